@@ -1,0 +1,1 @@
+"""Evolve readable bots for arena shooters, and let them playtest your maps."""

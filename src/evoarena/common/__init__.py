@@ -1,0 +1,1 @@
+"""What every layer shares: errors, reading users' files, and the cache folder."""

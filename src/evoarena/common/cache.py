@@ -1,0 +1,57 @@
+"""A folder of results that are costly to make again, each named by a hash of what it was made from.
+
+The cache is only ever a short cut: a damaged entry counts as missing, and a folder that cannot be
+written is done without.
+"""
+
+import contextlib
+import hashlib
+import os
+import time
+from pathlib import Path
+
+import platformdirs
+
+from evoarena.common.text import write_atomically
+
+_KEEP_UNUSED_SECONDS = 30 * 24 * 3600
+_CHECKSUM_BYTES = 32
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("EVOARENA_CACHE") or platformdirs.user_cache_dir("evoarena", appauthor=False))
+
+
+def content_key(*parts: str | bytes) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        data = part.encode() if isinstance(part, str) else part
+        digest.update(len(data).to_bytes(8, "little"))
+        digest.update(data)
+    return digest.hexdigest()[:32]
+
+
+def fetch(shelf: str, key: str) -> bytes | None:
+    path = cache_folder() / shelf / key
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    checksum, data = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    if hashlib.sha256(data).digest() != checksum:
+        return None
+    with contextlib.suppress(OSError):
+        path.touch()
+    return data
+
+
+def keep(shelf: str, entries: dict[str, bytes]) -> None:
+    """Store entries, and drop those of the same shelf that nothing has used for a month."""
+    folder = cache_folder() / shelf
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        for key, data in entries.items():
+            write_atomically(folder / key, hashlib.sha256(data).digest() + data)
+        for path in folder.iterdir():
+            if time.time() - path.stat().st_mtime > _KEEP_UNUSED_SECONDS:
+                path.unlink()

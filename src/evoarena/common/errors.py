@@ -1,0 +1,24 @@
+"""The error for a user's mistake, and help in wording it."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Bad input. The message names the place and the remedy; the command line prints it and exits with 2."""
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that `word` is most likely a slip for, whatever its letter case."""
+    by_lower = {choice.lower(): choice for choice in choices}
+    found = difflib.get_close_matches(word.lower()[:100], by_lower, n=1, cutoff=0.55)
+    return by_lower[found[0]] if found else None
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, or lists the choices if none is near."""
+    names = sorted(choices)
+    if match := nearest(word, names):
+        return f"Did you mean '{match}'?"
+    more = ", ..." if len(names) > 40 else "."
+    return f"Choose from: {', '.join(names[:40])}{more}" if names else "There are none."

@@ -1,0 +1,160 @@
+"""TOML files that users write, checked by pydantic, with errors that name the line and the remedy."""
+
+import re
+import tomllib
+import types
+import typing
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from evoarena.common.errors import InputError, suggestion
+
+Table = dict[str, Any]
+
+
+class Settings(BaseModel):
+    """A TOML table. Unknown keys are errors; the letter case of keys and of fixed choices is free."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _ignore_case_of_choices(cls, table: Any) -> Any:
+        if not isinstance(table, dict):
+            return table
+        choices = {name for name, field in cls.model_fields.items() if _choices(field.annotation)}
+        return {k: v.lower() if k in choices and isinstance(v, str) else v for k, v in table.items()}
+
+
+S = TypeVar("S", bound=Settings)
+
+
+def parse_toml(text: str, source: str) -> Table:
+    """The table in `text`, with its keys in lower case."""
+    try:
+        return _lower_keys(tomllib.loads(text), source)
+    except RecursionError:
+        raise InputError(f"{source}: nested too deeply. Remove some brackets.") from None
+    except InputError:
+        raise
+    except ValueError as error:
+        found = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(found[1]) - 1] if found else ""
+        raise InputError(f"{source}: {error}. {_syntax_remedy(line)}") from None
+
+
+def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Table:
+    """`base` with `changes` laid over it, table by table."""
+    result = dict(base)
+    for key, value in changes.items():
+        both_tables = isinstance(value, dict) and isinstance(result.get(key), dict)
+        result[key] = merged(result[key], value) if both_tables else value
+    return result
+
+
+def check(model: type[S], table: Mapping[str, Any], source: str, text: str = "") -> S:
+    """`table` as a `model`. Given the `text` that it came from, errors name their lines."""
+    try:
+        return model.model_validate(table)
+    except ValidationError as failure:
+        errors = sorted(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        lines = [f"{place(source, text, error['loc'])}: {_describe(model, error)}" for error in errors[:5]]
+        raise InputError("\n".join(lines)) from None
+
+
+def check_version(table: Table, newest: int, source: str) -> None:
+    """Refuse a file of a later format before its unknown keys can confuse the message."""
+    version = table.get("version", newest)
+    if isinstance(version, int) and version > newest:
+        raise InputError(
+            f"{source}: has format version {version}, and this evoarena reads up to {newest}. "
+            "Upgrade evoarena."
+        )
+
+
+def place(source: str, text: str, path: tuple[int | str, ...]) -> str:
+    """`source`, with the line on which the key at `path` is set if `text` has one."""
+    wanted = [part for part in path if isinstance(part, str)]
+    section: list[str] = []
+    for number, line in enumerate(text.lower().split("\n"), start=1):
+        if header := re.match(r"\s*\[+\s*([\w.-]+)\s*\]", line):
+            section = keys = header[1].split(".")
+        elif assignment := re.match(r"\s*([\w.-]+)\s*=", line):
+            keys = section + assignment[1].split(".")
+        else:
+            continue
+        if wanted and keys == wanted:
+            return f"{source}, line {number}"
+    return source
+
+
+def _lower_keys(table: Table, source: str) -> Table:
+    result: Table = {}
+    for key, value in table.items():
+        if key.lower() in result:
+            raise InputError(f"{source}: '{key}' is set twice, in different letter case. Keep one.")
+        result[key.lower()] = _lower_keys(value, source) if isinstance(value, dict) else value
+    return result
+
+
+def _syntax_remedy(line: str) -> str:
+    if re.search("[\u201c\u201d\u2018\u2019]", line):
+        return 'Use straight quotes ("), not curly ones.'
+    if re.search(r"=\s*-?\d+,\d", line):
+        return "Write numbers with a decimal point (0.5) and no commas."
+    if re.search(r'"[^"]*\\', line):
+        return "Put a path with backslashes in single quotes, or use forward slashes."
+    return 'A line reads key = value, with text in "quotes", and true or false in lower case.'
+
+
+def _describe(model: type[BaseModel], error: ErrorDetails) -> str:
+    path = error["loc"]
+    key = ".".join(map(str, path))
+    if error["type"] == "extra_forbidden":
+        elsewhere = [known for known in dotted_keys(model) if known.split(".")[-1] == path[-1]]
+        if elsewhere:
+            return f"unknown key '{key}'. Did you mean '{elsewhere[0]}'?"
+        return f"unknown key '{key}'. {suggestion(str(path[-1]), _type_at(model, path[:-1]).model_fields)}"
+    if error["type"] == "missing":
+        return f"'{key}' is missing. Add it."
+    if error["type"] == "literal_error":
+        choices = [str(choice) for choice in _choices(_type_at(model, path))]
+        return f"{key} cannot be {error['input']!r}. {suggestion(str(error['input']), choices)}"
+    if error["type"] == "value_error":
+        reason = error["msg"].removeprefix("Value error, ")
+        return f"{key}: {reason}" if key else reason
+    reason = "should be a table" if error["type"] == "model_type" else error["msg"].removeprefix("Input ")
+    return f"{key} is {repr(error['input'])[:60]}, but {reason[0].lower()}{reason[1:]}."
+
+
+def dotted_keys(model: type[BaseModel]) -> list[str]:
+    """Every key of `model` and of its tables, such as `search.population`."""
+    keys = []
+    for name, field in model.model_fields.items():
+        inner = _without_none(field.annotation)
+        is_table = isinstance(inner, type) and issubclass(inner, BaseModel)
+        keys += [f"{name}.{key}" for key in dotted_keys(inner)] if is_table else [name]
+    return keys
+
+
+def _type_at(model: Any, path: tuple[int | str, ...]) -> Any:
+    for part in path:
+        if hasattr(model, "model_fields"):
+            model = _without_none(model.model_fields[part].annotation)
+        else:
+            model = [inner for inner in typing.get_args(model) if inner is not ...][-1]
+    return model
+
+
+def _without_none(annotation: Any) -> Any:
+    if typing.get_origin(annotation) in (typing.Union, types.UnionType):
+        return next(inner for inner in typing.get_args(annotation) if inner is not types.NoneType)
+    return annotation
+
+
+def _choices(annotation: Any) -> tuple[Any, ...]:
+    inner = _without_none(annotation)
+    return typing.get_args(inner) if typing.get_origin(inner) is typing.Literal else ()

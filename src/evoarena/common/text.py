@@ -1,0 +1,56 @@
+"""Reading and writing files: one way in for every text file, and writes that never leave half a file."""
+
+import codecs
+import os
+import uuid
+from pathlib import Path
+
+from evoarena.common.errors import InputError
+
+MAX_TEXT_BYTES = 1_000_000
+
+# What word processors and web pages put in place of the plain character.
+_LOOKALIKES = str.maketrans({"\u00a0": " ", "\u2212": "-", "\ufeff": None, "\u200b": None})
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """The whole file, which may hold at most `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > limit
+            data = b"" if too_large else file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
+    if too_large or len(data) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit:,} bytes. Is it the right file?")
+    return data
+
+
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    """A text file with `\\n` line ends, whichever encoding an editor saved it in."""
+    text = _decode(read_bytes(path, limit))
+    if "\0" in text:
+        raise InputError(f"{path}: not a text file. Save it as plain text (UTF-8).")
+    return text.replace("\r\n", "\n").replace("\r", "\n").translate(_LOOKALIKES).rstrip("\x1a")
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    for encoding, high_bytes in (("utf-16-le", data[1::2]), ("utf-16-be", data[::2])):
+        if high_bytes.count(0) > 0.8 * len(high_bytes):
+            return data.decode(encoding, errors="replace")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace `path` in one step, so that a reader or a crash never meets half a file."""
+    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}.part")
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
