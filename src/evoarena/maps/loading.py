@@ -1,0 +1,99 @@
+"""From the name that a user gives a map to its level."""
+
+import contextlib
+import re
+from pathlib import Path
+
+from evoarena.common.errors import InputError, nearest, suggestion
+from evoarena.common.text import read_bytes, read_text
+from evoarena.maps.archive import bare_name, load_from_archive
+from evoarena.maps.bsp import parse_bsp
+from evoarena.maps.installed import installed_maps, locate_maps
+from evoarena.maps.level import Level
+from evoarena.maps.limits import MAX_MAP_BYTES
+from evoarena.maps.sketch import parse_sketch
+from evoarena.maps.sketch.syntax import read_sketch
+
+_BUNDLED = Path(__file__).parent / "bundled"
+_GAME = "openarena:"
+_SKETCH_SUFFIXES = (".sketch", ".txt")
+_ARCHIVE_SUFFIXES = (".pk3", ".zip")
+_SUFFIXES = (".bsp", *_ARCHIVE_SUFFIXES, *_SKETCH_SUFFIXES)
+_IN_ARCHIVE = re.compile(r"(.+\.(?:pk3|zip)):(.*)", re.IGNORECASE)
+
+
+def load_level(name: str, base: Path | None = None) -> Level:
+    """A bundled map, a file, `archive.pk3:name` or `openarena:name`. Relative paths start from `base`."""
+    name = name.strip()
+    if not name or "\0" in name:
+        raise InputError(f"{name!r} is not a map's name. {suggestion('', _bundled_files())}")
+    if name.lower().startswith(_GAME):
+        return _load_installed(bare_name(name[len(_GAME) :]))
+    if bundled := _bundled_files().get(name.lower()):
+        return _load_file(bundled)
+    if in_archive := _IN_ARCHIVE.fullmatch(name):
+        return load_from_archive(_find_file(in_archive[1], base), in_archive[2])
+    return _load_file(_find_file(name, base))
+
+
+def bundled_maps() -> dict[str, str]:
+    """Each bundled map's name and one-line description."""
+    files = _bundled_files().items()
+    return {name: read_sketch(read_text(path), str(path)).settings.description for name, path in files}
+
+
+def _bundled_files() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_BUNDLED.glob("*.sketch"))}
+
+
+def _load_installed(name: str) -> Level:
+    located, unreadable = locate_maps()
+    if name not in located:
+        skipped = "".join(f" {path} is damaged, and was not searched." for path in unreadable[:3])
+        raise InputError(f"OpenArena has no map '{name}'. {suggestion(name, located)}{skipped}")
+    return _load_file(located[name], name)
+
+
+def _load_file(path: Path, map_in_archive: str = "") -> Level:
+    suffix = path.suffix.lower()
+    if suffix == ".bsp":
+        return parse_bsp(read_bytes(path, MAX_MAP_BYTES), path.stem.lower(), str(path))
+    if suffix in _ARCHIVE_SUFFIXES:
+        return load_from_archive(path, map_in_archive)
+    if suffix in _SKETCH_SUFFIXES:
+        return parse_sketch(read_text(path), path.stem.lower(), str(path))
+    remedy = "Compile it to a .bsp first." if suffix == ".map" else "Give a .bsp, .pk3, .sketch or .txt file."
+    raise InputError(f"{path}: is not a kind of map that can be read. {remedy}")
+
+
+def _find_file(name: str, base: Path | None) -> Path:
+    """The file called `name`, in other letter case if need be."""
+    path = Path(name)
+    with contextlib.suppress(RuntimeError):  # an account with no home folder
+        path = path.expanduser()
+    path = base / path if base else path
+    beside: list[Path] = []
+    with contextlib.suppress(OSError, UnicodeError):
+        if path.is_file():
+            return path
+        beside = [other for other in path.parent.iterdir() if other.suffix.lower() in _SUFFIXES]
+        matches = [other for other in beside if other.name.lower() == path.name.lower() and other.is_file()]
+        if len(matches) == 1:
+            return matches[0]
+    raise _not_found(name, path, [other.name for other in beside if other.name != path.name])
+
+
+def _not_found(name: str, path: Path, beside: list[str]) -> InputError:
+    if path.suffix or Path(name).name != name:
+        match = nearest(path.name, beside)
+        return InputError(
+            f"{path}: no such file. " + (f"Did you mean '{match}'?" if match else "Check the path.")
+        )
+    known = {other: other for other in (*_bundled_files(), *beside)}
+    known = {other: _GAME + other for other in installed_maps()} | known
+    if match := nearest(name.rpartition(":")[2], known):
+        return InputError(f"There is no map '{name}'. Did you mean '{known[match]}'?")
+    return InputError(
+        f"There is no map '{name}'. Give a bundled map ({', '.join(_bundled_files())}), "
+        "a .bsp, .pk3 or .sketch file, archive.pk3:name or openarena:name."
+    )
