@@ -1,0 +1,45 @@
+"""Typed expressions for any `Language`: reading, writing, growing and varying them."""
+
+from evoarena.trees.growth import Grower, random_tree
+from evoarena.trees.language import (
+    ADD,
+    COMPLEMENT,
+    LARGEST_NUMBER,
+    LITERAL,
+    MAX_DEPTH,
+    MAX_NODES,
+    MULTIPLY,
+    NUMBER,
+    Language,
+    Node,
+    Primitive,
+    Type,
+    literal,
+)
+from evoarena.trees.parser import parse
+from evoarena.trees.printer import to_line, to_text
+from evoarena.trees.variation import Limits, crossover, mutate
+
+__all__ = [
+    "ADD",
+    "COMPLEMENT",
+    "LARGEST_NUMBER",
+    "LITERAL",
+    "MAX_DEPTH",
+    "MAX_NODES",
+    "MULTIPLY",
+    "NUMBER",
+    "Grower",
+    "Language",
+    "Limits",
+    "Node",
+    "Primitive",
+    "Type",
+    "crossover",
+    "literal",
+    "mutate",
+    "parse",
+    "random_tree",
+    "to_line",
+    "to_text",
+]

@@ -1,0 +1,21 @@
+"""Random choices built on `Random.random()`, the one method whose results Python promises never to change."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from random import Random
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def below(rng: Random, count: int) -> int:
+    return int(rng.random() * count)
+
+
+def pick(rng: Random, items: Sequence[T]) -> T:
+    return items[below(rng, len(items))]
+
+
+def in_random_order(rng: Random, items: Iterable[T]) -> Iterator[T]:
+    left = list(items)
+    while left:
+        yield left.pop(below(rng, len(left)))

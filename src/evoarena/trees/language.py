@@ -1,0 +1,84 @@
+"""Typed expressions, and the languages that they are written in."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+
+@dataclass(frozen=True)
+class Type:
+    name: str
+    parents: tuple["Type", ...] = ()
+
+    def fits(self, wanted: "Type") -> bool:
+        """Whether a value of this type may stand where `wanted` is asked for."""
+        return wanted.name in self._lineage
+
+    @cached_property
+    def _lineage(self) -> frozenset[str]:
+        return frozenset({self.name}).union(*(parent._lineage for parent in self.parents))
+
+
+NUMBER = Type("Number")
+
+# Numbers are held within this, so that no expression can overflow.
+LARGEST_NUMBER = 1e9
+
+# No tree, whether typed or bred, is larger or deeper than this. A lone leaf has depth 1.
+MAX_NODES = 255
+MAX_DEPTH = 64
+
+# Primitives with these names are written as operators: a + b, a * b and 1 - x.
+ADD, MULTIPLY, COMPLEMENT = "+", "*", "1 -"
+
+# The name of a node that holds a number.
+LITERAL = "number"
+
+
+@dataclass(frozen=True)
+class Primitive:
+    name: str
+    parameters: tuple[Type, ...]
+    result: Type
+    meaning: str
+    is_constant: bool = False  # written without brackets, like ROCKET_LAUNCHER
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """An expression: a primitive's name with its arguments, or a `LITERAL` with its value."""
+
+    name: str
+    children: tuple["Node", ...] = ()
+    value: float = 0.0
+    size: int = field(init=False, compare=False, repr=False)
+    depth: int = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        size = depth = 0
+        for child in self.children:
+            size += child.size
+            if child.depth > depth:
+                depth = child.depth
+        object.__setattr__(self, "size", size + 1)
+        object.__setattr__(self, "depth", depth + 1)
+
+    def walk(self) -> Iterator["Node"]:
+        """Every node, children before their parent."""
+        for child in self.children:
+            yield from child.walk()
+        yield self
+
+
+def literal(value: float) -> Node:
+    return Node(LITERAL, value=value)
+
+
+@dataclass(frozen=True)
+class Language:
+    root: Type
+    primitives: Mapping[str, Primitive]
+    aliases: Mapping[str, str] = field(default_factory=dict)  # other names that the parser accepts
+
+    def type_of(self, node: Node) -> Type:
+        return NUMBER if node.name == LITERAL else self.primitives[node.name].result

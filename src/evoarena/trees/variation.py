@@ -1,0 +1,74 @@
+"""Subtree crossover and mutation. Parents that are well typed and within the limits have such children."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from evoarena.trees.chance import below, in_random_order
+from evoarena.trees.growth import Grower
+from evoarena.trees.language import MAX_DEPTH, MAX_NODES, Language, Node, Type
+
+
+class Limits(NamedTuple):
+    depth: int = MAX_DEPTH
+    nodes: int = MAX_NODES
+
+
+class _Slot(NamedTuple):
+    """A place in a tree: the way to it from the root, what stands there, and what could instead."""
+
+    path: list[int]
+    node: Node
+    wanted: Type
+    max_depth: int
+    max_nodes: int
+
+    def takes(self, node: Node, language: Language) -> bool:
+        in_limits = node.size <= self.max_nodes and node.depth <= self.max_depth
+        return in_limits and language.type_of(node).fits(self.wanted)
+
+
+def crossover(
+    language: Language, rng: Random, mother: Node, father: Node, limits: Limits
+) -> tuple[Node, Node]:
+    """Swap two random subtrees, each of which fits the other's slot. If none do, the parents return."""
+    for hers in _random_slots(language, rng, mother, limits):
+        for his in _random_slots(language, rng, father, limits):
+            swaps_whole_trees = not hers.path and not his.path
+            if not swaps_whole_trees and hers.takes(his.node, language) and his.takes(hers.node, language):
+                return _replaced(mother, hers.path, his.node), _replaced(father, his.path, hers.node)
+    return mother, father
+
+
+def mutate(grower: Grower, rng: Random, tree: Node, limits: Limits, depth: int) -> Node:
+    """Regrow a random subtree, at most as deep as `depth` or as the old one, whichever is deeper."""
+    slot = _slot(grower.language, tree, below(rng, tree.size), limits)
+    depth = min(max(depth, slot.node.depth), slot.max_depth)
+    return _replaced(tree, slot.path, grower.grow(rng, slot.wanted, depth, slot.max_nodes))
+
+
+def _random_slots(language: Language, rng: Random, tree: Node, limits: Limits) -> Iterator[_Slot]:
+    return (_slot(language, tree, position, limits) for position in in_random_order(rng, range(tree.size)))
+
+
+def _slot(language: Language, tree: Node, position: int, limits: Limits) -> _Slot:
+    """The slot of the node at `position`, counting each parent before its children."""
+    path: list[int] = []
+    node, wanted = tree, language.root
+    while position > 0:
+        position -= 1
+        branch = 0
+        while position >= node.children[branch].size:
+            position -= node.children[branch].size
+            branch += 1
+        path.append(branch)
+        node, wanted = node.children[branch], language.primitives[node.name].parameters[branch]
+    return _Slot(path, node, wanted, limits.depth - len(path), limits.nodes - tree.size + node.size)
+
+
+def _replaced(tree: Node, path: list[int], subtree: Node) -> Node:
+    if not path:
+        return subtree
+    children = list(tree.children)
+    children[path[0]] = _replaced(children[path[0]], path[1:], subtree)
+    return Node(tree.name, tuple(children))
