@@ -96,6 +96,8 @@ def _lower_keys(table: Table, source: str) -> Table:
     for key, value in table.items():
         if key.lower() in result:
             raise InputError(f"{source}: '{key}' is set twice, in different letter case. Keep one.")
+        if isinstance(value, list):
+            value = [_lower_keys(item, source) if isinstance(item, dict) else item for item in value]
         result[key.lower()] = _lower_keys(value, source) if isinstance(value, dict) else value
     return result
 
