@@ -1,0 +1,7 @@
+"""Optimisers. They hand out genomes and take scores back; they know no game and do no I/O."""
+
+from evoarena.evolution.optimiser import Optimiser, Scores
+from evoarena.evolution.settings import SearchSettings
+from evoarena.evolution.tree_search import GeneticProgramming, RandomSearch, tree_optimiser
+
+__all__ = ["GeneticProgramming", "Optimiser", "RandomSearch", "Scores", "SearchSettings", "tree_optimiser"]

@@ -1,0 +1,53 @@
+"""What every optimiser offers, and where it gets its randomness."""
+
+import hashlib
+from collections.abc import Sequence
+from random import Random
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Genome = TypeVar("Genome")
+
+# Indexed [genome, trial, objective]. Higher is better.
+Scores = NDArray[np.float64]
+
+
+class Optimiser(Protocol[Genome]):
+    """Ask for a generation, score it, tell the scores, and repeat.
+
+    Plain data, below, is whatever comes back from JSON unchanged.
+    """
+
+    @property
+    def learns(self) -> bool:
+        """Whether a generation builds on those before it, so that the last is likely to be the best."""
+
+    @property
+    def parsimony(self) -> float:
+        """The fitness that each unit of a genome's size costs."""
+
+    def ask(self) -> Sequence[Genome]:
+        """The present generation. It stays the same until `tell`."""
+
+    def tell(self, scores: Scores) -> None:
+        """Take the scores of the present generation, in the order of `ask`, and move on to the next."""
+
+    def state(self) -> Any:
+        """Plain data from which an optimiser with the same settings and seed can carry on exactly."""
+
+    def restore(self, state: Any) -> None: ...
+
+    def encode(self, genome: Genome) -> Any:
+        """The genome as plain data."""
+
+    def decode(self, data: Any) -> Genome: ...
+
+    def size(self, genome: Genome) -> int:
+        """How much there is to read in a genome. Of two that are equally fit, the smaller is better."""
+
+
+def generator_for(seed: int, generation: int) -> Random:
+    """Each generation has a generator of its own, so that none has to be saved."""
+    return Random(int.from_bytes(hashlib.sha256(f"breeding {seed} {generation}".encode()).digest()))

@@ -1,0 +1,48 @@
+"""The settings of a search for trees."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from evoarena.common.settings import Settings
+from evoarena.trees import MAX_DEPTH, MAX_NODES
+
+
+class SearchSettings(Settings):
+    method: Literal["gp", "random"] = Field(
+        default="gp", description="Genetic programming, or random search as a control."
+    )
+    population: int = Field(default=150, ge=2, le=100_000, description="Trees in each generation.")
+    elite: int = Field(
+        default=1, ge=0, le=100_000, description="How many of the best pass unchanged to the next generation."
+    )
+    selection: Literal["proportional", "roulette", "tournament", "rank", "playoff"] = Field(
+        default="tournament", description="How parents are chosen."
+    )
+    tournament_size: int = Field(
+        default=4, ge=2, le=100, description="Trees drawn for each tournament, of which the best is a parent."
+    )
+    crossover: float = Field(default=0.7, ge=0, le=1, description="Chance that two parents swap subtrees.")
+    mutation: float = Field(default=0.3, ge=0, le=1, description="Chance that a child regrows a subtree.")
+    first_depth: int = Field(
+        default=5, ge=1, le=MAX_DEPTH, description="Greatest depth of a random tree; a lone leaf has depth 1."
+    )
+    max_depth: int = Field(default=10, ge=1, le=MAX_DEPTH, description="No tree grows deeper than this.")
+    max_nodes: int = Field(default=80, ge=1, le=MAX_NODES, description="No tree has more nodes than this.")
+    parsimony: float = Field(
+        default=0.0, ge=0, le=1e9, description="Fitness taken off for each node, to favour small trees."
+    )
+
+    @model_validator(mode="after")
+    def _refuse_the_impossible(self) -> Self:
+        if self.first_depth > self.max_depth:
+            raise ValueError(
+                f"first_depth ({self.first_depth}) is more than max_depth ({self.max_depth}). "
+                "Lower first_depth or raise max_depth."
+            )
+        if self.method == "gp" and self.elite >= self.population:
+            raise ValueError(
+                f"an elite of {self.elite} leaves no room for children in a population of {self.population}. "
+                "Lower elite or raise population."
+            )
+        return self

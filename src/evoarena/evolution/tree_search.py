@@ -1,0 +1,135 @@
+"""Genetic programming over typed trees (Kadlec 2008, 4.2), and random search to measure it against."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from evoarena.common.errors import InputError
+from evoarena.evolution import selection
+from evoarena.evolution.optimiser import Optimiser, Scores, generator_for
+from evoarena.evolution.selection import Standings
+from evoarena.evolution.settings import SearchSettings
+from evoarena.trees import Grower, Language, Limits, Node, crossover, mutate, parse, to_line
+from evoarena.trees.chance import in_random_order
+
+
+def tree_optimiser(language: Language, settings: SearchSettings, seed: int) -> Optimiser[Node]:
+    """The optimiser that `settings.method` names."""
+    method = GeneticProgramming if settings.method == "gp" else RandomSearch
+    return method(language, settings, seed)
+
+
+class _TreeSearch(ABC):
+    """A population of trees that begins at random. Subclasses say how one generation leads to the next."""
+
+    def __init__(self, language: Language, settings: SearchSettings, seed: int) -> None:
+        self.parsimony = settings.parsimony
+        self._language = language
+        self._settings = settings
+        self._seed = seed
+        self._grower = Grower(language)
+        self._check_that_a_tree_fits()
+        self._generation = 1
+        self._population = self._random_trees(generator_for(seed, self._generation))
+
+    def ask(self) -> Sequence[Node]:
+        return tuple(self._population)
+
+    def tell(self, scores: Scores) -> None:
+        if scores.ndim != 3 or scores.shape[::2] != (len(self._population), 1):
+            raise ValueError(
+                f"Scores need the shape ({len(self._population)}, trials, 1), not {scores.shape}."
+            )
+        self._population = self._next_generation(scores, generator_for(self._seed, self._generation + 1))
+        self._generation += 1
+
+    def state(self) -> Any:
+        return {"generation": self._generation, "population": list(map(self.encode, self._population))}
+
+    def restore(self, state: Any) -> None:
+        self._generation = state["generation"]
+        self._population = list(map(self.decode, state["population"]))
+
+    def encode(self, genome: Node) -> str:
+        return to_line(genome, self._language)
+
+    def decode(self, data: str) -> Node:
+        return parse(data, self._language, "a stored tree")
+
+    def size(self, genome: Node) -> int:
+        return genome.size
+
+    @abstractmethod
+    def _next_generation(self, scores: Scores, rng: Random) -> list[Node]: ...
+
+    def _random_trees(self, rng: Random) -> list[Node]:
+        settings = self._settings
+        return [
+            self._grower.grow(rng, self._language.root, settings.first_depth, settings.max_nodes)
+            for _ in range(settings.population)
+        ]
+
+    def _check_that_a_tree_fits(self) -> None:
+        depth, nodes = self._settings.first_depth, self._settings.max_nodes
+        smallest = self._grower.smallest(self._language.root, depth)
+        if smallest is None:
+            raise InputError(f"first_depth is {depth}, but no tree is so shallow. Raise it.")
+        if smallest.size > nodes:
+            raise InputError(f"max_nodes is {nodes}, but the smallest tree has {smallest.size}. Raise it.")
+
+
+class RandomSearch(_TreeSearch):
+    """Fresh random trees in every generation, made as genetic programming makes its first."""
+
+    learns = False
+
+    def _next_generation(self, scores: Scores, rng: Random) -> list[Node]:
+        return self._random_trees(rng)
+
+
+class GeneticProgramming(_TreeSearch):
+    """The elite lives on; everyone else is replaced by children of selected parents."""
+
+    learns = True
+
+    def _next_generation(self, scores: Scores, rng: Random) -> list[Node]:
+        trees = self._population
+        sizes = [tree.size for tree in trees]
+        standings = Standings((scores[:, :, 0] - self.parsimony * np.array(sizes)[:, None]).tolist(), sizes)
+        elite = [trees[index] for index in standings.best_first[: self._settings.elite]]
+        chosen = self._select(standings, len(trees) - len(elite), rng)
+        parents = [trees[index] for index in in_random_order(rng, chosen)]
+        return elite + [self._mutated(child, rng) for child in self._crossed(parents, rng)]
+
+    def _select(self, standings: Standings, count: int, rng: Random) -> list[int]:
+        match self._settings.selection:
+            case "proportional":
+                return selection.proportional(standings, count)
+            case "roulette":
+                return selection.roulette(standings, count, rng)
+            case "tournament":
+                return selection.tournament(standings, count, rng, self._settings.tournament_size)
+            case "rank":
+                return selection.rank(standings, count, rng)
+            case "playoff":
+                return selection.playoff(standings, count, rng)
+
+    def _crossed(self, parents: list[Node], rng: Random) -> list[Node]:
+        children = list(parents)
+        for first in range(0, len(parents) - 1, 2):
+            if rng.random() < self._settings.crossover:
+                mother, father = parents[first : first + 2]
+                children[first : first + 2] = crossover(self._language, rng, mother, father, self._limits)
+        return children
+
+    def _mutated(self, tree: Node, rng: Random) -> Node:
+        if rng.random() < self._settings.mutation:
+            return mutate(self._grower, rng, tree, self._limits, self._settings.first_depth)
+        return tree
+
+    @property
+    def _limits(self) -> Limits:
+        return Limits(self._settings.max_depth, self._settings.max_nodes)
