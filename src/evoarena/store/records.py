@@ -1,0 +1,64 @@
+"""What a run keeps, and its form as bytes. Genomes, states and results are plain JSON data."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Arrays = Mapping[str, NDArray[np.float64]]
+
+_FLOAT = np.dtype("<f8")
+
+
+class Summary(NamedTuple):
+    """A generation in a few numbers."""
+
+    number: int  # the first is 1
+    best_fitness: float
+    mean_fitness: float
+    seconds: float
+    digest: str  # of the history up to and including this generation
+
+
+@dataclass(frozen=True)
+class Generation:
+    summary: Summary
+    genomes: list[Any]  # as the optimiser made them
+    canonical: list[Any]  # as they were judged
+    sizes: list[int]  # of the canonical forms
+    fitness: list[float]  # the mean over the trials
+    statistics: Arrays  # each indexed [genome, trial]
+
+
+@dataclass(frozen=True)
+class Phase:
+    """What a finished phase of a run found."""
+
+    name: str
+    result: Any
+    statistics: Arrays
+    digest: str  # of the history up to and including this phase
+
+
+def json_bytes(data: Any) -> bytes:
+    """Equal data gives equal bytes."""
+    return json.dumps(data, sort_keys=True, separators=(",", ":"), allow_nan=False).encode()
+
+
+def array_bytes(arrays: Arrays) -> bytes:
+    """A line of JSON with each array's shape, then their values, in the order of their names."""
+    shapes = json_bytes({name: array.shape for name, array in arrays.items()})
+    return b"".join([shapes, b"\n", *(arrays[name].astype(_FLOAT).tobytes() for name in sorted(arrays))])
+
+
+def arrays_from(data: bytes) -> Arrays:
+    shapes, _, values = data.partition(b"\n")
+    arrays, offset = {}, 0
+    for name, shape in json.loads(shapes).items():
+        arrays[name] = np.frombuffer(values, _FLOAT, math.prod(shape), offset).reshape(shape)
+        offset += arrays[name].nbytes
+    return arrays
