@@ -1,0 +1,33 @@
+"""What a run is to do, apart from its optimiser and its judge."""
+
+from dataclasses import dataclass, field
+
+from pydantic import Field
+
+from evoarena.common.settings import Settings
+from evoarena.experiments.formula import Formula
+from evoarena.experiments.stopping import StopSettings
+
+
+class ChampionSettings(Settings):
+    candidates: int = Field(
+        default=16, ge=1, le=1000, description="How many of the run's best compete to be its champion."
+    )
+    matches: int = Field(
+        default=16,
+        ge=1,
+        le=10_000,
+        description="Fresh matches for each candidate; then the better half plays twice as many, and so on.",
+    )
+    test_matches: int = Field(
+        default=400, ge=2, le=1_000_000, description="Matches on unused seeds that measure the champion."
+    )
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int
+    trials: int  # for each genome in each generation
+    fitness: Formula
+    stop: StopSettings = field(default_factory=StopSettings)
+    champion: ChampionSettings = field(default_factory=ChampionSettings)

@@ -1,0 +1,59 @@
+"""What a run tells its caller: progress on the way, and the outcome at the end."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, Literal
+
+from evoarena.evolution.optimiser import Genome
+from evoarena.experiments.stopping import StopRule
+from evoarena.store import Arrays, RunStore
+from evoarena.store.records import array_bytes, json_bytes
+
+PhaseName = Literal["search", "choose", "test"]
+
+
+@dataclass(frozen=True)
+class Progress(Generic[Genome]):
+    """A step that has just ended: a generation, a round of choosing, or the test."""
+
+    phase: PhaseName
+    generation: int  # how many are done
+    total: int
+    best_fitness: float  # as the formula gives it, with nothing taken off for size
+    mean_fitness: float
+    best: Genome  # in canonical form
+    best_statistics: dict[str, float]  # means over the step's trials
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[Genome]):
+    generations: int
+    stopped_by: StopRule
+    champion: Genome  # in canonical form
+    born: int  # a generation in which the champion took part
+    fitness: float  # the champion's mean in the test
+    statistics: Arrays  # of the test, each indexed [trial]
+    digest: str
+
+
+def read_outcome(store: RunStore, decode: Callable[[Any], Genome]) -> Outcome[Genome] | None:
+    """How the run ended, or None if it has not. `decode` makes a genome from its plain data."""
+    search, choose, test = store.phase("search"), store.phase("choose"), store.phase("test")
+    if not (search and choose and test):
+        return None
+    return Outcome(
+        generations=search.result["generations"],
+        stopped_by=search.result["stopped_by"],
+        champion=decode(choose.result["champion"]),
+        born=choose.result["born"],
+        fitness=test.result["fitness"],
+        statistics=test.statistics,
+        digest=test.digest,
+    )
+
+
+def chained(digest: str, genomes: list[Any], statistics: Arrays) -> str:
+    """The digest of a history, from that of the history before its last step."""
+    step = b"\n".join([digest.encode(), json_bytes(genomes), array_bytes(statistics)])
+    return hashlib.sha256(step).hexdigest()

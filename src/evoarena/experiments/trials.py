@@ -1,0 +1,95 @@
+"""Genomes before the judge: their canonical forms, their statistics and their fitness."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.evolution.optimiser import Genome, Optimiser
+from evoarena.experiments.formula import Formula
+from evoarena.experiments.judge import Judge
+from evoarena.store import Arrays
+from evoarena.store.records import json_bytes
+
+
+@dataclass(frozen=True)
+class Entrant(Generic[Genome]):
+    """A genome in canonical form."""
+
+    genome: Genome
+    data: Any  # the genome as plain data
+    key: bytes  # the same for equal genomes
+    size: int
+
+
+@dataclass(frozen=True)
+class Trials:
+    """How entrants did on the same seeds."""
+
+    statistics: Arrays  # each indexed [entrant, trial]
+    scores: NDArray[np.float64]  # the fitness formula of those
+    fitness: list[float]  # each entrant's mean score
+
+    def mean_statistics(self, entrant: int) -> dict[str, float]:
+        return {name: float(values[entrant].mean()) for name, values in self.statistics.items()}
+
+
+def mean(values: Sequence[float]) -> float:
+    """Exactly rounded, so that no machine's order of adding can change a ranking."""
+    return math.fsum(values) / len(values)
+
+
+class Entrants(Generic[Genome]):
+    """Puts genomes in canonical form. Many outlive a generation, so it remembers the last one's."""
+
+    def __init__(self, optimiser: Optimiser[Genome], canonical: Callable[[Genome], Genome] | None) -> None:
+        self._optimiser = optimiser
+        self._canonical = canonical
+        self._known: dict[bytes, Entrant[Genome]] = {}
+
+    def of_generation(self, genomes: Sequence[Genome], data: Sequence[Any]) -> list[Entrant[Genome]]:
+        keys = [json_bytes(one) for one in data]
+        for key, genome in zip(keys, genomes, strict=True):
+            if key not in self._known:
+                self._known[key] = self._entrant(self._canonical(genome) if self._canonical else genome)
+        self._known = {key: self._known[key] for key in keys}
+        return [self._known[key] for key in keys]
+
+    def stored(self, data: Any) -> Entrant[Genome]:
+        """From the plain data of a form that is canonical already."""
+        return self._entrant(self._optimiser.decode(data))
+
+    def _entrant(self, genome: Genome) -> Entrant[Genome]:
+        data = self._optimiser.encode(genome)
+        return Entrant(genome, data, json_bytes(data), self._optimiser.size(genome))
+
+
+def hold_trials(
+    judge: Judge[Genome], formula: Formula, entrants: Sequence[Entrant[Genome]], seeds: Sequence[int]
+) -> Trials:
+    """Every entrant plays every seed. Before a repeatable judge, one plays for all that equal it."""
+    if judge.repeatable:
+        distinct = {entrant.key: entrant for entrant in entrants}
+        row_of = {key: row for row, key in enumerate(distinct)}
+        rows = [row_of[entrant.key] for entrant in entrants]
+        played = _played(judge, distinct.values(), seeds)
+        statistics = {name: values[rows] for name, values in played.items()}
+    else:
+        statistics = _played(judge, entrants, seeds)
+    scores = formula(statistics)
+    return Trials(statistics, scores, [mean(row) for row in scores.tolist()])
+
+
+def _played(
+    judge: Judge[Genome], entrants: Iterable[Entrant[Genome]], seeds: Sequence[int]
+) -> dict[str, NDArray[np.float64]]:
+    genomes = [entrant.genome for entrant in entrants]
+    answer = judge.judge(genomes, seeds)
+    shape = len(genomes), len(seeds)
+    for name in judge.statistics:
+        if name not in answer or answer[name].shape != shape:
+            raise ValueError(f"The judge must return '{name}' as an array [genome, trial] of shape {shape}.")
+    return {name: answer[name].astype(np.float64) for name in judge.statistics}

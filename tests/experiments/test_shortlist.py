@@ -1,0 +1,32 @@
+from evoarena.experiments.shortlist import shortlist
+from evoarena.store import Generation, Summary
+
+
+def listed(history, count, parsimony=0, learns=False):
+    """Each generation maps its genomes to their fitness. A genome's size is its length."""
+    generations = [
+        Generation(Summary(number, 0, 0, 0, ""), [], list(one), list(map(len, one)), list(one.values()), {})
+        for number, one in enumerate(history, start=1)
+    ]
+    return [(one.data, one.born) for one in shortlist(generations, count, parsimony, learns=learns)]
+
+
+HISTORY = [{"a": 9, "b": 8, "c": 7, "d": 6}, {"a": 9.5, "e": 1}, {"f": 3, "g": 2, "h": 1}]
+
+
+def test_an_optimiser_that_learns_gets_half_the_places_for_its_last_generation():
+    assert listed(HISTORY, 4, learns=True) == [("f", 3), ("g", 3), ("a", 2), ("b", 1)]
+
+
+def test_random_search_gets_its_best_whenever_they_appeared():
+    assert listed(HISTORY, 4) == [("a", 2), ("b", 1), ("c", 1), ("d", 1)]
+
+
+def test_a_genome_is_listed_once():
+    assert listed([{"a": 1}, {"a": 2}], 4, learns=True) == [("a", 2)]
+
+
+def test_size_breaks_ties_and_parsimony_outweighs_a_small_lead():
+    assert listed([{"long": 5, "s": 5}], 1) == [("s", 1)]
+    assert listed([{"long": 7, "s": 5}], 1, parsimony=0.5) == [("long", 1)]
+    assert listed([{"long": 7, "s": 5}], 1, parsimony=1) == [("s", 1)]
