@@ -54,7 +54,8 @@ _WAYS_IN = ("baseoa", "*/baseoa", "Contents/*/baseoa", "*.app/Contents/*/baseoa"
 def find_openarena() -> Path | None:
     """The game's main `baseoa` folder. If EVOARENA_OPENARENA is set, nowhere else is searched."""
     if override := _override():
-        return _data_folder(override) or (override if _map_files(override) else None)
+        with_maps = (folder for folder in (override / "baseoa", override) if _map_files(folder))
+        return _data_folder(override) or next(with_maps, None)
     for parent in (*_PARENTS[_system()], *_UNPACKED_BY_HAND):
         for folder in _children(_expand(parent)):
             if folder.name.lower().startswith("openarena") and (found := _data_folder(folder)):
@@ -104,12 +105,13 @@ def _expand(pattern: str) -> Path:
 
 
 def _data_folder(game: Path) -> Path | None:
-    """The `baseoa` under `game`. Debian has some that hold only an add-on, so one with pak0 is preferred."""
-    found: list[Path] = []
+    """The `baseoa` under `game` that has the first archive; Debian has others with only an add-on."""
     for way in _WAYS_IN:
         with contextlib.suppress(OSError):
-            found += [folder for folder in sorted(game.glob(way)) if _map_files(folder)]
-    return max(found, key=lambda folder: folder / "pak0.pk3" in _children(folder), default=None)
+            for folder in sorted(game.glob(way)):
+                if (folder / "pak0.pk3").is_file():
+                    return folder
+    return None
 
 
 def _map_files(folder: Path) -> list[Path]:

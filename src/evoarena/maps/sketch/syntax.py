@@ -20,9 +20,9 @@ _ASSIGNMENT = re.compile(r"\s*(\w+|[^\s#])\s*[=:]\s*")
 _HASH_COMMENT = re.compile(r"\s*#+ +[^\W\d].*[^#]")
 _KEY_AND_VALUE = re.compile(r"""\s+(\w+)\s*=\s*(?:"([^"]*)"|([^\s"]+))""")
 _SIZES = {  # the least and the most, in units
-    "cell": (32, 512),
+    "cell": (32, 256),
     "step": (1, 512),
-    "ceiling": (64, 16384),
+    "ceiling": (96, 16384),
     "water_depth": (1, 1024),
     "lava_drop": (0, 1024),
 }
