@@ -161,8 +161,8 @@ def _read_assignments(lines: list[_Line]) -> tuple[Settings, dict[str, Thing]]:
             line = dataclasses.replace(line, text=re.split(r"\s#\s", line.text)[0].rstrip())
         if len(key) > 1:
             settings = _with_setting(settings, key, line, head.end())
-        elif key in symbols.TERRAIN:
-            raise line.error(head.start(1), f"'{key}' draws terrain. Choose another letter.")
+        elif key in symbols.TERRAIN or key in "/=:":
+            raise line.error(head.start(1), f"'{key}' has a fixed meaning. Choose another letter.")
         else:
             legend[key] = _read_thing(line, head.end())
     return settings, legend

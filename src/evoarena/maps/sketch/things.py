@@ -53,6 +53,7 @@ class _Things:
         elif thing.classname.startswith(("func_", "trigger_")):
             self._add(thing.classname, thing.keys, self._boxes(cells, thing.tall))
         elif thing.classname != MARK:
+            check_count(len(cells), MAX_ENTITIES, "entities", self.sketch.source)
             for cell in cells:
                 is_spawn = thing.classname in SPAWN_CLASSES
                 keys = self._standing(cell) if is_spawn else {"origin": self._above(cell, _ITEM_HEIGHT)}
