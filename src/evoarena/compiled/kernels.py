@@ -1,0 +1,102 @@
+"""Marking functions as kernels, and finding out what a kernel's machine code depends on."""
+
+import enum
+import functools
+import os
+import types
+import typing
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from evoarena.common.cache import content_key
+from evoarena.compiled.records import Fixed, Layout, Pointer, Span, Struct, Value, layout_of
+
+Kernel = Callable[..., Any]
+K = TypeVar("K", bound=Kernel)
+
+KERNELS: dict[str, Kernel] = {}
+
+# Numba's own switches keep their meaning.
+INTERPRETED = os.environ.get("NUMBA_DISABLE_JIT", "0") != "0"
+CHECK_BOUNDS = os.environ.get("NUMBA_BOUNDSCHECK", "0") != "0"
+
+
+def kernel(function: K) -> K:
+    """Allow compiled code to call `function`, which stays an ordinary Python function.
+
+    Its annotations are its compiled signature. It may use numbers, enums, tuples, values, records and
+    other kernels, and it allocates nothing.
+    """
+    KERNELS[symbol(function)] = function
+    return function
+
+
+def symbol(function: Kernel) -> str:
+    return f"{function.__module__}.{function.__name__}"
+
+
+@functools.cache
+def signature(function: Kernel) -> tuple[tuple[Any, ...], Any]:
+    """The annotations of the parameters, and of the result."""
+    hints = typing.get_type_hints(function, include_extras=True)
+    result = hints.pop("return")
+    return tuple(hints.values()), result
+
+
+def reachable(entry: Kernel) -> list[Kernel]:
+    """`entry` and every kernel that it can come to call."""
+    found = {entry: None}
+    pending = [entry]
+    while pending:
+        for value in _globals_used(pending.pop()).values():
+            if isinstance(value, types.FunctionType) and value not in found:
+                found[value] = None
+                pending.append(value)
+    return list(found)
+
+
+@functools.cache
+def fingerprint(function: Kernel) -> str:
+    """A hash of all that the kernel's own code is compiled from, wherever that is written."""
+    code = function.__code__
+    used = [f"{name}={_describe(value)}" for name, value in _globals_used(function).items()]
+    return content_key(_describe(function), code.co_code, repr((code.co_consts, code.co_names)), *used)
+
+
+def _globals_used(function: Kernel) -> dict[str, Any]:
+    scope = function.__globals__
+    return {name: scope[name] for name in function.__code__.co_names if name in scope}
+
+
+def _describe(value: Any) -> str:
+    if isinstance(value, types.FunctionType):
+        parameters, result = signature(value)
+        names = value.__code__.co_varnames[: len(parameters)]
+        return f"{symbol(value)}{names}{[_describe_type(hint) for hint in (*parameters, result)]}"
+    if isinstance(value, enum.EnumType):
+        return repr(list(value))
+    if isinstance(value, type) and issubclass(value, Value):
+        return _describe_type(value)
+    return value.__name__ if isinstance(value, types.ModuleType) else repr(value)
+
+
+@functools.cache
+def _describe_type(hint: Any) -> str:
+    if hint is types.NoneType:
+        return "None"
+    if typing.get_origin(hint) is tuple:
+        return repr([_describe_type(part) for part in typing.get_args(hint)])
+    return content_key(*_describe_layout(layout_of(hint)))
+
+
+def _describe_layout(layout: Layout) -> Iterator[str]:
+    yield type(layout).__name__
+    if isinstance(layout, Struct):
+        for name, field in layout.fields.items():
+            yield f"{name}@{field.offset}"
+            yield from _describe_layout(field.layout)
+    elif isinstance(layout, Pointer):
+        yield _describe_type(layout.cls)
+    elif isinstance(layout, Fixed | Span):
+        yield from _describe_layout(layout.element)
+    yield layout.dtype.str

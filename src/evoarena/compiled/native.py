@@ -1,0 +1,67 @@
+"""Calling a kernel as machine code."""
+
+import ctypes
+import threading
+from types import NoneType
+from typing import Any, cast
+
+from evoarena.compiled.kernels import INTERPRETED, K, Kernel, signature, symbol
+from evoarena.compiled.records import Record, Scalar, layout_of
+
+_RETURNED, _RETURNED_NONE = 0, -2  # Numba's status codes
+
+_loading = threading.Lock()
+_loaded: dict[Kernel, "_Program"] = {}
+
+
+def native(entry: K) -> K:
+    """`entry` compiled, for arguments that are records or numbers. A call releases the GIL."""
+    if INTERPRETED:
+        return entry
+    with _loading:
+        if entry not in _loaded:
+            _loaded[entry] = _Program(entry)
+        return cast(K, _loaded[entry])
+
+
+class _Program:
+    def __init__(self, entry: Kernel) -> None:
+        import llvmlite.binding as llvm
+
+        from evoarena.compiled.build import object_code, target_machine
+
+        self._name = symbol(entry)
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(object_code(entry)))
+        self._engine.finalize_object()
+        self._parameters, result = signature(entry)
+        self._result = ctypes.c_void_p if result is NoneType else _c_type(result)
+        # Numba's convention: the places for the result and for an exception come first.
+        shape = ctypes.CFUNCTYPE(
+            ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, *map(_c_type, self._parameters)
+        )
+        self._call = shape(self._engine.get_function_address(self._name))
+
+    def __call__(self, *arguments: Any) -> Any:
+        values = [
+            _address(argument, hint) if issubclass(hint, Record) else argument
+            for argument, hint in zip(arguments, self._parameters, strict=True)
+        ]
+        result, exception = self._result(), ctypes.c_void_p()
+        status = self._call(ctypes.byref(result), ctypes.byref(exception), *values)
+        if status not in (_RETURNED, _RETURNED_NONE):
+            raise IndexError(
+                f"An index was out of range under {self._name}. NUMBA_DISABLE_JIT=1 shows where."
+            )
+        return result.value
+
+
+def _address(record: Record, wanted: type) -> int:
+    if type(record) is not wanted:
+        raise TypeError(f"expected a {wanted.__name__}, not a {type(record).__name__}")
+    return record._address
+
+
+def _c_type(hint: Any) -> Any:
+    layout = layout_of(hint)
+    return layout.stored_as if isinstance(layout, Scalar) else ctypes.c_void_p

@@ -1,0 +1,181 @@
+"""What a rule file may say. Lengths are in map units and times in seconds."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from evoarena.common.errors import suggestion
+from evoarena.common.settings import Settings
+
+VERSION = 1
+MAX_WEAPONS = 16
+MAX_POWERUPS = 8
+MAX_ITEM_CLASSES = 64
+
+Seconds = Annotated[float, Field(ge=0, le=3600)]
+Length = Annotated[float, Field(ge=0, le=200_000)]
+Speed = Annotated[float, Field(ge=0, le=100_000)]
+Points = Annotated[int, Field(ge=0, le=100_000)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Factor = Annotated[float, Field(ge=0, le=1000)]
+Offset = Annotated[float, Field(ge=-1000, le=1000)]
+
+
+class Movement(Settings):
+    radius: float = Field(ge=4, le=128)
+    height: float = Field(ge=16, le=256)
+    eye_height: Length
+    gravity: float = Field(ge=10, le=10_000)
+    terminal_speed: Speed = 0
+    speed: float = Field(ge=50, le=2000)
+    ground_acceleration: float = Field(gt=0, le=1000)
+    air_acceleration: Factor
+    friction: Factor
+    stop_speed: Speed
+    friction_spares_course: bool = False
+    jump_speed: Speed
+    step_height: Length
+    steepest_floor: float = Field(ge=0.1, le=1)
+    swim_speed: Speed
+    water_acceleration: Factor
+    water_friction: Factor
+    teleport_speed: Speed
+
+    @model_validator(mode="after")
+    def _fits_the_body(self) -> Self:
+        if max(self.eye_height, self.step_height) >= self.height:
+            raise ValueError("eye_height and step_height must be below height. Lower them, or raise it.")
+        return self
+
+
+class Fall(Settings):
+    speed: Speed
+    damage: Points = 0
+    damage_per_speed: Factor = 0
+
+
+class Health(Settings):
+    at_spawn: int = Field(ge=1, le=100_000)
+    normal: int = Field(ge=1, le=100_000)
+    decay: Points = 0
+    armour_share: Share
+    light_armour_share: Share = 0
+    light_armour_cap: Points = 0
+    armour_stops_all_above: Points = 100_000
+    falls: list[Fall] = Field(max_length=8)
+    lava_damage: Points
+    slime_damage: Points
+    breath: Seconds
+
+
+class Combat(Settings):
+    respawn_delay: Seconds
+    spawn_protection: Seconds
+    self_damage: Factor
+    friendly_fire: bool
+    knockback: Factor
+    push_credit: Seconds = 0
+    lenient_scoring: bool = False
+    muzzle_distance: Length
+    hearing: Length
+    footstep_hearing: Length
+    drops_last: Seconds
+    drops_powerups: bool
+
+
+class Pickups(Settings):
+    reach_low: tuple[Offset, Offset, Offset]
+    reach_high: tuple[Offset, Offset, Offset]
+    weapons_top_up: bool = False
+    weapons_stay_in_teams: bool = False
+
+
+class Weapon(Settings):
+    damage: Points
+    damage_in_teams: Points | None = None
+    pellets: int = Field(1, ge=1, le=32)
+    refire: float = Field(ge=0.01, le=60)
+    lowering: Seconds
+    raising: Seconds
+    ammo_per_shot: Points = 1
+    max_ammo: Points = 0
+    spawn_ammo: Points | None = None
+    spawn_ammo_in_teams: Points | None = None
+    spread: Share = 0
+    spread_shape: Literal["square", "round", "star"] = "round"
+    spread_growth: Share = 0
+    spread_limit: Share = 0
+    spread_reset: Seconds = 0
+    range: Length = 0
+    pierces: int = Field(1, ge=1, le=16)
+    fires_on_contact: bool = False
+    speed: Speed = 0
+    speed_spread: Speed = 0
+    acceleration: Speed = 0
+    top_speed: Speed = 0
+    head_start: Share = 0
+    lifetime: Seconds = 10
+    gravity: Speed = 0
+    lob: Share = 0
+    bounces: int = Field(0, ge=0, le=1000)
+    bounciness: Share = 0
+    splash_damage: Points = 0
+    splash_radius: Length = 0
+
+    @model_validator(mode="after")
+    def _can_fire(self) -> Self:
+        if (self.range > 0) == (self.speed > 0):
+            raise ValueError("give either a range, for a weapon that hits at once, or a missile's speed.")
+        if self.max_ammo < self.ammo_per_shot:
+            raise ValueError("max_ammo is less than one shot. Raise it, or set ammo_per_shot = 0.")
+        return self
+
+
+class Powerup(Settings):
+    damage_dealt: Factor = 1
+    damage_taken: Factor = 1
+    haste: float = Field(1, ge=0.1, le=4)
+    shields_from_hazards: bool = False
+    regeneration: Points = 0
+    seen_within: Length = 200_000
+
+
+class Item(Settings):
+    kind: Literal["health", "armour", "weapon", "ammo", "powerup"]
+    of: str = ""
+    amount: Points
+    cap: Points = 0
+    light: bool = False
+    respawn: Seconds
+    respawn_in_teams: Seconds | None = None
+    first_spawn: Seconds = 0
+    first_spawn_spread: Seconds = 0
+    reach: Length | None = None
+
+
+class Rules(Settings):
+    version: Literal[1] = 1
+    name: str
+    movement: Movement
+    health: Health
+    combat: Combat
+    pickups: Pickups
+    weapons: dict[str, Weapon] = Field(max_length=MAX_WEAPONS)
+    powerups: dict[str, Powerup] = Field(max_length=MAX_POWERUPS)
+    items: dict[str, Item] = Field(max_length=MAX_ITEM_CLASSES)
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Self:
+        for name in self.weapons:
+            if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
+                raise ValueError(f"weapons.{name}: name a weapon with letters, digits and underscores only.")
+        if all(weapon.spawn_ammo is None for weapon in self.weapons.values()):
+            raise ValueError("players would spawn unarmed. Give some weapon a spawn_ammo.")
+        for name, item in self.items.items():
+            choices = self.powerups if item.kind == "powerup" else self.weapons
+            if item.kind not in ("health", "armour") and item.of.lower() not in choices:
+                raise ValueError(f"items.{name}.of cannot be '{item.of}'. {suggestion(item.of, choices)}")
+            if item.kind in ("health", "armour") and item.cap == 0:
+                raise ValueError(f"items.{name} needs a cap: the most {item.kind} that it gives a player.")
+        return self
