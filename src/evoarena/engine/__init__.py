@@ -1,0 +1,1 @@
+"""Collision, movement, weapons and items: the game without its players' minds."""

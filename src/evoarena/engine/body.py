@@ -1,0 +1,125 @@
+"""What a player knows of itself, and the command by which it acts."""
+
+import enum
+from typing import Annotated
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.records import Array, Record, Value
+from evoarena.compiled.vectors import Vec, raised
+from evoarena.engine.rulebook import ItemKind, ItemType, PerWeapon, Physics, Rulebook
+from evoarena.rules.schema import MAX_POWERUPS
+
+WADING, SWIMMING, SUBMERGED = 1, 2, 3
+
+
+class Command(Value):
+    look: Vec  # a unit vector
+    forward: float  # these three run from -1 to 1
+    right: float
+    up: float  # jumps, or swims up and down
+    fire: bool
+    weapon: int
+
+
+class Timer(enum.IntEnum):
+    """While any timer runs, hitting a wall leaves the velocity as it was."""
+
+    NONE = 0
+    SLIP = 1  # after a push: no friction, little control
+    LANDING = 2
+    WATER_JUMP = 3  # no control
+
+
+class Body(Record):
+    position: Vec  # of the middle of the soles
+    velocity: Vec
+    look: Vec
+    solid: bool
+    haste: float
+    jump_held: bool
+    timer: Timer
+    timer_ms: int
+    water_level: int  # 0, WADING, SWIMMING or SUBMERGED
+    liquid: int
+    on_ground: bool
+    on_slope: bool  # on ground, or on something too steep to be ground
+    ground_normal: Vec
+    ground_surface: int
+    ground_model: int
+    displaced: bool  # moved by something other than its own motion, so the ground is unknown
+
+    # What the last move brought.
+    jumped: bool
+    landing_speed: float
+    launched: bool
+    teleported: bool
+    hurt_by: int  # the index of a trigger, or NOBODY
+
+
+class LiftView(Value):
+    """A lift as a player beside it sees it."""
+
+    lowered: bool
+    raised: bool
+    is_underfoot: bool
+
+
+NO_LIFT = LiftView(False, False, False)
+
+
+class Inventory(Record):
+    health: int
+    armour: int
+    light_armour: int  # the part of the armour that absorbs less
+    weapon: int
+    owned: int  # a bit for each weapon
+    ammo: PerWeapon
+    powered: int  # a bit for each powerup
+    powerup_ends: Annotated[Array[int], MAX_POWERUPS]
+
+
+@kernel
+def half_size(physics: Physics) -> Vec:
+    return Vec(physics.radius, physics.radius, physics.height / 2)
+
+
+@kernel
+def centre(physics: Physics, body: Body) -> Vec:
+    return raised(body.position, physics.height / 2)
+
+
+@kernel
+def eye(physics: Physics, body: Body) -> Vec:
+    return raised(body.position, physics.eye_height)
+
+
+@kernel
+def has_bit(bits: int, index: int) -> bool:
+    return (bits >> index) & 1 != 0
+
+
+@kernel
+def is_loaded(rules: Rulebook, inventory: Inventory, weapon: int) -> bool:
+    return has_bit(inventory.owned, weapon) and inventory.ammo[weapon] >= rules.weapons[weapon].ammo_per_shot
+
+
+@kernel
+def can_take(rules: Rulebook, inventory: Inventory, item: ItemType) -> bool:
+    """An item that would give nothing stays where it is."""
+    if item.kind == ItemKind.HEALTH:
+        return inventory.health < item.cap
+    if item.kind == ItemKind.ARMOUR:
+        has_room = not item.light or inventory.light_armour < rules.health.light_armour_cap
+        return has_room and inventory.armour < item.cap
+    if item.kind == ItemKind.AMMO:
+        return inventory.ammo[item.of] < rules.weapons[item.of].max_ammo
+    if item.kind == ItemKind.WEAPON:
+        return not (rules.weapons_stay and has_bit(inventory.owned, item.of))
+    return True
+
+
+@kernel
+def touches(item: ItemType, place: Vec, soles: Vec) -> bool:
+    offset = soles - place
+    low, high = item.reach_low, item.reach_high
+    return low.x <= offset.x <= high.x and low.y <= offset.y <= high.y and low.z <= offset.z <= high.z

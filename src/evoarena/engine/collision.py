@@ -1,0 +1,246 @@
+"""Sweeping a box or a ray through the scene."""
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.maths import INFINITY
+from evoarena.compiled.records import Value
+from evoarena.compiled.vectors import ZERO, Vec, dot, highest, lowest, overlap
+from evoarena.engine.arena import Arena, Grid, Model, Scene
+from evoarena.engine.body import centre, half_size
+from evoarena.engine.rulebook import NOBODY
+from evoarena.maps.level import Contents
+
+GAP = 0.125  # a sweep stops this far short of what it hits
+MARGIN = Vec(GAP, GAP, GAP)
+STOPS_SHOTS = int(Contents.SOLID)
+STOPS_PLAYERS = Contents.SOLID | Contents.PLAYER_CLIP
+
+
+class Sweep(Value):
+    start: Vec  # of the box's centre
+    end: Vec
+    half: Vec  # zero for a ray; at most the size that the arena's grid was grown by
+    mask: int  # the contents that stop it
+
+
+class Trace(Value):
+    fraction: float  # of the sweep that was free
+    normal: Vec
+    surface: int
+    model: int
+    shape: int
+    body: int
+    stuck: bool  # the whole sweep lies inside something
+
+
+CLEAR = Trace(1.0, ZERO, 0, NOBODY, NOBODY, NOBODY, False)
+
+
+@kernel
+def point_at(sweep: Sweep, fraction: float) -> Vec:
+    return sweep.start + (sweep.end - sweep.start) * fraction
+
+
+@kernel
+def clip_to_shape(arena: Arena, index: int, sweep: Sweep, best: Trace) -> Trace:
+    """`best`, or the hit on this shape if that is earlier. A box is a ray against sides moved outward."""
+    shape = arena.shapes[index]
+    enter, leave, entered_side = -INFINITY, 1.0, NOBODY
+    ends_outside = False
+    for number in range(shape.first_side, shape.end_side):
+        side = arena.sides[number]
+        normal = side.normal
+        moved = side.distance + dot(Vec(abs(normal.x), abs(normal.y), abs(normal.z)), sweep.half)
+        before, after = dot(normal, sweep.start) - moved, dot(normal, sweep.end) - moved
+        if before > 0.0:
+            if after >= GAP or after >= before:
+                return best
+            fraction = (before - GAP) / (before - after)
+            if fraction > enter:
+                enter, entered_side = fraction, number
+        elif after > 0.0:
+            ends_outside = True
+            leave = min(leave, (before + GAP) / (before - after))
+    if entered_side == NOBODY:
+        return best if ends_outside else Trace(0.0, ZERO, 0, shape.model, index, NOBODY, True)
+    enter = max(enter, 0.0)
+    if enter >= leave or enter >= best.fraction:
+        return best
+    side = arena.sides[entered_side]
+    return Trace(enter, side.normal, side.surface, shape.model, index, NOBODY, False)
+
+
+@kernel
+def _clip_to_cell(arena: Arena, grid: Grid, cell: int, sweep: Sweep, a: Vec, b: Vec, best: Trace) -> Trace:
+    """`a` and `b` are the ends of the part of the sweep that lies in the cell."""
+    low, high = lowest(a, b) - sweep.half - MARGIN, highest(a, b) + sweep.half + MARGIN
+    for entry in range(grid.starts[cell], grid.starts[cell + 1]):
+        index = grid.shapes[entry]
+        shape = arena.shapes[index]
+        if overlap(low, high, shape.low, shape.high) and shape.contents & sweep.mask:
+            best = clip_to_shape(arena, index, sweep, best)
+    return best
+
+
+@kernel
+def _span_between(start: float, change: float, low: float, high: float) -> tuple[float, float]:
+    """The fractions of a move along one axis between which it lies from `low` to `high`."""
+    if change == 0.0:
+        return (-INFINITY, INFINITY) if low <= start <= high else (INFINITY, -INFINITY)
+    a, b = (low - start) / change, (high - start) / change
+    return (a, b) if a < b else (b, a)
+
+
+@kernel
+def _span_inside(start: Vec, change: Vec, low: Vec, high: Vec) -> tuple[Vec, float]:
+    """The fraction at which a move enters a box along each axis, and that at which it leaves the box."""
+    enter_x, leave_x = _span_between(start.x, change.x, low.x, high.x)
+    enter_y, leave_y = _span_between(start.y, change.y, low.y, high.y)
+    enter_z, leave_z = _span_between(start.z, change.z, low.z, high.z)
+    return Vec(enter_x, enter_y, enter_z), min(leave_x, leave_y, leave_z)
+
+
+@kernel
+def _cell_at(grid: Grid, point: Vec) -> tuple[int, int, int]:
+    """The nearest cell, for a point outside the grid."""
+    at = (lowest(highest(point, grid.origin), grid.far_corner) - grid.origin) * (1.0 / grid.cell_size)
+    return int(at.x), int(at.y), int(at.z)
+
+
+@kernel
+def _crossings(start: float, change: float, cell_start: float, size: float) -> tuple[float, float]:
+    """The fraction at which a move first leaves its cell along one axis, and that between crossings."""
+    if change == 0.0:
+        return INFINITY, 0.0
+    border = cell_start + size if change > 0.0 else cell_start
+    return (border - start) / change, size / abs(change)
+
+
+@kernel
+def _walk_grid(arena: Arena, grid: Grid, sweep: Sweep) -> Trace:
+    """Visit the cells along the sweep in order, until one holds a hit."""
+    start, change, size = sweep.start, sweep.end - sweep.start, grid.cell_size
+    x, y, z = _cell_at(grid, start)
+    next_x, each_x = _crossings(start.x, change.x, grid.origin.x + x * size, size)
+    next_y, each_y = _crossings(start.y, change.y, grid.origin.y + y * size, size)
+    next_z, each_z = _crossings(start.z, change.z, grid.origin.z + z * size, size)
+    best, entry = CLEAR, start
+    while 0 <= x < grid.columns and 0 <= y < grid.rows and 0 <= z < grid.layers:
+        reached = min(next_x, next_y, next_z, 1.0)
+        way_out = start + change * reached
+        best = _clip_to_cell(arena, grid, (z * grid.rows + y) * grid.columns + x, sweep, entry, way_out, best)
+        if best.fraction <= reached:
+            break
+        entry = way_out
+        if reached == next_x:
+            x, next_x = x + (1 if change.x > 0.0 else -1), next_x + each_x
+        elif reached == next_y:
+            y, next_y = y + (1 if change.y > 0.0 else -1), next_y + each_y
+        else:
+            z, next_z = z + (1 if change.z > 0.0 else -1), next_z + each_z
+    return best
+
+
+@kernel
+def clip_to_model(arena: Arena, model: Model, offset: Vec, sweep: Sweep, best: Trace) -> Trace:
+    local = Sweep(sweep.start - offset, sweep.end - offset, sweep.half, sweep.mask)
+    reach = sweep.half + MARGIN
+    low, high = lowest(local.start, local.end) - reach, highest(local.start, local.end) + reach
+    if overlap(low, high, model.low, model.high):
+        for index in range(model.first_shape, model.end_shape):
+            if arena.shapes[index].contents & sweep.mask:
+                best = clip_to_shape(arena, index, local, best)
+    return best
+
+
+@kernel
+def trace_fixed(arena: Arena, sweep: Sweep) -> Trace:
+    """The first hit on the parts of the map that never move."""
+    grid = arena.for_boxes if sweep.half.x > 0.0 else arena.for_rays
+    x, y, z = _cell_at(grid, sweep.start)
+    end_x, end_y, end_z = _cell_at(grid, sweep.end)
+    if x != end_x or y != end_y or z != end_z:
+        return _walk_grid(arena, grid, sweep)
+    return _clip_to_cell(
+        arena, grid, (z * grid.rows + y) * grid.columns + x, sweep, sweep.start, sweep.end, CLEAR
+    )
+
+
+@kernel
+def trace_map(scene: Scene, sweep: Sweep) -> Trace:
+    """The first hit on the map, its lifts included."""
+    arena = scene.arena
+    best = trace_fixed(arena, sweep)
+    for index in range(len(arena.lifts)):
+        best = clip_to_model(arena, arena.lifts[index].model, scene.lifts[index].offset, sweep, best)
+    return best
+
+
+@kernel
+def _clip_to_box(middle: Vec, half: Vec, body: int, sweep: Sweep, best: Trace) -> Trace:
+    """A sweep that starts inside the box passes freely, so that overlapping players can part."""
+    change = sweep.end - sweep.start
+    enters, leave = _span_inside(sweep.start, change, middle - half - sweep.half, middle + half + sweep.half)
+    enter = max(enters.x, enters.y, enters.z)
+    if enter < 0.0 or enter >= leave or enter > 1.0:
+        return best
+    axis = Vec(1, 0, 0) if enter == enters.x else Vec(0, 1, 0) if enter == enters.y else Vec(0, 0, 1)
+    closing = dot(change, axis)
+    enter = max(enter - GAP / abs(closing), 0.0)
+    if enter >= best.fraction:
+        return best
+    return Trace(enter, axis * (-1.0 if closing > 0.0 else 1.0), 0, NOBODY, NOBODY, body, False)
+
+
+@kernel
+def clip_to_bodies(scene: Scene, sweep: Sweep, passes: int, best: Trace) -> Trace:
+    """`passes` has a bit for each body that does not stop the sweep."""
+    half = half_size(scene.physics)
+    reach = half + sweep.half
+    low, high = lowest(sweep.start, sweep.end) - reach, highest(sweep.start, sweep.end) + reach
+    for index in range(scene.body_count):
+        body = scene.bodies[index]
+        middle = centre(scene.physics, body)
+        if (passes >> index) & 1 == 0 and overlap(low, high, middle, middle) and body.solid:
+            best = _clip_to_box(middle, half, index, sweep, best)
+    return best
+
+
+@kernel
+def trace(scene: Scene, sweep: Sweep, passes: int) -> Trace:
+    """The first hit on the map or on a body."""
+    return clip_to_bodies(scene, sweep, passes, trace_map(scene, sweep))
+
+
+@kernel
+def ray(start: Vec, end: Vec) -> Sweep:
+    return Sweep(start, end, ZERO, STOPS_SHOTS)
+
+
+@kernel
+def is_clear(scene: Scene, start: Vec, end: Vec) -> bool:
+    return trace_map(scene, ray(start, end)).fraction == 1.0
+
+
+@kernel
+def player_sweep(scene: Scene, start: Vec, end: Vec) -> Sweep:
+    """The sweep of a player whose soles go from `start` to `end`."""
+    half = half_size(scene.physics)
+    to_centre = Vec(0.0, 0.0, half.z)
+    return Sweep(start + to_centre, end + to_centre, half, STOPS_PLAYERS)
+
+
+@kernel
+def in_wall(scene: Scene, soles: Vec) -> bool:
+    return trace_map(scene, player_sweep(scene, soles, soles)).stuck
+
+
+@kernel
+def liquid_at(arena: Arena, point: Vec) -> int:
+    """The contents of the liquid at a point, or 0."""
+    grid = arena.for_liquids
+    if not overlap(point, point, grid.origin, grid.far_corner):
+        return 0
+    x, y, z = _cell_at(grid, point)
+    cell = (z * grid.rows + y) * grid.columns + x
+    found = _clip_to_cell(arena, grid, cell, Sweep(point, point, ZERO, -1), point, point, CLEAR)
+    return arena.shapes[found.shape].contents if found.stuck else 0

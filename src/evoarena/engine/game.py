@@ -1,0 +1,72 @@
+"""One tick of the game, given each player's command."""
+
+from evoarena.compiled.dice import below, seed_dice
+from evoarena.compiled.kernels import kernel
+from evoarena.engine.hazards import harm, suffer_hazards
+from evoarena.engine.items import lay_out_items, pick_up_items
+from evoarena.engine.lifts import run_lift
+from evoarena.engine.missiles import run_missiles
+from evoarena.engine.movement import move
+from evoarena.engine.powerups import expire_powerups, powers
+from evoarena.engine.rulebook import MAX_PLAYERS, NEVER, NOBODY, TICK_MS
+from evoarena.engine.spawning import spawn, telefrag
+from evoarena.engine.triggers import touch_triggers
+from evoarena.engine.weapons import use_weapon
+from evoarena.engine.world import Cause, EventKind, World, emit
+
+_AUDIBLE_LANDING = 200.0  # u/s
+
+
+@kernel
+def start_game(world: World, seed: int) -> None:
+    """The players' teams must be set. Those who are not yet placed spawn."""
+    seed_dice(world.dice, seed, MAX_PLAYERS)  # the lower streams are the players' own
+    lay_out_items(world)
+    for who in range(world.scene.body_count):
+        if not world.players[who].alive:
+            world.players[who].died_at = -NEVER
+            spawn(world, who)
+
+
+@kernel
+def _move_player(world: World, who: int) -> None:
+    player, body = world.players[who], world.scene.bodies[who]
+    expire_powerups(world.rules, player.inventory, world.time)
+    body.haste = powers(world.rules, player.inventory).haste
+    move(world.scene, who, player.command)
+    touch_triggers(world.scene, body)
+    if body.jumped:
+        emit(world, EventKind.JUMP, who, who, 0, 0)
+    if body.landing_speed > _AUDIBLE_LANDING:
+        emit(world, EventKind.LANDING, who, who, 0, 0)
+    if body.launched:
+        emit(world, EventKind.LAUNCH, who, who, 0, 0)
+    if body.teleported:
+        emit(world, EventKind.TELEPORT, who, who, 0, 0)
+        telefrag(world, who)
+
+
+@kernel
+def play_tick(world: World) -> None:
+    """Everyone moves and then everyone shoots, starting from a player drawn by lot, so no seat has an edge."""
+    world.time += TICK_MS
+    count = world.scene.body_count
+    first = below(world.dice, count)
+    for turn in range(first, first + count):
+        who = turn if turn < count else turn - count
+        if world.players[who].alive:
+            _move_player(world, who)
+    for turn in range(first, first + count):
+        who = turn if turn < count else turn - count
+        player = world.players[who]
+        if player.alive:
+            pick_up_items(world, who)
+            use_weapon(world, who)
+            suffer_hazards(world, who)
+        elif world.time - player.died_at >= world.rules.combat.respawn_delay_ms:
+            spawn(world, who)
+    run_missiles(world)
+    for index in range(len(world.scene.arena.lifts)):
+        blocker = run_lift(world.scene, index)
+        if blocker != NOBODY:
+            harm(world, blocker, Cause.CRUSH, world.scene.arena.lifts[index].damage)

@@ -1,0 +1,88 @@
+"""What the map and the passing of time do to a player's health."""
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.vectors import ZERO
+from evoarena.engine.body import SUBMERGED, Body, Inventory
+from evoarena.engine.damage import Hit, hurt, kill
+from evoarena.engine.powerups import powers
+from evoarena.engine.rulebook import NEVER, NOBODY, Rulebook
+from evoarena.engine.world import Cause, World
+from evoarena.maps.level import Contents, Surface
+
+_BURN_PAUSE_MS = 700
+_FIRST_GASP, _GASP_GROWTH, _WORST_GASP = 4, 2, 15  # points a second
+_REGAINED_FOOTING_MS = 500
+
+
+@kernel
+def harm(world: World, who: int, cause: Cause, amount: int) -> None:
+    hurt(world, who, Hit(NOBODY, cause, amount, ZERO, False))
+
+
+@kernel
+def fall_damage(rules: Rulebook, body: Body) -> int:
+    """For the landing that the body has just made. Water breaks a fall."""
+    if body.ground_surface & Surface.NO_FALL_DAMAGE or body.water_level == SUBMERGED:
+        return 0
+    speed = body.landing_speed * (1.0 if body.water_level == 0 else 0.7071 if body.water_level == 1 else 0.5)
+    damage = 0
+    for index in range(len(rules.falls)):
+        fall = rules.falls[index]
+        if speed > fall.speed:
+            damage = fall.damage + int((speed - fall.speed) * fall.damage_per_speed)
+    return damage
+
+
+@kernel
+def _burn(world: World, who: int) -> None:
+    player, body, rules = world.players[who], world.scene.bodies[who], world.rules.health
+    if body.liquid & (Contents.LAVA | Contents.SLIME) and world.time - player.burned_at >= _BURN_PAUSE_MS:
+        player.burned_at = world.time
+        if body.liquid & Contents.LAVA:
+            harm(world, who, Cause.LAVA, rules.lava_damage * body.water_level)
+        else:
+            harm(world, who, Cause.SLIME, rules.slime_damage * body.water_level)
+
+
+@kernel
+def _breathe(world: World, who: int) -> None:
+    player = world.players[who]
+    if world.scene.bodies[who].water_level < SUBMERGED:
+        player.breath_ends, player.drowning_damage = world.time + world.rules.health.breath_ms, _FIRST_GASP
+    elif world.time > player.breath_ends:
+        harm(world, who, Cause.DROWNING, player.drowning_damage)
+        player.breath_ends += 1000
+        player.drowning_damage = min(player.drowning_damage + _GASP_GROWTH, _WORST_GASP)
+
+
+@kernel
+def _pass_a_second(rules: Rulebook, inventory: Inventory) -> None:
+    """Regeneration heals fast to a little over normal health, then slowly to double. Excess decays."""
+    normal, regeneration = rules.health.normal, powers(rules, inventory).regeneration
+    if regeneration > 0 and inventory.health < normal:
+        inventory.health = min(inventory.health + regeneration, normal + normal // 10)
+    elif regeneration > 0:
+        inventory.health = max(min(inventory.health + regeneration // 3, 2 * normal), inventory.health)
+    elif inventory.health > normal:
+        inventory.health = max(inventory.health - rules.health.decay, normal)
+    if inventory.armour > normal:
+        inventory.armour = max(inventory.armour - rules.health.decay, normal)
+
+
+@kernel
+def suffer_hazards(world: World, who: int) -> None:
+    player, body, arena = world.players[who], world.scene.bodies[who], world.scene.arena
+    if world.time % 1000 == 0:
+        _pass_a_second(world.rules, player.inventory)
+    if body.landing_speed > 0.0:
+        harm(world, who, Cause.FALL, fall_damage(world.rules, body))
+    if body.on_ground and body.timer_ms == 0 and world.time - player.pushed_at <= _REGAINED_FOOTING_MS:
+        player.pushed_at = -NEVER
+    _burn(world, who)
+    _breathe(world, who)
+    if body.hurt_by != NOBODY and world.time >= world.volume_rests_until[body.hurt_by]:
+        volume = arena.triggers[body.hurt_by]
+        world.volume_rests_until[body.hurt_by] = world.time + volume.period_ms
+        harm(world, who, Cause.HURT_VOLUME, volume.damage)
+    if player.alive and body.position.z < arena.void_height:
+        kill(world, who, NOBODY, Cause.VOID)

@@ -1,0 +1,92 @@
+"""Bringing a player into the game."""
+
+from evoarena.compiled.dice import below
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.vectors import ZERO, Vec, distance
+from evoarena.engine.body import Command, Inventory
+from evoarena.engine.damage import kill
+from evoarena.engine.movement import place
+from evoarena.engine.rulebook import NEVER, NOBODY, Rulebook
+from evoarena.engine.world import Cause, EventKind, World, emit
+
+_SPAWN_SLIP_MS = 100
+_REDRAWS = 2  # to avoid the spot nearest to where the player died
+
+
+@kernel
+def _overlaps(world: World, other: int, soles: Vec) -> bool:
+    body, physics = world.scene.bodies[other], world.scene.physics
+    offset = body.position - soles
+    return (
+        body.solid
+        and max(abs(offset.x), abs(offset.y)) < 2 * physics.radius
+        and abs(offset.z) < physics.height
+    )
+
+
+@kernel
+def telefrag(world: World, who: int) -> None:
+    for other in range(world.scene.body_count):
+        if other != who and _overlaps(world, other, world.scene.bodies[who].position):
+            kill(world, other, who, Cause.TELEFRAG)
+
+
+@kernel
+def _draw_free_spot(world: World) -> int:
+    """Any unoccupied spot, each as likely; NOBODY if there is none."""
+    spots, chosen, free = world.scene.arena.spawns, NOBODY, 0
+    for index in range(len(spots)):
+        occupied = False
+        for other in range(world.scene.body_count):
+            occupied = occupied or _overlaps(world, other, spots[index].position)
+        if not occupied:
+            free += 1
+            chosen = index if below(world.dice, free) == 0 else chosen
+    return chosen
+
+
+@kernel
+def _nearest_spot(world: World, point: Vec) -> int:
+    spots, nearest = world.scene.arena.spawns, 0
+    for index in range(1, len(spots)):
+        if distance(spots[index].position, point) < distance(spots[nearest].position, point):
+            nearest = index
+    return nearest
+
+
+@kernel
+def _equip(rules: Rulebook, inventory: Inventory) -> None:
+    inventory.health = rules.health.at_spawn
+    inventory.armour = inventory.light_armour = inventory.owned = inventory.powered = 0
+    for index in range(len(rules.weapons)):
+        inventory.ammo[index] = max(rules.weapons[index].spawn_ammo, 0)
+        if rules.weapons[index].spawn_ammo >= 0:
+            inventory.owned |= 1 << index
+            inventory.weapon = index
+
+
+@kernel
+def spawn_at(world: World, who: int, position: Vec, look: Vec) -> None:
+    player, body = world.players[who], world.scene.bodies[who]
+    place(body, position, ZERO, look, _SPAWN_SLIP_MS)
+    body.solid, body.haste, body.jump_held = True, 1.0, False
+    _equip(world.rules, player.inventory)
+    player.alive, player.lowering, player.weapon_wait_ms = True, False, 0
+    player.command = Command(look, 0.0, 0.0, 0.0, False, player.inventory.weapon)
+    player.protected_until = world.time + world.rules.combat.spawn_protection_ms
+    player.breath_ends = world.time + world.rules.health.breath_ms
+    player.fired_at = player.burned_at = player.pushed_at = player.hurt_at = -NEVER
+    emit(world, EventKind.SPAWN, who, who, 0, 0)
+
+
+@kernel
+def spawn(world: World, who: int) -> None:
+    """While every spot is occupied the player waits, where the game would telefrag without end."""
+    has_died = world.tallies[who].deaths > 0
+    avoided = _nearest_spot(world, world.scene.bodies[who].position) if has_died else NOBODY
+    index = _draw_free_spot(world)
+    for _ in range(_REDRAWS):
+        index = _draw_free_spot(world) if index == avoided else index
+    if index != NOBODY:
+        spot = world.scene.arena.spawns[index]
+        spawn_at(world, who, spot.position, spot.look)

@@ -1,0 +1,168 @@
+"""The whole state of a game, and the events from which its statistics derive."""
+
+import enum
+from typing import Annotated
+
+from evoarena.compiled.dice import Dice, scramble
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.records import SHARED, Array, Record, Value
+from evoarena.compiled.vectors import Vec
+from evoarena.engine.arena import MAX_ITEMS, MAX_TRIGGERS, Scene
+from evoarena.engine.body import Command, Inventory
+from evoarena.engine.rulebook import MAX_PLAYERS, NOBODY, PerWeapon, Rulebook
+from evoarena.rules.schema import MAX_ITEM_CLASSES, MAX_WEAPONS
+
+MAX_MISSILES = 512
+MAX_DROPS = 32
+
+
+class Cause(enum.IntEnum):
+    """What did some damage. Numbers below these are weapons."""
+
+    FALL = MAX_WEAPONS
+    LAVA = MAX_WEAPONS + 1
+    SLIME = MAX_WEAPONS + 2
+    DROWNING = MAX_WEAPONS + 3
+    HURT_VOLUME = MAX_WEAPONS + 4
+    VOID = MAX_WEAPONS + 5
+    CRUSH = MAX_WEAPONS + 6
+    TELEFRAG = MAX_WEAPONS + 7
+
+
+class EventKind(enum.IntEnum):
+    SPAWN = 0
+    SHOT = 1  # detail: the weapon
+    DAMAGE = 2  # to the subject; detail: the cause
+    DEATH = 3  # of the subject; detail: the cause; amount: what it adds to the actor's score
+    PICKUP = 4  # detail: the item type
+    JUMP = 5
+    LANDING = 6
+    LAUNCH = 7
+    TELEPORT = 8
+    STUCK = 9  # amount: for how many ms
+
+
+class Event(Value):
+    kind: EventKind
+    time: int
+    actor: int  # for what the map did, the player that it happened to
+    subject: int
+    detail: int
+    amount: int
+    position: Vec  # of the subject
+
+
+class Tally(Record):
+    score: int
+    frags: int
+    deaths: int
+    suicides: int
+    damage_dealt: int
+    damage_taken: int
+    stuck_ms: int
+    shots: PerWeapon
+    kills: Annotated[Array[int], MAX_WEAPONS + len(Cause)]
+    pickups: Annotated[Array[int], MAX_ITEM_CLASSES]
+
+
+class Player(Record):
+    team: int
+    alive: bool
+    inventory: Inventory
+    command: Command
+    died_at: int
+    protected_until: int
+    lowering: bool
+    weapon_wait_ms: int
+    fired_at: int
+    extra_spread: float
+    breath_ends: int
+    drowning_damage: int
+    burned_at: int
+    pushed_by: int
+    pushed_at: int
+    hurt_at: int
+    hurt_from: Vec  # the direction, as the screen shows it
+    noise_at: int
+
+
+class Missile(Record):
+    position: Vec
+    velocity: Vec
+    weapon: int
+    owner: int
+    power: float
+    expires: int
+    bounces: int
+    resting: bool
+
+
+class Drop(Record):
+    """An item that a dead player left."""
+
+    position: Vec
+    type: int
+    amount: int
+    expires: int
+
+
+class World(Record):
+    scene: Scene
+    rules: Annotated[Rulebook, SHARED]
+    time: int  # ms
+    dice: Dice
+    players: Annotated[Array[Player], MAX_PLAYERS]
+    item_returns: Annotated[Array[int], MAX_ITEMS]  # an item is there from this time on
+    volume_rests_until: Annotated[Array[int], MAX_TRIGGERS]
+    missiles: Annotated[Array[Missile], MAX_MISSILES]
+    missile_count: int
+    drops: Annotated[Array[Drop], MAX_DROPS]
+    drop_count: int  # how many there have been; the oldest is overwritten
+    drops_end: int
+    tallies: Annotated[Array[Tally], MAX_PLAYERS]
+    event_hash: int
+    event_count: int
+    log: Array[Event]  # as many of the events as it has room for
+
+
+@kernel
+def are_enemies(world: World, one: int, other: int) -> bool:
+    return world.players[one].team != world.players[other].team
+
+
+@kernel
+def _count(world: World, event: Event) -> None:
+    actor, subject = world.tallies[event.actor], world.tallies[event.subject]
+    hostile = are_enemies(world, event.actor, event.subject)
+    if event.kind == EventKind.SHOT:
+        actor.shots[event.detail] += 1
+    elif event.kind == EventKind.DAMAGE:
+        subject.damage_taken += event.amount
+        actor.damage_dealt += event.amount if hostile else 0
+    elif event.kind == EventKind.DEATH:
+        subject.deaths += 1
+        actor.score += event.amount
+        if hostile:
+            actor.frags += 1
+            actor.kills[event.detail] += 1
+        elif event.actor == event.subject:
+            actor.suicides += 1
+    elif event.kind == EventKind.PICKUP:
+        actor.pickups[event.detail] += 1
+    elif event.kind == EventKind.STUCK:
+        actor.stuck_ms += event.amount
+
+
+@kernel
+def emit(world: World, kind: EventKind, actor: int, subject: int, detail: int, amount: int) -> None:
+    """Everything that happens passes through here, to be counted, hashed, heard and perhaps logged."""
+    actor = subject if actor == NOBODY else actor
+    event = Event(kind, world.time, actor, subject, detail, amount, world.scene.bodies[subject].position)
+    _count(world, event)
+    packed = (((amount * 64 + detail) * MAX_PLAYERS + actor) * MAX_PLAYERS + subject) * 16 + kind
+    world.event_hash = scramble(scramble(world.event_hash + world.time) + packed)
+    if kind != EventKind.STUCK:
+        world.players[subject].noise_at = world.time
+    if world.event_count < len(world.log):
+        world.log[world.event_count] = event
+    world.event_count += 1

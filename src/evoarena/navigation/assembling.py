@@ -1,0 +1,98 @@
+"""A `Graph` from plain lists of nodes, links and items, wherever those came from."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.native import native
+from evoarena.compiled.records import Array, Int32, Record, as_numpy, dtype_of, fill
+from evoarena.compiled.vectors import Vec
+from evoarena.engine.rulebook import Rulebook
+from evoarena.engine.shapes import floats
+from evoarena.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE, Arrival, Graph, Nearest
+from evoarena.navigation.search import UNREACHED, Search, begin_search, offer, settle_next, size_search
+
+_MOST_COLUMNS = 1024  # along each side
+
+
+class _Ranking(Record):
+    costs: Array[Int32]  # beside each entry of the graph's lists of nearest items
+    search: Search
+
+
+def assemble(nodes: NDArray[Any], links: NDArray[Any], landmarks: NDArray[Any], spacing: float) -> Graph:
+    """The lists of nearest items start empty: fill them with `rank_items`, or from a cache."""
+    nodes, links = nodes.copy(), links[np.argsort(links["source"], kind="stable")]
+    starts = _starts(links["source"], len(nodes))
+    nodes["first_link"], nodes["end_link"] = starts[:-1], starts[1:]
+    arrivals = np.zeros(len(links), dtype_of(Arrival))
+    arrivals["source"], arrivals["cost"] = links["source"], links["cost"]
+    arrivals["rank"] = np.arange(len(links)) - starts[links["source"]]
+    nearest = np.zeros(len(nodes) * KIND_COUNT, dtype_of(Nearest))
+    nearest["items"] = NOWHERE
+    graph = Graph(
+        nodes=nodes,
+        links=links,
+        arrival_starts=_starts(links["target"], len(nodes)),
+        arrivals=arrivals[np.argsort(links["target"], kind="stable")],
+        landmarks=landmarks,
+        nearest=nearest,
+        spacing=spacing,
+    )
+    _index_columns(graph)
+    return graph
+
+
+def _starts(keys: NDArray[Any], count: int) -> NDArray[np.int32]:
+    """Where each key's run starts once the keys are sorted, and where the last ends."""
+    return np.concatenate([[0], np.cumsum(np.bincount(keys, minlength=count))]).astype(np.int32)
+
+
+def _index_columns(graph: Graph) -> None:
+    positions = floats(as_numpy(graph.nodes)["position"])
+    size = max(graph.spacing, float(np.ptp(positions, axis=0).max()) / _MOST_COLUMNS)
+    origin = np.floor(positions.min(axis=0) / size) * size
+    x, y, _ = ((positions - origin) / size).astype(np.int64).T
+    columns, rows = int(x.max()) + 1, int(y.max()) + 1
+    fill(graph, origin=Vec(*origin), column_size=size, columns=columns, rows=rows)
+    fill(graph, column_starts=_starts(y * columns + x, columns * rows))
+    fill(graph, column_nodes=np.argsort(y * columns + x, kind="stable").astype(np.int32))
+
+
+def rank_items(graph: Graph, rules: Rulebook) -> None:
+    ranking = _Ranking(costs=np.full(len(graph.nearest) * NEAREST_KEPT, UNREACHED, np.int32))
+    size_search(ranking.search, len(graph.nodes), len(graph.links))
+    native(_rank_items)(graph, rules, ranking)
+
+
+@kernel
+def _insert(graph: Graph, ranking: _Ranking, row: int, item: int, cost: int) -> bool:
+    items, base, place = graph.nearest[row].items, row * NEAREST_KEPT, NEAREST_KEPT - 1
+    if cost >= ranking.costs[base + place]:
+        return False
+    while place > 0 and ranking.costs[base + place - 1] > cost:
+        items[place], ranking.costs[base + place] = items[place - 1], ranking.costs[base + place - 1]
+        place -= 1
+    items[place], ranking.costs[base + place] = item, cost
+    return True
+
+
+@kernel
+def _rank_items(graph: Graph, rules: Rulebook, ranking: _Ranking) -> None:
+    """An item that misses a node's list misses those of all nodes behind it, so each search stays local."""
+    search = ranking.search
+    for item in range(len(graph.landmarks)):
+        landmark = graph.landmarks[item]
+        if landmark.node == NOWHERE:
+            continue
+        begin_search(search, landmark.node)
+        node = settle_next(search)
+        while node != NOWHERE:
+            row = node * KIND_COUNT + rules.item_types[landmark.type].kind
+            if _insert(graph, ranking, row, item, search.costs[node]):
+                for index in range(graph.arrival_starts[node], graph.arrival_starts[node + 1]):
+                    arrival = graph.arrivals[index]
+                    offer(search, arrival.source, search.costs[node] + arrival.cost)
+            node = settle_next(search)

@@ -1,0 +1,120 @@
+"""Places where a player can stand or swim, and the proven ways between them. It holds no geometry."""
+
+import enum
+from typing import Annotated
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.maths import INFINITY, clamp
+from evoarena.compiled.records import Array, Int32, Record, Value
+from evoarena.compiled.vectors import Vec, dot, with_z
+from evoarena.engine.rulebook import ItemKind
+
+NOWHERE = -1
+MAX_LINKS_PER_NODE = 32
+NEAREST_KEPT = 16  # items of each kind that a node lists
+
+
+class LinkKind(enum.IntEnum):
+    WALK = 0
+    SWIM = 1
+    DROP = 2
+    JUMP = 3
+    PAD = 4
+    TELEPORT = 5
+    LIFT = 6
+
+
+class Node(Record):
+    position: Vec  # of the soles
+    swimming: bool
+    at_brink: bool  # one step from a fall, a hazard or a trigger
+    stranded: bool  # there is no way back from here to the rest of the map
+    first_link: Int32
+    end_link: Int32
+
+
+class Link(Value):
+    kind: LinkKind
+    source: Int32
+    target: Int32
+    cost: Int32  # ms, with a price on risk
+    duration_ms: Int32
+    via: Vec  # where to run first: the edge, the take-off, the pad, the teleporter or the lift
+    pace: float  # of that run, as a share of full speed
+    coast_ms: Int32  # for how long not to steer once in the air
+    lift: Int32
+    needs_rest: bool  # it works only from a standstill
+
+
+class Arrival(Value):
+    """A link as seen from its target."""
+
+    source: Int32
+    cost: Int32
+    rank: Int32  # among the source's links
+
+
+class Landmark(Record):
+    """Where an item stands, which every player knows."""
+
+    position: Vec
+    type: int
+    respawn_ms: int
+    node: int  # from which to take it; NOWHERE if there is no way there and back
+
+
+class Nearest(Record):
+    items: Annotated[Array[Int32], NEAREST_KEPT]  # by travel time, then NOWHERE
+
+
+class Graph(Record):
+    nodes: Array[Node]
+    links: Array[Link]
+    arrival_starts: Array[Int32]  # node n has arrivals[arrival_starts[n] : arrival_starts[n + 1]]
+    arrivals: Array[Arrival]
+    landmarks: Array[Landmark]
+    nearest: Array[Nearest]
+    spacing: float
+    origin: Vec  # of the square columns that index the nodes
+    column_size: float
+    columns: int
+    rows: int
+    column_starts: Array[Int32]
+    column_nodes: Array[Int32]
+
+
+KIND_COUNT = len(ItemKind)
+
+
+@kernel
+def nearest_items(graph: Graph, node: int, kind: ItemKind) -> Array[Int32]:
+    return graph.nearest[node * KIND_COUNT + kind].items
+
+
+@kernel
+def _remoteness(node: Vec, soles: Vec) -> float:
+    """A node overhead is hard to get to, and one below is probably the floor under a jump."""
+    offset = node - soles
+    weighed = with_z(offset, offset.z * (3.0 if offset.z > 0.0 else 1.0))
+    return dot(weighed, weighed)
+
+
+@kernel
+def locate(graph: Graph, soles: Vec) -> int:
+    """The node that best stands for a place, found in ever wider squares of columns."""
+    x = int(clamp((soles.x - graph.origin.x) / graph.column_size, 0.0, graph.columns - 1))
+    y = int(clamp((soles.y - graph.origin.y) / graph.column_size, 0.0, graph.rows - 1))
+    best, least, reach = NOWHERE, INFINITY, 1
+    while True:
+        left, right = max(x - reach, 0), min(x + reach + 1, graph.columns)
+        for row in range(max(y - reach, 0), min(y + reach + 1, graph.rows)):
+            start = row * graph.columns
+            for entry in range(graph.column_starts[start + left], graph.column_starts[start + right]):
+                node = graph.column_nodes[entry]
+                remoteness = _remoteness(graph.nodes[node].position, soles)
+                if remoteness < least:
+                    best, least = node, remoteness
+        covered = (reach + 1) * graph.column_size
+        if least <= covered * covered or (best != NOWHERE and reach > 2):
+            return best
+        reach *= 3
