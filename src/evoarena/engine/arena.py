@@ -6,11 +6,9 @@ from typing import Annotated
 from evoarena.compiled.records import SHARED, Array, Int32, Record, Value
 from evoarena.compiled.vectors import Vec
 from evoarena.engine.body import Body
-from evoarena.engine.rulebook import MAX_PLAYERS, Physics
+from evoarena.engine.rulebook import MAX_LIFTS, MAX_PLAYERS, Physics
 
-MAX_LIFTS = 64
 MAX_TRIGGERS = 512
-MAX_ITEMS = 512
 ITEM_HALF_SIZE = Vec(15.0, 15.0, 15.0)
 LONGEST_ITEM_FALL = 4096.0
 

@@ -14,8 +14,6 @@ from evoarena.compiled.vectors import ZERO, Vec, flat, highest, raised, unit, wi
 from evoarena.engine import entities as quake
 from evoarena.engine.arena import (
     ITEM_HALF_SIZE,
-    MAX_ITEMS,
-    MAX_LIFTS,
     MAX_TRIGGERS,
     Arena,
     ItemSpot,
@@ -29,7 +27,7 @@ from evoarena.engine.arena import (
 from evoarena.engine.body import half_size
 from evoarena.engine.collision import STOPS_PLAYERS, STOPS_SHOTS, in_wall
 from evoarena.engine.items import resting_place
-from evoarena.engine.rulebook import NEVER, Mode, Rulebook, make_rulebook
+from evoarena.engine.rulebook import MAX_ITEMS, MAX_LIFTS, NEVER, Mode, Rulebook, make_rulebook
 from evoarena.engine.shapes import convex_shapes, fill_grid, floats
 from evoarena.maps.level import ORIGIN_HEIGHT, Contents, Entity, Level, Point
 from evoarena.rules import Rules

@@ -11,6 +11,8 @@ from evoarena.rules import Rules, schema
 TICK_MS = 50
 TICK = TICK_MS / 1000
 MAX_PLAYERS = 16
+MAX_ITEMS = 512
+MAX_LIFTS = 64
 NOBODY = -1
 NEVER = 1 << 40  # ms; as -NEVER it is "long ago"
 

@@ -7,9 +7,9 @@ from evoarena.compiled.dice import Dice, scramble
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import SHARED, Array, Record, Value
 from evoarena.compiled.vectors import Vec
-from evoarena.engine.arena import MAX_ITEMS, MAX_TRIGGERS, Scene
+from evoarena.engine.arena import MAX_TRIGGERS, Scene
 from evoarena.engine.body import Command, Inventory
-from evoarena.engine.rulebook import MAX_PLAYERS, NOBODY, PerWeapon, Rulebook
+from evoarena.engine.rulebook import MAX_ITEMS, MAX_PLAYERS, NOBODY, PerWeapon, Rulebook
 from evoarena.rules.schema import MAX_ITEM_CLASSES, MAX_WEAPONS
 
 MAX_MISSILES = 512

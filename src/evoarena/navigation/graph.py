@@ -12,6 +12,7 @@ from evoarena.engine.rulebook import ItemKind
 NOWHERE = -1
 MAX_LINKS_PER_NODE = 32
 NEAREST_KEPT = 16  # items of each kind that a node lists
+MOST_IN_SIGHT = 47  # items that are seen from one node
 
 
 class LinkKind(enum.IntEnum):

@@ -10,15 +10,14 @@ from evoarena.compiled.records import Array, Int32, Record, dtype_of
 from evoarena.compiled.vectors import distance, raised
 from evoarena.engine.arena import Scene
 from evoarena.engine.collision import is_clear
-from evoarena.navigation.graph import Graph
+from evoarena.navigation.graph import MOST_IN_SIGHT, Graph
 
 ITEM_SIGHT = 1500.0  # u; beyond this an item is a few pixels
-_MOST_IN_SIGHT = 47
 
 
 class InSight(Record):
     count: Int32
-    items: Annotated[Array[Int32], _MOST_IN_SIGHT]
+    items: Annotated[Array[Int32], MOST_IN_SIGHT]
 
 
 class Sightlines(Record):
@@ -38,7 +37,7 @@ def _look_around(scene: Scene, graph: Graph, sightlines: Sightlines) -> None:
         for item in range(len(graph.landmarks)):
             place = graph.landmarks[item].position
             if (
-                seen.count < _MOST_IN_SIGHT
+                seen.count < MOST_IN_SIGHT
                 and distance(eye, place) < ITEM_SIGHT
                 and is_clear(scene, eye, place)
             ):

@@ -11,6 +11,9 @@ from evoarena.engine.body import SWIMMING, Body, Command, LiftView
 from evoarena.engine.rulebook import TICK, TICK_MS, Physics
 from evoarena.navigation.graph import Link, LinkKind, Node
 
+ARRIVAL = 0.55  # of the spacing: how near a node a travelling bot turns to the next
+PRECISE = 0.3  # the same for a proof, and for a bot that takes care
+
 _GENTLE_APPROACH = 6.0  # 1/s: the wished speed for each unit still to go
 _AT_REST = 0.15  # of full speed
 _ON_THE_SPOT = 6.0  # u

@@ -15,6 +15,8 @@ from evoarena.engine.rulebook import NOBODY, TICK_MS
 from evoarena.engine.triggers import touch_triggers
 from evoarena.navigation.graph import Link, LinkKind, Node
 from evoarena.navigation.steering import (
+    ARRIVAL,
+    PRECISE,
     Phase,
     Wish,
     begin_crossing,
@@ -27,8 +29,6 @@ from evoarena.navigation.steering import (
 )
 from evoarena.navigation.survey import BURNS, Survey, lift_over
 
-ARRIVAL = 0.55  # of the spacing: how near a node a travelling bot turns to the next
-PRECISE = 0.3  # the same for a proof, and for a bot that takes care
 FAILED = -1
 
 _LONGEST_STEP_MS, _LONGEST_SWIM_MS, _LONGEST_LEAP_MS = 500, 1500, 10_000

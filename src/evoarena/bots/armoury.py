@@ -1,0 +1,62 @@
+"""Choosing a weapon by range, from nothing but the figures in the rules."""
+
+import math
+
+from evoarena.bots.mind import Armoury, Mind
+from evoarena.compiled.kernels import kernel
+from evoarena.engine.body import is_loaded
+from evoarena.engine.rulebook import TICK_MS, Rulebook, Weapon
+
+_BAND = 100.0  # u
+_BANDS = 24
+_FIGHTING_BANDS = range(1, 8)  # among which a weapon's best range is sought
+_TYPICAL_AIM_ERROR = 0.05  # radians
+_DODGE = 0.4  # of its speed, by which a target ends up away from where it was expected
+_FREE_SHOTS = 0.5  # a second: a slow weapon's first shot costs no waiting
+_LOYALTY = 1.25  # another weapon must be this much better to be worth the switch
+
+
+def make_armoury(rules: Rulebook) -> Armoury:
+    weapons = [rules.weapons[index] for index in range(len(rules.weapons))]
+    table = [[_worth(rules, weapon, (band + 0.5) * _BAND) for weapon in weapons] for band in range(_BANDS)]
+    best_range = []
+    for index, weapon in enumerate(weapons):
+        edge = max(_FIGHTING_BANDS, key=lambda band: table[band][index] / (math.fsum(table[band]) + 1e-9))
+        best_range.append(min((edge + 0.5) * _BAND, 0.6 * (weapon.range or math.inf)))
+    return Armoury(worth=[worth for row in table for worth in row], best_range=best_range)
+
+
+def _chance(size: float, miss: float) -> float:
+    return size / math.sqrt(size * size + miss * miss)
+
+
+def _worth(rules: Rulebook, weapon: Weapon, distance: float) -> float:
+    """A rough damage a second, less what the shooter does to itself."""
+    physics = rules.physics
+    reach = weapon.range or weapon.speed * weapon.lifetime_ms / 1000
+    if distance > reach + 2 * physics.radius or weapon.gravity * distance > weapon.speed * weapon.speed:
+        return 0.0
+    scatter = distance * (weapon.spread + weapon.spread_limit) / 2
+    flight = distance / max(weapon.speed, weapon.top_speed) if weapon.speed else 0.0
+    sideways = distance * _TYPICAL_AIM_ERROR + scatter / 2 + _DODGE * physics.speed * flight
+    upward = distance * _TYPICAL_AIM_ERROR / 2 + scatter / 2 + weapon.gravity * flight * flight / 8
+    direct = _chance(physics.radius, sideways) * _chance(physics.height / 2, upward)
+    near = 0.0 if weapon.bounces or not weapon.splash_radius else _chance(weapon.splash_radius / 2, sideways)
+    own = (
+        max(1 - distance / weapon.splash_radius, 0) * rules.combat.self_damage if weapon.splash_radius else 0
+    )
+    damage = direct * weapon.damage + (max(near - direct, 0) / 2 - 2 * own) * weapon.splash_damage
+    return max(damage, 1e-3) * weapon.pellets * (1000 / max(weapon.refire_ms, TICK_MS) + _FREE_SHOTS)
+
+
+@kernel
+def best_weapon(mind: Mind, distance: float) -> int:
+    """Of the loaded ones. The one in hand, or being drawn, is favoured."""
+    count, inventory = len(mind.rules.weapons), mind.percept.inventory
+    row, held = min(int(distance / _BAND), _BANDS - 1) * count, mind.memory.intent.weapon
+    best, most = inventory.weapon, -1.0
+    for weapon in range(count):
+        worth = mind.armoury.worth[row + weapon] * (_LOYALTY if weapon == held else 1.0)
+        if worth > most and is_loaded(mind.rules, inventory, weapon):
+            best, most = weapon, worth
+    return best

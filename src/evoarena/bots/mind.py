@@ -1,0 +1,141 @@
+"""All that a brain is given: a percept, its own memory, the graph and the rules."""
+
+import enum
+from typing import Annotated
+
+from evoarena.bots.skill import Reflexes
+from evoarena.compiled.dice import Dice
+from evoarena.compiled.records import SHARED, Array, Int32, Record, Value
+from evoarena.compiled.vectors import Vec
+from evoarena.engine.body import Body, Inventory, LiftView
+from evoarena.engine.rulebook import MAX_ITEMS, MAX_LIFTS, MAX_PLAYERS, Rulebook
+from evoarena.navigation.following import Course, Follower
+from evoarena.navigation.graph import MOST_IN_SIGHT
+from evoarena.navigation.routes import Routes
+from evoarena.trees import MAX_NODES
+
+DECISION_MS = 100
+RAY_COUNT = 3  # 45 degrees to the left, straight ahead, and 45 degrees to the right
+RAY_LENGTH = 1000.0
+
+# Players and items share one numbering as things: players first, then items.
+ABSENT = -1
+FIRST_ITEM = MAX_PLAYERS
+
+
+class Contact(Record):
+    """Another player, as far as eyes, ears and the score board tell."""
+
+    is_enemy: bool
+    alive: bool
+    seen: bool
+    heard: bool
+    position: Vec  # exact if seen, rough if only heard
+    velocity: Vec  # if seen
+
+
+class Glimpse(Value):
+    item: Int32
+    is_there: bool
+
+
+class Percept(Record):
+    body: Annotated[Body, SHARED]  # these two and the lifts are fresh at every tick, the rest at a decision
+    inventory: Annotated[Inventory, SHARED]
+    lifts: Annotated[Array[LiftView], MAX_LIFTS]  # only those close by
+    time: int  # ms
+    node: int  # of the graph, where the bot is
+    hurt_at: int
+    hurt_from: Vec  # a direction; zero if the map did it
+    player_count: int
+    players: Annotated[Array[Contact], MAX_PLAYERS]
+    glimpse_count: int
+    glimpses: Annotated[Array[Glimpse], MOST_IN_SIGHT]
+    rays: Annotated[Array[float], RAY_COUNT]  # the free distance at waist height, if the seat asks for rays
+
+
+class Action(enum.IntEnum):
+    STAY = 0
+    WANDER = 1
+    GO_TO = 2
+    RUN_AWAY = 3
+    TURN_LEFT = 4
+    ATTACK = 5
+
+
+class Behaviour(Value):
+    action: Action
+    target: int  # a thing
+    suitability: float
+
+
+class Intent(Value):
+    """What a brain asks of the motor."""
+
+    course: Course
+    aim_at: int  # a player, or ABSENT
+    look: Vec  # the way to turn when not aiming; zero to look along the course
+    fire: bool
+    weapon: int
+    jump: bool
+
+
+class Track(Record):
+    """What is remembered of another player."""
+
+    known_until: int
+    seen_until: int  # for how long the last sight counts, whatever was heard since
+    noted_at: int
+    position: Vec
+    velocity: Vec
+
+
+class Belief(Record):
+    """What is remembered of an item."""
+
+    back_at: int
+    in_sight_at: int
+    tour: int  # the last tour that called here
+
+
+class NodeState(Record):
+    """Of one node of a tree. A number is kept as a suitability, and a thing as a target."""
+
+    value: Behaviour
+    until: int
+
+
+class Memory(Record):
+    dice: Dice
+    tracks: Annotated[Array[Track], MAX_PLAYERS]
+    beliefs: Annotated[Array[Belief], MAX_ITEMS]
+    health: int  # at the last decision
+    pain: int
+    tour: int
+    tour_goal: int  # a node
+    errand: int  # the thing that `hunter` is after
+    errand_rank: int
+    strafe_side: float
+    strafe_until: int
+    behaviour: Behaviour
+    intent: Intent
+    follower: Follower
+    aim_error: Vec  # sideways and upward, in standard deviations
+    nodes: Annotated[Array[NodeState], MAX_NODES]
+
+
+class Armoury(Record):
+    """What each weapon is worth at each range."""
+
+    worth: Array[float]
+    best_range: Array[float]
+
+
+class Mind(Record):
+    percept: Percept
+    memory: Memory
+    routes: Annotated[Routes, SHARED]
+    rules: Annotated[Rulebook, SHARED]
+    armoury: Annotated[Armoury, SHARED]
+    reflexes: Reflexes
+    strafes: bool

@@ -1,0 +1,78 @@
+"""Keeping the memory up to date with the percept."""
+
+from evoarena.bots.mind import ABSENT, DECISION_MS, Mind
+from evoarena.compiled.dice import seed_dice
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.vectors import ZERO, distance
+from evoarena.engine.rulebook import NEVER
+from evoarena.navigation.following import lose_track
+from evoarena.navigation.graph import NOWHERE
+
+_MEMORY_MS = 7500  # of a player who is neither seen nor heard
+_SEARCHED = 64.0  # u from where a player was last known to be
+_GUESSED_WAIT = 0.5  # of the respawn time, for an item that is found missing
+
+
+@kernel
+def open_mind(mind: Mind, seed: int, seat: int) -> None:
+    """At the start of a match. The rules say when each item first appears."""
+    seed_dice(mind.memory.dice, seed, seat)
+    landmarks = mind.routes.graph.landmarks
+    for index in range(len(landmarks)):
+        belief = mind.memory.beliefs[index]
+        belief.back_at, belief.in_sight_at = (
+            mind.rules.item_types[landmarks[index].type].first_spawn_ms,
+            -NEVER,
+        )
+    mind.memory.tour = 1
+
+
+@kernel
+def begin_life(mind: Mind, time: int) -> None:
+    """Plans and enemies are forgotten; what is known of the items is kept."""
+    memory = mind.memory
+    for index in range(len(memory.tracks)):
+        memory.tracks[index].known_until = memory.tracks[index].seen_until = 0
+    memory.health, memory.tour_goal, memory.errand = 0, NOWHERE, ABSENT
+    memory.follower.deadline = time + _MEMORY_MS
+    lose_track(memory.follower)
+
+
+@kernel
+def _track_players(mind: Mind) -> None:
+    percept = mind.percept
+    for index in range(percept.player_count):
+        contact, track = percept.players[index], mind.memory.tracks[index]
+        if contact.seen or contact.heard:
+            track.position, track.velocity = contact.position, contact.velocity if contact.seen else ZERO
+            track.noted_at, track.known_until = percept.time, percept.time + _MEMORY_MS
+            track.seen_until = track.known_until if contact.seen else track.seen_until
+        elif track.known_until > percept.time and (
+            not contact.alive or distance(track.position, percept.body.position) < _SEARCHED
+        ):
+            track.known_until = track.seen_until = 0
+
+
+@kernel
+def _track_items(mind: Mind) -> None:
+    """An item that vanishes in plain sight has just been taken, so its return is known exactly."""
+    percept = mind.percept
+    for index in range(percept.glimpse_count):
+        glimpse = percept.glimpses[index]
+        belief, respawn_ms = (
+            mind.memory.beliefs[glimpse.item],
+            mind.routes.graph.landmarks[glimpse.item].respawn_ms,
+        )
+        if glimpse.is_there:
+            belief.back_at, belief.in_sight_at = 0, percept.time
+        elif belief.back_at <= percept.time:
+            witnessed = percept.time - belief.in_sight_at <= 2 * DECISION_MS
+            belief.back_at = percept.time + (respawn_ms if witnessed else int(respawn_ms * _GUESSED_WAIT))
+
+
+@kernel
+def remember(mind: Mind) -> None:
+    memory, health = mind.memory, mind.percept.inventory.health
+    memory.pain, memory.health = max(memory.health - health, 0), health
+    _track_players(mind)
+    _track_items(mind)

@@ -1,0 +1,88 @@
+"""Running a tree as a flat program. The dispatch over the primitives is written from their definitions."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.bots.mind import ABSENT, Action, Behaviour, Mind, NodeState
+from evoarena.bots.tree.definition import DEFINITIONS, Definition
+from evoarena.compiled.kernels import kernel, signature
+from evoarena.compiled.records import Array, Int32, Value, dtype_of
+from evoarena.trees import LITERAL, Node
+
+_CONSTANT = -1
+_ARGUMENTS = ("first", "second", "third")
+
+
+class Step(Value):
+    """One node. Its arguments are the values of earlier steps."""
+
+    operation: Int32
+    first: Int32  # for a constant: the thing
+    second: Int32
+    third: Int32
+    number: float
+
+
+def assemble_tree(tree: Node, weapons: Sequence[str]) -> NDArray[Any]:
+    """The steps of a tree, children first. Equal branches always have equal values, so they share a step."""
+    operations = {name: index for index, name in enumerate(DEFINITIONS)}
+    things = {name.upper(): index for index, name in enumerate(weapons)}
+    steps: dict[tuple[float, ...], int] = {}
+
+    def add(node: Node) -> int:
+        if node.name in operations:
+            arguments = [add(child) for child in node.children] + [0] * (len(_ARGUMENTS) - len(node.children))
+            return steps.setdefault((operations[node.name], *arguments, 0.0), len(steps))
+        thing = ABSENT if node.name == LITERAL else things.get(node.name, ABSENT)
+        return steps.setdefault((_CONSTANT, thing, 0, 0, node.value), len(steps))
+
+    add(tree)
+    return np.array(list(steps), dtype_of(Step))
+
+
+def _call(name: str, definition: Definition) -> str:
+    """The expression that applies a primitive, with every value packed as a `Behaviour`."""
+    parameters, result = signature(definition.body)
+    fields, arguments = iter(_ARGUMENTS), []
+    for hint in parameters:
+        if hint in (Mind, NodeState):
+            arguments.append("mind" if hint is Mind else "state")
+        else:
+            part = "" if hint is Behaviour else ".suitability" if hint is float else ".target"
+            arguments.append(f"mind.memory.nodes[step.{next(fields)}].value{part}")
+    call = f"{name}({', '.join(arguments)})"
+    if result is Behaviour:
+        return call
+    return (
+        f"Behaviour(Action.STAY, ABSENT, {call})"
+        if result is float
+        else f"Behaviour(Action.STAY, {call}, 0.0)"
+    )
+
+
+def _write_dispatch() -> Callable[[Mind, Step, NodeState], Behaviour]:
+    scope = dict(globals())
+    lines = ["def _apply(mind: Mind, step: Step, state: NodeState) -> Behaviour:"]
+    for index, definition in enumerate(DEFINITIONS.values()):
+        scope[f"body_{index}"] = definition.body
+        lines.append(f"    if step.operation == {index}: return {_call(f'body_{index}', definition)}")
+    lines.append("    return Behaviour(Action.STAY, step.first, step.number)")
+    exec("\n".join(lines), scope)  # no part of this text comes from a user
+    dispatch: Callable[[Mind, Step, NodeState], Behaviour] = kernel(scope["_apply"])
+    return dispatch
+
+
+_apply = _write_dispatch()
+
+
+@kernel
+def decide_by_tree(mind: Mind, steps: Array[Step]) -> Behaviour:
+    """Every node is evaluated, those of losing branches too."""
+    value = Behaviour(Action.STAY, ABSENT, 0.0)
+    for index in range(len(steps)):
+        state = mind.memory.nodes[index]
+        value = state.value = _apply(mind, steps[index], state)
+    return value

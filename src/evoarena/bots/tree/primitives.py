@@ -1,0 +1,251 @@
+"""The functions that trees are made of. To add one, add it here."""
+
+from evoarena.bots.knowledge import closest_enemy, closest_item, has_ammunition, is_in_sight, range_to
+from evoarena.bots.mind import ABSENT, Action, Behaviour, Mind, NodeState
+from evoarena.bots.tree.definition import (
+    Ammo,
+    Armor,
+    Health,
+    Location,
+    Player,
+    Viewable,
+    Weapon,
+    WeaponType,
+    primitive,
+)
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.maths import PI, atan2, clamp, sin
+from evoarena.engine.body import has_bit
+from evoarena.engine.rulebook import ItemKind
+from evoarena.trees import ADD, COMPLEMENT, LARGEST_NUMBER, MULTIPLY
+
+ACTIVE = 0.1  # the suitability that `sequentialArbiter` compares with
+IDLE = Behaviour(Action.STAY, ABSENT, 0.0)
+
+_FULL_PAIN = 30.0  # points of health
+_HALF_DISTANCE = 500.0  # u
+_SPIKE_MS = 5000
+
+
+@kernel
+def _held(number: float) -> float:
+    return clamp(number, -LARGEST_NUMBER, LARGEST_NUMBER)
+
+
+@kernel
+def _upon(action: Action, thing: int, suitability: float) -> Behaviour:
+    return IDLE if thing == ABSENT else Behaviour(action, thing, suitability)
+
+
+@primitive("stay")
+def stay(suitability: float) -> Behaviour:
+    """Stand still."""
+    return Behaviour(Action.STAY, ABSENT, suitability)
+
+
+@primitive("wanderAround")
+def wander_around(suitability: float) -> Behaviour:
+    """Tour the map's items, and carry on with the same tour when chosen again."""
+    return Behaviour(Action.WANDER, ABSENT, suitability)
+
+
+@primitive("goTo")
+def go_to(place: Location, suitability: float) -> Behaviour:
+    """Take the quickest way to a place."""
+    return _upon(Action.GO_TO, place, suitability)
+
+
+@primitive("pickHealth")
+def pick_health(item: Health, suitability: float) -> Behaviour:
+    """Fetch a health item."""
+    return go_to(item, suitability)
+
+
+@primitive("pickAmmo")
+def pick_ammo(item: Ammo, suitability: float) -> Behaviour:
+    """Fetch ammunition."""
+    return go_to(item, suitability)
+
+
+@primitive("pickWeapon")
+def pick_weapon(item: Weapon, suitability: float) -> Behaviour:
+    """Fetch a weapon."""
+    return go_to(item, suitability)
+
+
+@primitive("pickArmor")
+def pick_armor(item: Armor, suitability: float) -> Behaviour:
+    """Fetch armour."""
+    return go_to(item, suitability)
+
+
+@primitive("runAwayFromPlayer")
+def run_away_from_player(player: Player, suitability: float) -> Behaviour:
+    """Run straight away from a player, as far as walls allow."""
+    return _upon(Action.RUN_AWAY, player, suitability)
+
+
+@primitive("turnLeft")
+def turn_left(suitability: float) -> Behaviour:
+    """Turn on the spot, half a turn in half a second."""
+    return Behaviour(Action.TURN_LEFT, ABSENT, suitability)
+
+
+@primitive("attackPlayer")
+def attack_player(mind: Mind, player: Player, suitability: float) -> Behaviour:
+    """Draw the best weapon for the range and fight, or pursue a player out of sight. Needs ammunition."""
+    return _upon(Action.ATTACK, player, suitability) if player != ABSENT and has_ammunition(mind) else IDLE
+
+
+@primitive("highestActivation")
+def highest_activation(first: Behaviour, second: Behaviour) -> Behaviour:
+    """The more suitable of the two; the first on a tie."""
+    return first if first.suitability >= second.suitability else second
+
+
+@primitive("suitabilityWeighter")
+def suitability_weighter(behaviour: Behaviour, weight: float) -> Behaviour:
+    """The behaviour, with its suitability multiplied by the weight."""
+    return Behaviour(behaviour.action, behaviour.target, _held(behaviour.suitability * weight))
+
+
+@primitive("sequentialArbiter")
+def sequential_arbiter(first: Behaviour, second: Behaviour) -> Behaviour:
+    """The first if its suitability is over 0.1 or the second's is under 0.1; else the second."""
+    return first if first.suitability > ACTIVE or second.suitability < ACTIVE else second
+
+
+@primitive("health", (0, 1))
+def health(mind: Mind) -> float:
+    """Own health: 1 at normal health or more."""
+    return min(mind.percept.inventory.health / mind.rules.health.normal, 1.0)
+
+
+@primitive("ammo", (0, 1))
+def ammo(mind: Mind) -> float:
+    """Ammunition for the weapon in hand, as a share of the most that can be carried."""
+    return ammo_for_weapon(mind, mind.percept.inventory.weapon)
+
+
+@primitive("ammoForWeapon", (0, 1))
+def ammo_for_weapon(mind: Mind, weapon: WeaponType) -> float:
+    """Ammunition for a weapon, as a share of the most that can be carried; 0 if it uses none."""
+    if weapon == ABSENT or mind.rules.weapons[weapon].max_ammo == 0:
+        return 0.0
+    return min(mind.percept.inventory.ammo[weapon] / mind.rules.weapons[weapon].max_ammo, 1.0)
+
+
+@primitive("hasWeapon", switch=True)
+def has_weapon(mind: Mind, weapon: WeaponType) -> float:
+    """1 if the bot owns the weapon."""
+    return 1.0 if weapon != ABSENT and has_bit(mind.percept.inventory.owned, weapon) else 0.0
+
+
+@primitive("hasLoadedWeapon", switch=True)
+def has_loaded_weapon(mind: Mind) -> float:
+    """1 if any weapon but a hand-to-hand one can fire."""
+    return 1.0 if has_ammunition(mind) else 0.0
+
+
+@primitive("pain", (0, LARGEST_NUMBER))
+def pain(mind: Mind) -> float:
+    """Health lost since the last decision, over 30."""
+    return mind.memory.pain / _FULL_PAIN
+
+
+@primitive("time", (0, LARGEST_NUMBER))
+def time(mind: Mind) -> float:
+    """Seconds since the match began."""
+    return mind.percept.time / 1000
+
+
+@primitive("nearestAmmo")
+def nearest_ammo(mind: Mind) -> Ammo:
+    """The soonest reached ammunition for an owned weapon that is believed to be there."""
+    return closest_item(mind, ItemKind.AMMO)
+
+
+@primitive("nearestArmor")
+def nearest_armor(mind: Mind) -> Armor:
+    """The soonest reached armour that the bot can take and believes to be there."""
+    return closest_item(mind, ItemKind.ARMOUR)
+
+
+@primitive("nearestHealth")
+def nearest_health(mind: Mind) -> Health:
+    """The soonest reached health that the bot can take and believes to be there."""
+    return closest_item(mind, ItemKind.HEALTH)
+
+
+@primitive("nearestWeapon")
+def nearest_weapon(mind: Mind) -> Weapon:
+    """The soonest reached weapon that the bot lacks or has half emptied, and believes to be there."""
+    return closest_item(mind, ItemKind.WEAPON)
+
+
+@primitive("nearestEnemy")
+def nearest_enemy(mind: Mind) -> Player:
+    """The nearest enemy in sight; else the nearest that was seen or heard in the last 7.5 s."""
+    return closest_enemy(mind)
+
+
+@primitive("see", switch=True)
+def see(mind: Mind, thing: Viewable) -> float:
+    """1 if the thing is in sight."""
+    return 1.0 if is_in_sight(mind, thing) else 0.0
+
+
+@primitive("seeAnyEnemy", switch=True)
+def see_any_enemy(mind: Mind) -> float:
+    """1 if an enemy is in sight."""
+    return see(mind, closest_enemy(mind))
+
+
+@primitive("distanceTo", (-1, 1))
+def distance_to(mind: Mind, place: Location) -> float:
+    """The straight distance by an arctangent: 0 here, 0.5 at 500 units, 1 far away; -1 if absent."""
+    return -1.0 if place == ABSENT else atan2(range_to(mind, place), _HALF_DISTANCE) / (PI / 2)
+
+
+@primitive(ADD)
+def add(a: float, b: float) -> float:
+    """The sum."""
+    return _held(a + b)
+
+
+@primitive(MULTIPLY)
+def multiply(a: float, b: float) -> float:
+    """The product; "and" for values of 0 and 1."""
+    return _held(a * b)
+
+
+@primitive(COMPLEMENT)
+def complement(x: float) -> float:
+    """One less the number; "not" for values of 0 and 1."""
+    return _held(1.0 - x)
+
+
+@primitive("sin", (-1, 1))
+def sine(x: float) -> float:
+    """The sine of an angle in radians."""
+    return clamp(sin(x), -1.0, 1.0)
+
+
+@primitive("min")
+def minimum(a: float, b: float) -> float:
+    """The smaller; "and" for values of 0 and 1."""
+    return a if a < b else b
+
+
+@primitive("max")
+def maximum(a: float, b: float) -> float:
+    """The larger; "or" for values of 0 and 1."""
+    return a if a > b else b
+
+
+@primitive("spike", (0, 1))
+def spike(mind: Mind, state: NodeState, x: float) -> float:
+    """1 while the number is over 0.5, then falling evenly to 0 in 5 s."""
+    if x > 0.5:
+        state.until = mind.percept.time + _SPIKE_MS
+    return max(state.until - mind.percept.time, 0) / _SPIKE_MS

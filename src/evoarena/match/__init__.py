@@ -1,0 +1,1 @@
+"""A match as a pure function: `MatchSpec` in, `MatchResult` out."""

@@ -1,0 +1,98 @@
+"""The loop of a match: sense, decide, act, and let the world answer."""
+
+from evoarena.bots.aiming import waver
+from evoarena.bots.behaviours import carry_out
+from evoarena.bots.hunter import decide_as_hunter
+from evoarena.bots.mind import ABSENT, DECISION_MS
+from evoarena.bots.motor import drive
+from evoarena.bots.remembering import begin_life, open_mind, remember
+from evoarena.bots.tree.interpreter import decide_by_tree
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.vectors import distance
+from evoarena.engine.game import play_tick, start_game
+from evoarena.engine.rulebook import NEVER, NOBODY
+from evoarena.engine.world import EventKind, World, emit
+from evoarena.match.senses import perceive, perceive_lifts
+from evoarena.match.state import STUCK_DECISIONS, Brain, MatchState, Seat
+from evoarena.navigation.graph import NOWHERE
+
+_STUCK_WITHIN = 32.0  # u
+
+
+@kernel
+def _start(match: MatchState) -> None:
+    start_game(match.world, match.seed)
+    for who in range(len(match.seats)):
+        seat = match.seats[who]
+        open_mind(seat.mind, match.seed, who)
+        seat.mind.percept.player_count = len(match.seats)
+        for other in range(len(match.seats)):
+            seat.gazes[other].last_in_view, seat.gazes[other].blocker = -NEVER, NOBODY
+    match.has_started = True
+
+
+@kernel
+def _decide(seat: Seat, time: int) -> None:
+    mind, memory = seat.mind, seat.mind.memory
+    if not seat.is_awake:
+        begin_life(mind, time)
+        seat.is_awake, seat.travelling_for = True, 0
+    remember(mind)
+    memory.behaviour = (
+        decide_as_hunter(mind) if seat.brain == Brain.HUNTER else decide_by_tree(mind, seat.steps)
+    )
+    memory.intent = carry_out(mind, memory.behaviour)
+    if memory.intent.aim_at != ABSENT:
+        waver(mind)
+
+
+@kernel
+def _watch_for_sticking(world: World, seat: Seat, who: int) -> None:
+    """Stuck is having wanted to get somewhere for two seconds, and being where one was."""
+    goal, position = seat.mind.memory.intent.course.goal, world.scene.bodies[who].position
+    if goal == NOWHERE or goal == seat.mind.percept.node:
+        seat.travelling_for = 0
+        return
+    slot = seat.travelling_for % STUCK_DECISIONS
+    if seat.travelling_for >= STUCK_DECISIONS and distance(seat.trail[slot], position) < _STUCK_WITHIN:
+        emit(world, EventKind.STUCK, who, who, 0, DECISION_MS)
+    seat.trail[slot] = position
+    seat.travelling_for += 1
+
+
+@kernel
+def _has_winner(match: MatchState) -> bool:
+    world = match.world
+    for who in range(len(match.seats) if match.score_limit > 0 else 0):
+        score = 0
+        for mate in range(len(match.seats)):
+            score += world.tallies[mate].score if world.players[mate].team == world.players[who].team else 0
+        if score >= match.score_limit:
+            return True
+    return False
+
+
+@kernel
+def advance(match: MatchState, ticks: int) -> None:
+    """Play on for some ticks. Stopping and going on again changes nothing."""
+    world = match.world
+    if not match.has_started:
+        _start(match)
+    for _ in range(ticks):
+        if world.time >= match.ends_at or _has_winner(match):
+            break
+        deciding = world.time % DECISION_MS == 0
+        if deciding:
+            perceive(match)
+        for who in range(len(match.seats)):
+            seat, player = match.seats[who], world.players[who]
+            seat.is_awake = seat.is_awake and player.alive
+            if seat.brain == Brain.OUTSIDE or not player.alive:
+                continue
+            if deciding:
+                _decide(seat, world.time)
+                _watch_for_sticking(world, seat, who)
+            if seat.is_awake:
+                perceive_lifts(world, seat.mind)
+                player.command = drive(seat.mind, world.time)
+        play_tick(world)

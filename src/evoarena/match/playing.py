@@ -1,0 +1,131 @@
+"""Setting a match up, playing it, and reading its result."""
+
+import functools
+import hashlib
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.bots.bot import Bot
+from evoarena.bots.mind import Percept
+from evoarena.bots.skill import Skill, reflexes
+from evoarena.bots.tree.interpreter import assemble_tree
+from evoarena.compiled.native import native
+from evoarena.compiled.records import as_numpy, dtype_of, fill
+from evoarena.compiled.vectors import Vec
+from evoarena.engine.body import Command
+from evoarena.engine.rulebook import MAX_PLAYERS, TICK_MS
+from evoarena.engine.spawning import spawn_at
+from evoarena.engine.world import Event
+from evoarena.match.loop import advance
+from evoarena.match.stage import Stage
+from evoarena.match.state import Brain, MatchState, Seat
+from evoarena.navigation.routes import Routes, new_routes
+
+_TICKS_A_CALL = 20_000  # so that Ctrl-C is noticed during a long match
+
+_steps = functools.lru_cache(maxsize=4096)(assemble_tree)
+_reflexes = functools.lru_cache(maxsize=64)(reflexes)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    bot: Bot | None  # None for a seat that takes commands from outside
+    team: int
+    skill: Skill
+    start: tuple[Vec, Vec] | None = None  # the position and look of the first life, instead of a spawn point
+    wants_rays: bool = False
+
+
+@dataclass(frozen=True)
+class MatchSpec:
+    stage: Stage
+    entrants: tuple[Entrant, ...]
+    seed: int
+    seconds: float
+    score_limit: int = 0  # ends the match early when a team reaches it
+    strafe: bool = True
+    log_size: int = 0  # how many events to keep
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    tallies: NDArray[Any]  # a `Tally` for each entrant
+    seconds: float
+    digest: bytes
+    events: NDArray[Any]
+    cpu_seconds: float
+
+
+class Match:
+    """A match in progress."""
+
+    def __init__(self, spec: MatchSpec, routes: Routes | None = None) -> None:
+        if not 1 <= len(spec.entrants) <= MAX_PLAYERS:
+            raise ValueError(f"a match has 1 to {MAX_PLAYERS} players, not {len(spec.entrants)}")
+        self._started = time.thread_time()
+        venue, navigation = spec.stage.venue, spec.stage.navigation
+        self.state = MatchState(
+            seats=np.zeros(len(spec.entrants), dtype_of(Seat)),
+            sightlines=navigation.sightlines,
+            seed=spec.seed,
+            ends_at=round(spec.seconds * 1000),
+            score_limit=spec.score_limit,
+        )
+        self.world = self.state.world
+        fill(self.world, rules=venue.rulebook, log=np.zeros(spec.log_size, dtype_of(Event)))
+        fill(
+            self.world.scene, arena=venue.arena, physics=venue.rulebook.physics, body_count=len(spec.entrants)
+        )
+        routes = routes or new_routes(navigation.graph)
+        for who, entrant in enumerate(spec.entrants):
+            self._seat(spec, routes, who, entrant)
+
+    def _seat(self, spec: MatchSpec, routes: Routes, who: int, entrant: Entrant) -> None:
+        seat, player, venue = self.state.seats[who], self.world.players[who], spec.stage.venue
+        player.team, seat.wants_rays = entrant.team, entrant.wants_rays
+        if entrant.bot is not None and isinstance(entrant.bot.brain, str):
+            seat.brain = Brain[entrant.bot.brain.upper()]
+        elif entrant.bot is not None:
+            fill(seat, brain=Brain.TREE, steps=_steps(entrant.bot.brain, tuple(venue.rules.weapons)))
+        fill(seat.mind, routes=routes, rules=venue.rulebook, armoury=spec.stage.armoury)
+        fill(seat.mind, reflexes=_reflexes(entrant.skill), strafes=spec.strafe)
+        fill(seat.mind.percept, body=self.world.scene.bodies[who], inventory=player.inventory)
+        if entrant.start is not None:
+            spawn_at(self.world, who, *entrant.start)
+
+    def advance(self, ticks: int) -> bool:
+        """Play on; false if the match ended first."""
+        target = self.world.time + ticks * TICK_MS
+        native(advance)(self.state, ticks)
+        return self.world.time == target
+
+    def command(self, who: int, command: Command) -> None:
+        """For a seat without a bot. The command holds until the next one, or until the player dies."""
+        self.world.players[who].command = command
+
+    def percept(self, who: int) -> Percept:
+        return self.state.seats[who].mind.percept
+
+    def result(self) -> MatchResult:
+        world, count = self.world, len(self.state.seats)
+        tallies = as_numpy(world.tallies)[:count].copy()
+        bodies = as_numpy(world.scene.bodies)[:count]
+        summary = (world.time, world.event_hash, world.event_count)
+        digest = hashlib.sha256(
+            repr(summary).encode() + tallies.tobytes() + bodies["position"].tobytes()
+        ).digest()
+        events = as_numpy(world.log)[: world.event_count]
+        return MatchResult(tallies, world.time / 1000, digest, events, time.thread_time() - self._started)
+
+
+def play_match(spec: MatchSpec) -> MatchResult:
+    native(advance)  # compile before the clock starts
+    with spec.stage.borrow_routes() as routes:
+        match = Match(spec, routes)
+        while match.advance(_TICKS_A_CALL):
+            pass
+        return match.result()

@@ -1,0 +1,142 @@
+"""Filling each seat's percept with what its player can see and hear, and nothing else."""
+
+from evoarena.bots.mind import DECISION_MS, RAY_COUNT, RAY_LENGTH, Glimpse, Mind
+from evoarena.compiled.dice import either_way
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.vectors import Vec, distance, dot, flat, left_of, length, unit
+from evoarena.engine.body import NO_LIFT, centre, eye
+from evoarena.engine.collision import CLEAR, clip_to_shape, ray, trace_map
+from evoarena.engine.lifts import deck_centre, view_lift
+from evoarena.engine.powerups import powers
+from evoarena.engine.rulebook import NOBODY
+from evoarena.engine.world import World, are_enemies
+from evoarena.match.state import Gaze, MatchState
+from evoarena.navigation.graph import locate
+
+_BLINK_MS = 1000  # a player who is out of view for less need not be noticed afresh
+_MUZZLE_FLASH_MS = 500  # for how long a shot gives an invisible player away
+_RUNNING = 0.6  # of full speed; slower steps are silent
+_HEARING_ERROR = 0.15  # of the distance, each way
+_AT_HAND = 100.0  # u within which an item is noticed whichever way the player looks
+_LIFT_SIGHT = 400.0  # u, measured level
+
+
+@kernel
+def _is_in_view(mind: Mind, line: Vec) -> bool:
+    return dot(line, mind.percept.body.look) >= mind.reflexes.view_cos * length(line)
+
+
+@kernel
+def _could_see(world: World, mind: Mind, other: int, line: Vec) -> bool:
+    player = world.players[other]
+    shows = world.time - player.fired_at < _MUZZLE_FLASH_MS
+    return _is_in_view(mind, line) and (
+        shows or length(line) < powers(world.rules, player.inventory).seen_within
+    )
+
+
+@kernel
+def _is_line_free(world: World, gaze: Gaze, start: Vec, end: Vec) -> bool:
+    """What blocked the line last time most likely still does."""
+    line = ray(start, end)
+    if gaze.blocker != NOBODY and clip_to_shape(world.scene.arena, gaze.blocker, line, CLEAR).fraction < 1.0:
+        return False
+    hit = trace_map(world.scene, line)
+    gaze.blocker = hit.shape if hit.model == 0 else NOBODY
+    return hit.fraction == 1.0
+
+
+@kernel
+def _is_audible(world: World, other: int, gap: float) -> bool:
+    body, rules = world.scene.bodies[other], world.rules
+    if world.time - world.players[other].noise_at < DECISION_MS:
+        return gap < rules.combat.hearing
+    is_running = body.on_ground and length(body.velocity) > _RUNNING * rules.physics.speed
+    return is_running and gap < rules.combat.footstep_hearing
+
+
+@kernel
+def _perceive_player(match: MatchState, who: int, other: int, in_view: bool) -> None:
+    world, seat = match.world, match.seats[who]
+    contact, gaze, body = seat.mind.percept.players[other], seat.gazes[other], world.scene.bodies[other]
+    if in_view:
+        gaze.first_in_view = world.time if world.time - gaze.last_in_view > _BLINK_MS else gaze.first_in_view
+        gaze.last_in_view = world.time
+    gap = distance(body.position, seat.mind.percept.body.position)
+    contact.is_enemy, contact.alive = are_enemies(world, who, other), world.players[other].alive
+    contact.seen = in_view and world.time - gaze.first_in_view >= seat.mind.reflexes.reaction_ms
+    contact.heard = contact.alive and _is_audible(world, other, gap)
+    if contact.seen:
+        contact.position, contact.velocity = body.position, body.velocity
+    elif contact.heard:
+        dice = seat.mind.memory.dice
+        contact.position = body.position + Vec(either_way(dice), either_way(dice), 0.0) * (
+            gap * _HEARING_ERROR
+        )
+
+
+@kernel
+def _perceive_pair(match: MatchState, one: int, other: int) -> None:
+    world = match.world
+    one_sees = other_sees = False
+    if world.players[one].alive and world.players[other].alive:
+        start, end = (
+            eye(world.rules.physics, world.scene.bodies[one]),
+            eye(world.rules.physics, world.scene.bodies[other]),
+        )
+        one_sees = _could_see(world, match.seats[one].mind, other, end - start)
+        other_sees = _could_see(world, match.seats[other].mind, one, start - end)
+        if (one_sees or other_sees) and not _is_line_free(world, match.seats[one].gazes[other], start, end):
+            one_sees = other_sees = False
+    _perceive_player(match, one, other, one_sees)
+    _perceive_player(match, other, one, other_sees)
+
+
+@kernel
+def _perceive_items(match: MatchState, mind: Mind) -> None:
+    world, percept = match.world, mind.percept
+    in_sight, viewpoint, count = (
+        match.sightlines.nodes[percept.node],
+        eye(world.rules.physics, percept.body),
+        0,
+    )
+    for index in range(in_sight.count):
+        item = in_sight.items[index]
+        line = world.scene.arena.items[item].position - viewpoint
+        percept.glimpses[count] = Glimpse(item, world.item_returns[item] <= world.time)
+        count += 1 if (dot(line, line) < _AT_HAND * _AT_HAND) | _is_in_view(mind, line) else 0
+    percept.glimpse_count = count
+
+
+@kernel
+def _cast_rays(world: World, mind: Mind) -> None:
+    start, ahead = centre(world.rules.physics, mind.percept.body), unit(flat(mind.percept.body.look))
+    for index in range(RAY_COUNT):
+        direction = unit(ahead + left_of(ahead) * (1 - index))
+        mind.percept.rays[index] = (
+            RAY_LENGTH * trace_map(world.scene, ray(start, start + direction * RAY_LENGTH)).fraction
+        )
+
+
+@kernel
+def perceive_lifts(world: World, mind: Mind) -> None:
+    body = mind.percept.body
+    for index in range(len(world.scene.arena.lifts)):
+        is_near = length(flat(deck_centre(world.scene.arena.lifts[index]) - body.position)) < _LIFT_SIGHT
+        mind.percept.lifts[index] = view_lift(world.scene, index, body) if is_near else NO_LIFT
+
+
+@kernel
+def perceive(match: MatchState) -> None:
+    world = match.world
+    for who in range(len(match.seats)):
+        for other in range(who + 1, len(match.seats)):
+            _perceive_pair(match, who, other)
+        mind, player = match.seats[who].mind, world.players[who]
+        if player.alive:
+            percept = mind.percept
+            percept.time, percept.hurt_at, percept.hurt_from = world.time, player.hurt_at, player.hurt_from
+            percept.node = locate(mind.routes.graph, percept.body.position)
+            _perceive_items(match, mind)
+            if match.seats[who].wants_rays:
+                _cast_rays(world, mind)

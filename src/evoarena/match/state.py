@@ -1,0 +1,49 @@
+"""The record that holds all of a match: the world, and each seat's mind."""
+
+import enum
+from typing import Annotated
+
+from evoarena.bots.mind import Mind
+from evoarena.bots.tree.interpreter import Step
+from evoarena.compiled.records import SHARED, Array, Int32, Record
+from evoarena.compiled.vectors import Vec
+from evoarena.engine.rulebook import MAX_PLAYERS
+from evoarena.engine.world import World
+from evoarena.navigation.sightlines import Sightlines
+
+STUCK_DECISIONS = 20  # two seconds
+
+
+class Brain(enum.IntEnum):
+    OUTSIDE = 0  # the seat takes its commands from Python
+    HUNTER = 1
+    TREE = 2
+
+
+class Gaze(Record):
+    """One seat's view of another."""
+
+    first_in_view: int
+    last_in_view: int
+    blocker: Int32  # the shape that last came between them
+
+
+class Seat(Record):
+    brain: Brain
+    steps: Array[Step]
+    wants_rays: bool
+    is_awake: bool  # it has made a decision in this life
+    gazes: Annotated[Array[Gaze], MAX_PLAYERS]
+    trail: Annotated[Array[Vec], STUCK_DECISIONS]
+    travelling_for: int  # decisions
+    mind: Mind
+
+
+class MatchState(Record):
+    world: World
+    sightlines: Annotated[Sightlines, SHARED]
+    seed: int
+    ends_at: int  # ms
+    score_limit: int  # 0 for none
+    has_started: bool
+    seats: Array[Seat]

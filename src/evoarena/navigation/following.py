@@ -1,0 +1,207 @@
+"""Following the graph in play, link by link, and getting back onto it after a knock."""
+
+from evoarena.compiled.dice import Dice, either_way
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.records import Array, Record, Value
+from evoarena.compiled.vectors import ZERO, Vec, distance, dot, flat, length, unit
+from evoarena.engine.body import NO_LIFT, SWIMMING, Body, LiftView
+from evoarena.engine.rulebook import NOBODY, TICK_MS, Physics
+from evoarena.navigation.graph import NOWHERE, Graph, Link, LinkKind, locate
+from evoarena.navigation.routes import Routes, next_link
+from evoarena.navigation.steering import (
+    ARRIVAL,
+    PRECISE,
+    STAND,
+    Crossing,
+    Phase,
+    Wish,
+    begin_crossing,
+    has_footing,
+    head_for,
+    is_at,
+    steer,
+    stop_at,
+    way_to_face,
+)
+
+_STRAYED = 2.6  # spacings from the end of a walk
+_OFF_GRAPH = 1.3  # spacings from the nearest node
+_SLACK_MS, _SETTLING_MS, _LIFT_WAIT_MS = 300, 1000, 6000  # beyond twice a link's proven time
+_CARE_MS = 1000  # for how long a failure makes a bot pass through every node exactly
+_WRIGGLE_MS = 250
+_LEAST_ALIGNMENT = 0.3  # the cosine between a heading and a link that will do for it
+_BRINK_DISLIKE = 0.6
+
+
+class Course(Value):
+    """Where to travel: to a node, or else in a direction, or else nowhere."""
+
+    goal: int
+    heading: Vec
+
+
+HALT = Course(NOWHERE, ZERO)
+
+
+class Follower(Record):
+    node: int  # where the present link began; NOWHERE when the bot must find itself again
+    link: int
+    crossing: Crossing
+    deadline: int
+    careful_until: int
+    wriggle_until: int
+    wriggle: Vec
+    facing: Vec  # the way to look while travelling, or zero
+    is_blocked: bool  # no link leads along the course
+
+
+@kernel
+def lose_track(follower: Follower) -> None:
+    follower.node = follower.link = NOWHERE
+
+
+@kernel
+def _is_committed(follower: Follower, link: Link) -> bool:
+    return link.kind > LinkKind.SWIM and follower.crossing.phase >= Phase.RIDING
+
+
+@kernel
+def _fail(follower: Follower, dice: Dice, time: int) -> None:
+    """Take care at first. If that fails too, something is in the way: try a hop to any side."""
+    if time < follower.careful_until:
+        follower.wriggle = unit(Vec(either_way(dice), either_way(dice), 0.0))
+        follower.wriggle_until = time + _WRIGGLE_MS
+    follower.careful_until, follower.deadline = time + _CARE_MS, time + _CARE_MS - _SLACK_MS
+    lose_track(follower)
+
+
+@kernel
+def _note_progress(
+    graph: Graph, physics: Physics, body: Body, follower: Follower, lift: LiftView, radius: float
+) -> None:
+    link = graph.links[follower.link]
+    target = graph.nodes[link.target]
+    if link.kind <= LinkKind.SWIM:
+        if is_at(physics, body, target, radius):
+            follower.node, follower.link = link.target, NOWHERE
+        elif distance(body.position, target.position) > _STRAYED * graph.spacing + physics.step_height:
+            lose_track(follower)
+    elif follower.crossing.phase == Phase.LEAVING:
+        if has_footing(body) and not body.launched and not lift.is_underfoot:
+            lose_track(follower)
+    elif follower.crossing.phase == Phase.SETTLING and not has_footing(body):
+        lose_track(follower)
+
+
+@kernel
+def _alignment(graph: Graph, body: Body, link: Link, heading: Vec) -> float:
+    if link.kind > LinkKind.SWIM:
+        return -1.0
+    target = graph.nodes[link.target]
+    alignment = dot(unit(flat(target.position - body.position)), heading)
+    return -1.0 if target.stranded else alignment - (_BRINK_DISLIKE if target.at_brink else 0.0)
+
+
+@kernel
+def _choose_link(routes: Routes, body: Body, node: int, course: Course) -> int:
+    if course.goal != NOWHERE:
+        return next_link(routes, node, course.goal)
+    graph, best, best_alignment = routes.graph, NOWHERE, _LEAST_ALIGNMENT
+    for index in range(graph.nodes[node].first_link, graph.nodes[node].end_link):
+        alignment = _alignment(graph, body, graph.links[index], course.heading)
+        if alignment > best_alignment:
+            best, best_alignment = index, alignment
+    return best
+
+
+@kernel
+def _reconsider(routes: Routes, body: Body, follower: Follower, course: Course) -> None:
+    """Give up a link that no longer serves, and go on from its nearer end."""
+    graph = routes.graph
+    link = graph.links[follower.link]
+    if course.goal != NOWHERE:
+        serves = next_link(routes, link.source, course.goal) == follower.link
+    else:
+        serves = _alignment(graph, body, link, course.heading) > 0.0
+    if not serves and not _is_committed(follower, link):
+        to_source = distance(body.position, graph.nodes[link.source].position)
+        is_past_half = distance(body.position, graph.nodes[link.target].position) < to_source
+        follower.node, follower.link = link.target if is_past_half else link.source, NOWHERE
+
+
+@kernel
+def _begin(graph: Graph, follower: Follower, index: int, time: int) -> None:
+    link = graph.links[index]
+    follower.link = index
+    begin_crossing(follower.crossing, link)
+    waiting = _LIFT_WAIT_MS if link.kind == LinkKind.LIFT else _SETTLING_MS if link.needs_rest else 0
+    follower.deadline = time + 2 * link.duration_ms + _SLACK_MS + waiting
+
+
+@kernel
+def _return_to_graph(graph: Graph, physics: Physics, body: Body, follower: Follower) -> Wish:
+    node = graph.nodes[follower.node]
+    follower.node, follower.facing = NOWHERE, unit(flat(node.position - body.position))
+    must_jump = (
+        body.on_ground and node.position.z - body.position.z > physics.step_height and not body.jump_held
+    )
+    return Wish(head_for(physics, body, node).direction, must_jump)
+
+
+@kernel
+def _stay(graph: Graph, physics: Physics, body: Body, follower: Follower, course: Course, time: int) -> Wish:
+    """At the goal, or with no way on."""
+    node, arrived = graph.nodes[follower.node], follower.node == course.goal
+    follower.is_blocked, follower.deadline = not arrived, time + _CARE_MS
+    if body.water_level >= SWIMMING:
+        return head_for(physics, body, node) if arrived else Wish(Vec(0.0, 0.0, 1.0), False)
+    return Wish(stop_at(physics, body, node.position), False) if arrived or node.at_brink else STAND
+
+
+@kernel
+def _lift_of(graph: Graph, follower: Follower, lifts: Array[LiftView]) -> LiftView:
+    lift = NOBODY if follower.link == NOWHERE else graph.links[follower.link].lift
+    return NO_LIFT if lift == NOBODY else lifts[lift]
+
+
+@kernel
+def follow(
+    routes: Routes,
+    physics: Physics,
+    body: Body,
+    lifts: Array[LiftView],
+    follower: Follower,
+    course: Course,
+    dice: Dice,
+    time: int,
+) -> Wish:
+    """One tick of travel."""
+    graph, careful = routes.graph, time < follower.careful_until
+    radius = (PRECISE if careful else ARRIVAL) * graph.spacing
+    follower.facing, follower.is_blocked = ZERO, False
+    if follower.link != NOWHERE:
+        _note_progress(graph, physics, body, follower, _lift_of(graph, follower, lifts), radius)
+    if follower.link != NOWHERE:
+        _reconsider(routes, body, follower, course)
+    if time > follower.deadline:
+        _fail(follower, dice, time)
+    if time < follower.wriggle_until:
+        return Wish(follower.wriggle, body.on_ground and not body.jump_held)
+    if follower.link == NOWHERE:
+        if (
+            follower.node == NOWHERE
+            or length(body.position - graph.nodes[follower.node].position) > graph.spacing
+        ):
+            follower.node = locate(graph, body.position)
+            near = radius if careful else _OFF_GRAPH * graph.spacing
+            if not is_at(physics, body, graph.nodes[follower.node], near):
+                follower.deadline += 0 if has_footing(body) else TICK_MS
+                return _return_to_graph(graph, physics, body, follower)
+        chosen = _choose_link(routes, body, follower.node, course)
+        if chosen == NOWHERE:
+            return _stay(graph, physics, body, follower, course, time)
+        _begin(graph, follower, chosen, time)
+    link = graph.links[follower.link]
+    source, target = graph.nodes[link.source], graph.nodes[link.target]
+    follower.facing = way_to_face(body, link, target, follower.crossing)
+    return steer(physics, body, link, source, target, follower.crossing, _lift_of(graph, follower, lifts))
