@@ -13,6 +13,7 @@ _FIGHTING_BANDS = range(1, 8)  # among which a weapon's best range is sought
 _TYPICAL_AIM_ERROR = 0.05  # radians
 _DODGE = 0.4  # of its speed, by which a target ends up away from where it was expected
 _FREE_SHOTS = 0.5  # a second: a slow weapon's first shot costs no waiting
+_CONTACT = 0.25  # the share of the time that a hand-to-hand weapon touches an enemy who moves
 _LOYALTY = 1.25  # another weapon must be this much better to be worth the switch
 
 
@@ -46,6 +47,7 @@ def _worth(rules: Rulebook, weapon: Weapon, distance: float) -> float:
         max(1 - distance / weapon.splash_radius, 0) * rules.combat.self_damage if weapon.splash_radius else 0
     )
     damage = direct * weapon.damage + (max(near - direct, 0) / 2 - 2 * own) * weapon.splash_damage
+    damage *= _CONTACT if weapon.fires_on_contact else 1.0
     return max(damage, 1e-3) * weapon.pellets * (1000 / max(weapon.refire_ms, TICK_MS) + _FREE_SHOTS)
 
 

@@ -41,7 +41,7 @@ def _next_call(mind: Mind) -> int:
     if chosen == NOWHERE:
         memory.tour += 1
         node = below(memory.dice, len(graph.nodes))
-        return NOWHERE if graph.nodes[node].stranded or graph.nodes[node].swimming else node
+        return NOWHERE if graph.nodes[node].stranded or graph.nodes[node].swimming else graph.nodes[node].hub
     memory.beliefs[chosen].tour = memory.tour
     return graph.landmarks[chosen].node
 

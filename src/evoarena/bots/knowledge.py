@@ -21,7 +21,7 @@ def position_of(mind: Mind, thing: int) -> Vec:
 @kernel
 def node_of(mind: Mind, thing: int) -> int:
     if thing < FIRST_ITEM:
-        return locate(mind.routes.graph, position_of(mind, thing))
+        return mind.routes.graph.nodes[locate(mind.routes.graph, position_of(mind, thing))].hub
     return mind.routes.graph.landmarks[thing - FIRST_ITEM].node
 
 

@@ -5,11 +5,11 @@ from evoarena.compiled.dice import seed_dice
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import ZERO, distance
 from evoarena.engine.rulebook import NEVER
-from evoarena.navigation.following import lose_track
+from evoarena.navigation.following import start_afresh
 from evoarena.navigation.graph import NOWHERE
 
 _MEMORY_MS = 7500  # of a player who is neither seen nor heard
-_SEARCHED = 64.0  # u from where a player was last known to be
+_SEARCHED = 100.0  # u from where a player was last known to be
 _GUESSED_WAIT = 0.5  # of the respawn time, for an item that is found missing
 
 
@@ -34,8 +34,7 @@ def begin_life(mind: Mind, time: int) -> None:
     for index in range(len(memory.tracks)):
         memory.tracks[index].known_until = memory.tracks[index].seen_until = 0
     memory.health, memory.tour_goal, memory.errand = 0, NOWHERE, ABSENT
-    memory.follower.deadline = time + _MEMORY_MS
-    lose_track(memory.follower)
+    start_afresh(memory.follower, time)
 
 
 @kernel

@@ -87,9 +87,17 @@ def _stored_type(layout: records.Scalar) -> Any:
     return ir.DoubleType() if layout.kind is float else ir.IntType(8 * layout.dtype.itemsize)
 
 
-def _load(context: Any, builder: Any, layout: Layout, address: Any) -> Any:
+def _tag(access: Any, place: str) -> Any:
+    """Tell LLVM that a write to one field never changes a field of another name, so it need not read again."""
+    module, zero = access.module, _INT(0)
+    kind = module.add_metadata([place, module.add_metadata(["evoarena"]), zero])
+    access.set_metadata("tbaa", module.add_metadata([kind, kind, zero]))
+    return access
+
+
+def _load(context: Any, builder: Any, layout: Layout, address: Any, place: str) -> Any:
     def read(kind: Any, offset: int = 0) -> Any:
-        return builder.load(builder.bitcast(_shift(builder, address, offset), kind.as_pointer()))
+        return _tag(builder.load(builder.bitcast(_shift(builder, address, offset), kind.as_pointer())), place)
 
     kind = _loaded_type(layout)
     if isinstance(layout, records.Scalar):
@@ -105,20 +113,20 @@ def _load(context: Any, builder: Any, layout: Layout, address: Any) -> Any:
     if isinstance(kind, RecordType):
         return read(_ADDRESS) if isinstance(layout, records.Pointer) else address
     fields = layout.fields.values()
-    parts = [_load(context, builder, f.layout, _shift(builder, address, f.offset)) for f in fields]
+    parts = [_load(context, builder, f.layout, _shift(builder, address, f.offset), place) for f in fields]
     return _pack(context, builder, kind, parts)
 
 
-def _store(builder: Any, layout: Layout, address: Any, value: Any) -> None:
+def _store(builder: Any, layout: Layout, address: Any, value: Any, place: str) -> None:
     if isinstance(layout, records.Scalar):
         stored = _stored_type(layout)
         if layout.kind is not float:
             value = builder.zext(value, stored) if layout.kind is bool else builder.trunc(value, stored)
-        builder.store(value, builder.bitcast(address, stored.as_pointer()))
+        _tag(builder.store(value, builder.bitcast(address, stored.as_pointer())), place)
     elif isinstance(_loaded_type(layout), ValueType):
         for index, field in enumerate(layout.fields.values()):
             part = builder.extract_value(value, index)
-            _store(builder, field.layout, _shift(builder, address, field.offset), part)
+            _store(builder, field.layout, _shift(builder, address, field.offset), part, place)
     else:
         raise TypeError("A kernel can assign numbers and values, but not records or arrays.")
 
@@ -131,6 +139,10 @@ def _element_address(context: Any, builder: Any, kind: ArrayType, array: Any, in
             context.call_conv.return_user_exc(builder, IndexError, ())
     offset = builder.mul(index, _INT(kind.layout.dtype.itemsize))
     return _shift(builder, builder.extract_value(array, 0), offset)
+
+
+def _elements(kind: ArrayType) -> str:
+    return f"elements of {kind.layout.dtype.str}"
 
 
 def _declare(function: Any, typer: Callable[..., Any]) -> None:
@@ -162,7 +174,7 @@ def _teach_fields(kind_class: type) -> None:
         if isinstance(kind, ValueType):
             return builder.extract_value(value, list(kind.layout.fields).index(name))
         field = kind.layout.fields[name]
-        return _load(context, builder, field.layout, _shift(builder, value, field.offset))
+        return _load(context, builder, field.layout, _shift(builder, value, field.offset), name)
 
     templates.infer_getattr(Fields)
     imputils.lower_getattr_generic(kind_class)(get)
@@ -172,7 +184,7 @@ def _teach_records() -> None:
     def assign(context: Any, builder: Any, call: Any, arguments: Any, name: str) -> None:
         field = call.args[0].layout.fields[name]
         value = context.cast(builder, arguments[1], call.args[1], _loaded_type(field.layout))
-        _store(builder, field.layout, _shift(builder, arguments[0], field.offset), value)
+        _store(builder, field.layout, _shift(builder, arguments[0], field.offset), value, name)
 
     extending.register_model(RecordType)(extending.models.OpaqueModel)
     _teach_fields(RecordType)
@@ -182,11 +194,11 @@ def _teach_records() -> None:
 def _teach_arrays() -> None:
     def get(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         address = _element_address(context, builder, call.args[0], *arguments)
-        return _load(context, builder, call.args[0].layout, address)
+        return _load(context, builder, call.args[0].layout, address, _elements(call.args[0]))
 
     def put(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         address = _element_address(context, builder, call.args[0], *arguments[:2])
-        _store(builder, call.args[0].layout, address, arguments[2])
+        _store(builder, call.args[0].layout, address, arguments[2], _elements(call.args[0]))
         return context.get_dummy_value()
 
     def for_arrays(function: Any, typer: Callable[[ArrayType, Any], Any]) -> None:

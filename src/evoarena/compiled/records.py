@@ -45,7 +45,7 @@ class Record:
 
     def __init__(self, **values: Any) -> None:
         """A new record, all zero but for `values`."""
-        memory = np.zeros(1, dtype_of(type(self)))
+        memory = np.zeros(dtype_of(type(self)).itemsize, np.uint8)
         self._address, self._owner = memory.ctypes.data, {0: memory}
         fill(self, **values)
 
@@ -141,11 +141,12 @@ class Pointer(Layout):
         self.cls = cls
 
     def load(self, address: int, owner: Owner) -> Any:
-        return owner[address]
+        target = ctypes.c_int64.from_address(address).value
+        return self.cls._view(target, typing.cast(Owner, owner.get(address) or owner))
 
     def store(self, address: int, value: Any, owner: Owner) -> None:
         ctypes.c_int64.from_address(address).value = value._address
-        owner[address] = value
+        owner[address] = None if value._owner is owner else value._owner  # a cycle would delay freeing
 
 
 class Fixed(Layout):
@@ -198,6 +199,11 @@ def layout_of(hint: Any) -> Layout:
         return Pointer(base) if note == SHARED else Struct(base)
     kind = int if issubclass(base, enum.IntEnum) else base
     return Scalar(kind, note if isinstance(note, type) else _SCALARS[kind])
+
+
+def zeros(cls: type, count: int) -> NDArray[Any]:
+    """Like `np.zeros`, which is slow for nested fields."""
+    return np.zeros(count * dtype_of(cls).itemsize, np.uint8).view(dtype_of(cls))
 
 
 def dtype_of(cls: type) -> np.dtype[Any]:

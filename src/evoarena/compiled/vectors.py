@@ -84,6 +84,12 @@ def highest(a: Vec, b: Vec) -> Vec:
 
 
 @kernel
+def largest_part(a: Vec) -> float:
+    larger = a.x if a.x > a.y else a.y
+    return larger if larger > a.z else a.z
+
+
+@kernel
 def overlap(low_a: Vec, high_a: Vec, low_b: Vec, high_b: Vec) -> bool:
     """Whether two boxes, given by their corners, touch."""
     return (

@@ -36,6 +36,7 @@ class Grid(Record):
     origin: Vec
     far_corner: Vec
     cell_size: float
+    slack: float  # a cell also serves centres this far outside it, so a short sweep needs only one
     columns: int
     rows: int
     layers: int

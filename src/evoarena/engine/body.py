@@ -5,7 +5,7 @@ from typing import Annotated
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Array, Record, Value
-from evoarena.compiled.vectors import Vec, raised
+from evoarena.compiled.vectors import Vec, highest, largest_part, raised
 from evoarena.engine.rulebook import ItemKind, ItemType, PerWeapon, Physics, Rulebook
 from evoarena.rules.schema import MAX_POWERUPS
 
@@ -119,7 +119,6 @@ def can_take(rules: Rulebook, inventory: Inventory, item: ItemType) -> bool:
 
 
 @kernel
-def touches(item: ItemType, place: Vec, soles: Vec) -> bool:
-    offset = soles - place
-    low, high = item.reach_low, item.reach_high
-    return low.x <= offset.x <= high.x and low.y <= offset.y <= high.y and low.z <= offset.z <= high.z
+def gap_to_item(item: ItemType, place: Vec, soles: Vec) -> float:
+    """Along the axis on which it is widest. A player with none touches the item."""
+    return largest_part(highest(place + item.reach_low - soles, soles - place - item.reach_high))

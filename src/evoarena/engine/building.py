@@ -27,13 +27,14 @@ from evoarena.engine.arena import (
 from evoarena.engine.body import half_size
 from evoarena.engine.collision import STOPS_PLAYERS, STOPS_SHOTS, in_wall
 from evoarena.engine.items import resting_place
-from evoarena.engine.rulebook import MAX_ITEMS, MAX_LIFTS, NEVER, Mode, Rulebook, make_rulebook
+from evoarena.engine.rulebook import MAX_ITEMS, MAX_LIFTS, NEVER, TICK, Mode, Rulebook, make_rulebook
 from evoarena.engine.shapes import convex_shapes, fill_grid, floats
 from evoarena.maps.level import ORIGIN_HEIGHT, Contents, Entity, Level, Point
 from evoarena.rules import Rules
 
 _LIQUIDS = Contents.WATER | Contents.SLIME | Contents.LAVA
 _MODEL_GROWTH = Vec(2.0, 2.0, 2.0)  # the game measures an entity 1 u larger each way
+_RAY_CELL, _BOX_CELL = 64.0, 32.0  # u
 _VOID_DEPTH = 256.0  # u below the lowest shape
 _SPAWN_DROP, _TELEPORT_DROP = 9.0, 1.0  # u above the marked place
 _TRIGGERS = {
@@ -128,9 +129,12 @@ class _Builder:
         self.arena.void_height = float(floats(shapes["low"])[:, 2].min(initial=1e6)) - _VOID_DEPTH
         fill(self.arena, sides=sides, shapes=shapes)
         largest_box = highest(half_size(self.rulebook.physics), ITEM_HALF_SIZE)
-        fill_grid(self.arena.for_rays, shapes, contents & STOPS_SHOTS != 0, ZERO)
-        fill_grid(self.arena.for_boxes, shapes, contents & STOPS_PLAYERS != 0, largest_box)
-        fill_grid(self.arena.for_liquids, shapes, contents & _LIQUIDS != 0, ZERO)
+        half_a_move = max(self.rules.movement.speed * TICK, self.rules.movement.step_height) / 2 + 1
+        fill_grid(self.arena.for_rays, shapes, contents & STOPS_SHOTS != 0, ZERO, _RAY_CELL)
+        fill_grid(
+            self.arena.for_boxes, shapes, contents & STOPS_PLAYERS != 0, largest_box, _BOX_CELL, half_a_move
+        )
+        fill_grid(self.arena.for_liquids, shapes, contents & _LIQUIDS != 0, ZERO, _RAY_CELL)
         for trigger in self._with_shapes(*_TRIGGERS):
             shapes["contents"][shapes["model"] == trigger.model] = Contents.SOLID
 

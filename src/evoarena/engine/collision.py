@@ -3,14 +3,14 @@
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import INFINITY
 from evoarena.compiled.records import Value
-from evoarena.compiled.vectors import ZERO, Vec, dot, highest, lowest, overlap
+from evoarena.compiled.vectors import ZERO, Vec, dot, highest, largest_part, lowest, overlap
 from evoarena.engine.arena import Arena, Grid, Model, Scene
 from evoarena.engine.body import centre, half_size
 from evoarena.engine.rulebook import NOBODY
 from evoarena.maps.level import Contents
 
 GAP = 0.125  # a sweep stops this far short of what it hits
-MARGIN = Vec(GAP, GAP, GAP)
+MARGIN = Vec(0.99, 0.99, 0.99) * GAP  # so that the floor under a runner is not even looked at
 STOPS_SHOTS = int(Contents.SOLID)
 STOPS_PLAYERS = Contents.SOLID | Contents.PLAYER_CLIP
 
@@ -107,6 +107,12 @@ def _cell_at(grid: Grid, point: Vec) -> tuple[int, int, int]:
 
 
 @kernel
+def _cell_number(grid: Grid, point: Vec) -> int:
+    x, y, z = _cell_at(grid, point)
+    return (z * grid.rows + y) * grid.columns + x
+
+
+@kernel
 def _crossings(start: float, change: float, cell_start: float, size: float) -> tuple[float, float]:
     """The fraction at which a move first leaves its cell along one axis, and that between crossings."""
     if change == 0.0:
@@ -156,12 +162,11 @@ def clip_to_model(arena: Arena, model: Model, offset: Vec, sweep: Sweep, best: T
 def trace_fixed(arena: Arena, sweep: Sweep) -> Trace:
     """The first hit on the parts of the map that never move."""
     grid = arena.for_boxes if sweep.half.x > 0.0 else arena.for_rays
-    x, y, z = _cell_at(grid, sweep.start)
-    end_x, end_y, end_z = _cell_at(grid, sweep.end)
-    if x != end_x or y != end_y or z != end_z:
+    change = sweep.end - sweep.start
+    if largest_part(highest(change, ZERO - change)) > 2.0 * grid.slack:
         return _walk_grid(arena, grid, sweep)
     return _clip_to_cell(
-        arena, grid, (z * grid.rows + y) * grid.columns + x, sweep, sweep.start, sweep.end, CLEAR
+        arena, grid, _cell_number(grid, point_at(sweep, 0.5)), sweep, sweep.start, sweep.end, CLEAR
     )
 
 
@@ -180,7 +185,7 @@ def _clip_to_box(middle: Vec, half: Vec, body: int, sweep: Sweep, best: Trace) -
     """A sweep that starts inside the box passes freely, so that overlapping players can part."""
     change = sweep.end - sweep.start
     enters, leave = _span_inside(sweep.start, change, middle - half - sweep.half, middle + half + sweep.half)
-    enter = max(enters.x, enters.y, enters.z)
+    enter = largest_part(enters)
     if enter < 0.0 or enter >= leave or enter > 1.0:
         return best
     axis = Vec(1, 0, 0) if enter == enters.x else Vec(0, 1, 0) if enter == enters.y else Vec(0, 0, 1)
@@ -240,7 +245,7 @@ def liquid_at(arena: Arena, point: Vec) -> int:
     grid = arena.for_liquids
     if not overlap(point, point, grid.origin, grid.far_corner):
         return 0
-    x, y, z = _cell_at(grid, point)
-    cell = (z * grid.rows + y) * grid.columns + x
-    found = _clip_to_cell(arena, grid, cell, Sweep(point, point, ZERO, -1), point, point, CLEAR)
+    found = _clip_to_cell(
+        arena, grid, _cell_number(grid, point), Sweep(point, point, ZERO, -1), point, point, CLEAR
+    )
     return arena.shapes[found.shape].contents if found.stuck else 0

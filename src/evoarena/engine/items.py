@@ -2,9 +2,10 @@
 
 from evoarena.compiled.dice import below, either_way
 from evoarena.compiled.kernels import kernel
-from evoarena.compiled.vectors import Vec, raised
+from evoarena.compiled.maths import INFINITY
+from evoarena.compiled.vectors import ZERO, Vec, highest, largest_part, raised
 from evoarena.engine.arena import ITEM_HALF_SIZE, LONGEST_ITEM_FALL, Scene
-from evoarena.engine.body import Inventory, can_take, has_bit, touches
+from evoarena.engine.body import Inventory, can_take, gap_to_item, has_bit
 from evoarena.engine.collision import STOPS_SHOTS, Sweep, point_at, trace_map
 from evoarena.engine.rulebook import NEVER, ItemKind, ItemType
 from evoarena.engine.world import MAX_DROPS, EventKind, World, emit
@@ -76,18 +77,34 @@ def _schedule_return(world: World, taken: int) -> None:
 
 
 @kernel
-def pick_up_items(world: World, who: int) -> None:
-    rules, arena, soles = world.rules, world.scene.arena, world.scene.bodies[who].position
-    for index in range(len(arena.items)):
-        spot = arena.items[index]
+def _take_from_spots(world: World, who: int) -> float:
+    """Returns how far the player is from touching any spot."""
+    rules, spots, soles = world.rules, world.scene.arena.items, world.scene.bodies[who].position
+    least = INFINITY
+    for index in range(len(spots)):
+        spot = spots[index]
         item = rules.item_types[spot.type]
-        if touches(item, spot.position, soles) and world.item_returns[index] <= world.time:
+        gap = gap_to_item(item, spot.position, soles)
+        least = gap if gap < least else least
+        if gap <= 0.0 and world.item_returns[index] <= world.time:
             stays = rules.weapons_stay and item.kind == ItemKind.WEAPON
             if _take(world, who, spot.type, spot.amount, rules.weapons_top_up) and not stays:
                 _schedule_return(world, index)
+    return least
+
+
+@kernel
+def pick_up_items(world: World, who: int) -> None:
+    rules, player, soles = world.rules, world.players[who], world.scene.bodies[who].position
+    moved = soles - player.no_items_around
+    if largest_part(highest(moved, ZERO - moved)) >= player.no_items_within:
+        player.no_items_around, player.no_items_within = soles, _take_from_spots(world, who)
     for index in range(min(world.drop_count, MAX_DROPS) if world.time < world.drops_end else 0):
         drop = world.drops[index]
-        is_here = drop.expires > world.time and touches(rules.item_types[drop.type], drop.position, soles)
+        is_here = (
+            drop.expires > world.time
+            and gap_to_item(rules.item_types[drop.type], drop.position, soles) <= 0.0
+        )
         if is_here and _take(world, who, drop.type, drop.amount, False):
             drop.expires = 0
 

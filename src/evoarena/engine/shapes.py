@@ -13,7 +13,6 @@ from evoarena.maps.level import Level
 Floats = NDArray[np.float64]
 
 _TRIANGLE_THICKNESS = 0.25  # u behind its face
-_FINEST_CELL = 64.0  # u
 _MOST_CELLS = 2_000_000
 _MOST_ENTRIES = 4_000_000
 _AXES = np.array([[-1, 0, 0], [1, 0, 0], [0, -1, 0], [0, 1, 0], [0, 0, -1], [0, 0, 1]], np.float64)
@@ -93,14 +92,15 @@ def _bevel(corners: Floats) -> tuple[Floats, Floats, NDArray[np.int64]]:
     return normals[needed], distances[needed], needed.sum(axis=1)
 
 
-def fill_grid(grid: Grid, shapes: NDArray[Any], chosen: NDArray[np.bool_], reach: Vec) -> None:
-    """List each chosen shape in every cell that comes within `reach` of its bounds."""
+def fill_grid(
+    grid: Grid, shapes: NDArray[Any], chosen: NDArray[np.bool_], reach: Vec, size: float, slack: float = 0.0
+) -> None:
+    """List each chosen shape in every cell that comes within `reach` of it. Large maps get larger cells."""
     indexes = np.flatnonzero(chosen)
-    margin = np.array([reach.x, reach.y, reach.z]) + 1.0
+    margin = np.array([reach.x, reach.y, reach.z]) + slack + 1.0
     low, high = floats(shapes["low"])[indexes] - margin, floats(shapes["high"])[indexes] + margin
     high = np.maximum(low, high)
     origin, corner = (low.min(axis=0), high.max(axis=0)) if len(indexes) else (np.zeros(3), np.zeros(3))
-    size = _FINEST_CELL
     while True:
         dimensions = ((corner - origin) / size).astype(np.int64) + 1
         first = ((low - origin) / size).astype(np.int64)
@@ -115,6 +115,6 @@ def fill_grid(grid: Grid, shapes: NDArray[Any], chosen: NDArray[np.bool_], reach
     columns, rows, layers = map(int, dimensions)
     cells = ((z + first[owner, 2]) * rows + y + first[owner, 1]) * columns + x + first[owner, 0]
     starts = np.concatenate([[0], np.cumsum(np.bincount(cells, minlength=columns * rows * layers))])
-    fill(grid, origin=Vec(*origin), far_corner=Vec(*corner), cell_size=size)
+    fill(grid, origin=Vec(*origin), far_corner=Vec(*corner), cell_size=size, slack=slack)
     fill(grid, columns=columns, rows=rows, layers=layers, starts=starts.astype(np.int32))
     fill(grid, shapes=indexes[owner[np.argsort(cells, kind="stable")]].astype(np.int32))

@@ -6,7 +6,6 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from evoarena.bots.bot import Bot
@@ -14,7 +13,7 @@ from evoarena.bots.mind import Percept
 from evoarena.bots.skill import Skill, reflexes
 from evoarena.bots.tree.interpreter import assemble_tree
 from evoarena.compiled.native import native
-from evoarena.compiled.records import as_numpy, dtype_of, fill
+from evoarena.compiled.records import as_numpy, fill, zeros
 from evoarena.compiled.vectors import Vec
 from evoarena.engine.body import Command
 from evoarena.engine.rulebook import MAX_PLAYERS, TICK_MS
@@ -69,14 +68,14 @@ class Match:
         self._started = time.thread_time()
         venue, navigation = spec.stage.venue, spec.stage.navigation
         self.state = MatchState(
-            seats=np.zeros(len(spec.entrants), dtype_of(Seat)),
+            seats=zeros(Seat, len(spec.entrants)),
             sightlines=navigation.sightlines,
             seed=spec.seed,
             ends_at=round(spec.seconds * 1000),
             score_limit=spec.score_limit,
         )
         self.world = self.state.world
-        fill(self.world, rules=venue.rulebook, log=np.zeros(spec.log_size, dtype_of(Event)))
+        fill(self.world, rules=venue.rulebook, log=zeros(Event, spec.log_size))
         fill(
             self.world.scene, arena=venue.arena, physics=venue.rulebook.physics, body_count=len(spec.entrants)
         )

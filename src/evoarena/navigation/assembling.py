@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.native import native
 from evoarena.compiled.records import Array, Int32, Record, as_numpy, dtype_of, fill
-from evoarena.compiled.vectors import Vec
+from evoarena.compiled.vectors import Vec, distance
 from evoarena.engine.rulebook import Rulebook
 from evoarena.engine.shapes import floats
-from evoarena.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE, Arrival, Graph, Nearest
+from evoarena.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE, Arrival, Graph, LinkKind, Nearest
 from evoarena.navigation.search import UNREACHED, Search, begin_search, offer, settle_next, size_search
 
 _MOST_COLUMNS = 1024  # along each side
@@ -23,7 +23,7 @@ class _Ranking(Record):
 
 
 def assemble(nodes: NDArray[Any], links: NDArray[Any], landmarks: NDArray[Any], spacing: float) -> Graph:
-    """The lists of nearest items start empty: fill them with `rank_items`, or from a cache."""
+    """Hubs and the lists of nearest items are left to `signpost`, or to a cache."""
     nodes, links = nodes.copy(), links[np.argsort(links["source"], kind="stable")]
     starts = _starts(links["source"], len(nodes))
     nodes["first_link"], nodes["end_link"] = starts[:-1], starts[1:]
@@ -61,10 +61,10 @@ def _index_columns(graph: Graph) -> None:
     fill(graph, column_nodes=np.argsort(y * columns + x, kind="stable").astype(np.int32))
 
 
-def rank_items(graph: Graph, rules: Rulebook) -> None:
+def signpost(graph: Graph, rules: Rulebook) -> None:
     ranking = _Ranking(costs=np.full(len(graph.nearest) * NEAREST_KEPT, UNREACHED, np.int32))
     size_search(ranking.search, len(graph.nodes), len(graph.links))
-    native(_rank_items)(graph, rules, ranking)
+    native(_signpost)(graph, rules, ranking)
 
 
 @kernel
@@ -96,3 +96,25 @@ def _rank_items(graph: Graph, rules: Rulebook, ranking: _Ranking) -> None:
                     arrival = graph.arrivals[index]
                     offer(search, arrival.source, search.costs[node] + arrival.cost)
             node = settle_next(search)
+
+
+@kernel
+def _choose_hubs(graph: Graph) -> None:
+    """A node takes an earlier hub that is one step away, or becomes one."""
+    for index in range(len(graph.nodes)):
+        node = graph.nodes[index]
+        node.hub = index
+        for number in range(node.first_link, node.end_link):
+            link = graph.links[number]
+            other = graph.nodes[link.target]
+            is_step = (
+                link.kind <= LinkKind.SWIM and distance(node.position, other.position) < 1.6 * graph.spacing
+            )
+            if is_step and link.target < index and other.hub == link.target and not other.stranded:
+                node.hub = link.target
+
+
+@kernel
+def _signpost(graph: Graph, rules: Rulebook, ranking: _Ranking) -> None:
+    _choose_hubs(graph)
+    _rank_items(graph, rules, ranking)

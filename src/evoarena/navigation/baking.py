@@ -17,7 +17,7 @@ from evoarena.engine import building
 from evoarena.engine.building import Venue
 from evoarena.engine.rulebook import TICK
 from evoarena.engine.shapes import floats
-from evoarena.navigation.assembling import assemble, rank_items
+from evoarena.navigation.assembling import assemble, signpost
 from evoarena.navigation.exploring import explore
 from evoarena.navigation.graph import MAX_LINKS_PER_NODE, NOWHERE, Graph, Landmark, Link, LinkKind, Node
 from evoarena.navigation.search import size_search
@@ -72,7 +72,7 @@ def _bake(venue: Venue) -> Navigation:
     _price_risk(nodes, links)
     nodes["stranded"] = ~_main_part(len(nodes), links)
     graph = assemble(nodes, links, _landmarks(venue, nodes), survey.spacing)
-    rank_items(graph, venue.rulebook)
+    signpost(graph, venue.rulebook)
     return Navigation(graph, find_sightlines(venue.empty_scene(), graph), spawn_nodes)
 
 

@@ -21,17 +21,18 @@ from evoarena.navigation.survey import (
 from evoarena.navigation.trials import (
     FAILED,
     Outcome,
+    Reliability,
     begin_trial,
     prove,
+    reliability,
     trial_tick,
     try_leap,
     try_step,
-    works_on_the_run,
 )
 
 _SURROUNDINGS_MS = 2500  # how far to look for a way that makes a new link needless
 _LEAP_PRICE_MS = 200  # a leap must save this much over walking
-_REST_PRICE_MS = 300
+_REST_PRICE_MS = 600
 _LIFT_WAIT_MS = 1000
 _DAMAGE_PRICE_MS = 100  # for each point lost in a fall
 _CREEP = 0.4  # the pace for dropping straight down
@@ -74,12 +75,18 @@ def _link_step(survey: Survey, source: int) -> None:
     physics, start, end = survey.scene.physics, survey.nodes[source], survey.nodes[target]
     swims = start.swimming or end.swimming
     plan = _plan(LinkKind.SWIM if swims else LinkKind.WALK, source, end.position, 1.0, 0, NOBODY)
-    proof = prove(survey, _completed(plan, target, 0, 0, False), ZERO, ZERO)
-    if proof.duration_ms != FAILED:
+    link = _completed(plan, target, 0, 0, False)
+    proof = prove(survey, link, ZERO, ZERO)
+    trust = Reliability.LUCK if proof.duration_ms == FAILED else reliability(survey, link)
+    if trust != Reliability.LUCK:
         # Swimming is priced at double its time, for the breath and the helplessness.
         speed = physics.swim_speed / 2 if swims else physics.speed
-        cost = max(int(1000 * distance(start.position, end.position) / speed), 1)
-        add_link(survey, _completed(plan, target, cost, proof.duration_ms, False))
+        cost = max(
+            int(1000 * distance(start.position, end.position) / speed), proof.duration_ms - 2 * TICK_MS, 1
+        )
+        needs_rest = trust == Reliability.FROM_REST
+        cost += _REST_PRICE_MS if needs_rest else 0
+        add_link(survey, _completed(plan, target, cost, proof.duration_ms, needs_rest))
 
 
 @kernel
@@ -118,12 +125,13 @@ def _leap(survey: Survey, plan: Link, toward: Vec) -> bool:
     proof = prove(survey, link, ZERO, ZERO)
     if proof.duration_ms == FAILED or proof.damage >= survey.rules.health.normal // 2:
         return True
-    needs_rest = plan.kind != LinkKind.LIFT and not works_on_the_run(survey, link)
+    trust = reliability(survey, link)
+    needs_rest = trust == Reliability.FROM_REST
     cost = proof.duration_ms + proof.damage * _DAMAGE_PRICE_MS + (_REST_PRICE_MS if needs_rest else 0)
     cost += (
         _LIFT_WAIT_MS if plan.kind == LinkKind.LIFT else _LEAP_PRICE_MS if plan.kind == LinkKind.JUMP else 0
     )
-    if cost + _LEAP_PRICE_MS < cost_of(survey.search, target):
+    if trust != Reliability.LUCK and cost + _LEAP_PRICE_MS < cost_of(survey.search, target):
         add_link(survey, _completed(plan, target, cost, proof.duration_ms, needs_rest))
         offer(survey.search, target, cost)
         spread_costs(survey, max(_SURROUNDINGS_MS, cost + _SURROUNDINGS_MS // 2))

@@ -46,6 +46,7 @@ HALT = Course(NOWHERE, ZERO)
 class Follower(Record):
     node: int  # where the present link began; NOWHERE when the bot must find itself again
     link: int
+    failed_link: int  # the last that went wrong; it is taken from a standstill, as it was proven
     crossing: Crossing
     deadline: int
     careful_until: int
@@ -56,8 +57,14 @@ class Follower(Record):
 
 
 @kernel
-def lose_track(follower: Follower) -> None:
+def _lose_track(follower: Follower) -> None:
     follower.node = follower.link = NOWHERE
+
+
+@kernel
+def start_afresh(follower: Follower, time: int) -> None:
+    _lose_track(follower)
+    follower.failed_link, follower.deadline = NOWHERE, time + _CARE_MS
 
 
 @kernel
@@ -72,7 +79,8 @@ def _fail(follower: Follower, dice: Dice, time: int) -> None:
         follower.wriggle = unit(Vec(either_way(dice), either_way(dice), 0.0))
         follower.wriggle_until = time + _WRIGGLE_MS
     follower.careful_until, follower.deadline = time + _CARE_MS, time + _CARE_MS - _SLACK_MS
-    lose_track(follower)
+    follower.failed_link = follower.failed_link if follower.link == NOWHERE else follower.link
+    _lose_track(follower)
 
 
 @kernel
@@ -85,17 +93,19 @@ def _note_progress(
         if is_at(physics, body, target, radius):
             follower.node, follower.link = link.target, NOWHERE
         elif distance(body.position, target.position) > _STRAYED * graph.spacing + physics.step_height:
-            lose_track(follower)
+            _lose_track(follower)
     elif follower.crossing.phase == Phase.LEAVING:
         if has_footing(body) and not body.launched and not lift.is_underfoot:
-            lose_track(follower)
+            if not is_at(physics, body, target, 2.0 * graph.spacing):
+                follower.failed_link = follower.link
+            _lose_track(follower)
     elif follower.crossing.phase == Phase.SETTLING and not has_footing(body):
-        lose_track(follower)
+        _lose_track(follower)
 
 
 @kernel
 def _alignment(graph: Graph, body: Body, link: Link, heading: Vec) -> float:
-    if link.kind > LinkKind.SWIM:
+    if link.kind > LinkKind.SWIM or link.needs_rest:
         return -1.0
     target = graph.nodes[link.target]
     alignment = dot(unit(flat(target.position - body.position)), heading)
@@ -132,9 +142,10 @@ def _reconsider(routes: Routes, body: Body, follower: Follower, course: Course) 
 @kernel
 def _begin(graph: Graph, follower: Follower, index: int, time: int) -> None:
     link = graph.links[index]
+    from_rest = link.needs_rest or index == follower.failed_link
     follower.link = index
-    begin_crossing(follower.crossing, link)
-    waiting = _LIFT_WAIT_MS if link.kind == LinkKind.LIFT else _SETTLING_MS if link.needs_rest else 0
+    begin_crossing(follower.crossing, link, from_rest)
+    waiting = _LIFT_WAIT_MS if link.kind == LinkKind.LIFT else _SETTLING_MS if from_rest else 0
     follower.deadline = time + 2 * link.duration_ms + _SLACK_MS + waiting
 
 

@@ -30,6 +30,7 @@ class Node(Record):
     swimming: bool
     at_brink: bool  # one step from a fall, a hazard or a trigger
     stranded: bool  # there is no way back from here to the rest of the map
+    hub: Int32  # this node or a neighbour; chasing people by hubs keeps the number of goals small
     first_link: Int32
     end_link: Int32
 
@@ -105,7 +106,7 @@ def locate(graph: Graph, soles: Vec) -> int:
     """The node that best stands for a place, found in ever wider squares of columns."""
     x = int(clamp((soles.x - graph.origin.x) / graph.column_size, 0.0, graph.columns - 1))
     y = int(clamp((soles.y - graph.origin.y) / graph.column_size, 0.0, graph.rows - 1))
-    best, least, reach = NOWHERE, INFINITY, 1
+    best, least, reach = NOWHERE, INFINITY, 0
     while True:
         left, right = max(x - reach, 0), min(x + reach + 1, graph.columns)
         for row in range(max(y - reach, 0), min(y + reach + 1, graph.rows)):
@@ -115,7 +116,7 @@ def locate(graph: Graph, soles: Vec) -> int:
                 remoteness = _remoteness(graph.nodes[node].position, soles)
                 if remoteness < least:
                     best, least = node, remoteness
-        covered = (reach + 1) * graph.column_size
+        covered = (reach + 0.6) * graph.column_size
         if least <= covered * covered or (best != NOWHERE and reach > 2):
             return best
-        reach *= 3
+        reach = max(3 * reach, 1)

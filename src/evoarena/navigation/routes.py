@@ -21,6 +21,8 @@ _SEARCH_ON_MS = 1000  # beyond twice the asker's distance, so that one search an
 class Routes(Record):
     graph: Annotated[Graph, SHARED]
     goals: Array[Int32]  # of each slot
+    slots: Array[Int32]  # where each goal was last put
+    oldest: int
     steps: Array[Byte]  # for each slot, an entry for each node
     ranks: Array[Byte]
     search: Search
@@ -32,6 +34,7 @@ def new_routes(graph: Graph, cache_bytes: int = _CACHE_BYTES) -> Routes:
     routes = Routes(
         graph=graph,
         goals=np.full(slots, NOWHERE, np.int32),
+        slots=np.zeros(nodes, np.int32),
         steps=np.zeros(slots * nodes, np.uint8),
         ranks=np.zeros(nodes, np.uint8),
     )
@@ -63,12 +66,13 @@ def next_link(routes: Routes, node: int, goal: int) -> int:
     """The first link of the cheapest way; NOWHERE at the goal, or if there is no way."""
     if node == goal:
         return NOWHERE
-    count, steps, slot = len(routes.graph.nodes), routes.steps, goal % len(routes.goals)
-    base = slot * count
+    count, steps, slot = len(routes.graph.nodes), routes.steps, routes.slots[goal]
     if routes.goals[slot] != goal:
-        routes.goals[slot] = goal
+        slot, routes.oldest = routes.oldest, (routes.oldest + 1) % len(routes.goals)
+        routes.goals[slot], routes.slots[goal] = goal, slot
         for other in range(count):
-            steps[base + other] = _UNKNOWN
+            steps[slot * count + other] = _UNKNOWN
+    base = slot * count
     if steps[base + node] == _UNKNOWN:
         _search_from_goal(routes, goal, node, base)
     step = steps[base + node]

@@ -6,7 +6,7 @@ import math
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import clamp
 from evoarena.compiled.records import Record, Value
-from evoarena.compiled.vectors import UP, ZERO, Vec, distance, dot, flat, left_of, length, unit, with_z
+from evoarena.compiled.vectors import UP, ZERO, Vec, dot, flat, left_of, length, unit, with_z
 from evoarena.engine.body import SWIMMING, Body, Command, LiftView
 from evoarena.engine.rulebook import TICK, TICK_MS, Physics
 from evoarena.navigation.graph import Link, LinkKind, Node
@@ -16,7 +16,7 @@ PRECISE = 0.3  # the same for a proof, and for a bot that takes care
 
 _GENTLE_APPROACH = 6.0  # 1/s: the wished speed for each unit still to go
 _AT_REST = 0.15  # of full speed
-_ON_THE_SPOT = 6.0  # u
+ON_THE_SPOT = 5.0  # u
 
 
 class Phase(enum.IntEnum):
@@ -67,7 +67,7 @@ def run_toward(physics: Physics, body: Body, point: Vec) -> Vec:
 @kernel
 def stop_at(physics: Physics, body: Body, point: Vec) -> Vec:
     wanted = flat(point - body.position) * _GENTLE_APPROACH
-    if length(wanted) < _GENTLE_APPROACH * _ON_THE_SPOT / 2 and length(body.velocity) < physics.stop_speed:
+    if length(wanted) < _GENTLE_APPROACH * ON_THE_SPOT / 2 and length(body.velocity) < physics.stop_speed:
         return ZERO
     # Below the stop speed friction is constant, and a weaker wish would not overcome it.
     push = wanted * 2.0 - flat(body.velocity)
@@ -120,16 +120,25 @@ def is_at(physics: Physics, body: Body, node: Node, radius: float) -> bool:
 
 
 @kernel
-def begin_crossing(crossing: Crossing, link: Link) -> None:
-    simple = link.kind <= LinkKind.SWIM
-    crossing.phase = Phase.LEAVING if simple else Phase.SETTLING if link.needs_rest else Phase.APPROACHING
+def begin_crossing(crossing: Crossing, link: Link, from_rest: bool) -> None:
+    under_way = Phase.LEAVING if link.kind <= LinkKind.SWIM else Phase.APPROACHING
+    crossing.phase = Phase.SETTLING if from_rest else under_way
     crossing.aloft_ms = 0
 
 
 @kernel
 def _is_settled(physics: Physics, body: Body, source: Node) -> bool:
-    near = distance(flat(body.position), flat(source.position)) < _ON_THE_SPOT
-    return source.swimming or (near and body.on_ground and length(body.velocity) < _AT_REST * physics.speed)
+    offset = source.position - body.position
+    near = length(offset if source.swimming else flat(offset)) < ON_THE_SPOT
+    return near and has_footing(body) and length(body.velocity) < _AT_REST * physics.speed
+
+
+@kernel
+def _settle(physics: Physics, body: Body, source: Node) -> Wish:
+    if body.water_level < SWIMMING:
+        return Wish(stop_at(physics, body, source.position), False)
+    push = (source.position - body.position) * _GENTLE_APPROACH - body.velocity
+    return Wish(_at_most_one(push * (1.0 / physics.swim_speed)), False)
 
 
 @kernel
@@ -171,12 +180,12 @@ def steer(
     physics: Physics, body: Body, link: Link, source: Node, target: Node, crossing: Crossing, lift: LiftView
 ) -> Wish:
     """One tick of a crossing."""
-    if link.kind <= LinkKind.SWIM:
-        return head_for(physics, body, target)
     if crossing.phase == Phase.SETTLING:
         if not _is_settled(physics, body, source):
-            return Wish(stop_at(physics, body, source.position), False)
-        crossing.phase = Phase.APPROACHING
+            return _settle(physics, body, source)
+        begin_crossing(crossing, link, False)
+    if link.kind <= LinkKind.SWIM:
+        return head_for(physics, body, target)
     if crossing.phase != Phase.LEAVING:
         if link.kind == LinkKind.LIFT:
             return _use_lift(physics, body, link, source, crossing, lift)

@@ -16,6 +16,7 @@ from evoarena.engine.triggers import touch_triggers
 from evoarena.navigation.graph import Link, LinkKind, Node
 from evoarena.navigation.steering import (
     ARRIVAL,
+    ON_THE_SPOT,
     PRECISE,
     Phase,
     Wish,
@@ -42,6 +43,12 @@ class Outcome(enum.IntEnum):
     TELEPORTED = 3
     AT_LIFT = 4
     HARMED = 5
+
+
+class Reliability(enum.IntEnum):
+    ON_THE_RUN = 0
+    FROM_REST = 1
+    LUCK = 2
 
 
 class Proof(Value):
@@ -136,7 +143,7 @@ def try_leap(survey: Survey, link: Link, toward: Vec) -> int:
     source, crossing = survey.nodes[link.source], survey.crossing
     body = begin_trial(survey, source.position, ZERO, Vec(1.0, 0.0, 0.0))
     survey.guess.position, survey.guess.swimming = toward, False
-    begin_crossing(crossing, link)
+    begin_crossing(crossing, link, False)
     for tick in range(1, _LONGEST_LEAP_MS // TICK_MS):
         if not _cross_tick(survey, link, survey.guess) or _has_stalled(survey, link, tick * TICK_MS):
             return FAILED
@@ -154,7 +161,7 @@ def prove(survey: Survey, link: Link, offset: Vec, velocity: Vec) -> Proof:
     room = trace_map(scene, player_sweep(scene, source.position, source.position + offset)).fraction
     look = unit(flat(target.position - source.position) + Vec(1e-3, 0.0, 0.0))
     body = begin_trial(survey, source.position + offset * room, velocity, look)
-    begin_crossing(survey.crossing, link)
+    begin_crossing(survey.crossing, link, False)
     simple, damage = link.kind <= LinkKind.SWIM, 0
     patience = (
         _LONGEST_RUN_OUT_MS if not simple else _LONGEST_SWIM_MS if source.swimming else _LONGEST_STEP_MS
@@ -175,12 +182,22 @@ def prove(survey: Survey, link: Link, offset: Vec, velocity: Vec) -> Proof:
 
 
 @kernel
-def works_on_the_run(survey: Survey, link: Link) -> bool:
-    """Whether a bot may run into the link, from behind or from either side."""
-    course = unit(flat(link.via - survey.nodes[link.source].position))
-    for side in range(-1, 2):
-        entry = course if side == 0 else left_of(course) * side
-        offset, velocity = entry * (-0.5 * ARRIVAL * survey.spacing), entry * survey.scene.physics.speed
-        if prove(survey, link, offset, velocity).duration_ms == FAILED:
+def _works_from_all_sides(survey: Survey, link: Link, short_by: float, speed: float) -> bool:
+    entry = unit(flat(link.via - survey.nodes[link.source].position) + Vec(1e-3, 0.0, 0.0))
+    for _ in range(4):
+        entry = left_of(entry)
+        if prove(survey, link, entry * -short_by, entry * speed).duration_ms == FAILED:
             return False
     return True
+
+
+@kernel
+def reliability(survey: Survey, link: Link) -> Reliability:
+    """Of a link that works from the very spot of its source, which a bot in play never hits."""
+    physics = survey.scene.physics
+    speed = physics.swim_speed if survey.nodes[link.source].swimming else physics.speed
+    if _works_from_all_sides(survey, link, 0.8 * ARRIVAL * survey.spacing, speed):
+        return Reliability.ON_THE_RUN
+    return (
+        Reliability.FROM_REST if _works_from_all_sides(survey, link, ON_THE_SPOT, 0.0) else Reliability.LUCK
+    )
