@@ -1,1 +1,30 @@
 """Evolve readable bots for arena shooters, and let them playtest your maps."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from evoarena.api.bots import load_bot
+    from evoarena.api.evolving import evolve, resume
+    from evoarena.api.matches import compare, play
+    from evoarena.api.places import check_map
+    from evoarena.common.errors import InputError
+
+__all__ = ["InputError", "check_map", "compare", "evolve", "load_bot", "play", "resume"]
+
+# Imported on first use, so that the command line starts at once.
+_HOMES = {
+    "InputError": "common.errors",
+    "check_map": "api.places",
+    "compare": "api.matches",
+    "evolve": "api.evolving",
+    "load_bot": "api.bots",
+    "play": "api.matches",
+    "resume": "api.evolving",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'evoarena' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"evoarena.{_HOMES[name]}"), name)

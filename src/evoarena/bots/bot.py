@@ -42,7 +42,7 @@ class _BotFile(Settings):
     tree: str | None = None
     brain: Literal["hunter"] | None = None
     weapons: list[str] = Field(
-        [], max_length=64
+        default=[], max_length=64
     )  # names that the tree uses, in case no bundled rule set has them
     skill: Skill | None = None
 

@@ -12,14 +12,16 @@ from evoarena.engine.rulebook import TICK
 
 class Skill(Settings):
     aim: float = Field(
-        0.5, ge=0, le=1, description="Accuracy: 1 is perfect, and 0 errs twice as much as 0.5."
+        default=0.5, ge=0, le=1, description="Accuracy: 1 is perfect, and 0 errs twice as much as 0.5."
     )
     reaction: float = Field(
-        0.2, ge=0, le=5, description="Seconds from an enemy coming into view to noticing it."
+        default=0.2, ge=0, le=5, description="Seconds from an enemy coming into view to noticing it."
     )
-    turn_rate: float = Field(540, ge=10, le=3600, description="The fastest turn, in degrees a second.")
+    turn_rate: float = Field(
+        default=540, ge=10, le=3600, description="The fastest turn, in degrees a second."
+    )
     field_of_view: float = Field(
-        120, ge=10, le=360, description="The width of the cone of sight, in degrees."
+        default=120, ge=10, le=360, description="The width of the cone of sight, in degrees."
     )
 
 

@@ -25,7 +25,7 @@ class Settings(BaseModel):
     def _ignore_case_of_choices(cls, table: Any) -> Any:
         if not isinstance(table, dict):
             return table
-        choices = {name for name, field in cls.model_fields.items() if _choices(field.annotation)}
+        choices = {name for name, field in cls.model_fields.items() if choices_of(field.annotation)}
         return {k: v.lower() if k in choices and isinstance(v, str) else v for k, v in table.items()}
 
 
@@ -123,7 +123,7 @@ def _describe(model: type[BaseModel], error: ErrorDetails) -> str:
     if error["type"] == "missing":
         return f"'{key}' is missing. Add it."
     if error["type"] == "literal_error":
-        choices = [str(choice) for choice in _choices(_type_at(model, path))]
+        choices = [str(choice) for choice in choices_of(_type_at(model, path))]
         return f"{key} cannot be {error['input']!r}. {suggestion(str(error['input']), choices)}"
     if error["type"] == "value_error":
         reason = error["msg"].removeprefix("Value error, ")
@@ -157,6 +157,6 @@ def _without_none(annotation: Any) -> Any:
     return annotation
 
 
-def _choices(annotation: Any) -> tuple[Any, ...]:
+def choices_of(annotation: Any) -> tuple[Any, ...]:
     inner = _without_none(annotation)
     return typing.get_args(inner) if typing.get_origin(inner) is typing.Literal else ()

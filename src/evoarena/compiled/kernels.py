@@ -76,7 +76,7 @@ def _describe(value: Any) -> str:
     if isinstance(value, enum.EnumType):
         return repr(list(value))
     if isinstance(value, type) and issubclass(value, Value):
-        return _describe_type(value)
+        return _describe_type(typing.cast(Any, value))
     return value.__name__ if isinstance(value, types.ModuleType) else repr(value)
 
 
@@ -96,7 +96,7 @@ def _describe_layout(layout: Layout) -> Iterator[str]:
             yield f"{name}@{field.offset}"
             yield from _describe_layout(field.layout)
     elif isinstance(layout, Pointer):
-        yield _describe_type(layout.cls)
+        yield _describe_type(typing.cast(Any, layout.cls))
     elif isinstance(layout, Fixed | Span):
         yield from _describe_layout(layout.element)
     yield layout.dtype.str

@@ -88,7 +88,7 @@ def _stored_type(layout: records.Scalar) -> Any:
 
 
 def _tag(access: Any, place: str) -> Any:
-    """Tell LLVM that a write to one field never changes a field of another name, so it need not read again."""
+    """Tell LLVM that a write to one field never changes a field of another name."""
     module, zero = access.module, _INT(0)
     kind = module.add_metadata([place, module.add_metadata(["evoarena"]), zero])
     access.set_metadata("tbaa", module.add_metadata([kind, kind, zero]))

@@ -189,8 +189,13 @@ class Span(Layout):
         owner[address] = value
 
 
-@functools.cache
 def layout_of(hint: Any) -> Layout:
+    """The same object each time, so that a layout can stand for its type."""
+    return _layout_of(hint)
+
+
+@functools.cache
+def _layout_of(hint: Any) -> Layout:
     base, note = typing.get_args(hint)[:2] if typing.get_origin(hint) is Annotated else (hint, None)
     if typing.get_origin(base) is Array:
         element = layout_of(typing.get_args(base)[0])
@@ -218,9 +223,8 @@ def fill(record: Record, **values: Any) -> None:
 def as_numpy(array: Array[Any]) -> NDArray[Any]:
     """The same memory as a NumPy array."""
     size = len(array) * array._element.dtype.itemsize
-    memory = (ctypes.c_char * size).from_address(array._address) if size else bytearray()
-    if size:
-        memory.owner = array._owner  # type: ignore[union-attr]
+    memory: Any = (ctypes.c_char * size).from_address(array._address)
+    memory.owner = array._owner
     return np.frombuffer(memory, array._element.dtype)
 
 

@@ -48,7 +48,7 @@ def _move_player(world: World, who: int) -> None:
 
 @kernel
 def play_tick(world: World) -> None:
-    """Everyone moves and then everyone shoots, starting from a player drawn by lot, so no seat has an edge."""
+    """Everyone moves, then everyone shoots. Who goes first is drawn by lot, so no seat has an edge."""
     world.time += TICK_MS
     count = world.scene.body_count
     first = below(world.dice, count)

@@ -76,7 +76,7 @@ def _has_area(corners: Floats) -> NDArray[np.bool_]:
 
 
 def _bevel(corners: Floats) -> tuple[Floats, Floats, NDArray[np.int64]]:
-    """Every plane that can separate a triangle from a box: the axes, its faces, and each edge by each axis."""
+    """Every plane that can part a triangle from a box: the axes, its faces, and each edge by each axis."""
     face = _face_normals(corners)
     face /= np.sqrt(_dot(face, face))[:, None]
     edges, opposite = np.roll(corners, -1, axis=1) - corners, np.roll(corners, -2, axis=1) - corners

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import math
 import time
 from dataclasses import dataclass
 from typing import Any
@@ -24,7 +25,7 @@ from evoarena.match.stage import Stage
 from evoarena.match.state import Brain, MatchState, Seat
 from evoarena.navigation.routes import Routes, new_routes
 
-_TICKS_A_CALL = 20_000  # so that Ctrl-C is noticed during a long match
+MAX_SECONDS = 36_000
 
 _steps = functools.lru_cache(maxsize=4096)(assemble_tree)
 _reflexes = functools.lru_cache(maxsize=64)(reflexes)
@@ -125,6 +126,5 @@ def play_match(spec: MatchSpec) -> MatchResult:
     native(advance)  # compile before the clock starts
     with spec.stage.borrow_routes() as routes:
         match = Match(spec, routes)
-        while match.advance(_TICKS_A_CALL):
-            pass
+        match.advance(math.ceil(spec.seconds * 1000 / TICK_MS))
         return match.result()

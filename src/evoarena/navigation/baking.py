@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from evoarena.common import cache
 from evoarena.common.errors import InputError
 from evoarena.compiled.native import native
-from evoarena.compiled.records import as_numpy, dtype_of, fill
+from evoarena.compiled.records import Array, as_numpy, dtype_of, fill
 from evoarena.engine import building
 from evoarena.engine.building import Venue
 from evoarena.engine.rulebook import TICK
@@ -134,7 +134,13 @@ def _landmarks(venue: Venue, nodes: NDArray[Any]) -> NDArray[Any]:
 
 def _pack(navigation: Navigation) -> bytes:
     graph, buffer = navigation.graph, io.BytesIO()
-    views = (graph.nodes, graph.links, graph.landmarks, graph.nearest, navigation.sightlines.nodes)
+    views: tuple[Array[Any], ...] = (
+        graph.nodes,
+        graph.links,
+        graph.landmarks,
+        graph.nearest,
+        navigation.sightlines.nodes,
+    )
     np.savez_compressed(buffer, *map(as_numpy, views), navigation.spawn_nodes)
     return buffer.getvalue()
 

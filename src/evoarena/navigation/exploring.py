@@ -70,7 +70,7 @@ def _completed(plan: Link, target: int, cost: int, duration_ms: int, needs_rest:
 def _link_step(survey: Survey, source: int) -> None:
     """Link to where the body now is, if heading straight there works."""
     target = node_for(survey, survey.scene.bodies[0])
-    if target == NOWHERE or target == source or is_linked(survey, source, target):
+    if target in (NOWHERE, source) or is_linked(survey, source, target):
         return
     physics, start, end = survey.scene.physics, survey.nodes[source], survey.nodes[target]
     swims = start.swimming or end.swimming

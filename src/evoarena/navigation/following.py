@@ -25,6 +25,7 @@ from evoarena.navigation.steering import (
 )
 
 _STRAYED = 2.6  # spacings from the end of a walk
+_RUN_OUT = 4.0  # spacings from the end of a leap, within which a bot runs the rest
 _OFF_GRAPH = 1.3  # spacings from the nearest node
 _SLACK_MS, _SETTLING_MS, _LIFT_WAIT_MS = 300, 1000, 6000  # beyond twice a link's proven time
 _CARE_MS = 1000  # for how long a failure makes a bot pass through every node exactly
@@ -95,9 +96,11 @@ def _note_progress(
         elif distance(body.position, target.position) > _STRAYED * graph.spacing + physics.step_height:
             _lose_track(follower)
     elif follower.crossing.phase == Phase.LEAVING:
-        if has_footing(body) and not body.launched and not lift.is_underfoot:
-            if not is_at(physics, body, target, 2.0 * graph.spacing):
-                follower.failed_link = follower.link
+        has_landed = has_footing(body) and not body.launched and not lift.is_underfoot
+        if has_landed and is_at(physics, body, target, radius):
+            follower.node, follower.link = link.target, NOWHERE
+        elif has_landed and not is_at(physics, body, target, _RUN_OUT * graph.spacing):
+            follower.failed_link = follower.link
             _lose_track(follower)
     elif follower.crossing.phase == Phase.SETTLING and not has_footing(body):
         _lose_track(follower)

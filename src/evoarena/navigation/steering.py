@@ -43,7 +43,7 @@ STAND = Wish(ZERO, False)
 
 @kernel
 def to_command(wish: Wish, look: Vec, fire: bool, weapon: int) -> Command:
-    """The game takes its speed from the key that is pressed hardest, so that one carries the wish's length."""
+    """The game takes its speed from the key pressed hardest, so that one carries the wish's length."""
     ahead = unit(flat(look))
     keys = Vec(dot(wish.direction, ahead), -dot(wish.direction, left_of(ahead)), wish.direction.z)
     hardest = max(abs(keys.x), abs(keys.y), abs(keys.z))

@@ -94,7 +94,7 @@ class Pickups(Settings):
 class Weapon(Settings):
     damage: Points
     damage_in_teams: Points | None = None
-    pellets: int = Field(1, ge=1, le=32)
+    pellets: int = Field(default=1, ge=1, le=32)
     refire: float = Field(ge=0.01, le=60)
     lowering: Seconds
     raising: Seconds
@@ -108,7 +108,7 @@ class Weapon(Settings):
     spread_limit: Share = 0
     spread_reset: Seconds = 0
     range: Length = 0
-    pierces: int = Field(1, ge=1, le=16)
+    pierces: int = Field(default=1, ge=1, le=16)
     fires_on_contact: bool = False
     speed: Speed = 0
     speed_spread: Speed = 0
@@ -118,7 +118,7 @@ class Weapon(Settings):
     lifetime: Seconds = 10
     gravity: Speed = 0
     lob: Share = 0
-    bounces: int = Field(0, ge=0, le=1000)
+    bounces: int = Field(default=0, ge=0, le=1000)
     bounciness: Share = 0
     splash_damage: Points = 0
     splash_radius: Length = 0
@@ -135,7 +135,7 @@ class Weapon(Settings):
 class Powerup(Settings):
     damage_dealt: Factor = 1
     damage_taken: Factor = 1
-    haste: float = Field(1, ge=0.1, le=4)
+    haste: float = Field(default=1, ge=0.1, le=4)
     shields_from_hazards: bool = False
     regeneration: Points = 0
     seen_within: Length = 200_000

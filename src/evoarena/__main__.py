@@ -1,0 +1,3 @@
+from evoarena.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The public functions, which wire the other packages together."""

@@ -1,0 +1,39 @@
+"""Finding the bot that a name stands for."""
+
+import os
+from pathlib import Path
+
+from evoarena.bots.bot import BUILT_IN, Bot, parse_bot
+from evoarena.common.errors import InputError, suggestion
+from evoarena.common.text import read_text
+from evoarena.experiments import read_outcome
+from evoarena.rules import Rules, rules_from_json
+from evoarena.store import FILE_NAME, RunStore
+
+
+def load_bot(name: str | Path, rules: Rules | None = None, base: Path = Path()) -> Bot:
+    """A built-in bot, a bot file, or a run folder's champion. The tree may name the weapons of `rules`."""
+    if isinstance(name, str) and name.lower() in BUILT_IN:
+        return Bot(name, "hunter")
+    path = base / name
+    if path.is_dir():
+        return _champion_of(path, str(name))
+    if not path.exists():
+        nearby = [
+            str(Path(name).with_name(other.name)) for other in path.parent.glob("*") if _may_be_bot(other)
+        ]
+        raise InputError(f"There is no bot '{name}'. {suggestion(str(name), [*BUILT_IN, *nearby])}")
+    return parse_bot(read_text(path), str(name), str(path), tuple(rules.weapons) if rules else ())
+
+
+def _may_be_bot(path: Path) -> bool:
+    return path.suffix.lower() == ".bot" or os.path.isfile(path / FILE_NAME)  # noqa: PTH113 (never raises)
+
+
+def _champion_of(folder: Path, name: str) -> Bot:
+    with RunStore.open(folder) as store:
+        weapons = tuple(rules_from_json(store.attachment("rules"), name).weapons)
+        outcome = read_outcome(store, lambda text: parse_bot(text, name, name, weapons))
+    if outcome is None:
+        raise InputError(f"{folder}: the run has no champion yet. Finish it with: evoarena resume {name}")
+    return outcome.champion

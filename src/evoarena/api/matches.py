@@ -1,0 +1,175 @@
+"""Playing bots against each other."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from evoarena.api.bots import load_bot
+from evoarena.api.experiment import MAX_SEED
+from evoarena.api.places import DEFAULT_MAP, load_place, mode_named
+from evoarena.bots.bot import Bot
+from evoarena.bots.skill import Skill
+from evoarena.common.errors import InputError
+from evoarena.compiled.records import zeros
+from evoarena.engine.rulebook import MAX_PLAYERS, Mode
+from evoarena.engine.world import Cause, Tally
+from evoarena.experiments import Purpose, seeds_for
+from evoarena.match.playing import MAX_SECONDS, Entrant, MatchSpec, play_match
+from evoarena.match.stage import Stage
+from evoarena.match.statistics import lead_of, score_of, share_of_win
+from evoarena.rules import Rules
+from evoarena.workers import Threads
+
+MAX_MATCHES = 1_000_000
+
+BotLike = str | Path | Bot
+
+
+@dataclass(frozen=True)
+class PlayerTotals:
+    bot: str
+    team: int
+    score: int
+    frags: int
+    deaths: int
+    suicides: int
+    captures: int
+    damage_dealt: int
+    damage_taken: int
+    stuck_seconds: float
+
+
+@dataclass(frozen=True)
+class Played:
+    """Sums over all the matches."""
+
+    matches: int
+    game_seconds: float
+    cpu_seconds: float
+    digest: str
+    players: list[PlayerTotals]
+    kills_by_weapon: dict[str, int]
+    pickups: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The first bot's share of wins, a draw being half, with its 95% interval."""
+
+    score: float
+    low: float
+    high: float
+    matches: int
+    wins: int
+    draws: int
+    losses: int
+
+
+def play(
+    bots: Sequence[BotLike],
+    *,
+    map: str | Path = DEFAULT_MAP,
+    rules: str | Path | None = None,
+    mode: str = "deathmatch",
+    seconds: float = 90,
+    matches: int = 1,
+    seed: int = 1,
+    strafe: bool = True,
+    workers: int | None = None,
+) -> Played:
+    """In team mode, the first half of the bots is one team."""
+    _check_range("the number of bots", len(bots), 1, MAX_PLAYERS)
+    seeds, chosen_mode = _seeds(seed, matches, seconds), mode_named(mode)
+    if chosen_mode is Mode.TEAM and len(bots) % 2:
+        raise InputError(f"Two teams need an even number of bots, not {len(bots)}. Add or remove one.")
+    level, chosen_rules = load_place(map, rules)
+    players = [_bot(bot, chosen_rules) for bot in bots]
+    entrants = _line_up(players, len(bots) // 2 if chosen_mode is Mode.TEAM else 1)
+    totals, digest, game_seconds, cpu_seconds = zeros(Tally, len(bots)), hashlib.sha256(), 0.0, 0.0
+    with Threads(workers) as threads:
+        stage = Stage(level, chosen_rules, chosen_mode)
+        for result in threads.map(
+            play_match, (MatchSpec(stage, entrants, s, seconds, strafe=strafe) for s in seeds)
+        ):
+            totals.view("i8")[:] += result.tallies.view("i8")
+            digest.update(result.digest)
+            game_seconds, cpu_seconds = game_seconds + result.seconds, cpu_seconds + result.cpu_seconds
+    causes = dict(enumerate(chosen_rules.weapons)) | {int(cause): cause.name.lower() for cause in Cause}
+    kills, pickups = totals["kills"].sum(axis=0).tolist(), totals["pickups"].sum(axis=0).tolist()
+    return Played(
+        matches=matches,
+        game_seconds=game_seconds,
+        cpu_seconds=cpu_seconds,
+        digest=digest.hexdigest(),
+        players=[_totals(bot, e.team, t) for bot, e, t in zip(players, entrants, totals, strict=True)],
+        kills_by_weapon={name: kills[index] for index, name in causes.items() if kills[index]},
+        pickups={name: count for name, count in zip(chosen_rules.items, pickups, strict=False) if count},
+    )
+
+
+def compare(
+    first: BotLike,
+    second: BotLike,
+    *,
+    map: str | Path = DEFAULT_MAP,
+    rules: str | Path | None = None,
+    mode: str = "deathmatch",
+    team_size: int = 1,
+    seconds: float = 90,
+    matches: int = 400,
+    seed: int = 1,
+    strafe: bool = True,
+    workers: int | None = None,
+) -> Comparison:
+    """Each seed is played twice, with the sides swapped, so an odd number of matches is rounded up."""
+    _check_range("the team size", team_size, 1, MAX_PLAYERS // 2)
+    seeds, chosen_mode = _seeds(seed, matches, seconds)[: (matches + 1) // 2], mode_named(mode)
+    if team_size > 1 and chosen_mode is Mode.DEATHMATCH:
+        raise InputError("A deathmatch has no teams. Choose the mode 'team', or a team size of 1.")
+    level, chosen_rules = load_place(map, rules)
+    one, other = [_bot(first, chosen_rules)] * team_size, [_bot(second, chosen_rules)] * team_size
+    line_ups = _line_up(one + other, team_size), _line_up(other + one, team_size)
+    with Threads(workers) as threads:
+        stage = Stage(level, chosen_rules, chosen_mode)
+
+        def first_bots_share(job: tuple[int, int]) -> float:
+            match_seed, side = job
+            spec = MatchSpec(stage, line_ups[side], match_seed, seconds, strafe=strafe)
+            return share_of_win(lead_of(side, spec, play_match(spec)))
+
+        shares = list(threads.map(first_bots_share, ((s, side) for s in seeds for side in (0, 1))))
+    # The two matches of a pair share a seed, so it is the pairs that are independent.
+    result = score_of([(a + b) / 2 for a, b in zip(shares[::2], shares[1::2], strict=True)])
+    return Comparison(
+        result.score, result.low, result.high, len(shares), *(shares.count(s) for s in (1, 0.5, 0))
+    )
+
+
+def _check_range(what: str, value: float, low: int, high: int) -> None:
+    if not low <= value <= high:
+        raise InputError(f"{what.capitalize()} is {value}. Give {low} to {high:,}.")
+
+
+def _seeds(seed: int, matches: int, seconds: float) -> list[int]:
+    _check_range("the seed", seed, 0, MAX_SEED)
+    _check_range("the number of matches", matches, 1, MAX_MATCHES)
+    _check_range("the length of a match in seconds", seconds, 1, MAX_SECONDS)
+    return seeds_for(seed, Purpose.PLAYING, 0, matches)
+
+
+def _bot(bot: BotLike, rules: Rules) -> Bot:
+    return bot if isinstance(bot, Bot) else load_bot(bot, rules)
+
+
+def _line_up(bots: list[Bot], team_size: int) -> tuple[Entrant, ...]:
+    return tuple(Entrant(bot, seat // team_size, bot.skill or Skill()) for seat, bot in enumerate(bots))
+
+
+def _totals(bot: Bot, team: int, tally: Any) -> PlayerTotals:
+    counts = {
+        name: int(tally[name])
+        for name in ("score", "frags", "deaths", "suicides", "damage_dealt", "damage_taken")
+    }
+    return PlayerTotals(bot.name, team, captures=0, stuck_seconds=int(tally["stuck_ms"]) / 1000, **counts)

@@ -1,0 +1,55 @@
+"""Finding a map and its rules, and checking that bots can play there."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from evoarena.common.errors import InputError, suggestion
+from evoarena.engine.building import Problem
+from evoarena.engine.rulebook import Mode
+from evoarena.maps import Level, load_level
+from evoarena.match.stage import Stage
+from evoarena.navigation.diagnosis import route_problems
+from evoarena.navigation.graph import NOWHERE
+from evoarena.rules import Rules, load_rules
+
+DEFAULT_MAP = "duel"
+_SEVERITIES = ("error", "warning", "note")
+
+
+@dataclass(frozen=True)
+class MapCheck:
+    map: str
+    rules: str
+    spawns: int
+    items: int
+    reachable_items: int
+    problems: list[Problem]  # the worst first
+
+
+def load_place(
+    map: str | Path, rules: str | Path | None, map_base: Path | None = None, rules_base: Path | None = None
+) -> tuple[Level, Rules]:
+    level = load_level(str(map), map_base)
+    return level, load_rules(level.rules) if rules is None else load_rules(str(rules), rules_base)
+
+
+def mode_named(name: str) -> Mode:
+    if name.lower() not in tuple(Mode):
+        raise InputError(f"There is no mode '{name}'. {suggestion(name, Mode)}")
+    return Mode(name.lower())
+
+
+def check_map(map: str | Path, *, rules: str | Path | None = None, mode: str = "deathmatch") -> MapCheck:
+    """What bots can reach on a map, and what is wrong with it or left out of the simulation."""
+    level, chosen_rules = load_place(map, rules)
+    stage = Stage(level, chosen_rules, mode_named(mode))
+    landmarks = stage.navigation.graph.landmarks
+    problems = [*stage.venue.problems, *route_problems(stage.venue, stage.navigation)]
+    return MapCheck(
+        map=level.name,
+        rules=chosen_rules.name,
+        spawns=len(stage.venue.arena.spawns),
+        items=len(landmarks),
+        reachable_items=sum(landmarks[index].node != NOWHERE for index in range(len(landmarks))),
+        problems=sorted(problems, key=lambda problem: _SEVERITIES.index(problem.severity)),
+    )

@@ -1,0 +1,53 @@
+"""The command line: parse arguments, call `api`, print.
+
+Commands import what they need only when they run, so that `--help` is quick.
+"""
+
+import io
+import logging
+import os
+import sys
+from importlib import metadata
+from typing import Annotated
+
+import typer
+
+from evoarena.cli import bots, maps, matches, runs
+from evoarena.cli.output import Notices, guarded
+
+app = typer.Typer(
+    help="Evolve readable bots for arena shooters.", no_args_is_help=True, pretty_exceptions_enable=False
+)
+for command in (runs.evolve, runs.resume, runs.init, matches.play, matches.compare, bots.show, matches.bench):
+    app.command()(guarded(command))
+
+map_app = typer.Typer(help="List and check maps.", no_args_is_help=True)
+map_app.command("list")(guarded(maps.list_maps))
+map_app.command("check")(guarded(maps.check))
+app.add_typer(map_app, name="map")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"evoarena {metadata.version('evoarena')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no BLAS, and its idle threads spin
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a console's encoding may lack a name's letters
+    logger = logging.getLogger("evoarena")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(Notices())
+    app(prog_name="evoarena")

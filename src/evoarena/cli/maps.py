@@ -1,0 +1,48 @@
+"""`map list` and `map check`."""
+
+import textwrap
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from evoarena.cli import options
+from evoarena.cli.output import FOUND_PROBLEMS, answer
+
+
+def list_maps(as_json: options.Json = False) -> None:
+    """List the bundled maps, and those of an installed OpenArena."""
+    from evoarena.maps import bundled_maps, installed_maps
+    from evoarena.maps.installed import HOW_TO_INSTALL
+
+    bundled, installed = bundled_maps(), installed_maps()
+    lines = ["Bundled:", *(f"  {name:10}{description}" for name, description in bundled.items()), ""]
+    if installed:
+        names = textwrap.fill("  ".join(installed), 80, initial_indent="  ", subsequent_indent="  ")
+        lines += ["From OpenArena, as openarena:NAME:", names]
+    else:
+        lines += [textwrap.fill(f"OpenArena was not found. {HOW_TO_INSTALL}", 80)]
+    answer(as_json, {"maps": [*bundled, *(f"openarena:{name}" for name in installed)]}, "\n".join(lines))
+
+
+def check(
+    map: Annotated[str, typer.Argument(help=options.MAP_HELP)],
+    rules: options.Rules = None,
+    mode: options.Mode = "deathmatch",
+    as_json: options.Json = False,
+) -> None:
+    """Say what bots can reach on a map, and what is wrong with it. Exits with 1 on an error."""
+    from evoarena.api.places import check_map
+
+    found = check_map(map, rules=rules, mode=mode)
+    lines = [
+        f"{found.map} under the {found.rules} rules: {found.spawns} spawn points; "
+        f"bots reach {found.reachable_items} of {found.items} items."
+    ]
+    for problem in found.problems:
+        lines.append(
+            f"{problem.severity} at ({' '.join(f'{x:.0f}' for x in problem.position)}): {problem.message}"
+        )
+    answer(as_json, asdict(found), "\n".join(lines if found.problems else [*lines, "No problems found."]))
+    if any(problem.severity == "error" for problem in found.problems):
+        raise typer.Exit(FOUND_PROBLEMS)

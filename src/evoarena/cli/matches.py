@@ -1,0 +1,114 @@
+"""`play`, `compare` and `bench`."""
+
+import textwrap
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Argument, Option
+
+from evoarena.cli import options
+from evoarena.cli.output import answer, say, score_text, table
+
+
+def play(
+    bots: Annotated[list[str], Argument(help=f"Each is {options.BOT_HELP}")],
+    map: options.Map = "duel",
+    rules: options.Rules = None,
+    mode: options.Mode = "deathmatch",
+    seconds: options.Seconds = 90,
+    matches: options.Matches = 1,
+    seed: options.Seed = 1,
+    strafe: options.Strafe = True,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play bots against each other. In team mode, the first half is one team."""
+    from evoarena.api import matches as api
+
+    played = api.play(
+        bots,
+        map=map,
+        rules=rules,
+        mode=mode,
+        seconds=seconds,
+        matches=matches,
+        seed=seed,
+        strafe=strafe,
+        workers=workers,
+    )
+    rows = [
+        (p.bot, p.team + 1, p.score, p.frags, p.deaths, p.suicides, p.damage_dealt, f"{p.stuck_seconds:.1f}")
+        for p in played.players
+    ]
+    lines = [
+        table(("bot", "team", "score", "frags", "deaths", "suicides", "damage", "stuck s"), rows),
+        "",
+        _counts("Kills", played.kills_by_weapon),
+        _counts("Pickups", played.pickups),
+        f"{played.game_seconds:,.0f} game-seconds took {played.cpu_seconds:.2f} CPU-seconds.",
+    ]
+    answer(as_json, asdict(played), "\n".join(lines))
+
+
+def _counts(title: str, counts: dict[str, int]) -> str:
+    ranked = sorted(counts.items(), key=lambda pair: -pair[1])
+    listed = ", ".join(f"{name}={count}" for name, count in ranked) or "none"
+    return textwrap.fill(f"{title}: {listed}", 80, subsequent_indent="  ").replace("=", " ")
+
+
+def compare(
+    first: Annotated[str, Argument(metavar="A", help=options.BOT_HELP)],
+    second: Annotated[str, Argument(metavar="B", help=options.BOT_HELP)],
+    map: options.Map = "duel",
+    rules: options.Rules = None,
+    mode: options.Mode = "deathmatch",
+    team_size: Annotated[int, Option(help="Copies of each bot, in team mode.")] = 1,
+    seconds: options.Seconds = 90,
+    matches: options.Matches = 400,
+    seed: options.Seed = 1,
+    strafe: options.Strafe = True,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Measure A's share of wins against B, with the sides swapped in pairs."""
+    from evoarena.api import matches as api
+
+    result = api.compare(
+        first,
+        second,
+        map=map,
+        rules=rules,
+        mode=mode,
+        team_size=team_size,
+        seconds=seconds,
+        matches=matches,
+        seed=seed,
+        strafe=strafe,
+        workers=workers,
+    )
+    stronger = first if result.low > 0.5 else second if result.high < 0.5 else None
+    lines = [
+        f"{first} against {second}: {score_text(result.score, result.low, result.high)}.",
+        f"{result.wins} wins, {result.draws} draws and {result.losses} losses in {result.matches} matches.",
+        f"{stronger} is stronger." if stronger else "These matches do not tell them apart.",
+    ]
+    answer(as_json, asdict(result), "\n".join(lines))
+
+
+def bench(
+    rounds: Annotated[int, Option(help="How often to time everything; the median counts.")] = 7,
+    as_json: options.Json = False,
+) -> None:
+    """Time duels in the simulator, and in the real OpenArena server if it is installed."""
+    from evoarena.api import bench as api
+
+    result = api.bench(rounds, lambda done: say(f"round {done}/{rounds}"))
+    rows = [("evoarena", f"{result.speed:,.0f}")]
+    rows += [("OpenArena server", f"{result.server_speed:,.0f}")] if result.server_speed else []
+    lines = [
+        table((f"A duel on {result.map}", "game-seconds per CPU-second"), rows),
+        "",
+        f"evoarena is {result.ratio:.0f} times as fast." if result.ratio else result.note,
+        f"Two threads play {result.two_threads:.2f} times as fast as one.",
+    ]
+    answer(as_json, asdict(result), "\n".join(lines))

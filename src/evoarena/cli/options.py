@@ -1,0 +1,18 @@
+"""Options that several commands take."""
+
+from typing import Annotated
+
+from typer import Option
+
+BOT_HELP = "hunter, a bot file, or a run folder."
+MAP_HELP = "A bundled name, a file, archive.pk3:name or openarena:name."
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object; progress goes to standard error.")]
+Map = Annotated[str, Option(help=MAP_HELP)]
+Rules = Annotated[str | None, Option(help="openarena, ut2004 or a rule file.", show_default="the map's own")]
+Mode = Annotated[str, Option(help="deathmatch or team.")]
+Seed = Annotated[int, Option(help="The same seed gives the same matches.")]
+Seconds = Annotated[float, Option(help="The length of a match, in game time.")]
+Matches = Annotated[int, Option(help="How many matches to play.")]
+Strafe = Annotated[bool, Option(help="Whether all players strafe in a fight.")]
+Workers = Annotated[int | None, Option(help="Threads to play on.", show_default="all cores")]

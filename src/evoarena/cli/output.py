@@ -1,0 +1,78 @@
+"""What all commands share in what they print and in how they end."""
+
+import functools
+import json
+import logging
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from evoarena.common.errors import InputError
+
+FOUND_PROBLEMS, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+class Notices(logging.Handler):
+    """Looks up standard error each time, since a live display replaces it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+def say(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def printable(text: str) -> str:
+    """Names come from files, and must not be able to drive the terminal."""
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+
+
+def answer(as_json: bool, data: dict[str, Any], text: str) -> None:
+    print(json.dumps(data, indent=2) if as_json else printable(text))
+
+
+def score_text(score: float, low: float, high: float) -> str:
+    return f"score {score:.3f}, 95% interval {low:.3f} to {high:.3f}"
+
+
+def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """The first column to the left, the others to the right."""
+    lines = [list(heading), *([str(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join(
+        "  ".join(
+            [first.ljust(widths[0]), *(cell.rjust(w) for cell, w in zip(rest, widths[1:], strict=True))]
+        )
+        for first, *rest in lines
+    )
+
+
+def command_line(*words: str | Path) -> str:
+    """A command that the user can paste. A launcher may say how it is itself called."""
+    quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return f"{os.environ.get('EVOARENA_COMMAND', 'evoarena')} {quote([str(word) for word in words])}"
+
+
+def guarded(command: Callable[..., None]) -> Callable[..., None]:
+    """Bad input and Ctrl-C end with a message and their own exit codes, not with a traceback."""
+
+    @functools.wraps(command)
+    def run(*arguments: Any, **options: Any) -> None:
+        try:
+            command(*arguments, **options)
+        except InputError as error:
+            say(f"Error: {error}")
+            raise typer.Exit(BAD_INPUT) from None
+        except KeyboardInterrupt as interrupt:
+            folder = getattr(interrupt, "folder", None)
+            say(f"Interrupted. Go on with: {command_line('resume', folder)}" if folder else "Interrupted.")
+            raise typer.Exit(INTERRUPTED) from None
+
+    return run

@@ -1,0 +1,1 @@
+"""Real games, as programs that we start and talk to."""

@@ -1,0 +1,26 @@
+"""What the graph shows to be wrong with a map."""
+
+from collections.abc import Iterator
+from dataclasses import astuple
+
+from evoarena.engine.building import Problem, Venue
+from evoarena.navigation.baking import Navigation
+from evoarena.navigation.graph import NOWHERE
+
+
+def route_problems(venue: Venue, navigation: Navigation) -> Iterator[Problem]:
+    """That bots find no route is only a warning, since people know tricks that bots do not."""
+    graph, class_names = navigation.graph, list(venue.rules.items)
+    for index, node in enumerate(navigation.spawn_nodes.tolist()):
+        position = astuple(venue.arena.spawns[index].position)
+        if node == NOWHERE:
+            message = "A player who spawns here falls to harm. Move the spawn point onto a safe floor."
+            yield Problem("deadly-spawn", "error", message, position)
+        elif graph.nodes[node].stranded:
+            message = "Bots found no route both ways between this spawn point and the rest of the map."
+            yield Problem("cut-off-spawn", "warning", message, position)
+    for index in range(len(graph.landmarks)):
+        landmark = graph.landmarks[index]
+        if landmark.node == NOWHERE:
+            message = f"Bots found no route to this {class_names[landmark.type]} and back."
+            yield Problem("unreachable-item", "warning", message, astuple(landmark.position))

@@ -1,0 +1,44 @@
+"""A pool of threads. They run side by side because compiled code releases the GIL."""
+
+import collections
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Self, TypeVar
+
+from evoarena.common.cores import usable_cores
+from evoarena.common.errors import InputError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+MAX_WORKERS = 1024
+_QUEUED_EACH = 64  # jobs for each thread, which bounds memory however many there are
+
+
+class Threads:
+    def __init__(self, count: int | None = None) -> None:
+        self.count = usable_cores() if count is None else count
+        if not 1 <= self.count <= MAX_WORKERS:
+            raise InputError(
+                f"workers is {count}. Give 1 to {MAX_WORKERS}, or leave it out to use every core."
+            )
+        self._pool = ThreadPoolExecutor(self.count, thread_name_prefix="evoarena")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        """The results in the order of the jobs."""
+        queued: collections.deque[Future[Result]] = collections.deque()
+        batch = _QUEUED_EACH * self.count
+        for job in jobs:
+            queued.append(self._pool.submit(work, job))
+            if len(queued) == 2 * batch:
+                queued[batch - 1].result()  # wake once for a batch: each waking takes the GIL from a worker
+                yield from (queued.popleft().result() for _ in range(batch))
+        if queued:
+            queued[-1].result()
+        yield from (future.result() for future in queued)
