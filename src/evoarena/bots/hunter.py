@@ -39,19 +39,10 @@ class _Errand(enum.IntEnum):
 
 @kernel
 def _target(mind: Mind) -> int:
-    """The present target while it is in sight; else the nearest in sight; else the one last seen."""
+    """The present target while it is in sight; else the nearest, in sight or remembered."""
     last = mind.memory.behaviour
-    present = last.target if last.action == Action.ATTACK else ABSENT
-    if is_in_sight(mind, present):
-        return present
-    nearest = closest_enemy(mind)
-    if is_in_sight(mind, nearest):
-        return nearest
-    best, freshest = ABSENT, mind.percept.time
-    for index in range(mind.percept.player_count):
-        if mind.percept.players[index].is_enemy and mind.memory.tracks[index].seen_until > freshest:
-            best, freshest = index, mind.memory.tracks[index].seen_until
-    return best
+    is_engaged = last.action == Action.ATTACK and is_in_sight(mind, last.target)
+    return last.target if is_engaged else closest_enemy(mind)
 
 
 @kernel

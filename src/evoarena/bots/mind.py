@@ -84,7 +84,6 @@ class Track(Record):
     """What is remembered of another player."""
 
     known_until: int
-    seen_until: int  # for how long the last sight counts, whatever was heard since
     noted_at: int
     position: Vec
     velocity: Vec

@@ -32,7 +32,7 @@ def begin_life(mind: Mind, time: int) -> None:
     """Plans and enemies are forgotten; what is known of the items is kept."""
     memory = mind.memory
     for index in range(len(memory.tracks)):
-        memory.tracks[index].known_until = memory.tracks[index].seen_until = 0
+        memory.tracks[index].known_until = 0
     memory.health, memory.tour_goal, memory.errand = 0, NOWHERE, ABSENT
     start_afresh(memory.follower, time)
 
@@ -45,11 +45,10 @@ def _track_players(mind: Mind) -> None:
         if contact.seen or contact.heard:
             track.position, track.velocity = contact.position, contact.velocity if contact.seen else ZERO
             track.noted_at, track.known_until = percept.time, percept.time + _MEMORY_MS
-            track.seen_until = track.known_until if contact.seen else track.seen_until
         elif track.known_until > percept.time and (
             not contact.alive or distance(track.position, percept.body.position) < _SEARCHED
         ):
-            track.known_until = track.seen_until = 0
+            track.known_until = 0
 
 
 @kernel
