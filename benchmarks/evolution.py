@@ -1,7 +1,7 @@
 """How strong and how small the champions of the `deathmatch` preset are, beside random search.
 
-Trees that simplify to the same form share their matches, and random search draws more such twins than GP
-breeds. So it is given further generations until it has really played as many matches as GP did.
+Trees that simplify to the same form share their matches. Should that leave random search with fewer matches
+than GP really played, it is given further generations.
 """
 
 import argparse

@@ -111,7 +111,7 @@ def resume(
 
 
 def _optimiser(settings: Experiment, rules: Rules) -> Optimiser[Node]:
-    return tree_optimiser(bot_language(rules.weapons), settings.search, settings.seed)
+    return tree_optimiser(bot_language(rules.weapons), settings.search, settings.seed, simplify)
 
 
 def _unused_folder(name: str) -> Path:

@@ -57,7 +57,7 @@ def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) 
     file = check(_BotFile, table, source, text)
     if file.tree is not None and file.brain is None:
         language = bot_language(known + file.weapons)
-        return Bot(name, parse(file.tree, language, source, _first_line_of_tree(text)), file.skill)
+        return Bot(name, parse(_lead_in(text) + file.tree, language, source), file.skill)
     if file.brain is not None and file.tree is None:
         return Bot(name, file.brain, file.skill)
     raise InputError(
@@ -65,10 +65,11 @@ def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) 
     )
 
 
-def _first_line_of_tree(text: str) -> int:
-    """TOML drops a line end that directly follows the opening quotes."""
-    found = re.search(r"^[ \t]*tree\s*=\s*(\"\"\"\n|'''\n)?", text, re.MULTILINE | re.IGNORECASE)
-    return text.count("\n", 0, found.end() if found else 0) + 1
+def _lead_in(text: str) -> str:
+    """Blanks in place of all that comes before the tree, so that errors name the file's line and column."""
+    opening = r"^[ \t]*tree\s*=\s*(\"\"\"\n?|'''\n?|\"|')"  # TOML drops a line end after three quotes
+    found = re.search(opening, text, re.MULTILINE | re.IGNORECASE)
+    return re.sub(".", " ", text[: found.end()]) if found else ""
 
 
 def bot_file_text(bot: Bot) -> str:

@@ -50,6 +50,7 @@ class Body(Record):
 
     # What the last move brought.
     jumped: bool
+    bumped: bool  # into another player
     landing_speed: float
     launched: bool
     teleported: bool

@@ -48,11 +48,11 @@ def _burn(world: World, who: int) -> None:
 def _breathe(world: World, who: int) -> None:
     player = world.players[who]
     if world.scene.bodies[who].water_level < SUBMERGED:
-        player.breath_ends, player.drowning_damage = world.time + world.rules.health.breath_ms, _FIRST_GASP
+        player.breath_ends, player.gasps = world.time + world.rules.health.breath_ms, 0
     elif world.time > player.breath_ends:
-        harm(world, who, Cause.DROWNING, player.drowning_damage)
+        harm(world, who, Cause.DROWNING, min(_FIRST_GASP + _GASP_GROWTH * player.gasps, _WORST_GASP))
         player.breath_ends += 1000
-        player.drowning_damage = min(player.drowning_damage + _GASP_GROWTH, _WORST_GASP)
+        player.gasps += 1
 
 
 @kernel

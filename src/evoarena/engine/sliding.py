@@ -6,7 +6,7 @@ from evoarena.compiled.vectors import ZERO, Vec, cross, dot, raised, unit, with_
 from evoarena.engine.arena import Scene
 from evoarena.engine.body import Timer
 from evoarena.engine.collision import Trace, player_sweep, trace
-from evoarena.engine.rulebook import TICK
+from evoarena.engine.rulebook import NOBODY, TICK
 
 _OVERCLIP = 1.001  # leave a surface slightly, rather than grind along it
 _MOST_SWEEPS = 4
@@ -108,6 +108,7 @@ def slide(scene: Scene, who: int, gravity: float) -> bool:
         if not met:  # the first direction of travel is a constraint too, so that a slide never turns back
             contacts, met = _Contacts(unit(velocity), floor, ZERO, ZERO, ZERO, ZERO), True
         remaining *= 1.0 - hit.fraction
+        body.bumped = body.bumped or hit.body != NOBODY
         if _has_met(contacts, hit.normal):
             velocity += hit.normal
         else:

@@ -74,7 +74,7 @@ def spawn_at(world: World, who: int, position: Vec, look: Vec) -> None:
     player.alive, player.lowering, player.weapon_wait_ms = True, False, 0
     player.command = Command(look, 0.0, 0.0, 0.0, False, player.inventory.weapon)
     player.protected_until = world.time + world.rules.combat.spawn_protection_ms
-    player.breath_ends = world.time + world.rules.health.breath_ms
+    player.breath_ends, player.gasps = world.time + world.rules.health.breath_ms, 0
     player.fired_at = player.burned_at = player.pushed_at = player.hurt_at = -NEVER
     emit(world, EventKind.SPAWN, who, who, 0, 0)
 

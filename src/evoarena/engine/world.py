@@ -77,7 +77,7 @@ class Player(Record):
     fired_at: int
     extra_spread: float
     breath_ends: int
-    drowning_damage: int
+    gasps: int
     burned_at: int
     pushed_by: int
     pushed_at: int

@@ -24,6 +24,9 @@ class SearchSettings(Settings):
     )
     crossover: float = Field(default=0.7, ge=0, le=1, description="Chance that two parents swap subtrees.")
     mutation: float = Field(default=0.3, ge=0, le=1, description="Chance that a child regrows a subtree.")
+    distinct: bool = Field(
+        default=False, description="Redraw a tree that simplifies to the same as another of its generation."
+    )
     first_depth: int = Field(
         default=5, ge=1, le=MAX_DEPTH, description="Greatest depth of a random tree; a lone leaf has depth 1."
     )

@@ -1,7 +1,7 @@
 """Genetic programming over typed trees (Kadlec 2008, 4.2), and random search to measure it against."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any
 
@@ -16,16 +16,26 @@ from evoarena.trees import Grower, Language, Limits, Node, crossover, mutate, pa
 from evoarena.trees.chance import in_random_order
 
 
-def tree_optimiser(language: Language, settings: SearchSettings, seed: int) -> Optimiser[Node]:
-    """The optimiser that `settings.method` names."""
+Canonical = Callable[[Node], Node]
+
+_MOST_BATCHES = 20  # drawn in search of distinct trees, after which twins are let in
+
+
+def tree_optimiser(
+    language: Language, settings: SearchSettings, seed: int, canonical: Canonical | None = None
+) -> Optimiser[Node]:
+    """The optimiser that `settings.method` names. Trees with the same `canonical` form count as twins."""
     method = GeneticProgramming if settings.method == "gp" else RandomSearch
-    return method(language, settings, seed)
+    return method(language, settings, seed, canonical)
 
 
 class _TreeSearch(ABC):
     """A population of trees that begins at random. Subclasses say how one generation leads to the next."""
 
-    def __init__(self, language: Language, settings: SearchSettings, seed: int) -> None:
+    def __init__(
+        self, language: Language, settings: SearchSettings, seed: int, canonical: Canonical | None = None
+    ) -> None:
+        self._canonical = canonical or (lambda tree: tree)
         self.parsimony = settings.parsimony
         self._language = language
         self._settings = settings
@@ -67,10 +77,27 @@ class _TreeSearch(ABC):
 
     def _random_trees(self, rng: Random) -> list[Node]:
         settings = self._settings
-        return [
-            self._grower.grow(rng, self._language.root, settings.first_depth, settings.max_nodes)
-            for _ in range(settings.population)
-        ]
+
+        def batch(count: int) -> list[Node]:
+            root = self._language.root
+            return [
+                self._grower.grow(rng, root, settings.first_depth, settings.max_nodes) for _ in range(count)
+            ]
+
+        return self._filled([], batch)
+
+    def _filled(self, trees: list[Node], batch: Callable[[int], list[Node]]) -> list[Node]:
+        """A whole population: `trees`, and as many as it takes from batches of new ones."""
+        size, trees = self._settings.population, list(trees)
+        if self._settings.distinct:
+            forms, places = set(map(self._canonical, trees)), size - len(trees)
+            for tree in (tree for _ in range(_MOST_BATCHES) for tree in batch(places)):
+                if (form := self._canonical(tree)) not in forms:
+                    forms.add(form)
+                    trees.append(tree)
+                if len(trees) == size:
+                    return trees
+        return trees + batch(size - len(trees))
 
     def _check_that_a_tree_fits(self) -> None:
         depth, nodes = self._settings.first_depth, self._settings.max_nodes
@@ -100,9 +127,12 @@ class GeneticProgramming(_TreeSearch):
         sizes = [tree.size for tree in trees]
         standings = Standings((scores[:, :, 0] - self.parsimony * np.array(sizes)[:, None]).tolist(), sizes)
         elite = [trees[index] for index in standings.best_first[: self._settings.elite]]
-        chosen = self._select(standings, len(trees) - len(elite), rng)
-        parents = [trees[index] for index in in_random_order(rng, chosen)]
-        return elite + [self._mutated(child, rng) for child in self._crossed(parents, rng)]
+
+        def children(count: int) -> list[Node]:
+            parents = [trees[index] for index in in_random_order(rng, self._select(standings, count, rng))]
+            return [self._mutated(child, rng) for child in self._crossed(parents, rng)]
+
+        return self._filled(elite, children)
 
     def _select(self, standings: Standings, count: int, rng: Random) -> list[int]:
         match self._settings.selection:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from evoarena.common import cache
 from evoarena.common.errors import InputError
+from evoarena.compiled import records
 from evoarena.compiled.native import native
 from evoarena.compiled.records import Array, as_numpy, dtype_of, fill
 from evoarena.engine import building
@@ -42,7 +43,9 @@ class Navigation:
 
 def bake(venue: Venue) -> Navigation:
     sources = sorted(
-        path for file in (__file__, building.__file__) for path in Path(file).parent.glob("*.py")
+        path
+        for file in (__file__, building.__file__, records.__file__)
+        for path in Path(file).parent.glob("*.py")
     )
     rules = venue.rules.model_dump_json(exclude={"name"})
     key = cache.content_key(venue.level.digest, rules, venue.mode, *(path.read_bytes() for path in sources))

@@ -3,7 +3,7 @@
 from evoarena.compiled.dice import Dice, either_way
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Array, Record, Value
-from evoarena.compiled.vectors import ZERO, Vec, distance, dot, flat, length, unit
+from evoarena.compiled.vectors import ZERO, Vec, distance, dot, flat, left_of, length, unit
 from evoarena.engine.body import NO_LIFT, SWIMMING, Body, LiftView
 from evoarena.engine.rulebook import NOBODY, TICK_MS, Physics
 from evoarena.navigation.graph import NOWHERE, Graph, Link, LinkKind, locate
@@ -29,8 +29,8 @@ _RUN_OUT = 4.0  # spacings from the end of a leap, within which a bot runs the r
 _OFF_GRAPH = 1.3  # spacings from the nearest node
 _SLACK_MS, _SETTLING_MS, _LIFT_WAIT_MS = 300, 1000, 6000  # beyond twice a link's proven time
 _CARE_MS = 1000  # for how long a failure makes a bot pass through every node exactly
-_WRIGGLE_MS = 250
-_LEAST_ALIGNMENT = 0.3  # the cosine between a heading and a link that will do for it
+_HOP_MS, _PASSING_MS = 250, 400
+_ROUGHLY, _SQUARELY = 0.3, 0.7  # cosines between a heading and a link that will do for it
 _BRINK_DISLIKE = 0.6
 
 
@@ -51,8 +51,9 @@ class Follower(Record):
     crossing: Crossing
     deadline: int
     careful_until: int
-    wriggle_until: int
-    wriggle: Vec
+    detour: Vec  # a direction to hold for a moment, off the graph
+    detour_until: int
+    hops: bool
     facing: Vec  # the way to look while travelling, or zero
     is_blocked: bool  # no link leads along the course
 
@@ -77,8 +78,8 @@ def _is_committed(follower: Follower, link: Link) -> bool:
 def _fail(follower: Follower, dice: Dice, time: int) -> None:
     """Take care at first. If that fails too, something is in the way: try a hop to any side."""
     if time < follower.careful_until:
-        follower.wriggle = unit(Vec(either_way(dice), either_way(dice), 0.0))
-        follower.wriggle_until = time + _WRIGGLE_MS
+        follower.detour = unit(Vec(either_way(dice), either_way(dice), 0.0))
+        follower.detour_until, follower.hops = time + _HOP_MS, True
     follower.careful_until, follower.deadline = time + _CARE_MS, time + _CARE_MS - _SLACK_MS
     follower.failed_link = follower.failed_link if follower.link == NOWHERE else follower.link
     _lose_track(follower)
@@ -116,15 +117,33 @@ def _alignment(graph: Graph, body: Body, link: Link, heading: Vec) -> float:
 
 
 @kernel
-def _choose_link(routes: Routes, body: Body, node: int, course: Course) -> int:
-    if course.goal != NOWHERE:
-        return next_link(routes, node, course.goal)
-    graph, best, best_alignment = routes.graph, NOWHERE, _LEAST_ALIGNMENT
+def _link_along(graph: Graph, body: Body, node: int, heading: Vec, least_alignment: float) -> int:
+    best, best_alignment = NOWHERE, least_alignment
     for index in range(graph.nodes[node].first_link, graph.nodes[node].end_link):
-        alignment = _alignment(graph, body, graph.links[index], course.heading)
+        alignment = _alignment(graph, body, graph.links[index], heading)
         if alignment > best_alignment:
             best, best_alignment = index, alignment
     return best
+
+
+@kernel
+def _choose_link(routes: Routes, body: Body, node: int, course: Course) -> int:
+    if course.goal != NOWHERE:
+        return next_link(routes, node, course.goal)
+    return _link_along(routes.graph, body, node, course.heading, _ROUGHLY)
+
+
+@kernel
+def _pass_player(graph: Graph, body: Body, follower: Follower, time: int) -> None:
+    """Slip round someone in the way: on the right if there is floor there, else on the left."""
+    link = graph.links[follower.link]
+    ahead = unit(flat(graph.nodes[link.target].position - body.position))
+    for side in range(-1, 2 if link.kind == LinkKind.WALK else -1, 2):
+        if _link_along(graph, body, link.source, left_of(ahead) * side, _SQUARELY) != NOWHERE:
+            follower.detour, follower.hops = unit(ahead + left_of(ahead) * side), False
+            follower.detour_until, follower.deadline = time + _PASSING_MS, time + _CARE_MS
+            _lose_track(follower)
+            return
 
 
 @kernel
@@ -199,8 +218,10 @@ def follow(
         _reconsider(routes, body, follower, course)
     if time > follower.deadline:
         _fail(follower, dice, time)
-    if time < follower.wriggle_until:
-        return Wish(follower.wriggle, body.on_ground and not body.jump_held)
+    elif body.bumped and course.goal != NOWHERE and follower.link != NOWHERE:
+        _pass_player(graph, body, follower, time)
+    if time < follower.detour_until:
+        return Wish(follower.detour, follower.hops and body.on_ground and not body.jump_held)
     if follower.link == NOWHERE:
         if (
             follower.node == NOWHERE

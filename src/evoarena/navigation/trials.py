@@ -126,6 +126,8 @@ def _cross_tick(survey: Survey, link: Link, target: Node) -> bool:
     look = way_to_face(body, link, target, survey.crossing)
     unplanned = survey.crossing.phase != Phase.APPROACHING or link.kind < LinkKind.PAD
     safe = trial_tick(scene, wish, look)
+    for index in range(len(scene.arena.lifts)):  # only a link that waits for a lift may count on it
+        safe = safe and (index == link.lift or scene.lifts[index].direction == 0)
     return safe and not (unplanned and link.kind != LinkKind.PAD and (body.launched or body.teleported))
 
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from evoarena.common.errors import InputError, suggestion
-from evoarena.common.settings import Table, check, check_version, merged, parse_toml, place
+from evoarena.common.settings import check, check_version, merged, parse_toml, place
 from evoarena.common.text import read_text
 from evoarena.rules.schema import VERSION, Rules
 
@@ -18,8 +18,7 @@ def bundled_rules() -> list[str]:
 
 def load_rules(name: str, base: Path | None = None) -> Rules:
     """A bundled rule set, or a file. A relative path starts at `base`."""
-    path = _find(name, base or Path())
-    return check(Rules, {**_read(path, depth=0), "name": path.stem}, str(path), read_text(path))
+    return _read(_find(name, base or Path()), depth=0)
 
 
 def rules_from_json(data: bytes, source: str) -> Rules:
@@ -34,18 +33,16 @@ def _find(name: str, base: Path) -> Path:
     return base / name
 
 
-def _read(path: Path, depth: int) -> Table:
-    text = read_text(path)
-    table = parse_toml(text, str(path))
-    check_version(table, VERSION, str(path))
-    parent = table.pop("extends", None)
-    if parent is None:
-        return table
-    where = place(str(path), text, ("extends",))
-    if depth >= _LONGEST_CHAIN:
-        raise InputError(f"{where}: the rule files extend each other in a circle. Extend a bundled set.")
-    try:
-        parent_path = _find(str(parent), path.parent)
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from None
-    return merged(_read(parent_path, depth + 1), table)
+def _read(path: Path, depth: int) -> Rules:
+    text, source = read_text(path), str(path)
+    table = parse_toml(text, source)
+    check_version(table, VERSION, source)
+    if (parent := table.pop("extends", None)) is not None:
+        try:
+            if depth >= _LONGEST_CHAIN:
+                raise InputError("the rule files extend each other in a circle. Extend a bundled set.")
+            parent_path = _find(str(parent), path.parent)
+        except InputError as error:
+            raise InputError(f"{place(source, text, ('extends',))}: {error}") from None
+        table = merged(_read(parent_path, depth + 1).model_dump(), table)
+    return check(Rules, table | {"name": path.stem}, source, text)

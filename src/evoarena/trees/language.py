@@ -53,6 +53,7 @@ class Node:
     value: float = 0.0
     size: int = field(init=False, compare=False, repr=False)
     depth: int = field(init=False, compare=False, repr=False)
+    _hash: int = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         size = depth = 0
@@ -62,6 +63,10 @@ class Node:
                 depth = child.depth
         object.__setattr__(self, "size", size + 1)
         object.__setattr__(self, "depth", depth + 1)
+        object.__setattr__(self, "_hash", hash((self.name, self.children, self.value)))
+
+    def __hash__(self) -> int:
+        return self._hash
 
     def walk(self) -> Iterator["Node"]:
         """Every node, children before their parent."""

@@ -1,0 +1,53 @@
+import pytest
+
+from evoarena import InputError, load_bot
+from evoarena.bots.bot import Bot, bot_file_text, parse_bot
+from evoarena.bots.skill import Skill
+
+THESIS = """# Table 8.2
+highestActivation(
+    pickHealth(nearestHealth(), 1 - seeAnyEnemy()),  # calm = collect
+    attackPlayer(nearestEnemy(), 0.65 * seeAnyEnemy()))
+"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_bare_tree_with_comments_is_a_bot_however_it_was_saved(tmp_path, encoding):
+    (tmp_path / "a.bot").write_text(THESIS.upper(), encoding=encoding, newline="\r\n")
+    bot = load_bot(tmp_path / "a.bot")
+    assert bot.nodes == 10
+    assert bot.text.splitlines()[1] == "    pickHealth(nearestHealth(), 1 - seeAnyEnemy()),"
+
+
+@pytest.mark.parametrize("brain", ["hunter", parse_bot("stay(hasWeapon(LASER))", "", "", ("laser",)).brain])
+@pytest.mark.parametrize("skill", [None, Skill(aim=0.9, reaction=0.05)])
+def test_a_bot_comes_back_whole_from_its_file_without_its_rules(brain, skill):
+    bot = Bot("a", brain, skill)
+    assert parse_bot(bot_file_text(bot), "a", "a.bot") == bot
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (THESIS.replace("pickHealth", "pickHelth"), r"line 3, column 5.*'pickHealth'"),
+        ('version = 1\ntree = """\nstay(\n  helth())"""', r"line 4, column 3.*'health'"),
+        ('tree = "stay(helth())"', r"line 1, column 14.*'health'"),
+        ("pickHealth(nearestAmmo(), 1)", r"column 12.*Health.*Ammo"),
+        ("stay(hasWeapon(RAILGUM))", "'RAILGUN'"),
+        ('brain = "hunter"\n[skill]\naim = 2', "line 3: skill.aim is 2"),
+        ("version = 1", "needs either tree"),
+        ("version = 2\nmind = 1", "Upgrade evoarena"),
+        ("", "line 1"),
+    ],
+)
+def test_a_mistake_is_named_with_its_place(text, message):
+    with pytest.raises(InputError, match=f"(?s)a.bot.*{message}"):
+        parse_bot(text, "a", "a.bot")
+
+
+def test_a_mistyped_name_gets_the_nearest_bot(tmp_path):
+    (tmp_path / "camper.bot").write_text("stay(1)")
+    with pytest.raises(InputError, match=r"Did you mean '.*camper\.bot'"):
+        load_bot(tmp_path / "campr.bot")
+    with pytest.raises(InputError, match="Did you mean 'hunter'"):
+        load_bot("huntr")

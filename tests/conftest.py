@@ -1,0 +1,27 @@
+import os
+
+import pytest
+
+# Compiled code checks its indexes in every test, in this process and in those that it starts.
+os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "openarena: needs an installed OpenArena")
+
+
+def pytest_runtest_setup(item):
+    from evoarena.maps import find_openarena
+
+    if item.get_closest_marker("openarena") and find_openarena() is None:
+        pytest.skip("OpenArena is not installed")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fail-on-skip", action="store_true", help="count a skipped test as a failure")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--fail-on-skip") and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -1,0 +1,168 @@
+import random
+
+import numpy as np
+import pytest
+from sandbox import HUNTER, Sandbox, cell, spec_of, stage_of, tree_bot
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import dijkstra
+
+from evoarena import InputError, check_map
+from evoarena.compiled.records import as_numpy, zeros
+from evoarena.compiled.vectors import Vec
+from evoarena.engine.rulebook import ItemKind, Mode
+from evoarena.engine.shapes import set_floats
+from evoarena.engine.world import EventKind
+from evoarena.maps import parse_sketch
+from evoarena.match.playing import play_match
+from evoarena.match.stage import Stage
+from evoarena.navigation import baking
+from evoarena.navigation.assembling import assemble
+from evoarena.navigation.graph import NOWHERE, Landmark, Link, LinkKind, Node, locate, nearest_items
+from evoarena.navigation.routes import new_routes, next_link
+from evoarena.rules import load_rules
+
+FETCHER = tree_bot("pickArmor(nearestArmor(), 1)")
+
+# In each, the armour can be reached only by the one kind of link.
+COURSES = {
+    LinkKind.WALK: "S.>>3#A3\n####3333",
+    LinkKind.JUMP: "S...!!..A.",
+    LinkKind.PAD: "S..J..6j6A6",
+    LinkKind.TELEPORT: "U = trigger_teleport to=u\nS.u.T#.t..A.U",
+    LinkKind.LIFT: "S..E66A6",
+    LinkKind.SWIM: "water_depth = 256\nS.~~~~~~~~..A",
+    LinkKind.DROP: "S = info_player_deathmatch floor=6\nS66..A.\n6#####.\n6#####.\n66<<<<.",
+}
+
+
+@pytest.mark.parametrize("rules", ["openarena", "ut2004"])
+@pytest.mark.parametrize("kind", COURSES, ids=lambda kind: kind.name)
+def test_a_bot_crosses_each_kind_of_link_with_real_commands(kind, rules):
+    stage = stage_of(COURSES[kind], rules)
+    box = Sandbox(COURSES[kind], stage.venue.arena.spawns[0].position, bots=[FETCHER], rules=rules, settle=False)
+    used = set()
+    while box.inventory().armour == 0 and box.world.time < 45_000:
+        box.advance(1)
+        if (link := box.memory().follower.link) != NOWHERE:
+            used.add(stage.navigation.graph.links[link].kind)
+    assert (box.inventory().armour, box.damage_to(0)) == (100, [])
+    assert kind in used
+
+
+@pytest.mark.parametrize(
+    "sketch", ["S...#.A.", "S...!!!!!!.A.", "S...33A3", "S = info_player_deathmatch floor=6\nS666666666.A"],
+    ids=["walled off", "too far to jump", "too high", "no way back"],
+)
+def test_an_item_without_a_way_there_and_back_is_not_reachable(sketch):
+    assert stage_of(sketch).navigation.graph.landmarks[0].node == NOWHERE
+
+
+def test_a_bot_that_is_knocked_about_still_gets_there():
+    rng = random.Random(1)
+    for seed in range(10):
+        box = Sandbox("duel", stage_of("duel").venue.arena.spawns[seed % 6].position, bots=[FETCHER], seed=seed)
+        for _ in range(4):
+            box.body().velocity += Vec(rng.uniform(-700, 700), rng.uniform(-700, 700), rng.uniform(100, 500))
+            box.advance(8)
+        box.inventory().armour = 0
+        box.advance(20 * 20)
+        assert box.inventory().armour > 0
+
+
+def test_a_bot_gets_past_a_player_who_stands_in_its_way():
+    box = Sandbox("S........A\n..........", cell(0, 1), cell(4, 1.2), bots=[FETCHER, None], teams=[0, 0])
+    box.advance(20 * 8)
+    assert box.inventory().armour > 0
+
+
+def test_a_bot_thrown_into_lava_climbs_out():
+    box = Sandbox("S..!!..A", cell(3.2, z=-50), bots=[FETCHER], settle=False)
+    box.inventory().health = 1000
+    box.advance(20 * 6)
+    assert box.inventory().armour > 0
+
+
+def test_a_blocked_bot_counts_as_stuck_after_two_seconds():
+    box = Sandbox("cell = 40\nceiling = 96\nS......A", Vec(20, 20, 1), Vec(60, 20, 1), bots=[FETCHER, None], teams=[0, 0], settle=False)
+    box.advance(20 * 10)
+    assert box.world.tallies[0].stuck_ms == 8000
+    assert len(box.events(EventKind.PICKUP)) == 0
+
+
+def cheapest_costs(graph):
+    links = as_numpy(graph.links)
+    links = links[np.argsort(-links["cost"], kind="stable")]
+    cheapest = {(source, target): cost for source, target, cost in links[["source", "target", "cost"]].tolist()}
+    matrix = coo_array((list(cheapest.values()), tuple(zip(*cheapest, strict=True))), (len(graph.nodes),) * 2)
+    return dijkstra(matrix.tocsr())
+
+
+@pytest.mark.parametrize("cache_bytes", [1, 10**6])
+def test_routes_are_the_cheapest_whatever_the_cache_holds(cache_bytes):
+    graph, rng = stage_of("S.>>3.\n..#.3.\n......").navigation.graph, random.Random(1)
+    costs, routes = cheapest_costs(graph), new_routes(graph, cache_bytes)
+    for _ in range(60):
+        start, goal = (rng.randrange(len(graph.nodes)) for _ in range(2))
+        node, cost = start, 0
+        while (link := next_link(routes, node, goal)) != NOWHERE:
+            node, cost = graph.links[link].target, cost + graph.links[link].cost
+        assert (cost if node == goal else np.inf) == costs[start, goal]
+
+
+def test_items_are_listed_by_travel_time_not_by_straight_distance():
+    stage = stage_of("S#*\n.#.\n.#.\n*..")
+    graph = stage.navigation.graph
+    first = nearest_items(graph, locate(graph, cell(0, 3)), ItemKind.ARMOUR)[0]
+    assert graph.landmarks[first].position.x == 32
+
+
+def test_a_graph_can_be_made_without_geometry():
+    nodes, links = zeros(Node, 3), zeros(Link, 3)
+    set_floats(nodes["position"], np.array([[0, 0, 0], [5000, 0, 0], [5000, 9000, 300.0]]))
+    links["source"], links["target"], links["cost"] = [1, 0, 0], [2, 1, 2], [10, 10, 50]
+    graph = assemble(nodes, links, zeros(Landmark, 0), spacing=50)
+    routes = new_routes(graph)
+    assert locate(graph, Vec(4000, 8000, 0)) == 2
+    assert graph.links[next_link(routes, 0, 2)].target == 1
+    assert next_link(routes, 2, 0) == NOWHERE
+
+
+def fresh_stage(sketch):
+    return Stage(parse_sketch(sketch, "test"), load_rules("openarena"), Mode.DEATHMATCH)
+
+
+def test_a_cached_graph_plays_as_a_fresh_one_and_a_damaged_one_is_baked_again(tmp_path, monkeypatch):
+    sketch = "S..R.1\n.#..#.\nA....S"
+    expected = play_match(spec_of(stage_of(sketch), [HUNTER] * 2)).digest
+    monkeypatch.setenv("EVOARENA_CACHE", str(tmp_path))
+    bakes, real = [], baking._bake
+    monkeypatch.setattr(baking, "_bake", lambda venue: bakes.append(1) or real(venue))
+    digests = [play_match(spec_of(fresh_stage(sketch), [HUNTER] * 2)).digest for _ in range(2)]
+    assert len(bakes) == 1
+    (entry,) = (tmp_path / "graphs").iterdir()
+    entry.write_bytes(entry.read_bytes()[:-9])
+    digests.append(play_match(spec_of(fresh_stage(sketch), [HUNTER] * 2)).digest)
+    assert (len(bakes), set(digests)) == (2, {expected})
+
+
+def test_a_map_with_nowhere_to_stand_is_refused():
+    with pytest.raises(InputError, match="no spawn point has a floor"):
+        Stage(parse_sketch("cell = 32\nS", "tiny"), load_rules("ut2004"), Mode.DEATHMATCH)
+
+
+@pytest.mark.parametrize("name", ["duel", "training"])
+@pytest.mark.parametrize("rules", ["openarena", "ut2004"])
+def test_the_bundled_maps_have_no_problem_under_either_rules(name, rules):
+    found = check_map(name, rules=rules)
+    assert found.reachable_items == found.items > 0
+    assert [problem for problem in found.problems if problem.severity != "note"] == []
+
+
+@pytest.mark.openarena
+@pytest.mark.parametrize("name", ["oa_dm1", "oa_dm3", "aggressor"])
+def test_hunter_gets_around_real_maps(name):
+    found, stage = check_map(f"openarena:{name}"), stage_of(f"openarena:{name}")
+    tallies = np.concatenate([play_match(spec_of(stage, [HUNTER] * 2, seed, 300)).tallies for seed in range(10)])
+    assert found.reachable_items >= 0.9 * found.items
+    assert tallies["stuck_ms"].mean() < 0.02 * 300_000
+    assert tallies["frags"].mean() > 2

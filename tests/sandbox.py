@@ -1,0 +1,105 @@
+"""Small matches whose players the tests place and command."""
+
+import functools
+from dataclasses import astuple
+
+from evoarena.bots.bot import Bot, parse_bot
+from evoarena.bots.skill import Skill
+from evoarena.compiled.vectors import Vec, unit
+from evoarena.engine.body import Command
+from evoarena.engine.rulebook import Mode
+from evoarena.engine.world import EventKind
+from evoarena.maps import load_level, parse_sketch
+from evoarena.match.playing import Entrant, Match, MatchSpec
+from evoarena.match.stage import Stage
+from evoarena.rules import load_rules
+
+EAST, WEST, NORTH = Vec(1, 0, 0), Vec(-1, 0, 0), Vec(0, 1, 0)
+HUNTER = Bot("hunter", "hunter")
+REST = 0.125  # how far above the floor a player stands
+
+# 2560 units long and 448 wide, with its floor at z = 0.
+HALL = "ceiling = 1024\n" + "\n".join(["S" + "." * 38 + "S"] + ["." * 40] * 6)
+
+
+@functools.cache
+def stage_of(place, rules="openarena", mode=Mode.DEATHMATCH):
+    """`place` is a sketch's text or a map's name."""
+    level = parse_sketch(place, "test") if "S" in place else load_level(place)
+    return Stage(level, load_rules(rules), mode)
+
+
+def tree_bot(text):
+    return parse_bot(text, "test", "test")
+
+
+def cell(column, row_from_south=0, z=0.0):
+    return Vec(64 * column + 32, 64 * row_from_south + 32, z + REST)
+
+
+def spec_of(stage, bots, seed=1, seconds=90, **options):
+    entrants = tuple(Entrant(bot, team, Skill()) for team, bot in enumerate(bots))
+    return MatchSpec(stage, entrants, seed, seconds, **options)
+
+
+class Sandbox(Match):
+    """Each start is a position, or a position and a look. Unless `settle` is off, spawn protection is over."""
+
+    def __init__(
+        self, place, *starts, rules="openarena", mode=Mode.DEATHMATCH, teams=None, bots=None, skill=None,
+        seed=1, settle=True, rays=False, strafe=True,
+    ):
+        self.stage = stage_of(place, rules, mode)
+        starts = [start if isinstance(start, tuple) else (start, EAST) for start in starts]
+        seats = zip(bots or [None] * len(starts), teams or range(len(starts)), starts, strict=True)
+        entrants = tuple(Entrant(bot, team, skill or Skill(), start, rays) for bot, team, start in seats)
+        super().__init__(MatchSpec(self.stage, entrants, seed, 3600, strafe=strafe, log_size=20_000))
+        for who in range(len(starts)):
+            self.body(who).timer_ms = 0
+        self.advance(12 if settle else 0)
+        for who in range(len(starts)):
+            self.inventory(who).health = 100  # so that nothing decays
+
+    def body(self, who=0):
+        return self.world.scene.bodies[who]
+
+    def inventory(self, who=0):
+        return self.world.players[who].inventory
+
+    def memory(self, who=0):
+        return self.state.seats[who].mind.memory
+
+    def weapon(self, name):
+        return list(self.stage.venue.rules.weapons).index(name)
+
+    def arm(self, name, who=0, ammo=100):
+        inventory, weapon = self.inventory(who), self.weapon(name)
+        inventory.owned |= 1 << weapon
+        inventory.weapon, inventory.ammo[weapon] = weapon, ammo
+        self.press(who=who)
+
+    def press(self, forward=0, right=0, up=0, fire=False, look=None, weapon=None, who=0):
+        weapon = self.inventory(who).weapon if weapon is None else self.weapon(weapon)
+        self.command(who, Command(unit(look) if look else self.body(who).look, forward, right, up, fire, weapon))
+
+    def shoot(self, at, who=0, wait=0):
+        """One pull of the trigger at a point, and then some ticks."""
+        eye = self.body(who).position + Vec(0, 0, self.world.rules.physics.eye_height)
+        self.press(fire=True, look=at - eye, who=who)
+        self.advance(1)
+        self.press(who=who)
+        self.advance(wait)
+
+    def track(self, ticks, read, who=0):
+        return [self.advance(1) and read(self.body(who)) for _ in range(ticks)]
+
+    def position(self, who=0):
+        return astuple(self.body(who).position)
+
+    def events(self, kind):
+        events = self.result().events
+        return events[events["kind"] == kind]
+
+    def damage_to(self, who):
+        hits = self.events(EventKind.DAMAGE)
+        return hits[hits["subject"] == who]["amount"].tolist()
