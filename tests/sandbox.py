@@ -43,11 +43,21 @@ def spec_of(stage, bots, seed=1, seconds=90, **options):
 
 
 class Sandbox(Match):
-    """Each start is a position, or a position and a look. Unless `settle` is off, spawn protection is over."""
+    """Each start is a position, or a position and a look. With `settle`, spawn protection is over."""
 
     def __init__(
-        self, place, *starts, rules="openarena", mode=Mode.DEATHMATCH, teams=None, bots=None, skill=None,
-        seed=1, settle=True, rays=False, strafe=True,
+        self,
+        place,
+        *starts,
+        rules="openarena",
+        mode=Mode.DEATHMATCH,
+        teams=None,
+        bots=None,
+        skill=None,
+        seed=1,
+        settle=True,
+        rays=False,
+        strafe=True,
     ):
         self.stage = stage_of(place, rules, mode)
         starts = [start if isinstance(start, tuple) else (start, EAST) for start in starts]
@@ -80,7 +90,9 @@ class Sandbox(Match):
 
     def press(self, forward=0, right=0, up=0, fire=False, look=None, weapon=None, who=0):
         weapon = self.inventory(who).weapon if weapon is None else self.weapon(weapon)
-        self.command(who, Command(unit(look) if look else self.body(who).look, forward, right, up, fire, weapon))
+        self.command(
+            who, Command(unit(look) if look else self.body(who).look, forward, right, up, fire, weapon)
+        )
 
     def shoot(self, at, who=0, wait=0):
         """One pull of the trigger at a point, and then some ticks."""

@@ -56,7 +56,14 @@ def test_a_strafing_fighter_keeps_out_of_pits():
 
 
 def test_a_fighter_leads_a_running_target():
-    box = Sandbox("cell = 256\n" + "\n".join(["S....."] * 8), Vec(100, 900, 1), (Vec(600, 100, 1), NORTH), bots=[FIGHTER, None], skill=Skill(aim=1), strafe=False)
+    box = Sandbox(
+        "cell = 256\n" + "\n".join(["S....."] * 8),
+        Vec(100, 900, 1),
+        (Vec(600, 100, 1), NORTH),
+        bots=[FIGHTER, None],
+        skill=Skill(aim=1),
+        strafe=False,
+    )
     box.arm("plasma_gun")
     box.inventory().ammo[box.weapon("machinegun")], box.inventory(1).health = 0, 10_000
     box.press(forward=1, who=1)
@@ -66,7 +73,9 @@ def test_a_fighter_leads_a_running_target():
 
 
 def test_running_away_gains_distance():
-    box = Sandbox(HALL, (cell(20, 3), WEST), cell(17, 3), bots=[tree_bot("runAwayFromPlayer(enemy(), 1)"), None])
+    box = Sandbox(
+        HALL, (cell(20, 3), WEST), cell(17, 3), bots=[tree_bot("runAwayFromPlayer(enemy(), 1)"), None]
+    )
     box.advance(40)
     assert distance(box.body(0).position, box.body(1).position) > 700
 

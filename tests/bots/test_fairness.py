@@ -17,9 +17,12 @@ from evoarena.engine.world import EventKind
 from evoarena.trees import random_tree
 
 # Two rooms with no way between them, 1600 units apart.
-ROOMS = "\n".join(f"{west}{'#' * 25}{east}" for west, east in [("S.R.h", "S.X.."), (".A.#.", "..M.."), ("..r.S", ".....")])
+ROOMS = "\n".join(
+    f"{west}{'#' * 25}{east}" for west, east in [("S.R.h", "S.X.."), (".A.#.", "..M.."), ("..r.S", ".....")]
+)
 WARY = tree_bot(
-    "sequentialArbiter(attackPlayer(enemy(), 1), highestActivation(pickWeapon(nearestWeapon(), 1), wanderAround(0.5)))"
+    "sequentialArbiter(attackPlayer(enemy(), 1), "
+    "highestActivation(pickWeapon(nearestWeapon(), 1), wanderAround(0.5)))"
 )
 
 
@@ -60,7 +63,9 @@ def contact(box):
     return box.percept(0).players[1]
 
 
-@pytest.mark.parametrize(("field", "degrees", "seen"), [(120, 55, True), (120, 65, False), (60, 35, False), (360, 180, True)])
+@pytest.mark.parametrize(
+    ("field", "degrees", "seen"), [(120, 55, True), (120, 65, False), (60, 35, False), (360, 180, True)]
+)
 def test_sight_ends_at_the_edge_of_the_field_of_view(field, degrees, seen):
     offset = Vec(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)), 0) * 200
     box = Sandbox(HALL, cell(9, 3), cell(9, 3) + offset, skill=Skill(field_of_view=field))
@@ -82,7 +87,13 @@ def test_an_enemy_is_noticed_after_the_reaction_time(reaction):
 
 @pytest.mark.parametrize(
     ("columns", "keys", "heard"),
-    [(9, {"right": 1}, True), (9, {"right": 0.4}, False), (13, {"right": 1}, False), (20, {"fire": True}, True), (22, {"fire": True}, False)],
+    [
+        (9, {"right": 1}, True),
+        (9, {"right": 0.4}, False),
+        (13, {"right": 1}, False),
+        (20, {"fire": True}, True),
+        (22, {"fire": True}, False),
+    ],
 )
 def test_running_and_shooting_are_heard_within_their_ranges(columns, keys, heard):
     box = Sandbox(HALL, cell(30, 3), (cell(30 - columns, 1), WEST))
@@ -126,7 +137,14 @@ def test_no_turn_is_faster_than_the_turn_rate(rate):
 
 
 def hit_rate(aim, target_moves):
-    box = Sandbox(HALL, cell(3, 3), cell(10, 3), bots=[tree_bot("attackPlayer(enemy(), 1)"), None], skill=Skill(aim=aim), teams=[0, 1])
+    box = Sandbox(
+        HALL,
+        cell(3, 3),
+        cell(10, 3),
+        bots=[tree_bot("attackPlayer(enemy(), 1)"), None],
+        skill=Skill(aim=aim),
+        teams=[0, 1],
+    )
     for tick in range(1200):
         box.arm("lightning_gun")
         box.inventory(1).health, box.body(0).position = 1000, cell(3, 3)

@@ -67,7 +67,9 @@ def test_a_number_has_its_stated_value(expression, value):
 
 def test_distance_is_mapped_by_the_arctangent_and_an_item_ahead_is_seen():
     place = "S.........A"
-    assert value_of("distanceTo(nearestArmor())", place=place) == approx(math.atan(448.25 / 500) * 2 / math.pi, abs=1e-3)
+    assert value_of("distanceTo(nearestArmor())", place=place) == approx(
+        math.atan(448.25 / 500) * 2 / math.pi, abs=1e-3
+    )
     assert value_of("see(nearestArmor())", place=place) == 1
     assert value_of("see(nearestArmor())", place=place[::-1]) == 0
 
@@ -123,7 +125,9 @@ def random_trees(count):
     def text(depth):
         if depth == 0 or rng.random() < 0.2:
             line = to_line(grower.grow(rng, LANGUAGE.root, 4, 20), LANGUAGE)
-            return re.sub(r"0\.\d+", lambda found: rng.choice([found[0], "0", "1", "0.1", "0.5", "-0.5"]), line)
+            return re.sub(
+                r"0\.\d+", lambda found: rng.choice([found[0], "0", "1", "0.1", "0.5", "-0.5"]), line
+            )
         return f"{rng.choice(arbiters)}({text(depth - 1)}, {text(depth - 1)})"
 
     return [tree_bot(text(rng.randint(1, 3))).brain for _ in range(count)]
@@ -145,4 +149,6 @@ def test_a_suitability_stays_within_the_bounds_worked_out_for_it():
     for seed, tree in enumerate(random_trees(150)):
         match, (low, high) = Match(spec_of(stage_of("duel"), [Bot("", tree), HUNTER], seed, 30)), bounds(tree)
         while match.advance(10):
-            assert low <= match.state.seats[0].mind.memory.behaviour.suitability <= high, to_line(tree, LANGUAGE)
+            assert low <= match.state.seats[0].mind.memory.behaviour.suitability <= high, to_line(
+                tree, LANGUAGE
+            )

@@ -57,7 +57,9 @@ def run(tmp_path):
     return run
 
 
-def test_code_is_compiled_once_and_again_when_a_callee_s_constant_changes_or_the_cache_is_damaged(run, tmp_path):
+def test_code_is_compiled_once_and_again_when_a_callee_s_constant_changes_or_the_cache_is_damaged(
+    run, tmp_path
+):
     first, second = run(), run()
     assert first.stdout == second.stdout == "14 False\n"
     assert "Compiling" in first.stderr

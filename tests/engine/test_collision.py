@@ -21,7 +21,10 @@ from evoarena.match.playing import Entrant, Match, MatchSpec
 from evoarena.rules import load_rules
 
 PLAYER = Vec(15, 15, 28)
-REAL_MAPS = [pytest.param(f"openarena:{name}", marks=pytest.mark.openarena) for name in ("oa_dm1", "oa_dm3", "aggressor")]
+REAL_MAPS = [
+    pytest.param(f"openarena:{name}", marks=pytest.mark.openarena)
+    for name in ("oa_dm1", "oa_dm3", "aggressor")
+]
 
 
 def arena_with_triangle(corners):
@@ -53,7 +56,9 @@ def test_a_ray_hits_a_triangle_exactly_where_geometry_says():
         for u, v in rng.uniform(-0.3, 1, (20, 2)):
             if min(abs(u), abs(v), abs(1 - u - v)) > 0.05:
                 point = a + u * (b - a) + v * (c - a)
-                hit = trace_fixed(arena, Sweep(Vec(*point + 9 * normal), Vec(*point - 9 * normal), ZERO, STOPS_SHOTS))
+                hit = trace_fixed(
+                    arena, Sweep(Vec(*point + 9 * normal), Vec(*point - 9 * normal), ZERO, STOPS_SHOTS)
+                )
                 inside = min(u, v, 1 - u - v) > 0
                 assert hit.fraction == approx((9 - 0.125) / 18 if inside else 1)
                 hits += inside
@@ -95,7 +100,9 @@ class Walls:
     def check(self, match):
         for who in range(len(match.state.seats)):
             body = match.world.scene.bodies[who]
-            assert not (body.solid and self.contain(body.position)), f"{body.position} at {match.world.time} ms"
+            assert not (body.solid and self.contain(body.position)), (
+                f"{body.position} at {match.world.time} ms"
+            )
 
 
 def test_the_check_for_walls_can_fail():

@@ -20,7 +20,12 @@ def pickup_times(box):
 
 @pytest.mark.parametrize(
     ("item", "before", "after"),
-    [("item_health", 50, 75), ("item_health", 90, 100), ("item_health_small", 100, 105), ("item_health_mega", 150, 200)],
+    [
+        ("item_health", 50, 75),
+        ("item_health", 90, 100),
+        ("item_health_small", 100, 105),
+        ("item_health_mega", 150, 200),
+    ],
 )
 def test_health_is_given_up_to_the_item_s_cap(item, before, after):
     box = standing_on(item)
@@ -156,7 +161,9 @@ def test_breath_lasts_12_seconds_and_then_armour_does_not_help():
     assert box.inventory().armour == 50
 
 
-@pytest.mark.parametrize(("keys", "damage"), [("", [5] * 10), ("dmg=20 spawnflags=16", [20]), ("spawnflags=1", [])])
+@pytest.mark.parametrize(
+    ("keys", "damage"), [("", [5] * 10), ("dmg=20 spawnflags=16", [20]), ("spawnflags=1", [])]
+)
 def test_a_hurt_volume_keeps_to_its_keys(keys, damage):
     box = standing_on(f"trigger_hurt {keys}")
     box.advance(20)

@@ -85,7 +85,8 @@ def test_players_block_each_other():
 
 
 @pytest.mark.parametrize(
-    ("height", "jumps", "mounts"), [(18, False, True), (19, False, False), (62, True, True), (65, True, False)]
+    ("height", "jumps", "mounts"),
+    [(18, False, True), (19, False, False), (62, True, True), (65, True, False)],
 )
 def test_a_player_steps_up_18_and_jumps_up_about_63(height, jumps, mounts):
     box = Sandbox(f"step = {height}\nS..111", cell(0))
@@ -109,7 +110,13 @@ def test_a_ramp_is_climbed_at_full_speed_along_it():
 
 @pytest.mark.parametrize(
     ("rules", "height", "damage"),
-    [("openarena", 245, 0), ("openarena", 255, 5), ("openarena", 380, 10), ("ut2004", 750, 0), ("ut2004", 900, 8)],
+    [
+        ("openarena", 245, 0),
+        ("openarena", 255, 5),
+        ("openarena", 380, 10),
+        ("ut2004", 750, 0),
+        ("ut2004", 900, 8),
+    ],
 )
 def test_a_fall_hurts_by_its_height(rules, height, damage):
     # Under ut2004, 900 units end at 1307.7 u/s, which costs 100 * 107.7 / 1200.

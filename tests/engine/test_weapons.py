@@ -165,7 +165,8 @@ def test_armour_takes_two_thirds_rounded_up_while_it_lasts():
 
 
 @pytest.mark.parametrize(
-    ("shield", "light", "after"), [(150, 50, (100, 105)), (100, 0, (89, 66)), (50, 50, (78, 27)), (120, 0, (94, 81))]
+    ("shield", "light", "after"),
+    [(150, 50, (100, 105)), (100, 0, (89, 66)), (50, 50, (78, 27)), (120, 0, (94, 81))],
 )
 def test_ut2004_s_shield_absorbs_by_layers(shield, light, after):
     box = duel("shock_rifle", rules="ut2004")

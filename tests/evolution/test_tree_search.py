@@ -4,7 +4,8 @@ from trees.toy_language import TOY, is_well_typed
 
 from evoarena.common.errors import InputError
 from evoarena.common.settings import check
-from evoarena.evolution import GeneticProgramming, RandomSearch, SearchSettings
+from evoarena.evolution import GeneticProgramming, RandomSearch, SearchSettings, tree_optimiser
+from evoarena.trees import Node
 
 
 def gp(**settings):
@@ -80,3 +81,20 @@ def test_random_search_begins_as_genetic_programming_does_and_ignores_scores():
 def test_impossible_settings_are_refused_with_the_remedy(table, remedy):
     with pytest.raises(InputError, match=remedy):
         GeneticProgramming(TOY, check(SearchSettings, table, "my.toml"), seed=1)
+
+
+@pytest.mark.parametrize("method", ["gp", "random"])
+def test_a_distinct_population_has_no_two_trees_of_one_canonical_form(method):
+    def shape(tree):
+        return Node(tree.name, tuple(map(shape, tree.children)))
+
+    search = tree_optimiser(TOY, SearchSettings(method=method, population=40, distinct=True), 1, shape)
+    for _ in range(5):
+        trees = search.ask()
+        assert len(trees) == len(set(map(shape, trees))) == 40
+        search.tell(np.array([[[-tree.size]] for tree in trees], float))
+
+
+def test_twins_fill_a_population_for_which_there_are_too_few_forms():
+    settings = SearchSettings(population=40, distinct=True)
+    assert len(tree_optimiser(TOY, settings, 1, lambda tree: Node(tree.name)).ask()) == 40

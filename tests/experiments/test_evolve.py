@@ -257,3 +257,17 @@ def test_memory_does_not_grow_with_generations(tmp_path):
 
     run(tmp_path, stopping(generations=60), judge, {"method": "random"}, progress=count_objects)
     assert objects[1] - objects[0] < 500  # the trees in between would be over 3,000
+
+
+def test_pruning_cuts_what_changes_no_match_and_keeps_the_rest(tmp_path):
+    class SteadyJudge(ToyJudge):
+        def luck(self, tree, seed):
+            return any(node.name == "attack" for node in tree.walk()) and seed % 7 == 0
+
+    text = (
+        "best(best(eat(nearestFood(), health() * 0.5), stay(0.3)), best(stay(1), attack(enemy(), health())))"
+    )
+    champion = ChampionSettings(candidates=1, test_matches=2, pruning_matches=60)
+    plan = replace(stopping(generations=1), champion=champion)
+    outcome = run(tmp_path, plan, SteadyJudge(), first_trees=[text] * 12)
+    assert to_line(outcome.champion, TOY) == "best(eat(nearestFood(), 1), attack(nearestEnemy(), 1))"

@@ -15,7 +15,9 @@ from evoarena.engine.world import EventKind
 from evoarena.match.playing import Match, play_match
 from evoarena.match.statistics import score_of, statistics_of
 
-TREE = tree_bot("sequentialArbiter(attackPlayer(enemy(), spike(seeAnyEnemy())), wanderAround(sin(time()) + 2))")
+TREE = tree_bot(
+    "sequentialArbiter(attackPlayer(enemy(), spike(seeAnyEnemy())), wanderAround(sin(time()) + 2))"
+)
 YARD = "S.>>3E6~~.\n.RJ..1.j!T\nS.t.G2.B.S"
 
 
@@ -25,18 +27,21 @@ def yard_digest():
 
 def test_the_engine_plays_as_it_did():
     """Any change to the physics, the bots or the graph shows here. If it is meant, put in the new digest."""
-    assert yard_digest()[:16] == "GOLDEN"
+    assert yard_digest()[:16] == "83f8ca2418a68edf"
 
 
 def test_plain_python_bakes_and_plays_bit_for_bit_as_machine_code_does(tmp_path):
     program = """
 from sandbox import *
 from evoarena.match.playing import play_match
-print(play_match(spec_of(stage_of("S.R.1"), [HUNTER, tree_bot("attackPlayer(enemy(), sin(time()))")], 3, 20)).digest)
+bots = [HUNTER, tree_bot("attackPlayer(enemy(), sin(time()))")]
+print(play_match(spec_of(stage_of("S.R.1"), bots, 3, 20)).digest)
 """
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
     interpreted = environment | {"NUMBA_DISABLE_JIT": "1", "EVOARENA_CACHE": str(tmp_path)}
-    digests = [subprocess.check_output([sys.executable, "-c", program], env=e) for e in (environment, interpreted)]
+    digests = [
+        subprocess.check_output([sys.executable, "-c", program], env=e) for e in (environment, interpreted)
+    ]
     assert digests[0] == digests[1]
     assert [path.name for path in tmp_path.iterdir()] == ["graphs"]
 
@@ -52,7 +57,15 @@ def test_stopping_at_any_tick_and_logging_change_nothing_but_the_seed_does():
 def test_playing_leaves_the_arena_the_graph_and_the_rules_untouched():
     stage = stage_of(YARD)
     arena, graph, rules = stage.venue.arena, stage.navigation.graph, stage.venue.rulebook
-    arrays = [arena.sides, arena.shapes, arena.lifts, arena.triggers, arena.items, arena.spawns, arena.for_boxes.shapes]
+    arrays = [
+        arena.sides,
+        arena.shapes,
+        arena.lifts,
+        arena.triggers,
+        arena.items,
+        arena.spawns,
+        arena.for_boxes.shapes,
+    ]
     arrays += [graph.nodes, graph.links, graph.landmarks, graph.nearest, rules.weapons, rules.item_types]
 
     def contents():
@@ -66,7 +79,9 @@ def test_playing_leaves_the_arena_the_graph_and_the_rules_untouched():
 def test_statistics_agree_with_the_events():
     spec = spec_of(stage_of("duel"), [HUNTER] * 4, log_size=100_000)
     result = play_match(spec)
-    deaths, hits = (result.events[result.events["kind"] == kind] for kind in (EventKind.DEATH, EventKind.DAMAGE))
+    deaths, hits = (
+        result.events[result.events["kind"] == kind] for kind in (EventKind.DEATH, EventKind.DAMAGE)
+    )
     for who in range(4):
         counted = statistics_of(who, spec, result)
         assert counted["deaths"] == (deaths["subject"] == who).sum() > 0
@@ -93,9 +108,11 @@ def test_neither_seat_has_an_edge():
     assert abs(frags[0] - frags[1]) < 4 * np.sqrt(frags.sum())
 
 
-@pytest.mark.parametrize(("count", "win", "draw"), [(10, 0.5, 0), (20, 0.95, 0), (40, 0.1, 0.8), (400, 0.6, 0.15)])
+@pytest.mark.parametrize(
+    ("count", "win", "draw"), [(10, 0.5, 0), (20, 0.95, 0), (40, 0.1, 0.8), (400, 0.6, 0.15)]
+)
 def test_the_interval_covers_the_true_score_19_times_in_20(count, win, draw):
     samples = np.random.default_rng(1).choice([1, 0.5, 0], (2000, count), p=[win, draw, 1 - win - draw])
     scores = [score_of(sample.tolist()) for sample in samples]
-    assert 0.935 < np.mean([score.low <= win + draw / 2 <= score.high for score in scores])
+    assert np.mean([score.low <= win + draw / 2 <= score.high for score in scores]) > 0.935
     assert np.mean([score.high - score.low for score in scores]) < 2 / np.sqrt(count)

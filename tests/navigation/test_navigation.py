@@ -39,7 +39,9 @@ COURSES = {
 @pytest.mark.parametrize("kind", COURSES, ids=lambda kind: kind.name)
 def test_a_bot_crosses_each_kind_of_link_with_real_commands(kind, rules):
     stage = stage_of(COURSES[kind], rules)
-    box = Sandbox(COURSES[kind], stage.venue.arena.spawns[0].position, bots=[FETCHER], rules=rules, settle=False)
+    box = Sandbox(
+        COURSES[kind], stage.venue.arena.spawns[0].position, bots=[FETCHER], rules=rules, settle=False
+    )
     used = set()
     while box.inventory().armour == 0 and box.world.time < 45_000:
         box.advance(1)
@@ -50,7 +52,8 @@ def test_a_bot_crosses_each_kind_of_link_with_real_commands(kind, rules):
 
 
 @pytest.mark.parametrize(
-    "sketch", ["S...#.A.", "S...!!!!!!.A.", "S...33A3", "S = info_player_deathmatch floor=6\nS666666666.A"],
+    "sketch",
+    ["S...#.A.", "S...!!!!!!.A.", "S...33A3", "S = info_player_deathmatch floor=6\nS666666666.A"],
     ids=["walled off", "too far to jump", "too high", "no way back"],
 )
 def test_an_item_without_a_way_there_and_back_is_not_reachable(sketch):
@@ -60,7 +63,9 @@ def test_an_item_without_a_way_there_and_back_is_not_reachable(sketch):
 def test_a_bot_that_is_knocked_about_still_gets_there():
     rng = random.Random(1)
     for seed in range(10):
-        box = Sandbox("duel", stage_of("duel").venue.arena.spawns[seed % 6].position, bots=[FETCHER], seed=seed)
+        box = Sandbox(
+            "duel", stage_of("duel").venue.arena.spawns[seed % 6].position, bots=[FETCHER], seed=seed
+        )
         for _ in range(4):
             box.body().velocity += Vec(rng.uniform(-700, 700), rng.uniform(-700, 700), rng.uniform(100, 500))
             box.advance(8)
@@ -83,7 +88,14 @@ def test_a_bot_thrown_into_lava_climbs_out():
 
 
 def test_a_blocked_bot_counts_as_stuck_after_two_seconds():
-    box = Sandbox("cell = 40\nceiling = 96\nS......A", Vec(20, 20, 1), Vec(60, 20, 1), bots=[FETCHER, None], teams=[0, 0], settle=False)
+    box = Sandbox(
+        "cell = 40\nceiling = 96\nS......A",
+        Vec(20, 20, 1),
+        Vec(60, 20, 1),
+        bots=[FETCHER, None],
+        teams=[0, 0],
+        settle=False,
+    )
     box.advance(20 * 10)
     assert box.world.tallies[0].stuck_ms == 8000
     assert len(box.events(EventKind.PICKUP)) == 0
@@ -92,7 +104,9 @@ def test_a_blocked_bot_counts_as_stuck_after_two_seconds():
 def cheapest_costs(graph):
     links = as_numpy(graph.links)
     links = links[np.argsort(-links["cost"], kind="stable")]
-    cheapest = {(source, target): cost for source, target, cost in links[["source", "target", "cost"]].tolist()}
+    cheapest = {
+        (source, target): cost for source, target, cost in links[["source", "target", "cost"]].tolist()
+    }
     matrix = coo_array((list(cheapest.values()), tuple(zip(*cheapest, strict=True))), (len(graph.nodes),) * 2)
     return dijkstra(matrix.tocsr())
 
@@ -162,7 +176,9 @@ def test_the_bundled_maps_have_no_problem_under_either_rules(name, rules):
 @pytest.mark.parametrize("name", ["oa_dm1", "oa_dm3", "aggressor"])
 def test_hunter_gets_around_real_maps(name):
     found, stage = check_map(f"openarena:{name}"), stage_of(f"openarena:{name}")
-    tallies = np.concatenate([play_match(spec_of(stage, [HUNTER] * 2, seed, 300)).tallies for seed in range(10)])
+    tallies = np.concatenate(
+        [play_match(spec_of(stage, [HUNTER] * 2, seed, 300)).tallies for seed in range(10)]
+    )
     assert found.reachable_items >= 0.9 * found.items
     assert tallies["stuck_ms"].mean() < 0.02 * 300_000
     assert tallies["frags"].mean() > 2

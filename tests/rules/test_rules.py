@@ -36,7 +36,11 @@ def test_a_rule_file_changes_only_what_it_names(tmp_path):
     box.shoot(box.body(1).position + Vec(0, 0, 30))
     box.press(forward=1)
     box.advance(6)
-    assert (box.damage_to(1), round(box.body().velocity.x), box.world.rules.physics.jump_speed) == ([33], 400, 270)
+    assert (box.damage_to(1), round(box.body().velocity.x), box.world.rules.physics.jump_speed) == (
+        [33],
+        400,
+        270,
+    )
 
 
 def test_bots_take_up_a_new_weapon_with_no_change_to_the_code(tmp_path):
@@ -68,7 +72,9 @@ def test_a_mistake_in_an_extended_file_is_placed_in_that_file(tmp_path):
         load_rules(write(tmp_path, "extends = 'base.toml'"))
 
 
-@pytest.mark.parametrize(("parent", "message"), [("mine.toml", "in a circle"), ("ut2k4", "Did you mean 'ut2004'")])
+@pytest.mark.parametrize(
+    ("parent", "message"), [("mine.toml", "in a circle"), ("ut2k4", "Did you mean 'ut2004'")]
+)
 def test_a_bad_parent_is_refused(tmp_path, parent, message):
     with pytest.raises(InputError, match=f"line 1: .*{message}"):
         load_rules(write(tmp_path, f"extends = '{parent}'"))

@@ -14,9 +14,9 @@ def read(text):
     return parse(text, TOY, "my.bot")
 
 
-def refusal(text, first_line=1):
+def refusal(text):
     with pytest.raises(InputError) as caught:
-        parse(text, TOY, "my.bot", first_line)
+        parse(text, TOY, "my.bot")
     return str(caught.value)
 
 
@@ -48,7 +48,7 @@ def test_brackets_tell_a_function_from_a_constant_of_the_same_spelling():
 
 
 def test_a_mistyped_name_gets_its_place_a_caret_and_the_nearest_name():
-    assert refusal("best(stay(1),\n  eat(nearstFood(), 1))", first_line=10).split("\n") == [
+    assert refusal("\n" * 9 + "best(stay(1),\n  eat(nearstFood(), 1))").split("\n") == [
         "my.bot, line 11, column 7: unknown name 'nearstFood'. Did you mean 'nearestFood'?",
         "      eat(nearstFood(), 1))",
         "          ^",

@@ -34,6 +34,7 @@ DEFAULT_PRESET = "deathmatch"
 MAX_SEED = 2**63 - 1
 
 _PRESETS = Path(__file__).with_name("presets")
+_TEXT_KEYS = ("map", "rules", "fitness", "match.opponent")
 _MOST_MATCHES_A_GENERATION = 1_000_000
 
 
@@ -101,7 +102,7 @@ def parse_change(assignment: str) -> tuple[str, Any]:
         parsed = tomllib.loads(f"value = {value}")["value"]
     except (ValueError, RecursionError):
         return key, value
-    return key, value if _full_key(key) == "fitness" and not isinstance(parsed, str) else parsed
+    return key, value if _full_key(key) in _TEXT_KEYS and not isinstance(parsed, str) else parsed
 
 
 def _preset(name: object, where: str) -> Table:

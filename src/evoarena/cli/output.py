@@ -70,6 +70,11 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
         except InputError as error:
             say(f"Error: {error}")
             raise typer.Exit(BAD_INPUT) from None
+        except OSError as error:
+            if error.filename is None:
+                raise
+            say(f"Error: {str(error.filename)[:200]}: {error.strerror}. Check the path.")
+            raise typer.Exit(BAD_INPUT) from None
         except KeyboardInterrupt as interrupt:
             folder = getattr(interrupt, "folder", None)
             say(f"Interrupted. Go on with: {command_line('resume', folder)}" if folder else "Interrupted.")

@@ -1,7 +1,7 @@
 """What every optimiser offers, and where it gets its randomness."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any, Protocol, TypeVar
 
@@ -46,6 +46,9 @@ class Optimiser(Protocol[Genome]):
 
     def size(self, genome: Genome) -> int:
         """How much there is to read in a genome. Of two that are equally fit, the smaller is better."""
+
+    def cuts(self, genome: Genome) -> Iterable[Genome]:
+        """Plainer genomes to try in place of a champion. Cutting again and again must come to an end."""
 
 
 def generator_for(seed: int, generation: int) -> Random:

@@ -1,7 +1,7 @@
 """Genetic programming over typed trees (Kadlec 2008, 4.2), and random search to measure it against."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
 from typing import Any
 
@@ -12,9 +12,8 @@ from evoarena.evolution import selection
 from evoarena.evolution.optimiser import Optimiser, Scores, generator_for
 from evoarena.evolution.selection import Standings
 from evoarena.evolution.settings import SearchSettings
-from evoarena.trees import Grower, Language, Limits, Node, crossover, mutate, parse, to_line
+from evoarena.trees import Grower, Language, Limits, Node, crossover, cuts, mutate, parse, to_line
 from evoarena.trees.chance import in_random_order
-
 
 Canonical = Callable[[Node], Node]
 
@@ -71,6 +70,9 @@ class _TreeSearch(ABC):
 
     def size(self, genome: Node) -> int:
         return genome.size
+
+    def cuts(self, genome: Node) -> Iterable[Node]:
+        return cuts(self._language, genome)
 
     @abstractmethod
     def _next_generation(self, scores: Scores, rng: Random) -> list[Node]: ...

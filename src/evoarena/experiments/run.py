@@ -11,6 +11,7 @@ from evoarena.common.errors import InputError
 from evoarena.evolution.optimiser import Genome, Optimiser
 from evoarena.experiments.judge import Judge
 from evoarena.experiments.plan import Plan
+from evoarena.experiments.pruning import pruned
 from evoarena.experiments.results import Outcome, PhaseName, Progress, chained, read_outcome
 from evoarena.experiments.seeds import Purpose, seeds_for
 from evoarena.experiments.shortlist import merit, shortlist
@@ -110,9 +111,16 @@ class _Run(Generic[Genome]):
             {"genome": entrant.data, "matches": len(played), "fitness": mean(played) if played else None}
             for entrant, played in zip(entrants, scores, strict=True)
         ]
-        champion = candidates[left[0]]
-        result = {"champion": champion.data, "born": champion.born, "candidates": table}
+        champion = self._pruned(entrants[left[0]], round_number)
+        result = {"champion": champion.data, "born": candidates[left[0]].born, "candidates": table}
         return self._saved(Phase("choose", result, {}, digest))
+
+    def _pruned(self, champion: Entrant[Genome], round_number: int) -> Entrant[Genome]:
+        def play(entrants: Sequence[Entrant[Genome]], count: int) -> Trials:
+            return self._hold(entrants, Purpose.CHOOSING, round_number, count)
+
+        matches = self._plan.champion.pruning_matches if self._judge.repeatable else 0
+        return pruned(champion, self._entrants.cuts_of, play, matches) if matches else champion
 
     def test(self, chosen: Phase) -> None:
         champion = self._entrants.stored(chosen.result["champion"])

@@ -58,6 +58,11 @@ class Entrants(Generic[Genome]):
         self._known = {key: self._known[key] for key in keys}
         return [self._known[key] for key in keys]
 
+    def cuts_of(self, entrant: Entrant[Genome]) -> list[Entrant[Genome]]:
+        plainer = self._optimiser.cuts(entrant.genome)
+        forms = (self._entrant(self._canonical(cut) if self._canonical else cut) for cut in plainer)
+        return [form for form in forms if form.key != entrant.key]
+
     def stored(self, data: Any) -> Entrant[Genome]:
         """From the plain data of a form that is canonical already."""
         return self._entrant(self._optimiser.decode(data))

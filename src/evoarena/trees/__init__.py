@@ -18,7 +18,7 @@ from evoarena.trees.language import (
 )
 from evoarena.trees.parser import parse
 from evoarena.trees.printer import to_line, to_text
-from evoarena.trees.variation import Limits, crossover, mutate
+from evoarena.trees.variation import Limits, crossover, cuts, mutate
 
 __all__ = [
     "ADD",
@@ -36,6 +36,7 @@ __all__ = [
     "Primitive",
     "Type",
     "crossover",
+    "cuts",
     "literal",
     "mutate",
     "parse",

@@ -33,9 +33,9 @@ _TOO_DEEP = f"the tree is nested more than {MAX_DEPTH} deep. Make it flatter."
 _SUBTRACTION = "the only subtraction is 1 - x, in brackets if it follows a +. For a - b, write a + -1 * b."
 
 
-def parse(text: str, language: Language, source: str, first_line: int = 1) -> Node:
-    """The tree in `text`, which begins at `first_line` of the file named `source`."""
-    return _Parser(Tokens(text, source, first_line), language).tree()
+def parse(text: str, language: Language, source: str) -> Node:
+    """The tree in `text`, which came from the file named `source`."""
+    return _Parser(Tokens(text, source), language).tree()
 
 
 class _Phrase(NamedTuple):

@@ -30,8 +30,8 @@ class Token(NamedTuple):
 class Tokens:
     """Reads one token ahead and no further, so that a huge text is refused as quickly as a small one."""
 
-    def __init__(self, text: str, source: str, first_line: int) -> None:
-        self._text, self._source, self._first_line = text, source, first_line
+    def __init__(self, text: str, source: str) -> None:
+        self._text, self._source = text, source
         self.ahead = self._read(0)
 
     def take(self) -> Token:
@@ -52,7 +52,7 @@ class Tokens:
         shown_start = max(line_start, token.start - _CONTEXT)
         line = self._text[shown_start : token.start + _CONTEXT].partition("\n")[0]
         shown = "".join(character if character.isprintable() else " " for character in line).rstrip()
-        place = f"line {self._first_line + lines_before}, column {token.start - line_start + 1}"
+        place = f"line {lines_before + 1}, column {token.start - line_start + 1}"
         caret = " " * (token.start - shown_start) + "^"
         return InputError(f"{self._source}, {place}: {message}\n    {shown}\n    {caret}")
 

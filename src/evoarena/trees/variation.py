@@ -1,4 +1,4 @@
-"""Subtree crossover and mutation. Parents that are well typed and within the limits have such children."""
+"""Crossover, mutation and cutting. Parents that are well typed and within the limits have such children."""
 
 from collections.abc import Iterator
 from random import Random
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from evoarena.trees.chance import below, in_random_order
 from evoarena.trees.growth import Grower
-from evoarena.trees.language import MAX_DEPTH, MAX_NODES, Language, Node, Type
+from evoarena.trees.language import LITERAL, MAX_DEPTH, MAX_NODES, Language, Node, Type, literal
 
 
 class Limits(NamedTuple):
@@ -45,6 +45,17 @@ def mutate(grower: Grower, rng: Random, tree: Node, limits: Limits, depth: int) 
     slot = _slot(grower.language, tree, below(rng, tree.size), limits)
     depth = min(max(depth, slot.node.depth), slot.max_depth)
     return _replaced(tree, slot.path, grower.grow(rng, slot.wanted, depth, slot.max_nodes))
+
+
+def cuts(language: Language, tree: Node) -> Iterator[Node]:
+    """Plainer trees: one subtree gives way to a part of itself, or a computed number to 0 or 1."""
+    for position in range(tree.size):
+        slot = _slot(language, tree, position, Limits())
+        *parts, _ = slot.node.walk()
+        constants = [] if slot.node.name == LITERAL else [literal(1.0), literal(0.0)]
+        for stand_in in (*constants, *parts):
+            if slot.takes(stand_in, language):
+                yield _replaced(tree, slot.path, stand_in)
 
 
 def _random_slots(language: Language, rng: Random, tree: Node, limits: Limits) -> Iterator[_Slot]:

@@ -1,0 +1,52 @@
+"""Rewrites the tables in the docs that derive from the code. A test checks that they are up to date."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from evoarena.api.experiment import load_experiment, presets
+from evoarena.bots.tree.definition import DEFINITIONS
+from evoarena.common.settings import Settings, choices_of
+from evoarena.match.statistics import STATISTICS
+from evoarena.trees import ADD, COMPLEMENT, MULTIPLY
+
+_OPERATORS = {ADD: "a + b", MULTIPLY: "a * b", COMPLEMENT: "1 - x"}
+
+
+def _table(heading: list[str], rows: Iterable[list[str]]) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in [heading, ["---"] * len(heading), *rows])
+
+
+def _functions() -> Iterator[list[str]]:
+    for name, definition in DEFINITIONS.items():
+        primitive = definition.primitive
+        form = _OPERATORS.get(name, f"{name}({', '.join(kind.name for kind in primitive.parameters)})")
+        yield [f"`{form}`", primitive.result.name, primitive.meaning]
+
+
+def _keys(tables: list[Settings], prefix: str = "") -> Iterator[list[str]]:
+    for key, field in type(tables[0]).model_fields.items():
+        values = [getattr(table, key) for table in tables]
+        if isinstance(values[0], Settings):
+            yield from _keys(values, f"{key}.")
+        elif key != "version":
+            choices = ", ".join(f"`{choice}`" for choice in choices_of(field.annotation))
+            meaning = f"{field.description} One of {choices}." if choices else str(field.description)
+            yield [f"`{prefix}{key}`", meaning, *("" if v is None else f"`{json.dumps(v)}`" for v in values)]
+
+
+def refreshed(page: str) -> str:
+    experiments: list[Settings] = [load_experiment(name, {}).settings for name in presets()]
+    tables = {
+        "functions": _table(["Function", "Gives", "Meaning"], _functions()),
+        "keys": _table(["Key", "Meaning", *(f"`{name}`" for name in presets())], _keys(experiments)),
+        "statistics": _table(["Statistic", "Meaning"], ([f"`{k}`", v] for k, v in STATISTICS.items())),
+    }
+    marked = r"(<!-- written by reference.py: (\w+) -->\n)(?:\|.*\n)*"
+    return re.sub(marked, lambda found: found[1] + tables[found[2]], page)
+
+
+if __name__ == "__main__":
+    for path in Path(__file__).parent.glob("*.md"):
+        path.write_text(refreshed(path.read_text(encoding="utf-8")), encoding="utf-8", newline="\n")

@@ -1,0 +1,71 @@
+"""The docs' examples work, and their tables and links are true."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+import evoarena
+from evoarena.api.experiment import load_experiment
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def examples(kind):
+    found = re.findall(
+        rf"^```{kind}\n(.*?)^```", "".join(page.read_text("utf-8") for page in PAGES), re.M | re.S
+    )
+    assert found
+    return found
+
+
+@pytest.fixture
+def saved(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda name, text: Path(name).write_text(text) and name
+
+
+def test_the_derived_tables_are_up_to_date():
+    refreshed = runpy.run_path(str(ROOT / "docs/reference.py"))["refreshed"]
+    stale = [page.name for page in PAGES if refreshed(page.read_text("utf-8")) != page.read_text("utf-8")]
+    assert stale == [], "run: python docs/reference.py"
+
+
+def test_every_link_leads_to_a_page_and_heading():
+    for page in PAGES:
+        for name, anchor in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", page.read_text("utf-8")):
+            headings = re.findall(
+                r"^#+ (.*)", (page.parent / name if name else page).read_text("utf-8"), re.M
+            )
+            anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+            assert anchor in ("", *anchors), f"{page.name}: {name}#{anchor}"
+
+
+def test_the_bots_play(saved):
+    for text in examples("bot"):
+        assert evoarena.play([saved("a.bot", text), "hunter"], matches=3).players[0].damage_dealt > 0
+
+
+def test_the_rule_file_gives_bots_a_crossbow(saved):
+    (text,) = examples("rules")
+    assert (
+        evoarena.play(["hunter"] * 4, rules=saved("a.toml", text), matches=20).kills_by_weapon["crossbow"] > 0
+    )
+
+
+def test_the_experiment_loads(saved):
+    (text,) = examples("experiment")
+    assert load_experiment(saved("a.toml", text), {}).settings.search.population == 50
+
+
+def test_the_sketches_have_no_problems(saved):
+    for text in examples("sketch"):
+        assert evoarena.check_map(saved("a.sketch", text)).problems == []
+
+
+def test_the_python_example_runs(saved, capsys):
+    (text,) = examples("python")
+    runpy.run_path(saved("example.py", text))
+    assert capsys.readouterr().out.endswith("\n34\n")
