@@ -30,7 +30,7 @@ def test_a_file_needs_only_what_differs_from_its_preset(tmp_path):
     assert (settings.search.selection, settings.search.elite, settings.seed) == ("rank", 16, 5)
 
 
-@pytest.mark.parametrize(("population", "elite"), [(75, 8), (2, 1), (300, 32)])
+@pytest.mark.parametrize(("population", "elite"), [(75, 8), ("75", 8), (2, 1), (300, 32)])
 def test_an_inherited_elite_keeps_its_share_of_the_population(population, elite):
     assert load_experiment("kadlec-deathmatch", {"population": population}).settings.search.elite == elite
 
@@ -72,6 +72,7 @@ def test_a_change_needs_no_quotes(assignment, key, value):
         ("seed = 1\nfitness = 'frags - deths'", "line 2: fitness.*Did you mean 'deaths'"),
         ("fitness = '__import__(\"os\")'", "line 1: fitness"),
         ("[search]\npopulation = 100000\n[match]\ntrials = 100", "Lower one of them"),
+        ('map = "maps\\town.bsp"', "single quotes"),
         ("search = 3", "line 1: search is 3, but should be a table"),
         ("extends = 'kadlec'", "line 1: extends must name a preset"),
     ],

@@ -132,3 +132,10 @@ def test_hunter_heals_when_below_75_and_else_roams(health, first):
     box.advance(1)
     errand = box.stage.navigation.graph.landmarks[box.memory().errand - 16]
     assert list(box.stage.venue.rules.items)[errand.type] == first
+
+
+def test_among_more_items_than_it_can_take_in_a_bot_still_sees_those_at_its_feet():
+    sketch = "m" * 12 + "\n" + ("m" * 12 + "\n") * 4 + "S...*.*.*..."
+    box = Sandbox(sketch, cell(0), bots=[tree_bot("pickArmor(nearestArmor(), 1)")])
+    box.advance(100)
+    assert box.inventory().armour == 15

@@ -35,6 +35,7 @@ def test_a_bot_comes_back_whole_from_its_file_without_its_rules(brain, skill):
         ("pickHealth(nearestAmmo(), 1)", r"column 12.*Health.*Ammo"),
         ("stay(hasWeapon(RAILGUM))", "'RAILGUN'"),
         ('brain = "hunter"\n[skill]\naim = 2', "line 3: skill.aim is 2"),
+        ("# mine\nstay(1)\n[skill]\naim = 1", "Wrap the tree"),
         ("version = 1", "needs either tree"),
         ("version = 2\nmind = 1", "Upgrade evoarena"),
         ("", "line 1"),

@@ -84,6 +84,7 @@ def test_map_check_places_each_problem_and_exits_with_1_only_on_an_error():
     found = as_json("map", "check", "a.sketch")
     assert (found["spawns"], found["items"], found["reachable_items"]) == (1, 2, 1)
     assert [(p["kind"], p["severity"], p["position"][0]) for p in found["problems"]] == [
+        ("one-spawn", "warning", 32),
         ("unreachable-item", "warning", 480),
         ("not-simulated", "note", 160),
     ]

@@ -232,3 +232,12 @@ def test_a_mistyped_sketch_loads_or_is_refused_as_bad_input():
             text[rng.randrange(len(text))] = rng.choice([*'#.09<>^v~!_SJjTtE= "\n\t\u00df', ""])
         with contextlib.suppress(InputError):
             parse("".join(text))
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [("wait=1,5", "wait is '1,5'. Give a plain number"), ("wiat=5", "Did you mean 'wait'")],
+)
+def test_a_slip_in_a_legend_s_key_is_refused(keys, message):
+    with pytest.raises(InputError, match=f"line 1, column 15: .*{message}"):
+        parse_sketch(f"Z = item_quad {keys}\nS.Z", "test")

@@ -1,4 +1,5 @@
 import hashlib
+import itertools
 import os
 import random
 import subprocess
@@ -96,10 +97,15 @@ def test_a_score_limit_ends_a_match():
     assert result.seconds < 600
 
 
-def test_sixteen_players_on_one_spawn_point_take_turns_without_telefrags():
+def test_sixteen_players_on_one_spawn_point_all_get_to_play():
     result = play_match(spec_of(stage_of("S.......\n" + "........\n" * 5), [HUNTER] * 16, log_size=100_000))
     assert (result.tallies["deaths"] > 0).all()
-    assert result.tallies["kills"][:, -1].sum() == 0
+    assert result.tallies["kills"][:, -1].sum() < 10  # telefrags
+
+
+def test_a_player_who_stands_on_the_only_spawn_point_cannot_keep_another_out():
+    for seats in itertools.permutations([tree_bot("stay(1)"), HUNTER]):
+        assert play_match(spec_of(stage_of("S......"), seats)).tallies["frags"][seats.index(HUNTER)] > 5
 
 
 def test_neither_seat_has_an_edge():

@@ -58,6 +58,16 @@ def test_bots_take_up_a_new_weapon_with_no_change_to_the_code(tmp_path):
         ("[weapons.railgun]\ndamag = 9", "Did you mean 'damage'"),
         ("[items.ammo_slugs]\nof = 'railgnu'", "Did you mean 'railgun'"),
         ("[items.pill]\nkind = 'health'\namount = 1\nrespawn = 1", "items.pill needs a cap"),
+        ("[weapons.railgun]\ngravity = 1", "gravity is for missiles"),
+        ("[weapons.bfg]\nacceleration = 5", "needs a top_speed"),
+        ("[weapons.shotgun]\nspread_growth = 0.1", "needs a spread_limit"),
+        ("[weapons.rocketlauncher]\ndamage = 5", "line 2: .*Did you mean 'rocket_launcher'"),
+        ("[items.item_helth]\namount = 5", "Did you mean 'item_health'"),
+        ("[powerups.quad_damage]\ndamage_dealt = 9", "no item gives it.*'quad'"),
+        ("[movement]\nswim_speed = 0", "line 3: movement.swim_speed"),
+        ("[movement]\nterminal_speed = 1", "Raise it, or set it to 0"),
+        ("[movement]\nspeed = true", "line 3: movement.speed"),
+        ("[pickups]\nreach_low = [50, 36, 60]", "Swap them"),
         ("version = 2", "Upgrade evoarena"),
     ],
 )
@@ -78,3 +88,14 @@ def test_a_mistake_in_an_extended_file_is_placed_in_that_file(tmp_path):
 def test_a_bad_parent_is_refused(tmp_path, parent, message):
     with pytest.raises(InputError, match=f"line 1: .*{message}"):
         load_rules(write(tmp_path, f"extends = '{parent}'"))
+
+
+def test_false_takes_away_what_was_inherited(tmp_path):
+    text = "extends = 'openarena'\nitems.item_health = false\nweapons.machinegun.spawn_ammo = false"
+    box = Sandbox("S.h.M", cell(0), rules=write(tmp_path, text))
+    assert (box.inventory().owned, len(box.stage.venue.arena.items)) == (1 << box.weapon("gauntlet"), 1)
+
+
+def test_a_few_settings_without_a_parent_are_told_to_extend_one(tmp_path):
+    with pytest.raises(InputError, match='extends = "openarena"'):
+        load_rules(write(tmp_path, "[movement]\nspeed = 400"))

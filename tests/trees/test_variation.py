@@ -3,7 +3,7 @@ from random import Random
 
 from trees.toy_language import ACTION, TOY, is_well_typed
 
-from evoarena.trees import Grower, Limits, crossover, mutate, parse, to_line
+from evoarena.trees import Grower, Limits, crossover, graft, mutate, parse, to_line
 
 
 def daughters(mother, father):
@@ -45,3 +45,16 @@ def test_descendants_stay_well_typed_and_within_the_limits():
                 assert is_well_typed(tree)
                 assert tree.depth <= limits.depth
                 assert tree.size <= limits.nodes
+
+
+def test_a_graft_keeps_every_node_and_the_types_and_limits():
+    rng, grower, limits, grown = Random(1), Grower(TOY), Limits(6, 25), 0
+    for _ in range(300):
+        tree = grower.grow(rng, TOY.root, 5, 20)
+        child = graft(grower, rng, tree, limits, 3)
+        assert is_well_typed(child)
+        assert child.depth <= 6
+        assert child.size <= 25
+        assert Counter(node.name for node in tree.walk()) <= Counter(node.name for node in child.walk())
+        grown += child.size > tree.size
+    assert grown > 280

@@ -70,7 +70,10 @@ def evolve(
     settings = loaded.settings
     level, rules = load_place(settings.map, settings.rules, loaded.base_of("map"), loaded.base_of("rules"))
     opponent = load_bot(settings.match.opponent, rules, loaded.base_of("match.opponent"))
-    optimiser = _optimiser(settings, rules)
+    try:
+        optimiser = _optimiser(settings, rules)
+    except InputError as error:
+        raise InputError(f"{experiment}: search.{error}") from None
     if out is not None:
         check_free(Path(out))
     attachments = {

@@ -1,5 +1,6 @@
 """Experiment files and presets: reading them, changing single keys, and writing one to edit."""
 
+import contextlib
 import json
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -83,6 +84,13 @@ def load_experiment(name: str, changes: Mapping[str, Any]) -> LoadedExperiment:
     keyed = {_full_key(key): value for key, value in changes.items()}
     if keyed:
         settings = check(Experiment, _over(table, _nested(keyed)), f"{name} as changed by the options")
+    for key, value in (
+        ("map", settings.map),
+        ("rules", settings.rules),
+        ("opponent", settings.match.opponent),
+    ):
+        if value and not value.isprintable():
+            raise InputError(f"{name}: {key} is {value!r}. Put a path with backslashes in single quotes.")
     if settings.search.population * settings.match.trials > _MOST_MATCHES_A_GENERATION:
         raise InputError(
             f"{name}: population times trials is over {_MOST_MATCHES_A_GENERATION:,} matches a generation. "
@@ -114,11 +122,14 @@ def _preset(name: object, where: str) -> Table:
 def _over(base: Table, changes: Table) -> Table:
     """An inherited elite keeps its share when the population changes."""
     search, old = changes.get("search"), base["search"]
-    if isinstance(search, dict) and isinstance(search.get("population"), int) and "elite" not in search:
-        elite = max(
-            int(old["elite"]) * search["population"] // int(old["population"]), min(int(old["elite"]), 1)
-        )
-        changes = merged(changes, {"search": {"elite": min(elite, 100_000)}})
+    if isinstance(search, dict) and "elite" not in search:
+        with contextlib.suppress(
+            KeyError, TypeError, ValueError, OverflowError
+        ):  # `check` will say what is wrong
+            elite = int(old["elite"]) * int(search["population"]) // int(old["population"])
+            changes = merged(
+                changes, {"search": {"elite": min(max(elite, min(int(old["elite"]), 1)), 100_000)}}
+            )
     return merged(base, changes)
 
 

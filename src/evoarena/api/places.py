@@ -30,7 +30,12 @@ def load_place(
     map: str | Path, rules: str | Path | None, map_base: Path | None = None, rules_base: Path | None = None
 ) -> tuple[Level, Rules]:
     level = load_level(str(map), map_base)
-    return level, load_rules(level.rules) if rules is None else load_rules(str(rules), rules_base)
+    if rules is not None:
+        return level, load_rules(str(rules), rules_base)
+    try:
+        return level, load_rules(level.rules)
+    except InputError as error:
+        raise InputError(f"{map}, in its 'rules' setting: {error}") from None
 
 
 def mode_named(name: str) -> Mode:

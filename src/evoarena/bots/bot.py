@@ -52,6 +52,8 @@ def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) 
     known = [*weapons, *(weapon for rules in bundled_rules() for weapon in load_rules(rules).weapons)]
     if not re.search(r"^[ \t]*(\[\s*\w+\s*\]|\w+\s*=)", text, re.MULTILINE):
         return Bot(name, parse(text, bot_language(known), source))
+    if re.match(r"(\s|#.*)*+\w+\s*\(", text):
+        raise InputError(f'{source}: mixes a bare tree with settings. Wrap the tree in tree = """...""".')
     table = parse_toml(text, source)
     check_version(table, VERSION, source)
     file = check(_BotFile, table, source, text)

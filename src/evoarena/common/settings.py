@@ -22,9 +22,12 @@ class Settings(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _ignore_case_of_choices(cls, table: Any) -> Any:
+    def _as_meant(cls, table: Any) -> Any:
         if not isinstance(table, dict):
             return table
+        for name, field in cls.model_fields.items():
+            if isinstance(table.get(name), bool) and _without_none(field.annotation) is not bool:
+                table = table | {name: str(table[name]).lower()}  # else it would pass for 0 or 1
         choices = {name for name, field in cls.model_fields.items() if choices_of(field.annotation)}
         return {k: v.lower() if k in choices and isinstance(v, str) else v for k, v in table.items()}
 

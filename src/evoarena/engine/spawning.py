@@ -10,6 +10,7 @@ from evoarena.engine.rulebook import NEVER, NOBODY, Rulebook
 from evoarena.engine.world import Cause, EventKind, World, emit
 
 _SPAWN_SLIP_MS = 100
+_LULL_MS = 3000
 _REDRAWS = 2  # to avoid the spot nearest to where the player died
 
 
@@ -76,17 +77,19 @@ def spawn_at(world: World, who: int, position: Vec, look: Vec) -> None:
     player.protected_until = world.time + world.rules.combat.spawn_protection_ms
     player.breath_ends, player.gasps = world.time + world.rules.health.breath_ms, 0
     player.fired_at = player.burned_at = player.pushed_at = player.hurt_at = -NEVER
+    world.spawned_at = world.time
     emit(world, EventKind.SPAWN, who, who, 0, 0)
 
 
 @kernel
 def spawn(world: World, who: int) -> None:
-    """While every spot is occupied the player waits, where the game would telefrag without end."""
+    """If every spot is occupied the game telefrags at once, without end. Here that waits for a lull."""
     has_died = world.tallies[who].deaths > 0
     avoided = _nearest_spot(world, world.scene.bodies[who].position) if has_died else NOBODY
     index = _draw_free_spot(world)
     for _ in range(_REDRAWS):
         index = _draw_free_spot(world) if index == avoided else index
-    if index != NOBODY:
-        spot = world.scene.arena.spawns[index]
+    if index != NOBODY or world.time - world.spawned_at >= _LULL_MS:
+        spot = world.scene.arena.spawns[max(index, 0)]
         spawn_at(world, who, spot.position, spot.look)
+        telefrag(world, who)

@@ -113,6 +113,7 @@ class World(Record):
     rules: Annotated[Rulebook, SHARED]
     time: int  # ms
     dice: Dice
+    spawned_at: int  # when anybody last did
     players: Annotated[Array[Player], MAX_PLAYERS]
     item_returns: Annotated[Array[int], MAX_ITEMS]  # an item is there from this time on
     volume_rests_until: Annotated[Array[int], MAX_TRIGGERS]

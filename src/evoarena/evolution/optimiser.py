@@ -39,6 +39,9 @@ class Optimiser(Protocol[Genome]):
 
     def restore(self, state: Any) -> None: ...
 
+    def favourites(self) -> Sequence[Genome]:
+        """Genomes that it has more reason to trust than one generation's scores give, the best first."""
+
     def encode(self, genome: Genome) -> Any:
         """The genome as plain data."""
 

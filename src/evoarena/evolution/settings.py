@@ -24,9 +24,22 @@ class SearchSettings(Settings):
     )
     crossover: float = Field(default=0.7, ge=0, le=1, description="Chance that two parents swap subtrees.")
     mutation: float = Field(default=0.3, ge=0, le=1, description="Chance that a child regrows a subtree.")
+    grafting: float = Field(
+        default=0.0,
+        ge=0,
+        le=1,
+        description="Share of mutations that keep the subtree, under a new random node.",
+    )
+    memory: int = Field(
+        default=0,
+        ge=0,
+        le=10_000,
+        description="If not 0, the elite keeps its results, and a tree starts with this many at par.",
+    )
     distinct: bool = Field(
         default=False, description="Redraw a tree that simplifies to the same as another of its generation."
     )
+    leave_out: list[str] = Field(default=[], description="Functions and constants that trees are not to use.")
     first_depth: int = Field(
         default=5, ge=1, le=MAX_DEPTH, description="Greatest depth of a random tree; a lone leaf has depth 1."
     )

@@ -2,17 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from random import Random
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from evoarena.common.errors import InputError
+from evoarena.common.errors import InputError, suggestion
 from evoarena.evolution import selection
+from evoarena.evolution.memory import Record, remembered
 from evoarena.evolution.optimiser import Optimiser, Scores, generator_for
 from evoarena.evolution.selection import Standings
 from evoarena.evolution.settings import SearchSettings
-from evoarena.trees import Grower, Language, Limits, Node, crossover, cuts, mutate, parse, to_line
+from evoarena.trees import Grower, Language, Limits, Node, crossover, cuts, graft, mutate, parse, to_line
 from evoarena.trees.chance import in_random_order
 
 Canonical = Callable[[Node], Node]
@@ -28,6 +31,18 @@ def tree_optimiser(
     return method(language, settings, seed, canonical)
 
 
+def _without(language: Language, names: list[str]) -> Language:
+    known, unwanted = {name.lower() for name in language.primitives}, {name.lower() for name in names}
+    for name in sorted(unwanted - known):
+        raise InputError(
+            f"leave_out names '{name}', which trees do not have. {suggestion(name, language.primitives)}"
+        )
+    kept = {
+        name: primitive for name, primitive in language.primitives.items() if name.lower() not in unwanted
+    }
+    return replace(language, primitives=kept)
+
+
 class _TreeSearch(ABC):
     """A population of trees that begins at random. Subclasses say how one generation leads to the next."""
 
@@ -39,9 +54,10 @@ class _TreeSearch(ABC):
         self._language = language
         self._settings = settings
         self._seed = seed
-        self._grower = Grower(language)
+        self._grower = Grower(_without(language, settings.leave_out))
         self._check_that_a_tree_fits()
         self._generation = 1
+        self._records: list[Record] = []  # of the trees that lead the population
         self._population = self._random_trees(generator_for(seed, self._generation))
 
     def ask(self) -> Sequence[Node]:
@@ -56,11 +72,16 @@ class _TreeSearch(ABC):
         self._generation += 1
 
     def state(self) -> Any:
-        return {"generation": self._generation, "population": list(map(self.encode, self._population))}
+        population, records = list(map(self.encode, self._population)), list(map(list, self._records))
+        return {"generation": self._generation, "population": population, "records": records}
 
     def restore(self, state: Any) -> None:
         self._generation = state["generation"]
         self._population = list(map(self.decode, state["population"]))
+        self._records = [Record(*record) for record in state.get("records", [])]
+
+    def favourites(self) -> Sequence[Node]:
+        return self._population[: len(self._records)]
 
     def encode(self, genome: Node) -> str:
         return to_line(genome, self._language)
@@ -105,7 +126,9 @@ class _TreeSearch(ABC):
         depth, nodes = self._settings.first_depth, self._settings.max_nodes
         smallest = self._grower.smallest(self._language.root, depth)
         if smallest is None:
-            raise InputError(f"first_depth is {depth}, but no tree is so shallow. Raise it.")
+            raise InputError(
+                f"first_depth is {depth}, but no tree is so shallow. Raise it, or leave out less."
+            )
         if smallest.size > nodes:
             raise InputError(f"max_nodes is {nodes}, but the smallest tree has {smallest.size}. Raise it.")
 
@@ -125,10 +148,14 @@ class GeneticProgramming(_TreeSearch):
     learns = True
 
     def _next_generation(self, scores: Scores, rng: Random) -> list[Node]:
-        trees = self._population
+        trees, results, earlier = self._population, scores[:, :, 0], self._records
+        if self._settings.distinct:
+            trees, results, earlier = _without_doubles(trees, results, earlier)
         sizes = [tree.size for tree in trees]
-        standings = Standings((scores[:, :, 0] - self.parsimony * np.array(sizes)[:, None]).tolist(), sizes)
-        elite = [trees[index] for index in standings.best_first[: self._settings.elite]]
+        results, records = remembered(results, earlier, self._settings.memory)
+        standings = Standings((results - self.parsimony * np.array(sizes)[:, None]).tolist(), sizes)
+        best = standings.best_first[: self._settings.elite]
+        elite, self._records = [trees[index] for index in best], [records[index] for index in best if records]
 
         def children(count: int) -> list[Node]:
             parents = [trees[index] for index in in_random_order(rng, self._select(standings, count, rng))]
@@ -158,10 +185,26 @@ class GeneticProgramming(_TreeSearch):
         return children
 
     def _mutated(self, tree: Node, rng: Random) -> Node:
-        if rng.random() < self._settings.mutation:
-            return mutate(self._grower, rng, tree, self._limits, self._settings.first_depth)
+        settings, roll = self._settings, rng.random()
+        if roll < settings.mutation:
+            vary = graft if roll < settings.mutation * settings.grafting else mutate
+            return vary(self._grower, rng, tree, self._limits, settings.first_depth)
         return tree
 
     @property
     def _limits(self) -> Limits:
         return Limits(self._settings.max_depth, self._settings.max_nodes)
+
+
+def _without_doubles(
+    trees: list[Node], results: NDArray[np.float64], records: list[Record]
+) -> tuple[list[Node], NDArray[np.float64], list[Record]]:
+    """Trees with the same result on every seed play alike. The smallest takes the first one's place."""
+    doubles: dict[bytes, list[int]] = {}
+    for index, row in enumerate(results):
+        doubles.setdefault(row.tobytes(), []).append(index)
+    firsts = [group[0] for group in doubles.values()]
+    smallest = [
+        min((trees[index] for index in group), key=lambda tree: tree.size) for group in doubles.values()
+    ]
+    return smallest, results[firsts], [records[index] for index in firsts if index < len(records)]

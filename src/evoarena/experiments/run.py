@@ -93,7 +93,10 @@ class _Run(Generic[Genome]):
         """Successive halving: each round drops the worse half, judged on all its fresh matches so far."""
         settings, parsimony = self._plan.champion, self._optimiser.parsimony
         history = self._store.generations()
-        candidates = shortlist(history, settings.candidates, parsimony, learns=self._optimiser.learns)
+        self._optimiser.restore(self._store.optimiser_state())
+        favourites = [self._entrants.of(genome).data for genome in self._optimiser.favourites()]
+        learns = self._optimiser.learns
+        candidates = shortlist(history, settings.candidates, parsimony, learns=learns, favourites=favourites)
         entrants = [self._entrants.stored(candidate.data) for candidate in candidates]
         scores: list[list[float]] = [[] for _ in entrants]
         left, digest, round_number = list(range(len(entrants))), searched.digest, 0

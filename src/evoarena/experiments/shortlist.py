@@ -1,6 +1,6 @@
 """The candidates for champion, drawn from a run's history."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from evoarena.store import Generation
@@ -19,12 +19,17 @@ def merit(fitness: float, size: int, parsimony: float) -> tuple[float, int]:
 
 
 def shortlist(
-    history: Iterable[Generation], count: int, parsimony: float, *, learns: bool
+    history: Iterable[Generation],
+    count: int,
+    parsimony: float,
+    *,
+    learns: bool,
+    favourites: Sequence[Any] = (),
 ) -> list[Candidate]:
     """The `count` distinct genomes with the best training results, or all if there are fewer.
 
     If the optimiser `learns`, half the places go to its last generation, whose real strength would
-    otherwise lose to the luckiest results of a long history.
+    otherwise lose to the luckiest results of a long history. Its `favourites`, in canonical form, come first.
     """
     best_ever: list[Candidate] = []
     latest: list[Candidate] = []
@@ -36,7 +41,8 @@ def shortlist(
             )
         )
         best_ever = _distinct(_best_first(best_ever + latest), count)
-    reserved = _distinct(latest, (count + 1) // 2) if learns else []
+    favoured = [candidate for data in favourites for candidate in latest if candidate.data == data]
+    reserved = _distinct(favoured + latest, (count + 1) // 2) if learns else []
     return _distinct(reserved + best_ever, count)
 
 

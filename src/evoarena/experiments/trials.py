@@ -50,17 +50,20 @@ class Entrants(Generic[Genome]):
         self._canonical = canonical
         self._known: dict[bytes, Entrant[Genome]] = {}
 
+    def of(self, genome: Genome) -> Entrant[Genome]:
+        return self._entrant(self._canonical(genome) if self._canonical else genome)
+
     def of_generation(self, genomes: Sequence[Genome], data: Sequence[Any]) -> list[Entrant[Genome]]:
         keys = [json_bytes(one) for one in data]
         for key, genome in zip(keys, genomes, strict=True):
             if key not in self._known:
-                self._known[key] = self._entrant(self._canonical(genome) if self._canonical else genome)
+                self._known[key] = self.of(genome)
         self._known = {key: self._known[key] for key in keys}
         return [self._known[key] for key in keys]
 
     def cuts_of(self, entrant: Entrant[Genome]) -> list[Entrant[Genome]]:
         plainer = self._optimiser.cuts(entrant.genome)
-        forms = (self._entrant(self._canonical(cut) if self._canonical else cut) for cut in plainer)
+        forms = (self.of(cut) for cut in plainer)
         return [form for form in forms if form.key != entrant.key]
 
     def stored(self, data: Any) -> Entrant[Genome]:

@@ -11,6 +11,9 @@ from evoarena.navigation.graph import NOWHERE
 def route_problems(venue: Venue, navigation: Navigation) -> Iterator[Problem]:
     """That bots find no route is only a warning, since people know tricks that bots do not."""
     graph, class_names = navigation.graph, list(venue.rules.items)
+    if len(venue.arena.spawns) == 1:
+        message = "There is only one spawn point, so players wait for it and are killed on it. Add more."
+        yield Problem("one-spawn", "warning", message, astuple(venue.arena.spawns[0].position))
     for index, node in enumerate(navigation.spawn_nodes.tolist()):
         position = astuple(venue.arena.spawns[index].position)
         if node == NOWHERE:

@@ -7,7 +7,7 @@ import numpy as np
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.native import native
 from evoarena.compiled.records import Array, Int32, Record, dtype_of
-from evoarena.compiled.vectors import distance, raised
+from evoarena.compiled.vectors import Vec, distance, raised
 from evoarena.engine.arena import Scene
 from evoarena.engine.collision import is_clear
 from evoarena.navigation.graph import MOST_IN_SIGHT, Graph
@@ -31,15 +31,28 @@ def find_sightlines(scene: Scene, graph: Graph) -> Sightlines:
 
 
 @kernel
+def _note(graph: Graph, seen: InSight, eye: Vec, item: int) -> None:
+    """In a full list, an item takes the place of the farthest."""
+    place = seen.count
+    if place < MOST_IN_SIGHT:
+        seen.count += 1
+    else:
+        farthest = distance(eye, graph.landmarks[item].position)
+        for index in range(MOST_IN_SIGHT):
+            gap = distance(eye, graph.landmarks[seen.items[index]].position)
+            if gap > farthest:
+                place, farthest = index, gap
+    if place < MOST_IN_SIGHT:
+        seen.items[place] = item
+
+
+@kernel
 def _look_around(scene: Scene, graph: Graph, sightlines: Sightlines) -> None:
+    """An item that can be taken from a node counts as seen from it, even through a thin wall."""
     for node in range(len(graph.nodes)):
-        eye, seen = raised(graph.nodes[node].position, scene.physics.eye_height), sightlines.nodes[node]
+        eye = raised(graph.nodes[node].position, scene.physics.eye_height)
         for item in range(len(graph.landmarks)):
-            place = graph.landmarks[item].position
-            if (
-                seen.count < MOST_IN_SIGHT
-                and distance(eye, place) < ITEM_SIGHT
-                and is_clear(scene, eye, place)
-            ):
-                seen.items[seen.count] = item
-                seen.count += 1
+            landmark = graph.landmarks[item]
+            is_near = distance(eye, landmark.position) < ITEM_SIGHT
+            if landmark.node == node or (is_near and is_clear(scene, eye, landmark.position)):
+                _note(graph, sightlines.nodes[node], eye, item)

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from evoarena.common.errors import InputError, suggestion
-from evoarena.common.settings import check, check_version, merged, parse_toml, place
+from evoarena.common.settings import Table, check, check_version, merged, parse_toml, place
 from evoarena.common.text import read_text
 from evoarena.rules.schema import VERSION, Rules
 
@@ -44,5 +44,32 @@ def _read(path: Path, depth: int) -> Rules:
             parent_path = _find(str(parent), path.parent)
         except InputError as error:
             raise InputError(f"{place(source, text, ('extends',))}: {error}") from None
-        table = merged(_read(parent_path, depth + 1).model_dump(), table)
+        inherited = _read(parent_path, depth + 1).model_dump()
+        _refuse_misspelt_names(inherited, table, source, text)
+        table = _without_removed(merged(inherited, table))
+    elif "health" not in table:
+        raise InputError(f'{source}: is not a whole rule set. Start it with extends = "openarena".')
     return check(Rules, table | {"name": path.stem}, source, text)
+
+
+def _refuse_misspelt_names(inherited: Table, table: Table, source: str, text: str) -> None:
+    """An entry that is new but lacks what every new one needs was meant to change an old one."""
+    for section, needed in (("weapons", "refire"), ("items", "kind")):
+        entries = table.get(section)
+        for name, entry in entries.items() if isinstance(entries, dict) else ():
+            if name not in inherited[section] and not (isinstance(entry, dict) and needed in entry):
+                raise InputError(
+                    f"{place(source, text, (section, name))}: there is no {section}.{name} to change. "
+                    f"{suggestion(name, inherited[section])} A new one needs all its keys, such as {needed}."
+                )
+
+
+def _without_removed(table: Table) -> Table:
+    """`false` takes away what was inherited: a weapon, a powerup, an item, or a place in the loadout."""
+    for section in ("weapons", "powerups", "items"):
+        if isinstance(entries := table[section], dict):
+            table[section] = {name: entry for name, entry in entries.items() if entry is not False}
+    for weapon in table["weapons"].values() if isinstance(table["weapons"], dict) else ():
+        if isinstance(weapon, dict) and weapon.get("spawn_ammo") is False:
+            weapon["spawn_ammo"] = weapon["spawn_ammo_in_teams"] = None
+    return table

@@ -13,6 +13,8 @@ MAX_WEAPONS = 16
 MAX_POWERUPS = 8
 MAX_ITEM_CLASSES = 64
 
+_MISSILE_KEYS = ("speed_spread", "acceleration", "gravity", "lob", "bounces", "splash_radius")
+
 Seconds = Annotated[float, Field(ge=0, le=3600)]
 Length = Annotated[float, Field(ge=0, le=200_000)]
 Speed = Annotated[float, Field(ge=0, le=100_000)]
@@ -37,7 +39,7 @@ class Movement(Settings):
     jump_speed: Speed
     step_height: Length
     steepest_floor: float = Field(ge=0.1, le=1)
-    swim_speed: Speed
+    swim_speed: float = Field(ge=10, le=2000)
     water_acceleration: Factor
     water_friction: Factor
     teleport_speed: Speed
@@ -46,6 +48,8 @@ class Movement(Settings):
     def _fits_the_body(self) -> Self:
         if max(self.eye_height, self.step_height) >= self.height:
             raise ValueError("eye_height and step_height must be below height. Lower them, or raise it.")
+        if 0 < self.terminal_speed < self.gravity / 10:
+            raise ValueError("terminal_speed is under a tenth of gravity. Raise it, or set it to 0 for none.")
         return self
 
 
@@ -90,6 +94,12 @@ class Pickups(Settings):
     weapons_top_up: bool = False
     weapons_stay_in_teams: bool = False
 
+    @model_validator(mode="after")
+    def _is_a_box(self) -> Self:
+        if any(low >= high for low, high in zip(self.reach_low, self.reach_high, strict=True)):
+            raise ValueError("each number of reach_low must be below that of reach_high. Swap them.")
+        return self
+
 
 class Weapon(Settings):
     damage: Points
@@ -126,7 +136,19 @@ class Weapon(Settings):
     @model_validator(mode="after")
     def _can_fire(self) -> Self:
         if (self.range > 0) == (self.speed > 0):
-            raise ValueError("give either a range, for a weapon that hits at once, or a missile's speed.")
+            raise ValueError("give either a range, to hit at once, or a missile's speed. Set the other to 0.")
+        if self.range > 0 and (key := next((key for key in _MISSILE_KEYS if getattr(self, key)), None)):
+            raise ValueError(f"{key} is for missiles. Set it to 0, or set range = 0 and give a speed.")
+        if self.speed_spread >= self.speed > 0:
+            raise ValueError("speed_spread would send missiles backward. Keep it below speed.")
+        if self.acceleration > 0 and self.top_speed < self.speed:
+            raise ValueError("acceleration needs a top_speed of at least the speed. Add one.")
+        if self.spread_growth > 0 and self.spread_limit < self.spread:
+            raise ValueError("spread_growth needs a spread_limit of at least the spread. Add one.")
+        if (self.splash_damage > 0) != (self.splash_radius > 0):
+            raise ValueError(
+                "splash needs both splash_damage and splash_radius. Give both, or set both to 0."
+            )
         if self.max_ammo < self.ammo_per_shot:
             raise ValueError("max_ammo is less than one shot. Raise it, or set ammo_per_shot = 0.")
         return self
@@ -172,10 +194,15 @@ class Rules(Settings):
                 raise ValueError(f"weapons.{name}: name a weapon with letters, digits and underscores only.")
         if all(weapon.spawn_ammo is None for weapon in self.weapons.values()):
             raise ValueError("players would spawn unarmed. Give some weapon a spawn_ammo.")
+        given = {item.of.lower() for item in self.items.values() if item.kind == "powerup"}
         for name, item in self.items.items():
             choices = self.powerups if item.kind == "powerup" else self.weapons
             if item.kind not in ("health", "armour") and item.of.lower() not in choices:
                 raise ValueError(f"items.{name}.of cannot be '{item.of}'. {suggestion(item.of, choices)}")
             if item.kind in ("health", "armour") and item.cap == 0:
                 raise ValueError(f"items.{name} needs a cap: the most {item.kind} that it gives a player.")
+        for name in self.powerups.keys() - given:
+            raise ValueError(
+                f"powerups.{name}: no item gives it. {suggestion(name, given)} Else add an item."
+            )
         return self

@@ -18,7 +18,7 @@ from evoarena.trees.language import (
 )
 from evoarena.trees.parser import parse
 from evoarena.trees.printer import to_line, to_text
-from evoarena.trees.variation import Limits, crossover, cuts, mutate
+from evoarena.trees.variation import Limits, crossover, cuts, graft, mutate
 
 __all__ = [
     "ADD",
@@ -37,6 +37,7 @@ __all__ = [
     "Type",
     "crossover",
     "cuts",
+    "graft",
     "literal",
     "mutate",
     "parse",

@@ -1,4 +1,4 @@
-"""Crossover, mutation and cutting. Parents that are well typed and within the limits have such children."""
+"""Ways to vary a tree. Parents that are well typed and within the limits have such children."""
 
 from collections.abc import Iterator
 from random import Random
@@ -45,6 +45,32 @@ def mutate(grower: Grower, rng: Random, tree: Node, limits: Limits, depth: int) 
     slot = _slot(grower.language, tree, below(rng, tree.size), limits)
     depth = min(max(depth, slot.node.depth), slot.max_depth)
     return _replaced(tree, slot.path, grower.grow(rng, slot.wanted, depth, slot.max_nodes))
+
+
+def graft(grower: Grower, rng: Random, tree: Node, limits: Limits, depth: int) -> Node:
+    """Put a new node over a random subtree, with its other arguments grown at most `depth` deep.
+
+    Unlike regrowing, this adds to a tree and loses nothing of it. If nothing fits, the tree returns.
+    """
+    language = grower.language
+    for slot in _random_slots(language, rng, tree, limits):
+        kept = language.type_of(slot.node)
+        stocks = [
+            (primitive, place)
+            for primitive in language.primitives.values()
+            for place, parameter in enumerate(primitive.parameters)
+            if primitive.result.fits(slot.wanted) and kept.fits(parameter)
+        ]
+        if stocks:
+            primitive, place = stocks[below(rng, len(stocks))]
+            if all(grower.smallest(parameter, depth) for parameter in primitive.parameters):
+                arguments = [
+                    grower.grow(rng, parameter, depth, MAX_NODES) for parameter in primitive.parameters
+                ]
+                arguments[place] = slot.node
+                if slot.takes(grown := Node(primitive.name, tuple(arguments)), language):
+                    return _replaced(tree, slot.path, grown)
+    return tree
 
 
 def cuts(language: Language, tree: Node) -> Iterator[Node]:

@@ -26,6 +26,7 @@ _SIZES = {  # the least and the most, in units
     "water_depth": (1, 1024),
     "lava_drop": (0, 1024),
 }
+_ENTITY_NUMBERS = ("angle", "count", "dmg", "height", "lip", "random", "spawnflags", "speed", "wait")
 _LEGEND_NUMBERS = {"floor": (-100, 100), "tall": (1, 16384)}
 
 
@@ -227,6 +228,7 @@ def _read_thing(line: _Line, start: int) -> Thing:
         if key in _LEGEND_NUMBERS:
             options[key] = _number(line, pair.start(1), key, value, _LEGEND_NUMBERS[key])
         elif key != "to":
+            _check_key(key, value, line, pair.start(1))
             keys[key] = value
         elif (
             classname in (symbols.PAD, symbols.TELEPORTER)
@@ -239,6 +241,16 @@ def _read_thing(line: _Line, start: int) -> Thing:
                 pair.start(1), f"'to' takes one letter, after {symbols.PAD} or {symbols.TELEPORTER}."
             )
     return Thing(classname, keys, **options)
+
+
+def _check_key(key: str, value: str, line: _Line, start: int) -> None:
+    """A game ignores a key that it does not know, and reads a word as 0."""
+    if key in _ENTITY_NUMBERS:
+        _number(line, start, key, value, (-1_000_000, 1_000_000))
+    elif key != "angles" and (
+        match := difflib.get_close_matches(key[:100], (*_ENTITY_NUMBERS, *_LEGEND_NUMBERS), n=1, cutoff=0.75)
+    ):
+        raise line.error(start, f"unknown key '{key}'. Did you mean '{match[0]}'?")
 
 
 def _check_spelling(classname: str, line: _Line, start: int) -> None:
