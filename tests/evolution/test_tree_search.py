@@ -98,3 +98,20 @@ def test_a_distinct_population_has_no_two_trees_of_one_canonical_form(method):
 def test_twins_fill_a_population_for_which_there_are_too_few_forms():
     settings = SearchSettings(population=40, distinct=True)
     assert len(tree_optimiser(TOY, settings, 1, lambda tree: Node(tree.name)).ask()) == 40
+
+
+def test_of_trees_that_play_alike_only_the_smallest_can_be_elite():
+    search = gp(population=30, elite=2, distinct=True)
+    trees = search.ask()
+    search.tell(np.array([9.0] * 29 + [1.0]).reshape(30, 1, 1))
+    assert search.ask()[0].size == min(tree.size for tree in trees[:29])
+    assert search.ask()[1] == trees[29]
+
+
+def test_what_is_left_out_never_appears_and_a_misspelt_name_is_refused():
+    search = gp(population=30, mutation=1, grafting=0.5, leave_out=["Health", "max"])
+    for _ in range(5):
+        search.tell(np.array([[[tree.size]] for tree in search.ask()], float))
+        assert {"health", "max"}.isdisjoint(node.name for tree in search.ask() for node in tree.walk())
+    with pytest.raises(InputError, match="Did you mean 'health'"):
+        gp(leave_out=["helth"])

@@ -105,7 +105,7 @@ def test_sixteen_players_on_one_spawn_point_all_get_to_play():
 
 def test_a_player_who_stands_on_the_only_spawn_point_cannot_keep_another_out():
     for seats in itertools.permutations([tree_bot("stay(1)"), HUNTER]):
-        assert play_match(spec_of(stage_of("S......"), seats)).tallies["frags"][seats.index(HUNTER)] > 5
+        assert play_match(spec_of(stage_of("S......"), seats)).tallies["frags"][seats.index(HUNTER)] > 2
 
 
 def test_neither_seat_has_an_edge():

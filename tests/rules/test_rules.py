@@ -63,7 +63,7 @@ def test_bots_take_up_a_new_weapon_with_no_change_to_the_code(tmp_path):
         ("[weapons.shotgun]\nspread_growth = 0.1", "needs a spread_limit"),
         ("[weapons.rocketlauncher]\ndamage = 5", "line 2: .*Did you mean 'rocket_launcher'"),
         ("[items.item_helth]\namount = 5", "Did you mean 'item_health'"),
-        ("[powerups.quad_damage]\ndamage_dealt = 9", "no item gives it.*'quad'"),
+        ("[powerups.quad_damage]\ndamage_dealt = 9", "no item gives it.*quad"),
         ("[movement]\nswim_speed = 0", "line 3: movement.swim_speed"),
         ("[movement]\nterminal_speed = 1", "Raise it, or set it to 0"),
         ("[movement]\nspeed = true", "line 3: movement.speed"),

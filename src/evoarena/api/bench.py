@@ -43,17 +43,17 @@ def bench(rounds: int = 7, progress: Callable[[int], None] | None = None) -> Ben
     has_map = _REAL_MAP in installed_maps()
     server = find_server() if has_map else None
     stage = Stage(*load_place(f"openarena:{_REAL_MAP}" if has_map else DEFAULT_MAP, None), Mode.DEATHMATCH)
-    _time_duels(stage, 2, -1)  # compile, and fill each thread's route cache
+    _time_duels(stage, 2, 0)  # compile, and fill each thread's route cache
     speeds, gains, server_speeds = [], [], []
     for number in range(rounds):
-        elapsed, cpu_seconds = _time_duels(stage, 1, number)
+        elapsed, cpu_seconds = _time_duels(stage, 1, 2 * number + 1)
         speeds.append(_MATCHES * _MATCH_SECONDS / cpu_seconds)
         if server:
             start_up = time_duel(server, _REAL_MAP, 1)
             server_speeds.append(
                 _SERVER_SECONDS / (time_duel(server, _REAL_MAP, 1 + _SERVER_SECONDS) - start_up)
             )
-        gains.append(elapsed / _time_duels(stage, 2, number)[0])
+        gains.append(elapsed / _time_duels(stage, 2, 2 * number + 2)[0])
         if progress:
             progress(number + 1)
     ratios = [ours / theirs for ours, theirs in zip(speeds, server_speeds, strict=False)]
@@ -68,10 +68,10 @@ def bench(rounds: int = 7, progress: Callable[[int], None] | None = None) -> Ben
     )
 
 
-def _time_duels(stage: Stage, workers: int, number: int) -> tuple[float, float]:
-    """Wall-clock and CPU seconds, with the Python around each match included."""
+def _time_duels(stage: Stage, workers: int, batch: int) -> tuple[float, float]:
+    """Wall-clock and CPU seconds, with the Python around each match. Each batch has seeds of its own."""
     entrants = tuple(Entrant(Bot("hunter", "hunter"), team, Skill()) for team in range(2))
-    seeds = range((number + 1) * _MATCHES, (number + 2) * _MATCHES)
+    seeds = range(batch * _MATCHES, (batch + 1) * _MATCHES)
     start, cpu_start = time.perf_counter(), time.process_time()
     with Threads(workers) as threads:
         list(threads.map(play_match, (MatchSpec(stage, entrants, seed, _MATCH_SECONDS) for seed in seeds)))

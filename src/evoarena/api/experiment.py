@@ -84,11 +84,8 @@ def load_experiment(name: str, changes: Mapping[str, Any]) -> LoadedExperiment:
     keyed = {_full_key(key): value for key, value in changes.items()}
     if keyed:
         settings = check(Experiment, _over(table, _nested(keyed)), f"{name} as changed by the options")
-    for key, value in (
-        ("map", settings.map),
-        ("rules", settings.rules),
-        ("opponent", settings.match.opponent),
-    ):
+    paths = {"map": settings.map, "rules": settings.rules, "opponent": settings.match.opponent}
+    for key, value in paths.items():
         if value and not value.isprintable():
             raise InputError(f"{name}: {key} is {value!r}. Put a path with backslashes in single quotes.")
     if settings.search.population * settings.match.trials > _MOST_MATCHES_A_GENERATION:

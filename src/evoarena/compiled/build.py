@@ -36,14 +36,18 @@ def object_code(entry: Kernel) -> bytes:
     key = cache.content_key(*_processor(), *keys.values())
     if code := cache.fetch("programs", key):
         return code
-    purpose = entry.__module__.split(".")[1] if "." in entry.__module__ else entry.__name__
-    log.info("Compiling the %s code for this machine. This happens only once.", purpose)
+    _announce()
     parts = {name: cache.fetch("kernels", part_key) for name, part_key in keys.items()}
     translated = _translate([name for name, part in parts.items() if part is None])
     cache.keep("kernels", {keys[name]: part for name, part in translated.items()})
     code = _link(symbol(entry), [part or translated[name] for name, part in parts.items()])
     cache.keep("programs", {key: code})
     return code
+
+
+@functools.cache
+def _announce() -> None:
+    log.info("Compiling the engine for this machine. This takes under a minute, and happens only once.")
 
 
 @functools.cache
