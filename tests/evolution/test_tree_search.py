@@ -115,3 +115,11 @@ def test_what_is_left_out_never_appears_and_a_misspelt_name_is_refused():
         assert {"health", "max"}.isdisjoint(node.name for tree in search.ask() for node in tree.walk())
     with pytest.raises(InputError, match="Did you mean 'health'"):
         gp(leave_out=["helth"])
+
+
+@pytest.mark.parametrize("selection", ["proportional", "roulette", "tournament", "rank", "playoff"])
+def test_a_population_keeps_its_size_when_all_its_trees_play_alike(selection):
+    search = gp(population=20, elite=5, distinct=True, memory=4, selection=selection)
+    for _ in range(3):
+        search.tell(np.zeros((20, 2, 1)))
+        assert len(search.ask()) == 20

@@ -37,7 +37,7 @@ class SearchSettings(Settings):
         description="If not 0, the elite keeps its results, and a tree starts with this many at par.",
     )
     distinct: bool = Field(
-        default=False, description="Redraw a tree that simplifies to the same as another of its generation."
+        default=False, description="Keep only one of the trees that simplify alike or play alike."
     )
     leave_out: list[str] = Field(default=[], description="Functions and constants that trees are not to use.")
     first_depth: int = Field(

@@ -3,7 +3,7 @@
 from evoarena.compiled.dice import Dice, either_way
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Array, Record, Value
-from evoarena.compiled.vectors import ZERO, Vec, distance, dot, flat, left_of, length, unit
+from evoarena.compiled.vectors import ZERO, Vec, distance, dot, flat, left_of, unit
 from evoarena.engine.body import NO_LIFT, SWIMMING, Body, LiftView
 from evoarena.engine.rulebook import NOBODY, TICK_MS, Physics
 from evoarena.navigation.graph import NOWHERE, Graph, Link, LinkKind, locate
@@ -172,6 +172,12 @@ def _begin(graph: Graph, follower: Follower, index: int, time: int) -> None:
 
 
 @kernel
+def _is_lost(graph: Graph, body: Body, follower: Follower) -> bool:
+    node = follower.node
+    return node == NOWHERE or distance(body.position, graph.nodes[node].position) > graph.spacing
+
+
+@kernel
 def _return_to_graph(graph: Graph, physics: Physics, body: Body, follower: Follower) -> Wish:
     node = graph.nodes[follower.node]
     follower.node, follower.facing = NOWHERE, unit(flat(node.position - body.position))
@@ -223,10 +229,7 @@ def follow(
     if time < follower.detour_until:
         return Wish(follower.detour, follower.hops and body.on_ground and not body.jump_held)
     if follower.link == NOWHERE:
-        if (
-            follower.node == NOWHERE
-            or length(body.position - graph.nodes[follower.node].position) > graph.spacing
-        ):
+        if _is_lost(graph, body, follower):
             follower.node = locate(graph, body.position)
             near = radius if careful else _OFF_GRAPH * graph.spacing
             if not is_at(physics, body, graph.nodes[follower.node], near):
