@@ -9,8 +9,9 @@ import time
 COMMANDS = [
     ("The first run, with compiling", "evolve deathmatch"),
     ("The second run", "evolve deathmatch"),
-    ("The first run on a real map", "evolve deathmatch --map openarena:oa_dm1"),
+    ("The first run on oa_dm1", "evolve deathmatch --map openarena:oa_dm1"),
     ("The thesis's experiment", "evolve kadlec-deathmatch"),
+    ("As many matches, none shared", "play hunter hunter --map training --no-strafe --matches 12000"),
     ("A warm start", "play hunter hunter --map openarena:oa_dm1 --seconds 1"),
 ]
 
