@@ -46,6 +46,7 @@ class Body(Record):
     ground_normal: Vec
     ground_surface: int
     ground_model: int
+    ground_shape: int
     displaced: bool  # moved by something other than its own motion, so the ground is unknown
 
     # What the last move brought.

@@ -133,7 +133,9 @@ def _walk_grid(arena: Arena, grid: Grid, sweep: Sweep) -> Trace:
     while 0 <= x < grid.columns and 0 <= y < grid.rows and 0 <= z < grid.layers:
         reached = min(next_x, next_y, next_z, 1.0)
         way_out = start + change * reached
-        best = _clip_to_cell(arena, grid, (z * grid.rows + y) * grid.columns + x, sweep, entry, way_out, best)
+        cell = (z * grid.rows + y) * grid.columns + x
+        if grid.starts[cell] < grid.starts[cell + 1]:
+            best = _clip_to_cell(arena, grid, cell, sweep, entry, way_out, best)
         if best.fraction <= reached:
             break
         entry = way_out
@@ -211,9 +213,20 @@ def clip_to_bodies(scene: Scene, sweep: Sweep, passes: int, best: Trace) -> Trac
 
 
 @kernel
+def _is_near_a_body(scene: Scene, sweep: Sweep, passes: int) -> bool:
+    """A quick test along one axis, which most sweeps fail."""
+    reach = scene.physics.radius + sweep.half.x + abs(sweep.end.x - sweep.start.x) + 1.0
+    near = False
+    for index in range(scene.body_count):
+        near |= ((passes >> index) & 1 == 0) & (abs(scene.bodies[index].position.x - sweep.start.x) < reach)
+    return near
+
+
+@kernel
 def trace(scene: Scene, sweep: Sweep, passes: int) -> Trace:
     """The first hit on the map or on a body."""
-    return clip_to_bodies(scene, sweep, passes, trace_map(scene, sweep))
+    best = trace_map(scene, sweep)
+    return clip_to_bodies(scene, sweep, passes, best) if _is_near_a_body(scene, sweep, passes) else best
 
 
 @kernel

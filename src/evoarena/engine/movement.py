@@ -6,7 +6,7 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import ZERO, Vec, dot, flat, left_of, length, raised, unit, with_z
 from evoarena.engine.arena import Scene
 from evoarena.engine.body import SUBMERGED, SWIMMING, WADING, Body, Command, Timer
-from evoarena.engine.collision import liquid_at, ray, trace_map
+from evoarena.engine.collision import CLEAR, clip_to_shape, liquid_at, player_sweep, ray, trace_map
 from evoarena.engine.rulebook import NOBODY, TICK, TICK_MS, Physics
 from evoarena.engine.sliding import along, slide, step_slide, trace_body
 from evoarena.maps.level import Surface
@@ -37,8 +37,19 @@ def _feel_ground(scene: Scene, who: int) -> None:
     body.on_slope = hit.fraction < 1.0 and not hit.stuck
     body.on_ground = body.on_slope and hit.normal.z >= scene.physics.steepest_floor
     body.ground_normal, body.ground_surface, body.ground_model = hit.normal, hit.surface, hit.model
+    body.ground_shape = hit.shape
     body.displaced = hit.body != NOBODY  # such ground can walk away
     _lift_off(body)
+
+
+@kernel
+def _is_on_same_floor(scene: Scene, body: Body) -> bool:
+    """Most ticks end on the level shape that they began on, and asking that one spares a search."""
+    may_change = len(scene.arena.lifts) > 0 or body.water_level > 0 or body.velocity.z > _LIFT_OFF_SPEED
+    if may_change or body.ground_model != 0 or body.ground_normal.z < 1.0:
+        return False
+    probe = player_sweep(scene, body.position, raised(body.position, -_GROUND_REACH))
+    return clip_to_shape(scene.arena, body.ground_shape, probe, CLEAR).normal.z == 1.0
 
 
 @kernel
@@ -226,6 +237,8 @@ def move(scene: Scene, who: int, command: Command) -> None:
         _walk(scene, who, command)
     else:
         _fly(scene, who, command)
-    feel_surroundings(scene, who)
+    if was_aloft or body.position.z != start.z or not _is_on_same_floor(scene, body):
+        _feel_ground(scene, who)
+    _feel_water(scene, body)
     if was_aloft and body.on_ground:
         _land(scene.physics, body, start, fall_speed)

@@ -23,7 +23,9 @@ _LIFT_SIGHT = 400.0  # u, measured level
 
 @kernel
 def _is_in_view(mind: Mind, line: Vec) -> bool:
-    return dot(line, mind.percept.body.look) >= mind.reflexes.view_cos * length(line)
+    """Signed squares keep the order and need no root."""
+    ahead, edge = dot(line, mind.percept.body.look), mind.reflexes.view_cos
+    return ahead * abs(ahead) >= edge * abs(edge) * dot(line, line)
 
 
 @kernel
