@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from trees.toy_language import TOY
 
-from evoarena.evolution import SearchSettings, tree_optimiser
+from evoarena.evolution import SearchSettings, VectorSettings, tree_optimiser, vector_optimiser
 
 SELECTIONS = ["proportional", "roulette", "tournament", "rank", "playoff"]
 OPTIMISERS = {
@@ -15,6 +15,15 @@ OPTIMISERS = {
     **{
         name: partial(tree_optimiser, TOY, SearchSettings(selection=name, population=31))
         for name in SELECTIONS
+    },
+    **{
+        f"{method} for vectors": partial(
+            vector_optimiser,
+            VectorSettings(method=method, mutation=0.5, start="defaults", objectives=["a", "b"]),
+            start=(0.1,) * 8,
+            objectives=2 if method == "nsga2" else 1,
+        )
+        for method in ["ga", "random", "cmaes", "nsga2"]
     },
 }
 
@@ -24,19 +33,32 @@ def make(request):
     return OPTIMISERS[request.param]
 
 
-def step(optimiser):
-    """Score a generation by the digits in each genome's plain data."""
-    data = [optimiser.encode(genome) for genome in optimiser.ask()]
-    scores = np.array([[[sum(map(str.isdigit, json.dumps(one)))]] * 2 for one in data], dtype=float)
-    optimiser.tell(scores)
-    return data, scores.mean()
+@pytest.fixture
+def objectives(make):
+    return make.keywords.get("objectives", 1)
 
 
-def history(optimiser, generations):
-    return [step(optimiser) for _ in range(generations)]
+def worth(data):
+    """A chromosome is worth the sum of its genes, and a tree the digits in its text."""
+    return sum(data) if isinstance(data, list) else sum(map(str.isdigit, data))
 
 
-def test_the_seed_decides_the_history(make):
+@pytest.fixture
+def history(objectives):
+    def step(optimiser):
+        data = [optimiser.encode(genome) for genome in optimiser.ask()]
+        scores = np.array([np.full((2, objectives), worth(one)) for one in data], dtype=float)
+        optimiser.tell(scores)
+        return data, scores.mean()
+
+    return lambda optimiser, generations: [step(optimiser) for _ in range(generations)]
+
+
+def through_json(data):
+    return json.loads(json.dumps(data))
+
+
+def test_the_seed_decides_the_history(make, history):
     assert history(make(1), 4) == history(make(1), 4) != history(make(2), 4)
 
 
@@ -45,25 +67,37 @@ def test_asking_changes_nothing(make):
     assert optimiser.ask() == optimiser.ask()
 
 
-def test_a_state_that_went_through_json_carries_on_exactly(make):
-    unbroken, resumed = make(1), make(1)
-    history(unbroken, 3)
-    resumed.restore(json.loads(json.dumps(unbroken.state())))
-    assert history(resumed, 3) == history(unbroken, 3)
+def test_a_state_that_went_through_json_carries_on_exactly_from_every_generation(make, history):
+    unbroken, state = make(1), make(1).state()
+    for _ in range(5):
+        resumed = make(1)
+        resumed.restore(through_json(state))
+        assert resumed.favourites() == unbroken.favourites()
+        assert history(resumed, 1) == history(unbroken, 1)
+        state = resumed.state()
+    assert through_json(state) == unbroken.state()
 
 
-def test_genomes_come_back_from_json(make):
+def test_an_optimiser_goes_back_to_an_earlier_state(make, history):
+    optimiser = make(1)
+    first_state = optimiser.state()
+    first_time = history(optimiser, 3)
+    optimiser.restore(first_state)
+    assert history(optimiser, 3) == first_time
+
+
+def test_genomes_come_back_from_json(make, history):
     optimiser = make(1)
     history(optimiser, 3)
     for genome in optimiser.ask():
-        assert optimiser.decode(json.loads(json.dumps(optimiser.encode(genome)))) == genome
+        assert optimiser.decode(through_json(optimiser.encode(genome))) == genome
 
 
 @pytest.mark.parametrize("score", [0.0, -1e100])
-def test_the_population_keeps_its_size_when_all_score_the_same(make, score):
+def test_the_population_keeps_its_size_when_all_score_the_same(make, objectives, score):
     optimiser = make(1)
     size = len(optimiser.ask())
-    optimiser.tell(np.full((size, 3, 1), score))
+    optimiser.tell(np.full((size, 3, objectives), score))
     assert len(optimiser.ask()) == size
 
 
@@ -72,7 +106,7 @@ def test_scores_of_the_wrong_shape_are_refused(make):
         make(1).tell(np.zeros((3, 1, 1)))
 
 
-def test_an_optimiser_improves_exactly_if_it_claims_to_learn(make):
+def test_an_optimiser_improves_exactly_if_it_claims_to_learn(make, history):
     optimiser = make(1)
     means = [mean for _, mean in history(optimiser, 20)]
     assert (means[-1] > 2 * means[0]) == optimiser.learns

@@ -3,5 +3,16 @@
 from evoarena.evolution.optimiser import Optimiser, Scores
 from evoarena.evolution.settings import SearchSettings
 from evoarena.evolution.tree_search import GeneticProgramming, RandomSearch, tree_optimiser
+from evoarena.evolution.vectors import Chromosome, VectorSettings, vector_optimiser
 
-__all__ = ["GeneticProgramming", "Optimiser", "RandomSearch", "Scores", "SearchSettings", "tree_optimiser"]
+__all__ = [
+    "Chromosome",
+    "GeneticProgramming",
+    "Optimiser",
+    "RandomSearch",
+    "Scores",
+    "SearchSettings",
+    "VectorSettings",
+    "tree_optimiser",
+    "vector_optimiser",
+]

@@ -1,0 +1,50 @@
+"""The settings of a search for chromosomes."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from evoarena.common.settings import Settings
+
+# Both build on the better half of a generation, and need two chromosomes in it.
+_LEAST_POPULATION = {"cmaes": 4, "nsga2": 4}
+
+
+class VectorSettings(Settings):
+    method: Literal["ga", "random", "cmaes", "nsga2"] = Field(
+        default="ga",
+        description="A genetic algorithm, random search as a control, CMA-ES, or NSGA-II for several goals.",
+    )
+    population: int = Field(default=27, ge=2, le=1000, description="Chromosomes in each generation.")
+    crossover: float = Field(
+        default=0.6, ge=0, le=1, description="Chance that two parents swap a run of genes (ga only)."
+    )
+    mutation: float = Field(
+        default=0.01, ge=0, le=1, description="Chance that a child has one of its genes shifted (ga only)."
+    )
+    start: Literal["random", "defaults"] = Field(
+        default="random", description="Whether the search begins anywhere, or around the default genes."
+    )
+    spread: float = Field(
+        default=0.2,
+        ge=0.001,
+        le=1,
+        description="Standard deviation of a gene around its default, and the first step size of CMA-ES.",
+    )
+    objectives: list[str] = Field(
+        default=[], max_length=8, description="Two or more formulas to maximise together (nsga2 only)."
+    )
+
+    @model_validator(mode="after")
+    def _refuse_the_impossible(self) -> Self:
+        if self.population < (least := _LEAST_POPULATION.get(self.method, 0)):
+            raise ValueError(
+                f'method "{self.method}" cannot work with a population of {self.population}. '
+                f"Raise population to {least} or more."
+            )
+        if self.method == "nsga2" and len(self.objectives) < 2:
+            raise ValueError(
+                f'method "nsga2" needs 2 or more objectives, and has {len(self.objectives)}. '
+                'List their formulas, such as objectives = ["frags", "-deaths"].'
+            )
+        return self
