@@ -15,7 +15,7 @@ def stuck_share(map_name: str, players: int) -> float:
 def main() -> None:
     real = [f"openarena:{name}" for name in ("oa_dm1", "oa_dm3", "aggressor")]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("maps", nargs="*", default=["duel", "training", *real])
+    parser.add_argument("maps", nargs="*", default=["duel", "training", "foundry", "citadel", *real])
     print("| Map | Items reached | Stuck, 2 bots | Stuck, 8 bots |\n|---|---|---|---|")
     for name in parser.parse_args().maps:
         found = evoarena.check_map(name)

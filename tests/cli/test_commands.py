@@ -102,7 +102,7 @@ def test_without_the_game_bench_prints_no_ratio_and_says_how_to_install_it(tmp_p
     result = as_json("bench", "--rounds", 1, env=without)
     assert (result["map"], result["ratio"], result["server_speed"]) == ("duel", None, None)
     assert "apt install openarena-server" in result["note"]
-    assert as_json("map", "list", env=without)["maps"] == ["duel", "training"]
+    assert as_json("map", "list", env=without)["maps"] == ["citadel", "duel", "foundry", "training"]
 
 
 @pytest.mark.openarena

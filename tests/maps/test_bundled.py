@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from evoarena.maps import bundled_maps, load_level
 
-every_map = pytest.mark.parametrize("name", ["duel", "training"])
+every_map = pytest.mark.parametrize("name", ["citadel", "duel", "foundry", "training"])
 
 
 def items(level):
@@ -22,7 +22,9 @@ def cell_centres(columns, rows, heights):
 
 def test_each_bundled_map_has_a_description_and_its_rules():
     assert {name: load_level(name).rules for name in bundled_maps()} == {
+        "citadel": "openarena",
         "duel": "openarena",
+        "foundry": "openarena",
         "training": "ut2004",
     }
     assert all(bundled_maps().values())

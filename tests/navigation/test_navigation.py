@@ -164,7 +164,7 @@ def test_a_map_with_nowhere_to_stand_is_refused():
         Stage(parse_sketch("cell = 32\nS", "tiny"), load_rules("ut2004"), Mode.DEATHMATCH)
 
 
-@pytest.mark.parametrize("name", ["duel", "training"])
+@pytest.mark.parametrize("name", ["citadel", "duel", "foundry", "training"])
 @pytest.mark.parametrize("rules", ["openarena", "ut2004"])
 def test_the_bundled_maps_have_no_problem_under_either_rules(name, rules):
     found = check_map(name, rules=rules)
