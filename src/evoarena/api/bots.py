@@ -14,7 +14,7 @@ from evoarena.store import FILE_NAME, RunStore
 def load_bot(name: str | Path, rules: Rules | None = None, base: Path = Path()) -> Bot:
     """A built-in bot, a bot file, or a run folder's champion. The tree may name the weapons of `rules`."""
     if isinstance(name, str) and name.lower() in BUILT_IN:
-        return Bot(name, "hunter")
+        return Bot(name, BUILT_IN[name.lower()])
     path = base / name
     if path.is_dir():
         return _champion_of(path, str(name))

@@ -5,7 +5,8 @@ import math
 from evoarena.bots.mind import Armoury, Mind
 from evoarena.compiled.kernels import kernel
 from evoarena.engine.body import is_loaded
-from evoarena.engine.rulebook import TICK_MS, Rulebook, Weapon
+from evoarena.engine.rulebook import TICK_MS, ItemKind, Rulebook, Weapon
+from evoarena.navigation.graph import NOWHERE, Graph
 
 _BAND = 100.0  # u
 _BANDS = 24
@@ -14,17 +15,29 @@ _TYPICAL_AIM_ERROR = 0.05  # radians
 _DODGE = 0.4  # of its speed, by which a target ends up away from where it was expected
 _FREE_SHOTS = 0.5  # a second: a slow weapon's first shot costs no waiting
 _CONTACT = 0.25  # the share of the time that a hand-to-hand weapon touches an enemy who moves
-_LOYALTY = 1.25  # another weapon must be this much better to be worth the switch
+_LEAST_POWER = 0.05
+LOYALTY = 1.25  # another weapon must be this much better to be worth the switch
 
 
-def make_armoury(rules: Rulebook) -> Armoury:
+def make_armoury(rules: Rulebook, graph: Graph) -> Armoury:
     weapons = [rules.weapons[index] for index in range(len(rules.weapons))]
     table = [[_worth(rules, weapon, (band + 0.5) * _BAND) for weapon in weapons] for band in range(_BANDS)]
     best_range = []
     for index, weapon in enumerate(weapons):
         edge = max(_FIGHTING_BANDS, key=lambda band: table[band][index] / (math.fsum(table[band]) + 1e-9))
         best_range.append(min((edge + 0.5) * _BAND, 0.6 * (weapon.range or math.inf)))
-    return Armoury(worth=[worth for row in table for worth in row], best_range=best_range)
+    means = [math.fsum(table[band][index] for band in _FIGHTING_BANDS) for index in range(len(weapons))]
+    best = max((means[index] for index in _within_reach(rules, graph)), default=0.0)
+    power = [max(mean / best if mean < best else 1.0, _LEAST_POWER) for mean in means]
+    return Armoury(worth=[worth for row in table for worth in row], best_range=best_range, power=power)
+
+
+def _within_reach(rules: Rulebook, graph: Graph) -> list[int]:
+    """The weapons that a player can have on this map."""
+    landmarks = (graph.landmarks[index] for index in range(len(graph.landmarks)))
+    items = [rules.item_types[landmark.type] for landmark in landmarks if landmark.node != NOWHERE]
+    given = [index for index in range(len(rules.weapons)) if rules.weapons[index].spawn_ammo >= 0]
+    return given + [item.of for item in items if item.kind == ItemKind.WEAPON]
 
 
 def _chance(size: float, miss: float) -> float:
@@ -52,13 +65,18 @@ def _worth(rules: Rulebook, weapon: Weapon, distance: float) -> float:
 
 
 @kernel
+def weapon_worth(mind: Mind, weapon: int, distance: float) -> float:
+    return mind.armoury.worth[min(int(distance / _BAND), _BANDS - 1) * len(mind.rules.weapons) + weapon]
+
+
+@kernel
 def best_weapon(mind: Mind, distance: float) -> int:
     """Of the loaded ones. The one in hand, or being drawn, is favoured."""
     count, inventory = len(mind.rules.weapons), mind.percept.inventory
     row, held = min(int(distance / _BAND), _BANDS - 1) * count, mind.memory.intent.weapon
     best, most = inventory.weapon, -1.0
     for weapon in range(count):
-        worth = mind.armoury.worth[row + weapon] * (_LOYALTY if weapon == held else 1.0)
+        worth = mind.armoury.worth[row + weapon] * (LOYALTY if weapon == held else 1.0)
         if worth > most and is_loaded(mind.rules, inventory, weapon):
             best, most = weapon, worth
     return best

@@ -7,64 +7,98 @@ from typing import Literal
 
 from pydantic import Field
 
+from evoarena.bots.native import MAX_REPORT_DELAY, PARAMETERS, NativeBrain
+from evoarena.bots.native.parameters import ParameterTable
+from evoarena.bots.native.wording import describe, file_lines
 from evoarena.bots.skill import Skill
 from evoarena.bots.tree import bot_language
 from evoarena.bots.tree.definition import DEFINITIONS
 from evoarena.common.errors import InputError
-from evoarena.common.settings import Settings, check, check_version, parse_toml
+from evoarena.common.settings import Settings, check, check_version, parse_toml, place
 from evoarena.rules import bundled_rules, load_rules
 from evoarena.trees import LITERAL, Node, parse, to_text
 
 VERSION = 1
-BUILT_IN = {"hunter": "Engage an enemy in sight; turn when hit; pursue; else grab, heal or roam."}
+
+Brain = Node | NativeBrain | Literal["hunter"]
+BUILT_IN: dict[str, Brain] = {"hunter": "hunter", "native": NativeBrain()}
+
+_HUNTER = "Engage an enemy in sight; turn when hit; pursue; else grab, heal or roam."
+_MOST_MEMBERS = 8
+_NATIVE_KEYS = {"parameters", "members", "communication", "report_delay"}
 
 
 @dataclass(frozen=True)
 class Bot:
     name: str
-    brain: Node | Literal["hunter"]
+    brain: Brain
     skill: Skill | None = None  # None to play with the match's own
 
     @property
     def text(self) -> str:
-        """The tree, or a built-in bot's rules in a sentence."""
-        if isinstance(self.brain, str):
-            return BUILT_IN[self.brain]
-        return to_text(self.brain, bot_language(_weapons_in(self.brain)))
+        """The tree; or else what the bot does, in words."""
+        if isinstance(self.brain, Node):
+            return to_text(self.brain, bot_language(_weapons_in(self.brain)))
+        return describe(self.brain) if isinstance(self.brain, NativeBrain) else _HUNTER
 
     @property
     def nodes(self) -> int:
-        return 0 if isinstance(self.brain, str) else self.brain.size
+        return self.brain.size if isinstance(self.brain, Node) else 0
 
 
 class _BotFile(Settings):
     version: Literal[1] = 1
     tree: str | None = None
-    brain: Literal["hunter"] | None = None
+    brain: Literal["hunter", "native"] | None = None
     weapons: list[str] = Field(
         default=[], max_length=64
     )  # names that the tree uses, in case no bundled rule set has them
     skill: Skill | None = None
+    parameters: ParameterTable = ParameterTable()
+    members: dict[str, ParameterTable] = Field(default={}, max_length=_MOST_MEMBERS)
+    communication: bool = False
+    report_delay: float = Field(default=0.5, ge=0, le=MAX_REPORT_DELAY)
 
 
 def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) -> Bot:
     """A bot file, or the bare text of a tree. `weapons` are those of the rules in play."""
     known = [*weapons, *(weapon for rules in bundled_rules() for weapon in load_rules(rules).weapons)]
-    if not re.search(r"^[ \t]*(\[\s*\w+\s*\]|\w+\s*=)", text, re.MULTILINE):
+    if not re.search(r"^[ \t]*(\[[\s\w.]+\]|[\w.]+\s*=)", text, re.MULTILINE):
         return Bot(name, parse(text, bot_language(known), source))
     if re.match(r"(\s|#.*)*+\w+\s*\(", text):
         raise InputError(f'{source}: mixes a bare tree with settings. Wrap the tree in tree = """...""".')
     table = parse_toml(text, source)
     check_version(table, VERSION, source)
     file = check(_BotFile, table, source, text)
+    if file.brain == "native" and file.tree is None:
+        return Bot(name, _native_brain(file, source), file.skill)
+    for key in sorted(_NATIVE_KEYS & file.model_fields_set):
+        raise InputError(
+            f"{place(source, text, (key,))}: only the native bot has '{key}'. "
+            'Remove it, or write brain = "native" in place of any other brain or tree.'
+        )
     if file.tree is not None and file.brain is None:
         language = bot_language(known + file.weapons)
         return Bot(name, parse(_lead_in(text) + file.tree, language, source), file.skill)
-    if file.brain is not None and file.tree is None:
-        return Bot(name, file.brain, file.skill)
+    if file.brain == "hunter" and file.tree is None:
+        return Bot(name, "hunter", file.skill)
     raise InputError(
-        f'{source}: a bot file needs either tree = """...""" or brain = "hunter". Give one of them.'
+        f'{source}: a bot file needs either tree = """...""" or a brain, "hunter" or "native". '
+        "Give one of them."
     )
+
+
+def _native_brain(file: _BotFile, source: str) -> NativeBrain:
+    """A member has the shared parameters, but for those that its own table sets."""
+    numbers = [str(number + 1) for number in range(len(file.members))]
+    if set(numbers) != set(file.members):
+        raise InputError(
+            f"{source}: has members {', '.join(file.members)}. Number them from 1, as in [members.1]."
+        )
+    tables = [file.members[number].model_dump(exclude_unset=True) for number in numbers] or [{}]
+    shared = dict(file.parameters)
+    members = tuple(tuple(float((shared | table)[name]) for name in PARAMETERS) for table in tables)
+    return NativeBrain(members, file.report_delay if file.communication else None)
 
 
 def _lead_in(text: str) -> str:
@@ -78,6 +112,8 @@ def bot_file_text(bot: Bot) -> str:
     lines = [f"version = {VERSION}"]
     if isinstance(bot.brain, str):
         lines.append(f'brain = "{bot.brain}"')
+    elif isinstance(bot.brain, NativeBrain):
+        lines += ['brain = "native"', *file_lines(bot.brain)]
     else:
         weapons = _weapons_in(bot.brain)
         lines += [f"weapons = {json.dumps(weapons)}"] if weapons else []

@@ -128,6 +128,7 @@ class Armoury(Record):
 
     worth: Array[float]
     best_range: Array[float]
+    power: Array[float]  # over the usual ranges, where the best weapon on the map has 1
 
 
 class Mind(Record):

@@ -19,9 +19,10 @@ def show(
     from evoarena.api.bots import load_bot
     from evoarena.bots import tree
     from evoarena.rules import load_rules
+    from evoarena.trees import Node
 
     loaded = load_bot(bot, load_rules(rules) if rules else None)
-    if simplify and not isinstance(loaded.brain, str):
+    if simplify and isinstance(loaded.brain, Node):
         loaded = replace(loaded, brain=tree.simplify(loaded.brain))
     skill = dict(loaded.skill) if loaded.skill else None
     notes = [f"{loaded.nodes} nodes"] if loaded.nodes else []

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from evoarena.common.errors import InputError, suggestion
+from evoarena.common.errors import InputError, nearest, suggestion
 
 Table = dict[str, Any]
 
@@ -119,10 +119,7 @@ def _describe(model: type[BaseModel], error: ErrorDetails) -> str:
     path = error["loc"]
     key = ".".join(map(str, path))
     if error["type"] == "extra_forbidden":
-        elsewhere = [known for known in dotted_keys(model) if known.split(".")[-1] == path[-1]]
-        if elsewhere:
-            return f"unknown key '{key}'. Did you mean '{elsewhere[0]}'?"
-        return f"unknown key '{key}'. {suggestion(str(path[-1]), _type_at(model, path[:-1]).model_fields)}"
+        return f"unknown key '{key}'. {_key_meant(model, path)}"
     if error["type"] == "missing":
         return f"'{key}' is missing. Add it."
     if error["type"] == "literal_error":
@@ -132,7 +129,22 @@ def _describe(model: type[BaseModel], error: ErrorDetails) -> str:
         reason = error["msg"].removeprefix("Value error, ")
         return f"{key}: {reason}" if key else reason
     reason = "should be a table" if error["type"] == "model_type" else error["msg"].removeprefix("Input ")
-    return f"{key} is {repr(error['input'])[:60]}, but {reason[0].lower()}{reason[1:]}."
+    allowed = _allowed(_type_at(model, path[:-1]), path[-1]) if path else ""
+    return f"{key} is {repr(error['input'])[:60]}, but {reason[0].lower()}{reason[1:]}.{allowed}"
+
+
+def _key_meant(model: type[BaseModel], path: tuple[int | str, ...]) -> str:
+    elsewhere = [known for known in dotted_keys(model) if known.split(".")[-1] == path[-1]]
+    if elsewhere:
+        return f"Did you mean '{elsewhere[0]}'?"
+    table, word = _type_at(model, path[:-1]), str(path[-1])
+    return suggestion(word, table.model_fields) + _allowed(table, nearest(word, table.model_fields))
+
+
+def _allowed(table: Any, key: object) -> str:
+    """A field may carry a sentence on what it allows, as `json_schema_extra={"allowed": ...}`."""
+    extra = getattr(getattr(table, "model_fields", {}).get(key), "json_schema_extra", None)
+    return f" {extra['allowed']}" if extra else ""
 
 
 def dotted_keys(model: type[BaseModel]) -> list[str]:

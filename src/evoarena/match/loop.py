@@ -9,6 +9,7 @@ from evoarena.bots.remembering import begin_life, open_mind, remember
 from evoarena.bots.tree.interpreter import decide_by_tree
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import distance
+from evoarena.engine.body import has_bit
 from evoarena.engine.game import play_tick, start_game
 from evoarena.engine.rulebook import NEVER, NOBODY
 from evoarena.engine.world import EventKind, World, emit
@@ -73,13 +74,21 @@ def _has_winner(match: MatchState) -> bool:
 
 
 @kernel
-def advance(match: MatchState, ticks: int) -> None:
-    """Play on for some ticks. Stopping and going on again changes nothing."""
+def _is_any_dead(world: World, players: int) -> bool:
+    for who in range(world.scene.body_count if players else 0):
+        if has_bit(players, who) and not world.players[who].alive:
+            return True
+    return False
+
+
+@kernel
+def advance(match: MatchState, ticks: int, watched: int) -> None:
+    """Play on for some ticks, while the players with a bit in `watched` live. Stopping changes nothing."""
     world = match.world
     if not match.has_started:
         _start(match)
     for _ in range(ticks):
-        if world.time >= match.ends_at or _has_winner(match):
+        if world.time >= match.ends_at or _has_winner(match) or _is_any_dead(world, watched):
             break
         deciding = world.time % DECISION_MS == 0
         if deciding:

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import math
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from evoarena.bots.bot import Bot
 from evoarena.bots.mind import Percept
+from evoarena.bots.native import NativeBrain
 from evoarena.bots.skill import Skill, reflexes
 from evoarena.bots.tree.interpreter import assemble_tree
 from evoarena.compiled.native import native
@@ -24,6 +26,7 @@ from evoarena.match.loop import advance
 from evoarena.match.stage import Stage
 from evoarena.match.state import Brain, MatchState, Seat
 from evoarena.navigation.routes import Routes, new_routes
+from evoarena.trees import Node
 
 MAX_SECONDS = 36_000
 
@@ -59,6 +62,12 @@ class MatchResult:
     events: NDArray[Any]
     cpu_seconds: float
 
+    def since(self, earlier: "MatchResult") -> "MatchResult":
+        """What was counted between an earlier result of the same match and this one."""
+        tallies = (self.tallies.view("i8") - earlier.tallies.view("i8")).view(self.tallies.dtype)
+        seconds, events = round(self.seconds - earlier.seconds, 3), self.events[len(earlier.events) :]
+        return MatchResult(tallies, seconds, self.digest, events, self.cpu_seconds - earlier.cpu_seconds)
+
 
 class Match:
     """A match in progress."""
@@ -66,7 +75,7 @@ class Match:
     def __init__(self, spec: MatchSpec, routes: Routes | None = None) -> None:
         if not 1 <= len(spec.entrants) <= MAX_PLAYERS:
             raise ValueError(f"a match has 1 to {MAX_PLAYERS} players, not {len(spec.entrants)}")
-        self._started = time.thread_time()
+        self._started, self._spec = time.thread_time(), spec
         venue, navigation = spec.stage.venue, spec.stage.navigation
         self.state = MatchState(
             seats=zeros(Seat, len(spec.entrants)),
@@ -87,20 +96,29 @@ class Match:
     def _seat(self, spec: MatchSpec, routes: Routes, who: int, entrant: Entrant) -> None:
         seat, player, venue = self.state.seats[who], self.world.players[who], spec.stage.venue
         player.team, seat.wants_rays = entrant.team, entrant.wants_rays
-        if entrant.bot is not None and isinstance(entrant.bot.brain, str):
-            seat.brain = Brain[entrant.bot.brain.upper()]
-        elif entrant.bot is not None:
-            fill(seat, brain=Brain.TREE, steps=_steps(entrant.bot.brain, tuple(venue.rules.weapons)))
+        if entrant.bot is not None:
+            self.reseat(who, entrant.bot)
         fill(seat.mind, routes=routes, rules=venue.rulebook, armoury=spec.stage.armoury)
         fill(seat.mind, reflexes=_reflexes(entrant.skill), strafes=spec.strafe)
         fill(seat.mind.percept, body=self.world.scene.bodies[who], inventory=player.inventory)
         if entrant.start is not None:
             spawn_at(self.world, who, *entrant.start)
 
-    def advance(self, ticks: int) -> bool:
-        """Play on; false if the match ended first."""
+    def reseat(self, who: int, bot: Bot) -> None:
+        """Give a seat its brain, also during a match. The seat keeps its skill and its memories."""
+        seat, brain, entrants = self.state.seats[who], bot.brain, self._spec.entrants
+        if isinstance(brain, NativeBrain):
+            rank = sum(entrant.team == entrants[who].team for entrant in entrants[:who])
+            seat.brain = Brain.HUNTER
+        elif isinstance(brain, Node):
+            fill(seat, brain=Brain.TREE, steps=_steps(brain, tuple(self._spec.stage.venue.rules.weapons)))
+        else:
+            seat.brain = Brain.HUNTER
+
+    def advance(self, ticks: int, until_death_of: Iterable[int] = ()) -> bool:
+        """Play on; false if the match ended first, or if one of the given players is dead."""
         target = self.world.time + ticks * TICK_MS
-        native(advance)(self.state, ticks)
+        native(advance)(self.state, ticks, sum(1 << who for who in set(until_death_of)))
         return self.world.time == target
 
     def command(self, who: int, command: Command) -> None:

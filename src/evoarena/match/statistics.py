@@ -18,6 +18,8 @@ STATISTICS = {
     "shots": "shots fired",
     "pickups": "items picked up",
     "weapon_pickups": "weapons picked up",
+    "weapon_power": "the sum of those weapons' ratings, each above 0 and at most 1",
+    "item_pickups": "items picked up that are not weapons",
     "stuck_seconds": "time spent wanting to travel and getting nowhere",
     "seconds": "the length of the match",
 }
@@ -52,13 +54,16 @@ def statistics_of(who: int, spec: MatchSpec, result: MatchResult) -> dict[str, f
     counted = {
         name: tally[name] for name in ("score", "frags", "deaths", "suicides", "damage_dealt", "damage_taken")
     }
-    kinds = (item.kind for item in spec.stage.venue.rules.items.values())
+    weapons = [(count, rating) for count, rating in zip(pickups, spec.stage.ratings, strict=False) if rating]
+    weapon_pickups = sum(count for count, _ in weapons)
     return counted | {
         "win": share_of_win(lead),
         "lead": lead,
         "shots": sum(tally["shots"].tolist()),
         "pickups": sum(pickups),
-        "weapon_pickups": sum(count for count, kind in zip(pickups, kinds, strict=False) if kind == "weapon"),
+        "weapon_pickups": weapon_pickups,
+        "weapon_power": math.fsum(count * rating for count, rating in weapons),
+        "item_pickups": sum(pickups) - weapon_pickups,
         "stuck_seconds": tally["stuck_ms"] / 1000,
         "seconds": result.seconds,
     }

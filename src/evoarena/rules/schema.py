@@ -132,6 +132,7 @@ class Weapon(Settings):
     bounciness: Share = 0
     splash_damage: Points = 0
     splash_radius: Length = 0
+    rating: float | None = Field(default=None, gt=0, le=1)
 
     @model_validator(mode="after")
     def _can_fire(self) -> Self:
