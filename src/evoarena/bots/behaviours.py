@@ -47,10 +47,10 @@ def _next_call(mind: Mind) -> int:
 
 
 @kernel
-def _wander(mind: Mind) -> Intent:
+def tour(mind: Mind) -> Course:
     if not has_way_to(mind, mind.memory.tour_goal):
         mind.memory.tour_goal = _next_call(mind)
-    return _travel(mind, Course(mind.memory.tour_goal, ZERO))
+    return Course(mind.memory.tour_goal, ZERO)
 
 
 @kernel
@@ -94,7 +94,7 @@ def carry_out(mind: Mind, behaviour: Behaviour) -> Intent:
     if action == Action.GO_TO:
         return _travel(mind, Course(node_of(mind, behaviour.target), ZERO))
     if action == Action.WANDER:
-        return _wander(mind)
+        return _travel(mind, tour(mind))
     if action == Action.RUN_AWAY:
         return _travel(mind, Course(NOWHERE, unit(flat(body.position - position_of(mind, behaviour.target)))))
     ahead = unit(flat(body.look))

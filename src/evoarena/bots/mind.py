@@ -6,7 +6,7 @@ from typing import Annotated
 from evoarena.bots.skill import Reflexes
 from evoarena.compiled.dice import Dice
 from evoarena.compiled.records import SHARED, Array, Int32, Record, Value
-from evoarena.compiled.vectors import Vec
+from evoarena.compiled.vectors import ZERO, Vec
 from evoarena.engine.body import Body, Inventory, LiftView
 from evoarena.engine.rulebook import MAX_ITEMS, MAX_LIFTS, MAX_PLAYERS, Rulebook
 from evoarena.navigation.following import Course, Follower
@@ -33,6 +33,39 @@ class Contact(Record):
     position: Vec  # exact if seen, rough if only heard
     velocity: Vec  # if seen
 
+    # For brains that ask for more.
+    is_firing: bool  # if seen or heard
+    look: Vec  # if seen
+    weapon: int  # if seen, or a mate
+    health: int  # of a mate, as the game's team display shows it
+    armour: int
+
+
+class Threat(Value):
+    """The missile in view that will soonest pass close by."""
+
+    is_seen: bool
+    weapon: int
+    launched_at: int
+    seconds_left: float
+    position: Vec
+    velocity: Vec
+
+
+class Report(Value):
+    """What a mate said."""
+
+    is_sent: bool
+    time: int
+    position: Vec
+    enemy: int  # that it saw, or ABSENT
+    enemy_position: Vec
+    claim: int  # the item that it was fetching, or ABSENT
+
+
+NO_THREAT = Threat(False, 0, 0, 0.0, ZERO, ZERO)
+NO_REPORT = Report(False, 0, ZERO, ABSENT, ZERO, ABSENT)
+
 
 class Glimpse(Value):
     item: Int32
@@ -52,6 +85,13 @@ class Percept(Record):
     glimpse_count: int
     glimpses: Annotated[Array[Glimpse], MOST_IN_SIGHT]
     rays: Annotated[Array[float], RAY_COUNT]  # the free distance at waist height, if the seat asks for rays
+
+    # For brains that ask for more.
+    seat: int
+    damage_dealt: int  # so far; the game sounds each hit
+    picked_up_at: int
+    threat: Threat
+    reports: Annotated[Array[Report], MAX_PLAYERS]  # the one just heard from each mate
 
 
 class Action(enum.IntEnum):

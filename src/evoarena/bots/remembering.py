@@ -3,7 +3,7 @@
 from evoarena.bots.mind import ABSENT, DECISION_MS, Mind
 from evoarena.compiled.dice import seed_dice
 from evoarena.compiled.kernels import kernel
-from evoarena.compiled.vectors import ZERO, distance
+from evoarena.compiled.vectors import ZERO, Vec, distance
 from evoarena.engine.rulebook import NEVER
 from evoarena.navigation.following import start_afresh
 from evoarena.navigation.graph import NOWHERE
@@ -49,6 +49,15 @@ def _track_players(mind: Mind) -> None:
             not contact.alive or distance(track.position, percept.body.position) < _SEARCHED
         ):
             track.known_until = 0
+
+
+@kernel
+def hear_of(mind: Mind, player: int, position: Vec, time: int) -> None:
+    """Take a mate's word for where a player was, unless the bot knows better."""
+    track = mind.memory.tracks[player]
+    if mind.percept.players[player].alive and time > track.noted_at:
+        track.position, track.velocity = position, ZERO
+        track.noted_at, track.known_until = time, time + _MEMORY_MS
 
 
 @kernel

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 T = TypeVar("T")
+R = TypeVar("R", bound="Record")
 
 SHARED = "shared"
 Int32 = Annotated[int, ctypes.c_int32]
@@ -230,3 +231,8 @@ def as_numpy(array: Array[Any]) -> NDArray[Any]:
 
 def bytes_of(record: Record) -> bytes:
     return ctypes.string_at(record._address, dtype_of(type(record)).itemsize)
+
+
+def overwrite(record: R, source: R) -> None:
+    """Copy a whole record that holds no pointers."""
+    ctypes.memmove(record._address, source._address, dtype_of(type(record)).itemsize)

@@ -58,6 +58,7 @@ def _take(world: World, who: int, kind: int, amount: int, top_up: bool) -> bool:
     if not can_take(world.rules, inventory, item):
         return False
     _give(world, inventory, item, amount, top_up)
+    world.players[who].picked_up_at = world.time
     emit(world, EventKind.PICKUP, who, who, kind, amount)
     return True
 

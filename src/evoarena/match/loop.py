@@ -5,6 +5,8 @@ from evoarena.bots.behaviours import carry_out
 from evoarena.bots.hunter import decide_as_hunter
 from evoarena.bots.mind import ABSENT, DECISION_MS
 from evoarena.bots.motor import drive
+from evoarena.bots.native.machine import begin_plan, decide_as_native
+from evoarena.bots.native.teamwork import report_of
 from evoarena.bots.remembering import begin_life, open_mind, remember
 from evoarena.bots.tree.interpreter import decide_by_tree
 from evoarena.compiled.kernels import kernel
@@ -13,6 +15,7 @@ from evoarena.engine.body import has_bit
 from evoarena.engine.game import play_tick, start_game
 from evoarena.engine.rulebook import NEVER, NOBODY
 from evoarena.engine.world import EventKind, World, emit
+from evoarena.match.awareness import perceive_more, report_slot
 from evoarena.match.senses import perceive, perceive_lifts
 from evoarena.match.state import STUCK_DECISIONS, Brain, MatchState, Seat
 from evoarena.navigation.graph import NOWHERE
@@ -26,23 +29,31 @@ def _start(match: MatchState) -> None:
     for who in range(len(match.seats)):
         seat = match.seats[who]
         open_mind(seat.mind, match.seed, who)
-        seat.mind.percept.player_count = len(match.seats)
+        seat.mind.percept.player_count, seat.mind.percept.seat = len(match.seats), who
         for other in range(len(match.seats)):
             seat.gazes[other].last_in_view, seat.gazes[other].blocker = -NEVER, NOBODY
     match.has_started = True
 
 
 @kernel
-def _decide(seat: Seat, time: int) -> None:
+def _decide(match: MatchState, who: int) -> None:
+    seat, time = match.seats[who], match.world.time
     mind, memory = seat.mind, seat.mind.memory
     if not seat.is_awake:
         begin_life(mind, time)
+        begin_plan(mind, seat.plan)
         seat.is_awake, seat.travelling_for = True, 0
     remember(mind)
-    memory.behaviour = (
-        decide_as_hunter(mind) if seat.brain == Brain.HUNTER else decide_by_tree(mind, seat.steps)
-    )
-    memory.intent = carry_out(mind, memory.behaviour)
+    if seat.brain == Brain.NATIVE:
+        perceive_more(match, who)
+        decide_as_native(mind, seat.plan)
+        if seat.communicates:
+            seat.reports[report_slot(time)] = report_of(mind, seat.plan)
+    else:
+        memory.behaviour = (
+            decide_as_hunter(mind) if seat.brain == Brain.HUNTER else decide_by_tree(mind, seat.steps)
+        )
+        memory.intent = carry_out(mind, memory.behaviour)
     if memory.intent.aim_at != ABSENT:
         waver(mind)
 
@@ -99,7 +110,7 @@ def advance(match: MatchState, ticks: int, watched: int) -> None:
             if seat.brain == Brain.OUTSIDE or not player.alive:
                 continue
             if deciding:
-                _decide(seat, world.time)
+                _decide(match, who)
                 _watch_for_sticking(world, seat, who)
             if seat.is_awake:
                 perceive_lifts(world, seat.mind)

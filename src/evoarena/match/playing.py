@@ -11,12 +11,15 @@ from typing import Any
 from numpy.typing import NDArray
 
 from evoarena.bots.bot import Bot
-from evoarena.bots.mind import Percept
-from evoarena.bots.native import NativeBrain
+from evoarena.bots.mind import DECISION_MS, Percept
+from evoarena.bots.native import PARAMETERS, NativeBrain, Parameters
+from evoarena.bots.native.machine import MOST_CHANGES
+from evoarena.bots.native.plan import Moment
+from evoarena.bots.native.tuning import Tuning
 from evoarena.bots.skill import Skill, reflexes
 from evoarena.bots.tree.interpreter import assemble_tree
 from evoarena.compiled.native import native
-from evoarena.compiled.records import as_numpy, fill, zeros
+from evoarena.compiled.records import as_numpy, fill, overwrite, zeros
 from evoarena.compiled.vectors import Vec
 from evoarena.engine.body import Command
 from evoarena.engine.rulebook import MAX_PLAYERS, TICK_MS
@@ -32,6 +35,11 @@ MAX_SECONDS = 36_000
 
 _steps = functools.lru_cache(maxsize=4096)(assemble_tree)
 _reflexes = functools.lru_cache(maxsize=64)(reflexes)
+
+
+@functools.lru_cache(maxsize=4096)
+def _tuning(parameters: Parameters) -> Tuning:
+    return Tuning(**dict(zip(PARAMETERS, parameters, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,7 @@ class MatchSpec:
     score_limit: int = 0  # ends the match early when a team reaches it
     strafe: bool = True
     log_size: int = 0  # how many events to keep
+    diaries: bool = False  # whether native bots keep a diary
 
 
 @dataclass(frozen=True)
@@ -101,6 +110,9 @@ class Match:
         fill(seat.mind, routes=routes, rules=venue.rulebook, armoury=spec.stage.armoury)
         fill(seat.mind, reflexes=_reflexes(entrant.skill), strafes=spec.strafe)
         fill(seat.mind.percept, body=self.world.scene.bodies[who], inventory=player.inventory)
+        if spec.diaries and seat.brain == Brain.NATIVE:
+            decisions = math.ceil(spec.seconds * 1000 / DECISION_MS)
+            fill(seat.plan, diary=zeros(Moment, decisions * (MOST_CHANGES + 3)))
         if entrant.start is not None:
             spawn_at(self.world, who, *entrant.start)
 
@@ -109,7 +121,9 @@ class Match:
         seat, brain, entrants = self.state.seats[who], bot.brain, self._spec.entrants
         if isinstance(brain, NativeBrain):
             rank = sum(entrant.team == entrants[who].team for entrant in entrants[:who])
-            seat.brain = Brain.HUNTER
+            seat.brain, seat.communicates = Brain.NATIVE, brain.report_delay is not None
+            seat.report_delay_ms = DECISION_MS * round((brain.report_delay or 0) * 1000 / DECISION_MS)
+            overwrite(seat.plan.tuning, _tuning(brain.members[rank % len(brain.members)]))
         elif isinstance(brain, Node):
             fill(seat, brain=Brain.TREE, steps=_steps(brain, tuple(self._spec.stage.venue.rules.weapons)))
         else:
@@ -127,6 +141,11 @@ class Match:
 
     def percept(self, who: int) -> Percept:
         return self.state.seats[who].mind.percept
+
+    def diary(self, who: int) -> NDArray[Any]:
+        """A native bot's `Moment`s so far, if the spec asks for diaries."""
+        plan = self.state.seats[who].plan
+        return as_numpy(plan.diary)[: plan.diary_length] if plan.diary_length else zeros(Moment, 0)
 
     def result(self) -> MatchResult:
         world, count = self.world, len(self.state.seats)

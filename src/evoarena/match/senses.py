@@ -22,7 +22,7 @@ _LIFT_SIGHT = 400.0  # u, measured level
 
 
 @kernel
-def _is_in_view(mind: Mind, line: Vec) -> bool:
+def is_in_view(mind: Mind, line: Vec) -> bool:
     """Signed squares keep the order and need no root."""
     ahead, edge = dot(line, mind.percept.body.look), mind.reflexes.view_cos
     return ahead * abs(ahead) >= edge * abs(edge) * dot(line, line)
@@ -32,7 +32,7 @@ def _is_in_view(mind: Mind, line: Vec) -> bool:
 def _could_see(world: World, mind: Mind, other: int, line: Vec) -> bool:
     player = world.players[other]
     shows = world.time - player.fired_at < _MUZZLE_FLASH_MS
-    return _is_in_view(mind, line) and (
+    return is_in_view(mind, line) and (
         shows or length(line) < powers(world.rules, player.inventory).seen_within
     )
 
@@ -106,7 +106,7 @@ def _perceive_items(match: MatchState, mind: Mind) -> None:
         item = in_sight.items[index]
         line = world.scene.arena.items[item].position - viewpoint
         percept.glimpses[count] = Glimpse(item, world.item_returns[item] <= world.time)
-        count += 1 if (dot(line, line) < _AT_HAND * _AT_HAND) | _is_in_view(mind, line) else 0
+        count += 1 if (dot(line, line) < _AT_HAND * _AT_HAND) | is_in_view(mind, line) else 0
     percept.glimpse_count = count
 
 

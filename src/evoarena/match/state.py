@@ -3,7 +3,9 @@
 import enum
 from typing import Annotated
 
-from evoarena.bots.mind import Mind
+from evoarena.bots.mind import DECISION_MS, Mind, Report
+from evoarena.bots.native import MAX_REPORT_DELAY
+from evoarena.bots.native.plan import Plan
 from evoarena.bots.tree.interpreter import Step
 from evoarena.compiled.records import SHARED, Array, Int32, Record
 from evoarena.compiled.vectors import Vec
@@ -12,12 +14,14 @@ from evoarena.engine.world import World
 from evoarena.navigation.sightlines import Sightlines
 
 STUCK_DECISIONS = 20  # two seconds
+REPORTS_KEPT = round(1000 * MAX_REPORT_DELAY) // DECISION_MS + 1
 
 
 class Brain(enum.IntEnum):
     OUTSIDE = 0  # the seat takes its commands from Python
     HUNTER = 1
     TREE = 2
+    NATIVE = 3
 
 
 class Gaze(Record):
@@ -37,6 +41,10 @@ class Seat(Record):
     trail: Annotated[Array[Vec], STUCK_DECISIONS]
     travelling_for: int  # decisions
     mind: Mind
+    plan: Plan  # of a native brain
+    communicates: bool
+    report_delay_ms: int  # in whole decisions
+    reports: Annotated[Array[Report], REPORTS_KEPT]  # that it has sent
 
 
 class MatchState(Record):

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.native import native
-from evoarena.compiled.records import Array, Int32, Record, as_numpy, dtype_of, fill
+from evoarena.compiled.records import as_numpy, dtype_of, fill
 from evoarena.compiled.vectors import Vec, distance
 from evoarena.engine.rulebook import Rulebook
 from evoarena.engine.shapes import floats
@@ -15,11 +15,6 @@ from evoarena.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE, Arrival
 from evoarena.navigation.search import UNREACHED, Search, begin_search, offer, settle_next, size_search
 
 _MOST_COLUMNS = 1024  # along each side
-
-
-class _Ranking(Record):
-    costs: Array[Int32]  # beside each entry of the graph's lists of nearest items
-    search: Search
 
 
 def assemble(nodes: NDArray[Any], links: NDArray[Any], landmarks: NDArray[Any], spacing: float) -> Graph:
@@ -31,7 +26,7 @@ def assemble(nodes: NDArray[Any], links: NDArray[Any], landmarks: NDArray[Any], 
     arrivals["source"], arrivals["cost"] = links["source"], links["cost"]
     arrivals["rank"] = np.arange(len(links)) - starts[links["source"]]
     nearest = np.zeros(len(nodes) * KIND_COUNT, dtype_of(Nearest))
-    nearest["items"] = NOWHERE
+    nearest["items"], nearest["costs"] = NOWHERE, UNREACHED
     graph = Graph(
         nodes=nodes,
         links=links,
@@ -62,27 +57,26 @@ def _index_columns(graph: Graph) -> None:
 
 
 def signpost(graph: Graph, rules: Rulebook) -> None:
-    ranking = _Ranking(costs=np.full(len(graph.nearest) * NEAREST_KEPT, UNREACHED, np.int32))
-    size_search(ranking.search, len(graph.nodes), len(graph.links))
-    native(_signpost)(graph, rules, ranking)
+    search = Search()
+    size_search(search, len(graph.nodes), len(graph.links))
+    native(_signpost)(graph, rules, search)
 
 
 @kernel
-def _insert(graph: Graph, ranking: _Ranking, row: int, item: int, cost: int) -> bool:
-    items, base, place = graph.nearest[row].items, row * NEAREST_KEPT, NEAREST_KEPT - 1
-    if cost >= ranking.costs[base + place]:
+def _insert(nearest: Nearest, item: int, cost: int) -> bool:
+    items, costs, place = nearest.items, nearest.costs, NEAREST_KEPT - 1
+    if cost >= costs[place]:
         return False
-    while place > 0 and ranking.costs[base + place - 1] > cost:
-        items[place], ranking.costs[base + place] = items[place - 1], ranking.costs[base + place - 1]
+    while place > 0 and costs[place - 1] > cost:
+        items[place], costs[place] = items[place - 1], costs[place - 1]
         place -= 1
-    items[place], ranking.costs[base + place] = item, cost
+    items[place], costs[place] = item, cost
     return True
 
 
 @kernel
-def _rank_items(graph: Graph, rules: Rulebook, ranking: _Ranking) -> None:
+def _rank_items(graph: Graph, rules: Rulebook, search: Search) -> None:
     """An item that misses a node's list misses those of all nodes behind it, so each search stays local."""
-    search = ranking.search
     for item in range(len(graph.landmarks)):
         landmark = graph.landmarks[item]
         if landmark.node == NOWHERE:
@@ -91,7 +85,7 @@ def _rank_items(graph: Graph, rules: Rulebook, ranking: _Ranking) -> None:
         node = settle_next(search)
         while node != NOWHERE:
             row = node * KIND_COUNT + rules.item_types[landmark.type].kind
-            if _insert(graph, ranking, row, item, search.costs[node]):
+            if _insert(graph.nearest[row], item, search.costs[node]):
                 for index in range(graph.arrival_starts[node], graph.arrival_starts[node + 1]):
                     arrival = graph.arrivals[index]
                     offer(search, arrival.source, search.costs[node] + arrival.cost)
@@ -115,6 +109,6 @@ def _choose_hubs(graph: Graph) -> None:
 
 
 @kernel
-def _signpost(graph: Graph, rules: Rulebook, ranking: _Ranking) -> None:
+def _signpost(graph: Graph, rules: Rulebook, search: Search) -> None:
     _choose_hubs(graph)
-    _rank_items(graph, rules, ranking)
+    _rank_items(graph, rules, search)

@@ -67,6 +67,7 @@ class Landmark(Record):
 
 class Nearest(Record):
     items: Annotated[Array[Int32], NEAREST_KEPT]  # by travel time, then NOWHERE
+    costs: Annotated[Array[Int32], NEAREST_KEPT]  # of the way to each
 
 
 class Graph(Record):
