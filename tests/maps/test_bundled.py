@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 from itertools import combinations
 
@@ -7,6 +8,7 @@ from maps.map_support import inside, named
 from scipy import ndimage
 
 from evoarena.maps import bundled_maps, load_level
+from evoarena.rules import load_rules
 
 every_map = pytest.mark.parametrize("name", ["citadel", "duel", "foundry", "training"])
 
@@ -60,6 +62,26 @@ def test_every_spawn_and_item_can_be_walked_to_without_a_jump(name, columns, row
     reached = {areas[int(x // 64), int(y // 64)].max() for x, y, _ in places}
     assert len(reached) == 1
     assert 0 not in reached
+
+
+@pytest.mark.parametrize(("name", "heights", "spawn_count"), [("foundry", 3, 12), ("citadel", 4, 20)])
+def test_a_team_map_has_spawn_points_and_items_on_several_heights(name, heights, spawn_count):
+    level = load_level(name)
+    spawns = named(level, "info_player_deathmatch")
+    assert len(spawns) >= spawn_count
+    assert len({spawn.origin[2] for spawn in spawns}) == heights
+    assert len({item.origin[2] for item in items(level)}) == heights
+
+
+@pytest.mark.parametrize("name", ["foundry", "citadel"])
+def test_a_team_map_has_one_of_each_great_prize_and_ammunition_near_each_weapon(name):
+    level = load_level(name)
+    assert len(named(level, "item_health_mega")) == len(named(level, "item_armor_body")) == 1
+    kinds = load_rules("openarena").items
+    boxes = [item for item in items(level) if kinds[item.classname].kind == "ammo"]
+    for weapon in (item for item in items(level) if kinds[item.classname].kind == "weapon"):
+        fitting = [box for box in boxes if kinds[box.classname].of == kinds[weapon.classname].of]
+        assert min(math.dist(weapon.origin, box.origin) for box in fitting) < 640, weapon
 
 
 def test_the_halves_of_duel_mirror_each_other():
