@@ -37,8 +37,9 @@ class Contact(Record):
     is_firing: bool  # if seen or heard
     look: Vec  # if seen
     weapon: int  # if seen, or a mate
-    health: int  # of a mate, as the game's team display shows it
+    health: int  # these three of a mate, as the game's team display shows them
     armour: int
+    whereabouts: int  # the item that it is nearest to; ABSENT between updates
 
 
 class Threat(Value):

@@ -53,7 +53,7 @@ def _track_players(mind: Mind) -> None:
 
 @kernel
 def hear_of(mind: Mind, player: int, position: Vec, time: int) -> None:
-    """Take a mate's word for where a player was, unless the bot knows better."""
+    """Take a report of where a player was, unless the bot knows better."""
     track = mind.memory.tracks[player]
     if mind.percept.players[player].alive and time > track.noted_at:
         track.position, track.velocity = position, ZERO

@@ -20,7 +20,7 @@ _UPGRADE_WORTH, _NEEDED_UPGRADE_WORTH = 100.0, 250.0  # for each unit of power g
 _REFILL_WORTH = 40.0  # of ammunition for an almost empty weapon of power 1
 _ENOUGH_FIRE_MS = 8000  # of ammunition
 
-_SETTING_OFF_MS = 1500  # added to every way, so that a trifle at hand does not always beat a prize
+_SETTING_OFF_MS, _SWERVING_MS = 1500, 300  # added to the way to an item, or to one within grabbing distance
 _LONGEST_WAIT_MS = 2500  # beside an item that is about to return
 _STEADFAST = 1.3  # how much better another errand must be
 _RETHINK_MS = 400
@@ -37,11 +37,8 @@ class Wants(Value):
 
 @kernel
 def _firepower_worth(mind: Mind, plan: Plan, item: ItemType) -> float:
-    inventory, weapon, power = (
-        mind.percept.inventory,
-        mind.rules.weapons[item.of],
-        mind.armoury.power[item.of],
-    )
+    inventory = mind.percept.inventory
+    weapon, power = mind.rules.weapons[item.of], mind.armoury.power[item.of]
     if item.kind == ItemKind.AMMO and not has_bit(inventory.owned, item.of):
         return 0.0
     if not is_loaded(mind.rules, inventory, item.of):
@@ -85,7 +82,9 @@ def _appeal(mind: Mind, plan: Plan, item: int, way_ms: int, wants: Wants) -> flo
     worth = _worth(mind, plan, type_of(mind, item))
     if worth < max(wants.least_worth, 1.0):
         return 0.0
-    return 1000 * worth / (max(way_ms, absent_ms) + _SETTING_OFF_MS)
+    needed_ms = max(way_ms, absent_ms)
+    is_at_hand = needed_ms * mind.rules.physics.speed < 1000 * plan.tuning.grab_distance
+    return 1000 * worth / (needed_ms + (_SWERVING_MS if is_at_hand else _SETTING_OFF_MS))
 
 
 @kernel

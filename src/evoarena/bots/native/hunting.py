@@ -51,8 +51,10 @@ def hunting(mind: Mind, plan: Plan) -> Course:
         return change(mind, plan, State.ROAMING, weak)
     if time >= plan.hunt_ends:
         return _give_up(mind, plan, Reason.TIME_IS_UP)
-    if range_to(mind, plan.enemy) > _PATIENCE * tuning.hunt_distance or not has_way_to(mind, goal):
+    if range_to(mind, plan.enemy) > _PATIENCE * tuning.hunt_distance:
         return _give_up(mind, plan, Reason.ENEMY_TOO_FAR)
+    if not has_way_to(mind, goal):
+        return _give_up(mind, plan, Reason.TRAIL_ENDS)
     if not plan.has_staked_out and range_to(mind, plan.enemy) < tuning.stake_out_distance:
         plan.has_staked_out, plan.watch_until, plan.watches_enemy = True, 0, False
         return change(mind, plan, State.STAKE_OUT, Reason.NEAR_THE_HIDING_PLACE)

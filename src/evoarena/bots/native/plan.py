@@ -55,6 +55,7 @@ class Reason(enum.IntEnum):
     RESTLESS = 24
     LOST_FOOTING = 25
     LANDED = 26
+    TRAIL_ENDS = 27
 
 
 class Task(enum.IntEnum):

@@ -10,6 +10,7 @@ from evoarena.compiled.vectors import ZERO, distance
 from evoarena.engine.rulebook import ItemKind
 
 _BESIDE = 200.0  # u; nearer than this, a mate need not be approached
+_VAGUE_MS = 1000  # the area that the team display names is as good as a sighting this old
 _FIGHT_MS = 1500  # for how long after a shot a mate is taken to be fighting
 
 
@@ -62,10 +63,8 @@ def is_left_to_a_mate(mind: Mind, plan: Plan, item: int) -> bool:
     thing = FIRST_ITEM + item
     for mate in range(mind.percept.player_count):
         if _is_known_mate(mind, mate):
-            gap, report = (
-                distance(position_of(mind, mate), position_of(mind, thing)),
-                mind.percept.reports[mate],
-            )
+            gap = distance(position_of(mind, mate), position_of(mind, thing))
+            report = mind.percept.reports[mate]
             if report.is_sent and report.claim == item and gap < range_to(mind, thing):
                 return True
             if gap < plan.tuning.share_distance and _needs_it_more(mind, plan, mate, item):
@@ -90,6 +89,9 @@ def watch_mates(mind: Mind, plan: Plan) -> None:
         contact, report = percept.players[mate], percept.reports[mate]
         if contact.is_enemy:
             continue
+        if contact.whereabouts != ABSENT:
+            area = position_of(mind, FIRST_ITEM + contact.whereabouts)
+            hear_of(mind, mate, area, percept.time - _VAGUE_MS)
         if report.is_sent:
             hear_of(mind, mate, report.position, report.time)
         has_enemy = report.is_sent and report.enemy != ABSENT
