@@ -7,12 +7,10 @@ import numpy as np
 
 from evoarena.bots.mind import ABSENT, DECISION_MS
 from evoarena.bots.native.plan import Moment, Reason, State, Task
-from evoarena.compiled.records import zeros
+from evoarena.compiled.records import as_numpy, zeros
 from evoarena.engine.shapes import floats
 from evoarena.engine.world import EventKind
 from evoarena.match.playing import Match, MatchSpec
-
-NEAR = 500  # units
 
 
 def mean(values):
@@ -32,6 +30,7 @@ class Conduct:
             lines = diary[diary["reason"] == Reason.UNCHANGED]
             self.at[who, lines["time"] // DECISION_MS] = lines
             self.alive[who, lines["time"] // DECISION_MS] = True
+        self.landmarks = as_numpy(spec.stage.navigation.graph.landmarks)
         self.events = match.result().events
         self.position, self.velocity = floats(self.at["position"]), floats(self.at["velocity"])
         self.sees = self.alive & self.at["sees_enemy"]
@@ -88,8 +87,18 @@ class Conduct:
         return self.changes(self.at["enemy"], self.sees & lives_on, self.sees & mask)
 
 
-def _beside_a_weaker_mate(c):
-    return c.with_mate & (c.mate_distance < NEAR) & (c.at["health"][c.mates] < c.at["health"])
+def _fetching_a_mate_s_health(c, within):
+    items = c.landmarks[c.at["errand"]]
+    is_health = np.array([item.kind == "health" for item in c.rules.items.values()])[items["type"]]
+    is_near = np.linalg.norm(floats(items["position"]) - c.position[c.mates], axis=2) < within
+    is_weaker = c.at["health"][c.mates] < np.minimum(c.at["health"], c.rules.health.normal)
+    return c.seconds(c.doing(Task.FETCHING) & c.with_mate & is_health & is_near & is_weaker)
+
+
+def _fleeing_the_unaware(c):
+    enemy_s_target = c.at["enemy"][c.at["enemy"], np.arange(c.at.shape[1])]
+    is_unaware = enemy_s_target != np.arange(c.count)[:, None]
+    return c.seconds(c.within(State.RETREATING) & c.sees & is_unaware)
 
 
 def _turns(c):
@@ -114,10 +123,9 @@ STATISTICS = {
     },
     "seconds helping a mate": lambda c: c.seconds(c.doing(Task.HELPING)),
     "distance from the mate": lambda c: mean(c.mate_distance[c.with_mate]),
-    "health, armour and weapons taken beside a mate": lambda c: c.pickups(
-        c.with_mate & (c.mate_distance < NEAR), ("health", "armour", "weapon")
-    ),
-    "health taken beside a weaker mate": lambda c: c.pickups(_beside_a_weaker_mate(c), ("health",)),
+    "seconds fetching health within 1000 units of a weaker mate": lambda c: _fetching_a_mate_s_health(c, 1000),
+    "seconds fetching health within 400 units of a weaker mate": lambda c: _fetching_a_mate_s_health(c, 400),
+    "seconds retreating from an enemy with another target": _fleeing_the_unaware,
     "pickups": lambda c: c.pickups(),
     "weapons picked up": lambda c: c.pickups(kinds=("weapon",)),
     "pickups in Retreating": lambda c: c.pickups(c.within(State.RETREATING)),

@@ -24,13 +24,14 @@ from evoarena.workers import Threads
 
 MORE, LESS = 1, -1
 SECONDS = 90
+RARE = {"share_distance": 3, "share_health_gap": 3, "dodge_chance": 6, "follow_distance": 2}  # times the matches
 
 PREDICTIONS = {
     "help_weapon_power": (LESS, "seconds helping a mate"),
     "help_distance": (MORE, "seconds helping a mate"),
     "follow_distance": (LESS, "distance from the mate"),
-    "share_distance": (LESS, "health, armour and weapons taken beside a mate"),
-    "share_health_gap": (MORE, "health taken beside a weaker mate"),
+    "share_distance": (LESS, "seconds fetching health within 1000 units of a weaker mate"),
+    "share_health_gap": (MORE, "seconds fetching health within 400 units of a weaker mate"),
     "confidence": (LESS, "seconds in Retreating"),
     "good_weapon": (MORE, "weapons picked up"),
     "attack_health": (MORE, "seconds in Retreating"),
@@ -39,7 +40,7 @@ PREDICTIONS = {
     "target_loyalty": (LESS, "changes of target"),
     "retreat_detour": (MORE, "pickups in Retreating"),
     "fight_back_chance": (MORE, "shots in Retreating"),
-    "opening_weight": (LESS, "seconds in Retreating"),
+    "opening_weight": (LESS, "seconds retreating from an enemy with another target"),
     "charge_stop_rate": (LESS, "seconds in Charging"),
     "hold_rate": (MORE, "seconds in RangedAttack"),
     "dodge_chance": (LESS, "damage taken for each rocket fired"),
@@ -85,17 +86,17 @@ def main() -> None:
     parser.add_argument("names", nargs="*", default=list(PARAMETERS))
     parser.add_argument("--map", default="foundry")
     parser.add_argument("--rules")
-    parser.add_argument("--matches", type=int, default=100)
+    parser.add_argument("--matches", type=int, default=80)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     stage = Stage(*load_place(options.map, options.rules), Mode.TEAM)
-    seeds = seeds_for(options.seed, Purpose.PLAYING, 0, options.matches)
     needed, failed = NormalDist().inv_cdf(1 - 0.05 / len(PARAMETERS)), []
     print("| Parameter | Raising it should give | At its lowest | At its highest | Standard errors |")
     print("|---" * 5 + "|")
     with Threads() as threads:
         for name in options.names:
             (sign, statistic), one = PREDICTIONS[name], PARAMETERS[name]
+            seeds = seeds_for(options.seed, Purpose.PLAYING, 0, options.matches * RARE.get(name, 1))
             low, high = (
                 np.array(list(threads.map(functools.partial(observe, stage, name, end), seeds)))
                 for end in (one.low, one.high)

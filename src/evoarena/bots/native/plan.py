@@ -3,7 +3,7 @@
 import enum
 from typing import Annotated
 
-from evoarena.bots.mind import DECISION_MS, Mind
+from evoarena.bots.mind import ABSENT, DECISION_MS, Mind
 from evoarena.bots.native.tuning import Tuning
 from evoarena.compiled.dice import uniform
 from evoarena.compiled.kernels import kernel
@@ -77,6 +77,7 @@ class Moment(Value):
     reason: Reason
     task: Task
     enemy: int  # a player, or ABSENT
+    errand: int  # the item being fetched, or ABSENT
     sees_enemy: bool
     fires: bool
     health: int
@@ -135,6 +136,11 @@ class Plan(Record):
 
 
 @kernel
+def claimed_item(plan: Plan) -> int:
+    return plan.errand if plan.task == Task.FETCHING else ABSENT
+
+
+@kernel
 def note(mind: Mind, plan: Plan, reason: Reason) -> None:
     if plan.diary_length < len(plan.diary):
         percept = mind.percept
@@ -144,7 +150,8 @@ def note(mind: Mind, plan: Plan, reason: Reason) -> None:
             reason,
             plan.task,
             plan.enemy,
-            plan.enemy >= 0 and percept.players[plan.enemy].seen,
+            claimed_item(plan),
+            plan.enemy != ABSENT and percept.players[plan.enemy].seen,
             mind.memory.intent.fire,
             percept.inventory.health,
             percept.body.position,

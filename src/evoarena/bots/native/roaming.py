@@ -36,14 +36,14 @@ def roaming(mind: Mind, plan: Plan) -> Course:
         return change(mind, plan, State.ATTACKING, call)
     if at_rate(mind, tuning.wander_rate):
         return change(mind, plan, State.WANDERING, Reason.RESTLESS)
-    is_wary = _is_wary(mind, plan)
-    is_busy = has_errand(mind, plan, Wants(INFINITY, 0.0, tuning.fear_distance if is_wary else 0.0, True))
+    fear = tuning.fear_distance if _is_wary(mind, plan) else 0.0
+    is_busy = has_errand(mind, plan, Wants(INFINITY, 0.0, fear, True))
     if is_busy and range_to(mind, FIRST_ITEM + plan.errand) < tuning.grab_distance:
         return fetch(mind, plan)
     mate = mate_to_help(mind, plan) if stack(mind) >= tuning.attack_health else ABSENT
     if mate != ABSENT:
         return _join(mind, plan, mate, Task.HELPING)
-    mate = mate_to_follow(mind, plan) if plan.errand_appeal < _PRESSING and not is_wary else ABSENT
+    mate = mate_to_follow(mind, plan) if plan.errand_appeal < _PRESSING else ABSENT
     if mate != ABSENT:
         return _join(mind, plan, mate, Task.FOLLOWING)
     return fetch(mind, plan) if is_busy else change(mind, plan, State.WANDERING, Reason.NOTHING_TO_FETCH)

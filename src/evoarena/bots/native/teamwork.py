@@ -3,13 +3,14 @@
 from evoarena.bots.knowledge import position_of, range_to, type_of
 from evoarena.bots.mind import ABSENT, FIRST_ITEM, Mind, Report
 from evoarena.bots.native.appraisal import is_known
-from evoarena.bots.native.plan import Plan, Task
+from evoarena.bots.native.plan import Plan, claimed_item
 from evoarena.bots.remembering import hear_of
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import ZERO, distance
 from evoarena.engine.rulebook import ItemKind
 
 _BESIDE = 200.0  # u; nearer than this, a mate need not be approached
+_APART = 800.0  # u
 _VAGUE_MS = 1000  # the area that the team display names is as good as a sighting this old
 _FIGHT_MS = 1500  # for how long after a shot a mate is taken to be fighting
 
@@ -35,12 +36,12 @@ def mate_to_help(mind: Mind, plan: Plan) -> int:
 
 @kernel
 def mate_to_follow(mind: Mind, plan: Plan) -> int:
-    """Only one from an earlier seat, so that no two follow each other."""
+    """Mates who are apart make for each other. Once together, the one in the earlier seat leads."""
     best, least = ABSENT, plan.tuning.follow_distance
-    for index in range(mind.percept.seat):
+    for index in range(mind.percept.player_count):
         if _is_known_mate(mind, index):
             gap = range_to(mind, index)
-            if _BESIDE < gap < least:
+            if (_BESIDE if index < mind.percept.seat else _APART) < gap < least:
                 best, least = index, gap
     return best
 
@@ -78,8 +79,7 @@ def report_of(mind: Mind, plan: Plan) -> Report:
     percept = mind.percept
     enemy = plan.enemy if plan.enemy != ABSENT and percept.players[plan.enemy].seen else ABSENT
     place = ZERO if enemy == ABSENT else position_of(mind, enemy)
-    claim = plan.errand if plan.task == Task.FETCHING else ABSENT
-    return Report(True, percept.time, percept.body.position, enemy, place, claim)
+    return Report(True, percept.time, percept.body.position, enemy, place, claimed_item(plan))
 
 
 @kernel
