@@ -13,8 +13,8 @@ from pathlib import Path
 from scipy import stats
 
 import evoarena
-from evoarena.api.evolving import Run
-from evoarena.api.experiment import parse_change
+from evoarena.api.changes import parse_change
+from evoarena.api.results import Run
 from evoarena.store import RunStore
 
 

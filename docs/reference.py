@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from evoarena.api.experiment import load_experiment, presets
+from evoarena.api.kinds import KINDS
 from evoarena.bots.tree.definition import DEFINITIONS
 from evoarena.common.settings import Settings, choices_of
 from evoarena.match.statistics import STATISTICS
@@ -36,11 +37,18 @@ def _keys(tables: list[Settings], prefix: str = "") -> Iterator[list[str]]:
             yield [f"`{prefix}{key}`", meaning, *("" if v is None else f"`{json.dumps(v)}`" for v in values)]
 
 
+def _keys_of(brain: str) -> str:
+    """With a column for each of the brain's presets, its own first."""
+    names = sorted(presets(), key=lambda name: name != KINDS[brain].preset)
+    loaded = {name: load_experiment(name, {}).settings for name in names}
+    shown: dict[str, Settings] = {name: one for name, one in loaded.items() if one.brain == brain}
+    return _table(["Key", "Meaning", *(f"`{name}`" for name in shown)], _keys(list(shown.values())))
+
+
 def refreshed(page: str) -> str:
-    experiments: list[Settings] = [load_experiment(name, {}).settings for name in presets()]
     tables = {
         "functions": _table(["Function", "Gives", "Meaning"], _functions()),
-        "keys": _table(["Key", "Meaning", *(f"`{name}`" for name in presets())], _keys(experiments)),
+        **{f"{brain}_keys": _keys_of(brain) for brain in KINDS},
         "statistics": _table(["Statistic", "Meaning"], ([f"`{k}`", v] for k, v in STATISTICS.items())),
     }
     marked = r"(<!-- written by reference.py: (\w+) -->\n)(?:\|.*\n)*"

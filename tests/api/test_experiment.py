@@ -1,7 +1,10 @@
+import numpy as np
 import pytest
 
 from evoarena import InputError
-from evoarena.api.experiment import Experiment, load_experiment, parse_change, write_experiment
+from evoarena.api.changes import parse_change
+from evoarena.api.experiment import load_experiment, presets
+from evoarena.api.template import write_experiment
 from evoarena.common.settings import dotted_keys
 
 
@@ -35,12 +38,61 @@ def test_an_inherited_elite_keeps_its_share_of_the_population(population, elite)
     assert load_experiment("kadlec-deathmatch", {"population": population}).settings.search.elite == elite
 
 
-def test_init_explains_every_key_and_its_optional_ones_work_when_uncommented(tmp_path):
-    write_experiment(tmp_path / "y.toml", "deathmatch", None)
-    text = (tmp_path / "y.toml").read_text()
-    assert all(f"{key.rpartition('.')[2]} = " in text for key in dotted_keys(Experiment))
+def test_a_preset_inherits_only_if_it_says_so():
+    kadlec = load_experiment("kadlec-deathmatch", {}).settings
+    search = kadlec.search
+    assert (search.grafting, search.memory, search.distinct, search.leave_out) == (0, 0, False, [])
+    assert kadlec.champion.pruning_matches == 0
+    assert (
+        load_experiment("mora-cr-bot", {}).settings
+        == load_experiment("mora-cr-team", {"scheme": "cr-bot"}).settings
+    )
+
+
+def test_the_paper_s_preset_has_the_paper_s_settings():
+    mora = load_experiment("mora-cr-team", {}).settings
+    search, match = mora.search, mora.match
+    assert (search.population, mora.stop.generations, search.crossover, search.mutation) == (
+        27,
+        27,
+        0.6,
+        0.01,
+    )
+    assert (match.teams, match.team_size, match.seconds, match.trials, search.start) == (
+        4,
+        2,
+        90,
+        1,
+        "random",
+    )
+
+
+def test_the_paper_s_fitness_gives_what_its_formula_does_by_hand():
+    fitness = load_experiment("mora-cr-team", {}).plan.fitness
+    counted = {
+        "frags": [3, 2, 0],
+        "weapon_power": [1.6, 0.5, 0],
+        "deaths": [2, 0, 4],
+        "weapon_pickups": [4, 1, 0],
+        "item_pickups": [5, 0, 1],
+        "seconds": [100, 180, 90],
+    }
+    by_hand = [(3 + 0.8 + 0.05 + 0.5 - 0.2) / 100, (2 + 0.5) / 180, (0.1 - 0.4) / 90]
+    assert fitness({name: np.array(values) for name, values in counted.items()}) == pytest.approx(by_hand)
+
+
+def test_a_file_for_native_extends_team_unless_it_says_otherwise(tmp_path):
+    assert load(tmp_path, "brain = 'Native'") == load_experiment("team", {}).settings
+    assert load(tmp_path, "extends = 'mora-cr-bot'", teams=3).team.scheme == "cr-bot"
+
+
+@pytest.mark.parametrize("preset", presets())
+def test_init_explains_every_key_and_its_optional_ones_work_when_uncommented(tmp_path, preset):
+    write_experiment(tmp_path / "y.toml", preset, None)
+    text, settings = (tmp_path / "y.toml").read_text(), load_experiment(preset, {}).settings
+    assert all(f"{key.rpartition('.')[2]} = " in text for key in dotted_keys(type(settings)))
     assert "# None" not in text
-    assert load(tmp_path, text) == load_experiment("deathmatch", {}).settings
+    assert load(tmp_path, text) == settings
     assert load(tmp_path, text.replace("# stagnation =", "stagnation =")).stop.stagnation == 20
 
 
@@ -53,6 +105,14 @@ def test_init_explains_every_key_and_its_optional_ones_work_when_uncommented(tmp
         ("map=2024", "map", "2024"),
         ("fitness=1", "fitness", "1"),
         ("fitness='frags - deaths'", "fitness", "frags - deaths"),
+        ("objectives=[frags, -max(deaths, 1)]", "objectives", ["frags", "-max(deaths, 1)"]),
+        ("sweep.mutation=[0.01,0.1]", "sweep.mutation", [0.01, 0.1]),
+        ("sweep.map=[duel,2024]", "sweep.map", ["duel", "2024"]),
+        (
+            "sweep.objectives=[[win,lead],[frags,shots]]",
+            "sweep.objectives",
+            [["win", "lead"], ["frags", "shots"]],
+        ),
     ],
 )
 def test_a_change_needs_no_quotes(assignment, key, value):
@@ -75,6 +135,18 @@ def test_a_change_needs_no_quotes(assignment, key, value):
         ('map = "maps\\town.bsp"', "single quotes"),
         ("search = 3", "line 1: search is 3, but should be a table"),
         ("extends = 'kadlec'", "line 1: extends must name a preset"),
+        ("brain = 'nativ'", "line 1: brain cannot be 'nativ'. Did you mean 'native'"),
+        ("brain = 'native'\nextends = 'deathmatch'", "line 1: .*Extend 'team'"),
+        ("[team]\nscheme = 'mixed'", "line 2: 'team.scheme' is a key of .*native"),
+        ("brain = 'native'\nsearch.elite = 2", "line 2: 'search.elite' is a key of .*tree"),
+        ("brain = 'native'\nteam.sheme = 'mixed'", "line 2: .*Did you mean 'scheme'"),
+        ("brain = 'native'\n[match]\nteams = 3\nteam_size = 6", "line 2: .*Lower teams or team_size"),
+        ("brain = 'native'\n[team]\nscheme = 'both'\ncoevolve = true", "set coevolve = false"),
+        ("brain = 'native'\nteam.scheme = 'both'\nsearch.method = 'nsga2'", "Choose another team.scheme"),
+        (
+            "brain = 'native'\n[search]\nmethod = 'nsga2'\nobjectives = ['frags', 'deth']",
+            "line 4: search.objectives.*Did you mean 'deaths'",
+        ),
     ],
 )
 def test_a_mistake_is_named_with_its_line_and_remedy(tmp_path, text, message):

@@ -10,7 +10,7 @@ from trees.toy_language import TOY
 
 from evoarena.common.errors import InputError
 from evoarena.evolution import SearchSettings, tree_optimiser
-from evoarena.experiments import ChampionSettings, Formula, Plan, StopSettings, evolve, read_outcome
+from evoarena.experiments import ChampionSettings, Formula, Judges, Plan, StopSettings, evolve, read_outcome
 from evoarena.store import RunStore
 from evoarena.trees import LITERAL, Node, literal, parse, to_line
 
@@ -36,6 +36,7 @@ class ToyJudge:
     """Counts `eat` nodes, and adds luck in [0, 1) that depends on the tree and the seed."""
 
     statistics = ("meals", "luck")
+    together = remembers = False
 
     def __init__(self, repeatable=True):
         self.repeatable = repeatable
@@ -59,7 +60,7 @@ def run(folder, plan=PLAN, judge=None, search=None, first_trees=None, **options)
         optimiser.restore({"generation": 1, "population": first_trees})
     exists = (folder / "run.sqlite").exists()
     with RunStore.open(folder, write=True) if exists else RunStore.create(folder, {"map": b"flat"}) as store:
-        return evolve(store, plan, optimiser, judge or ToyJudge(), **options)
+        return evolve(store, plan, optimiser, Judges.only(judge or ToyJudge()), **options)
 
 
 def ending(outcome):
@@ -94,8 +95,8 @@ def test_the_outcome_holds_the_champions_test_and_can_be_read_again(tmp_path):
     judge = ToyJudge()
     outcome = run(tmp_path, judge=judge)
     luck = [judge.luck(outcome.champion, seed) for seed in judge.calls[-1][1]]
-    assert outcome.statistics["luck"].tolist() == luck
-    assert outcome.fitness == pytest.approx(meals(outcome.champion) + sum(luck) / 10)
+    assert outcome.finalists[0].statistics["luck"].tolist() == luck
+    assert outcome.finalists[0].fitness == pytest.approx(meals(outcome.champion) + sum(luck) / 10)
     with RunStore.open(tmp_path) as store:
         assert ending(read_outcome(store, lambda text: parse(text, TOY, "run"))) == ending(outcome)
 
@@ -267,7 +268,7 @@ def test_pruning_cuts_what_changes_no_match_and_keeps_the_rest(tmp_path):
     text = (
         "best(best(eat(nearestFood(), health() * 0.5), stay(0.3)), best(stay(1), attack(enemy(), health())))"
     )
-    champion = ChampionSettings(candidates=1, test_matches=2, pruning_matches=60)
-    plan = replace(stopping(generations=1), champion=champion)
+    champion = ChampionSettings(candidates=1, test_matches=2)
+    plan = replace(stopping(generations=1), champion=champion, pruning_matches=60)
     outcome = run(tmp_path, plan, SteadyJudge(), first_trees=[text] * 12)
     assert to_line(outcome.champion, TOY) == "best(eat(nearestFood(), 1), attack(nearestEnemy(), 1))"

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from evoarena.api.kinds import experiment_from_json
 from evoarena.bots.bot import BUILT_IN, Bot, parse_bot
 from evoarena.common.errors import InputError, suggestion
 from evoarena.common.text import read_text
@@ -32,8 +33,9 @@ def _may_be_bot(path: Path) -> bool:
 
 def _champion_of(folder: Path, name: str) -> Bot:
     with RunStore.open(folder) as store:
-        weapons = tuple(rules_from_json(store.attachment("rules"), name).weapons)
-        outcome = read_outcome(store, lambda text: parse_bot(text, name, name, weapons))
+        settings = experiment_from_json(store.attachment("experiment"), name)
+        rules = rules_from_json(store.attachment("rules"), name)
+        outcome = read_outcome(store, lambda data: settings.bot_from(data, name, rules))
     if outcome is None:
         raise InputError(f"{folder}: the run has no champion yet. Finish it with: evoarena resume {name}")
     return outcome.champion

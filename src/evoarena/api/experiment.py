@@ -1,64 +1,28 @@
-"""Experiment files and presets: reading them, changing single keys, and writing one to edit."""
+"""Experiment files and presets: reading them, and changing single keys."""
 
 import contextlib
-import json
-import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import Field
-
-from evoarena.bots.skill import Skill
+from evoarena.api.kinds import DEFAULT_BRAIN, KINDS, Experiment, kind_named
 from evoarena.common.errors import InputError, suggestion
-from evoarena.common.settings import (
-    Settings,
-    Table,
-    check,
-    check_version,
-    choices_of,
-    dotted_keys,
-    merged,
-    parse_toml,
-    place,
-)
+from evoarena.common.settings import Table, check, check_version, dotted_keys, merged, parse_toml, place
 from evoarena.common.text import read_text
-from evoarena.evolution import SearchSettings
-from evoarena.experiments import ChampionSettings, Formula, StopSettings
-from evoarena.judges import MatchSettings
-from evoarena.maps import bundled_maps, load_level
-from evoarena.match.statistics import STATISTICS
+from evoarena.experiments import Plan
 
 VERSION = 1
-DEFAULT_PRESET = "deathmatch"
-MAX_SEED = 2**63 - 1
 
 _PRESETS = Path(__file__).with_name("presets")
-_TEXT_KEYS = ("map", "rules", "fitness", "match.opponent")
 _MOST_MATCHES_A_GENERATION = 1_000_000
-
-
-class Experiment(Settings):
-    version: Literal[1] = Field(default=1, description="Of this file's format.")
-    map: str = Field(description="A bundled name, a file, archive.pk3:name or openarena:name.")
-    rules: str | None = Field(
-        default=None, description="openarena, ut2004 or a rule file. Without it, the map's own."
-    )
-    seed: int = Field(default=1, ge=0, le=MAX_SEED, description="The same seed gives the same run.")
-    fitness: str = Field(description="A formula over one match's statistics; higher is better.")
-    match: MatchSettings = MatchSettings()
-    skill: Skill = Skill()
-    search: SearchSettings = SearchSettings()
-    stop: StopSettings = StopSettings()
-    champion: ChampionSettings = ChampionSettings()
 
 
 @dataclass(frozen=True)
 class LoadedExperiment:
-    name: str
+    source: str
     settings: Experiment
-    fitness: Formula
+    plan: Plan
     folder: Path
     changed: frozenset[str]
 
@@ -67,53 +31,123 @@ class LoadedExperiment:
         return Path() if key in self.changed else self.folder
 
 
+@dataclass(frozen=True)
+class ExperimentFile:
+    """A preset or a file, laid over the preset that it extends."""
+
+    source: str  # as the user named it
+    path: Path
+    text: str
+    kind: type[Experiment]
+    table: Table
+    sweep: Any  # its [sweep] table, unchecked, or None
+
+    def full_key(self, key: str, where: str | None = None) -> str:
+        """A key may go without its table's name."""
+        where = where or self.source
+        if key.lower() == "brain":
+            others = ", ".join(f"{kind.preset} for {brain}" for brain, kind in KINDS.items())
+            raise InputError(f"{where}: the brain cannot be changed. Start from its preset: {others}.")
+        if full := _key_in(self.kind, key):
+            return full
+        _refuse_if_foreign(key, where)
+        known = [full if "." in key else full.rpartition(".")[2] for full in dotted_keys(self.kind)]
+        raise InputError(f"{where}: an experiment has no key '{key}'. {suggestion(key, known)}")
+
+    def load(self, changes: Mapping[str, Any], label: str = "as changed by the options") -> LoadedExperiment:
+        """With `changes` such as {"search.population": 50} laid over it. Errors in them cite the `label`."""
+        settings = check(self.kind, self.table, self.source, self.text)
+        keyed = {self.full_key(key): value for key, value in changes.items()}
+        changed_source = f"{self.source} {label}"
+        if keyed:
+            settings = check(self.kind, _over(self.table, _nested(keyed)), changed_source)
+        _check_limits(settings, changed_source if keyed else self.source)
+        where = {
+            key: f"{changed_source if key in keyed else self.place(key)}: {key}"
+            for key in dotted_keys(self.kind)
+        }
+        return LoadedExperiment(
+            self.source, settings, settings.plan(where), self.path.parent, frozenset(keyed)
+        )
+
+    def is_sweep(self, changes: Mapping[str, Any]) -> bool:
+        return self.sweep is not None or any(key.lower().partition(".")[0] == "sweep" for key in changes)
+
+    def place(self, key: str) -> str:
+        return place(self.source, self.text, tuple(key.split(".")))
+
+
 def presets() -> list[str]:
     return sorted(path.stem for path in _PRESETS.glob("*.toml"))
 
 
 def load_experiment(name: str, changes: Mapping[str, Any]) -> LoadedExperiment:
-    """A preset or a file, with `changes` such as {"search.population": 50} laid over it."""
-    path = _PRESETS / f"{name.lower()}.toml" if name.lower() in presets() else Path(name)
+    return read_experiment(name).load(changes)
+
+
+def read_experiment(name: str) -> ExperimentFile:
+    """A preset inherits only if it says so. A file that does not say extends its brain's own preset."""
+    is_preset = name.lower() in presets()
+    path = _PRESETS / f"{name.lower()}.toml" if is_preset else Path(name)
     if not path.is_file():
         raise InputError(f"There is no preset or experiment file '{name}'. {suggestion(name, presets())}")
-    text, source = read_text(path), name
-    table = parse_toml(text, source)
-    check_version(table, VERSION, source)
-    table = _over(_preset(table.pop("extends", DEFAULT_PRESET), place(source, text, ("extends",))), table)
-    settings = check(Experiment, table, source, text)
-    keyed = {_full_key(key): value for key, value in changes.items()}
-    if keyed:
-        settings = check(Experiment, _over(table, _nested(keyed)), f"{name} as changed by the options")
+    text = read_text(path)
+    own = parse_toml(text, name)
+    check_version(own, VERSION, name)
+    at_brain, sweep = place(name, text, ("brain",)), own.pop("sweep", None)
+    kind = kind_named(own.get("brain", DEFAULT_BRAIN), at_brain)
+    extends = own.pop("extends", None if is_preset else kind.preset)
+    if extends is None:
+        return ExperimentFile(name, path, text, kind, own, sweep)
+    base = _preset(extends, place(name, text, ("extends",)))
+    if own.pop("brain", None) is not None and base.kind is not kind:
+        raise InputError(
+            f"{at_brain}: '{extends}' is a preset for brain = \"{base.table['brain']}\". "
+            f"Extend '{kind.preset}', or remove the brain."
+        )
+    file = ExperimentFile(name, path, text, base.kind, _over(base.table, own), sweep)
+    _refuse_foreign_keys(file, own)
+    return file
+
+
+def _preset(name: object, where: str) -> ExperimentFile:
+    if str(name).lower() not in presets():
+        raise InputError(f"{where}: extends must name a preset. {suggestion(str(name), presets())}")
+    return read_experiment(str(name))
+
+
+def _key_in(kind: type[Experiment], key: str) -> str | None:
+    fitting = [full for full in dotted_keys(kind) if key.lower() in (full, full.rpartition(".")[2])]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _refuse_foreign_keys(file: ExperimentFile, own: Table) -> None:
+    for section, table in own.items():
+        for key in (f"{section}.{name}" for name in (table if isinstance(table, dict) else ())):
+            if not _key_in(file.kind, key):
+                _refuse_if_foreign(key, file.place(key))
+
+
+def _refuse_if_foreign(key: str, where: str) -> None:
+    """For a key that the experiment's own kind lacks."""
+    for brain, kind in KINDS.items():
+        if full := _key_in(kind, key):
+            raise InputError(
+                f"{where}: '{full}' is a key of experiments with brain = \"{brain}\". "
+                f"Remove it, or start from a preset such as '{kind.preset}'."
+            )
+
+
+def _check_limits(settings: Experiment, source: str) -> None:
     paths = {"map": settings.map, "rules": settings.rules, "opponent": settings.match.opponent}
     for key, value in paths.items():
         if value and not value.isprintable():
-            raise InputError(f"{name}: {key} is {value!r}. Put a path with backslashes in single quotes.")
+            raise InputError(f"{source}: {key} is {value!r}. Put a path with backslashes in single quotes.")
     if settings.search.population * settings.match.trials > _MOST_MATCHES_A_GENERATION:
         raise InputError(
-            f"{name}: population times trials is over {_MOST_MATCHES_A_GENERATION:,} matches a generation. "
+            f"{source}: population times trials is over {_MOST_MATCHES_A_GENERATION:,} matches a generation. "
             "Lower one of them."
         )
-    where = "fitness" if "fitness" in keyed else f"{place(source, text, ('fitness',))}: fitness"
-    fitness = Formula(settings.fitness, tuple(STATISTICS), where)
-    return LoadedExperiment(path.stem, settings, fitness, path.parent, frozenset(keyed))
-
-
-def parse_change(assignment: str) -> tuple[str, Any]:
-    """KEY=VALUE, where the value is as in TOML but text needs no quotes."""
-    key, equals, value = (part.strip() for part in assignment.partition("="))
-    if not equals:
-        raise InputError(f"--set {assignment}: has no value. Write it like --set search.population=50.")
-    try:
-        parsed = tomllib.loads(f"value = {value}")["value"]
-    except (ValueError, RecursionError):
-        return key, value
-    return key, value if _full_key(key) in _TEXT_KEYS and not isinstance(parsed, str) else parsed
-
-
-def _preset(name: object, where: str) -> Table:
-    if str(name).lower() not in presets():
-        raise InputError(f"{where}: extends must name a preset. {suggestion(str(name), presets())}")
-    return parse_toml(read_text(_PRESETS / f"{str(name).lower()}.toml"), str(name))
 
 
 def _over(base: Table, changes: Table) -> Table:
@@ -130,51 +164,9 @@ def _over(base: Table, changes: Table) -> Table:
     return merged(base, changes)
 
 
-def _full_key(key: str) -> str:
-    """A key may go without its table's name."""
-    known = dotted_keys(Experiment)
-    fitting = [full for full in known if key.lower() in (full, full.rpartition(".")[2])]
-    if len(fitting) != 1:
-        short = [full if "." in key else full.rpartition(".")[2] for full in known]
-        raise InputError(f"An experiment has no key '{key}'. {suggestion(key, short)}")
-    return fitting[0]
-
-
 def _nested(keyed: Mapping[str, Any]) -> Table:
     table: Table = {}
     for key, value in keyed.items():
         section, _, name = key.rpartition(".")
         (table.setdefault(section, {}) if section else table)[name] = value
     return table
-
-
-def write_experiment(path: Path, preset: str, map: str | None) -> None:
-    """A new file that sets and explains every key."""
-    if map is not None:
-        load_level(map)
-        # A path in the file starts from the file's own folder.
-        is_path = map.lower() not in bundled_maps() and not map.lower().startswith("openarena:")
-        map = str(Path(map).absolute()) if is_path and path.parent != Path() else map
-    settings = load_experiment(preset, {} if map is None else {"map": map}).settings
-    heading = ["# An evoarena experiment. Run it with: evoarena evolve THIS_FILE", ""]
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write("\n".join([*heading, *_lines(settings)]))
-    except OSError as error:
-        raise InputError(f"{path}: cannot be created ({error.strerror}). Give another name.") from error
-
-
-def _lines(settings: Settings) -> Iterator[str]:
-    examples = {"rules": "openarena", "minutes": 10, "target_fitness": 5, "stagnation": 20}
-    for key, value in settings:
-        if isinstance(value, Settings):
-            yield from (f"[{key}]", "", *_lines(value))
-            continue
-        field = type(settings).model_fields[key]
-        yield f"# {field.description}"
-        if key == "fitness":
-            yield from (f"#   {name:15} {meaning}" for name, meaning in STATISTICS.items())
-        if len(choices := choices_of(field.annotation)) > 1:
-            yield f"# One of: {', '.join(choices)}."
-        shown = json.dumps(examples[key] if value is None else value, ensure_ascii=False)
-        yield from (f"# {key} = {shown}" if value is None else f"{key} = {shown}", "")

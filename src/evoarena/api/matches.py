@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from evoarena.api.bots import load_bot
-from evoarena.api.experiment import MAX_SEED
+from evoarena.api.kinds import MAX_SEED
 from evoarena.api.places import DEFAULT_MAP, load_place, mode_named
 from evoarena.bots.bot import Bot
 from evoarena.bots.skill import Skill

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Iterator
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
@@ -11,17 +12,17 @@ from rich.progress import Progress as Bar
 from evoarena.api.evolving import Watcher
 from evoarena.cli.output import say
 from evoarena.experiments import Progress
-from evoarena.trees import Node
 
 _LOG_EVERY = 2.0  # s
 
 
-def _describe(step: Progress[Node]) -> str:
+def _describe(step: Progress[Any]) -> str:
     if step.phase == "choose" or (step.phase == "search" and step.generation == step.total):
         return f"{step.generation} generations done; choosing and testing the champion"
+    size = f" ({step.best_size} nodes)" if step.best_size else ""
     return (
-        f"generation {step.generation}/{step.total}: best {step.best_fitness:.2f} "
-        f"({step.best.size} nodes), mean {step.mean_fitness:.2f}"
+        f"generation {step.generation}/{step.total}: best {step.best_fitness:.4g}{size}, "
+        f"mean {step.mean_fitness:.4g}"
     )
 
 
@@ -35,7 +36,7 @@ def watching() -> Iterator[Watcher]:
     with Bar(*columns, console=console, transient=True, refresh_per_second=4, redirect_stdout=False) as bar:
         task = bar.add_task("getting ready", total=None)
 
-        def show(step: Progress[Node]) -> None:
+        def show(step: Progress[Any]) -> None:
             if step.phase != "test":
                 bar.update(task, description=_describe(step), completed=step.generation, total=step.total + 1)
 
@@ -46,7 +47,7 @@ class _Log:
     def __init__(self) -> None:
         self._due = 0.0
 
-    def __call__(self, step: Progress[Node]) -> None:
+    def __call__(self, step: Progress[Any]) -> None:
         if step.phase == "search" and (time.monotonic() >= self._due or step.generation == step.total):
             self._due = time.monotonic() + _LOG_EVERY
             say(_describe(step))

@@ -1,17 +1,19 @@
 """The loop of ask, judge, tell and save, and the choice and test of a champion. It knows no game."""
 
 from evoarena.experiments.formula import Formula
-from evoarena.experiments.judge import Judge
+from evoarena.experiments.judge import Judge, Judges
 from evoarena.experiments.plan import ChampionSettings, Plan
-from evoarena.experiments.results import Outcome, Progress, read_outcome
+from evoarena.experiments.results import Finalist, Outcome, Progress, read_outcome
 from evoarena.experiments.run import evolve
 from evoarena.experiments.seeds import Purpose, seeds_for
 from evoarena.experiments.stopping import StopSettings
 
 __all__ = [
     "ChampionSettings",
+    "Finalist",
     "Formula",
     "Judge",
+    "Judges",
     "Outcome",
     "Plan",
     "Progress",

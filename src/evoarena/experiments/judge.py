@@ -1,9 +1,12 @@
 """What the loop needs from whoever plays the matches."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, TypeVar
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 from numpy.typing import NDArray
+
+from evoarena.evolution.optimiser import Genome
 
 _Genome_contra = TypeVar("_Genome_contra", contravariant=True)
 
@@ -15,7 +18,31 @@ class Judge(Protocol[_Genome_contra]):
 
     @property
     def repeatable(self) -> bool:
-        """Whether the same genomes and seeds always give the same statistics."""
+        """Whether the same calls always give the same statistics."""
+
+    @property
+    def together(self) -> bool:
+        """Whether genomes meet in its matches, so that each one's results depend on the others."""
+
+    @property
+    def remembers(self) -> bool:
+        """Whether a call goes on where the last one ended. A resumed search then repeats the earlier ones."""
 
     def judge(self, genomes: Sequence[_Genome_contra], seeds: Sequence[int]) -> Mapping[str, NDArray[Any]]:
-        """Every genome plays every seed. Each statistic is an array of numbers, indexed [genome, trial]."""
+        """Every genome plays every seed.
+
+        The statistics are arrays of numbers, all indexed [genome, trial] or all [genome, trial, member].
+        """
+
+
+@dataclass(frozen=True)
+class Judges(Generic[Genome]):
+    """One for each phase of a run. Only the search's may remember."""
+
+    search: Judge[Genome]
+    choose: Judge[Genome]
+    test: Judge[Genome]
+
+    @classmethod
+    def only(cls, judge: Judge[Genome]) -> Self:
+        return cls(judge, judge, judge)

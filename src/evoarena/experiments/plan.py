@@ -19,12 +19,6 @@ class ChampionSettings(Settings):
         le=10_000,
         description="Fresh matches for each candidate; then the better half plays twice as many, and so on.",
     )
-    pruning_matches: int = Field(
-        default=0,
-        ge=0,
-        le=10_000,
-        description="Cut from the champion all that changes none of this many matches.",
-    )
     test_matches: int = Field(
         default=400, ge=2, le=1_000_000, description="Matches on unused seeds that measure the champion."
     )
@@ -37,3 +31,5 @@ class Plan:
     fitness: Formula
     stop: StopSettings = field(default_factory=StopSettings)
     champion: ChampionSettings = field(default_factory=ChampionSettings)
+    objectives: tuple[Formula, ...] = ()  # if any, the optimiser is told these in place of the fitness
+    pruning_matches: int = 0  # in which a cut from a finalist must change nothing

@@ -23,18 +23,32 @@ class Progress(Generic[Genome]):
     best_fitness: float  # as the formula gives it, with nothing taken off for size
     mean_fitness: float
     best: Genome  # in canonical form
+    best_size: int
     best_statistics: dict[str, float]  # means over the step's trials
+
+
+@dataclass(frozen=True)
+class Finalist(Generic[Genome]):
+    """A genome that fresh matches chose, and how it did in the test."""
+
+    genome: Genome  # in canonical form
+    side: str  # its population, if there were several
+    born: int  # a generation in which it took part; the last, for a favourite of the optimiser
+    fitness: float
+    objectives: list[float]  # the plan's, or the fitness alone if it has none
+    statistics: Arrays  # each indexed [trial] or [trial, member]
 
 
 @dataclass(frozen=True)
 class Outcome(Generic[Genome]):
     generations: int
     stopped_by: StopRule
-    champion: Genome  # in canonical form
-    born: int  # a generation in which the champion took part
-    fitness: float  # the champion's mean in the test
-    statistics: Arrays  # of the test, each indexed [trial]
+    finalists: list[Finalist[Genome]]  # by their fitness when they were chosen, the best first
     digest: str
+
+    @property
+    def champion(self) -> Genome:
+        return self.finalists[0].genome
 
 
 def read_outcome(store: RunStore, decode: Callable[[Any], Genome]) -> Outcome[Genome] | None:
@@ -42,15 +56,18 @@ def read_outcome(store: RunStore, decode: Callable[[Any], Genome]) -> Outcome[Ge
     search, choose, test = store.phase("search"), store.phase("choose"), store.phase("test")
     if not (search and choose and test):
         return None
-    return Outcome(
-        generations=search.result["generations"],
-        stopped_by=search.result["stopped_by"],
-        champion=decode(choose.result["champion"]),
-        born=choose.result["born"],
-        fitness=test.result["fitness"],
-        statistics=test.statistics,
-        digest=test.digest,
-    )
+    finalists = [
+        Finalist(
+            genome=decode(chosen["genome"]),
+            side=chosen["side"],
+            born=chosen["born"],
+            fitness=test.result["fitness"][row],
+            objectives=test.result["objectives"][row],
+            statistics={name: values[row] for name, values in test.statistics.items()},
+        )
+        for row, chosen in enumerate(choose.result["finalists"])
+    ]
+    return Outcome(search.result["generations"], search.result["stopped_by"], finalists, test.digest)
 
 
 def chained(digest: str, genomes: list[Any], statistics: Arrays) -> str:

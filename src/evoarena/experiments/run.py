@@ -1,4 +1,4 @@
-"""A run as three saved phases: search, choose a champion, and test it.
+"""A run as three saved phases: search, choose the finalists, and test them.
 
 Each phase begins from what the store holds and from nothing else, so starting and resuming are the same.
 """
@@ -9,22 +9,25 @@ from typing import Generic
 
 from evoarena.common.errors import InputError
 from evoarena.evolution.optimiser import Genome, Optimiser
-from evoarena.experiments.judge import Judge
+from evoarena.evolution.populations import side_of
+from evoarena.experiments.choosing import Contender, best_first, last_standing, pareto_front, rounds_for
+from evoarena.experiments.judge import Judge, Judges
 from evoarena.experiments.plan import Plan
 from evoarena.experiments.pruning import pruned
 from evoarena.experiments.results import Outcome, PhaseName, Progress, chained, read_outcome
 from evoarena.experiments.seeds import Purpose, seeds_for
-from evoarena.experiments.shortlist import merit, shortlist
+from evoarena.experiments.shortlist import shortlist
 from evoarena.experiments.stopping import MAX_GENERATIONS, Tally
 from evoarena.experiments.trials import Entrant, Entrants, Trials, hold_trials, mean
 from evoarena.store import Generation, Phase, RunStore, Summary
+from evoarena.store.records import array_bytes
 
 
 def evolve(
     store: RunStore,
     plan: Plan,
     optimiser: Optimiser[Genome],
-    judge: Judge[Genome],
+    judges: Judges[Genome],
     *,
     total: int | None = None,
     canonical: Callable[[Genome], Genome] | None = None,
@@ -32,10 +35,10 @@ def evolve(
 ) -> Outcome[Genome]:
     """Take the run in `store` to its end, from wherever it stands.
 
-    The plan, optimiser and judge must be made the same way each time. `total` takes the place of
+    The plan, optimiser and judges must be made the same way each time. `total` takes the place of
     `plan.stop.generations` from now on. `canonical` gives a genome's simplest form that behaves the same.
     """
-    run = _Run(store, plan, optimiser, judge, Entrants(optimiser, canonical), progress)
+    run = _Run(store, plan, optimiser, judges, Entrants(optimiser, canonical), progress)
     run.head_for(total)
     searched = store.phase("search") or run.search()
     chosen = store.phase("choose") or run.choose(searched)
@@ -52,14 +55,14 @@ class _Run(Generic[Genome]):
         store: RunStore,
         plan: Plan,
         optimiser: Optimiser[Genome],
-        judge: Judge[Genome],
+        judges: Judges[Genome],
         entrants: Entrants[Genome],
         progress: Callable[[Progress[Genome]], None] | None,
     ) -> None:
         self._store = store
         self._plan = plan
         self._optimiser = optimiser
-        self._judge = judge
+        self._judges = judges
         self._entrants = entrants
         self._progress = progress
         self._total = store.total() or plan.stop.generations
@@ -84,62 +87,95 @@ class _Run(Generic[Genome]):
 
     def search(self) -> Phase:
         self._optimiser.restore(self._store.optimiser_state())
+        if self._judges.search.remembers and not self._tally.fired(self._plan.stop, self._total):
+            self._remind_the_judge()
         while not (rule := self._tally.fired(self._plan.stop, self._total)):
             self._play_generation(self._tally.generations + 1)
         result = {"generations": self._tally.generations, "stopped_by": rule}
         return self._saved(Phase("search", result, {}, self._tally.digest))
 
     def choose(self, searched: Phase) -> Phase:
-        """Successive halving: each round drops the worse half, judged on all its fresh matches so far."""
-        settings, parsimony = self._plan.champion, self._optimiser.parsimony
-        history = self._store.generations()
+        """The finalists are each population's best or, with several objectives, its Pareto front."""
+        matches, parsimony, digest = self._plan.champion.matches, self._optimiser.parsimony, searched.digest
+
+        def play(entrants: Sequence[Entrant[Genome]], round_number: int, count: int) -> Trials:
+            nonlocal digest
+            trials = self._hold(self._judges.choose, entrants, Purpose.CHOOSING, round_number, count)
+            digest = chained(digest, [entrant.data for entrant in entrants], trials.statistics)
+            self._report("choose", entrants, trials)
+            return trials
+
         self._optimiser.restore(self._store.optimiser_state())
-        favourites = [self._entrants.of(genome).data for genome in self._optimiser.favourites()]
-        learns = self._optimiser.learns
-        candidates = shortlist(history, settings.candidates, parsimony, learns=learns, favourites=favourites)
-        entrants = [self._entrants.stored(candidate.data) for candidate in candidates]
-        scores: list[list[float]] = [[] for _ in entrants]
-        left, digest, round_number = list(range(len(entrants))), searched.digest, 0
-        while len(left) > 1:
-            playing = [entrants[index] for index in left]
-            trials = self._hold(playing, Purpose.CHOOSING, round_number, settings.matches * 2**round_number)
-            digest = chained(digest, [entrant.data for entrant in playing], trials.statistics)
-            for index, new_scores in zip(left, trials.scores.tolist(), strict=True):
-                scores[index] += new_scores
-            self._report("choose", playing, trials)
-            left.sort(key=lambda one: merit(mean(scores[one]), entrants[one].size, parsimony), reverse=True)
-            left = left[: (len(left) + 1) // 2]
-            round_number += 1
-        table = [
-            {"genome": entrant.data, "matches": len(played), "fitness": mean(played) if played else None}
-            for entrant, played in zip(entrants, scores, strict=True)
+        sides = [self._contenders(side) for side in dict.fromkeys(map(side_of, self._optimiser.ask()))]
+        if self._plan.objectives:
+            chosen = [one for side in sides for one in pareto_front(side, play, matches)]
+        else:
+            chosen = [last_standing(side, play, matches, parsimony) for side in sides]
+        next_round = rounds_for(max(map(len, sides)))
+        finalists = [
+            {
+                "genome": self._pruned(one.entrant, next_round).data,
+                "side": side_of(one.entrant.genome),
+                "born": one.born,
+            }
+            for one in best_first(chosen, parsimony)
         ]
-        champion = self._pruned(entrants[left[0]], round_number)
-        result = {"champion": champion.data, "born": candidates[left[0]].born, "candidates": table}
+        result = {"finalists": finalists, "candidates": [one.record() for side in sides for one in side]}
         return self._saved(Phase("choose", result, {}, digest))
 
-    def _pruned(self, champion: Entrant[Genome], round_number: int) -> Entrant[Genome]:
-        def play(entrants: Sequence[Entrant[Genome]], count: int) -> Trials:
-            return self._hold(entrants, Purpose.CHOOSING, round_number, count)
-
-        matches = self._plan.champion.pruning_matches if self._judge.repeatable else 0
-        return pruned(champion, self._entrants.cuts_of, play, matches) if matches else champion
-
     def test(self, chosen: Phase) -> None:
-        champion = self._entrants.stored(chosen.result["champion"])
-        trials = self._hold([champion], Purpose.TESTING, 0, self._plan.champion.test_matches)
-        statistics = {name: values[0] for name, values in trials.statistics.items()}
-        digest = chained(chosen.digest, [champion.data], trials.statistics)
-        self._saved(Phase("test", {"fitness": trials.fitness[0]}, statistics, digest))
-        self._report("test", [champion], trials)
+        finalists = [self._entrants.stored(one["genome"]) for one in chosen.result["finalists"]]
+        trials = self._hold(
+            self._judges.test, finalists, Purpose.TESTING, 0, self._plan.champion.test_matches
+        )
+        digest = chained(chosen.digest, [finalist.data for finalist in finalists], trials.statistics)
+        result = {"fitness": trials.fitness, "objectives": trials.mean_objectives()}
+        self._saved(Phase("test", result, trials.statistics, digest))
+        self._report("test", finalists, trials)
+
+    def _remind_the_judge(self) -> None:
+        """Playing the saved generations again brings it to where it was."""
+        for generation in self._store.generations():
+            number, entrants = (
+                generation.summary.number,
+                list(map(self._entrants.stored, generation.canonical)),
+            )
+            trials = self._hold(self._judges.search, entrants, Purpose.TRAINING, number, self._plan.trials)
+            if array_bytes(trials.statistics) != array_bytes(generation.statistics):
+                raise InputError(
+                    f"{self._store.folder}: generation {number} now plays differently, so the search cannot "
+                    f"go on. Use evoarena {self._store.versions()['evoarena']}, which began it, "
+                    f"or end it here with --generations {self._tally.generations}."
+                )
+
+    def _contenders(self, side: str) -> list[Contender[Genome]]:
+        """A front needs the whole spread of the optimiser's favourites, which the fitness would not pick."""
+        optimiser, count = self._optimiser, self._plan.champion.candidates
+        reserved = count if self._plan.objectives else (count + 1) // 2
+        candidates = shortlist(
+            self._store.generations(),
+            count,
+            optimiser.parsimony,
+            reserved=reserved if optimiser.learns else 0,
+            favourites=[self._entrants.of(genome).data for genome in optimiser.favourites()],
+            eligible=lambda data: not side or side_of(optimiser.decode(data)) == side,
+        )
+        return [Contender(self._entrants.stored(candidate.data), candidate.born) for candidate in candidates]
+
+    def _pruned(self, finalist: Entrant[Genome], round_number: int) -> Entrant[Genome]:
+        def play(entrants: Sequence[Entrant[Genome]], count: int) -> Trials:
+            return self._hold(self._judges.choose, entrants, Purpose.CHOOSING, round_number, count)
+
+        matches = self._plan.pruning_matches if self._judges.choose.repeatable else 0
+        return pruned(finalist, self._entrants.cuts_of, play, matches) if matches else finalist
 
     def _play_generation(self, number: int) -> None:
         start = time.perf_counter()
         genomes = self._optimiser.ask()
         data = [self._optimiser.encode(genome) for genome in genomes]
         entrants = self._entrants.of_generation(genomes, data)
-        trials = self._hold(entrants, Purpose.TRAINING, number, self._plan.trials)
-        self._optimiser.tell(trials.scores[:, :, None])
+        trials = self._hold(self._judges.search, entrants, Purpose.TRAINING, number, self._plan.trials)
+        self._optimiser.tell(trials.objectives)
         digest = chained(self._tally.digest, data, trials.statistics)
         summary = Summary(
             number, max(trials.fitness), mean(trials.fitness), time.perf_counter() - start, digest
@@ -150,9 +186,16 @@ class _Run(Generic[Genome]):
         self._tally.add(summary)
         self._report("search", entrants, trials)
 
-    def _hold(self, entrants: Sequence[Entrant[Genome]], purpose: Purpose, index: int, count: int) -> Trials:
+    def _hold(
+        self,
+        judge: Judge[Genome],
+        entrants: Sequence[Entrant[Genome]],
+        purpose: Purpose,
+        index: int,
+        count: int,
+    ) -> Trials:
         seeds = seeds_for(self._plan.seed, purpose, index, count)
-        return hold_trials(self._judge, self._plan.fitness, entrants, seeds)
+        return hold_trials(judge, self._plan, entrants, seeds)
 
     def _saved(self, phase: Phase) -> Phase:
         self._store.add_phase(phase)
@@ -170,6 +213,7 @@ class _Run(Generic[Genome]):
                 best_fitness=trials.fitness[best],
                 mean_fitness=mean(trials.fitness),
                 best=entrants[best].genome,
+                best_size=entrants[best].size,
                 best_statistics=trials.mean_statistics(best),
             )
         )

@@ -1,6 +1,7 @@
 """The candidates for champion, drawn from a run's history."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from evoarena.store import Generation
@@ -23,27 +24,30 @@ def shortlist(
     count: int,
     parsimony: float,
     *,
-    learns: bool,
+    reserved: int,
     favourites: Sequence[Any] = (),
+    eligible: Callable[[Any], bool] = lambda _: True,
 ) -> list[Candidate]:
     """The `count` distinct genomes with the best training results, or all if there are fewer.
 
-    If the optimiser `learns`, half the places go to its last generation, whose real strength would
-    otherwise lose to the luckiest results of a long history. Its `favourites`, in canonical form, come first.
+    `reserved` places go to the optimiser's `favourites`, in canonical form, and then to its last generation,
+    whose real strength would otherwise lose to the luckiest results of a long history.
     """
     best_ever: list[Candidate] = []
     latest: list[Candidate] = []
+    born = 0
     for generation in history:
+        born = generation.summary.number
         latest = _best_first(
-            Candidate(data, generation.summary.number, merit(fitness, size, parsimony))
+            Candidate(data, born, merit(fitness, size, parsimony))
             for data, fitness, size in zip(
                 generation.canonical, generation.fitness, generation.sizes, strict=True
             )
+            if eligible(data)
         )
         best_ever = _distinct(_best_first(best_ever + latest), count)
-    favoured = [candidate for data in favourites for candidate in latest if candidate.data == data]
-    reserved = _distinct(favoured + latest, (count + 1) // 2) if learns else []
-    return _distinct(reserved + best_ever, count)
+    favoured = [Candidate(data, born, (math.inf, 0)) for data in favourites if eligible(data)]
+    return _distinct(_distinct(favoured + latest, reserved) + best_ever, count)
 
 
 def _best_first(candidates: Iterable[Candidate]) -> list[Candidate]:

@@ -8,9 +8,10 @@ from typing import Any, Generic
 import numpy as np
 from numpy.typing import NDArray
 
-from evoarena.evolution.optimiser import Genome, Optimiser
+from evoarena.evolution.optimiser import Genome, Optimiser, Scores
 from evoarena.experiments.formula import Formula
 from evoarena.experiments.judge import Judge
+from evoarena.experiments.plan import Plan
 from evoarena.store import Arrays
 from evoarena.store.records import json_bytes
 
@@ -29,9 +30,13 @@ class Entrant(Generic[Genome]):
 class Trials:
     """How entrants did on the same seeds."""
 
-    statistics: Arrays  # each indexed [entrant, trial]
-    scores: NDArray[np.float64]  # the fitness formula of those
+    statistics: Arrays  # each indexed [entrant, trial] or [entrant, trial, member]
+    scores: NDArray[np.float64]  # the fitness formula of those, indexed [entrant, trial]
     fitness: list[float]  # each entrant's mean score
+    objectives: Scores  # the plan's, or the fitness alone if it has none
+
+    def mean_objectives(self) -> list[list[float]]:
+        return [[mean(values) for values in entrant.T.tolist()] for entrant in self.objectives]
 
     def mean_statistics(self, entrant: int) -> dict[str, float]:
         return {name: float(values[entrant].mean()) for name, values in self.statistics.items()}
@@ -76,10 +81,10 @@ class Entrants(Generic[Genome]):
 
 
 def hold_trials(
-    judge: Judge[Genome], formula: Formula, entrants: Sequence[Entrant[Genome]], seeds: Sequence[int]
+    judge: Judge[Genome], plan: Plan, entrants: Sequence[Entrant[Genome]], seeds: Sequence[int]
 ) -> Trials:
-    """Every entrant plays every seed. Before a repeatable judge, one plays for all that equal it."""
-    if judge.repeatable:
+    """Every entrant plays every seed. Where twins would get the same results, one plays for them all."""
+    if judge.repeatable and not judge.together:
         distinct = {entrant.key: entrant for entrant in entrants}
         row_of = {key: row for row, key in enumerate(distinct)}
         rows = [row_of[entrant.key] for entrant in entrants]
@@ -87,8 +92,15 @@ def hold_trials(
         statistics = {name: values[rows] for name, values in played.items()}
     else:
         statistics = _played(judge, entrants, seeds)
-    scores = formula(statistics)
-    return Trials(statistics, scores, [mean(row) for row in scores.tolist()])
+    scores = _summed(plan.fitness, statistics)
+    objectives = np.stack([_summed(formula, statistics) for formula in plan.objectives] or [scores], axis=-1)
+    return Trials(statistics, scores, [mean(row) for row in scores.tolist()], objectives)
+
+
+def _summed(formula: Formula, statistics: Arrays) -> NDArray[np.float64]:
+    """A team scores the sum of what the formula gives for each member, added in their order."""
+    values = formula(statistics)
+    return values if values.ndim == 2 else values.cumsum(axis=2)[:, :, -1]
 
 
 def _played(
@@ -98,6 +110,9 @@ def _played(
     answer = judge.judge(genomes, seeds)
     shape = len(genomes), len(seeds)
     for name in judge.statistics:
-        if name not in answer or answer[name].shape != shape:
-            raise ValueError(f"The judge must return '{name}' as an array [genome, trial] of shape {shape}.")
+        if name not in answer or answer[name].shape[:2] != shape or answer[name].ndim > 3:
+            raise ValueError(
+                f"The judge must return '{name}' as an array [genome, trial] of shape {shape}, "
+                "with or without a third index for the member."
+            )
     return {name: answer[name].astype(np.float64) for name in judge.statistics}

@@ -1,5 +1,21 @@
 """Scoring genomes by playing them."""
 
-from evoarena.judges.simulator import MatchSettings, SimulatorJudge
+from evoarena.judges.lineups import SIDES, Formation
+from evoarena.judges.settings import DeathmatchSettings, MatchSettings, TeamMatchSettings, TeamSettings
+from evoarena.judges.simulator import SimulatorJudge
+from evoarena.judges.teams import TEAM_STATISTICS, EndlessJudge, Fixture, TeamGenome, TeamJudge
 
-__all__ = ["MatchSettings", "SimulatorJudge"]
+__all__ = [
+    "SIDES",
+    "TEAM_STATISTICS",
+    "DeathmatchSettings",
+    "EndlessJudge",
+    "Fixture",
+    "Formation",
+    "MatchSettings",
+    "SimulatorJudge",
+    "TeamGenome",
+    "TeamJudge",
+    "TeamMatchSettings",
+    "TeamSettings",
+]

@@ -5,43 +5,28 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
 
 from evoarena.bots.bot import Bot
 from evoarena.bots.skill import Skill
-from evoarena.common.settings import Settings
-from evoarena.engine.rulebook import MAX_PLAYERS
-from evoarena.match.playing import MAX_SECONDS, Entrant, MatchSpec, play_match
+from evoarena.judges.settings import DeathmatchSettings
+from evoarena.match.playing import Entrant, MatchSpec, play_match
 from evoarena.match.stage import Stage
 from evoarena.match.statistics import STATISTICS, statistics_of
 from evoarena.trees import Node
 from evoarena.workers import Threads
 
 
-class MatchSettings(Settings):
-    opponent: str = Field(default="hunter", description="Whom to play: hunter, a bot file or a run folder.")
-    opponents: int = Field(
-        default=1, ge=1, le=MAX_PLAYERS - 1, description="How many of it, each for itself."
-    )
-    seconds: float = Field(
-        default=90, ge=1, le=MAX_SECONDS, description="The length of a match, in game time."
-    )
-    trials: int = Field(default=1, ge=1, le=10_000, description="Matches for each tree in each generation.")
-    strafe: bool = Field(
-        default=True, description="Whether all players strafe in a fight; the thesis's did not."
-    )
-
-
 @dataclass(frozen=True)
 class SimulatorJudge:
     stage: Stage
-    settings: MatchSettings
+    settings: DeathmatchSettings
     opponent: Bot
     skill: Skill
     workers: Threads
 
     statistics = tuple(STATISTICS)
     repeatable = True
+    together = remembers = False
 
     def judge(self, genomes: Sequence[Node], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
         jobs = ((tree, trial, seed) for tree in genomes for trial, seed in enumerate(seeds))

@@ -31,7 +31,7 @@ class Generation:
     canonical: list[Any]  # as they were judged
     sizes: list[int]  # of the canonical forms
     fitness: list[float]  # the mean over the trials
-    statistics: Arrays  # each indexed [genome, trial]
+    statistics: Arrays  # each indexed [genome, trial] or [genome, trial, member]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,92 @@
+"""The files in which runs and sweeps hand over their results."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple
+from pathlib import Path
+
+from evoarena.api.results import CHAMPION_FILE, FRONT_FOLDER, FRONT_TABLE, Finalist, Run
+from evoarena.bots.bot import bot_file_text
+from evoarena.common.errors import InputError
+from evoarena.common.text import write_atomically
+
+MEASURES = ("score", "score_low", "score_high", "frag_ratio", "frag_ratio_low", "frag_ratio_high")
+
+_FORMULA_SIGNS = ("=", "+", "-", "@")
+
+
+def write_results(run: Run) -> None:
+    champion, *_ = run.finalists
+    _write_bot(run.folder / CHAMPION_FILE, champion, "The champion", run)
+    for finalist in run.finalists:
+        if finalist.side:
+            _write_bot(finalist.file, finalist, f"The best of the {finalist.side} population", run)
+    if champion.objectives:
+        _write_front(run)
+
+
+def measures_of(finalist: Finalist) -> list[object]:
+    """The cells under `MEASURES`."""
+    return [
+        *astuple(finalist.strength),
+        *(astuple(finalist.frag_ratio) if finalist.frag_ratio else [None] * 3),
+    ]
+
+
+def write_csv(path: Path, heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    text = io.StringIO()
+    csv.writer(text).writerows([_cell(value) for value in row] for row in [heading, *rows])
+    write_file(path, text.getvalue())
+
+
+def write_file(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(exist_ok=True)
+        write_atomically(path, text.encode(errors="backslashreplace"))
+    except OSError as error:
+        raise InputError(
+            f"{path}: cannot be written ({error.strerror}). Mend that, then resume the run."
+        ) from error
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would take text such as -deaths for a formula of its own, unless an apostrophe leads."""
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA_SIGNS) else value
+
+
+def _write_front(run: Run) -> None:
+    """An earlier, shorter search may have had a larger front, whose last files go."""
+    files = {finalist.file for finalist in run.finalists}
+    for path in (run.folder / FRONT_FOLDER).glob("*.bot"):
+        if path not in files and path.stem.isdigit() and not _is_from(run, path):
+            path.unlink()
+    for finalist in run.finalists:
+        _write_bot(finalist.file, finalist, "On the Pareto front", run)
+    rows = (
+        [
+            one.file.relative_to(run.folder).as_posix(),
+            *one.objectives.values(),
+            one.fitness,
+            *measures_of(one),
+        ]
+        for one in run.finalists
+    )
+    write_csv(run.folder / FRONT_TABLE, ["file", *run.finalists[0].objectives, "fitness", *MEASURES], rows)
+
+
+def _write_bot(path: Path, finalist: Finalist, title: str, run: Run) -> None:
+    """Resuming a finished run leaves the file alone, in case its owner has edited it."""
+    heading = (
+        f"# {title} after {run.generations} generations ({run.digest[:12]}).\n"
+        "# Edit a copy: taking the run further replaces this file.\n"
+    )
+    if not _is_from(run, path):
+        write_file(path, heading + bot_file_text(finalist.bot))
+
+
+def _is_from(run: Run, path: Path) -> bool:
+    try:
+        return run.digest[:12].encode() in path.read_bytes()
+    except OSError:
+        return False

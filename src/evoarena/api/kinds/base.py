@@ -1,0 +1,68 @@
+"""The keys that every experiment has, and what each kind must add to make a run of them."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field
+
+from evoarena.bots.bot import Bot
+from evoarena.bots.skill import Skill
+from evoarena.common.settings import Settings
+from evoarena.engine.rulebook import Mode
+from evoarena.evolution import Optimiser, SearchSettings, VectorSettings
+from evoarena.experiments import ChampionSettings, Formula, Judges, Plan, StopSettings
+from evoarena.judges import MatchSettings
+from evoarena.match.stage import Stage
+from evoarena.rules import Rules
+from evoarena.workers import Threads
+
+MAX_SEED = 2**63 - 1
+
+
+class Experiment(Settings):
+    preset: ClassVar[str]  # what a file extends unless it says otherwise
+    mode: ClassVar[Mode]
+    statistics: ClassVar[Mapping[str, str]]  # that formulas may use, with their meanings
+
+    version: Literal[1] = Field(default=1, description="Of this file's format.")
+    brain: str = Field(description="What evolves: a tree, or the parameters of native. It decides the keys.")
+    map: str = Field(description="A bundled name, a file, archive.pk3:name or openarena:name.")
+    rules: str | None = Field(
+        default=None, description="openarena, ut2004 or a rule file. Without it, the map's own."
+    )
+    seed: int = Field(default=1, ge=0, le=MAX_SEED, description="The same seed gives the same run.")
+    fitness: str = Field(description="A formula over one match's statistics; higher is better.")
+    match: MatchSettings
+    skill: Skill = Skill()
+    search: SearchSettings | VectorSettings
+    stop: StopSettings = StopSettings()
+    champion: ChampionSettings = ChampionSettings()
+
+    def plan(self, where: Mapping[str, str]) -> Plan:
+        """`where` says for each key where it was set, for the errors in its formulas."""
+        fitness = Formula(self.fitness, self.statistics, where["fitness"])
+        return Plan(self.seed, self.match.trials, fitness, self.stop, self.champion)
+
+    @property
+    @abstractmethod
+    def rivals(self) -> int:
+        """How many players or teams compete for the win in a match."""
+
+    @abstractmethod
+    def optimiser(self, rules: Rules) -> Optimiser[Any]: ...
+
+    @abstractmethod
+    def judges(self, stage: Stage, opponent: Bot, workers: Threads) -> Judges[Any]: ...
+
+    def canonical(self, genome: Any) -> Any:
+        """The simplest form that plays the same."""
+        return genome
+
+    @abstractmethod
+    def bot_from(self, data: Any, name: str, rules: Rules) -> Bot:
+        """From a stored genome. This needs no optimiser, and so none of their libraries."""
+
+    @abstractmethod
+    def matches_for(self, generation: Sequence[Any]) -> int:
+        """How many matches it takes to judge these stored genomes, which are in canonical form."""

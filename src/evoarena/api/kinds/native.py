@@ -1,0 +1,104 @@
+"""Experiments that evolve the parameters of `native` for team deathmatch."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from evoarena.api.kinds.base import Experiment
+from evoarena.bots.bot import Bot
+from evoarena.bots.native import DEFAULT_GENES, NativeBrain, parameters_from
+from evoarena.engine.rulebook import Mode
+from evoarena.evolution import Optimiser, VectorSettings, vector_optimiser
+from evoarena.evolution.populations import Populations, Sided, seed_of_side
+from evoarena.experiments import Formula, Judges, Plan
+from evoarena.judges import (
+    SIDES,
+    TEAM_STATISTICS,
+    EndlessJudge,
+    Fixture,
+    Formation,
+    TeamGenome,
+    TeamJudge,
+    TeamMatchSettings,
+    TeamSettings,
+)
+from evoarena.judges.lineups import line_ups
+from evoarena.match.stage import Stage
+from evoarena.rules import Rules
+from evoarena.workers import Threads
+
+
+class NativeExperiment(Experiment):
+    preset = "team"
+    mode = Mode.TEAM
+    statistics = TEAM_STATISTICS
+
+    match: TeamMatchSettings = TeamMatchSettings()
+    search: VectorSettings = VectorSettings()
+    team: TeamSettings = TeamSettings()
+
+    @model_validator(mode="after")
+    def _refuse_two_fronts(self) -> Self:
+        if self.team.scheme == "both" and self._objectives:
+            raise ValueError(
+                'the scheme "both" compares two champions, and the method "nsga2" gives a whole front. '
+                "Choose another team.scheme or another search.method."
+            )
+        return self
+
+    def plan(self, where: Mapping[str, str]) -> Plan:
+        objectives = (Formula(text, self.statistics, where["search.objectives"]) for text in self._objectives)
+        return replace(super().plan(where), objectives=tuple(objectives))
+
+    @property
+    def rivals(self) -> int:
+        return self.match.teams
+
+    def optimiser(self, rules: Rules) -> Optimiser[Any]:
+        start = DEFAULT_GENES * (self.match.team_size if self.team.scheme == "mixed" else 1)
+        if self.team.scheme == "both":
+            return Populations(
+                {side: vector_optimiser(self.search, seed_of_side(self.seed, side), start) for side in SIDES}
+            )
+        return vector_optimiser(self.search, self.seed, start, max(len(self._objectives), 1))
+
+    def judges(self, stage: Stage, opponent: Bot, workers: Threads) -> Judges[TeamGenome]:
+        """Finalists play as whole teams against the opponent, in matches of a fixed length."""
+        match, formation = self.match, self._formation
+        training = Fixture(
+            stage, formation, opponent, self.skill, match.seconds, match.overtime, match.strafe, self._bot_of
+        )
+        alone = replace(training, formation=Formation("cr-team", match.teams, match.team_size), overtime=0)
+        # Two champions share their test only if that leaves a team of the opponent to measure them against.
+        shared = formation.scheme == "both" and match.teams > len(SIDES)
+        return Judges(
+            search=EndlessJudge(training) if match.endless else TeamJudge(training, workers),
+            choose=TeamJudge(alone, workers),
+            test=TeamJudge(replace(training, overtime=0) if shared else alone, workers),
+        )
+
+    def bot_from(self, data: Any, name: str, rules: Rules) -> Bot:
+        return self._bot_of(tuple(data["genome"] if self.team.scheme == "both" else data), name)
+
+    def matches_for(self, generation: Sequence[Any]) -> int:
+        """An endless match counts as the independent ones that it stands in for."""
+        formation = self._formation
+        if not (formation.together or self.match.endless):
+            return len(set(map(tuple, generation))) * self.match.trials
+        sides = [data["side"] if formation.scheme == "both" else "" for data in generation]
+        return len(line_ups(formation.rotas(sides, seed=0, shift=0))) * self.match.trials
+
+    @property
+    def _objectives(self) -> list[str]:
+        return self.search.objectives if self.search.method == "nsga2" else []
+
+    @property
+    def _formation(self) -> Formation:
+        return Formation(self.team.scheme, self.match.teams, self.match.team_size, self.team.coevolve)
+
+    def _bot_of(self, genome: TeamGenome, name: str = "candidate") -> Bot:
+        genes, count = genome.genome if isinstance(genome, Sided) else genome, len(DEFAULT_GENES)
+        members = tuple(parameters_from(genes[at : at + count]) for at in range(0, len(genes), count))
+        return Bot(name, NativeBrain(members, self.team.report_delay if self.team.communication else None))

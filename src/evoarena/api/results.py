@@ -1,0 +1,109 @@
+"""What a finished run has found, read from its store."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from evoarena import experiments
+from evoarena.api.estimates import Ratio, ratio_of
+from evoarena.api.kinds import Experiment
+from evoarena.bots.bot import Bot
+from evoarena.experiments import Outcome, Plan
+from evoarena.match.statistics import Score, score_of
+from evoarena.rules import Rules
+from evoarena.store import RunStore
+
+CHAMPION_FILE = "champion.bot"
+FRONT_FOLDER = "front"
+FRONT_TABLE = "front.csv"
+
+
+@dataclass(frozen=True)
+class Finalist:
+    """A bot that a run chose, as measured on seeds that took no part in the search or in the choice."""
+
+    file: Path
+    bot: Bot
+    side: str  # its population under the scheme `both`, else empty
+    fitness: float
+    objectives: dict[str, float]  # by formula; empty unless the search had several
+    strength: Score  # against the opponent
+    frag_ratio: Ratio | None  # a player's frags over an opponent's, in team matches in which those had any
+    statistics: dict[str, float]  # means for one player and one match
+
+
+@dataclass(frozen=True)
+class Run:
+    """A finished run."""
+
+    folder: Path
+    generations: int
+    stopped_by: str
+    opponent: str
+    par: float  # the score of a bot that is just as good as the opponent
+    finalists: list[Finalist]  # the champion first
+    training_matches: int
+    test_matches: int
+    digest: str
+
+    @property
+    def champion(self) -> Bot:
+        return self.finalists[0].bot
+
+    @property
+    def strength(self) -> Score:
+        return self.finalists[0].strength
+
+    @property
+    def frag_ratio(self) -> Ratio | None:
+        return self.finalists[0].frag_ratio
+
+    @property
+    def statistics(self) -> dict[str, float]:
+        return self.finalists[0].statistics
+
+
+def run_from(store: RunStore, outcome: Outcome[Any], settings: Experiment, plan: Plan, rules: Rules) -> Run:
+    """The genomes of `outcome` are plain data."""
+    finalists = []
+    for number, one in enumerate(outcome.finalists, start=1):
+        file = store.folder / _file_name(number, one.side, plan)
+        bot = settings.bot_from(one.genome, str(store.folder if number == 1 else file), rules)
+        finalists.append(_measured(one, file, bot, plan))
+    return Run(
+        folder=store.folder,
+        generations=outcome.generations,
+        stopped_by=outcome.stopped_by,
+        opponent=settings.match.opponent,
+        par=1 / settings.rivals,
+        finalists=finalists,
+        training_matches=sum(settings.matches_for(one.canonical) for one in store.generations()),
+        test_matches=settings.champion.test_matches,
+        digest=outcome.digest,
+    )
+
+
+def _file_name(number: int, side: str, plan: Plan) -> str:
+    if plan.objectives:
+        return f"{FRONT_FOLDER}/{number:02}.bot"
+    return f"{side}.bot" if side else CHAMPION_FILE
+
+
+def _measured(tested: experiments.Finalist[Any], file: Path, bot: Bot, plan: Plan) -> Finalist:
+    """Mates share a match, so it is the matches that are independent."""
+    by_match = {
+        name: values.reshape(len(values), -1).mean(axis=1).tolist()
+        for name, values in tested.statistics.items()
+    }
+    return Finalist(
+        file=file,
+        bot=bot,
+        side=tested.side,
+        fitness=tested.fitness,
+        objectives={one.text: value for one, value in zip(plan.objectives, tested.objectives, strict=False)},
+        strength=score_of(by_match["win"]),
+        frag_ratio=ratio_of(by_match["frags"], by_match.get("opponent_frags", [])),
+        statistics={name: float(np.mean(values)) for name, values in by_match.items()},
+    )

@@ -1,0 +1,49 @@
+"""Writing an experiment file that sets and explains every key."""
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from evoarena.api.experiment import load_experiment
+from evoarena.common.errors import InputError
+from evoarena.common.settings import Settings, choices_of
+from evoarena.maps import bundled_maps, load_level
+
+_HEADING = ["# An evoarena experiment. Run it with: evoarena evolve THIS_FILE", ""]
+_EXAMPLES = {"rules": "openarena", "minutes": 10, "target_fitness": 5, "stagnation": 20}
+_SWEEP = [
+    "# To compare settings, list their values. Each combination is run with each seed.",
+    "# [sweep]",
+    "# seeds = 5",
+    "# mutation = [0.1, 0.5]",
+    "",
+]
+
+
+def write_experiment(path: Path, preset: str, map: str | None) -> None:
+    if map is not None:
+        load_level(map)
+        # A path in the file starts from the file's own folder.
+        is_path = map.lower() not in bundled_maps() and not map.lower().startswith("openarena:")
+        map = str(Path(map).absolute()) if is_path and path.parent != Path() else map
+    settings = load_experiment(preset, {} if map is None else {"map": map}).settings
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write("\n".join([*_HEADING, *_lines(settings, settings.statistics), *_SWEEP]))
+    except OSError as error:
+        raise InputError(f"{path}: cannot be created ({error.strerror}). Give another name.") from error
+
+
+def _lines(settings: Settings, statistics: Mapping[str, str]) -> Iterator[str]:
+    for key, value in settings:
+        if isinstance(value, Settings):
+            yield from (f"[{key}]", "", *_lines(value, statistics))
+            continue
+        field = type(settings).model_fields[key]
+        yield f"# {field.description}"
+        if key == "fitness":
+            yield from (f"#   {name:15} {meaning}" for name, meaning in statistics.items())
+        if len(choices := choices_of(field.annotation)) > 1:
+            yield f"# One of: {', '.join(choices)}."
+        shown = json.dumps(_EXAMPLES[key] if value is None else value, ensure_ascii=False)
+        yield from (f"# {key} = {shown}" if value is None else f"{key} = {shown}", "")

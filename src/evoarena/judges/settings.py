@@ -1,0 +1,76 @@
+"""The tables of an experiment that say what matches to play."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from evoarena.bots.native import MAX_REPORT_DELAY
+from evoarena.common.settings import Settings
+from evoarena.engine.rulebook import MAX_PLAYERS
+from evoarena.judges.lineups import Scheme
+from evoarena.match.playing import MAX_SECONDS
+
+_OPPONENT = "Whom to play: hunter, native, a bot file or a run folder."
+
+
+class MatchSettings(Settings):
+    opponent: str = Field(default="hunter", description=_OPPONENT)
+    seconds: float = Field(
+        default=90, ge=1, le=MAX_SECONDS, description="The length of a match, in game time."
+    )
+    trials: int = Field(default=1, ge=1, le=10_000, description="Matches for each genome in each generation.")
+    strafe: bool = Field(
+        default=True, description="Whether trees and hunter strafe in a fight. native goes by its parameters."
+    )
+
+
+class DeathmatchSettings(MatchSettings):
+    opponents: int = Field(
+        default=1, ge=1, le=MAX_PLAYERS - 1, description="How many of the opponent, each for itself."
+    )
+
+
+class TeamMatchSettings(MatchSettings):
+    opponent: str = Field(default="native", description=_OPPONENT)
+    team_size: int = Field(default=2, ge=1, le=8, description="Players in each team, 1 to 8.")
+    teams: int = Field(
+        default=2, ge=2, le=4, description=f"Teams in a match, 2 to 4, with at most {MAX_PLAYERS} players."
+    )
+    overtime: float = Field(
+        default=0,
+        ge=0,
+        le=MAX_SECONDS,
+        description="In training, play on to the end of that life for at most this many seconds.",
+    )
+    endless: bool = Field(
+        default=False, description="Train in one match that never ends, in place of independent ones."
+    )
+
+    @model_validator(mode="after")
+    def _refuse_a_crowd(self) -> Self:
+        if self.teams * self.team_size > MAX_PLAYERS:
+            raise ValueError(
+                f"{self.teams} teams of {self.team_size} are more than {MAX_PLAYERS} players. "
+                "Lower teams or team_size."
+            )
+        return self
+
+
+class TeamSettings(Settings):
+    scheme: Scheme = Field(default="cr-team", description="How chromosomes make up a team.")
+    coevolve: bool = Field(default=False, description="Train against each other, not against the opponent.")
+    communication: bool = Field(
+        default=False, description="Whether the evolving mates report enemies and claim items."
+    )
+    report_delay: float = Field(
+        default=0.5, ge=0, le=MAX_REPORT_DELAY, description="Seconds until a mate hears a report."
+    )
+
+    @model_validator(mode="after")
+    def _refuse_both_in_coevolution(self) -> Self:
+        if self.scheme == "both" and self.coevolve:
+            raise ValueError(
+                'the scheme "both" fields one team of each population, and coevolve fills all from one. '
+                "Choose another scheme, or set coevolve = false."
+            )
+        return self

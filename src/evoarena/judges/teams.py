@@ -1,0 +1,145 @@
+"""Judging the parameters of `native` by team deathmatches in the simulator."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.bots.bot import Bot
+from evoarena.bots.skill import Skill
+from evoarena.evolution import Chromosome
+from evoarena.evolution.populations import Sided, side_of
+from evoarena.judges.lineups import Formation, Placing, Rota, line_ups
+from evoarena.match.playing import Entrant, MatchSpec
+from evoarena.match.relay import Lane, Relay
+from evoarena.match.stage import Stage
+from evoarena.match.statistics import STATISTICS, statistics_of
+from evoarena.workers import Threads
+
+TEAM_STATISTICS = STATISTICS | {
+    "opponent_frags": "mean frags of a player of the fixed opponent meanwhile; 0 if there is none"
+}
+
+TeamGenome = Chromosome | Sided[Chromosome]
+
+
+class _Turn(NamedTuple):
+    genome: int
+    trial: int
+    member: int  # as which the first seat of its post is counted
+
+
+# Where a stint's statistics go, as [genome, trial, member], and their values.
+_Entry = tuple[tuple[int, int, int], list[float]]
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """What all the matches of a judge have in common."""
+
+    stage: Stage
+    formation: Formation
+    opponent: Bot  # in every seat that no genome takes
+    skill: Skill
+    seconds: float
+    overtime: float
+    strafe: bool
+    bot_of: Callable[[TeamGenome], Bot]
+
+    def spec(self, bots: Mapping[int, Bot], seed: int) -> MatchSpec:
+        """`bots` are those of the evolving seats."""
+        size, skill = self.formation.team_size, self.opponent.skill or self.skill
+        entrants = tuple(
+            Entrant(bots[seat], seat // size, self.skill)
+            if seat in bots
+            else Entrant(self.opponent, seat // size, skill)
+            for seat in range(self.formation.teams * size)
+        )
+        return MatchSpec(self.stage, entrants, seed, self.seconds, strafe=self.strafe)
+
+
+class TeamJudge:
+    """Independent matches, side by side. The evolving teams move on by one team's seats in each trial."""
+
+    statistics = tuple(TEAM_STATISTICS)
+    repeatable = True
+    remembers = False
+
+    def __init__(self, fixture: Fixture, workers: Threads) -> None:
+        self._fixture = fixture
+        self._workers = workers
+        self.together = fixture.formation.together
+
+    def judge(self, genomes: Sequence[TeamGenome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
+        formation, sides = self._fixture.formation, list(map(side_of, genomes))
+        bots = list(map(self._fixture.bot_of, genomes))
+        jobs = (
+            (placings, trial, seed)
+            for trial, seed in enumerate(seeds)
+            for placings in line_ups(formation.rotas(sides, seed, shift=trial))
+        )
+        matches = self._workers.map(lambda job: self._play(bots, *job), jobs)
+        return _tables((entry for match in matches for entry in match), len(bots), len(seeds), formation)
+
+    def _play(self, bots: list[Bot], placings: list[Placing], trial: int, seed: int) -> list[_Entry]:
+        fixture = self._fixture
+        seated = {seat: bots[placing.genome] for placing in placings for seat in placing.seats}
+        lanes = [
+            Lane(seats, iter([(_Turn(genome, trial, member), bots[genome])]))
+            for genome, seats, member, counts in placings
+            if counts
+        ]
+        with fixture.stage.borrow_routes() as routes:
+            return list(_entries(Relay(fixture.spec(seated, seed), fixture.overtime, routes), lanes, seated))
+
+
+class EndlessJudge:
+    """One match for the whole search, in which genomes take over from each other. It has the first seed."""
+
+    statistics = tuple(TEAM_STATISTICS)
+    repeatable = together = remembers = True
+
+    def __init__(self, fixture: Fixture) -> None:
+        self._fixture = fixture
+        self._relay: Relay | None = None
+
+    def judge(self, genomes: Sequence[TeamGenome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
+        fixture, sides = self._fixture, list(map(side_of, genomes))
+        bots = list(map(fixture.bot_of, genomes))
+        trials = [fixture.formation.rotas(sides, seed, shift=0) for seed in seeds]
+        seated = {seat: bots[one.genome] for one in line_ups(trials[0])[0] for seat in one.seats}
+        self._relay = self._relay or Relay(fixture.spec(seated, seeds[0]), fixture.overtime)
+        lanes = [lane for rotas in zip(*trials, strict=True) for lane in _lanes(rotas, bots)]
+        return _tables(_entries(self._relay, lanes, seated), len(bots), len(seeds), fixture.formation)
+
+
+def _lanes(rotas: Sequence[Rota], bots: list[Bot]) -> list[Lane[_Turn]]:
+    """`rotas` are the same posts' in each trial. Whichever post comes free first takes the next genome."""
+    queue = (
+        (_Turn(genome, trial, rota.member), bots[genome])
+        for trial, rota in enumerate(rotas)
+        for genome in rota.genomes
+    )
+    return [Lane(seats, queue) for seats in rotas[0].posts]
+
+
+def _entries(relay: Relay, lanes: list[Lane[_Turn]], evolving: Mapping[int, Bot]) -> Iterator[_Entry]:
+    opponents = [seat for seat in range(len(relay.spec.entrants)) if seat not in evolving]
+    rank_in_post = {seat: rank for lane in lanes for rank, seat in enumerate(lane.seats)}
+    for stint in relay.play(lanes):
+        frags = stint.result.tallies["frags"].tolist()
+        counted = statistics_of(stint.seat, relay.spec, stint.result)
+        counted["opponent_frags"] = sum(frags[seat] for seat in opponents) / max(len(opponents), 1)
+        genome, trial, member = stint.label
+        yield (genome, trial, member + rank_in_post[stint.seat]), [counted[name] for name in TEAM_STATISTICS]
+
+
+def _tables(
+    entries: Iterable[_Entry], genomes: int, trials: int, formation: Formation
+) -> dict[str, NDArray[np.float64]]:
+    table = np.full((genomes, trials, formation.members, len(TEAM_STATISTICS)), np.nan)
+    for place, values in entries:
+        table[place] = values
+    return {name: table[..., column] for column, name in enumerate(TEAM_STATISTICS)}
