@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from evoarena.common.errors import InputError
 from evoarena.common.settings import check
@@ -134,6 +135,21 @@ def test_cma_es_favours_its_mean_which_is_nearer_the_optimum_than_its_samples():
     (mean,) = optimiser.favourites()
     distances = np.linalg.norm(np.array([mean, *optimiser.ask()]) - 0.7, axis=1)
     assert distances.argmin() == 0
+
+
+def test_cma_es_stays_at_a_bound_that_is_only_a_little_better_than_the_rest():
+    optimiser, noise = make("cmaes", genes=(1.0,) * 20, start="defaults"), np.random.default_rng(1)
+    for _ in range(20):
+        tell(optimiser, noise.normal(np.sum(optimiser.ask(), axis=1), 1))
+    assert np.mean(optimiser.favourites()) > 0.95
+
+
+def test_cma_es_gives_the_same_genes_on_any_number_of_threads():
+    found = []
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            found.append(climb(make("cmaes", genes=(0.5,) * 160), 3).ask())
+    assert found[0] == found[1]
 
 
 def test_nsga2_spreads_along_the_front():

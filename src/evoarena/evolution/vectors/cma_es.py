@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from evoarena.evolution.vectors.genes import Chromosome, clipped
 from evoarena.evolution.vectors.replayed import ReplayedSearch
 from evoarena.evolution.vectors.search import Means
 
-# A sample out of bounds is clipped at once. With dozens of genes and some near a bound, nearly every
-# sample is out, so the library's 100 further draws would cost much time and seldom help.
+# The Gaussian may reach this far beyond a gene's range, and a sample there plays as the bound. If it were
+# told the clipped samples, each generation would push it away from the bounds, where best values often lie.
+_MARGIN = 0.5
+
+# With dozens of genes, the library's 100 further draws for a sample beyond the margin would seldom help.
 _REDRAWS = 0
 
 
@@ -27,17 +31,19 @@ class CmaEs(ReplayedSearch):
         self._cma = self._module("cmaes").CMA(
             mean=np.array(self._start if settings.start == "defaults" else [0.5] * length),
             sigma=settings.spread,
-            bounds=np.array([[0.0, 1.0]] * length),
+            bounds=np.array([[-_MARGIN, 1 + _MARGIN]] * length),
             n_max_resampling=_REDRAWS,
             seed=seed,
             population_size=settings.population,
         )
-        return self._samples()
+        return self._step([])
 
     def _step(self, means: Means) -> list[Chromosome]:
-        costs = [-objectives[0] for objectives in means]
-        self._cma.tell(list(zip(np.array(self._population), costs, strict=True)))
-        return self._samples()
-
-    def _samples(self) -> list[Chromosome]:
-        return [clipped(self._cma.ask()) for _ in range(self._settings.population)]
+        """On one thread, since the rounding of large matrices depends on how their work is shared."""
+        with threadpool_limits(1, "blas"):
+            if means:
+                self._cma.tell(
+                    [(x, -objectives[0]) for x, objectives in zip(self._samples, means, strict=True)]
+                )
+            self._samples: list[np.ndarray] = [self._cma.ask() for _ in range(self._settings.population)]
+        return list(map(clipped, self._samples))

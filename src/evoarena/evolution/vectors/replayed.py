@@ -60,7 +60,6 @@ class ReplayedSearch(VectorSearch):
         if self._hashes[-1] != hashes[generation - 1]:
             raise InputError(
                 f"This run cannot be resumed here: generation {generation} came out differently when it was "
-                f"rebuilt. It was probably made with another version of {self.library} or NumPy, another "
-                "OPENBLAS_NUM_THREADS, or on another kind of machine. "
-                "Resume it as and where it was made, or start a new run."
+                f"rebuilt. It was probably made with another version of {self.library} or NumPy, "
+                "or on another kind of machine. Resume it as and where it was made, or start a new run."
             )
