@@ -4,6 +4,7 @@ import functools
 from dataclasses import astuple
 
 from evoarena.bots.bot import Bot, parse_bot
+from evoarena.bots.native import PARAMETERS, NativeBrain
 from evoarena.bots.skill import Skill
 from evoarena.compiled.vectors import Vec, unit
 from evoarena.engine.body import Command
@@ -31,6 +32,12 @@ def stage_of(place, rules="openarena", mode=Mode.DEATHMATCH):
 
 def tree_bot(text):
     return parse_bot(text, "test", "test")
+
+
+def native_bot(report_delay=None, **parameters):
+    assert parameters.keys() <= PARAMETERS.keys()
+    values = tuple(float(parameters.get(name, one.default)) for name, one in PARAMETERS.items())
+    return Bot("native", NativeBrain((values,), report_delay))
 
 
 def cell(column, row_from_south=0, z=0.0):
@@ -63,7 +70,8 @@ class Sandbox(Match):
         starts = [start if isinstance(start, tuple) else (start, EAST) for start in starts]
         seats = zip(bots or [None] * len(starts), teams or range(len(starts)), starts, strict=True)
         entrants = tuple(Entrant(bot, team, skill or Skill(), start, rays) for bot, team, start in seats)
-        super().__init__(MatchSpec(self.stage, entrants, seed, 3600, strafe=strafe, log_size=20_000))
+        spec = MatchSpec(self.stage, entrants, seed, 3600, strafe=strafe, log_size=20_000, diaries=True)
+        super().__init__(spec)
         for who in range(len(starts)):
             self.body(who).timer_ms = 0
         self.advance(12 if settle else 0)
@@ -78,6 +86,9 @@ class Sandbox(Match):
 
     def memory(self, who=0):
         return self.state.seats[who].mind.memory
+
+    def plan(self, who=0):
+        return self.state.seats[who].plan
 
     def weapon(self, name):
         return list(self.stage.venue.rules.weapons).index(name)

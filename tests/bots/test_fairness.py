@@ -6,7 +6,7 @@ import random
 
 import pytest
 from pytest import approx
-from sandbox import EAST, HALL, HUNTER, NORTH, WEST, Sandbox, cell, tree_bot
+from sandbox import EAST, HALL, HUNTER, NORTH, WEST, Sandbox, cell, native_bot, tree_bot
 
 from evoarena.bots.bot import Bot
 from evoarena.bots.skill import Skill
@@ -28,12 +28,19 @@ WARY = tree_bot(
 
 def thoughts(bot, place, enemy_start, enemy_bot):
     box = Sandbox(place, cell(0, 2), enemy_start, bots=[bot, enemy_bot], settle=False)
-    return [box.advance(5) and (bytes_of(box.memory()), box.world.players[0].command) for _ in range(80)]
+    minds = [box.advance(5) and (bytes_of(box.memory()), box.world.players[0].command) for _ in range(80)]
+    return minds, box.diary(0).tolist()
 
 
 def brains():
     rng, language = random.Random(1), bot_language(["railgun"])
-    return [HUNTER, WARY, *(Bot("", random_tree(language, rng, 6)) for _ in range(12))]
+    return [
+        HUNTER,
+        WARY,
+        native_bot(),
+        native_bot(report_delay=0),
+        *(Bot("", random_tree(language, rng, 6)) for _ in range(12)),
+    ]
 
 
 @pytest.mark.parametrize("bot", brains())
@@ -126,9 +133,10 @@ def test_an_item_taken_in_sight_is_expected_back_on_time():
     assert box.memory().beliefs[0].back_at == approx(box.world.item_returns[0], abs=100)
 
 
+@pytest.mark.parametrize("bot", [HUNTER, native_bot()])
 @pytest.mark.parametrize("rate", [90, 540])
-def test_no_turn_is_faster_than_the_turn_rate(rate):
-    box = Sandbox("duel", cell(9, 18), cell(15, 18), bots=[HUNTER] * 2, skill=Skill(turn_rate=rate))
+def test_no_turn_is_faster_than_the_turn_rate(rate, bot):
+    box = Sandbox("duel", cell(9, 18), cell(15, 18), bots=[bot] * 2, skill=Skill(turn_rate=rate))
     box.inventory(0).health = 10_000
     looks = box.track(120, lambda body: body.look)
     turns = [math.degrees(math.acos(min(dot(a, b), 1))) * 20 for a, b in itertools.pairwise(looks)]

@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 
 import numpy as np
-from sandbox import HUNTER, spec_of
+from sandbox import HUNTER, native_bot, spec_of
 
 from evoarena import InputError
 from evoarena.engine.rulebook import Mode
@@ -39,7 +39,7 @@ def test_a_damaged_map_is_refused_or_plays_within_every_bound(tmp_path, monkeypa
             stage = Stage(damaged(level, rng), rules, Mode.DEATHMATCH)
         except InputError:
             continue
-        events = play_match(spec_of(stage, [HUNTER] * 4, seconds=30, log_size=10_000)).events
+        events = play_match(spec_of(stage, [HUNTER, native_bot()] * 2, seconds=30, log_size=10_000)).events
         assert all(np.isfinite(events["position"][axis]).all() for axis in "xyz")
         played += 1
     assert played > 50

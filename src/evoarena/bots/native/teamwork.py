@@ -87,7 +87,7 @@ def watch_mates(mind: Mind, plan: Plan) -> None:
     percept = mind.percept
     for mate in range(percept.player_count):
         contact, report = percept.players[mate], percept.reports[mate]
-        if contact.is_enemy:
+        if contact.is_enemy or mate == percept.seat:
             continue
         if contact.whereabouts != ABSENT:
             area = position_of(mind, FIRST_ITEM + contact.whereabouts)
