@@ -7,6 +7,7 @@ import numpy as np
 
 from evoarena.bots.mind import ABSENT, DECISION_MS
 from evoarena.bots.native.plan import Moment, Reason, State, Task
+from evoarena.bots.native.wording import state_text
 from evoarena.compiled.records import as_numpy, zeros
 from evoarena.engine.shapes import floats
 from evoarena.engine.world import EventKind
@@ -87,7 +88,7 @@ class Conduct:
         return self.changes(self.at["enemy"], self.sees & lives_on, self.sees & mask)
 
 
-def _fetching_a_mate_s_health(c, within):
+def _taking_its_health(c, within):
     items = c.landmarks[c.at["errand"]]
     is_health = np.array([item.kind == "health" for item in c.rules.items.values()])[items["type"]]
     is_near = np.linalg.norm(floats(items["position"]) - c.position[c.mates], axis=2) < within
@@ -118,13 +119,13 @@ def _watch_changes(c):
 
 STATISTICS = {
     **{
-        f"seconds in {state.name.title().replace('_', '')}": lambda c, state=state: c.seconds(c.within(state))
+        f"seconds in {state_text(state)}": lambda c, state=state: c.seconds(c.within(state))
         for state in State
     },
     "seconds helping a mate": lambda c: c.seconds(c.doing(Task.HELPING)),
     "distance from the mate": lambda c: mean(c.mate_distance[c.with_mate]),
-    "seconds fetching health within 1000 units of a weaker mate": lambda c: _fetching_a_mate_s_health(c, 1000),
-    "seconds fetching health within 400 units of a weaker mate": lambda c: _fetching_a_mate_s_health(c, 400),
+    "seconds fetching health within 1000 units of a weaker mate": lambda c: _taking_its_health(c, 1000),
+    "seconds fetching health within 400 units of a weaker mate": lambda c: _taking_its_health(c, 400),
     "seconds retreating from an enemy with another target": _fleeing_the_unaware,
     "pickups": lambda c: c.pickups(),
     "weapons picked up": lambda c: c.pickups(kinds=("weapon",)),

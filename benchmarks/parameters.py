@@ -16,7 +16,7 @@ from evoarena.api.places import load_place
 from evoarena.bots.bot import Bot
 from evoarena.bots.native import PARAMETERS, NativeBrain
 from evoarena.bots.skill import Skill
-from evoarena.engine.rulebook import TICK_MS, Mode
+from evoarena.engine.rulebook import Mode
 from evoarena.experiments import Purpose, seeds_for
 from evoarena.match.playing import Entrant, Match, MatchSpec
 from evoarena.match.stage import Stage
@@ -24,7 +24,8 @@ from evoarena.workers import Threads
 
 MORE, LESS = 1, -1
 SECONDS = 90
-RARE = {"share_distance": 3, "share_health_gap": 3, "dodge_chance": 6, "follow_distance": 2}  # times the matches
+# Occasions for these are rare, so they get so many times the matches.
+RARE = {"share_distance": 3, "share_health_gap": 3, "dodge_chance": 6, "follow_distance": 2}
 
 PREDICTIONS = {
     "help_weapon_power": (LESS, "seconds helping a mate"),
@@ -77,7 +78,7 @@ def observe(stage: Stage, name: str, value: float, seed: int) -> float:
     spec = MatchSpec(stage, entrants, seed, SECONDS, log_size=20_000, diaries=True)
     with stage.borrow_routes() as routes:
         match = Match(spec, routes)
-        match.advance(SECONDS * 1000 // TICK_MS)
+        match.finish()
     return STATISTICS[PREDICTIONS[name][1]](Conduct(spec, match))
 
 

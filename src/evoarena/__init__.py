@@ -8,9 +8,20 @@ if TYPE_CHECKING:
     from evoarena.api.evolving import evolve, resume
     from evoarena.api.matches import compare, play
     from evoarena.api.places import check_map
+    from evoarena.api.sweeping import resume_sweep, sweep
     from evoarena.common.errors import InputError
 
-__all__ = ["InputError", "check_map", "compare", "evolve", "load_bot", "play", "resume"]
+__all__ = [
+    "InputError",
+    "check_map",
+    "compare",
+    "evolve",
+    "load_bot",
+    "play",
+    "resume",
+    "resume_sweep",
+    "sweep",
+]
 
 # Imported on first use, so that the command line starts at once.
 _HOMES = {
@@ -21,6 +32,8 @@ _HOMES = {
     "load_bot": "api.bots",
     "play": "api.matches",
     "resume": "api.evolving",
+    "resume_sweep": "api.sweeping",
+    "sweep": "api.sweeping",
 }
 
 

@@ -48,6 +48,9 @@ def test_a_bot_draws_exactly_with_itself_and_loses_with_worse_aim():
     [
         ("play hunter --mode tem", "Did you mean 'team'"),
         ("play hunter --mode team", "even number"),
+        ("play hunter hunter --mode team --teams 3", "multiple of 3"),
+        ("play hunter hunter --mode team --teams 5", "Give 2 to 4"),
+        ("play hunter hunter --teams 2", "mode 'team'"),
         ("play" + " hunter" * 17, "Give 1 to 16"),
         ("play hunter --seconds nan", "Give 1 to 36,000"),
         ("play hunter --matches 0", "Give 1 to"),
@@ -67,11 +70,12 @@ def test_show_prints_and_simplifies_a_tree():
         "text": "highestActivation(stay(0.2), turnLeft(0.3))",
         "nodes": 5,
         "skill": None,
+        "differences": [],
     }
     assert call("show", "a.bot", "--simplify").stdout == "turnLeft(1)\n# 2 nodes\n"
 
 
-@pytest.mark.parametrize("arguments", ["--help", "show hunter", "map list"])
+@pytest.mark.parametrize("arguments", ["--help", "show hunter", "show native", "map list"])
 def test_commands_that_play_nothing_load_no_compiler(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "evoarena", *arguments.split()]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr

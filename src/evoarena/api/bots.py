@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from evoarena.api.kinds import experiment_from_json
+from evoarena.api.kinds import experiment_in
 from evoarena.bots.bot import BUILT_IN, Bot, parse_bot
 from evoarena.common.errors import InputError, suggestion
 from evoarena.common.text import read_text
@@ -33,7 +33,7 @@ def _may_be_bot(path: Path) -> bool:
 
 def _champion_of(folder: Path, name: str) -> Bot:
     with RunStore.open(folder) as store:
-        settings = experiment_from_json(store.attachment("experiment"), name)
+        settings = experiment_in(store)
         rules = rules_from_json(store.attachment("rules"), name)
         outcome = read_outcome(store, lambda data: settings.bot_from(data, name, rules))
     if outcome is None:

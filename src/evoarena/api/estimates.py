@@ -35,11 +35,12 @@ def ratio_of(tops: Sequence[float], bottoms: Sequence[float]) -> Ratio | None:
     return Ratio(ratio, max(ratio - margin, 0.0), ratio + margin)
 
 
-def mean_of(values: Sequence[float]) -> Mean:
+def mean_of(values: Sequence[float], least: float = -math.inf, most: float = math.inf) -> Mean:
+    """The interval is cut off where the values cannot lie."""
     mean = statistics.fmean(values)
     if len(values) == 1:
         return Mean(mean, None, None)
-    return Mean(mean, mean - _margin(values), mean + _margin(values))
+    return Mean(mean, max(mean - _margin(values), least), min(mean + _margin(values), most))
 
 
 def _margin(values: Sequence[float]) -> float:

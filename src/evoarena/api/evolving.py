@@ -10,6 +10,7 @@ from typing import Any
 from evoarena import experiments
 from evoarena.api.experiment import read_experiment
 from evoarena.api.files import write_results
+from evoarena.api.grid import asks_for_sweep
 from evoarena.api.inputs import Inputs
 from evoarena.api.results import Run, run_from
 from evoarena.common.errors import InputError
@@ -39,7 +40,7 @@ def evolve(
 ) -> Run:
     """Run a preset or an experiment file. `changes` sets keys, as in {"map": "training", "seed": 2}."""
     file = read_experiment(str(experiment))
-    if file.is_sweep(changes or {}):
+    if asks_for_sweep(file, changes or {}):
         raise InputError(f"{experiment}: a sweep is many runs. Call evoarena.sweep in place of evolve.")
     inputs = Inputs.found_for(file.load(changes or {}))
     inputs.optimiser()  # to find what is wrong with it before anything is made
@@ -49,7 +50,7 @@ def evolve(
         stage = inputs.stage()
         folder = unused_folder(f"{file.path.stem}-{inputs.level.name}") if out is None else Path(out)
         with RunStore.create(folder, inputs.attachments()) as store, resumable(folder):
-            return _carry_on(store, inputs, stage, threads, None, progress)
+            return carry_on(store, inputs, stage, threads, None, progress)
 
 
 def resume(
@@ -62,7 +63,7 @@ def resume(
     """Take a run to its end, or on to a total of `generations`."""
     with Threads(workers) as threads, RunStore.open(Path(run), write=True) as store, resumable(store.folder):
         inputs = Inputs.kept_in(store)
-        return _carry_on(store, inputs, inputs.stage(), threads, generations, progress)
+        return carry_on(store, inputs, inputs.stage(), threads, generations, progress)
 
 
 @contextlib.contextmanager
@@ -80,7 +81,7 @@ def unused_folder(name: str) -> Path:
     )
 
 
-def _carry_on(
+def carry_on(
     store: RunStore,
     inputs: Inputs,
     stage: Stage,

@@ -70,9 +70,6 @@ class ExperimentFile:
             self.source, settings, settings.plan(where), self.path.parent, frozenset(keyed)
         )
 
-    def is_sweep(self, changes: Mapping[str, Any]) -> bool:
-        return self.sweep is not None or any(key.lower().partition(".")[0] == "sweep" for key in changes)
-
     def place(self, key: str) -> str:
         return place(self.source, self.text, tuple(key.split(".")))
 

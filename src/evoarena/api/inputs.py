@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from evoarena.api.bots import load_bot
 from evoarena.api.experiment import LoadedExperiment
-from evoarena.api.kinds import Experiment, experiment_from_json
+from evoarena.api.kinds import Experiment, experiment_in
 from evoarena.api.places import load_place
 from evoarena.bots.bot import Bot, bot_file_text, parse_bot
 from evoarena.common.errors import InputError
@@ -39,7 +39,7 @@ class Inputs:
     @classmethod
     def kept_in(cls, store: RunStore) -> Self:
         source = str(store.folder)
-        settings = experiment_from_json(store.attachment("experiment"), source)
+        settings = experiment_in(store)
         return cls(
             source,
             settings,

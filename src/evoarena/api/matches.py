@@ -2,11 +2,12 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from evoarena.api.bots import load_bot
+from evoarena.api.diaries import StateChange, state_changes
 from evoarena.api.kinds import MAX_SEED
 from evoarena.api.places import DEFAULT_MAP, load_place, mode_named
 from evoarena.bots.bot import Bot
@@ -16,7 +17,7 @@ from evoarena.compiled.records import zeros
 from evoarena.engine.rulebook import MAX_PLAYERS, Mode
 from evoarena.engine.world import Cause, Tally
 from evoarena.experiments import Purpose, seeds_for
-from evoarena.match.playing import MAX_SECONDS, Entrant, MatchSpec, play_match
+from evoarena.match.playing import MAX_SECONDS, MAX_TEAMS, Entrant, MatchSpec, play_match
 from evoarena.match.stage import Stage
 from evoarena.match.statistics import lead_of, score_of, share_of_win
 from evoarena.rules import Rules
@@ -52,6 +53,7 @@ class Played:
     players: list[PlayerTotals]
     kills_by_weapon: dict[str, int]
     pickups: dict[str, int]
+    state_changes: list[StateChange]  # of native bots in the first match, if asked for
 
 
 @dataclass(frozen=True)
@@ -73,26 +75,26 @@ def play(
     map: str | Path = DEFAULT_MAP,
     rules: str | Path | None = None,
     mode: str = "deathmatch",
+    teams: int | None = None,
     seconds: float = 90,
     matches: int = 1,
     seed: int = 1,
     strafe: bool = True,
+    why: bool = False,
     workers: int | None = None,
 ) -> Played:
-    """In team mode, the first half of the bots is one team."""
+    """In team mode, the bots are cut in order into `teams` equal teams, two by default."""
     _check_range("the number of bots", len(bots), 1, MAX_PLAYERS)
     seeds, chosen_mode = _seeds(seed, matches, seconds), mode_named(mode)
-    if chosen_mode is Mode.TEAM and len(bots) % 2:
-        raise InputError(f"Two teams need an even number of bots, not {len(bots)}. Add or remove one.")
+    team_size = _team_size(len(bots), chosen_mode, teams)
     level, chosen_rules = load_place(map, rules)
     players = [_bot(bot, chosen_rules) for bot in bots]
-    entrants = _line_up(players, len(bots) // 2 if chosen_mode is Mode.TEAM else 1)
+    entrants = _line_up(players, team_size)
     totals, digest, game_seconds, cpu_seconds = zeros(Tally, len(bots)), hashlib.sha256(), 0.0, 0.0
     with Threads(workers) as threads:
         stage = Stage(level, chosen_rules, chosen_mode)
-        for result in threads.map(
-            play_match, (MatchSpec(stage, entrants, s, seconds, strafe=strafe) for s in seeds)
-        ):
+        first = MatchSpec(stage, entrants, seeds[0], seconds, strafe=strafe)
+        for result in threads.map(play_match, (replace(first, seed=s) for s in seeds)):
             totals.view("i8")[:] += result.tallies.view("i8")
             digest.update(result.digest)
             game_seconds, cpu_seconds = game_seconds + result.seconds, cpu_seconds + result.cpu_seconds
@@ -106,6 +108,7 @@ def play(
         players=[_totals(bot, e.team, t) for bot, e, t in zip(players, entrants, totals, strict=True)],
         kills_by_weapon={name: kills[index] for index, name in causes.items() if kills[index]},
         pickups={name: count for name, count in zip(chosen_rules.items, pickups, strict=False) if count},
+        state_changes=state_changes(first) if why else [],
     )
 
 
@@ -150,6 +153,19 @@ def compare(
 def _check_range(what: str, value: float, low: int, high: int) -> None:
     if not low <= value <= high:
         raise InputError(f"{what.capitalize()} is {value}. Give {low} to {high:,}.")
+
+
+def _team_size(bots: int, mode: Mode, teams: int | None) -> int:
+    if mode is Mode.DEATHMATCH:
+        if teams is not None:
+            raise InputError("A deathmatch has no teams. Choose the mode 'team', or give no number of teams.")
+        return 1
+    teams = 2 if teams is None else teams
+    _check_range("the number of teams", teams, 2, MAX_TEAMS)
+    if bots % teams:
+        needed = "an even number of bots" if teams == 2 else f"a multiple of {teams} bots"
+        raise InputError(f"{teams} teams need {needed}, not {bots}. Add or remove some.")
+    return bots // teams
 
 
 def _seeds(seed: int, matches: int, seconds: float) -> list[int]:

@@ -12,20 +12,30 @@ from evoarena.cli.output import answer
 def show(
     bot: Annotated[str, Argument(help=options.BOT_HELP)],
     simplify: Annotated[bool, Option("--simplify", help="Remove all that cannot change a decision.")] = False,
+    in_full: Annotated[bool, Option("--all", help="List every parameter that differs, not ten.")] = False,
+    as_file: Annotated[bool, Option("--toml", help="Print the bot as a file to edit.")] = False,
     rules: Annotated[str | None, Option(help="A rule file whose own weapons the tree names.")] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Print a bot's tree."""
+    """Print a bot's tree, or how its parameters differ from the defaults."""
     from evoarena.api.bots import load_bot
     from evoarena.bots import tree
+    from evoarena.bots.bot import bot_file_text
+    from evoarena.bots.native import NativeBrain, wording
     from evoarena.rules import load_rules
     from evoarena.trees import Node
 
     loaded = load_bot(bot, load_rules(rules) if rules else None)
     if simplify and isinstance(loaded.brain, Node):
         loaded = replace(loaded, brain=tree.simplify(loaded.brain))
+    text, differences = loaded.text, []
+    if isinstance(loaded.brain, NativeBrain):
+        text = wording.describe(loaded.brain, in_full)
+        differences = [one._asdict() for one in wording.differences(loaded.brain)]
     skill = dict(loaded.skill) if loaded.skill else None
     notes = [f"{loaded.nodes} nodes"] if loaded.nodes else []
     notes += [f"{key} {value:g}" for key, value in (skill or {}).items()]
-    text = f"{loaded.text}\n# {', '.join(notes)}" if notes else loaded.text
-    answer(as_json, {"text": loaded.text, "nodes": loaded.nodes, "skill": skill}, text)
+    if as_file:
+        text, notes = bot_file_text(loaded).rstrip(), []
+    data = {"text": text, "nodes": loaded.nodes, "skill": skill, "differences": differences}
+    answer(as_json, data, f"{text}\n# {', '.join(notes)}" if notes else text)

@@ -15,14 +15,18 @@ def play(
     map: options.Map = "duel",
     rules: options.Rules = None,
     mode: options.Mode = "deathmatch",
+    teams: Annotated[int | None, Option(help="2 to 4, in team mode.", show_default="2")] = None,
     seconds: options.Seconds = 90,
     matches: options.Matches = 1,
     seed: options.Seed = 1,
     strafe: options.Strafe = True,
+    why: Annotated[
+        bool, Option("--why", help="List the native bots' changes of state in the first match, with reasons.")
+    ] = False,
     workers: options.Workers = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play bots against each other. In team mode, the first half is one team."""
+    """Play bots against each other. In team mode, they are cut in order into equal teams."""
     from evoarena.api import matches as api
 
     played = api.play(
@@ -30,17 +34,24 @@ def play(
         map=map,
         rules=rules,
         mode=mode,
+        teams=teams,
         seconds=seconds,
         matches=matches,
         seed=seed,
         strafe=strafe,
+        why=why,
         workers=workers,
     )
     rows = [
         (p.bot, p.team + 1, p.score, p.frags, p.deaths, p.suicides, p.damage_dealt, f"{p.stuck_seconds:.1f}")
         for p in played.players
     ]
+    changes = [
+        f"{change.seconds:6.1f} s  player {change.player + 1:<2}  {change.state:12}  {change.reason}"
+        for change in played.state_changes
+    ]
     lines = [
+        *([*(changes or ["Only native bots have states."]), ""] if why else []),
         table(("bot", "team", "score", "frags", "deaths", "suicides", "damage", "stuck s"), rows),
         "",
         _counts("Kills", played.kills_by_weapon),

@@ -1,15 +1,24 @@
 """What `evolve` and `resume` print at the end."""
 
 import textwrap
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from typing import Any
 
-from evoarena.api.estimates import Ratio
+from evoarena.api.estimates import Mean, Ratio
+from evoarena.api.grid import value_text
 from evoarena.api.results import CHAMPION_FILE, FRONT_TABLE, Finalist, Run
+from evoarena.api.sweeping import RUNS_TABLE, SUMMARY_TABLE, Sweep
 from evoarena.cli.output import answer, score_text, table
 
 
-def report_run(run: Run, as_json: bool) -> None:
+def report(finished: Run | Sweep, as_json: bool) -> None:
+    if isinstance(finished, Sweep):
+        answer(as_json, _sweep_data(finished), _sweep_text(finished))
+    else:
+        answer(as_json, _run_data(finished), _run_text(finished))
+
+
+def _run_text(run: Run) -> str:
     notes = [f"{run.champion.nodes} nodes"] if run.champion.nodes else []
     notes += [f"from {run.finalists[0].side}"] if run.finalists[0].side else []
     notes += [] if run.stopped_by == "generations" else [f"the '{run.stopped_by}' rule ended the search"]
@@ -25,7 +34,7 @@ def report_run(run: Run, as_json: bool) -> None:
         f"Run: {run.folder}",
         f"Bot: {run.folder / CHAMPION_FILE}",
     ]
-    answer(as_json, _run_data(run), "\n".join(lines))
+    return "\n".join(lines)
 
 
 def _run_data(run: Run) -> dict[str, Any]:
@@ -96,8 +105,57 @@ def _finalists(run: Run) -> list[str]:
     return [title, table(["bot", *objectives, "fitness", "score", "frag ratio"], rows), ""]
 
 
-def _ratio_text(ratio: Ratio | None) -> str:
-    return _interval(ratio.ratio, ratio.low, ratio.high) if ratio else "-"
+def _sweep_text(sweep: Sweep) -> str:
+    keys, has_ratios = list(sweep.combinations[0].settings), any(c.frag_ratio for c in sweep.combinations)
+    rows = [
+        [
+            one.runs[0].folder.name.partition("-")[0],
+            *map(value_text, one.settings.values()),
+            f"{one.training_matches:,.0f}",
+            _interval(*astuple(one.score)),
+            *([_ratio_text(one.frag_ratio)] if has_ratios else []),
+        ]
+        for one in sweep.combinations
+    ]
+    heading = ["", *keys, "matches", "score", *(["frag ratio"] if has_ratios else [])]
+    count = len(sweep.seeds)
+    over = f"means of {count} runs with 95% intervals" if count > 1 else "one run each, so no intervals"
+    lines = [
+        f"The champions on fresh matches ({over}):",
+        "",
+        table(heading, rows),
+        "",
+        f"Sweep: {sweep.folder}",
+        f"Tables: {sweep.folder / SUMMARY_TABLE} and {RUNS_TABLE}",
+    ]
+    return "\n".join(lines)
+
+
+def _sweep_data(sweep: Sweep) -> dict[str, Any]:
+    """`champion` and `generations` are those of the run with the highest score."""
+    best = max((run for one in sweep.combinations for run in one.runs), key=lambda run: run.strength.score)
+    combinations = [
+        {
+            "settings": one.settings,
+            "score": asdict(one.score),
+            "frag_ratio": one.frag_ratio and asdict(one.frag_ratio),
+            "training_matches": one.training_matches,
+            "runs": [str(run.folder) for run in one.runs],
+        }
+        for one in sweep.combinations
+    ]
+    return {
+        "run": str(sweep.folder),
+        "generations": best.generations,
+        "champion": str(best.folder / CHAMPION_FILE),
+        "seeds": sweep.seeds,
+        "combinations": combinations,
+        "digest": sweep.digest,
+    }
+
+
+def _ratio_text(ratio: Ratio | Mean | None) -> str:
+    return _interval(*astuple(ratio)) if ratio else "-"
 
 
 def _interval(value: float, low: float | None, high: float | None) -> str:

@@ -28,36 +28,40 @@ def evolve(
     changes: _Changes = None,
     as_json: options.Json = False,
 ) -> None:
-    """Evolve a bot."""
-    from evoarena.api import evolving
+    """Evolve a bot or a team; or, with a sweep, one for each combination of settings."""
+    from evoarena.api import evolving, sweeping
     from evoarena.api.changes import parse_change
+    from evoarena.api.experiment import read_experiment
+    from evoarena.api.grid import asks_for_sweep
     from evoarena.cli.progress import watching
-    from evoarena.cli.reports import report_run
+    from evoarena.cli.reports import report
 
     flags = {"map": map, "rules": rules, "seed": seed, "generations": generations, "population": population}
     changed = dict(parse_change(change) for change in changes or [])
     changed |= {key: value for key, value in flags.items() if value is not None}
+    start = sweeping.sweep if asks_for_sweep(read_experiment(experiment), changed) else evolving.evolve
     with watching() as progress:
-        run = evolving.evolve(experiment, out=out, changes=changed, workers=workers, progress=progress)
-    report_run(run, as_json)
+        finished = start(experiment, out=out, changes=changed, workers=workers, progress=progress)
+    report(finished, as_json)
 
 
 def resume(
-    run: Annotated[Path, Argument(help="The run's folder.")],
+    run: Annotated[Path, Argument(help="The folder of the run or sweep.")],
     generations: Annotated[
         int | None, Option(metavar="TOTAL", help="A new total, counting those done.")
     ] = None,
     workers: options.Workers = None,
     as_json: options.Json = False,
 ) -> None:
-    """Go on with a run that was stopped, or take a finished one further."""
-    from evoarena.api import evolving
+    """Go on with a run or a sweep that was stopped, or take a finished one further."""
+    from evoarena.api import evolving, sweeping
     from evoarena.cli.progress import watching
-    from evoarena.cli.reports import report_run
+    from evoarena.cli.reports import report
 
+    go_on = sweeping.resume_sweep if sweeping.is_sweep(run) else evolving.resume
     with watching() as progress:
-        finished = evolving.resume(run, generations=generations, workers=workers, progress=progress)
-    report_run(finished, as_json)
+        finished = go_on(run, generations=generations, workers=workers, progress=progress)
+    report(finished, as_json)
 
 
 def init(

@@ -6,7 +6,7 @@ from evoarena.experiments.plan import ChampionSettings, Plan
 from evoarena.experiments.results import Finalist, Outcome, Progress, read_outcome
 from evoarena.experiments.run import evolve
 from evoarena.experiments.seeds import Purpose, seeds_for
-from evoarena.experiments.stopping import StopSettings
+from evoarena.experiments.stopping import StopSettings, check_total
 
 __all__ = [
     "ChampionSettings",
@@ -19,6 +19,7 @@ __all__ = [
     "Progress",
     "Purpose",
     "StopSettings",
+    "check_total",
     "evolve",
     "read_outcome",
     "seeds_for",

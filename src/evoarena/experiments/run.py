@@ -17,7 +17,7 @@ from evoarena.experiments.pruning import pruned
 from evoarena.experiments.results import Outcome, PhaseName, Progress, chained, read_outcome
 from evoarena.experiments.seeds import Purpose, seeds_for
 from evoarena.experiments.shortlist import shortlist
-from evoarena.experiments.stopping import MAX_GENERATIONS, Tally
+from evoarena.experiments.stopping import Tally, check_total
 from evoarena.experiments.trials import Entrant, Entrants, Trials, hold_trials, mean
 from evoarena.store import Generation, Phase, RunStore, Summary
 from evoarena.store.records import array_bytes
@@ -73,12 +73,7 @@ class _Run(Generic[Genome]):
     def head_for(self, total: int | None) -> None:
         """Settle the total of generations. A search that has ended reopens only if it would now go on."""
         total = self._total if total is None else total
-        done = self._tally.generations
-        if not max(done, 1) <= total <= MAX_GENERATIONS:
-            raise InputError(
-                f"{self._store.folder}: cannot end at {total} generations, with {done} done. "
-                f"Give a total from {max(done, 1)} to {MAX_GENERATIONS:,}, which includes those done."
-            )
+        check_total(self._store.folder, total, self._tally.generations)
         stays_ended = self._store.phase("search") and self._tally.fired(self._plan.stop, total)
         if total != self._store.total() and not stays_ended:
             state = self._store.optimiser_state()

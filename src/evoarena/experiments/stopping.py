@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
+from evoarena.common.errors import InputError
 from evoarena.common.settings import Settings
 from evoarena.store import Summary
 
@@ -58,3 +60,11 @@ class Tally:
         if stop.minutes is not None and self.seconds >= 60 * stop.minutes:
             return "minutes"
         return "generations" if self.generations >= total else None
+
+
+def check_total(folder: Path, total: int, done: int) -> None:
+    if not max(done, 1) <= total <= MAX_GENERATIONS:
+        raise InputError(
+            f"{folder}: cannot end at {total} generations, with {done} done. "
+            f"Give a total from {max(done, 1)} to {MAX_GENERATIONS:,}, which includes those done."
+        )

@@ -8,7 +8,7 @@ from evoarena.bots.native import MAX_REPORT_DELAY
 from evoarena.common.settings import Settings
 from evoarena.engine.rulebook import MAX_PLAYERS
 from evoarena.judges.lineups import Scheme
-from evoarena.match.playing import MAX_SECONDS
+from evoarena.match.playing import MAX_SECONDS, MAX_TEAMS
 
 _OPPONENT = "Whom to play: hunter, native, a bot file or a run folder."
 
@@ -34,7 +34,10 @@ class TeamMatchSettings(MatchSettings):
     opponent: str = Field(default="native", description=_OPPONENT)
     team_size: int = Field(default=2, ge=1, le=8, description="Players in each team, 1 to 8.")
     teams: int = Field(
-        default=2, ge=2, le=4, description=f"Teams in a match, 2 to 4, with at most {MAX_PLAYERS} players."
+        default=2,
+        ge=2,
+        le=MAX_TEAMS,
+        description=f"Teams in a match, 2 to {MAX_TEAMS}, with at most {MAX_PLAYERS} players.",
     )
     overtime: float = Field(
         default=0,

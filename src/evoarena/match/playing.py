@@ -32,6 +32,7 @@ from evoarena.navigation.routes import Routes, new_routes
 from evoarena.trees import Node
 
 MAX_SECONDS = 36_000
+MAX_TEAMS = 4
 
 _steps = functools.lru_cache(maxsize=4096)(assemble_tree)
 _reflexes = functools.lru_cache(maxsize=64)(reflexes)
@@ -135,6 +136,9 @@ class Match:
         native(advance)(self.state, ticks, sum(1 << who for who in set(until_death_of)))
         return self.world.time == target
 
+    def finish(self) -> None:
+        self.advance(math.ceil(self._spec.seconds * 1000 / TICK_MS))
+
     def command(self, who: int, command: Command) -> None:
         """For a seat without a bot. The command holds until the next one, or until the player dies."""
         self.world.players[who].command = command
@@ -163,5 +167,5 @@ def play_match(spec: MatchSpec) -> MatchResult:
     native(advance)  # compile before the clock starts
     with spec.stage.borrow_routes() as routes:
         match = Match(spec, routes)
-        match.advance(math.ceil(spec.seconds * 1000 / TICK_MS))
+        match.finish()
         return match.result()

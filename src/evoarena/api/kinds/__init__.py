@@ -7,8 +7,11 @@ from evoarena.api.kinds.native import NativeExperiment
 from evoarena.api.kinds.tree import TreeExperiment
 from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import check
+from evoarena.store import RunStore
 
-__all__ = ["DEFAULT_BRAIN", "KINDS", "MAX_SEED", "Experiment", "experiment_from_json", "kind_named"]
+__all__ = ["DEFAULT_BRAIN", "KINDS", "MAX_SEED", "SWEEP", "Experiment", "experiment_in", "kind_named"]
+
+SWEEP = "sweep"  # the attachment that a sweep's store has in place of an experiment
 
 DEFAULT_BRAIN = "tree"
 KINDS: dict[str, type[Experiment]] = {"tree": TreeExperiment, "native": NativeExperiment}
@@ -20,6 +23,9 @@ def kind_named(brain: object, where: str) -> type[Experiment]:
     return KINDS[str(brain).lower()]
 
 
-def experiment_from_json(data: bytes, source: str) -> Experiment:
-    table = json.loads(data)
+def experiment_in(store: RunStore) -> Experiment:
+    source = str(store.folder)
+    if SWEEP in store.attachment_names():
+        raise InputError(f"{source}: is a sweep, not one run. Give one of the runs inside it.")
+    table = json.loads(store.attachment("experiment"))
     return check(kind_named(table.get("brain", DEFAULT_BRAIN), source), table, source)

@@ -1,9 +1,10 @@
-"""A tuned `native` as text: the lines of its file, and how it differs from the defaults."""
+"""A tuned `native` as text: the lines of its file, how it differs from the defaults, and its states."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from evoarena.bots.native.parameters import DEFAULTS, PARAMETERS, NativeBrain, Parameters
+from evoarena.bots.native.plan import Reason, State
 
 _SHOWN = 10
 
@@ -37,8 +38,9 @@ def differences(brain: NativeBrain) -> list[Difference]:
     return sorted(found, key=lambda difference: -abs(difference.share_of_range))
 
 
-def describe(brain: NativeBrain, most: int = _SHOWN) -> str:
+def describe(brain: NativeBrain, in_full: bool = False) -> str:
     found, count = differences(brain), len(brain.members)
+    most = len(found) if in_full else _SHOWN
     kind = "The native state machine" + (f", as a team of {count} different members" if count > 1 else "")
     lines = [f"{kind}. It differs most from the defaults in:" if found else f"{kind}, with its defaults."]
     for one in found[:most]:
@@ -72,3 +74,12 @@ def _assignments(member: Parameters) -> Iterator[str]:
     for (name, one), value, default in zip(PARAMETERS.items(), member, DEFAULTS, strict=True):
         assignment = f"{name} = {repr(value).removesuffix('.0')}"
         yield f"{assignment:30}# {one.unit}: {one.low:g} to {one.high:g}, default {default:g}"
+
+
+def state_text(state: State) -> str:
+    """As Mora et al. write it, such as TacticalMove."""
+    return state.name.title().replace("_", "")
+
+
+def reason_text(reason: Reason) -> str:
+    return reason.name.lower().replace("_", " ")

@@ -1,0 +1,156 @@
+"""The experiments of Mora et al. beside random search, the `team` preset, and the worth of communication.
+
+The runs are kept as sweeps under `--out`, so the command goes on where it was stopped.
+"""
+
+import argparse
+import functools
+from pathlib import Path
+
+import numpy as np
+from scipy import stats
+
+import evoarena
+from evoarena.api.estimates import mean_of
+from evoarena.bots.bot import Bot
+from evoarena.bots.native import NativeBrain
+from evoarena.store import FILE_NAME, RunStore
+
+PAPER = {
+    "cr-Bot, 2": {"scheme": "cr-bot"},
+    "cr-Team, 2": {"scheme": "cr-team"},
+    "cr-Team, 4": {"scheme": "cr-team", "team_size": 4},
+    "both": {"scheme": "both"},
+}
+MAPS = ["duel", "openarena:oa_dm1", "openarena:oa_dm3", "openarena:aggressor"]
+
+
+def runs_of(options, preset, **changes):
+    folder = options.out / "-".join([preset, *(f"{key}-{value}" for key, value in changes.items())])
+    if (folder / FILE_NAME).exists():
+        done = evoarena.resume_sweep(folder)
+    else:
+        done = evoarena.sweep(preset, out=folder, changes=changes | {"sweep.seeds": options.runs})
+    return done.combinations[0].runs
+
+
+def row(*cells):
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def heading(*cells):
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def estimate(values):
+    found = mean_of(values)
+    return f"{found.mean:.3f} ± {found.high - found.mean:.3f}"
+
+
+def difference(ones, others):
+    """With Welch's interval."""
+    interval = stats.ttest_ind(ones, others, equal_var=False).confidence_interval()
+    return f"{np.mean(ones) - np.mean(others):+.3f} ± {(interval.high - interval.low) / 2:.3f}"
+
+
+def ratios(runs, side=""):
+    return [one.frag_ratio.ratio for run in runs for one in run.finalists if one.side == side]
+
+
+@functools.cache
+def training_frags(folder, side=""):
+    """The population's frags and its opponents', indexed [generation]."""
+    with RunStore.open(folder) as store:
+        sums = []
+        for generation in store.generations():
+            rows = [not side or genome["side"] == side for genome in generation.genomes]
+            sums.append([generation.statistics[name][rows].sum() for name in ("frags", "opponent_frags")])
+    return np.array(sums)
+
+
+def training_ratios(runs, side="", generations=slice(None)):
+    return [np.divide(*training_frags(run.folder, side)[generations].sum(axis=0)) for run in runs]
+
+
+def native(options):
+    heading("Map", "Score of `native` against `hunter`")
+    for name in MAPS:
+        found = evoarena.compare("native", "hunter", map=name, matches=1000)
+        row(name, f"{found.score:.3f} ({found.low:.3f} to {found.high:.3f})")
+
+
+def paper(options):
+    heading("Experiment", "Matches each", "While learning", "Champion", "Random search", "Difference")
+    for trials in options.trials:
+        for title, changes in PAPER.items():
+            evolved, drawn = (
+                runs_of(options, "mora-cr-team", **changes, trials=trials, method=method)
+                for method in ("ga", "random")
+            )
+            for side in ("cr-team", "cr-bot") if title == "both" else ("",):
+                ours, control = ratios(evolved, side), ratios(drawn, side)
+                cells = estimate(training_ratios(evolved, side)), estimate(ours), estimate(control)
+                row(f"{title}: {side}" if side else title, trials, *cells, difference(ours, control))
+
+
+def schemes(options):
+    """A generation of cr-Bot takes half the matches, so compare by generations and by matches."""
+    heading("Matches each", "Frag ratio of", "cr-Bot", "cr-Team", "Difference")
+    spans = {
+        "generations 2 to 7": (slice(1, 7), slice(1, 7)),
+        "the same matches: generations 3 to 14, and 2 to 7": (slice(2, 14), slice(1, 7)),
+        "the last 5 generations": (slice(-5, None), slice(-5, None)),
+    }
+    for trials in options.trials:
+        both = [
+            runs_of(options, "mora-cr-team", scheme=scheme, trials=trials, method="ga")
+            for scheme in ("cr-bot", "cr-team")
+        ]
+        found = {
+            title: [training_ratios(runs, "", span) for runs, span in zip(both, pair, strict=True)]
+            for title, pair in spans.items()
+        }
+        for title, (bot, team) in (found | {"the champion": list(map(ratios, both))}).items():
+            row(trials, title, estimate(bot), estimate(team), difference(bot, team))
+
+
+def team(options):
+    heading("`team`", "Frag ratio", "Lowest", "Score", "Lowest", "Frag ratio less the preset's")
+    variants = {
+        "As it is": {},
+        "Random search": {"method": "random"},
+        "The genetic algorithm": {"method": "ga"},
+        "With communication": {"communication": True},
+    }
+    for title, changes in variants.items():
+        runs = runs_of(options, "team", **changes)
+        found, scores = ratios(runs), [run.strength.score for run in runs]
+        gain = difference(found, ratios(runs_of(options, "team"))) if changes else ""
+        row(title, estimate(found), f"{min(found):.3f}", estimate(scores), f"{min(scores):.3f}", gain)
+
+
+def communication(options):
+    """Without any evolution."""
+    heading("Map", "Team size", "Delay", "Score against silent `native`")
+    for name, size, delay in (("foundry", 2, 0.5), ("foundry", 2, 3), ("citadel", 4, 0.5)):
+        talker = Bot("talker", NativeBrain(report_delay=delay))
+        found = evoarena.compare(talker, "native", map=name, mode="team", team_size=size, matches=3000)
+        row(name, size, f"{delay:g} s", f"{found.score:.3f} ({found.low:.3f} to {found.high:.3f})")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (native, paper, schemes, team, communication)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
+    parser.add_argument("--out", type=Path, default=Path("runs/benchmark-teams"))
+    parser.add_argument("--runs", type=int, default=10)
+    parser.add_argument("--trials", type=int, nargs="+", default=[1, 4], help="matches for each chromosome")
+    options = parser.parse_args()
+    for name in options.parts:
+        parts[name](options)
+
+
+if __name__ == "__main__":
+    main()
