@@ -7,6 +7,7 @@ from pathlib import Path
 
 from evoarena.api.experiment import load_experiment, presets
 from evoarena.api.kinds import KINDS
+from evoarena.bots.native import PARAMETERS
 from evoarena.bots.tree.definition import DEFINITIONS
 from evoarena.common.settings import Settings, choices_of
 from evoarena.match.statistics import STATISTICS
@@ -24,6 +25,11 @@ def _functions() -> Iterator[list[str]]:
         primitive = definition.primitive
         form = _OPERATORS.get(name, f"{name}({', '.join(kind.name for kind in primitive.parameters)})")
         yield [f"`{form}`", primitive.result.name, primitive.meaning]
+
+
+def _parameters() -> Iterator[list[str]]:
+    for name, one in PARAMETERS.items():
+        yield [f"`{name}`", f"{one.default:g}", f"{one.low:g} to {one.high:g}", one.unit, one.meaning]
 
 
 def _keys(tables: list[Settings], prefix: str = "") -> Iterator[list[str]]:
@@ -49,6 +55,7 @@ def refreshed(page: str) -> str:
     tables = {
         "functions": _table(["Function", "Gives", "Meaning"], _functions()),
         **{f"{brain}_keys": _keys_of(brain) for brain in KINDS},
+        "parameters": _table(["Parameter", "Default", "Range", "Unit", "Meaning"], _parameters()),
         "statistics": _table(["Statistic", "Meaning"], ([f"`{k}`", v] for k, v in STATISTICS.items())),
     }
     marked = r"(<!-- written by reference.py: (\w+) -->\n)(?:\|.*\n)*"

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import evoarena
-from evoarena.api.experiment import load_experiment
+from evoarena.api.experiment import load_experiment, read_experiment
+from evoarena.api.grid import grid_of
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -58,6 +59,12 @@ def test_the_rule_file_gives_bots_a_crossbow(saved):
 def test_the_experiment_loads(saved):
     (text,) = examples("experiment")
     assert load_experiment(saved("a.toml", text), {}).settings.search.population == 50
+
+
+def test_the_sweep_has_thirty_runs(saved):
+    (text,) = examples("sweep")
+    grid = grid_of(read_experiment(saved("a.toml", text)), {})
+    assert (len(grid.cells), grid.seeds) == (6, [1, 2, 3, 4, 5])
 
 
 def test_the_sketches_have_no_problems(saved):

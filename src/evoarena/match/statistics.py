@@ -8,7 +8,7 @@ from evoarena.match.playing import MatchResult, MatchSpec
 
 STATISTICS = {
     "win": "1 for the highest score, 0.5 for a share in it, else 0",
-    "lead": "score less the best opponent's",
+    "lead": "score less the best opponent's; in a team mode, of the teams",
     "score": "frags, less what suicides cost under the rules",
     "frags": "enemies killed",
     "deaths": "deaths of any kind",
