@@ -146,7 +146,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--out", type=Path, default=Path("runs/benchmark-teams"))
     parser.add_argument("--runs", type=int, default=10)
-    parser.add_argument("--trials", type=int, nargs="+", default=[1, 4], help="matches for each chromosome")
+    parser.add_argument("--trials", type=int, nargs="+", default=[1, 3], help="matches for each chromosome")
     options = parser.parse_args()
     for name in options.parts:
         parts[name](options)
