@@ -68,6 +68,43 @@ def test_a_stopped_sweep_resumes_without_its_files_and_keeps_a_new_total():
         evoarena.load_bot("cut")
 
 
+def test_a_run_taken_further_by_itself_is_pointed_out_and_blocks_nothing(caplog):
+    evoarena.sweep("team", out="s", changes=TINY | {"sweep.seeds": 2})
+    evoarena.resume_sweep("s", generations=3)
+    evoarena.resume("s/1-seed-1", generations=4)
+    assert [run.generations for run in evoarena.resume_sweep("s").combinations[0].runs] == [4, 3]
+    assert "1-seed-1 was taken further" in caplog.text
+
+
+def test_a_sweep_of_generations_takes_no_new_total():
+    evoarena.sweep("team", out="s", changes=TINY | {"sweep.generations": [1, 2]})
+    with pytest.raises(InputError, match="compares numbers of generations"):
+        evoarena.resume_sweep("s", generations=3)
+
+
+def test_each_population_of_both_has_its_own_row_with_par():
+    done = evoarena.sweep("team", changes=TINY | {"teams": 4, "scheme": "both", "sweep.seeds": 1})
+    scores = {one.side: one.strength.score for one in done.combinations[0].runs[0].finalists}
+    assert [(one.side, one.par, one.score.mean) for one in done.combinations] == [
+        (side, 0.25, scores[side]) for side in ("cr-bot", "cr-team")
+    ]
+
+
+def test_the_runs_before_one_that_fails_are_in_the_tables():
+    with pytest.raises(InputError, match="start a new one"):
+        evoarena.sweep("team", out="s", changes=TINY | {"sweep.fitness": ["lead", "1 / (0 * frags)"]})
+    assert [row[0] for row in csv.reader(Path("s/runs.csv").read_text().splitlines())] == ["run", "1-seed-1"]
+
+
+def test_a_seed_from_the_options_moves_listed_seeds():
+    assert grid("[sweep]\nseeds = [3, 8]", {"seed": 20}).seeds == [20, 21]
+
+
+def test_setting_a_key_that_has_no_effect_gives_a_warning(caplog):
+    evoarena.evolve("team", changes=TINY | {"report_delay": 1})
+    assert caplog.messages[-1:] == ["Warning: team.report_delay has no effect without communication = true."]
+
+
 def test_a_combination_that_cannot_run_is_refused_before_anything_is_made():
     with pytest.raises(InputError, match="no map 'nowhere'"):
         evoarena.sweep("team", out="s", changes={"sweep.map": ["duel", "nowhere"]})
@@ -111,7 +148,9 @@ def test_a_list_on_the_command_line_needs_no_quotes(assignment, values):
         ("[sweep]\nmutation = []", "line 3.*List its values"),
         ("[sweep]\nmutation = [0.1, 0.1]", "line 3.*twice"),
         ("[sweep]\nmutation = [0.1]\nsearch.mutation = [1]", "line 4.*twice"),
-        ("[sweep]\nmutation = [0.1, 2]", "with search.mutation = 2.*less than or equal to 1"),
+        ("[sweep]\nspread = [0.1, 2]", "with search.spread = 2.*range is 0.001 to 1"),
+        ("[sweep]\nmutation = [0.1, 1]", 'line 3.*no effect without method = "ga"'),
+        ("[sweep]\nreport_delay = [0.1, 1]", "line 3.*no effect without communication"),
         ("[sweep]\nseeds = 0", "line 3.*Give how many"),
         ("[sweep]\nseeds = [1, true]", "line 3.*Give how many"),
         ("[sweep]\nseeds = 99999999999999", "over 10,000 runs"),

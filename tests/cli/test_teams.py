@@ -26,7 +26,7 @@ def test_a_sweep_prints_a_row_for_each_combination_and_resumes():
     rows = [line.split() for line in call("evolve", "team", *TINY, *swept).stdout.splitlines()[3:5]]
     again = as_json("resume", "s")
     assert [row[:2] for row in rows] == [["1", "ga"], ["2", "random"]]
-    assert [row[3] for row in rows] == [f"{one['score']['mean']:.3f}" for one in again["combinations"]]
+    assert [row[4] for row in rows] == [f"{one['score']['mean']:.3f}" for one in again["combinations"]]
     assert Path(again["champion"]).is_file()
 
 

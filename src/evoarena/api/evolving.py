@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import logging
 import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -20,6 +21,8 @@ from evoarena.store import RunStore, check_free
 from evoarena.workers import Threads
 
 Watcher = Callable[[Progress[Any]], None]
+
+log = logging.getLogger(__name__)
 
 
 class Interrupted(KeyboardInterrupt):
@@ -42,7 +45,11 @@ def evolve(
     file = read_experiment(str(experiment))
     if asks_for_sweep(file, changes or {}):
         raise InputError(f"{experiment}: a sweep is many runs. Call evoarena.sweep in place of evolve.")
-    inputs = Inputs.found_for(file.load(changes or {}))
+    loaded = file.load(changes or {})
+    for key, need in loaded.settings.idle_keys().items():
+        if key in loaded.changed:
+            log.warning("Warning: %s has no effect without %s.", key, need)
+    inputs = Inputs.found_for(loaded)
     inputs.optimiser()  # to find what is wrong with it before anything is made
     if out is not None:
         check_free(Path(out))

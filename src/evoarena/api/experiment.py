@@ -51,6 +51,10 @@ class ExperimentFile:
         if full := _key_in(self.kind, key):
             return full
         _refuse_if_foreign(key, where)
+        if key.lower() == "seeds":
+            raise InputError(
+                f"{where}: has no key 'seeds'. Set 'seed' for one run, or 'sweep.seeds' for many."
+            )
         known = [full if "." in key else full.rpartition(".")[2] for full in dotted_keys(self.kind)]
         raise InputError(f"{where}: an experiment has no key '{key}'. {suggestion(key, known)}")
 

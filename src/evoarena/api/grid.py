@@ -35,9 +35,13 @@ def grid_of(file: ExperimentFile, changes: Mapping[str, Any]) -> Grid:
     """Every combination is checked here, so that none can fail after hours of running the others."""
     plain = {file.full_key(key): value for key, value in changes.items() if not _is_sweep_key(key)}
     axes = {key: axis for key, axis in _axes_in(file) if key not in plain}
+    if "seed" in plain and _SEEDS in axes:
+        axes[_SEEDS] = axes[_SEEDS]._replace(values=_seed_count(axes[_SEEDS]))
     for key, values in changes.items():
         if _is_sweep_key(key):
             where = f"{file.source} as changed by the options: {key}"
+            if "." not in key:
+                raise InputError(f"{where} needs a key of its own, as in sweep.trials=[1,4].")
             axes[_full_key(file, key.partition(".")[2], where)] = _Axis(values, where, False)
     seed_axis = axes.pop(_SEEDS, _Axis(1, file.source, False))
     for axis in axes.values():
@@ -49,8 +53,16 @@ def grid_of(file: ExperimentFile, changes: Mapping[str, Any]) -> Grid:
     cells = []
     for values in itertools.product(*(axis.values for axis in axes.values())):
         swept = dict(zip(axes, values, strict=True))
-        loaded = file.load(plain | swept, f"with {values_text(swept)}" if swept else "as changed")
+        loaded = file.load(
+            plain | swept, f"with {values_text(swept)} from the sweep" if swept else "as changed"
+        )
         cells.append((swept, replace(loaded, changed=loaded.changed - from_file)))
+    for key, axis in axes.items():
+        needs = [loaded.settings.idle_keys().get(key) for _, loaded in cells]
+        if all(needs):
+            raise InputError(
+                f"{axis.where} has no effect without {needs[0]}. Set that, or sweep another key."
+            )
     return Grid(cells, _seeds(seed_axis, cells[0][1].settings.seed))
 
 

@@ -4,41 +4,27 @@ A sweep's own store holds only its list of runs and their inputs. Each run is an
 """
 
 import hashlib
+import itertools
 import json
 import logging
 from collections.abc import Iterator, Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from evoarena.api.estimates import Mean, mean_of
 from evoarena.api.evolving import Watcher, carry_on, resumable, unused_folder
-from evoarena.api.experiment import read_experiment
-from evoarena.api.files import MEASURES, measures_of, write_csv
-from evoarena.api.grid import Grid, grid_of, value_text, values_text
+from evoarena.api.experiment import LoadedExperiment, read_experiment
+from evoarena.api.grid import Grid, grid_of, values_text
 from evoarena.api.inputs import Inputs
 from evoarena.api.kinds import SWEEP
 from evoarena.api.results import Run
+from evoarena.api.summary import Combination, summed_up, write_tables
 from evoarena.common.errors import InputError
 from evoarena.experiments import check_total
 from evoarena.store import FILE_NAME, RunStore, check_free
 from evoarena.workers import Threads
 
-SUMMARY_TABLE = "summary.csv"
-RUNS_TABLE = "runs.csv"
-
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Combination:
-    """The champions of one combination of settings, averaged over the seeds."""
-
-    settings: dict[str, Any]  # the swept ones, by key
-    runs: list[Run]  # in the order of the seeds
-    score: Mean
-    frag_ratio: Mean | None
-    training_matches: float
 
 
 @dataclass(frozen=True)
@@ -81,6 +67,10 @@ def resume_sweep(
         raise InputError(f"{folder}: is a single run. Call evoarena.resume in place of resume_sweep.")
     with Threads(workers) as threads, RunStore.open(Path(folder), write=True) as store:
         if generations is not None:
+            if "stop.generations" in json.loads(store.attachment(SWEEP))["combinations"][0]["settings"]:
+                raise InputError(
+                    f"{folder}: the sweep compares numbers of generations. Resume it without a total."
+                )
             check_total(store.folder, generations, max(_generations_done(store.folder), default=0))
             store.open_search(generations, None)
         with resumable(store.folder):
@@ -95,18 +85,26 @@ def is_sweep(folder: Path) -> bool:
 def _attachments(grid: Grid) -> dict[str, bytes]:
     """An input that several combinations share is kept once, under its hash."""
     kept: dict[str, bytes] = {}
-    cells, staged = [], set()
+    cells = []
     for values, loaded in grid.cells:
-        inputs, names = Inputs.found_for(loaded), {}
+        inputs, names = _usable_inputs(values, loaded), {}
         for name, data in inputs.attachments().items():
             names[name] = hashlib.sha256(data).hexdigest()
             kept[names[name]] = data
-        inputs.optimiser()  # these two refuse what cannot be run
-        if (place := (names["map"], names["rules"])) not in staged:
-            inputs.stage()
-            staged.add(place)
         cells.append({"settings": values, "inputs": names})
     return kept | {SWEEP: json.dumps({"seeds": grid.seeds, "combinations": cells}).encode()}
+
+
+def _usable_inputs(values: Mapping[str, Any], loaded: LoadedExperiment) -> Inputs:
+    try:
+        inputs = Inputs.found_for(loaded)
+        inputs.optimiser()
+        inputs.stage()
+    except InputError as error:
+        raise InputError(
+            f"{loaded.source}, in the sweep at {values_text(values) or 'any seed'}: {error}"
+        ) from None
+    return inputs
 
 
 def _generations_done(folder: Path) -> Iterator[int]:
@@ -116,23 +114,34 @@ def _generations_done(folder: Path) -> Iterator[int]:
 
 
 def _run_all(store: RunStore, threads: Threads, progress: Watcher | None) -> Sweep:
-    """Seed by seed, so that a sweep that is cut short has tried every combination alike."""
+    """Seed by seed, so that the tables of a sweep that is cut short cover every combination alike."""
     plan = json.loads(store.attachment(SWEEP))
     seeds, cells = plan["seeds"], plan["combinations"]
     runs: list[list[Run]] = [[] for _ in cells]
-    for turn, seed in enumerate(seeds):
-        for index, cell in enumerate(cells):
-            described = values_text(cell["settings"] | {"seed": seed})
-            log.info("Run %d of %d: %s", turn * len(cells) + index + 1, len(seeds) * len(cells), described)
+    try:
+        for number, (seed, index) in enumerate(itertools.product(seeds, range(len(cells))), start=1):
+            described = values_text(cells[index]["settings"] | {"seed": seed})
+            log.info("Run %d of %d: %s", number, len(seeds) * len(cells), described)
             folder = store.folder / f"{index + 1:0{len(str(len(cells)))}}-seed-{seed}"
-            with _opened(folder, store, cell["inputs"], seed) as one:
-                inputs = Inputs.kept_in(one)
-                runs[index].append(carry_on(one, inputs, inputs.stage(), threads, store.total(), progress))
+            with _opened(folder, store, cells[index]["inputs"], seed) as one:
+                runs[index].append(_finished(one, store.total(), threads, progress))
+    except InputError as error:
+        raise InputError(f"{error}\nA sweep's settings are fixed: to change them, start a new one.") from None
+    finally:
+        combinations = [
+            one for c, row in zip(cells, runs, strict=True) for one in summed_up(c["settings"], row)
+        ]
+        write_tables(store.folder, seeds, combinations)
     digest = hashlib.sha256(" ".join(run.digest for row in runs for run in row).encode()).hexdigest()
-    combinations = [_summed_up(cell["settings"], row) for cell, row in zip(cells, runs, strict=True)]
-    done = Sweep(store.folder, seeds, combinations, digest)
-    _write_tables(done)
-    return done
+    return Sweep(store.folder, seeds, combinations, digest)
+
+
+def _finished(store: RunStore, total: int | None, threads: Threads, progress: Watcher | None) -> Run:
+    inputs = Inputs.kept_in(store)
+    if store.generations_done() > (total or inputs.settings.stop.generations):
+        log.warning("Warning: %s was taken further than the sweep, which favours its row.", store.folder)
+        total = None
+    return carry_on(store, inputs, inputs.stage(), threads, total, progress)
 
 
 def _opened(folder: Path, sweep_store: RunStore, names: Mapping[str, str], seed: int) -> RunStore:
@@ -141,29 +150,3 @@ def _opened(folder: Path, sweep_store: RunStore, names: Mapping[str, str], seed:
     attachments = {name: sweep_store.attachment(key) for name, key in names.items()}
     attachments["experiment"] = json.dumps(json.loads(attachments["experiment"]) | {"seed": seed}).encode()
     return RunStore.create(folder, attachments)
-
-
-def _summed_up(settings: dict[str, Any], runs: list[Run]) -> Combination:
-    ratios = [run.frag_ratio.ratio for run in runs if run.frag_ratio]
-    return Combination(
-        settings=settings,
-        runs=runs,
-        score=mean_of([run.strength.score for run in runs], 0, 1),
-        frag_ratio=mean_of(ratios, 0) if len(ratios) == len(runs) else None,
-        training_matches=sum(run.training_matches for run in runs) / len(runs),
-    )
-
-
-def _write_tables(done: Sweep) -> None:
-    keys, summary, runs = list(done.combinations[0].settings), [], []
-    for one in done.combinations:
-        values = [v if type(v) in (int, float) else value_text(v) for v in one.settings.values()]
-        ratio = astuple(one.frag_ratio) if one.frag_ratio else [None] * 3
-        summary.append([*values, len(one.runs), one.training_matches, *astuple(one.score), *ratio])
-        for seed, run in zip(done.seeds, one.runs, strict=True):
-            counts = seed, run.generations, run.training_matches
-            runs.append([run.folder.name, *values, *counts, *measures_of(run.finalists[0])])
-    write_csv(done.folder / SUMMARY_TABLE, [*keys, "runs", "training_matches", *MEASURES], summary)
-    write_csv(
-        done.folder / RUNS_TABLE, ["run", *keys, "seed", "generations", "training_matches", *MEASURES], runs
-    )

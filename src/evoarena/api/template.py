@@ -15,7 +15,7 @@ _SWEEP = [
     "# To compare settings, list their values. Each combination is run with each seed.",
     "# [sweep]",
     "# seeds = 5",
-    "# mutation = [0.1, 0.5]",
+    "# trials = [1, 4]",
     "",
 ]
 

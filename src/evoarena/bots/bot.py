@@ -71,6 +71,9 @@ def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) 
     check_version(table, VERSION, source)
     file = check(_BotFile, table, source, text)
     if file.brain == "native" and file.tree is None:
+        if "report_delay" in table and "communication" not in table:
+            where = place(source, text, ("report_delay",))
+            raise InputError(f"{where}: report_delay has no effect. Add communication = true, or remove it.")
         return Bot(name, _native_brain(file, source), file.skill)
     for key in sorted(_NATIVE_KEYS & file.model_fields_set):
         raise InputError(

@@ -43,8 +43,17 @@ def play(
         workers=workers,
     )
     rows = [
-        (p.bot, p.team + 1, p.score, p.frags, p.deaths, p.suicides, p.damage_dealt, f"{p.stuck_seconds:.1f}")
-        for p in played.players
+        (
+            f"{seat} {p.bot}" if why else p.bot,
+            p.team + 1,
+            p.score,
+            p.frags,
+            p.deaths,
+            p.suicides,
+            p.damage_dealt,
+            f"{p.stuck_seconds:.1f}",
+        )
+        for seat, p in enumerate(played.players, start=1)
     ]
     changes = [
         f"{change.seconds:6.1f} s  player {change.player + 1:<2}  {change.state:12}  {change.reason}"

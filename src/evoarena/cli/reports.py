@@ -7,7 +7,8 @@ from typing import Any
 from evoarena.api.estimates import Mean, Ratio
 from evoarena.api.grid import value_text
 from evoarena.api.results import CHAMPION_FILE, FRONT_TABLE, Finalist, Run
-from evoarena.api.sweeping import RUNS_TABLE, SUMMARY_TABLE, Sweep
+from evoarena.api.summary import RUNS_TABLE, SUMMARY_TABLE
+from evoarena.api.sweeping import Sweep
 from evoarena.cli.output import answer, score_text, table
 
 
@@ -109,15 +110,16 @@ def _sweep_text(sweep: Sweep) -> str:
     keys, has_ratios = list(sweep.combinations[0].settings), any(c.frag_ratio for c in sweep.combinations)
     rows = [
         [
-            one.runs[0].folder.name.partition("-")[0],
+            one.runs[0].folder.name.partition("-")[0] + (one.side and f" {one.side}"),
             *map(value_text, one.settings.values()),
             f"{one.training_matches:,.0f}",
+            f"{one.par:.3g}",
             _interval(*astuple(one.score)),
             *([_ratio_text(one.frag_ratio)] if has_ratios else []),
         ]
         for one in sweep.combinations
     ]
-    heading = ["", *keys, "matches", "score", *(["frag ratio"] if has_ratios else [])]
+    heading = ["", *keys, "matches", "par", "score", *(["frag ratio"] if has_ratios else [])]
     count = len(sweep.seeds)
     over = f"means of {count} runs with 95% intervals" if count > 1 else "one run each, so no intervals"
     lines = [
@@ -132,11 +134,15 @@ def _sweep_text(sweep: Sweep) -> str:
 
 
 def _sweep_data(sweep: Sweep) -> dict[str, Any]:
-    """`champion` and `generations` are those of the run with the highest score."""
-    best = max((run for one in sweep.combinations for run in one.runs), key=lambda run: run.strength.score)
+    """`champion` and `generations` are those of the run whose score is farthest above par."""
+    best = max(
+        (run for one in sweep.combinations for run in one.runs), key=lambda run: run.strength.score - run.par
+    )
     combinations = [
         {
             "settings": one.settings,
+            "side": one.side,
+            "par": one.par,
             "score": asdict(one.score),
             "frag_ratio": one.frag_ratio and asdict(one.frag_ratio),
             "training_matches": one.training_matches,

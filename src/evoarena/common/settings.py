@@ -14,6 +14,12 @@ from evoarena.common.errors import InputError, nearest, suggestion
 
 Table = dict[str, Any]
 
+_REASONS = {
+    "model_type": "should be a table",
+    "dict_type": "should be tables with names, each under a line such as [table.1]",
+    "list_type": "should be a list in brackets, as in [a, b]",
+}
+
 
 class Settings(BaseModel):
     """A TOML table. Unknown keys are errors; the letter case of keys and of fixed choices is free."""
@@ -128,7 +134,9 @@ def _describe(model: type[BaseModel], error: ErrorDetails) -> str:
     if error["type"] == "value_error":
         reason = error["msg"].removeprefix("Value error, ")
         return f"{key}: {reason}" if key else reason
-    reason = "should be a table" if error["type"] == "model_type" else error["msg"].removeprefix("Input ")
+    if error["type"] == "too_long":
+        return f"{key} has {len(error['input'])} entries. Give at most {error['ctx']['max_length']}."
+    reason = _REASONS.get(error["type"]) or error["msg"].removeprefix("Input ")
     allowed = _allowed(_type_at(model, path[:-1]), path[-1]) if path else ""
     return f"{key} is {repr(error['input'])[:60]}, but {reason[0].lower()}{reason[1:]}.{allowed}"
 
@@ -142,9 +150,17 @@ def _key_meant(model: type[BaseModel], path: tuple[int | str, ...]) -> str:
 
 
 def _allowed(table: Any, key: object) -> str:
-    """A field may carry a sentence on what it allows, as `json_schema_extra={"allowed": ...}`."""
-    extra = getattr(getattr(table, "model_fields", {}).get(key), "json_schema_extra", None)
-    return f" {extra['allowed']}" if extra else ""
+    """A field's range; or the sentence that it carries as `json_schema_extra={"allowed": ...}`."""
+    field = getattr(table, "model_fields", {}).get(key)
+    if extra := getattr(field, "json_schema_extra", None):
+        return f" {extra['allowed']}"
+    limits = [
+        getattr(one, end)
+        for end in ("ge", "le")
+        for one in getattr(field, "metadata", ())
+        if hasattr(one, end)
+    ]
+    return f" Its range is {limits[0]:,} to {limits[1]:,}." if len(limits) == 2 else ""
 
 
 def dotted_keys(model: type[BaseModel]) -> list[str]:

@@ -55,6 +55,10 @@ class Experiment(Settings):
     @abstractmethod
     def judges(self, stage: Stage, opponent: Bot, workers: Threads) -> Judges[Any]: ...
 
+    def idle_keys(self) -> dict[str, str]:
+        """Those that the other settings leave without effect, each with what it would need."""
+        return {}
+
     def canonical(self, genome: Any) -> Any:
         """The simplest form that plays the same."""
         return genome

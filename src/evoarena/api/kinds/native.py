@@ -49,8 +49,21 @@ class NativeExperiment(Experiment):
         return self
 
     def plan(self, where: Mapping[str, str]) -> Plan:
-        objectives = (Formula(text, self.statistics, where["search.objectives"]) for text in self._objectives)
-        return replace(super().plan(where), objectives=tuple(objectives))
+        formulas = [
+            Formula(text, self.statistics, where["search.objectives"]) for text in self.search.objectives
+        ]
+        return replace(super().plan(where), objectives=tuple(formulas if self._objectives else ()))
+
+    def idle_keys(self) -> dict[str, str]:
+        method, start = self.search.method, self.search.start
+        needs = {
+            "search.crossover": (method == "ga", 'method = "ga"'),
+            "search.mutation": (method == "ga", 'method = "ga"'),
+            "search.objectives": (method == "nsga2", 'method = "nsga2"'),
+            "search.spread": (method == "cmaes" or start == "defaults", 'start = "defaults"'),
+            "team.report_delay": (self.team.communication, "communication = true"),
+        }
+        return {key: need for key, (is_met, need) in needs.items() if not is_met}
 
     @property
     def rivals(self) -> int:

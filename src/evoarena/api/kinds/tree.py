@@ -40,6 +40,23 @@ class TreeExperiment(Experiment):
     def plan(self, where: Mapping[str, str]) -> Plan:
         return replace(super().plan(where), pruning_matches=self.champion.pruning_matches)
 
+    def idle_keys(self) -> dict[str, str]:
+        idle = (
+            {} if self.search.selection == "tournament" else {"tournament_size": 'selection = "tournament"'}
+        )
+        if self.search.method != "gp":
+            breeding = (
+                "elite",
+                "selection",
+                "tournament_size",
+                "crossover",
+                "mutation",
+                "grafting",
+                "memory",
+            )
+            idle = dict.fromkeys(breeding, 'method = "gp"')
+        return {f"search.{key}": need for key, need in idle.items()}
+
     @property
     def rivals(self) -> int:
         return self.match.opponents + 1

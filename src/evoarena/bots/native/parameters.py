@@ -43,7 +43,7 @@ def range_text(parameter: Parameter) -> str:
 def _field(parameter: Parameter) -> Any:
     def within_range(value: float) -> float:
         if not parameter.low <= value <= parameter.high:
-            raise ValueError(f"{value:g} is out of range. Give {range_text(parameter)}.")
+            raise ValueError(f"{value:.12g} is out of range. Give {range_text(parameter)}.")
         return value
 
     allowed = f"Its range is {range_text(parameter)}."

@@ -49,7 +49,7 @@ def describe(brain: NativeBrain, in_full: bool = False) -> str:
         lines.append(f"  {whose}{one.name}: {_amount(one.value, one.unit)}, {way} from {one.default:g}")
         lines.append(f"      {one.meaning}")
     if len(found) > most:
-        lines.append(f"  and {len(found) - most} more.")
+        lines.append(f"  and {len(found) - most} more, which show --all lists.")
     if brain.report_delay is not None:
         lines.append(f"Mates report enemies and claim items, with a delay of {brain.report_delay:g} s.")
     return "\n".join(lines)

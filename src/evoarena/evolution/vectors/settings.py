@@ -42,9 +42,9 @@ class VectorSettings(Settings):
                 f'method "{self.method}" cannot work with a population of {self.population}. '
                 f"Raise population to {least} or more."
             )
-        if self.method == "nsga2" and len(self.objectives) < 2:
+        if self.method == "nsga2" and len(set(self.objectives)) < 2:
             raise ValueError(
-                f'method "nsga2" needs 2 or more objectives, and has {len(self.objectives)}. '
+                f'method "nsga2" needs 2 or more objectives, and has {len(set(self.objectives))}. '
                 'List their formulas, such as objectives = ["frags", "-deaths"].'
             )
         return self
