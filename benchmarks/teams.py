@@ -121,7 +121,6 @@ def team(options):
     variants = {
         "As it is": {},
         "Random search": {"method": "random"},
-        "The genetic algorithm": {"method": "ga"},
         "With communication": {"communication": True},
     }
     for title, changes in variants.items():
