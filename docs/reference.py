@@ -24,7 +24,12 @@ def _functions() -> Iterator[list[str]]:
     for name, definition in DEFINITIONS.items():
         primitive = definition.primitive
         form = _OPERATORS.get(name, f"{name}({', '.join(kind.name for kind in primitive.parameters)})")
-        yield [f"`{form}`", primitive.result.name, primitive.meaning]
+        yield [
+            f"`{name if primitive.is_constant else form}`",
+            primitive.result.name,
+            primitive.group,
+            primitive.meaning,
+        ]
 
 
 def _parameters() -> Iterator[list[str]]:
@@ -53,7 +58,7 @@ def _keys_of(brain: str) -> str:
 
 def refreshed(page: str) -> str:
     tables = {
-        "functions": _table(["Function", "Gives", "Meaning"], _functions()),
+        "functions": _table(["Function", "Gives", "Group", "Meaning"], _functions()),
         **{f"{brain}_keys": _keys_of(brain) for brain in KINDS},
         "parameters": _table(["Parameter", "Default", "Range", "Unit", "Meaning"], _parameters()),
         "statistics": _table(["Statistic", "Meaning"], ([f"`{k}`", v] for k, v in STATISTICS.items())),

@@ -26,7 +26,7 @@ HALL = "ceiling = 1024\n" + "\n".join(["S" + "." * 38 + "S"] + ["." * 40] * 6)
 @functools.cache
 def stage_of(place, rules="openarena", mode=Mode.DEATHMATCH):
     """`place` is a sketch's text or a map's name."""
-    level = parse_sketch(place, "test") if "S" in place else load_level(place)
+    level = parse_sketch(place, "test") if "S" in place or "\n" in place else load_level(place)
     return Stage(level, load_rules(rules), mode)
 
 
@@ -126,3 +126,15 @@ class Sandbox(Match):
     def damage_to(self, who):
         hits = self.events(EventKind.DAMAGE)
         return hits[hits["subject"] == who]["amount"].tolist()
+
+
+# Red's flag is in column 4 and blue's in column 35 of the middle row, and each team spawns behind its own.
+FLAG_LEGEND = "F = team_ctf_redflag\nf = team_ctf_blueflag\nU = team_ctf_redspawn\nu = team_ctf_bluespawn\n"
+LANE = FLAG_LEGEND + "\n".join(
+    ["U" + "." * 38 + "u", "." * 40, "....F" + "." * 30 + "f....", "." * 40, "U" + "." * 38 + "u"]
+)
+RED, BLUE = cell(4, 2), cell(35, 2)
+
+
+def flag_box(*starts, teams=(0, 1), place=LANE, **options):
+    return Sandbox(place, *starts, mode=Mode.CTF, teams=teams, **{"settle": False} | options)

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from evoarena.api.evolving import evolve, resume
     from evoarena.api.matches import compare, play
     from evoarena.api.places import check_map
+    from evoarena.api.ranking import rank
     from evoarena.api.sweeping import resume_sweep, sweep
     from evoarena.common.errors import InputError
 
@@ -18,6 +19,7 @@ __all__ = [
     "evolve",
     "load_bot",
     "play",
+    "rank",
     "resume",
     "resume_sweep",
     "sweep",
@@ -31,6 +33,7 @@ _HOMES = {
     "evolve": "api.evolving",
     "load_bot": "api.bots",
     "play": "api.matches",
+    "rank": "api.ranking",
     "resume": "api.evolving",
     "resume_sweep": "api.sweeping",
     "sweep": "api.sweeping",

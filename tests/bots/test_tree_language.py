@@ -6,11 +6,14 @@ import pytest
 from pytest import approx
 from sandbox import HALL, HUNTER, WEST, Sandbox, cell, spec_of, stage_of, tree_bot
 
+from evoarena import load_bot
 from evoarena.bots.bot import Bot
 from evoarena.bots.mind import Action
+from evoarena.bots.skill import Skill
 from evoarena.bots.tree import bot_language, simplify
 from evoarena.bots.tree.bounds import bounds
-from evoarena.match.playing import Match, play_match
+from evoarena.engine.rulebook import Mode
+from evoarena.match.playing import Entrant, Match, MatchSpec, play_match
 from evoarena.rules import load_rules
 from evoarena.trees import Grower, to_line
 
@@ -143,6 +146,17 @@ def test_a_simplified_tree_plays_the_very_same_match():
         assert simplify(simple) == simple
         saved += tree.size - simple.size
     assert saved > 3000
+
+
+def test_a_simplified_team_with_every_function_plays_the_very_same_match_for_flags():
+    stage, rng = stage_of("ramparts", mode=Mode.CTF), random.Random(2)
+    language = bot_language(stage.venue.rules.weapons, stage.spots)
+    for seed in range(100):
+        tree = Grower(language).grow(rng, language.root, 5)
+        teams = [[Bot("", brain)] * 2 + [load_bot("flag-runner")] * 2 for brain in (tree, simplify(tree))]
+        seated = [tuple(Entrant(bot, seat // 2, Skill()) for seat, bot in enumerate(bots)) for bots in teams]
+        whole, simple = (play_match(MatchSpec(stage, entrants, seed, 25)).digest for entrants in seated)
+        assert whole == simple, to_line(tree, language)
 
 
 def test_a_suitability_stays_within_the_bounds_worked_out_for_it():

@@ -4,7 +4,7 @@ from trees.toy_language import TOY, is_well_typed
 
 from evoarena.common.errors import InputError
 from evoarena.common.settings import check
-from evoarena.evolution import GeneticProgramming, RandomSearch, SearchSettings, tree_optimiser
+from evoarena.evolution import Domain, GeneticProgramming, RandomSearch, SearchSettings, tree_optimiser
 from evoarena.trees import Node
 
 
@@ -88,7 +88,9 @@ def test_a_distinct_population_has_no_two_trees_of_one_canonical_form(method):
     def shape(tree):
         return Node(tree.name, tuple(map(shape, tree.children)))
 
-    search = tree_optimiser(TOY, SearchSettings(method=method, population=40, distinct=True), 1, shape)
+    search = tree_optimiser(
+        TOY, SearchSettings(method=method, population=40, distinct=True), 1, Domain(shape)
+    )
     for _ in range(5):
         trees = search.ask()
         assert len(trees) == len(set(map(shape, trees))) == 40
@@ -97,7 +99,7 @@ def test_a_distinct_population_has_no_two_trees_of_one_canonical_form(method):
 
 def test_twins_fill_a_population_for_which_there_are_too_few_forms():
     settings = SearchSettings(population=40, distinct=True)
-    assert len(tree_optimiser(TOY, settings, 1, lambda tree: Node(tree.name)).ask()) == 40
+    assert len(tree_optimiser(TOY, settings, 1, Domain(lambda tree: Node(tree.name))).ask()) == 40
 
 
 def test_of_trees_that_play_alike_only_the_smallest_can_be_elite():

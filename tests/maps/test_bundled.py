@@ -1,4 +1,5 @@
 import math
+import re
 from collections import Counter
 from itertools import combinations
 
@@ -27,6 +28,8 @@ def test_each_bundled_map_has_a_description_and_its_rules():
         "citadel": "openarena",
         "duel": "openarena",
         "foundry": "openarena",
+        "joust": "ut2004",
+        "ramparts": "openarena",
         "training": "ut2004",
     }
     assert all(bundled_maps().values())
@@ -102,3 +105,26 @@ def test_training_has_the_size_and_items_of_the_original():
     ammunition = {"ammo_lightning": 2, "ammo_cells": 2, "ammo_belt": 1, "ammo_shells": 1}
     health = {"item_health": 1, "item_health_small": 6}
     assert Counter(item.classname for item in items(level)) == weapons | ammunition | health
+
+
+@pytest.mark.parametrize(("name", "width"), [("joust", 51 * 64), ("ramparts", 63 * 72)])
+def test_the_teams_of_a_flag_map_have_mirrored_halves(name, width):
+    level = load_level(name)
+    points = np.random.default_rng(1).uniform((0, 0, 0), (width, 2240, 150), (4000, 3))
+    assert (inside(level, points) == inside(level, points * (-1, 1, 1) + (width, 0, 0))).all()
+    things = {(entity.classname, *entity.origin) for entity in level.entities if "origin" in entity.keys}
+    swapped = {"red": "blue", "blue": "red"}
+    assert things == {
+        (re.sub("red|blue", lambda m: swapped[m[0]], n), width - x, y, z) for n, x, y, z in things
+    }
+
+
+def test_joust_has_the_size_items_and_spawns_of_the_original():
+    level = load_level("joust")
+    (red,), (blue,) = (named(level, f"team_ctf_{team}flag") for team in ("red", "blue"))
+    assert math.dist(red.origin, blue.origin) == pytest.approx(2800, rel=0.02)
+    assert Counter(item.classname for item in items(level)) == {
+        "weapon_rocketlauncher": 2,
+        "weapon_railgun": 2,
+    }
+    assert [spawn.origin[0] for spawn in named(level, "team_ctf_redspawn")] == [blue.origin[0]] * 2

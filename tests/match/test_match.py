@@ -9,11 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sandbox import HUNTER, spec_of, stage_of, tree_bot
+from sandbox import HUNTER, LANE, native_bot, spec_of, stage_of, tree_bot
 
+from evoarena.bots.skill import Skill
 from evoarena.compiled.records import as_numpy
+from evoarena.engine.rulebook import Mode
 from evoarena.engine.world import EventKind
-from evoarena.match.playing import Match, play_match
+from evoarena.match.playing import Entrant, Match, MatchSpec, play_match
 from evoarena.match.statistics import score_of, statistics_of
 
 TREE = tree_bot(
@@ -28,7 +30,16 @@ def yard_digest():
 
 def test_the_engine_plays_as_it_did():
     """Any change to the physics, the bots or the graph shows here. If it is meant, put in the new digest."""
-    assert yard_digest()[:16] == "83f8ca2418a68edf"
+    assert yard_digest()[:16] == "51308425321f8e78"
+
+
+def test_native_and_the_flags_play_as_they_did():
+    entrants = tuple(Entrant(native_bot(0.5), seat // 3, Skill()) for seat in range(6))
+    digests = [
+        play_match(MatchSpec(stage_of(place, mode=mode), entrants, 7, 60)).digest.hex()[:16]
+        for place, mode in ((YARD, Mode.TEAM), (LANE, Mode.CTF))
+    ]
+    assert digests == ["e614c77a0fc8424e", "7a30b4520168d47e"]
 
 
 def test_plain_python_bakes_and_plays_bit_for_bit_as_machine_code_does(tmp_path):
@@ -37,6 +48,8 @@ from sandbox import *
 from evoarena.match.playing import play_match
 bots = [HUNTER, tree_bot("attackPlayer(enemy(), sin(time()))")]
 print(play_match(spec_of(stage_of("S.R.1"), bots, 3, 20)).digest)
+bots = [native_bot(), tree_bot("holdPlace(flag(ENEMY), timeUntil(bestArmor()))")]
+print(play_match(spec_of(stage_of(FLAG_LEGEND + "UF.a.fu", mode=Mode.CTF), bots, 3, 10)).digest)
 """
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
     interpreted = environment | {"NUMBA_DISABLE_JIT": "1", "EVOARENA_CACHE": str(tmp_path)}

@@ -8,6 +8,7 @@ from evoarena.bots.bot import BUILT_IN, Bot, parse_bot
 from evoarena.common.errors import InputError, suggestion
 from evoarena.common.text import read_text
 from evoarena.experiments import read_outcome
+from evoarena.maps import level_from_bytes
 from evoarena.rules import Rules, rules_from_json
 from evoarena.store import FILE_NAME, RunStore
 
@@ -35,7 +36,8 @@ def _champion_of(folder: Path, name: str) -> Bot:
     with RunStore.open(folder) as store:
         settings = experiment_in(store)
         rules = rules_from_json(store.attachment("rules"), name)
-        outcome = read_outcome(store, lambda data: settings.bot_from(data, name, rules))
+        map_name = level_from_bytes(store.attachment("map"), name).name
+        outcome = read_outcome(store, lambda data: settings.bot_from(data, name, rules, map_name))
     if outcome is None:
         raise InputError(f"{folder}: the run has no champion yet. Finish it with: evoarena resume {name}")
     return outcome.champion

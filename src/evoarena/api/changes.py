@@ -6,8 +6,19 @@ from typing import Any
 
 from evoarena.common.errors import InputError
 
-_TEXT_KEYS = ("map", "rules", "fitness", "opponent", "objectives")
-_LIST_KEYS = ("objectives", "leave_out")
+_TEXT_KEYS = ("map", "rules", "fitness", "opponent")
+_LIST_KEYS = (
+    "objectives",
+    "leave_out",
+    "functions",
+    "operators",
+    "start_from",
+    "yardsticks",
+    "more_maps",
+    "more_opponents",
+    "test_maps",
+    "test_opponents",
+)
 
 
 def parse_change(assignment: str) -> tuple[str, Any]:
@@ -17,7 +28,7 @@ def parse_change(assignment: str) -> tuple[str, Any]:
         raise InputError(f"--set {assignment}: has no value. Write it like --set search.population=50.")
     name = key.lower().rpartition(".")[2]
     nesting = key.lower().startswith("sweep.") + (name in _LIST_KEYS)
-    return key, _value(value, nesting, name in _TEXT_KEYS)
+    return key, _value(value, nesting, name in _TEXT_KEYS + _LIST_KEYS)
 
 
 def _value(text: str, nesting: int, is_text: bool) -> Any:

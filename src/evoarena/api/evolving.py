@@ -16,7 +16,6 @@ from evoarena.api.inputs import Inputs
 from evoarena.api.results import Run, run_from
 from evoarena.common.errors import InputError
 from evoarena.experiments import Progress, read_outcome
-from evoarena.match.stage import Stage
 from evoarena.store import RunStore, check_free
 from evoarena.workers import Threads
 
@@ -50,14 +49,13 @@ def evolve(
         if key in loaded.changed:
             log.warning("Warning: %s has no effect without %s.", key, need)
     inputs = Inputs.found_for(loaded)
-    inputs.optimiser()  # to find what is wrong with it before anything is made
     if out is not None:
         check_free(Path(out))
     with Threads(workers) as threads:
-        stage = inputs.stage()
-        folder = unused_folder(f"{file.path.stem}-{inputs.level.name}") if out is None else Path(out)
+        inputs.check()
+        folder = unused_folder(f"{file.path.stem}-{inputs.map_name}") if out is None else Path(out)
         with RunStore.create(folder, inputs.attachments()) as store, resumable(folder):
-            return carry_on(store, inputs, stage, threads, None, progress)
+            return carry_on(store, inputs, threads, None, progress)
 
 
 def resume(
@@ -69,8 +67,7 @@ def resume(
 ) -> Run:
     """Take a run to its end, or on to a total of `generations`."""
     with Threads(workers) as threads, RunStore.open(Path(run), write=True) as store, resumable(store.folder):
-        inputs = Inputs.kept_in(store)
-        return carry_on(store, inputs, inputs.stage(), threads, generations, progress)
+        return carry_on(store, Inputs.kept_in(store), threads, generations, progress)
 
 
 @contextlib.contextmanager
@@ -91,18 +88,17 @@ def unused_folder(name: str) -> Path:
 def carry_on(
     store: RunStore,
     inputs: Inputs,
-    stage: Stage,
     threads: Threads,
     total: int | None,
     progress: Watcher | None,
 ) -> Run:
     settings, plan = inputs.settings, inputs.plan
-    judges = settings.judges(stage, inputs.opponent, threads)
+    judges = settings.judges(inputs.cast, threads)
     experiments.evolve(
         store, plan, inputs.optimiser(), judges, total=total, canonical=settings.canonical, progress=progress
     )
     outcome = read_outcome(store, lambda data: data)
     assert outcome is not None
-    run = run_from(store, outcome, settings, plan, inputs.rules)
+    run = run_from(store, outcome, inputs)
     write_results(run)
     return run

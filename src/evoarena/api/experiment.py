@@ -140,14 +140,18 @@ def _refuse_if_foreign(key: str, where: str) -> None:
 
 
 def _check_limits(settings: Experiment, source: str) -> None:
-    paths = {"map": settings.map, "rules": settings.rules, "opponent": settings.match.opponent}
-    for key, value in paths.items():
-        if value and not value.isprintable():
-            raise InputError(f"{source}: {key} is {value!r}. Put a path with backslashes in single quotes.")
-    if settings.search.population * settings.match.trials > _MOST_MATCHES_A_GENERATION:
+    for key, names in (
+        settings.map_names() | settings.bot_names() | {"rules": [settings.rules or ""]}
+    ).items():
+        for name in names:
+            if not name.isprintable():
+                raise InputError(
+                    f"{source}: {key} is {name!r}. Put a path with backslashes in single quotes."
+                )
+    if settings.search.population * settings.trials > _MOST_MATCHES_A_GENERATION:
         raise InputError(
             f"{source}: population times trials is over {_MOST_MATCHES_A_GENERATION:,} matches a generation. "
-            "Lower one of them."
+            "Lower one of them or, in a round robin, set a sample."
         )
 
 

@@ -13,6 +13,8 @@ from evoarena.common.text import write_atomically
 
 MEASURES = ("score", "score_low", "score_high", "frag_ratio", "frag_ratio_low", "frag_ratio_high")
 
+YARDSTICK_TABLE = "yardsticks.csv"
+
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
@@ -24,6 +26,10 @@ def write_results(run: Run) -> None:
             _write_bot(finalist.file, finalist, f"The best of the {finalist.side} population", run)
     if champion.objectives:
         _write_front(run)
+    if run.yardstick_history:
+        rows = enumerate(zip(*run.yardstick_history.values(), strict=True), start=1)
+        heading = ["generation", *run.yardstick_history]
+        write_csv(run.folder / YARDSTICK_TABLE, heading, ([number, *scores] for number, scores in rows))
 
 
 def measures_of(finalist: Finalist) -> list[object]:

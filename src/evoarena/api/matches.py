@@ -1,6 +1,7 @@
 """Playing bots against each other."""
 
 import hashlib
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,7 +20,7 @@ from evoarena.engine.world import Cause, Tally
 from evoarena.experiments import Purpose, seeds_for
 from evoarena.match.playing import MAX_SECONDS, MAX_TEAMS, Entrant, MatchSpec, play_match
 from evoarena.match.stage import Stage
-from evoarena.match.statistics import lead_of, score_of, share_of_win
+from evoarena.match.statistics import lead_of, score_of_pairs, share_of_win
 from evoarena.rules import Rules
 from evoarena.workers import Threads
 
@@ -84,7 +85,7 @@ def play(
     workers: int | None = None,
 ) -> Played:
     """In team mode, the bots are cut in order into `teams` equal teams, two by default."""
-    _check_range("the number of bots", len(bots), 1, MAX_PLAYERS)
+    check_range("the number of bots", len(bots), 1, MAX_PLAYERS)
     seeds, chosen_mode = _seeds(seed, matches, seconds), mode_named(mode)
     team_size = _team_size(len(bots), chosen_mode, teams)
     level, chosen_rules = load_place(map, rules)
@@ -93,6 +94,7 @@ def play(
     totals, digest, game_seconds, cpu_seconds = zeros(Tally, len(bots)), hashlib.sha256(), 0.0, 0.0
     with Threads(workers) as threads:
         stage = Stage(level, chosen_rules, chosen_mode)
+        stage.check_playable(players)
         first = MatchSpec(stage, entrants, seeds[0], seconds, strafe=strafe)
         for result in threads.map(play_match, (replace(first, seed=s) for s in seeds)):
             totals.view("i8")[:] += result.tallies.view("i8")
@@ -127,30 +129,50 @@ def compare(
     workers: int | None = None,
 ) -> Comparison:
     """Each seed is played twice, with the sides swapped, so an odd number of matches is rounded up."""
-    _check_range("the team size", team_size, 1, MAX_PLAYERS // 2)
+    _, (shares,) = duels(
+        [first, second], [(0, 1)], map, rules, mode, team_size, seconds, matches, seed, strafe, workers
+    )
+    found = score_of_pairs(shares)
+    return Comparison(
+        found.score, found.low, found.high, len(shares), *(shares.count(s) for s in (1, 0.5, 0))
+    )
+
+
+def duels(
+    bots: Sequence[BotLike],
+    pairs: Sequence[tuple[int, int]],
+    map: str | Path,
+    rules: str | Path | None,
+    mode: str,
+    team_size: int,
+    seconds: float,
+    matches: int,
+    seed: int,
+    strafe: bool,
+    workers: int | None,
+) -> tuple[list[str], list[list[float]]]:
+    """The bots' names; and for each pair, its first bot's share of the win in each match."""
+    check_range("the team size", team_size, 1, MAX_PLAYERS // 2)
     seeds, chosen_mode = _seeds(seed, matches, seconds)[: (matches + 1) // 2], mode_named(mode)
     if team_size > 1 and chosen_mode is Mode.DEATHMATCH:
         raise InputError("A deathmatch has no teams. Choose the mode 'team', or a team size of 1.")
     level, chosen_rules = load_place(map, rules)
-    one, other = [_bot(first, chosen_rules)] * team_size, [_bot(second, chosen_rules)] * team_size
-    line_ups = _line_up(one + other, team_size), _line_up(other + one, team_size)
+    players = [_bot(bot, chosen_rules) for bot in bots]
     with Threads(workers) as threads:
         stage = Stage(level, chosen_rules, chosen_mode)
+        stage.check_playable(players)
 
-        def first_bots_share(job: tuple[int, int]) -> float:
-            match_seed, side = job
-            spec = MatchSpec(stage, line_ups[side], match_seed, seconds, strafe=strafe)
+        def first_bots_share(job: tuple[tuple[int, int], int, int]) -> float:
+            pair, match_seed, side = job
+            seated = [players[pair[team ^ side]] for team in (0, 1) for _ in range(team_size)]
+            spec = MatchSpec(stage, _line_up(seated, team_size), match_seed, seconds, strafe=strafe)
             return share_of_win(lead_of(side, spec, play_match(spec)))
 
-        shares = list(threads.map(first_bots_share, ((s, side) for s in seeds for side in (0, 1))))
-    # The two matches of a pair share a seed, so it is the pairs that are independent.
-    result = score_of([(a + b) / 2 for a, b in zip(shares[::2], shares[1::2], strict=True)])
-    return Comparison(
-        result.score, result.low, result.high, len(shares), *(shares.count(s) for s in (1, 0.5, 0))
-    )
+        shares = threads.map(first_bots_share, itertools.product(pairs, seeds, (0, 1)))
+        return [bot.name for bot in players], [list(itertools.islice(shares, 2 * len(seeds))) for _ in pairs]
 
 
-def _check_range(what: str, value: float, low: int, high: int) -> None:
+def check_range(what: str, value: float, low: int, high: int) -> None:
     if not low <= value <= high:
         raise InputError(f"{what.capitalize()} is {value}. Give {low} to {high:,}.")
 
@@ -161,7 +183,9 @@ def _team_size(bots: int, mode: Mode, teams: int | None) -> int:
             raise InputError("A deathmatch has no teams. Choose the mode 'team', or give no number of teams.")
         return 1
     teams = 2 if teams is None else teams
-    _check_range("the number of teams", teams, 2, MAX_TEAMS)
+    if mode is Mode.CTF and teams != 2:
+        raise InputError(f"Capture the flag has two teams, not {teams}. Give no number of teams.")
+    check_range("the number of teams", teams, 2, MAX_TEAMS)
     if bots % teams:
         needed = "an even number of bots" if teams == 2 else f"a multiple of {teams} bots"
         raise InputError(f"{teams} teams need {needed}, not {bots}. Add or remove some.")
@@ -169,9 +193,9 @@ def _team_size(bots: int, mode: Mode, teams: int | None) -> int:
 
 
 def _seeds(seed: int, matches: int, seconds: float) -> list[int]:
-    _check_range("the seed", seed, 0, MAX_SEED)
-    _check_range("the number of matches", matches, 1, MAX_MATCHES)
-    _check_range("the length of a match in seconds", seconds, 1, MAX_SECONDS)
+    check_range("the seed", seed, 0, MAX_SEED)
+    check_range("the number of matches", matches, 1, MAX_MATCHES)
+    check_range("the length of a match in seconds", seconds, 1, MAX_SECONDS)
     return seeds_for(seed, Purpose.PLAYING, 0, matches)
 
 
@@ -186,6 +210,6 @@ def _line_up(bots: list[Bot], team_size: int) -> tuple[Entrant, ...]:
 def _totals(bot: Bot, team: int, tally: Any) -> PlayerTotals:
     counts = {
         name: int(tally[name])
-        for name in ("score", "frags", "deaths", "suicides", "damage_dealt", "damage_taken")
+        for name in ("score", "frags", "deaths", "suicides", "captures", "damage_dealt", "damage_taken")
     }
-    return PlayerTotals(bot.name, team, captures=0, stuck_seconds=int(tally["stuck_ms"]) / 1000, **counts)
+    return PlayerTotals(bot.name, team, stuck_seconds=int(tally["stuck_ms"]) / 1000, **counts)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evoarena.common.errors import InputError, suggestion
-from evoarena.engine.building import Problem
+from evoarena.engine.building import Problem, build_venue
 from evoarena.engine.rulebook import Mode
 from evoarena.maps import Level, load_level
+from evoarena.maps.level import Point
 from evoarena.match.stage import Stage
 from evoarena.navigation.diagnosis import route_problems
 from evoarena.navigation.graph import NOWHERE
@@ -42,6 +43,13 @@ def mode_named(name: str) -> Mode:
     if name.lower() not in tuple(Mode):
         raise InputError(f"There is no mode '{name}'. {suggestion(name, Mode)}")
     return Mode(name.lower())
+
+
+def map_names(map: str | Path, rules: str | Path | None, mode: str) -> dict[str, Point]:
+    """Where each item and place is that a tree can name."""
+    venue = build_venue(*load_place(map, rules), mode_named(mode))
+    items = {name: venue.arena.items[index].position for index, name in enumerate(venue.item_names)}
+    return {name: (at.x, at.y, at.z) for name, at in sorted((items | venue.places).items())}
 
 
 def check_map(map: str | Path, *, rules: str | Path | None = None, mode: str = "deathmatch") -> MapCheck:

@@ -8,16 +8,26 @@ import numpy as np
 
 from evoarena import experiments
 from evoarena.api.estimates import Ratio, ratio_of
-from evoarena.api.kinds import Experiment
+from evoarena.api.inputs import Inputs
 from evoarena.bots.bot import Bot
-from evoarena.experiments import Outcome, Plan
+from evoarena.experiments import Outcome, Plan, Purpose, seeds_for
+from evoarena.judges import fixture_of
 from evoarena.match.statistics import Score, score_of
-from evoarena.rules import Rules
-from evoarena.store import RunStore
+from evoarena.store import Arrays, RunStore
 
 CHAMPION_FILE = "champion.bot"
 FRONT_FOLDER = "front"
 FRONT_TABLE = "front.csv"
+
+
+@dataclass(frozen=True)
+class Part:
+    """The test's matches on one map against one opponent."""
+
+    map: str
+    opponent: str
+    matches: int
+    strength: Score
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,8 @@ class Finalist:
     strength: Score  # against the opponent
     frag_ratio: Ratio | None  # a player's frags over an opponent's, in team matches in which those had any
     statistics: dict[str, float]  # means for one player and one match
+    parts: list[Part]
+    yardsticks: dict[str, Score]  # on the training maps
 
 
 @dataclass(frozen=True)
@@ -46,6 +58,7 @@ class Run:
     finalists: list[Finalist]  # the champion first
     training_matches: int
     test_matches: int
+    yardstick_history: dict[str, list[float]]  # the score of each generation's best against each
     digest: str
 
     @property
@@ -65,22 +78,31 @@ class Run:
         return self.finalists[0].statistics
 
 
-def run_from(store: RunStore, outcome: Outcome[Any], settings: Experiment, plan: Plan, rules: Rules) -> Run:
+def run_from(store: RunStore, outcome: Outcome[Any], inputs: Inputs) -> Run:
     """The genomes of `outcome` are plain data."""
+    settings, plan = inputs.settings, inputs.plan
     finalists = []
     for number, one in enumerate(outcome.finalists, start=1):
         file = store.folder / _file_name(number, one.side, plan)
-        bot = settings.bot_from(one.genome, str(store.folder if number == 1 else file), rules)
-        finalists.append(_measured(one, file, bot, plan))
+        bot = settings.bot_from(
+            one.genome, str(store.folder if number == 1 else file), inputs.cast.rules, inputs.map_name
+        )
+        finalists.append(_measured(one, file, bot, plan, settings.tests))
+    matches, history = 0, dict[str, list[float]]()
+    for generation in store.generations():
+        matches += settings.matches_for(generation.canonical)
+        for name, means in generation.yardsticks.items():
+            history.setdefault(name, []).append(means["win"])
     return Run(
         folder=store.folder,
         generations=outcome.generations,
         stopped_by=outcome.stopped_by,
-        opponent=settings.match.opponent,
+        opponent=" and ".join(dict.fromkeys(opponent for _, opponent in settings.tests)),
         par=1 / settings.rivals,
         finalists=finalists,
-        training_matches=sum(settings.matches_for(one.canonical) for one in store.generations()),
+        training_matches=matches,
         test_matches=settings.champion.test_matches,
+        yardstick_history=history,
         digest=outcome.digest,
     )
 
@@ -91,12 +113,10 @@ def _file_name(number: int, side: str, plan: Plan) -> str:
     return f"{side}.bot" if side else CHAMPION_FILE
 
 
-def _measured(tested: experiments.Finalist[Any], file: Path, bot: Bot, plan: Plan) -> Finalist:
-    """Mates share a match, so it is the matches that are independent."""
-    by_match = {
-        name: values.reshape(len(values), -1).mean(axis=1).tolist()
-        for name, values in tested.statistics.items()
-    }
+def _measured(
+    tested: experiments.Finalist[Any], file: Path, bot: Bot, plan: Plan, tests: list[tuple[str, str]]
+) -> Finalist:
+    by_match = _by_match(tested.statistics)
     return Finalist(
         file=file,
         bot=bot,
@@ -106,4 +126,20 @@ def _measured(tested: experiments.Finalist[Any], file: Path, bot: Bot, plan: Pla
         strength=score_of(by_match["win"]),
         frag_ratio=ratio_of(by_match["frags"], by_match.get("opponent_frags", [])),
         statistics={name: float(np.mean(values)) for name, values in by_match.items()},
+        parts=_parts(by_match["win"], plan, tests),
+        yardsticks={name: score_of(_by_match(arrays)["win"]) for name, arrays in tested.yardsticks.items()},
     )
+
+
+def _by_match(statistics: Arrays) -> dict[str, list[float]]:
+    """Mates share a match, so it is the matches that are independent."""
+    return {
+        name: values.reshape(len(values), -1).mean(axis=1).tolist() for name, values in statistics.items()
+    }
+
+
+def _parts(wins: list[float], plan: Plan, tests: list[tuple[str, str]]) -> list[Part]:
+    (first_seed,), shares = seeds_for(plan.seed, Purpose.TESTING, 0, 1), list[list[float]]([] for _ in tests)
+    for trial, win in enumerate(wins):
+        shares[fixture_of(first_seed, trial, len(tests))].append(win)
+    return [Part(*test, len(row), score_of(row)) for test, row in zip(tests, shares, strict=True) if row]

@@ -98,8 +98,7 @@ def _attachments(grid: Grid) -> dict[str, bytes]:
 def _usable_inputs(values: Mapping[str, Any], loaded: LoadedExperiment) -> Inputs:
     try:
         inputs = Inputs.found_for(loaded)
-        inputs.optimiser()
-        inputs.stage()
+        inputs.check()
     except InputError as error:
         raise InputError(
             f"{loaded.source}, in the sweep at {values_text(values) or 'any seed'}: {error}"
@@ -141,7 +140,7 @@ def _finished(store: RunStore, total: int | None, threads: Threads, progress: Wa
     if store.generations_done() > (total or inputs.settings.stop.generations):
         log.warning("Warning: %s was taken further than the sweep, which favours its row.", store.folder)
         total = None
-    return carry_on(store, inputs, inputs.stage(), threads, total, progress)
+    return carry_on(store, inputs, threads, total, progress)
 
 
 def _opened(folder: Path, sweep_store: RunStore, names: Mapping[str, str], seed: int) -> RunStore:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from evoarena.api.experiment import load_experiment
-from evoarena.common.errors import InputError
+from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import Settings, choices_of
+from evoarena.engine.rulebook import Mode
 from evoarena.maps import bundled_maps, load_level
 
 _HEADING = ["# An evoarena experiment. Run it with: evoarena evolve THIS_FILE", ""]
@@ -20,13 +21,29 @@ _SWEEP = [
 ]
 
 
-def write_experiment(path: Path, preset: str, map: str | None) -> None:
+# What each style adds to a preset's fitness.
+STYLES = {
+    "cautious": "- 4 * deaths - damage_taken / 100",
+    "aggressive": "+ 2 * frags + damage_dealt / 50",
+    "defender": "- 15 * captures_against + guarding_seconds / 2",
+}
+
+
+def write_experiment(path: Path, preset: str | None, map: str | None, style: str | None = None) -> None:
+    style = style and style.lower()
+    if style is not None and style not in STYLES:
+        raise InputError(f"There is no style '{style}'. {suggestion(style, STYLES)}")
     if map is not None:
         load_level(map)
         # A path in the file starts from the file's own folder.
         is_path = map.lower() not in bundled_maps() and not map.lower().startswith("openarena:")
         map = str(Path(map).absolute()) if is_path and path.parent != Path() else map
+    preset = preset or ("ctf" if style == "defender" else "deathmatch")
     settings = load_experiment(preset, {} if map is None else {"map": map}).settings
+    if style == "defender" and settings.mode is not Mode.CTF:
+        raise InputError(f"A defender needs a flag to guard, and {preset} has none. Choose the preset ctf.")
+    if style is not None:
+        settings = settings.model_copy(update={"fitness": f"{settings.fitness} {STYLES[style]}"})
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write("\n".join([*_HEADING, *_lines(settings, settings.statistics), *_SWEEP]))
@@ -42,7 +59,7 @@ def _lines(settings: Settings, statistics: Mapping[str, str]) -> Iterator[str]:
         field = type(settings).model_fields[key]
         yield f"# {field.description}"
         if key == "fitness":
-            yield from (f"#   {name:15} {meaning}" for name, meaning in statistics.items())
+            yield from (f"#   {name:16} {meaning}" for name, meaning in statistics.items())
         if len(choices := choices_of(field.annotation)) > 1:
             yield f"# One of: {', '.join(choices)}."
         shown = json.dumps(_EXAMPLES[key] if value is None else value, ensure_ascii=False)

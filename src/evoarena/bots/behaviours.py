@@ -1,12 +1,13 @@
 """From a chosen behaviour to an intent. Every brain acts through these, so brains differ only in choosing."""
 
 from evoarena.bots.armoury import best_weapon
-from evoarena.bots.knowledge import is_in_sight, node_of, position_of, range_to
+from evoarena.bots.knowledge import closest_enemy, has_ammunition, is_in_sight, node_of, position_of, range_to
 from evoarena.bots.mind import ABSENT, Action, Behaviour, Intent, Mind
 from evoarena.compiled.dice import below, uniform
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import clamp
-from evoarena.compiled.vectors import ZERO, flat, left_of, unit
+from evoarena.compiled.vectors import ZERO, Vec, flat, left_of, unit
+from evoarena.engine.body import is_loaded
 from evoarena.navigation.following import HALT, Course
 from evoarena.navigation.graph import NOWHERE
 from evoarena.navigation.routes import next_link
@@ -15,6 +16,7 @@ _TURN_AHEAD = 0.7  # the tangent of 35 degrees a decision, which is half a turn 
 _SHORTEST_STRAFE_MS, _LONGEST_STRAFE_MS = 300, 1100
 _FAR_TOO_FAR = 500.0  # u beyond a weapon's best range, from where a fighter takes the path to close in
 _HAND_TO_HAND = 100.0  # u; a weapon with a shorter best range is carried straight to the enemy
+_HELD_GROUND = 150.0  # u around a place that is held
 _PLAIN_NEAREST, _PLAIN_FARTHEST = 200.0, 1000.0  # u
 
 
@@ -69,15 +71,18 @@ def _strafe(mind: Mind, enemy: int, best_range: float) -> Course:
 
 
 @kernel
-def _attack(mind: Mind, enemy: int) -> Intent:
+def _attack(mind: Mind, behaviour: Behaviour) -> Intent:
     """Shoot at an enemy in sight; go after one that is not."""
+    enemy, weapon = behaviour.target, int(behaviour.weapon)
     distance, seen = range_to(mind, enemy), is_in_sight(mind, enemy)
-    weapon = best_weapon(mind, distance)
-    best_range = mind.armoury.best_range[weapon]
+    if weapon == ABSENT or not is_loaded(mind.rules, mind.percept.inventory, weapon):
+        weapon = best_weapon(mind, distance)
+    best_range = float(behaviour.distance) if behaviour.distance > 0 else mind.armoury.best_range[weapon]
     if not seen or best_range < _HAND_TO_HAND:
         course = Course(node_of(mind, enemy), ZERO)
     elif not mind.strafes:
         too_far = distance > _PLAIN_NEAREST + (_PLAIN_FARTHEST - _PLAIN_NEAREST) * uniform(mind.memory.dice)
+        too_far = distance > best_range if behaviour.distance > 0 else too_far
         course = Course(node_of(mind, enemy), ZERO) if too_far else HALT
     elif distance > best_range + _FAR_TOO_FAR:
         course = Course(node_of(mind, enemy), ZERO)
@@ -87,16 +92,39 @@ def _attack(mind: Mind, enemy: int) -> Intent:
 
 
 @kernel
+def _to_the_left(mind: Mind) -> Vec:
+    ahead = unit(flat(mind.percept.body.look))
+    return unit(ahead + left_of(ahead) * _TURN_AHEAD)
+
+
+@kernel
+def _hold(mind: Mind, place: int) -> Intent:
+    """With nobody in sight, face the nearest enemy that is known, or else look all round."""
+    enemy, course = closest_enemy(mind), Course(node_of(mind, place), ZERO)
+    is_there = range_to(mind, place) < _HELD_GROUND
+    if is_in_sight(mind, enemy) and has_ammunition(mind):
+        distance = max(range_to(mind, enemy), 1.0)
+        course = _strafe(mind, enemy, distance) if is_there and mind.strafes else course
+        return Intent(course, enemy, ZERO, True, best_weapon(mind, distance), False)
+    if not is_there:
+        return _travel(mind, course)
+    here = mind.percept.body.position
+    look = _to_the_left(mind) if enemy == ABSENT else unit(flat(position_of(mind, enemy) - here))
+    return Intent(course, ABSENT, look, False, mind.percept.inventory.weapon, False)
+
+
+@kernel
 def carry_out(mind: Mind, behaviour: Behaviour) -> Intent:
     body, action = mind.percept.body, behaviour.action
     if action == Action.ATTACK:
-        return _attack(mind, behaviour.target)
+        return _attack(mind, behaviour)
+    if action == Action.HOLD:
+        return _hold(mind, behaviour.target)
     if action == Action.GO_TO:
         return _travel(mind, Course(node_of(mind, behaviour.target), ZERO))
     if action == Action.WANDER:
         return _travel(mind, tour(mind))
     if action == Action.RUN_AWAY:
         return _travel(mind, Course(NOWHERE, unit(flat(body.position - position_of(mind, behaviour.target)))))
-    ahead = unit(flat(body.look))
-    look = unit(ahead + left_of(ahead) * _TURN_AHEAD) if action == Action.TURN_LEFT else ZERO
+    look = _to_the_left(mind) if action == Action.TURN_LEFT else ZERO
     return Intent(HALT, ABSENT, look, False, mind.percept.inventory.weapon, False)

@@ -7,11 +7,12 @@ from typing import Literal
 
 from pydantic import Field
 
+from evoarena.bots import flag_runner
 from evoarena.bots.native import MAX_REPORT_DELAY, PARAMETERS, NativeBrain
 from evoarena.bots.native.parameters import ParameterTable
 from evoarena.bots.native.wording import describe, file_lines
 from evoarena.bots.skill import Skill
-from evoarena.bots.tree import bot_language
+from evoarena.bots.tree import bot_language, spots_in
 from evoarena.bots.tree.definition import DEFINITIONS
 from evoarena.common.errors import InputError
 from evoarena.common.settings import Settings, check, check_version, parse_toml, place
@@ -21,7 +22,11 @@ from evoarena.trees import LITERAL, Node, parse, to_text
 VERSION = 1
 
 Brain = Node | NativeBrain | Literal["hunter"]
-BUILT_IN: dict[str, Brain] = {"hunter": "hunter", "native": NativeBrain()}
+BUILT_IN: dict[str, Brain] = {
+    "hunter": "hunter",
+    "flag-runner": parse(flag_runner.TREE, bot_language(()), "flag-runner"),
+    "native": NativeBrain(),
+}
 
 _HUNTER = "Engage an enemy in sight; turn when hit; pursue; else grab, heal or roam."
 _MOST_MEMBERS = 8
@@ -33,13 +38,25 @@ class Bot:
     name: str
     brain: Brain
     skill: Skill | None = None  # None to play with the match's own
+    map: str | None = None  # the name of the one whose items or places the tree names
 
     @property
     def text(self) -> str:
         """The tree; or else what the bot does, in words."""
         if isinstance(self.brain, Node):
-            return to_text(self.brain, bot_language(_weapons_in(self.brain)))
+            return to_text(self.brain, bot_language(_constants_in(self.brain)))
         return describe(self.brain) if isinstance(self.brain, NativeBrain) else _HUNTER
+
+    @property
+    def spots(self) -> list[str]:
+        """The items and places that it names."""
+        return spots_in(" ".join(_constants_in(self.brain))) if isinstance(self.brain, Node) else []
+
+    @property
+    def weapons(self) -> list[str]:
+        """Those that it names."""
+        named = _constants_in(self.brain) if isinstance(self.brain, Node) else []
+        return [name for name in named if name.upper() not in self.spots]
 
     @property
     def nodes(self) -> int:
@@ -49,7 +66,8 @@ class Bot:
 class _BotFile(Settings):
     version: Literal[1] = 1
     tree: str | None = None
-    brain: Literal["hunter", "native"] | None = None
+    brain: Literal["hunter", "flag-runner", "native"] | None = None
+    map: str | None = None
     weapons: list[str] = Field(
         default=[], max_length=64
     )  # names that the tree uses, in case no bundled rule set has them
@@ -64,7 +82,7 @@ def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) 
     """A bot file, or the bare text of a tree. `weapons` are those of the rules in play."""
     known = [*weapons, *(weapon for rules in bundled_rules() for weapon in load_rules(rules).weapons)]
     if not re.search(r"^[ \t]*(\[[\s\w.]+\]|[\w.]+\s*=)", text, re.MULTILINE):
-        return Bot(name, parse(text, bot_language(known), source))
+        return Bot(name, parse(text, bot_language(known, spots_in(text)), source))
     if re.match(r"(\s|#.*)*+\w+\s*\(", text):
         raise InputError(f'{source}: mixes a bare tree with settings. Wrap the tree in tree = """...""".')
     table = parse_toml(text, source)
@@ -81,13 +99,12 @@ def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) 
             'Remove it, or write brain = "native" in place of any other brain or tree.'
         )
     if file.tree is not None and file.brain is None:
-        language = bot_language(known + file.weapons)
-        return Bot(name, parse(_lead_in(text) + file.tree, language, source), file.skill)
-    if file.brain == "hunter" and file.tree is None:
-        return Bot(name, "hunter", file.skill)
+        language = bot_language(known + file.weapons, spots_in(file.tree))
+        return Bot(name, parse(_lead_in(text) + file.tree, language, source), file.skill, file.map)
+    if file.brain is not None and file.tree is None:
+        return Bot(name, BUILT_IN[file.brain], file.skill)
     raise InputError(
-        f'{source}: a bot file needs either tree = """...""" or a brain, "hunter" or "native". '
-        "Give one of them."
+        f'{source}: a bot file needs either tree = """...""" or a brain such as "native". Give one of them.'
     )
 
 
@@ -118,13 +135,13 @@ def bot_file_text(bot: Bot) -> str:
     elif isinstance(bot.brain, NativeBrain):
         lines += ['brain = "native"', *file_lines(bot.brain)]
     else:
-        weapons = _weapons_in(bot.brain)
-        lines += [f"weapons = {json.dumps(weapons)}"] if weapons else []
+        lines += [f"map = {json.dumps(bot.map, ensure_ascii=False)}"] if bot.map else []
+        lines += [f"weapons = {json.dumps(bot.weapons)}"] if bot.weapons else []
         lines += ['tree = """', bot.text, '"""']
     if bot.skill is not None:
         lines += ["", "[skill]", *(f"{key} = {value!r}" for key, value in bot.skill)]
     return "\n".join(lines) + "\n"
 
 
-def _weapons_in(tree: Node) -> list[str]:
+def _constants_in(tree: Node) -> list[str]:
     return sorted({node.name.lower() for node in tree.walk() if node.name not in (LITERAL, *DEFINITIONS)})

@@ -13,7 +13,7 @@ from evoarena.bots.knowledge import (
     range_to,
     type_of,
 )
-from evoarena.bots.mind import ABSENT, FIRST_ITEM, Action, Behaviour, Mind
+from evoarena.bots.mind import ABSENT, FIRST_ITEM, Action, Behaviour, Mind, doing
 from evoarena.compiled.dice import below
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import dot
@@ -97,7 +97,7 @@ def _run_errands(mind: Mind) -> Behaviour:
             memory.errand, memory.errand_rank = health, _Errand.HEAL
     if memory.errand == ABSENT:
         memory.errand, memory.errand_rank = _anything_but_ammo(mind), _Errand.ROAM
-    return Behaviour(Action.WANDER if memory.errand == ABSENT else Action.GO_TO, memory.errand, 1.0)
+    return doing(Action.WANDER if memory.errand == ABSENT else Action.GO_TO, memory.errand, 1.0)
 
 
 @kernel
@@ -107,10 +107,10 @@ def decide_as_hunter(mind: Mind) -> Behaviour:
     enemy = _target(mind)
     can_fight = enemy != ABSENT and has_ammunition(mind)
     if can_fight and is_in_sight(mind, enemy):
-        return Behaviour(Action.ATTACK, enemy, 1.0)
+        return doing(Action.ATTACK, enemy, 1.0)
     was_shot = (
         percept.time - percept.hurt_at < _STARTLED_MS and dot(percept.hurt_from, percept.hurt_from) > 0.0
     )
     if was_shot and not is_in_sight(mind, enemy):
-        return Behaviour(Action.TURN_LEFT, ABSENT, 1.0)
-    return Behaviour(Action.ATTACK, enemy, 1.0) if can_fight else _run_errands(mind)
+        return doing(Action.TURN_LEFT, ABSENT, 1.0)
+    return doing(Action.ATTACK, enemy, 1.0) if can_fight else _run_errands(mind)

@@ -1,12 +1,12 @@
 """Questions that any brain may ask of its percept and memory."""
 
-from evoarena.bots.mind import ABSENT, FIRST_ITEM, Mind
+from evoarena.bots.mind import ABSENT, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, Mind
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import INFINITY
 from evoarena.compiled.vectors import Vec, distance
 from evoarena.engine.body import can_take, has_bit, is_loaded
-from evoarena.engine.rulebook import ItemKind, ItemType
-from evoarena.navigation.graph import NOWHERE, locate, nearest_items
+from evoarena.engine.rulebook import FlagState, ItemKind, ItemType
+from evoarena.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE, locate, nearest_items
 
 _OUT_OF_SIGHT = 1e9  # u added to a distance, so that a player in sight always counts as nearer
 
@@ -15,14 +15,34 @@ _OUT_OF_SIGHT = 1e9  # u added to a distance, so that a player in sight always c
 def position_of(mind: Mind, thing: int) -> Vec:
     if thing < FIRST_ITEM:
         return mind.memory.tracks[thing].position
-    return mind.routes.graph.landmarks[thing - FIRST_ITEM].position
+    if thing < FIRST_FLAG:
+        return mind.routes.graph.landmarks[thing - FIRST_ITEM].position
+    if thing < FIRST_PLACE:
+        return mind.memory.flags[thing - FIRST_FLAG].position
+    return mind.routes.graph.places[thing - FIRST_PLACE].position
+
+
+@kernel
+def _node_of_flag(mind: Mind, team: int) -> int:
+    graph, belief, state = mind.routes.graph, mind.memory.flags[team], mind.percept.flags[team].state
+    if state == FlagState.HOME or not belief.is_located:
+        return graph.places[team if belief.is_located else 1 - team].node
+    node = locate(graph, belief.position)
+    return graph.nodes[node].hub if state == FlagState.HELD else node
 
 
 @kernel
 def node_of(mind: Mind, thing: int) -> int:
+    graph = mind.routes.graph
     if thing < FIRST_ITEM:
-        return mind.routes.graph.nodes[locate(mind.routes.graph, position_of(mind, thing))].hub
-    return mind.routes.graph.landmarks[thing - FIRST_ITEM].node
+        return graph.nodes[locate(graph, position_of(mind, thing))].hub
+    if thing < FIRST_FLAG:
+        return graph.landmarks[thing - FIRST_ITEM].node
+    return (
+        _node_of_flag(mind, thing - FIRST_FLAG)
+        if thing < FIRST_PLACE
+        else graph.places[thing - FIRST_PLACE].node
+    )
 
 
 @kernel
@@ -34,7 +54,21 @@ def range_to(mind: Mind, thing: int) -> float:
 def is_in_sight(mind: Mind, thing: int) -> bool:
     if thing < FIRST_ITEM:
         return thing != ABSENT and mind.percept.players[thing].seen
-    return mind.memory.beliefs[thing - FIRST_ITEM].in_sight_at == mind.percept.time
+    if thing < FIRST_FLAG:
+        return mind.memory.beliefs[thing - FIRST_ITEM].in_sight_at == mind.percept.time
+    if thing < FIRST_PLACE:
+        return mind.percept.flags[thing - FIRST_FLAG].seen
+    return mind.percept.flags[thing - FIRST_PLACE].is_stand_seen  # no other place can be asked about
+
+
+@kernel
+def carries_a_flag(mind: Mind, player: int) -> bool:
+    flags = mind.percept.flags
+    return (
+        mind.rules.has_flags
+        and player != ABSENT
+        and (flags[0].carrier == player or flags[1].carrier == player)
+    )
 
 
 @kernel
@@ -47,6 +81,16 @@ def closest_enemy(mind: Mind) -> int:
             remoteness = range_to(mind, index) + (0.0 if contact.seen else _OUT_OF_SIGHT)
             if remoteness < least:
                 best, least = index, remoteness
+    return best
+
+
+@kernel
+def closest_mate(mind: Mind) -> int:
+    best, least = ABSENT, INFINITY
+    for index in range(mind.percept.player_count):
+        is_known = mind.memory.tracks[index].known_until > mind.percept.time
+        if is_known and not mind.percept.players[index].is_enemy and range_to(mind, index) < least:
+            best, least = index, range_to(mind, index)
     return best
 
 
@@ -85,6 +129,22 @@ def closest_item(mind: Mind, kind: ItemKind) -> int:
         if is_worth_fetching(mind, items[rank]):
             return FIRST_ITEM + items[rank]
     return ABSENT
+
+
+@kernel
+def greatest_item(mind: Mind, kind: ItemKind) -> int:
+    """The thing that gives most, whether or not it is there; of equals, that which can be had soonest."""
+    nearest = mind.routes.graph.nearest[mind.percept.node * KIND_COUNT + kind]
+    best, most, soonest = ABSENT, -1, 0
+    for rank in range(NEAREST_KEPT):
+        item = nearest.items[rank]
+        if item == NOWHERE:
+            break
+        amount = type_of(mind, item).amount
+        wait = max(nearest.costs[rank], mind.memory.beliefs[item].back_at - mind.percept.time)
+        if amount > most or (amount == most and wait < soonest):
+            best, most, soonest = FIRST_ITEM + item, amount, wait
+    return best
 
 
 @kernel

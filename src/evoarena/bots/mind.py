@@ -5,10 +5,11 @@ from typing import Annotated
 
 from evoarena.bots.skill import Reflexes
 from evoarena.compiled.dice import Dice
+from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import SHARED, Array, Int32, Record, Value
 from evoarena.compiled.vectors import ZERO, Vec
 from evoarena.engine.body import Body, Inventory, LiftView
-from evoarena.engine.rulebook import MAX_ITEMS, MAX_LIFTS, MAX_PLAYERS, Rulebook
+from evoarena.engine.rulebook import MAX_ITEMS, MAX_LIFTS, MAX_PLAYERS, FlagState, Rulebook
 from evoarena.navigation.following import Course, Follower
 from evoarena.navigation.graph import MOST_IN_SIGHT
 from evoarena.navigation.routes import Routes
@@ -18,9 +19,11 @@ DECISION_MS = 100
 RAY_COUNT = 3  # 45 degrees to the left, straight ahead, and 45 degrees to the right
 RAY_LENGTH = 1000.0
 
-# Players and items share one numbering as things: players first, then items.
+# Things share one numbering: players, items, the red and the blue flag, and the graph's places.
 ABSENT = -1
 FIRST_ITEM = MAX_PLAYERS
+FIRST_FLAG = FIRST_ITEM + MAX_ITEMS
+FIRST_PLACE = FIRST_FLAG + 2
 
 
 class Contact(Record):
@@ -32,14 +35,14 @@ class Contact(Record):
     heard: bool
     position: Vec  # exact if seen, rough if only heard
     velocity: Vec  # if seen
+    whereabouts: int  # the item that the team display shows a mate to be nearest to; ABSENT between updates
 
     # For brains that ask for more.
     is_firing: bool  # if seen or heard
     look: Vec  # if seen
     weapon: int  # if seen, or a mate
-    health: int  # these three of a mate, as the game's team display shows them
+    health: int  # these two of a mate, as the team display shows them
     armour: int
-    whereabouts: int  # the item that it is nearest to; ABSENT between updates
 
 
 class Threat(Value):
@@ -73,6 +76,15 @@ class Glimpse(Value):
     is_there: bool
 
 
+class FlagView(Value):
+    state: FlagState
+    changed_at: int
+    carrier: int  # or ABSENT
+    seen: bool
+    position: Vec  # if seen
+    is_stand_seen: bool
+
+
 class Percept(Record):
     body: Annotated[Body, SHARED]  # these two and the lifts are fresh at every tick, the rest at a decision
     inventory: Annotated[Inventory, SHARED]
@@ -81,6 +93,11 @@ class Percept(Record):
     node: int  # of the graph, where the bot is
     hurt_at: int
     hurt_from: Vec  # a direction; zero if the map did it
+    seat: int
+    team: int
+    rank: int  # among the seats of its team, from 0
+    team_size: int
+    flags: Annotated[Array[FlagView], 2]  # in capture the flag
     player_count: int
     players: Annotated[Array[Contact], MAX_PLAYERS]
     glimpse_count: int
@@ -88,7 +105,6 @@ class Percept(Record):
     rays: Annotated[Array[float], RAY_COUNT]  # the free distance at waist height, if the seat asks for rays
 
     # For brains that ask for more.
-    seat: int
     damage_dealt: int  # so far; the game sounds each hit
     picked_up_at: int
     threat: Threat
@@ -102,12 +118,20 @@ class Action(enum.IntEnum):
     RUN_AWAY = 3
     TURN_LEFT = 4
     ATTACK = 5
+    HOLD = 6
 
 
 class Behaviour(Value):
     action: Action
     target: int  # a thing
     suitability: float
+    weapon: Int32  # to attack with while it is loaded, or ABSENT
+    distance: Int32  # u to attack from, or 0 for the weapon's best
+
+
+@kernel
+def doing(action: Action, target: int, suitability: float) -> Behaviour:
+    return Behaviour(action, target, suitability, ABSENT, 0)
 
 
 class Intent(Value):
@@ -138,6 +162,12 @@ class Belief(Record):
     tour: int  # the last tour that called here
 
 
+class FlagBelief(Record):
+    changed_at: int  # of the last change of state that the bot has taken in
+    position: Vec  # its best guess
+    is_located: bool  # whether that is more than a guess
+
+
 class NodeState(Record):
     """Of one node of a tree. A number is kept as a suitability, and a thing as a target."""
 
@@ -149,6 +179,7 @@ class Memory(Record):
     dice: Dice
     tracks: Annotated[Array[Track], MAX_PLAYERS]
     beliefs: Annotated[Array[Belief], MAX_ITEMS]
+    flags: Annotated[Array[FlagBelief], 2]
     health: int  # at the last decision
     pain: int
     tour: int

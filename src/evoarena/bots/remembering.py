@@ -4,11 +4,12 @@ from evoarena.bots.mind import ABSENT, DECISION_MS, Mind
 from evoarena.compiled.dice import seed_dice
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import ZERO, Vec, distance
-from evoarena.engine.rulebook import NEVER
+from evoarena.engine.rulebook import NEVER, FlagState
 from evoarena.navigation.following import start_afresh
 from evoarena.navigation.graph import NOWHERE
 
 _MEMORY_MS = 7500  # of a player who is neither seen nor heard
+_VAGUE_MS = 1000  # the area that the team display names is as good as a sighting this old
 _SEARCHED = 100.0  # u from where a player was last known to be
 _GUESSED_WAIT = 0.5  # of the respawn time, for an item that is found missing
 
@@ -78,8 +79,41 @@ def _track_items(mind: Mind) -> None:
 
 
 @kernel
+def _read_team_display(mind: Mind) -> None:
+    percept = mind.percept
+    for mate in range(percept.player_count):
+        contact = percept.players[mate]
+        if mate != percept.seat and not contact.is_enemy and contact.whereabouts != ABSENT:
+            area = mind.routes.graph.landmarks[contact.whereabouts].position
+            hear_of(mind, mate, area, percept.time - _VAGUE_MS)
+
+
+@kernel
+def _track_flag(mind: Mind, team: int) -> None:
+    """Whoever takes a flag is known to be where it was, and a flag lies where its carrier was last known."""
+    percept, places = mind.percept, mind.routes.graph.places
+    view, belief = percept.flags[team], mind.memory.flags[team]
+    if view.state == FlagState.HOME or view.seen:
+        belief.position, belief.is_located = view.position if view.seen else places[team].position, True
+    elif view.state == FlagState.HELD:
+        if belief.is_located and belief.changed_at != view.changed_at:
+            hear_of(mind, view.carrier, belief.position, view.changed_at)
+        track = mind.memory.tracks[view.carrier]
+        belief.position, belief.is_located = track.position, track.known_until > percept.time
+    elif distance(belief.position, percept.body.position) < _SEARCHED / 2:
+        belief.is_located = False
+    belief.changed_at = view.changed_at
+    if not belief.is_located:
+        belief.position = places[1 - team].position
+
+
+@kernel
 def remember(mind: Mind) -> None:
     memory, health = mind.memory, mind.percept.inventory.health
     memory.pain, memory.health = max(memory.health - health, 0), health
     _track_players(mind)
     _track_items(mind)
+    if mind.percept.team_size > 1:
+        _read_team_display(mind)
+    for team in range(2 if mind.rules.has_flags else 0):
+        _track_flag(mind, team)

@@ -18,12 +18,22 @@ from evoarena.cli.output import Notices, guarded
 app = typer.Typer(
     help="Evolve readable bots for arena shooters.", no_args_is_help=True, pretty_exceptions_enable=False
 )
-for command in (runs.evolve, runs.resume, runs.init, matches.play, matches.compare, bots.show, matches.bench):
+for command in (
+    runs.evolve,
+    runs.resume,
+    runs.init,
+    matches.play,
+    matches.compare,
+    matches.rank,
+    bots.show,
+    matches.bench,
+):
     app.command()(guarded(command))
 
 map_app = typer.Typer(help="List and check maps.", no_args_is_help=True)
 map_app.command("list")(guarded(maps.list_maps))
 map_app.command("check")(guarded(maps.check))
+map_app.command("names")(guarded(maps.names))
 app.add_typer(map_app, name="map")
 
 

@@ -1,4 +1,4 @@
-"""`map list` and `map check`."""
+"""`map list`, `map check` and `map names`."""
 
 import textwrap
 from dataclasses import asdict
@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from evoarena.cli import options
-from evoarena.cli.output import FOUND_PROBLEMS, answer
+from evoarena.cli.output import FOUND_PROBLEMS, answer, table
 
 
 def list_maps(as_json: options.Json = False) -> None:
@@ -46,3 +46,17 @@ def check(
     answer(as_json, asdict(found), "\n".join(lines if found.problems else [*lines, "No problems found."]))
     if any(problem.severity == "error" for problem in found.problems):
         raise typer.Exit(FOUND_PROBLEMS)
+
+
+def names(
+    map: Annotated[str, typer.Argument(help=options.MAP_HELP)],
+    rules: options.Rules = None,
+    mode: options.Mode = "deathmatch",
+    as_json: options.Json = False,
+) -> None:
+    """List the names by which a tree can refer to a map's items and places."""
+    from evoarena.api.places import map_names
+
+    found = map_names(map, rules, mode)
+    rows = ([name, *(f"{x:.0f}" for x in position)] for name, position in found.items())
+    answer(as_json, {"names": found}, table(("name", "x", "y", "z"), rows))

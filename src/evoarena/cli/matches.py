@@ -1,4 +1,4 @@
-"""`play`, `compare` and `bench`."""
+"""`play`, `compare`, `rank` and `bench`."""
 
 import textwrap
 from dataclasses import asdict
@@ -26,7 +26,7 @@ def play(
     workers: options.Workers = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play bots against each other. In team mode, they are cut in order into equal teams."""
+    """Play bots against each other. In team modes, they are cut in order into equal teams."""
     from evoarena.api import matches as api
 
     played = api.play(
@@ -42,10 +42,13 @@ def play(
         why=why,
         workers=workers,
     )
+    has_flags = mode.lower() == "ctf"
+    heading = ["bot", "team", *(["captures"] if has_flags else []), "score", "frags", "deaths", "suicides"]
     rows = [
         (
             f"{seat} {p.bot}" if why else p.bot,
             p.team + 1,
+            *([p.captures] if has_flags else []),
             p.score,
             p.frags,
             p.deaths,
@@ -61,7 +64,7 @@ def play(
     ]
     lines = [
         *([*(changes or ["Only native bots have states."]), ""] if why else []),
-        table(("bot", "team", "score", "frags", "deaths", "suicides", "damage", "stuck s"), rows),
+        table([*heading, "damage", "stuck s"], rows),
         "",
         _counts("Kills", played.kills_by_weapon),
         _counts("Pickups", played.pickups),
@@ -82,7 +85,7 @@ def compare(
     map: options.Map = "duel",
     rules: options.Rules = None,
     mode: options.Mode = "deathmatch",
-    team_size: Annotated[int, Option(help="Copies of each bot, in team mode.")] = 1,
+    team_size: options.TeamSize = 1,
     seconds: options.Seconds = 90,
     matches: options.Matches = 400,
     seed: options.Seed = 1,
@@ -113,6 +116,49 @@ def compare(
         f"{stronger} is stronger." if stronger else "These matches do not tell them apart.",
     ]
     answer(as_json, asdict(result), "\n".join(lines))
+
+
+def rank(
+    bots: Annotated[list[str], Argument(help=f"Each is {options.BOT_HELP}")],
+    map: options.Map = "duel",
+    rules: options.Rules = None,
+    mode: options.Mode = "deathmatch",
+    team_size: options.TeamSize = 1,
+    seconds: options.Seconds = 90,
+    matches: Annotated[int, Option(help="How many matches each pair plays.")] = 100,
+    seed: options.Seed = 1,
+    strafe: options.Strafe = True,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Rate bots by a tournament in which each plays every other."""
+    from evoarena.api import ranking
+
+    result = ranking.rank(
+        bots,
+        map=map,
+        rules=rules,
+        mode=mode,
+        team_size=team_size,
+        seconds=seconds,
+        matches=matches,
+        seed=seed,
+        strafe=strafe,
+        workers=workers,
+    )
+    rows = [
+        [
+            f"{place} {one.bot}",
+            f"{one.rating:.1f}",
+            f"{one.sigma:.1f}",
+            f"{one.score:.3f}",
+            *(f"{other.score:.2f}" if other else "-" for other in one.against),
+        ]
+        for place, one in enumerate(result.ranking, start=1)
+    ]
+    heading = ["bot", "rating", "sigma", "score", *(f"v {place + 1}" for place in range(len(rows)))]
+    meaning = f"A score is a share of wins, a draw being half. Each pair played {result.matches} matches."
+    answer(as_json, asdict(result), f"{table(heading, rows)}\n\n{meaning}")
 
 
 def bench(

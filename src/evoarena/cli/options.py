@@ -4,15 +4,16 @@ from typing import Annotated
 
 from typer import Option
 
-BOT_HELP = "hunter, native, a bot file, or a run folder."
+BOT_HELP = "hunter, flag-runner, native, a bot file, or a run folder."
 MAP_HELP = "A bundled name, a file, archive.pk3:name or openarena:name."
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object; progress goes to standard error.")]
 Map = Annotated[str, Option(help=MAP_HELP)]
 Rules = Annotated[str | None, Option(help="openarena, ut2004 or a rule file.", show_default="the map's own")]
-Mode = Annotated[str, Option(help="deathmatch or team.")]
+Mode = Annotated[str, Option(help="deathmatch, team or ctf.")]
 Seed = Annotated[int, Option(help="The same seed gives the same matches.")]
 Seconds = Annotated[float, Option(help="The length of a match, in game time.")]
 Matches = Annotated[int, Option(help="How many matches to play.")]
 Strafe = Annotated[bool, Option(help="Whether trees and hunter strafe in a fight.")]
 Workers = Annotated[int | None, Option(help="Threads to play on.", show_default="all cores")]
+TeamSize = Annotated[int, Option(help="Copies of each bot, in the modes team and ctf.")]

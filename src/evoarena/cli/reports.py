@@ -1,10 +1,13 @@
 """What `evolve` and `resume` print at the end."""
 
+import itertools
+import statistics
 import textwrap
 from dataclasses import asdict, astuple
 from typing import Any
 
 from evoarena.api.estimates import Mean, Ratio
+from evoarena.api.files import YARDSTICK_TABLE
 from evoarena.api.grid import value_text
 from evoarena.api.results import CHAMPION_FILE, FRONT_TABLE, Finalist, Run
 from evoarena.api.summary import RUNS_TABLE, SUMMARY_TABLE
@@ -31,6 +34,8 @@ def _run_text(run: Run) -> str:
         "",
         *_verdict(run),
         "",
+        *_parts(run),
+        *_yardsticks(run),
         *_finalists(run),
         f"Run: {run.folder}",
         f"Bot: {run.folder / CHAMPION_FILE}",
@@ -52,6 +57,14 @@ def _run_data(run: Run) -> dict[str, Any]:
         "training_matches": run.training_matches,
         "test_matches": run.test_matches,
         "statistics": run.statistics,
+        "tests": [
+            {"map": one.map, "opponent": one.opponent, "matches": one.matches, **asdict(one.strength)}
+            for one in run.finalists[0].parts
+        ],
+        "yardsticks": {
+            name: asdict(score) | {"by_generation": run.yardstick_history[name]}
+            for name, score in run.finalists[0].yardsticks.items()
+        },
         "finalists": [
             {"file": str(one.file), "fitness": one.fitness, "objectives": one.objectives, **_measures(one)}
             for one in run.finalists
@@ -80,12 +93,42 @@ def _verdict(run: Run) -> list[str]:
         meaning,
         f"It averages {means['frags']:.1f} frags and {means['deaths']:.1f} deaths in {means['seconds']:g} s.",
     ]
+    if means["captures"] or means["captures_against"]:
+        lines.append(
+            f"Captures for a player: {means['captures']:.2f}, and against: {means['captures_against']:.2f}."
+        )
     if ratio:
         lines.append(
             f"A player makes {ratio.ratio:.3f} times the frags of an opponent, "
             f"95% interval {ratio.low:.3f} to {ratio.high:.3f}."
         )
     return lines
+
+
+def _parts(run: Run) -> list[str]:
+    parts = run.finalists[0].parts
+    rows = [[one.map, one.opponent, one.matches, _interval(*astuple(one.strength))] for one in parts]
+    return [table(["map", "opponent", "matches", "score"], rows), ""] if len(rows) > 1 else []
+
+
+def _yardsticks(run: Run) -> list[str]:
+    """The generations in up to four spans."""
+    edges = sorted({run.generations * quarter // 4 for quarter in range(5)})
+    spans = list(itertools.pairwise(edges))
+    rows = [
+        [
+            name,
+            *(f"{statistics.fmean(run.yardstick_history[name][start:end]):.2f}" for start, end in spans),
+            _interval(*astuple(score)),
+        ]
+        for name, score in run.finalists[0].yardsticks.items()
+    ]
+    heading = ["against", *(f"{start + 1}-{end}" for start, end in spans), "champion"]
+    return (
+        [f"Scores of the generations' best, as in {YARDSTICK_TABLE}:", table(heading, rows), ""]
+        if rows
+        else []
+    )
 
 
 def _finalists(run: Run) -> list[str]:

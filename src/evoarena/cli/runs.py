@@ -8,7 +8,7 @@ from typer import Argument, Option
 from evoarena.cli import options
 from evoarena.cli.output import answer, command_line
 
-_PRESETS = "deathmatch, team, kadlec-deathmatch, mora-cr-team or mora-cr-bot"
+_PRESETS = "deathmatch, team, ctf, kadlec-deathmatch, kadlec-ctf, mora-cr-team or mora-cr-bot"
 _Changes = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change any key of the experiment. Repeatable."),
@@ -66,12 +66,18 @@ def resume(
 
 def init(
     file: Annotated[Path, Argument(help="The file to write.")] = Path("experiment.toml"),
-    preset: Annotated[str, Option(help=f"What to start from: {_PRESETS}.")] = "deathmatch",
+    preset: Annotated[
+        str | None,
+        Option(help=f"What to start from: {_PRESETS}.", show_default="deathmatch; for a defender, ctf"),
+    ] = None,
     map: _MapChange = None,
+    style: Annotated[
+        str | None, Option(help="Write a fitness for a cautious, aggressive or defender bot.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Write a commented experiment file to edit."""
     from evoarena.api.template import write_experiment
 
-    write_experiment(file, preset, map)
+    write_experiment(file, preset, map, style)
     answer(as_json, {"file": str(file)}, f"Wrote {file}. Edit it, then run: {command_line('evolve', file)}")

@@ -80,6 +80,7 @@ class Trigger(Record):
 class Spawn(Record):
     position: Vec
     look: Vec
+    uses: int  # bits: red's first life, red's later ones, and the same for blue
 
 
 class ItemSpot(Record):
@@ -101,6 +102,7 @@ class Arena(Record):
     triggers: Array[Trigger]
     spawns: Array[Spawn]
     items: Array[ItemSpot]
+    bases: Array[Vec]  # where the red and the blue flag stand; none in other modes
     void_height: float  # whoever falls below this is lost
 
 

@@ -27,6 +27,7 @@ from evoarena.engine.arena import (
 from evoarena.engine.body import half_size
 from evoarena.engine.collision import STOPS_PLAYERS, STOPS_SHOTS, in_wall
 from evoarena.engine.items import resting_place
+from evoarena.engine.naming import PLACE, names_of
 from evoarena.engine.rulebook import MAX_ITEMS, MAX_LIFTS, NEVER, TICK, Mode, Rulebook, make_rulebook
 from evoarena.engine.shapes import convex_shapes, fill_grid, floats
 from evoarena.maps.level import ORIGIN_HEIGHT, Contents, Entity, Level, Point
@@ -64,6 +65,8 @@ class Venue:
     rulebook: Rulebook
     arena: Arena
     problems: tuple[Problem, ...]
+    item_names: tuple[str, ...]  # in the order of the arena's items
+    places: dict[str, Vec]  # by name
 
     def empty_scene(self, bodies: int = 0) -> Scene:
         return Scene(arena=self.arena, physics=self.rulebook.physics, body_count=bodies)
@@ -82,16 +85,21 @@ class _Builder:
         self.arena = Arena()
         self.scene = Scene(arena=self.arena, physics=self.rulebook.physics)
         self.problems: list[Problem] = []
+        self.names, self.item_names = names_of(level, rules), list[str]()
 
     def build(self) -> Venue:
         self._place_shapes()
         self._keep("lifts", MAX_LIFTS, [self._lift(e) for e in self._with_shapes("func_plat")])
         self._keep("triggers", MAX_TRIGGERS, [self._trigger(e) for e in self._with_shapes(*_TRIGGERS)])
-        spawns = self._of_class(*quake.SPAWNS) or self._of_class(*quake.TEAM_SPAWNS)
-        self._keep("spawns", MAX_ITEMS, [self._spawn(entity) for entity in spawns])
+        if self.mode is Mode.CTF:
+            fill(self.arena, bases=[self._base(team) for team in quake.TEAMS])
+        self._place_spawns()
         self._place_items()
         self._list_what_is_left_out()
-        return Venue(self.level, self.rules, self.mode, self.rulebook, self.arena, tuple(self.problems))
+        named = ((self.names.get(id(entity), ""), entity) for entity in self.entities)
+        places = {name: quake.origin_of(entity) for name, entity in named if name.startswith(PLACE)}
+        found = tuple(self.problems), tuple(self.item_names), places
+        return Venue(self.level, self.rules, self.mode, self.rulebook, self.arena, *found)
 
     def _of_class(self, *names: str) -> list[Entity]:
         return [entity for entity in self.entities if entity.classname in names]
@@ -188,13 +196,43 @@ class _Builder:
         trigger.destination, trigger.look = destination, quake.facing(target)
         return trigger
 
-    def _spawn(self, entity: Entity) -> Spawn | None:
+    def _base(self, team: str) -> Vec:
+        flags = self._of_class(f"team_ctf_{team}flag")
+        if not flags:
+            raise InputError(
+                f"{self.level.name}: has no {team} flag, so capture the flag cannot be played on it. "
+                f"Add a team_CTF_{team}flag, or choose a map with flags, such as joust."
+            )
+        position = quake.origin_of(flags[0])
+        return position if quake.has_flag(flags[0], _SUSPENDED) else resting_place(self.scene, position)[0]
+
+    def _place_spawns(self) -> None:
+        """A team without spots for its first or later lives takes the common ones, or else its others."""
+        common, for_teams = self._of_class(*quake.SPAWNS), self._of_class(*quake.TEAM_SPAWNS)
+        if self.mode is not Mode.CTF:
+            self._keep("spawns", MAX_ITEMS, [self._spawn(entity, 1) for entity in common or for_teams])
+            return
+        has_all = len({entity.classname for entity in for_teams}) == len(quake.TEAM_SPAWNS)
+        tried = [(e.classname, self._spawn(e, 0)) for e in for_teams + ([] if has_all else common)]
+        for use, name in enumerate(quake.TEAM_SPAWNS):
+            choices = [(name,), quake.SPAWNS, (quake.TEAM_SPAWNS[use ^ 1],)]
+            found = ([spot for kind, spot in tried if spot and kind in names] for names in choices)
+            if not (spots := next(filter(None, found), [])):
+                raise InputError(
+                    f"{self.level.name}: the {quake.TEAMS[use // 2]} team has nowhere to spawn. "
+                    f"Add a {quake.TEAM_SPAWNS[use | 1]} with room for a player."
+                )
+            for spot in spots:
+                spot.uses |= 1 << use
+        self._keep("spawns", MAX_ITEMS, [spot for _, spot in tried if spot and spot.uses])
+
+    def _spawn(self, entity: Entity, uses: int) -> Spawn | None:
         position = self._room_to_stand(entity, _SPAWN_DROP, "A spawn point")
         look = unit(flat(quake.facing(entity)))
         return (
             None
             if position is None
-            else Spawn(position=position, look=Vec(1, 0, 0) if look == ZERO else look)
+            else Spawn(position=position, look=Vec(1, 0, 0) if look == ZERO else look, uses=uses)
         )
 
     def _room_to_stand(self, entity: Entity, drop: float, what: str) -> Vec | None:
@@ -214,6 +252,7 @@ class _Builder:
                 team = entity.keys.get("team", "")
                 spot.group = groups.setdefault(team, len(spots)) if team else len(spots)
                 spots.append(spot)
+                self.item_names.append(self.names[id(entity)])
         self._keep("items", MAX_ITEMS, spots)
 
     def _item(self, entity: Entity) -> ItemSpot | None:

@@ -7,6 +7,7 @@ from evoarena.compiled.records import Value
 from evoarena.compiled.vectors import ZERO, Vec, distance, highest, lowest, raised, unit
 from evoarena.engine.body import Inventory, Timer, centre, half_size
 from evoarena.engine.collision import is_clear
+from evoarena.engine.flags import drop_flag
 from evoarena.engine.items import drop_belongings
 from evoarena.engine.powerups import powers
 from evoarena.engine.rulebook import NOBODY, Health
@@ -98,7 +99,8 @@ def hurt(world: World, victim: int, hit: Hit) -> None:
 @kernel
 def _points(world: World, victim: int, killer: int) -> int:
     if killer != NOBODY and are_enemies(world, killer, victim):
-        return 1
+        is_carrier = world.rules.has_flags and world.flags[world.players[killer].team].carrier == victim
+        return 1 + (world.rules.flags.carrier_kill_points if is_carrier else 0)
     if not world.rules.combat.lenient_scoring or world.scene.body_count < 3:
         return -1
     is_free = world.rules.teams and killer != NOBODY
@@ -114,6 +116,7 @@ def kill(world: World, victim: int, killer: int, cause: int) -> None:
     world.scene.bodies[victim].solid = False
     emit(world, EventKind.DEATH, killer, victim, cause, _points(world, victim, killer))
     drop_belongings(world, victim)
+    drop_flag(world, victim)
 
 
 @kernel

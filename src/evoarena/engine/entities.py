@@ -8,7 +8,9 @@ from evoarena.engine.rulebook import Mode
 from evoarena.maps.level import Entity, Level
 
 SPAWNS = ("info_player_deathmatch", "info_player_start")
-TEAM_SPAWNS = ("team_ctf_redplayer", "team_ctf_blueplayer", "team_ctf_redspawn", "team_ctf_bluespawn")
+# In the order of the bits of `Spawn.uses`.
+TEAM_SPAWNS = ("team_ctf_redplayer", "team_ctf_redspawn", "team_ctf_blueplayer", "team_ctf_bluespawn")
+TEAMS = ("red", "blue")
 
 # Solid entities that we hold still, and how.
 HELD_STILL = {
@@ -26,7 +28,7 @@ _WITHOUT_EFFECT = (
     *("target_teleporter", "item_botroam", "item_guard", "item_scout", "item_doubler", "item_ammoregen"),
 )
 
-_MODE_NAMES = {Mode.DEATHMATCH: "ffa", Mode.TEAM: "team"}
+_MODE_NAMES = {Mode.DEATHMATCH: "ffa", Mode.TEAM: "team", Mode.CTF: "ctf"}
 _POINTS_UP, _POINTS_DOWN = -1, -2
 _DOOR_STARTS_OPEN = 1
 _LIP = 8.0  # u of a door or lift that stay in view

@@ -2,6 +2,7 @@
 
 from evoarena.compiled.dice import below, seed_dice
 from evoarena.compiled.kernels import kernel
+from evoarena.engine.flags import run_flags, send_home, touch_flags
 from evoarena.engine.hazards import harm, suffer_hazards
 from evoarena.engine.items import lay_out_items, pick_up_items
 from evoarena.engine.lifts import run_lift
@@ -22,6 +23,8 @@ def start_game(world: World, seed: int) -> None:
     """The players' teams must be set. Those who are not yet placed spawn."""
     seed_dice(world.dice, seed, MAX_PLAYERS)  # the lower streams are the players' own
     lay_out_items(world)
+    for team in range(len(world.scene.arena.bases)):
+        send_home(world, team)
     for who in range(world.scene.body_count):
         if not world.players[who].alive:
             world.players[who].died_at = -NEVER
@@ -61,11 +64,13 @@ def play_tick(world: World) -> None:
         player = world.players[who]
         if player.alive:
             pick_up_items(world, who)
+            touch_flags(world, who)
             use_weapon(world, who)
             suffer_hazards(world, who)
         elif world.time - player.died_at >= world.rules.combat.respawn_delay_ms:
             spawn(world, who)
     run_missiles(world)
+    run_flags(world)
     for index in range(len(world.scene.arena.lifts)):
         blocker = run_lift(world.scene, index)
         if blocker != NOBODY:

@@ -20,6 +20,13 @@ NEVER = 1 << 40  # ms; as -NEVER it is "long ago"
 class Mode(enum.StrEnum):
     DEATHMATCH = "deathmatch"
     TEAM = "team"
+    CTF = "ctf"
+
+
+class FlagState(enum.IntEnum):
+    HOME = 0
+    HELD = 1
+    DROPPED = 2
 
 
 class ItemKind(enum.IntEnum):
@@ -144,6 +151,13 @@ class ItemType(Record):
     reach_high: Vec
 
 
+class FlagRules(Record):
+    return_after_ms: int
+    capture_points: int
+    return_points: int
+    carrier_kill_points: int
+
+
 class Rulebook(Record):
     physics: Physics
     health: Health
@@ -152,7 +166,11 @@ class Rulebook(Record):
     weapons: Array[Weapon]
     powerups: Array[Powerup]
     item_types: Array[ItemType]
+    flags: FlagRules
+    flag_at_home: ItemType  # of these two, only the reach counts
+    flag_dropped: ItemType
     teams: bool
+    has_flags: bool
     weapons_top_up: bool
     weapons_stay: bool
 
@@ -161,19 +179,24 @@ PerWeapon = Annotated[Array[int], schema.MAX_WEAPONS]
 
 
 def make_rulebook(rules: Rules, mode: Mode, gravity: float | None = None) -> Rulebook:
+    """The settings that end in `_in_teams` are for team deathmatch. Weapons stay in both team modes."""
     teams = mode is Mode.TEAM
     book = Rulebook(
         falls=[_copy(fall, Fall()) for fall in sorted(rules.health.falls, key=lambda fall: fall.speed)],
         weapons=[_weapon(weapon, teams) for weapon in rules.weapons.values()],
         powerups=[_copy(powerup, Powerup()) for powerup in rules.powerups.values()],
         item_types=[_item_type(item, rules, teams) for item in rules.items.values()],
-        teams=teams,
+        teams=mode is not Mode.DEATHMATCH,
+        has_flags=mode is Mode.CTF,
         weapons_top_up=rules.pickups.weapons_top_up and not teams,
-        weapons_stay=rules.pickups.weapons_stay_in_teams and teams,
+        weapons_stay=rules.pickups.weapons_stay_in_teams and mode is not Mode.DEATHMATCH,
     )
     _copy(rules.movement, book.physics, gravity=gravity or rules.movement.gravity)
     _copy(rules.health, book.health)
     _copy(rules.combat, book.combat, drops_powerups=rules.combat.drops_powerups and not teams)
+    _copy(rules.flags, book.flags)
+    fill(book.flag_at_home, **_reach(rules, rules.flags.reach))
+    fill(book.flag_dropped, **_reach(rules, rules.flags.reach_dropped))
     return book
 
 
@@ -204,15 +227,18 @@ def _weapon(weapon: schema.Weapon, teams: bool) -> Record:
 
 def _item_type(item: schema.Item, rules: Rules, teams: bool) -> Record:
     names = list(rules.powerups if item.kind == "powerup" else rules.weapons)
-    low, high = Vec(*rules.pickups.reach_low), Vec(*rules.pickups.reach_high)
-    if item.reach is not None:
-        low, high = Vec(-item.reach, -item.reach, low.z), Vec(item.reach, item.reach, high.z)
     return _copy(
         item,
         ItemType(),
         kind=ItemKind[item.kind.upper()],
         of=names.index(item.of.lower()) if item.of.lower() in names else 0,
         respawn=_in_mode(item, "respawn", teams),
-        reach_low=low,
-        reach_high=high,
+        **_reach(rules, item.reach),
     )
+
+
+def _reach(rules: Rules, reach: float | None) -> dict[str, Vec]:
+    low, high = Vec(*rules.pickups.reach_low), Vec(*rules.pickups.reach_high)
+    if reach is not None:
+        low, high = Vec(-reach, -reach, low.z), Vec(reach, reach, high.z)
+    return {"reach_low": low, "reach_high": high}

@@ -3,7 +3,7 @@
 from evoarena.compiled.dice import below
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import ZERO, Vec, distance
-from evoarena.engine.body import Command, Inventory
+from evoarena.engine.body import Command, Inventory, has_bit
 from evoarena.engine.damage import kill
 from evoarena.engine.movement import place
 from evoarena.engine.rulebook import NEVER, NOBODY, Rulebook
@@ -33,17 +33,25 @@ def telefrag(world: World, who: int) -> None:
 
 
 @kernel
-def _draw_free_spot(world: World) -> int:
-    """Any unoccupied spot, each as likely; NOBODY if there is none."""
+def _draw_free_spot(world: World, use: int) -> int:
+    """Any unoccupied spot for that use, each as likely; NOBODY if there is none."""
     spots, chosen, free = world.scene.arena.spawns, NOBODY, 0
     for index in range(len(spots)):
-        occupied = False
+        occupied = not has_bit(spots[index].uses, use)
         for other in range(world.scene.body_count):
             occupied = occupied or _overlaps(world, other, spots[index].position)
         if not occupied:
             free += 1
             chosen = index if below(world.dice, free) == 0 else chosen
     return chosen
+
+
+@kernel
+def _first_spot(world: World, use: int) -> int:
+    index = 0
+    while not has_bit(world.scene.arena.spawns[index].uses, use):
+        index += 1
+    return index
 
 
 @kernel
@@ -85,11 +93,13 @@ def spawn_at(world: World, who: int, position: Vec, look: Vec) -> None:
 def spawn(world: World, who: int) -> None:
     """If every spot is occupied the game telefrags at once, without end. Here that waits for a lull."""
     has_died = world.tallies[who].deaths > 0
-    avoided = _nearest_spot(world, world.scene.bodies[who].position) if has_died else NOBODY
-    index = _draw_free_spot(world)
+    use = 2 * world.players[who].team + (1 if has_died else 0) if world.rules.has_flags else 0
+    avoids = has_died and not world.rules.has_flags
+    avoided = _nearest_spot(world, world.scene.bodies[who].position) if avoids else NOBODY
+    index = _draw_free_spot(world, use)
     for _ in range(_REDRAWS):
-        index = _draw_free_spot(world) if index == avoided else index
+        index = _draw_free_spot(world, use) if index == avoided else index
     if index != NOBODY or world.time - world.spawned_at >= _LULL_MS:
-        spot = world.scene.arena.spawns[max(index, 0)]
+        spot = world.scene.arena.spawns[_first_spot(world, use) if index == NOBODY else index]
         spawn_at(world, who, spot.position, spot.look)
         telefrag(world, who)

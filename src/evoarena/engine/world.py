@@ -9,7 +9,7 @@ from evoarena.compiled.records import SHARED, Array, Record, Value
 from evoarena.compiled.vectors import Vec
 from evoarena.engine.arena import MAX_TRIGGERS, Scene
 from evoarena.engine.body import Command, Inventory
-from evoarena.engine.rulebook import MAX_ITEMS, MAX_PLAYERS, NOBODY, PerWeapon, Rulebook
+from evoarena.engine.rulebook import MAX_ITEMS, MAX_PLAYERS, NOBODY, FlagState, PerWeapon, Rulebook
 from evoarena.rules.schema import MAX_ITEM_CLASSES, MAX_WEAPONS
 
 MAX_MISSILES = 512
@@ -40,6 +40,12 @@ class EventKind(enum.IntEnum):
     LAUNCH = 7
     TELEPORT = 8
     STUCK = 9  # amount: for how many ms
+    GUARDING = 10  # near the own flag's stand; amount: for how many ms
+    FLAG_RESET = 11  # it went home by itself; the subject dropped it; detail, here and below: the flag's team
+    FLAG_DROP = 12
+    FLAG_TAKE = 13
+    FLAG_RETURN = 14  # amount, here and below: what it adds to the actor's score
+    CAPTURE = 15
 
 
 class Event(Value):
@@ -60,6 +66,10 @@ class Tally(Record):
     damage_dealt: int
     damage_taken: int
     stuck_ms: int
+    captures: int
+    flag_takes: int
+    flag_returns: int
+    guarding_ms: int
     shots: PerWeapon
     kills: Annotated[Array[int], MAX_WEAPONS + len(Cause)]
     pickups: Annotated[Array[int], MAX_ITEM_CLASSES]
@@ -109,6 +119,14 @@ class Drop(Record):
     expires: int
 
 
+class Flag(Record):
+    state: FlagState
+    changed_at: int
+    carrier: int  # or NOBODY
+    dropped_by: int
+    position: Vec
+
+
 class World(Record):
     scene: Scene
     rules: Annotated[Rulebook, SHARED]
@@ -123,6 +141,7 @@ class World(Record):
     drops: Annotated[Array[Drop], MAX_DROPS]
     drop_count: int  # how many there have been; the oldest is overwritten
     drops_end: int
+    flags: Annotated[Array[Flag], 2]
     tallies: Annotated[Array[Tally], MAX_PLAYERS]
     event_hash: int
     event_count: int
@@ -155,6 +174,13 @@ def _count(world: World, event: Event) -> None:
         actor.pickups[event.detail] += 1
     elif event.kind == EventKind.STUCK:
         actor.stuck_ms += event.amount
+    elif event.kind == EventKind.GUARDING:
+        actor.guarding_ms += event.amount
+    elif event.kind >= EventKind.FLAG_TAKE:
+        actor.score += event.amount
+        actor.flag_takes += 1 if event.kind == EventKind.FLAG_TAKE else 0
+        actor.flag_returns += 1 if event.kind == EventKind.FLAG_RETURN else 0
+        actor.captures += 1 if event.kind == EventKind.CAPTURE else 0
 
 
 @kernel
@@ -165,7 +191,7 @@ def emit(world: World, kind: EventKind, actor: int, subject: int, detail: int, a
     _count(world, event)
     packed = (((amount * 64 + detail) * MAX_PLAYERS + actor) * MAX_PLAYERS + subject) * 16 + kind
     world.event_hash = scramble(scramble(world.event_hash + world.time) + packed)
-    if kind != EventKind.STUCK:
+    if not EventKind.STUCK <= kind <= EventKind.FLAG_RESET:
         world.players[subject].noise_at = world.time
     if world.event_count < len(world.log):
         world.log[world.event_count] = event

@@ -1,5 +1,6 @@
 """Optimisers. They hand out genomes and take scores back; they know no game and do no I/O."""
 
+from evoarena.evolution.breeding import Domain
 from evoarena.evolution.optimiser import Optimiser, Scores
 from evoarena.evolution.settings import SearchSettings
 from evoarena.evolution.tree_search import GeneticProgramming, RandomSearch, tree_optimiser
@@ -7,6 +8,7 @@ from evoarena.evolution.vectors import Chromosome, VectorSettings, vector_optimi
 
 __all__ = [
     "Chromosome",
+    "Domain",
     "GeneticProgramming",
     "Optimiser",
     "RandomSearch",

@@ -39,6 +39,26 @@ class SearchSettings(Settings):
     distinct: bool = Field(
         default=False, description="Keep only one of the trees that simplify alike or play alike."
     )
+    species: bool = Field(default=False, description="Share fitness among trees that are made alike.")
+    species_distance: float = Field(
+        default=0.6,
+        ge=0,
+        le=1,
+        description="The share of their parts in which trees of a species may differ.",
+    )
+    operators: list[str] = Field(
+        default=[], description="Any of swap, cross, nudge and branch. They then make half of all variations."
+    )
+    spare_dead_code: bool = Field(
+        default=False, description="Vary a parent again if its child would simplify to the same tree."
+    )
+    start_from: list[str] = Field(
+        default=[], max_length=32, description="Bots whose trees join the first generation."
+    )
+    functions: list[str] = Field(
+        default=[],
+        description="The functions, and groups of them, that trees are made of; all if empty.",
+    )
     leave_out: list[str] = Field(default=[], description="Functions and constants that trees are not to use.")
     first_depth: int = Field(
         default=5, ge=1, le=MAX_DEPTH, description="Greatest depth of a random tree; a lone leaf has depth 1."
@@ -56,6 +76,8 @@ class SearchSettings(Settings):
                 f"first_depth ({self.first_depth}) is more than max_depth ({self.max_depth}). "
                 "Lower first_depth or raise max_depth."
             )
+        if len(self.start_from) > self.population:
+            raise ValueError("start_from has more bots than the population holds. Raise population.")
         if self.method == "gp" and self.elite >= self.population:
             raise ValueError(
                 f"an elite of {self.elite} leaves no room for children in a population of {self.population}. "

@@ -1,64 +1,63 @@
 """Genetic programming over typed trees (Kadlec 2008, 4.2), and random search to measure it against."""
 
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from random import Random
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evoarena.common.errors import InputError, suggestion
+from evoarena.common.errors import InputError
 from evoarena.evolution import selection
+from evoarena.evolution.breeding import Breeder, Domain, grower_for
 from evoarena.evolution.memory import Record, remembered
 from evoarena.evolution.optimiser import Optimiser, Scores, generator_for
 from evoarena.evolution.selection import Standings
 from evoarena.evolution.settings import SearchSettings
-from evoarena.trees import Grower, Language, Limits, Node, crossover, cuts, graft, mutate, parse, to_line
+from evoarena.evolution.species import select_with_sharing, species_of
+from evoarena.trees import Language, Node, cuts, parse, to_line
 from evoarena.trees.chance import in_random_order
-
-Canonical = Callable[[Node], Node]
 
 _MOST_BATCHES = 20  # drawn in search of distinct trees, after which twins are let in
 
 
 def tree_optimiser(
-    language: Language, settings: SearchSettings, seed: int, canonical: Canonical | None = None
+    language: Language,
+    settings: SearchSettings,
+    seed: int,
+    domain: Domain | None = None,
+    start: Sequence[Node] = (),
 ) -> Optimiser[Node]:
-    """The optimiser that `settings.method` names. Trees with the same `canonical` form count as twins."""
+    """The optimiser that `settings.method` names. The `start` trees lead its first generation."""
     method = GeneticProgramming if settings.method == "gp" else RandomSearch
-    return method(language, settings, seed, canonical)
-
-
-def _without(language: Language, names: list[str]) -> Language:
-    known, unwanted = {name.lower() for name in language.primitives}, {name.lower() for name in names}
-    for name in sorted(unwanted - known):
-        raise InputError(
-            f"leave_out names '{name}', which trees do not have. {suggestion(name, language.primitives)}"
-        )
-    kept = {
-        name: primitive for name, primitive in language.primitives.items() if name.lower() not in unwanted
-    }
-    return replace(language, primitives=kept)
+    return method(language, settings, seed, domain, start)
 
 
 class _TreeSearch(ABC):
     """A population of trees that begins at random. Subclasses say how one generation leads to the next."""
 
     def __init__(
-        self, language: Language, settings: SearchSettings, seed: int, canonical: Canonical | None = None
+        self,
+        language: Language,
+        settings: SearchSettings,
+        seed: int,
+        domain: Domain | None = None,
+        start: Sequence[Node] = (),
     ) -> None:
-        self._canonical = canonical or (lambda tree: tree)
+        domain = domain or Domain()
+        self._canonical = domain.canonical
         self.parsimony = settings.parsimony
         self._language = language
         self._settings = settings
         self._seed = seed
-        self._grower = Grower(_without(language, settings.leave_out))
+        self._grower = grower_for(language, settings, domain.groups)
+        self._breeder = Breeder(self._grower, settings, domain)
         self._check_that_a_tree_fits()
         self._generation = 1
         self._records: list[Record] = []  # of the trees that lead the population
-        self._population = self._random_trees(generator_for(seed, self._generation))
+        self._population = self._random_trees(generator_for(seed, self._generation), start)
 
     def ask(self) -> Sequence[Node]:
         return tuple(self._population)
@@ -98,7 +97,7 @@ class _TreeSearch(ABC):
     @abstractmethod
     def _next_generation(self, scores: Scores, rng: Random) -> list[Node]: ...
 
-    def _random_trees(self, rng: Random) -> list[Node]:
+    def _random_trees(self, rng: Random, given: Sequence[Node] = ()) -> list[Node]:
         settings = self._settings
 
         def batch(count: int) -> list[Node]:
@@ -107,12 +106,12 @@ class _TreeSearch(ABC):
                 self._grower.grow(rng, root, settings.first_depth, settings.max_nodes) for _ in range(count)
             ]
 
-        return self._filled([], batch)
+        return self._filled(list(given), batch)
 
     def _filled(self, trees: list[Node], batch: Callable[[int], list[Node]]) -> list[Node]:
         """A whole population: `trees`, and as many as it takes from batches of new ones."""
         size, trees = self._settings.population, list(trees)
-        if self._settings.distinct:
+        if self._settings.distinct and len(trees) < size:
             forms, places = set(map(self._canonical, trees)), size - len(trees)
             for tree in (tree for _ in range(_MOST_BATCHES) for tree in batch(places)):
                 if (form := self._canonical(tree)) not in forms:
@@ -127,7 +126,7 @@ class _TreeSearch(ABC):
         smallest = self._grower.smallest(self._language.root, depth)
         if smallest is None:
             raise InputError(
-                f"first_depth is {depth}, but no tree is so shallow. Raise it, or leave out less."
+                f"first_depth is {depth}, but no tree is so shallow. Raise it, or allow more functions."
             )
         if smallest.size > nodes:
             raise InputError(f"max_nodes is {nodes}, but the smallest tree has {smallest.size}. Raise it.")
@@ -157,9 +156,15 @@ class GeneticProgramming(_TreeSearch):
         best = standings.best_first[: self._settings.elite]
         elite, self._records = [trees[index] for index in best], [records[index] for index in best if records]
 
+        select, species = functools.partial(self._select, rng=rng), self._species(trees, standings)
+
         def children(count: int) -> list[Node]:
-            parents = [trees[index] for index in in_random_order(rng, self._select(standings, count, rng))]
-            return [self._mutated(child, rng) for child in self._crossed(parents, rng)]
+            chosen = (
+                select_with_sharing(standings, species, count, select)
+                if species
+                else select(standings, count)
+            )
+            return self._breeder.children([trees[index] for index in in_random_order(rng, chosen)], rng)
 
         return self._filled(elite, children)
 
@@ -176,24 +181,12 @@ class GeneticProgramming(_TreeSearch):
             case "playoff":
                 return selection.playoff(standings, count, rng)
 
-    def _crossed(self, parents: list[Node], rng: Random) -> list[Node]:
-        children = list(parents)
-        for first in range(0, len(parents) - 1, 2):
-            if rng.random() < self._settings.crossover:
-                mother, father = parents[first : first + 2]
-                children[first : first + 2] = crossover(self._language, rng, mother, father, self._limits)
-        return children
-
-    def _mutated(self, tree: Node, rng: Random) -> Node:
-        settings, roll = self._settings, rng.random()
-        if roll < settings.mutation:
-            vary = graft if roll < settings.mutation * settings.grafting else mutate
-            return vary(self._grower, rng, tree, self._limits, settings.first_depth)
-        return tree
-
-    @property
-    def _limits(self) -> Limits:
-        return Limits(self._settings.max_depth, self._settings.max_nodes)
+    def _species(self, trees: list[Node], standings: Standings) -> list[list[int]]:
+        if not self._settings.species:
+            return []
+        return species_of(
+            list(map(self._canonical, trees)), standings.best_first, self._settings.species_distance
+        )
 
 
 def _without_doubles(

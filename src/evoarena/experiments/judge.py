@@ -1,7 +1,7 @@
 """What the loop needs from whoever plays the matches."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from numpy.typing import NDArray
@@ -42,6 +42,10 @@ class Judges(Generic[Genome]):
     search: Judge[Genome]
     choose: Judge[Genome]
     test: Judge[Genome]
+    yardsticks: Mapping[str, Judge[Genome]] = field(default_factory=dict)  # for each generation's best
+    honour: Callable[[Genome], None] | None = (
+        None  # is told each generation's best in order, also on resuming
+    )
 
     @classmethod
     def only(cls, judge: Judge[Genome]) -> Self:

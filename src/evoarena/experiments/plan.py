@@ -33,3 +33,4 @@ class Plan:
     champion: ChampionSettings = field(default_factory=ChampionSettings)
     objectives: tuple[Formula, ...] = ()  # if any, the optimiser is told these in place of the fitness
     pruning_matches: int = 0  # in which a cut from a finalist must change nothing
+    yardstick_matches: int = 1  # of each generation's best, before each yardstick

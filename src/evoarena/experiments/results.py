@@ -25,6 +25,9 @@ class Progress(Generic[Genome]):
     best: Genome  # in canonical form
     best_size: int
     best_statistics: dict[str, float]  # means over the step's trials
+    yardsticks: dict[
+        str, dict[str, float]
+    ]  # in the search: the best's mean fitness and statistics before each
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Finalist(Generic[Genome]):
     fitness: float
     objectives: list[float]  # the plan's, or the fitness alone if it has none
     statistics: Arrays  # each indexed [trial] or [trial, member]
+    yardsticks: dict[str, Arrays]  # the same, before each yardstick
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ def read_outcome(store: RunStore, decode: Callable[[Any], Genome]) -> Outcome[Ge
     search, choose, test = store.phase("search"), store.phase("choose"), store.phase("test")
     if not (search and choose and test):
         return None
+    phases = {name: store.phase(f"yardstick {name}") for name in test.result["yardsticks"]}
+    measured = {name: phase.statistics for name, phase in phases.items() if phase}
     finalists = [
         Finalist(
             genome=decode(chosen["genome"]),
@@ -64,6 +70,10 @@ def read_outcome(store: RunStore, decode: Callable[[Any], Genome]) -> Outcome[Ge
             fitness=test.result["fitness"][row],
             objectives=test.result["objectives"][row],
             statistics={name: values[row] for name, values in test.statistics.items()},
+            yardsticks={
+                one: {name: values[row] for name, values in arrays.items()}
+                for one, arrays in measured.items()
+            },
         )
         for row, chosen in enumerate(choose.result["finalists"])
     ]

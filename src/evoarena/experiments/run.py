@@ -20,7 +20,7 @@ from evoarena.experiments.shortlist import shortlist
 from evoarena.experiments.stopping import Tally, check_total
 from evoarena.experiments.trials import Entrant, Entrants, Trials, hold_trials, mean
 from evoarena.store import Generation, Phase, RunStore, Summary
-from evoarena.store.records import array_bytes
+from evoarena.store.records import array_bytes, best_of
 
 
 def evolve(
@@ -84,6 +84,8 @@ class _Run(Generic[Genome]):
         self._optimiser.restore(self._store.optimiser_state())
         if self._judges.search.remembers and not self._tally.fired(self._plan.stop, self._total):
             self._remind_the_judge()
+        for generation in self._store.generations() if self._judges.honour else ():
+            self._honour(generation)
         while not (rule := self._tally.fired(self._plan.stop, self._total)):
             self._play_generation(self._tally.generations + 1)
         result = {"generations": self._tally.generations, "stopped_by": rule}
@@ -124,7 +126,17 @@ class _Run(Generic[Genome]):
             self._judges.test, finalists, Purpose.TESTING, 0, self._plan.champion.test_matches
         )
         digest = chained(chosen.digest, [finalist.data for finalist in finalists], trials.statistics)
-        result = {"fitness": trials.fitness, "objectives": trials.mean_objectives()}
+        for name, judge in self._judges.yardsticks.items():
+            if not self._store.phase(f"yardstick {name}"):
+                measured = self._hold(judge, finalists, Purpose.TESTING, 0, self._plan.champion.test_matches)
+                self._saved(
+                    Phase(f"yardstick {name}", {"fitness": measured.fitness}, measured.statistics, digest)
+                )
+        result = {
+            "fitness": trials.fitness,
+            "objectives": trials.mean_objectives(),
+            "yardsticks": list(self._judges.yardsticks),
+        }
         self._saved(Phase("test", result, trials.statistics, digest))
         self._report("test", finalists, trials)
 
@@ -172,14 +184,32 @@ class _Run(Generic[Genome]):
         trials = self._hold(self._judges.search, entrants, Purpose.TRAINING, number, self._plan.trials)
         self._optimiser.tell(trials.objectives)
         digest = chained(self._tally.digest, data, trials.statistics)
+        canonical, sizes = [entrant.data for entrant in entrants], [entrant.size for entrant in entrants]
+        yardsticks = self._measured(entrants[best_of(trials.fitness, sizes)], number)
         summary = Summary(
             number, max(trials.fitness), mean(trials.fitness), time.perf_counter() - start, digest
         )
-        canonical, sizes = [entrant.data for entrant in entrants], [entrant.size for entrant in entrants]
-        generation = Generation(summary, data, canonical, sizes, trials.fitness, trials.statistics)
+        generation = Generation(
+            summary, data, canonical, sizes, trials.fitness, trials.statistics, yardsticks
+        )
         self._store.add_generation(generation, self._optimiser.state())
         self._tally.add(summary)
-        self._report("search", entrants, trials)
+        self._honour(generation)
+        self._report("search", entrants, trials, yardsticks)
+
+    def _measured(self, best: Entrant[Genome], number: int) -> dict[str, dict[str, float]]:
+        """On seeds that no generation trains on."""
+        held = {
+            name: self._hold(judge, [best], Purpose.TRAINING, -number, self._plan.yardstick_matches)
+            for name, judge in self._judges.yardsticks.items()
+        }
+        return {
+            name: trials.mean_statistics(0) | {"fitness": trials.fitness[0]} for name, trials in held.items()
+        }
+
+    def _honour(self, generation: Generation) -> None:
+        if self._judges.honour:
+            self._judges.honour(self._optimiser.decode(generation.canonical[generation.best]))
 
     def _hold(
         self,
@@ -196,10 +226,16 @@ class _Run(Generic[Genome]):
         self._store.add_phase(phase)
         return phase
 
-    def _report(self, phase: PhaseName, entrants: Sequence[Entrant[Genome]], trials: Trials) -> None:
+    def _report(
+        self,
+        phase: PhaseName,
+        entrants: Sequence[Entrant[Genome]],
+        trials: Trials,
+        yardsticks: dict[str, dict[str, float]] | None = None,
+    ) -> None:
         if self._progress is None:
             return
-        best = max(range(len(entrants)), key=lambda index: (trials.fitness[index], -entrants[index].size))
+        best = best_of(trials.fitness, [entrant.size for entrant in entrants])
         self._progress(
             Progress(
                 phase=phase,
@@ -210,5 +246,6 @@ class _Run(Generic[Genome]):
                 best=entrants[best].genome,
                 best_size=entrants[best].size,
                 best_statistics=trials.mean_statistics(best),
+                yardsticks=yardsticks or {},
             )
         )

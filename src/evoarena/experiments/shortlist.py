@@ -45,9 +45,18 @@ def shortlist(
             )
             if eligible(data)
         )
-        best_ever = _distinct(_best_first(best_ever + latest), count)
+        best_ever = _distinct(_best_first(best_ever + _proven(generation, latest, parsimony)), count)
     favoured = [Candidate(data, born, (math.inf, 0)) for data in favourites if eligible(data)]
-    return _distinct(_distinct(favoured + latest, reserved) + best_ever, count)
+    return _distinct(_distinct(favoured + latest, reserved) + best_ever + latest, count)
+
+
+def _proven(generation: Generation, candidates: list[Candidate], parsimony: float) -> list[Candidate]:
+    """Yardsticks compare across generations where fitness may not, so they alone count if there are any."""
+    if not generation.yardsticks:
+        return candidates
+    best, results = generation.best, [one["fitness"] for one in generation.yardsticks.values()]
+    proven = merit(math.fsum(results) / len(results), generation.sizes[best], parsimony)
+    return [Candidate(generation.canonical[best], generation.summary.number, proven)]
 
 
 def _best_first(candidates: Iterable[Candidate]) -> list[Candidate]:

@@ -1,6 +1,6 @@
 """The tables of an experiment that say what matches to play."""
 
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -10,10 +10,13 @@ from evoarena.engine.rulebook import MAX_PLAYERS
 from evoarena.judges.lineups import Scheme
 from evoarena.match.playing import MAX_SECONDS, MAX_TEAMS
 
-_OPPONENT = "Whom to play: hunter, native, a bot file or a run folder."
+MOST_LISTED = 32
+
+_OPPONENT = "Whom to play: hunter, flag-runner, native, a bot file or a run folder."
 
 
 class MatchSettings(Settings):
+    mode: str
     opponent: str = Field(default="hunter", description=_OPPONENT)
     seconds: float = Field(
         default=90, ge=1, le=MAX_SECONDS, description="The length of a match, in game time."
@@ -24,13 +27,63 @@ class MatchSettings(Settings):
     )
 
 
-class DeathmatchSettings(MatchSettings):
+class TreeMatchSettings(MatchSettings):
+    mode: Literal["deathmatch", "team", "ctf"] = Field(default="deathmatch", description="The game.")
     opponents: int = Field(
-        default=1, ge=1, le=MAX_PLAYERS - 1, description="How many of the opponent, each for itself."
+        default=1,
+        ge=1,
+        le=MAX_PLAYERS - 1,
+        description="In a deathmatch: how many of the opponent, each for itself.",
     )
+    team_size: int = Field(
+        default=1,
+        ge=1,
+        le=8,
+        description="In the other modes: players in each team, who all run the one tree.",
+    )
+    more_maps: list[str] = Field(
+        default=[], max_length=MOST_LISTED, description="Train on these too, in turn, under the same rules."
+    )
+    more_opponents: list[str] = Field(
+        default=[], max_length=MOST_LISTED, description="Train against these too, in turn."
+    )
+    yardsticks: list[str] = Field(
+        default=[],
+        max_length=MOST_LISTED,
+        description="Bots that each generation's best, and the champion, also play.",
+    )
+    yardstick_matches: int = Field(
+        default=20, ge=1, le=10_000, description="Matches of each generation's best against each of those."
+    )
+
+    @model_validator(mode="after")
+    def _fit_the_mode(self) -> Self:
+        if self.mode == "deathmatch" and self.team_size > 1:
+            raise ValueError('a deathmatch has no teams. Set mode = "team", or team_size = 1.')
+        if self.mode != "deathmatch" and self.opponents > 1:
+            raise ValueError(f'mode = "{self.mode}" has two teams. Set opponents = 1, and give a team_size.')
+        return self
+
+
+class CoevolutionSettings(Settings):
+    coevolve: bool = Field(default=False, description="Train against each other, not against the opponent.")
+    sample: int = Field(
+        default=0, ge=0, le=10_000, description="Rivals drawn for each tree; 0 for a round robin."
+    )
+    hall_of_fame: int = Field(
+        default=0,
+        ge=0,
+        le=10_000,
+        description="Further matches for each tree, against earlier generations' best.",
+    )
+
+    def matches_each(self, population: int) -> int:
+        """A sample as large as the others is a round robin."""
+        return min(self.sample or population, population - 1) + self.hall_of_fame
 
 
 class TeamMatchSettings(MatchSettings):
+    mode: Literal["team", "ctf"] = Field(default="team", description="The game.")
     opponent: str = Field(default="native", description=_OPPONENT)
     team_size: int = Field(default=2, ge=1, le=8, description="Players in each team, 1 to 8.")
     teams: int = Field(
@@ -51,6 +104,8 @@ class TeamMatchSettings(MatchSettings):
 
     @model_validator(mode="after")
     def _refuse_a_crowd(self) -> Self:
+        if self.mode == "ctf" and self.teams > 2:
+            raise ValueError('capture the flag has two teams. Set teams = 2, or mode = "team".')
         if self.teams * self.team_size > MAX_PLAYERS:
             raise ValueError(
                 f"{self.teams} teams of {self.team_size} are more than {MAX_PLAYERS} players. "

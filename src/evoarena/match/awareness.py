@@ -1,6 +1,6 @@
-"""The senses that only some brains ask for: missiles, players' weapons, the team display and the radio."""
+"""The senses that only some brains ask for: missiles, players' weapons, mates' health and the radio."""
 
-from evoarena.bots.mind import ABSENT, DECISION_MS, NO_REPORT, NO_THREAT, Mind, Threat
+from evoarena.bots.mind import DECISION_MS, NO_REPORT, NO_THREAT, Mind, Threat
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import dot
 from evoarena.engine.body import centre, eye
@@ -8,10 +8,7 @@ from evoarena.engine.collision import is_clear
 from evoarena.engine.world import Missile, World, are_enemies
 from evoarena.match.senses import is_in_view
 from evoarena.match.state import REPORTS_KEPT, MatchState
-from evoarena.navigation.graph import KIND_COUNT, Graph
-from evoarena.navigation.search import UNREACHED
 
-_DISPLAY_MS = 1000  # between updates of where the mates are
 _FARTHEST_THREAT = 2.0  # s from now
 _NEAR_MISS = 2.0  # player's radii beyond a missile's splash
 
@@ -45,16 +42,6 @@ def _perceive_missiles(world: World, mind: Mind, who: int) -> None:
 
 
 @kernel
-def _nearest_landmark(graph: Graph, node: int) -> int:
-    best, least = ABSENT, UNREACHED
-    for kind in range(KIND_COUNT):
-        nearest = graph.nearest[node * KIND_COUNT + kind]
-        if nearest.costs[0] < least:
-            best, least = nearest.items[0], nearest.costs[0]
-    return best
-
-
-@kernel
 def _perceive_details(match: MatchState, mind: Mind, other: int) -> None:
     world = match.world
     contact, player = mind.percept.players[other], world.players[other]
@@ -65,9 +52,6 @@ def _perceive_details(match: MatchState, mind: Mind, other: int) -> None:
         contact.weapon = player.inventory.weapon
     if not contact.is_enemy:
         contact.health, contact.armour = player.inventory.health, player.inventory.armour
-        is_updated = world.time % _DISPLAY_MS == 0 and player.alive
-        node = match.seats[other].mind.percept.node
-        contact.whereabouts = _nearest_landmark(mind.routes.graph, node) if is_updated else ABSENT
 
 
 @kernel

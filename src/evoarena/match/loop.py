@@ -14,8 +14,9 @@ from evoarena.compiled.vectors import distance
 from evoarena.engine.body import has_bit
 from evoarena.engine.game import play_tick, start_game
 from evoarena.engine.rulebook import NEVER, NOBODY
-from evoarena.engine.world import EventKind, World, emit
+from evoarena.engine.world import EventKind, World, are_enemies, emit
 from evoarena.match.awareness import perceive_more, report_slot
+from evoarena.match.flag_senses import perceive_flags
 from evoarena.match.senses import perceive, perceive_lifts
 from evoarena.match.state import STUCK_DECISIONS, Brain, MatchState, Seat
 from evoarena.navigation.graph import NOWHERE
@@ -29,9 +30,18 @@ def _start(match: MatchState) -> None:
     for who in range(len(match.seats)):
         seat = match.seats[who]
         open_mind(seat.mind, match.seed, who)
-        seat.mind.percept.player_count, seat.mind.percept.seat = len(match.seats), who
+        percept = seat.mind.percept
+        percept.player_count, percept.seat, percept.team = (
+            len(match.seats),
+            who,
+            match.world.players[who].team,
+        )
+        seat.flag_gazes[0].blocker = seat.flag_gazes[1].blocker = NOBODY
         for other in range(len(match.seats)):
             seat.gazes[other].last_in_view, seat.gazes[other].blocker = -NEVER, NOBODY
+            if not are_enemies(match.world, who, other):
+                percept.team_size += 1
+                percept.rank += 1 if other < who else 0
     match.has_started = True
 
 
@@ -43,6 +53,7 @@ def _decide(match: MatchState, who: int) -> None:
         begin_life(mind, time)
         begin_plan(mind, seat.plan)
         seat.is_awake, seat.travelling_for = True, 0
+    perceive_flags(match.world, seat)
     remember(mind)
     if seat.brain == Brain.NATIVE:
         perceive_more(match, who)
@@ -78,7 +89,8 @@ def _has_winner(match: MatchState) -> bool:
     for who in range(len(match.seats) if match.score_limit > 0 else 0):
         score = 0
         for mate in range(len(match.seats)):
-            score += world.tallies[mate].score if world.players[mate].team == world.players[who].team else 0
+            points = world.tallies[mate].captures if world.rules.has_flags else world.tallies[mate].score
+            score += 0 if are_enemies(world, who, mate) else points
         if score >= match.score_limit:
             return True
     return False

@@ -85,6 +85,8 @@ class Match:
     def __init__(self, spec: MatchSpec, routes: Routes | None = None) -> None:
         if not 1 <= len(spec.entrants) <= MAX_PLAYERS:
             raise ValueError(f"a match has 1 to {MAX_PLAYERS} players, not {len(spec.entrants)}")
+        if spec.stage.venue.rulebook.has_flags and not {one.team for one in spec.entrants} <= {0, 1}:
+            raise ValueError("capture the flag has only the teams 0 and 1")
         self._started, self._spec = time.thread_time(), spec
         venue, navigation = spec.stage.venue, spec.stage.navigation
         self.state = MatchState(
@@ -126,7 +128,7 @@ class Match:
             seat.report_delay_ms = DECISION_MS * round((brain.report_delay or 0) * 1000 / DECISION_MS)
             overwrite(seat.plan.tuning, _tuning(brain.members[rank % len(brain.members)]))
         elif isinstance(brain, Node):
-            fill(seat, brain=Brain.TREE, steps=_steps(brain, tuple(self._spec.stage.venue.rules.weapons)))
+            fill(seat, brain=Brain.TREE, steps=_steps(brain, self._spec.stage.constants))
         else:
             seat.brain = Brain.HUNTER
 

@@ -1,6 +1,6 @@
 """Filling each seat's percept with what its player can see and hear, and nothing else."""
 
-from evoarena.bots.mind import DECISION_MS, RAY_COUNT, RAY_LENGTH, Glimpse, Mind
+from evoarena.bots.mind import ABSENT, DECISION_MS, RAY_COUNT, RAY_LENGTH, Glimpse, Mind
 from evoarena.compiled.dice import either_way
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import Vec, distance, dot, flat, left_of, length, unit
@@ -11,13 +11,15 @@ from evoarena.engine.powerups import powers
 from evoarena.engine.rulebook import NOBODY
 from evoarena.engine.world import World, are_enemies
 from evoarena.match.state import Gaze, MatchState
-from evoarena.navigation.graph import locate
+from evoarena.navigation.graph import KIND_COUNT, Graph, locate
+from evoarena.navigation.search import UNREACHED
 
 _BLINK_MS = 1000  # a player who is out of view for less need not be noticed afresh
 _MUZZLE_FLASH_MS = 500  # for how long a shot gives an invisible player away
 _RUNNING = 0.6  # of full speed; slower steps are silent
 _HEARING_ERROR = 0.15  # of the distance, each way
-_AT_HAND = 100.0  # u within which an item is noticed whichever way the player looks
+AT_HAND = 100.0  # u within which an item is noticed whichever way the player looks
+_DISPLAY_MS = 1000  # between updates of where the mates are
 _LIFT_SIGHT = 400.0  # u, measured level
 
 
@@ -38,7 +40,7 @@ def _could_see(world: World, mind: Mind, other: int, line: Vec) -> bool:
 
 
 @kernel
-def _is_line_free(world: World, gaze: Gaze, start: Vec, end: Vec) -> bool:
+def is_line_free(world: World, gaze: Gaze, start: Vec, end: Vec) -> bool:
     """What blocked the line last time most likely still does."""
     line = ray(start, end)
     if gaze.blocker != NOBODY and clip_to_shape(world.scene.arena, gaze.blocker, line, CLEAR).fraction < 1.0:
@@ -88,7 +90,7 @@ def _perceive_pair(match: MatchState, one: int, other: int) -> None:
         )
         one_sees = _could_see(world, match.seats[one].mind, other, end - start)
         other_sees = _could_see(world, match.seats[other].mind, one, start - end)
-        if (one_sees or other_sees) and not _is_line_free(world, match.seats[one].gazes[other], start, end):
+        if (one_sees or other_sees) and not is_line_free(world, match.seats[one].gazes[other], start, end):
             one_sees = other_sees = False
     _perceive_player(match, one, other, one_sees)
     _perceive_player(match, other, one, other_sees)
@@ -106,7 +108,7 @@ def _perceive_items(match: MatchState, mind: Mind) -> None:
         item = in_sight.items[index]
         line = world.scene.arena.items[item].position - viewpoint
         percept.glimpses[count] = Glimpse(item, world.item_returns[item] <= world.time)
-        count += 1 if (dot(line, line) < _AT_HAND * _AT_HAND) | is_in_view(mind, line) else 0
+        count += 1 if (dot(line, line) < AT_HAND * AT_HAND) | is_in_view(mind, line) else 0
     percept.glimpse_count = count
 
 
@@ -118,6 +120,27 @@ def _cast_rays(world: World, mind: Mind) -> None:
         mind.percept.rays[index] = (
             RAY_LENGTH * trace_map(world.scene, ray(start, start + direction * RAY_LENGTH)).fraction
         )
+
+
+@kernel
+def _nearest_landmark(graph: Graph, node: int) -> int:
+    best, least = ABSENT, UNREACHED
+    for kind in range(KIND_COUNT):
+        nearest = graph.nearest[node * KIND_COUNT + kind]
+        if nearest.costs[0] < least:
+            best, least = nearest.items[0], nearest.costs[0]
+    return best
+
+
+@kernel
+def _update_team_display(match: MatchState, who: int) -> None:
+    """Show this player to its mates."""
+    world, mind = match.world, match.seats[who].mind
+    is_due = world.time % _DISPLAY_MS == 0 and world.players[who].alive
+    whereabouts = _nearest_landmark(mind.routes.graph, mind.percept.node) if is_due else ABSENT
+    for mate in range(len(match.seats)):
+        if not are_enemies(world, who, mate):
+            match.seats[mate].mind.percept.players[who].whereabouts = whereabouts
 
 
 @kernel
@@ -142,3 +165,5 @@ def perceive(match: MatchState) -> None:
             _perceive_items(match, mind)
             if match.seats[who].wants_rays:
                 _cast_rays(world, mind)
+        if mind.percept.team_size > 1:
+            _update_team_display(match, who)

@@ -1,14 +1,17 @@
 """A map made ready to play on."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from evoarena.bots.armoury import make_armoury
-from evoarena.bots.mind import Armoury
-from evoarena.engine.building import build_venue
+from evoarena.bots.bot import Bot
+from evoarena.bots.mind import FIRST_ITEM, FIRST_PLACE, Armoury
+from evoarena.common.errors import InputError, suggestion
+from evoarena.engine.building import Venue, build_venue
 from evoarena.engine.rulebook import Mode
 from evoarena.maps import Level
 from evoarena.navigation.baking import bake
+from evoarena.navigation.diagnosis import flag_problems
 from evoarena.navigation.routes import Routes, new_routes
 from evoarena.rules import Rules
 
@@ -21,7 +24,30 @@ class Stage:
         self.navigation = bake(self.venue)
         self.armoury = make_armoury(self.venue.rulebook, self.navigation.graph)
         self.ratings = _ratings(rules, self.armoury)
+        self.spots = _spots(self.venue)
+        weapons = ((name.upper(), index) for index, name in enumerate(rules.weapons))
+        self.constants = (*self.spots.items(), *weapons)  # what each name in a tree stands for
         self._idle_routes: list[Routes] = []
+
+    def check_playable(self, bots: Iterable[Bot]) -> None:
+        """Refuse a flag that cannot be reached, and a tree that names what is not here."""
+        here = self.venue.level.name
+        for problem in flag_problems(self.venue, self.navigation):
+            raise InputError(
+                f"{here}, at ({' '.join(f'{x:.0f}' for x in problem.position)}): {problem.message}"
+            )
+        for bot in bots:
+            for spot in bot.spots:
+                if (bot.map or here).lower() != here.lower():
+                    raise InputError(
+                        f"{bot.name}: names {spot} of the map {bot.map}, and cannot play on {here}. "
+                        f"Play it on {bot.map}, or replace the name with a sense such as nearestWeapon()."
+                    )
+                if spot not in self.spots:
+                    raise InputError(
+                        f"{bot.name}: names {spot}, which the map {here} does not have in this mode. "
+                        f"{suggestion(spot, self.spots)} The command 'map names' lists all."
+                    )
 
     @contextlib.contextmanager
     def borrow_routes(self) -> Iterator[Routes]:
@@ -34,6 +60,13 @@ class Stage:
             yield routes
         finally:
             self._idle_routes.append(routes)
+
+
+def _spots(venue: Venue) -> dict[str, int]:
+    """The things that have a name."""
+    items = {name: thing for thing, name in enumerate(venue.item_names, start=FIRST_ITEM)}
+    first = FIRST_PLACE + len(venue.arena.bases)
+    return items | {name: thing for thing, name in enumerate(venue.places, start=first)}
 
 
 def _ratings(rules: Rules, armoury: Armoury) -> list[float]:

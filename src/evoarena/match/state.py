@@ -38,6 +38,7 @@ class Seat(Record):
     wants_rays: bool
     is_awake: bool  # it has made a decision in this life
     gazes: Annotated[Array[Gaze], MAX_PLAYERS]
+    flag_gazes: Annotated[Array[Gaze], 2]
     trail: Annotated[Array[Vec], STUCK_DECISIONS]
     travelling_for: int  # decisions
     mind: Mind

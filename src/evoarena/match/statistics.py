@@ -1,15 +1,17 @@
 """What a fitness formula may count, and how sure a share of wins is."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from evoarena.engine.rulebook import Mode
 from evoarena.match.playing import MatchResult, MatchSpec
 
 STATISTICS = {
-    "win": "1 for the highest score, 0.5 for a share in it, else 0",
-    "lead": "score less the best opponent's; in a team mode, of the teams",
-    "score": "frags, less what suicides cost under the rules",
+    "win": "1 for the highest score (with flags, the most captures), 0.5 for a share in it, else 0",
+    "lead": "score (with flags, captures) less the best opponent's; in team modes, of the teams",
+    "score": "frags and points for flags, less what suicides cost under the rules",
     "frags": "enemies killed",
     "deaths": "deaths of any kind",
     "suicides": "deaths by the bot's own weapon or by the map",
@@ -20,10 +22,17 @@ STATISTICS = {
     "weapon_pickups": "weapons picked up",
     "weapon_power": "the sum of those weapons' ratings, each above 0 and at most 1",
     "item_pickups": "items picked up that are not weapons",
+    "captures": "enemy flags brought home",
+    "captures_against": "the other team's captures, shared evenly among the own team",
+    "flag_takes": "times that the enemy's flag was picked up",
+    "flag_returns": "times that the own dropped flag was touched home",
+    "guarding_seconds": "time spent within 800 units of the own flag's stand",
     "stuck_seconds": "time spent wanting to travel and getting nowhere",
     "seconds": "the length of the match",
 }
 
+_TALLIED = ("score", "frags", "deaths", "suicides", "damage_dealt", "damage_taken")
+_TALLIED_FOR_FLAGS = ("captures", "flag_takes", "flag_returns")
 _Z_95 = 1.96
 _PRIOR = (0.0, 0.0, 1.0, 1.0)
 
@@ -39,7 +48,8 @@ class Score:
 
 def lead_of(team: int, spec: MatchSpec, result: MatchResult) -> int:
     scores: dict[int, int] = {}
-    for entrant, score in zip(spec.entrants, result.tallies["score"].tolist(), strict=True):
+    points = result.tallies["captures" if spec.stage.venue.mode is Mode.CTF else "score"].tolist()
+    for entrant, score in zip(spec.entrants, points, strict=True):
         scores[entrant.team] = scores.get(entrant.team, 0) + score
     return scores.pop(team) - max(scores.values(), default=0)
 
@@ -51,9 +61,9 @@ def share_of_win(lead: int) -> float:
 def statistics_of(who: int, spec: MatchSpec, result: MatchResult) -> dict[str, float]:
     tally, lead = result.tallies[who], lead_of(spec.entrants[who].team, spec, result)
     pickups = tally["pickups"].tolist()
-    counted = {
-        name: tally[name] for name in ("score", "frags", "deaths", "suicides", "damage_dealt", "damage_taken")
-    }
+    counted = {name: tally[name] for name in _TALLIED + _TALLIED_FOR_FLAGS}
+    is_enemy = [entrant.team != spec.entrants[who].team for entrant in spec.entrants]
+    conceded = sum(itertools.compress(result.tallies["captures"].tolist(), is_enemy))
     weapons = [(count, rating) for count, rating in zip(pickups, spec.stage.ratings, strict=False) if rating]
     weapon_pickups = sum(count for count, _ in weapons)
     return counted | {
@@ -64,6 +74,8 @@ def statistics_of(who: int, spec: MatchSpec, result: MatchResult) -> dict[str, f
         "weapon_pickups": weapon_pickups,
         "weapon_power": math.fsum(count * rating for count, rating in weapons),
         "item_pickups": sum(pickups) - weapon_pickups,
+        "captures_against": conceded / is_enemy.count(False),
+        "guarding_seconds": tally["guarding_ms"] / 1000,
         "stuck_seconds": tally["stuck_ms"] / 1000,
         "seconds": result.seconds,
     }
@@ -80,3 +92,8 @@ def score_of(shares: Sequence[float]) -> Score:
     margin = _Z_95 * math.sqrt(math.fsum((share - centre) ** 2 for share in padded)) / len(padded)
     score = math.fsum(shares) / len(shares)
     return Score(score, max(min(centre - margin, score), 0.0), min(max(centre + margin, score), 1.0))
+
+
+def score_of_pairs(shares: Sequence[float]) -> Score:
+    """Each two matches share a seed, so it is the pairs that are independent."""
+    return score_of([(one + other) / 2 for one, other in zip(shares[::2], shares[1::2], strict=True)])

@@ -17,10 +17,10 @@ from evoarena.compiled.records import Array, as_numpy, dtype_of, fill
 from evoarena.engine import building
 from evoarena.engine.building import Venue
 from evoarena.engine.rulebook import TICK
-from evoarena.engine.shapes import floats
 from evoarena.navigation.assembling import assemble, signpost
 from evoarena.navigation.exploring import explore
 from evoarena.navigation.graph import MAX_LINKS_PER_NODE, NOWHERE, Graph, Landmark, Link, LinkKind, Node
+from evoarena.navigation.places import mark_places, node_within_reach
 from evoarena.navigation.search import size_search
 from evoarena.navigation.sightlines import Sightlines, find_sightlines
 from evoarena.navigation.survey import Survey
@@ -50,10 +50,12 @@ def bake(venue: Venue) -> Navigation:
     rules = venue.rules.model_dump_json(exclude={"name"})
     key = cache.content_key(venue.level.digest, rules, venue.mode, *(path.read_bytes() for path in sources))
     if stored := cache.fetch("graphs", key):
-        return _unpack(stored, _spacing(venue))
-    log.info("Finding the ways through %s. This happens only once.", venue.level.name)
-    navigation = _bake(venue)
-    cache.keep("graphs", {key: _pack(navigation)})
+        navigation = _unpack(stored, _spacing(venue))
+    else:
+        log.info("Finding the ways through %s. This happens only once.", venue.level.name)
+        navigation = _bake(venue)
+        cache.keep("graphs", {key: _pack(navigation)})
+    mark_places(venue, navigation.graph)
     return navigation
 
 
@@ -120,18 +122,13 @@ def _main_part(count: int, links: NDArray[Any]) -> NDArray[np.bool_]:
 
 
 def _landmarks(venue: Venue, nodes: NDArray[Any]) -> NDArray[Any]:
-    """Each item is taken from the node that lies deepest within its reach."""
-    spots, types = as_numpy(venue.arena.items), as_numpy(venue.rulebook.item_types)
+    spots = venue.arena.items
     landmarks = np.zeros(len(spots), dtype_of(Landmark))
     for field in ("position", "type", "respawn_ms"):
-        landmarks[field] = spots[field]
-    positions = floats(nodes["position"])
-    for index, spot in enumerate(spots):
-        offsets = positions - floats(spot["position"])
-        low, high = (floats(types[spot["type"]][side]) for side in ("reach_low", "reach_high"))
-        depths = np.minimum(offsets - low, high - offsets)
-        depth = np.where(nodes["stranded"] | (depths[:, 2] < 0), -1.0, depths[:, :2].min(axis=1))
-        landmarks["node"][index] = depth.argmax() if depth.max() > 2 else NOWHERE
+        landmarks[field] = as_numpy(spots)[field]
+    for index in range(len(spots)):
+        item = venue.rulebook.item_types[spots[index].type]
+        landmarks["node"][index] = node_within_reach(nodes, spots[index].position, item)
     return landmarks
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import astuple
 
 from evoarena.engine.building import Problem, Venue
+from evoarena.engine.entities import TEAMS
 from evoarena.navigation.baking import Navigation
 from evoarena.navigation.graph import NOWHERE
 
@@ -11,6 +12,7 @@ from evoarena.navigation.graph import NOWHERE
 def route_problems(venue: Venue, navigation: Navigation) -> Iterator[Problem]:
     """That bots find no route is only a warning, since people know tricks that bots do not."""
     graph, class_names = navigation.graph, list(venue.rules.items)
+    yield from flag_problems(venue, navigation)
     if len(venue.arena.spawns) == 1:
         message = "There is only one spawn point, so players wait for it and are killed on it. Add more."
         yield Problem("one-spawn", "warning", message, astuple(venue.arena.spawns[0].position))
@@ -27,3 +29,12 @@ def route_problems(venue: Venue, navigation: Navigation) -> Iterator[Problem]:
         if landmark.node == NOWHERE:
             message = f"Bots found no route to this {class_names[landmark.type]} and back."
             yield Problem("unreachable-item", "warning", message, astuple(landmark.position))
+
+
+def flag_problems(venue: Venue, navigation: Navigation) -> Iterator[Problem]:
+    for team in range(len(venue.arena.bases)):
+        if navigation.graph.places[team].node == NOWHERE:
+            message = (
+                f"Bots found no route to the {TEAMS[team]} flag and back. Join it to the rest of the map."
+            )
+            yield Problem("unreachable-flag", "error", message, astuple(venue.arena.bases[team]))

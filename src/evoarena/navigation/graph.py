@@ -65,6 +65,11 @@ class Landmark(Record):
     node: int  # from which to take it; NOWHERE if there is no way there and back
 
 
+class Place(Value):
+    position: Vec
+    node: int  # NOWHERE for a flag's stand with no way there and back
+
+
 class Nearest(Record):
     items: Annotated[Array[Int32], NEAREST_KEPT]  # by travel time, then NOWHERE
     costs: Annotated[Array[Int32], NEAREST_KEPT]  # of the way to each
@@ -76,6 +81,7 @@ class Graph(Record):
     arrival_starts: Array[Int32]  # node n has arrivals[arrival_starts[n] : arrival_starts[n + 1]]
     arrivals: Array[Arrival]
     landmarks: Array[Landmark]
+    places: Array[Place]  # the flags' stands, if any, and then the named places
     nearest: Array[Nearest]
     spacing: float
     origin: Vec  # of the square columns that index the nodes

@@ -101,6 +101,15 @@ class Pickups(Settings):
         return self
 
 
+class Flags(Settings):
+    return_after: Seconds = 30
+    reach: Length | None = None
+    reach_dropped: Length | None = None
+    capture_points: Points = 5
+    return_points: Points = 1
+    carrier_kill_points: Points = 2
+
+
 class Weapon(Settings):
     damage: Points
     damage_in_teams: Points | None = None
@@ -184,6 +193,7 @@ class Rules(Settings):
     health: Health
     combat: Combat
     pickups: Pickups
+    flags: Flags = Flags()
     weapons: dict[str, Weapon] = Field(max_length=MAX_WEAPONS)
     powerups: dict[str, Powerup] = Field(max_length=MAX_POWERUPS)
     items: dict[str, Item] = Field(max_length=MAX_ITEM_CLASSES)

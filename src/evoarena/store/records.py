@@ -2,8 +2,8 @@
 
 import json
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,6 +32,16 @@ class Generation:
     sizes: list[int]  # of the canonical forms
     fitness: list[float]  # the mean over the trials
     statistics: Arrays  # each indexed [genome, trial] or [genome, trial, member]
+    yardsticks: dict[str, dict[str, float]] = field(default_factory=dict)  # the best's means before each
+
+    @property
+    def best(self) -> int:
+        return best_of(self.fitness, self.sizes)
+
+
+def best_of(fitness: Sequence[float], sizes: Sequence[int]) -> int:
+    """The number of the fittest; in a tie, of the smallest."""
+    return max(range(len(fitness)), key=lambda index: (fitness[index], -sizes[index]))
 
 
 @dataclass(frozen=True)

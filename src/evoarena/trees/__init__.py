@@ -18,7 +18,7 @@ from evoarena.trees.language import (
 )
 from evoarena.trees.parser import parse
 from evoarena.trees.printer import to_line, to_text
-from evoarena.trees.variation import Limits, crossover, cuts, graft, mutate
+from evoarena.trees.variation import Limits, Operators, crossover, cuts, graft, mutate
 
 __all__ = [
     "ADD",
@@ -33,6 +33,7 @@ __all__ = [
     "Language",
     "Limits",
     "Node",
+    "Operators",
     "Primitive",
     "Type",
     "crossover",

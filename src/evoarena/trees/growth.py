@@ -5,11 +5,12 @@ Drawing among those that can gives the same trees with the same chances, and was
 """
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from operator import attrgetter
 from random import Random
 from typing import NamedTuple
 
-from evoarena.trees.chance import below
+from evoarena.trees.chance import below, pick
 from evoarena.trees.language import LITERAL, MAX_NODES, NUMBER, Language, Node, Type, literal
 
 # A number is drawn as often as this many primitives together; otherwise constants would be rare.
@@ -22,6 +23,7 @@ class _Option(NamedTuple):
     size: int
     smallest: Node
     parameters: tuple[Type, ...]
+    leaves: tuple[Node, ...] = ()  # if it stands for many
 
 
 _by_size = attrgetter("size")
@@ -30,8 +32,12 @@ _by_size = attrgetter("size")
 class Grower:
     """Makes trees of one language. Keep it between trees: it remembers what fits where."""
 
-    def __init__(self, language: Language) -> None:
+    def __init__(self, language: Language, usable: Iterable[str] | None = None) -> None:
+        """It uses only the `usable` primitives, by default all."""
         self.language = language
+        self.usable = {
+            name: language.primitives[name] for name in (language.primitives if usable is None else usable)
+        }
         self._known_options: dict[tuple[str, int], list[_Option]] = {}
 
     def smallest(self, wanted: Type, depth: int) -> Node | None:
@@ -45,7 +51,9 @@ class Grower:
         affordable = bisect_right(options, nodes, key=_by_size)
         if not affordable:
             raise ValueError(f"No {wanted.name} fits within depth {depth} and {nodes} nodes.")
-        size, smallest, parameters = options[below(rng, affordable)]
+        size, smallest, parameters, leaves = options[below(rng, affordable)]
+        if leaves:
+            return pick(rng, leaves)
         if smallest.name == LITERAL:
             return literal(below(rng, 101) / 100)
         if not parameters:
@@ -66,8 +74,11 @@ class Grower:
 
     def _find_options(self, wanted: Type, depth: int) -> list[_Option]:
         options = [_Option(1, literal(0.5), ())] * LITERAL_WEIGHT if NUMBER.fits(wanted) else []
-        for name, primitive in sorted(self.language.primitives.items()):
-            if not primitive.result.fits(wanted):
+        fitting = [pair for pair in sorted(self.usable.items()) if pair[1].result.fits(wanted)]
+        if leaves := tuple(Node(name) for name, primitive in fitting if primitive.is_one_of_many):
+            options.append(_Option(1, leaves[0], (), leaves))
+        for name, primitive in fitting:
+            if primitive.is_one_of_many:
                 continue
             arguments = [self.smallest(parameter, depth - 1) for parameter in primitive.parameters]
             children = tuple(argument for argument in arguments if argument is not None)

@@ -42,6 +42,8 @@ class Primitive:
     result: Type
     meaning: str
     is_constant: bool = False  # written without brackets, like ROCKET_LAUNCHER
+    group: str = ""  # a name under which related primitives can be chosen together
+    is_one_of_many: bool = False  # all such leaves together are drawn as often as one primitive
 
 
 @dataclass(frozen=True, slots=True)

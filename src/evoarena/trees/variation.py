@@ -1,6 +1,6 @@
 """Ways to vary a tree. Parents that are well typed and within the limits have such children."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from random import Random
 from typing import NamedTuple
 
@@ -14,7 +14,14 @@ class Limits(NamedTuple):
     nodes: int = MAX_NODES
 
 
-class _Slot(NamedTuple):
+class Operators(NamedTuple):
+    """Variations that know one language, by name. Each gives None if it finds nothing to work on."""
+
+    mutations: Mapping[str, Callable[[Grower, Random, Node, Limits], Node | None]]
+    crossovers: Mapping[str, Callable[[Language, Random, Node, Node, Limits], tuple[Node, Node] | None]]
+
+
+class Slot(NamedTuple):
     """A place in a tree: the way to it from the root, what stands there, and what could instead."""
 
     path: list[int]
@@ -32,11 +39,11 @@ def crossover(
     language: Language, rng: Random, mother: Node, father: Node, limits: Limits
 ) -> tuple[Node, Node]:
     """Swap two random subtrees, each of which fits the other's slot. If none do, the parents return."""
-    for hers in _random_slots(language, rng, mother, limits):
-        for his in _random_slots(language, rng, father, limits):
+    for hers in random_slots(language, rng, mother, limits):
+        for his in random_slots(language, rng, father, limits):
             swaps_whole_trees = not hers.path and not his.path
             if not swaps_whole_trees and hers.takes(his.node, language) and his.takes(hers.node, language):
-                return _replaced(mother, hers.path, his.node), _replaced(father, his.path, hers.node)
+                return replaced(mother, hers.path, his.node), replaced(father, his.path, hers.node)
     return mother, father
 
 
@@ -44,7 +51,7 @@ def mutate(grower: Grower, rng: Random, tree: Node, limits: Limits, depth: int) 
     """Regrow a random subtree, at most as deep as `depth` or as the old one, whichever is deeper."""
     slot = _slot(grower.language, tree, below(rng, tree.size), limits)
     depth = min(max(depth, slot.node.depth), slot.max_depth)
-    return _replaced(tree, slot.path, grower.grow(rng, slot.wanted, depth, slot.max_nodes))
+    return replaced(tree, slot.path, grower.grow(rng, slot.wanted, depth, slot.max_nodes))
 
 
 def graft(grower: Grower, rng: Random, tree: Node, limits: Limits, depth: int) -> Node:
@@ -53,11 +60,11 @@ def graft(grower: Grower, rng: Random, tree: Node, limits: Limits, depth: int) -
     Unlike regrowing, this adds to a tree and loses nothing of it. If nothing fits, the tree returns.
     """
     language = grower.language
-    for slot in _random_slots(language, rng, tree, limits):
+    for slot in random_slots(language, rng, tree, limits):
         kept = language.type_of(slot.node)
         stocks = [
             (primitive, place)
-            for primitive in language.primitives.values()
+            for primitive in grower.usable.values()
             for place, parameter in enumerate(primitive.parameters)
             if primitive.result.fits(slot.wanted) and kept.fits(parameter)
         ]
@@ -69,7 +76,7 @@ def graft(grower: Grower, rng: Random, tree: Node, limits: Limits, depth: int) -
                 ]
                 arguments[place] = slot.node
                 if slot.takes(grown := Node(primitive.name, tuple(arguments)), language):
-                    return _replaced(tree, slot.path, grown)
+                    return replaced(tree, slot.path, grown)
     return tree
 
 
@@ -81,14 +88,14 @@ def cuts(language: Language, tree: Node) -> Iterator[Node]:
         constants = [] if slot.node.name == LITERAL else [literal(1.0), literal(0.0)]
         for stand_in in (*constants, *parts):
             if slot.takes(stand_in, language):
-                yield _replaced(tree, slot.path, stand_in)
+                yield replaced(tree, slot.path, stand_in)
 
 
-def _random_slots(language: Language, rng: Random, tree: Node, limits: Limits) -> Iterator[_Slot]:
+def random_slots(language: Language, rng: Random, tree: Node, limits: Limits) -> Iterator[Slot]:
     return (_slot(language, tree, position, limits) for position in in_random_order(rng, range(tree.size)))
 
 
-def _slot(language: Language, tree: Node, position: int, limits: Limits) -> _Slot:
+def _slot(language: Language, tree: Node, position: int, limits: Limits) -> Slot:
     """The slot of the node at `position`, counting each parent before its children."""
     path: list[int] = []
     node, wanted = tree, language.root
@@ -100,12 +107,12 @@ def _slot(language: Language, tree: Node, position: int, limits: Limits) -> _Slo
             branch += 1
         path.append(branch)
         node, wanted = node.children[branch], language.primitives[node.name].parameters[branch]
-    return _Slot(path, node, wanted, limits.depth - len(path), limits.nodes - tree.size + node.size)
+    return Slot(path, node, wanted, limits.depth - len(path), limits.nodes - tree.size + node.size)
 
 
-def _replaced(tree: Node, path: list[int], subtree: Node) -> Node:
+def replaced(tree: Node, path: list[int], subtree: Node) -> Node:
     if not path:
         return subtree
     children = list(tree.children)
-    children[path[0]] = _replaced(children[path[0]], path[1:], subtree)
+    children[path[0]] = replaced(children[path[0]], path[1:], subtree)
     return Node(tree.name, tuple(children))

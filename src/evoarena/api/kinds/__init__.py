@@ -3,13 +3,14 @@
 import json
 
 from evoarena.api.kinds.base import MAX_SEED, Experiment
+from evoarena.api.kinds.cast import Cast
 from evoarena.api.kinds.native import NativeExperiment
 from evoarena.api.kinds.tree import TreeExperiment
 from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import check
 from evoarena.store import RunStore
 
-__all__ = ["DEFAULT_BRAIN", "KINDS", "MAX_SEED", "SWEEP", "Experiment", "experiment_in", "kind_named"]
+__all__ = ["DEFAULT_BRAIN", "KINDS", "MAX_SEED", "SWEEP", "Cast", "Experiment", "experiment_in", "kind_named"]
 
 SWEEP = "sweep"  # the attachment that a sweep's store has in place of an experiment
 

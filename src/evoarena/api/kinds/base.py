@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
+from evoarena.api.kinds.cast import Cast
 from evoarena.bots.bot import Bot
 from evoarena.bots.skill import Skill
 from evoarena.common.settings import Settings
@@ -13,7 +14,6 @@ from evoarena.engine.rulebook import Mode
 from evoarena.evolution import Optimiser, SearchSettings, VectorSettings
 from evoarena.experiments import ChampionSettings, Formula, Judges, Plan, StopSettings
 from evoarena.judges import MatchSettings
-from evoarena.match.stage import Stage
 from evoarena.rules import Rules
 from evoarena.workers import Threads
 
@@ -22,7 +22,6 @@ MAX_SEED = 2**63 - 1
 
 class Experiment(Settings):
     preset: ClassVar[str]  # what a file extends unless it says otherwise
-    mode: ClassVar[Mode]
     statistics: ClassVar[Mapping[str, str]]  # that formulas may use, with their meanings
 
     version: Literal[1] = Field(default=1, description="Of this file's format.")
@@ -42,7 +41,28 @@ class Experiment(Settings):
     def plan(self, where: Mapping[str, str]) -> Plan:
         """`where` says for each key where it was set, for the errors in its formulas."""
         fitness = Formula(self.fitness, self.statistics, where["fitness"])
-        return Plan(self.seed, self.match.trials, fitness, self.stop, self.champion)
+        return Plan(self.seed, self.trials, fitness, self.stop, self.champion)
+
+    def map_names(self) -> dict[str, list[str]]:
+        """By the key that gives them."""
+        return {"map": [self.map]}
+
+    def bot_names(self) -> dict[str, list[str]]:
+        return {"match.opponent": [self.match.opponent]}
+
+    @property
+    def mode(self) -> Mode:
+        return Mode(self.match.mode)
+
+    @property
+    def trials(self) -> int:
+        """Of each genome in each generation."""
+        return self.match.trials
+
+    @property
+    def tests(self) -> list[tuple[str, str]]:
+        """The map and the opponent of each fixture of the test."""
+        return [(self.map, self.match.opponent)]
 
     @property
     @abstractmethod
@@ -50,10 +70,10 @@ class Experiment(Settings):
         """How many players or teams compete for the win in a match."""
 
     @abstractmethod
-    def optimiser(self, rules: Rules) -> Optimiser[Any]: ...
+    def optimiser(self, cast: Cast) -> Optimiser[Any]: ...
 
     @abstractmethod
-    def judges(self, stage: Stage, opponent: Bot, workers: Threads) -> Judges[Any]: ...
+    def judges(self, cast: Cast, workers: Threads) -> Judges[Any]: ...
 
     def idle_keys(self) -> dict[str, str]:
         """Those that the other settings leave without effect, each with what it would need."""
@@ -64,7 +84,7 @@ class Experiment(Settings):
         return genome
 
     @abstractmethod
-    def bot_from(self, data: Any, name: str, rules: Rules) -> Bot:
+    def bot_from(self, data: Any, name: str, rules: Rules, map_name: str) -> Bot:
         """From a stored genome. This needs no optimiser, and so none of their libraries."""
 
     @abstractmethod

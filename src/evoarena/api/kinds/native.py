@@ -1,4 +1,4 @@
-"""Experiments that evolve the parameters of `native` for team deathmatch."""
+"""Experiments that evolve the parameters of `native` for a team."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,9 +7,9 @@ from typing import Any, Self
 from pydantic import model_validator
 
 from evoarena.api.kinds.base import Experiment
+from evoarena.api.kinds.cast import Cast
 from evoarena.bots.bot import Bot
 from evoarena.bots.native import DEFAULT_GENES, NativeBrain, parameters_from
-from evoarena.engine.rulebook import Mode
 from evoarena.evolution import Optimiser, VectorSettings, vector_optimiser
 from evoarena.evolution.populations import Populations, Sided, seed_of_side
 from evoarena.experiments import Formula, Judges, Plan
@@ -25,14 +25,12 @@ from evoarena.judges import (
     TeamSettings,
 )
 from evoarena.judges.lineups import line_ups
-from evoarena.match.stage import Stage
 from evoarena.rules import Rules
 from evoarena.workers import Threads
 
 
 class NativeExperiment(Experiment):
     preset = "team"
-    mode = Mode.TEAM
     statistics = TEAM_STATISTICS
 
     match: TeamMatchSettings = TeamMatchSettings()
@@ -69,7 +67,7 @@ class NativeExperiment(Experiment):
     def rivals(self) -> int:
         return self.match.teams
 
-    def optimiser(self, rules: Rules) -> Optimiser[Any]:
+    def optimiser(self, cast: Cast) -> Optimiser[Any]:
         start = DEFAULT_GENES * (self.match.team_size if self.team.scheme == "mixed" else 1)
         if self.team.scheme == "both":
             return Populations(
@@ -77,9 +75,10 @@ class NativeExperiment(Experiment):
             )
         return vector_optimiser(self.search, self.seed, start, max(len(self._objectives), 1))
 
-    def judges(self, stage: Stage, opponent: Bot, workers: Threads) -> Judges[TeamGenome]:
+    def judges(self, cast: Cast, workers: Threads) -> Judges[TeamGenome]:
         """Finalists play as whole teams against the opponent, in matches of a fixed length."""
         match, formation = self.match, self._formation
+        (stage,), (opponent,) = cast.stages("map"), cast.bots["match.opponent"]
         training = Fixture(
             stage, formation, opponent, self.skill, match.seconds, match.overtime, match.strafe, self._bot_of
         )
@@ -92,7 +91,7 @@ class NativeExperiment(Experiment):
             test=TeamJudge(replace(training, overtime=0) if shared else alone, workers),
         )
 
-    def bot_from(self, data: Any, name: str, rules: Rules) -> Bot:
+    def bot_from(self, data: Any, name: str, rules: Rules, map_name: str) -> Bot:
         return self._bot_of(tuple(data["genome"] if self.team.scheme == "both" else data), name)
 
     def matches_for(self, generation: Sequence[Any]) -> int:

@@ -1,22 +1,31 @@
-"""Experiments that evolve a tree for deathmatch."""
+"""Experiments that evolve a tree, for any mode."""
 
+import itertools
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from evoarena.api.kinds.base import Experiment
+from evoarena.api.kinds.cast import Cast
 from evoarena.bots.bot import Bot, parse_bot
-from evoarena.bots.tree import bot_language, simplify
+from evoarena.bots.tree import bot_language, simplify, spots_in
+from evoarena.bots.tree.operators import OPERATORS
+from evoarena.common.errors import InputError
 from evoarena.engine.rulebook import Mode
-from evoarena.evolution import Optimiser, SearchSettings, tree_optimiser
+from evoarena.evolution import Domain, Optimiser, SearchSettings, tree_optimiser
 from evoarena.experiments import ChampionSettings, Judges, Plan
-from evoarena.judges import DeathmatchSettings, SimulatorJudge
-from evoarena.match.stage import Stage
+from evoarena.judges import CoevolutionJudge, CoevolutionSettings, Referee, SimulatorJudge, TreeMatchSettings
+from evoarena.judges.settings import MOST_LISTED
 from evoarena.match.statistics import STATISTICS
 from evoarena.rules import Rules
 from evoarena.trees import Node
 from evoarena.workers import Threads
+
+_BREEDING = ("elite", "selection", "tournament_size", "crossover", "mutation", "grafting", "memory")
+_BREEDING_AIDS = ("operators", "spare_dead_code", "species", "species_distance")
 
 
 class TreeChampionSettings(ChampionSettings):
@@ -26,52 +35,146 @@ class TreeChampionSettings(ChampionSettings):
         le=10_000,
         description="Cut from the champion all that changes none of this many matches.",
     )
+    test_maps: list[str] = Field(
+        default=[], max_length=MOST_LISTED, description="Test it on these, in place of the training maps."
+    )
+    test_opponents: list[str] = Field(
+        default=[],
+        max_length=MOST_LISTED,
+        description="Test it against these, in place of those of training.",
+    )
 
 
 class TreeExperiment(Experiment):
     preset = "deathmatch"
-    mode = Mode.DEATHMATCH
     statistics = STATISTICS
 
-    match: DeathmatchSettings = DeathmatchSettings()
+    match: TreeMatchSettings = TreeMatchSettings()
     search: SearchSettings = SearchSettings()
     champion: TreeChampionSettings = TreeChampionSettings()
+    coevolution: CoevolutionSettings = CoevolutionSettings()
+
+    @model_validator(mode="after")
+    def _refuse_the_impossible(self) -> Self:
+        if self.coevolution.coevolve and self.match.opponents > 1:
+            raise ValueError(
+                "trees coevolve in matches of two sides. Set opponents = 1, or coevolve = false."
+            )
+        if self._names_places and (self.match.more_maps or self.champion.test_maps):
+            raise ValueError(
+                "the places of one map mean nothing on another. "
+                "Take 'places' out of search.functions, or leave more_maps and test_maps empty."
+            )
+        return self
 
     def plan(self, where: Mapping[str, str]) -> Plan:
-        return replace(super().plan(where), pruning_matches=self.champion.pruning_matches)
+        return replace(
+            super().plan(where),
+            pruning_matches=self.champion.pruning_matches,
+            yardstick_matches=self.match.yardstick_matches,
+        )
+
+    def map_names(self) -> dict[str, list[str]]:
+        more = {"match.more_maps": self.match.more_maps, "champion.test_maps": self.champion.test_maps}
+        return super().map_names() | more
+
+    def bot_names(self) -> dict[str, list[str]]:
+        return super().bot_names() | {
+            "match.more_opponents": self.match.more_opponents,
+            "match.yardsticks": self.match.yardsticks,
+            "search.start_from": self.search.start_from,
+            "champion.test_opponents": self.champion.test_opponents,
+        }
 
     def idle_keys(self) -> dict[str, str]:
-        idle = (
-            {} if self.search.selection == "tournament" else {"tournament_size": 'selection = "tournament"'}
-        )
-        if self.search.method != "gp":
-            breeding = (
-                "elite",
-                "selection",
-                "tournament_size",
-                "crossover",
-                "mutation",
-                "grafting",
-                "memory",
-            )
-            idle = dict.fromkeys(breeding, 'method = "gp"')
-        return {f"search.{key}": need for key, need in idle.items()}
+        search, coevolves = self.search, self.coevolution.coevolve
+        needs = {
+            "search.tournament_size": (search.selection == "tournament", 'selection = "tournament"'),
+            "search.species_distance": (search.species, "species = true"),
+            "match.yardstick_matches": (bool(self.match.yardsticks), "yardsticks"),
+            "coevolution.sample": (coevolves, "coevolve = true"),
+            "coevolution.hall_of_fame": (coevolves, "coevolve = true"),
+        }
+        if search.method != "gp":
+            needs |= {f"search.{key}": (False, 'method = "gp"') for key in _BREEDING + _BREEDING_AIDS}
+        return {key: need for key, (is_met, need) in needs.items() if not is_met}
 
     @property
     def rivals(self) -> int:
         return self.match.opponents + 1
 
-    def optimiser(self, rules: Rules) -> Optimiser[Node]:
-        return tree_optimiser(bot_language(rules.weapons), self.search, self.seed, simplify)
+    @property
+    def trials(self) -> int:
+        each = self.coevolution.matches_each(self.search.population) if self.coevolution.coevolve else 1
+        return each * self.match.trials
 
-    def judges(self, stage: Stage, opponent: Bot, workers: Threads) -> Judges[Node]:
-        return Judges.only(SimulatorJudge(stage, self.match, opponent, self.skill, workers))
+    @property
+    def tests(self) -> list[tuple[str, str]]:
+        maps = self.champion.test_maps or [self.map, *self.match.more_maps]
+        opponents = self.champion.test_opponents or [self.match.opponent, *self.match.more_opponents]
+        return list(itertools.product(maps, opponents))
+
+    def optimiser(self, cast: Cast) -> Optimiser[Node]:
+        given = cast.bots["search.start_from"]
+        spots = cast.stages("map")[0].spots if self._names_places else [s for bot in given for s in bot.spots]
+        language = bot_language(
+            [*cast.rules.weapons, *(name for bot in given for name in bot.weapons)], spots
+        )
+        groups = {"basic": True, "flags": self.mode is Mode.CTF, "tactics": True}
+        groups |= {"team": self.match.team_size > 1, "places": True}
+        start = list(map(self._tree_of, given))
+        return tree_optimiser(language, self.search, self.seed, Domain(simplify, OPERATORS, groups), start)
+
+    def judges(self, cast: Cast, workers: Threads) -> Judges[Node]:
+        """Whatever it trained against, the champion is chosen against the fixed opponents."""
+        referee, stages = Referee(self.match, self.skill), cast.stages("map", "match.more_maps")
+        opponents = cast.bots["match.opponent"] + cast.bots["match.more_opponents"]
+        unseen = (
+            cast.stages("champion.test_maps") or stages,
+            cast.bots["champion.test_opponents"] or opponents,
+        )
+        fixed = SimulatorJudge(referee, list(itertools.product(stages, opponents)), workers)
+        judges: Judges[Node] = Judges(
+            search=fixed,
+            choose=fixed,
+            test=replace(fixed, fixtures=list(itertools.product(*unseen))),
+            yardsticks={
+                bot.name: replace(fixed, fixtures=[(stage, bot) for stage in stages])
+                for bot in cast.bots["match.yardsticks"]
+            },
+        )
+        if not self.coevolution.coevolve:
+            return judges
+        rivalry = CoevolutionJudge(referee, stages, self.coevolution, workers)
+        return replace(judges, search=rivalry, honour=rivalry.honour)
 
     def canonical(self, genome: Node) -> Node:
         return simplify(genome)
 
-    def bot_from(self, data: str, name: str, rules: Rules) -> Bot:
-        return parse_bot(data, name, name, tuple(rules.weapons))
+    def bot_from(self, data: str, name: str, rules: Rules, map_name: str) -> Bot:
+        bot = parse_bot(data, name, name, tuple(rules.weapons))
+        return replace(bot, map=map_name if bot.spots else None)
 
     def matches_for(self, generation: Sequence[str]) -> int:
-        return len(set(generation)) * self.match.trials
+        if not self.coevolution.coevolve:
+            return len(set(generation)) * self.match.trials
+        count, hall = len(generation), self.coevolution.hall_of_fame
+        rivals = self.coevolution.matches_each(count) - hall
+        pairs = math.comb(count, 2) if rivals == count - 1 else rivals * math.ceil(count / 2)
+        return (pairs + hall * count) * self.match.trials
+
+    @property
+    def _names_places(self) -> bool:
+        return any(name.lower() == "places" or spots_in(name) for name in self.search.functions)
+
+    def _tree_of(self, bot: Bot) -> Node:
+        if not isinstance(bot.brain, Node):
+            raise InputError(
+                f"start_from names {bot.name}, which is not a tree. Give trees, such as flag-runner."
+            )
+        if bot.brain.size > self.search.max_nodes or bot.brain.depth > self.search.max_depth:
+            raise InputError(
+                f"start_from names {bot.name}, which has {bot.brain.size} nodes and a depth of "
+                f"{bot.brain.depth}. Raise max_nodes and max_depth to at least that."
+            )
+        return bot.brain

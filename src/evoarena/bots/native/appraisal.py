@@ -1,7 +1,7 @@
 """Choosing an enemy, and sizing up a fight with it."""
 
 from evoarena.bots.armoury import LOYALTY, weapon_worth
-from evoarena.bots.knowledge import has_ammunition, is_in_sight, position_of, range_to
+from evoarena.bots.knowledge import carries_a_flag, has_ammunition, is_in_sight, position_of, range_to
 from evoarena.bots.mind import ABSENT, Mind
 from evoarena.bots.native.plan import Plan, Reason
 from evoarena.compiled.kernels import kernel
@@ -11,6 +11,7 @@ from evoarena.engine.body import is_loaded
 from evoarena.engine.powerups import powers
 
 _UNSEEN = 1e6  # u added to a distance, so that an enemy in sight always comes first
+_CARRIER_FIRST = 0.25  # times the distance of an enemy who has the flag
 _HEALED_MS = 10_000  # out of sight, after which an enemy's wounds no longer count
 _ASSUMED_STACK = 1.25  # times normal health: what an unhurt enemy is taken to have, armour included
 _LEAST_STACK = 0.15  # times normal health: what a living enemy has, however often it was hit
@@ -89,6 +90,7 @@ def best_enemy(mind: Mind, plan: Plan, except_for: int) -> int:
         contact = mind.percept.players[index]
         if contact.is_enemy and index != except_for and is_known(mind, index):
             remoteness = range_to(mind, index) / (plan.tuning.target_loyalty if index == plan.enemy else 1.0)
+            remoteness *= _CARRIER_FIRST if carries_a_flag(mind, index) else 1.0
             remoteness += 0.0 if contact.seen else _UNSEEN
             if remoteness < least:
                 best, least = index, remoteness
@@ -132,6 +134,8 @@ def weakness(mind: Mind, plan: Plan, is_retreating: bool) -> Reason:
     """Why the bot is unfit to fight its enemy; UNCHANGED if it is fit."""
     if not has_ammunition(mind):
         return Reason.OUT_OF_AMMUNITION
+    if mind.rules.has_flags:  # giving way costs more than a life
+        return Reason.UNCHANGED
     if stack(mind) < plan.tuning.attack_health:
         return Reason.LOW_ON_HEALTH
     if plan.edge < _HOPELESS + (_HEARTENED if is_retreating else 0.0):

@@ -4,6 +4,7 @@ from evoarena.bots.armoury import weapon_worth
 from evoarena.bots.knowledge import range_to
 from evoarena.bots.mind import ABSENT, Mind
 from evoarena.bots.native.appraisal import is_engaged, weakness
+from evoarena.bots.native.duties import allows_a_hunt, presses_on
 from evoarena.bots.native.plan import Plan, Reason, State, after, note
 from evoarena.compiled.kernels import kernel
 from evoarena.navigation.following import HALT, Course
@@ -33,14 +34,14 @@ def change(mind: Mind, plan: Plan, state: State, reason: Reason) -> Course:
 @kernel
 def call_to_arms(mind: Mind, plan: Plan) -> Reason:
     """Why the enemy needs the bot's attention; UNCHANGED if it does not."""
-    if plan.enemy == ABSENT:
+    if plan.enemy == ABSENT or presses_on(mind, plan):
         return Reason.UNCHANGED
     distance, tuning = range_to(mind, plan.enemy), plan.tuning
     if is_engaged(mind, plan):
         return Reason.SAW_AN_ENEMY if distance <= tuning.attack_distance else Reason.UNCHANGED
     is_ready = plan.power >= tuning.good_weapon and weakness(mind, plan, True) == Reason.UNCHANGED
     hunts = is_ready and distance <= tuning.hunt_distance and mind.percept.time >= plan.hunt_rests_until
-    return Reason.KNOWS_OF_AN_ENEMY if hunts else Reason.UNCHANGED
+    return Reason.KNOWS_OF_AN_ENEMY if hunts and allows_a_hunt(mind, plan) else Reason.UNCHANGED
 
 
 @kernel

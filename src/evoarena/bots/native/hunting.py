@@ -2,7 +2,7 @@
 
 from evoarena.bots.behaviours import has_way_to
 from evoarena.bots.knowledge import node_of, range_to
-from evoarena.bots.mind import ABSENT, Mind
+from evoarena.bots.mind import ABSENT, FIRST_PLACE, Mind
 from evoarena.bots.native.appraisal import is_engaged, weakness
 from evoarena.bots.native.changing import call_to_arms, change, end_of_fight, state_for_range
 from evoarena.bots.native.errands import Wants, fetch, has_errand
@@ -88,6 +88,13 @@ def _watch_another_point(mind: Mind, plan: Plan) -> None:
     )
     plan.watched = _point_on_the_way(mind, goal, plan.tuning.watch_distance)
     plan.watch_until = after(mind, plan.tuning.watch_time)
+
+
+@kernel
+def watch_the_way_in(mind: Mind, plan: Plan) -> None:
+    """From the enemy's base, for a defender at its post."""
+    goal = node_of(mind, FIRST_PLACE + 1 - mind.percept.team)
+    plan.watched = _point_on_the_way(mind, goal, plan.tuning.watch_distance)
 
 
 @kernel

@@ -11,9 +11,10 @@ from evoarena.bots.native.appraisal import (
     study_foes,
 )
 from evoarena.bots.native.changing import attacking, change
+from evoarena.bots.native.duties import duty_of, presses_on
 from evoarena.bots.native.fighting import charging, ranged_attack, retreating, tactical_move
 from evoarena.bots.native.footwork import is_dodging
-from evoarena.bots.native.hunting import hunting, stake_out
+from evoarena.bots.native.hunting import hunting, stake_out, watch_the_way_in
 from evoarena.bots.native.plan import Plan, Reason, State, Task, by_chance, note
 from evoarena.bots.native.roaming import roaming, wandering
 from evoarena.bots.native.teamwork import watch_mates
@@ -82,6 +83,9 @@ def _take_stock(mind: Mind, plan: Plan) -> None:
     is_near = plan.enemy != ABSENT and (is_engaged(mind, plan) or range_to(mind, plan.enemy) < _USUAL_RANGE)
     plan.weapon = favourite_weapon(mind, plan, range_to(mind, plan.enemy) if is_near else _USUAL_RANGE)
     plan.edge = 0.0 if plan.enemy == ABSENT else edge_over_enemy(mind, plan)
+    plan.duty = duty_of(mind)
+    if presses_on(mind, plan) and plan.state != State.ROAMING and plan.state != State.FALLING:
+        change(mind, plan, State.ROAMING, Reason.A_FLAG_COMES_FIRST)
 
 
 @kernel
@@ -122,7 +126,7 @@ def _choose_course(mind: Mind, plan: Plan) -> Course:
 
 
 @kernel
-def _way_to_look(mind: Mind, plan: Plan) -> Vec:
+def _way_to_look(mind: Mind, plan: Plan, course: Course) -> Vec:
     """With nobody to shoot at: toward a shot, else toward an enemy close by. Zero is along the course."""
     percept = mind.percept
     if plan.state == State.RETREATING and not plan.fights_back:
@@ -133,7 +137,11 @@ def _way_to_look(mind: Mind, plan: Plan) -> Vec:
         is_fresh = percept.time - mind.memory.tracks[plan.enemy].noted_at < _FRESH_MS
         if is_fresh and range_to(mind, plan.enemy) < _WORRYING:
             return unit(flat(position_of(mind, plan.enemy) - percept.body.position))
-    return unit(flat(plan.watched - percept.body.position)) if plan.state == State.STAKE_OUT else ZERO
+    is_on_guard = plan.task == Task.DEFENDING and course.goal == NOWHERE
+    if is_on_guard:
+        watch_the_way_in(mind, plan)
+    is_watching = is_on_guard or plan.state == State.STAKE_OUT
+    return unit(flat(plan.watched - percept.body.position)) if is_watching else ZERO
 
 
 @kernel
@@ -153,5 +161,6 @@ def decide_as_native(mind: Mind, plan: Plan) -> None:
     if _shoots(mind, plan):
         mind.memory.intent = Intent(course, plan.enemy, ZERO, True, plan.weapon, plan.jumps)
     else:
-        mind.memory.intent = Intent(course, ABSENT, _way_to_look(mind, plan), False, plan.weapon, plan.jumps)
+        look = _way_to_look(mind, plan, course)
+        mind.memory.intent = Intent(course, ABSENT, look, False, plan.weapon, plan.jumps)
     note(mind, plan, Reason.UNCHANGED)

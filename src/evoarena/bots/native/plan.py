@@ -56,6 +56,7 @@ class Reason(enum.IntEnum):
     LOST_FOOTING = 25
     LANDED = 26
     TRAIL_ENDS = 27
+    A_FLAG_COMES_FIRST = 28
 
 
 class Task(enum.IntEnum):
@@ -67,6 +68,17 @@ class Task(enum.IntEnum):
     FOLLOWING = 3
     STRAFING = 4
     DODGING = 5
+    RAIDING = 6  # these five in capture the flag
+    CARRYING = 7
+    DEFENDING = 8
+    ESCORTING = 9
+    RECOVERING = 10
+
+
+class Duty(Value):
+    task: Task  # OTHER in modes without flags
+    goal: int  # a thing
+    is_urgent: bool  # the bot stops for no item and no enemy
 
 
 class Moment(Value):
@@ -100,6 +112,7 @@ class Plan(Record):
     until: int  # when a state that lasts a limited time ends
     before_fall: State
     task: Task
+    duty: Duty
 
     enemy: int
     foes: Annotated[Array[Foe], MAX_PLAYERS]

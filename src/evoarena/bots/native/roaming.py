@@ -5,6 +5,7 @@ from evoarena.bots.knowledge import node_of, range_to
 from evoarena.bots.mind import ABSENT, FIRST_ITEM, Mind
 from evoarena.bots.native.appraisal import stack, weakness
 from evoarena.bots.native.changing import call_to_arms, change
+from evoarena.bots.native.duties import do_duty
 from evoarena.bots.native.errands import Wants, fetch, has_errand
 from evoarena.bots.native.plan import Plan, Reason, State, Task, at_rate
 from evoarena.bots.native.teamwork import mate_to_follow, mate_to_help
@@ -34,6 +35,8 @@ def roaming(mind: Mind, plan: Plan) -> Course:
     tuning, call = plan.tuning, call_to_arms(mind, plan)
     if call != Reason.UNCHANGED:
         return change(mind, plan, State.ATTACKING, call)
+    if plan.duty.task != Task.OTHER:
+        return do_duty(mind, plan)
     if at_rate(mind, tuning.wander_rate):
         return change(mind, plan, State.WANDERING, Reason.RESTLESS)
     fear = tuning.fear_distance if _is_wary(mind, plan) else 0.0

@@ -11,7 +11,6 @@ from evoarena.engine.rulebook import ItemKind
 
 _BESIDE = 200.0  # u; nearer than this, a mate need not be approached
 _APART = 800.0  # u
-_VAGUE_MS = 1000  # the area that the team display names is as good as a sighting this old
 _FIGHT_MS = 1500  # for how long after a shot a mate is taken to be fighting
 
 
@@ -89,9 +88,6 @@ def watch_mates(mind: Mind, plan: Plan) -> None:
         contact, report = percept.players[mate], percept.reports[mate]
         if contact.is_enemy or mate == percept.seat:
             continue
-        if contact.whereabouts != ABSENT:
-            area = position_of(mind, FIRST_ITEM + contact.whereabouts)
-            hear_of(mind, mate, area, percept.time - _VAGUE_MS)
         if report.is_sent:
             hear_of(mind, mate, report.position, report.time)
         has_enemy = report.is_sent and report.enemy != ABSENT

@@ -1,7 +1,10 @@
-"""The tree language of Kadlec's thesis: its primitives, their interpreter and the simplifier."""
+"""The tree language of Kadlec's thesis, and our additions: primitives, interpreter and simplifier."""
 
-from evoarena.bots.tree import primitives as primitives  # importing it defines them
-from evoarena.bots.tree.definition import bot_language
+# Importing these defines the primitives, in the order of the reference page.
+from evoarena.bots.tree import primitives as primitives  # isort: skip
+from evoarena.bots.tree import flag_primitives as flag_primitives
+from evoarena.bots.tree import further_primitives as further_primitives
+from evoarena.bots.tree.definition import bot_language, spots_in
 from evoarena.bots.tree.simplifier import simplify
 
-__all__ = ["bot_language", "simplify"]
+__all__ = ["bot_language", "simplify", "spots_in"]

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evoarena.bots.mind import ABSENT, Action, Behaviour, Mind, NodeState
+from evoarena.bots.mind import ABSENT, Action, Behaviour, Mind, NodeState, doing
 from evoarena.bots.tree.definition import DEFINITIONS, Definition
 from evoarena.compiled.kernels import kernel, signature
 from evoarena.compiled.records import Array, Int32, Value, dtype_of
 from evoarena.trees import LITERAL, Node
 
 _CONSTANT = -1
-_ARGUMENTS = ("first", "second", "third")
+_ARGUMENTS = ("first", "second", "third", "fourth")
 
 
 class Step(Value):
@@ -23,13 +23,14 @@ class Step(Value):
     first: Int32  # for a constant: the thing
     second: Int32
     third: Int32
+    fourth: Int32
     number: float
 
 
-def assemble_tree(tree: Node, weapons: Sequence[str]) -> NDArray[Any]:
+def assemble_tree(tree: Node, constants: Sequence[tuple[str, int]]) -> NDArray[Any]:
     """The steps of a tree, children first. Equal branches always have equal values, so they share a step."""
     operations = {name: index for index, name in enumerate(DEFINITIONS)}
-    things = {name.upper(): index for index, name in enumerate(weapons)}
+    things = dict(constants)
     steps: dict[tuple[float, ...], int] = {}
 
     def add(node: Node) -> int:
@@ -37,7 +38,7 @@ def assemble_tree(tree: Node, weapons: Sequence[str]) -> NDArray[Any]:
             arguments = [add(child) for child in node.children] + [0] * (len(_ARGUMENTS) - len(node.children))
             return steps.setdefault((operations[node.name], *arguments, 0.0), len(steps))
         thing = ABSENT if node.name == LITERAL else things.get(node.name, ABSENT)
-        return steps.setdefault((_CONSTANT, thing, 0, 0, node.value), len(steps))
+        return steps.setdefault((_CONSTANT, thing, 0, 0, 0, node.value), len(steps))
 
     add(tree)
     return np.array(list(steps), dtype_of(Step))
@@ -56,11 +57,7 @@ def _call(name: str, definition: Definition) -> str:
     call = f"{name}({', '.join(arguments)})"
     if result is Behaviour:
         return call
-    return (
-        f"Behaviour(Action.STAY, ABSENT, {call})"
-        if result is float
-        else f"Behaviour(Action.STAY, {call}, 0.0)"
-    )
+    return f"doing(Action.STAY, ABSENT, {call})" if result is float else f"doing(Action.STAY, {call}, 0.0)"
 
 
 def _write_dispatch() -> Callable[[Mind, Step, NodeState], Behaviour]:
@@ -69,7 +66,7 @@ def _write_dispatch() -> Callable[[Mind, Step, NodeState], Behaviour]:
     for index, definition in enumerate(DEFINITIONS.values()):
         scope[f"body_{index}"] = definition.body
         lines.append(f"    if step.operation == {index}: return {_call(f'body_{index}', definition)}")
-    lines.append("    return Behaviour(Action.STAY, step.first, step.number)")
+    lines.append("    return doing(Action.STAY, step.first, step.number)")
     exec("\n".join(lines), scope)  # no part of this text comes from a user
     dispatch: Callable[[Mind, Step, NodeState], Behaviour] = kernel(scope["_apply"])
     return dispatch
@@ -81,7 +78,7 @@ _apply = _write_dispatch()
 @kernel
 def decide_by_tree(mind: Mind, steps: Array[Step]) -> Behaviour:
     """Every node is evaluated, those of losing branches too."""
-    value = Behaviour(Action.STAY, ABSENT, 0.0)
+    value = doing(Action.STAY, ABSENT, 0.0)
     for index in range(len(steps)):
         state = mind.memory.nodes[index]
         value = state.value = _apply(mind, steps[index], state)

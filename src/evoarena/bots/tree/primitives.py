@@ -1,7 +1,7 @@
-"""The functions that trees are made of. To add one, add it here."""
+"""The functions of the thesis's deathmatch, which every tree can be made of."""
 
 from evoarena.bots.knowledge import closest_enemy, closest_item, has_ammunition, is_in_sight, range_to
-from evoarena.bots.mind import ABSENT, Action, Behaviour, Mind, NodeState
+from evoarena.bots.mind import ABSENT, Action, Behaviour, Mind, NodeState, doing
 from evoarena.bots.tree.definition import (
     Ammo,
     Armor,
@@ -11,7 +11,7 @@ from evoarena.bots.tree.definition import (
     Viewable,
     Weapon,
     WeaponType,
-    primitive,
+    primitives_of,
 )
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import PI, atan2, clamp, sin
@@ -20,11 +20,13 @@ from evoarena.engine.rulebook import ItemKind
 from evoarena.trees import ADD, COMPLEMENT, LARGEST_NUMBER, MULTIPLY
 
 ACTIVE = 0.1  # the suitability that `sequentialArbiter` compares with
-IDLE = Behaviour(Action.STAY, ABSENT, 0.0)
+IDLE = Behaviour(Action.STAY, ABSENT, 0.0, ABSENT, 0)
 
 _FULL_PAIN = 30.0  # points of health
 _HALF_DISTANCE = 500.0  # u
 _SPIKE_MS = 5000
+
+primitive = primitives_of("basic")
 
 
 @kernel
@@ -33,26 +35,26 @@ def _held(number: float) -> float:
 
 
 @kernel
-def _upon(action: Action, thing: int, suitability: float) -> Behaviour:
-    return IDLE if thing == ABSENT else Behaviour(action, thing, suitability)
+def upon(action: Action, thing: int, suitability: float) -> Behaviour:
+    return IDLE if thing == ABSENT else doing(action, thing, suitability)
 
 
 @primitive("stay")
 def stay(suitability: float) -> Behaviour:
     """Stand still."""
-    return Behaviour(Action.STAY, ABSENT, suitability)
+    return doing(Action.STAY, ABSENT, suitability)
 
 
 @primitive("wanderAround")
 def wander_around(suitability: float) -> Behaviour:
     """Tour the map's items, and carry on with the same tour when chosen again."""
-    return Behaviour(Action.WANDER, ABSENT, suitability)
+    return doing(Action.WANDER, ABSENT, suitability)
 
 
 @primitive("goTo")
 def go_to(place: Location, suitability: float) -> Behaviour:
     """Take the quickest way to a place."""
-    return _upon(Action.GO_TO, place, suitability)
+    return upon(Action.GO_TO, place, suitability)
 
 
 @primitive("pickHealth")
@@ -82,19 +84,20 @@ def pick_armor(item: Armor, suitability: float) -> Behaviour:
 @primitive("runAwayFromPlayer")
 def run_away_from_player(player: Player, suitability: float) -> Behaviour:
     """Run straight away from a player, as far as walls allow."""
-    return _upon(Action.RUN_AWAY, player, suitability)
+    return upon(Action.RUN_AWAY, player, suitability)
 
 
 @primitive("turnLeft")
 def turn_left(suitability: float) -> Behaviour:
     """Turn on the spot, half a turn in half a second."""
-    return Behaviour(Action.TURN_LEFT, ABSENT, suitability)
+    return doing(Action.TURN_LEFT, ABSENT, suitability)
 
 
 @primitive("attackPlayer")
 def attack_player(mind: Mind, player: Player, suitability: float) -> Behaviour:
-    """Draw the best weapon for the range and fight, or pursue a player out of sight. Needs ammunition."""
-    return _upon(Action.ATTACK, player, suitability) if player != ABSENT and has_ammunition(mind) else IDLE
+    """Draw the best weapon for the range and fight, or pursue an enemy out of sight. Needs ammunition."""
+    can_fight = player != ABSENT and mind.percept.players[player].is_enemy and has_ammunition(mind)
+    return doing(Action.ATTACK, player, suitability) if can_fight else IDLE
 
 
 @primitive("highestActivation")
@@ -106,7 +109,8 @@ def highest_activation(first: Behaviour, second: Behaviour) -> Behaviour:
 @primitive("suitabilityWeighter")
 def suitability_weighter(behaviour: Behaviour, weight: float) -> Behaviour:
     """The behaviour, with its suitability multiplied by the weight."""
-    return Behaviour(behaviour.action, behaviour.target, _held(behaviour.suitability * weight))
+    suitability = _held(behaviour.suitability * weight)
+    return Behaviour(behaviour.action, behaviour.target, suitability, behaviour.weapon, behaviour.distance)
 
 
 @primitive("sequentialArbiter")

@@ -16,6 +16,7 @@ _FETCHES = {
     "nearestAmmo": "pickAmmo",
     "nearestWeapon": "pickWeapon",
     "nearestArmor": "pickArmor",
+    "nearestPowerup": "pickPowerup",
 }
 
 

@@ -1,0 +1,43 @@
+"""Names for a map's single items and places, by which a tree can refer to them."""
+
+import re
+from collections import Counter
+
+from evoarena.engine.entities import SPAWNS, TEAM_SPAWNS
+from evoarena.maps.level import Entity, Level
+from evoarena.rules import Rules
+
+PLACE = "PLACE"
+
+_PREFIXES = {"health": "HEALTH", "armour": "ARMOR", "weapon": "WEAPON", "ammo": "AMMO", "powerup": "POWERUP"}
+_MOST_WORDS, _LONGEST_WORD = 4, 20
+
+
+def names_of(level: Level, rules: Rules) -> dict[int, str]:
+    """By the `id` of each entity that has one. Like things count up in the map's order, whatever the mode."""
+    names, counts = {}, Counter[str]()
+    for entity in level.entities:
+        if stem := _stem(entity, rules):
+            counts[stem] += 1
+            names[id(entity)] = f"{stem}_{counts[stem]}"
+    return names
+
+
+def _stem(entity: Entity, rules: Rules) -> str:
+    if entity.classname in rules.items:
+        prefix = _PREFIXES[rules.items[entity.classname].kind]
+        return "_".join(
+            [prefix, *(word for word in _words(entity.classname) if word not in ("ITEM", prefix))]
+        )
+    if entity.classname in (*SPAWNS, *TEAM_SPAWNS):
+        team = re.search("red|blue", entity.classname)
+        return "_".join([PLACE, *([team[0].upper()] if team else []), "SPAWN"])
+    if entity.classname == "target_location":
+        return "_".join(
+            [PLACE, *_words(re.sub(r"\^.", "", entity.keys.get("message", "")))]
+        )  # ^1 is a colour
+    return ""
+
+
+def _words(text: str) -> list[str]:
+    return [word[:_LONGEST_WORD] for word in re.findall("[A-Z0-9]+", text.upper())[:_MOST_WORDS]]

@@ -1,0 +1,83 @@
+"""Judging trees by matches against each other, and against the best of earlier generations."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.bots.bot import Bot
+from evoarena.judges.settings import CoevolutionSettings
+from evoarena.judges.simulator import Counts, Referee, fixture_of, tables_of
+from evoarena.match.stage import Stage
+from evoarena.match.statistics import STATISTICS
+from evoarena.trees import Node
+from evoarena.trees.chance import below, in_random_order, pick
+from evoarena.workers import Threads
+
+
+class _Bout(NamedTuple):
+    one: int
+    other: int | Node  # a genome's number if the match counts for it too
+    turn: int
+    trial: int  # which gives the seed and the map
+
+
+class CoevolutionJudge:
+    """A genome's trials are its matches, so it needs as many seeds as `settings.matches_each` gives."""
+
+    statistics = tuple(STATISTICS)
+    repeatable = together = True
+    remembers = False  # the hall of fame is handed to it
+
+    def __init__(
+        self, referee: Referee, stages: Sequence[Stage], settings: CoevolutionSettings, workers: Threads
+    ) -> None:
+        self._referee = referee
+        self._stages = stages
+        self._settings = settings
+        self._workers = workers
+        self._hall: dict[Node, None] = {}
+
+    def honour(self, best: Node) -> None:
+        self._hall[best] = None
+
+    def judge(self, genomes: Sequence[Node], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
+        def play(bout: _Bout) -> list[Counts]:
+            stage = self._stages[fixture_of(seeds[0], bout.trial, len(self._stages))]
+            other = genomes[bout.other] if isinstance(bout.other, int) else bout.other
+            bots = Bot("candidate", genomes[bout.one]), Bot("rival", other)
+            return self._referee.play(stage, *bots, bout.turn, seeds[bout.trial], both=True)
+
+        bouts, rows = list(self._bouts(genomes, Random(seeds[0]))), list[list[Counts]]([] for _ in genomes)
+        for bout, (ours, theirs) in zip(bouts, self._workers.map(play, bouts), strict=True):
+            rows[bout.one].append(ours)
+            if isinstance(bout.other, int):
+                rows[bout.other].append(theirs)
+        return tables_of(rows)
+
+    def _bouts(self, genomes: Sequence[Node], rng: Random) -> Iterator[_Bout]:
+        count, settings = len(genomes), self._settings
+        each = settings.matches_each(count)
+        for repeat in range(self._referee.settings.trials):
+            first, rivals = repeat * each, each - settings.hall_of_fame
+            if rivals == count - 1:
+                for one, other in itertools.combinations(range(count), 2):
+                    yield _Bout(one, other, one + other + repeat, first + (one + other) % rivals)
+            else:
+                for trial in range(first, first + rivals):
+                    yield from _random_pairs(genomes, trial, rng)
+            for trial in range(first + rivals, first + each):
+                veteran = pick(rng, list(self._hall) or genomes)
+                yield from (_Bout(one, veteran, trial, trial) for one in range(count))
+
+
+def _random_pairs(genomes: Sequence[Node], trial: int, rng: Random) -> Iterator[_Bout]:
+    """An odd one out plays another, for whom that match does not count."""
+    order = list(in_random_order(rng, range(len(genomes))))
+    for one, other in zip(order[::2], order[1::2], strict=False):
+        yield _Bout(one, other, 0, trial)
+    if len(order) % 2:
+        yield _Bout(order[-1], genomes[order[below(rng, len(order) - 1)]], trial, trial)

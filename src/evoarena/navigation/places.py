@@ -1,0 +1,40 @@
+"""Tying the flags' stands and a map's named places to the graph."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.compiled.records import as_numpy, fill
+from evoarena.compiled.vectors import Vec
+from evoarena.engine.building import Venue
+from evoarena.engine.rulebook import ItemType
+from evoarena.engine.shapes import floats
+from evoarena.navigation.graph import NOWHERE, Graph, Place
+
+
+def node_within_reach(nodes: NDArray[Any], position: Vec, item: ItemType) -> int:
+    """The node that lies deepest within an item's reach, and is not stranded."""
+    offsets = floats(nodes["position"]) - _row(position)
+    depths = np.minimum(offsets - _row(item.reach_low), _row(item.reach_high) - offsets)
+    depth = np.where(nodes["stranded"] | (depths[:, 2] < 0), -1.0, depths[:, :2].min(axis=1))
+    return int(depth.argmax()) if depth.max() > 2 else NOWHERE
+
+
+def mark_places(venue: Venue, graph: Graph) -> None:
+    """The stands come first. A named place moves to the nearest node from which there is a way back."""
+    nodes, stands = as_numpy(graph.nodes), venue.arena.bases
+    places = [
+        Place(stands[team], node_within_reach(nodes, stands[team], venue.rulebook.flag_at_home))
+        for team in range(len(stands))
+    ]
+    usable = np.flatnonzero(~nodes["stranded"])
+    positions = floats(nodes["position"])[usable]
+    for position in venue.places.values():
+        node = int(usable[np.square(positions - _row(position)).sum(axis=1).argmin()])
+        places.append(Place(graph.nodes[node].position, node))
+    fill(graph, places=places)
+
+
+def _row(vector: Vec) -> NDArray[np.float64]:
+    return np.array([vector.x, vector.y, vector.z])
