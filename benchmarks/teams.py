@@ -19,8 +19,8 @@ from evoarena.store import FILE_NAME, RunStore
 PAPER = {
     "cr-Bot, 2": {"scheme": "cr-bot"},
     "cr-Team, 2": {"scheme": "cr-team"},
-    "cr-Team, 4": {"scheme": "cr-team", "team_size": 4},
     "both": {"scheme": "both"},
+    "cr-Team, 4": {"scheme": "cr-team", "team_size": 4},
 }
 MAPS = ["duel", "openarena:oa_dm1", "openarena:oa_dm3", "openarena:aggressor"]
 
