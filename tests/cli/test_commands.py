@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from cli.command_line import as_json, call
 
+from evoarena.maps import bundled_maps
+
 
 def test_play_sums_its_matches_and_keeps_the_order_of_the_bots():
     Path("idle.bot").write_text("stay(1)")
@@ -106,7 +108,7 @@ def test_without_the_game_bench_prints_no_ratio_and_says_how_to_install_it(tmp_p
     result = as_json("bench", "--rounds", 1, env=without)
     assert (result["map"], result["ratio"], result["server_speed"]) == ("duel", None, None)
     assert "apt install openarena-server" in result["note"]
-    assert as_json("map", "list", env=without)["maps"] == ["citadel", "duel", "foundry", "training"]
+    assert as_json("map", "list", env=without)["maps"] == list(bundled_maps())
 
 
 @pytest.mark.openarena
