@@ -85,6 +85,8 @@ def paper(options):
     heading("Experiment", "Matches each", "While learning", "Champion", "Random search", "Difference")
     for trials in options.trials:
         for title, changes in PAPER.items():
+            if trials > 1 and "team_size" in changes and not options.slow:
+                continue
             evolved, drawn = (
                 runs_of(options, "mora-cr-team", **changes, trials=trials, method=method)
                 for method in ("ga", "random")
@@ -146,6 +148,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path("runs/benchmark-teams"))
     parser.add_argument("--runs", type=int, default=10)
     parser.add_argument("--trials", type=int, nargs="+", default=[1, 3], help="matches for each chromosome")
+    parser.add_argument("--slow", action="store_true", help="give teams of four the further matches too")
     options = parser.parse_args()
     for name in options.parts:
         parts[name](options)
