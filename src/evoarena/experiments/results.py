@@ -60,7 +60,7 @@ def read_outcome(store: RunStore, decode: Callable[[Any], Genome]) -> Outcome[Ge
     search, choose, test = store.phase("search"), store.phase("choose"), store.phase("test")
     if not (search and choose and test):
         return None
-    phases = {name: store.phase(f"yardstick {name}") for name in test.result["yardsticks"]}
+    phases = {name: store.phase(f"yardstick {name}") for name in test.result.get("yardsticks", [])}
     measured = {name: phase.statistics for name, phase in phases.items() if phase}
     finalists = [
         Finalist(
