@@ -3,18 +3,15 @@
 The runs are kept as sweeps under `--out`, so the command goes on where it was stopped.
 """
 
-import argparse
 import functools
-from pathlib import Path
 
 import numpy as np
-from scipy import stats
+from tables import difference, estimate, heading, parser_for, row, runs_of, score_text, scores
 
 import evoarena
-from evoarena.api.estimates import mean_of
 from evoarena.bots.bot import Bot
 from evoarena.bots.native import NativeBrain
-from evoarena.store import FILE_NAME, RunStore
+from evoarena.store import RunStore
 
 PAPER = {
     "cr-Bot, 2": {"scheme": "cr-bot"},
@@ -23,36 +20,6 @@ PAPER = {
     "cr-Team, 4": {"scheme": "cr-team", "team_size": 4},
 }
 MAPS = ["duel", "openarena:oa_dm1", "openarena:oa_dm3", "openarena:aggressor"]
-
-
-def runs_of(options, preset, **changes):
-    folder = options.out / "-".join([preset, *(f"{key}-{value}" for key, value in changes.items())])
-    if (folder / FILE_NAME).exists():
-        done = evoarena.resume_sweep(folder)
-    else:
-        done = evoarena.sweep(preset, out=folder, changes=changes | {"sweep.seeds": options.runs})
-    return done.combinations[0].runs
-
-
-def row(*cells):
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
-
-
-def heading(*cells):
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
-
-
-def estimate(values):
-    found = mean_of(values)
-    return f"{found.mean:.3f} ± {found.high - found.mean:.3f}"
-
-
-def difference(ones, others):
-    """With Welch's interval."""
-    interval = stats.ttest_ind(ones, others, equal_var=False).confidence_interval()
-    return f"{np.mean(ones) - np.mean(others):+.3f} ± {(interval.high - interval.low) / 2:.3f}"
 
 
 def ratios(runs, side=""):
@@ -78,7 +45,7 @@ def native(options):
     heading("Map", "Score of `native` against `hunter`")
     for name in MAPS:
         found = evoarena.compare("native", "hunter", map=name, matches=1000)
-        row(name, f"{found.score:.3f} ({found.low:.3f} to {found.high:.3f})")
+        row(name, score_text(found))
 
 
 def paper(options):
@@ -127,9 +94,9 @@ def team(options):
     }
     for title, changes in variants.items():
         runs = runs_of(options, "team", **changes)
-        found, scores = ratios(runs), [run.strength.score for run in runs]
+        found, shares = ratios(runs), scores(runs)
         gain = difference(found, ratios(runs_of(options, "team"))) if changes else ""
-        row(title, estimate(found), f"{min(found):.3f}", estimate(scores), f"{min(scores):.3f}", gain)
+        row(title, estimate(found), f"{min(found):.3f}", estimate(shares), f"{min(shares):.3f}", gain)
 
 
 def communication(options):
@@ -138,15 +105,12 @@ def communication(options):
     for name, size, delay in (("foundry", 2, 0.5), ("foundry", 2, 3), ("citadel", 4, 0.5)):
         talker = Bot("talker", NativeBrain(report_delay=delay))
         found = evoarena.compare(talker, "native", map=name, mode="team", team_size=size, matches=3000)
-        row(name, size, f"{delay:g} s", f"{found.score:.3f} ({found.low:.3f} to {found.high:.3f})")
+        row(name, size, f"{delay:g} s", score_text(found))
 
 
 def main() -> None:
     parts = {part.__name__: part for part in (native, paper, schemes, team, communication)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
-    parser.add_argument("--out", type=Path, default=Path("runs/benchmark-teams"))
-    parser.add_argument("--runs", type=int, default=10)
+    parser = parser_for(__doc__, parts, "teams")
     parser.add_argument("--trials", type=int, nargs="+", default=[1, 3], help="matches for each chromosome")
     parser.add_argument("--slow", action="store_true", help="give teams of four the further matches too")
     options = parser.parse_args()
