@@ -76,6 +76,11 @@ def test_a_cache_that_cannot_be_written_is_done_without(run):
     assert run(cache="callee.py/cache").stdout == "14 False\n"
 
 
+def test_our_exponential_agrees_with_the_c_library():
+    for tenths in range(-400, 401):
+        assert maths.exp(tenths / 10) == approx(math.exp(tenths / 10), rel=1e-10)
+
+
 def test_our_trigonometry_agrees_with_the_c_library():
     rng = random.Random(1)
     for _ in range(2000):

@@ -7,7 +7,25 @@ import numpy as np
 import pytest
 from trees.toy_language import TOY
 
-from evoarena.evolution import SearchSettings, VectorSettings, tree_optimiser, vector_optimiser
+from evoarena.evolution import (
+    NeatSettings,
+    SearchSettings,
+    Shape,
+    TakingTurns,
+    VectorSettings,
+    network_optimiser,
+    tree_optimiser,
+    vector_optimiser,
+)
+
+
+def networks(seed, **settings):
+    return network_optimiser(Shape(("a", "b"), ("y",)), NeatSettings(population=31, **settings), seed)
+
+
+def by_turns(seed):
+    return TakingTurns(tree_optimiser(TOY, SearchSettings(population=31), seed), networks(seed), (2, 1))
+
 
 SELECTIONS = ["proportional", "roulette", "tournament", "rank", "playoff"]
 OPTIMISERS = {
@@ -25,6 +43,12 @@ OPTIMISERS = {
         )
         for method in ["ga", "random", "cmaes", "nsga2"]
     },
+    "neat": partial(networks),
+    "neat with rates per place": partial(
+        networks, rates_per="place", add_neuron=0.01, species_wanted=4, memory=3
+    ),
+    "random networks": partial(networks, method="random"),
+    "taking turns": partial(by_turns),
 }
 
 
@@ -39,8 +63,15 @@ def objectives(make):
 
 
 def worth(data):
-    """A chromosome is worth the sum of its genes, and a tree the digits in its text."""
-    return sum(data) if isinstance(data, list) else sum(map(str.isdigit, data))
+    """A gene is worth itself, a link its weight's size, a tree its digits, and a list its parts."""
+    match data:
+        case [int(), int(), weight]:
+            return abs(weight)
+        case list():
+            return sum(map(worth, data))
+        case str():
+            return sum(map(str.isdigit, data))
+    return data or 0
 
 
 @pytest.fixture

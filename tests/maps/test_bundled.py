@@ -26,6 +26,7 @@ def cell_centres(columns, rows, heights):
 def test_each_bundled_map_has_a_description_and_its_rules():
     assert {name: load_level(name).rules for name in bundled_maps()} == {
         "citadel": "openarena",
+        "corridor": "ut2004",
         "duel": "openarena",
         "foundry": "openarena",
         "joust": "ut2004",

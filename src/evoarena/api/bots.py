@@ -1,10 +1,12 @@
 """Finding the bot that a name stands for."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from evoarena.api.kinds import experiment_in
 from evoarena.bots.bot import BUILT_IN, Bot, parse_bot
+from evoarena.bots.dodging import SIDESTEP, Dodger
 from evoarena.common.errors import InputError, suggestion
 from evoarena.common.text import read_text
 from evoarena.experiments import read_outcome
@@ -12,20 +14,51 @@ from evoarena.maps import level_from_bytes
 from evoarena.rules import Rules, rules_from_json
 from evoarena.store import FILE_NAME, RunStore
 
+_NO_DODGER = "none"
+
 
 def load_bot(name: str | Path, rules: Rules | None = None, base: Path = Path()) -> Bot:
-    """A built-in bot, a bot file, or a run folder's champion. The tree may name the weapons of `rules`."""
+    """A built-in bot, a bot file, or a run folder's champion. The tree may name the weapons of `rules`.
+
+    `A+B` is the bot A with the dodger of the bot B, which may also be `sidestep` or `none`.
+    """
     if isinstance(name, str) and name.lower() in BUILT_IN:
         return Bot(name, BUILT_IN[name.lower()])
     path = base / name
     if path.is_dir():
         return _champion_of(path, str(name))
+    if not path.exists() and (parts := _parts_of(str(name), base)):
+        return replace(
+            load_bot(parts[0], rules, base), name=str(name), dodger=_dodger_of(parts[1], rules, base)
+        )
     if not path.exists():
         nearby = [
             str(Path(name).with_name(other.name)) for other in path.parent.glob("*") if _may_be_bot(other)
         ]
         raise InputError(f"There is no bot '{name}'. {suggestion(str(name), [*BUILT_IN, *nearby])}")
     return parse_bot(read_text(path), str(name), str(path), tuple(rules.weapons) if rules else ())
+
+
+def _parts_of(name: str, base: Path) -> tuple[str, str] | None:
+    """Split at the last plus that follows a bot's name, as a file's own name may have one too."""
+    for at in reversed([at for at, letter in enumerate(name) if letter == "+" and 0 < at < len(name) - 1]):
+        if name[:at].lower() in BUILT_IN or os.path.exists(base / name[:at]):  # noqa: PTH110 (never raises)
+            return name[:at], name[at + 1 :]
+    return None
+
+
+def _dodger_of(name: str, rules: Rules | None, base: Path) -> Dodger | None:
+    if name.lower() in (SIDESTEP, _NO_DODGER):
+        return SIDESTEP if name.lower() == SIDESTEP else None
+    dodger = (
+        load_bot(name, rules, base).dodger if name.lower() in BUILT_IN or (base / name).exists() else None
+    )
+    if dodger is None:
+        raise InputError(
+            f"There is no dodger in '{name}'. After the +, give {SIDESTEP}, {_NO_DODGER}, "
+            "or a bot file or run that has a dodger."
+        )
+    return dodger
 
 
 def _may_be_bot(path: Path) -> bool:

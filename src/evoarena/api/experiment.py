@@ -101,12 +101,15 @@ def read_experiment(name: str) -> ExperimentFile:
     if extends is None:
         return ExperimentFile(name, path, text, kind, own, sweep)
     base = _preset(extends, place(name, text, ("extends",)))
-    if own.pop("brain", None) is not None and base.kind is not kind:
+    if "brain" in own:
+        own["brain"] = str(own["brain"]).lower()
+    kind = kind if "brain" in own else base.kind
+    if not issubclass(kind, base.kind):
         raise InputError(
             f"{at_brain}: '{extends}' is a preset for brain = \"{base.table['brain']}\". "
             f"Extend '{kind.preset}', or remove the brain."
         )
-    file = ExperimentFile(name, path, text, base.kind, _over(base.table, own), sweep)
+    file = ExperimentFile(name, path, text, kind, _over(base.table, own), sweep)
     _refuse_foreign_keys(file, own)
     return file
 
@@ -118,8 +121,11 @@ def _preset(name: object, where: str) -> ExperimentFile:
 
 
 def _key_in(kind: type[Experiment], key: str) -> str | None:
+    """A name that several tables have means that of the search."""
     fitting = [full for full in dotted_keys(kind) if key.lower() in (full, full.rpartition(".")[2])]
-    return fitting[0] if len(fitting) == 1 else None
+    return (
+        fitting[0] if len(fitting) == 1 else next((one for one in fitting if one.startswith("search.")), None)
+    )
 
 
 def _refuse_foreign_keys(file: ExperimentFile, own: Table) -> None:
@@ -148,7 +154,7 @@ def _check_limits(settings: Experiment, source: str) -> None:
                 raise InputError(
                     f"{source}: {key} is {name!r}. Put a path with backslashes in single quotes."
                 )
-    if settings.search.population * settings.trials > _MOST_MATCHES_A_GENERATION:
+    if settings.population * settings.trials > _MOST_MATCHES_A_GENERATION:
         raise InputError(
             f"{source}: population times trials is over {_MOST_MATCHES_A_GENERATION:,} matches a generation. "
             "Lower one of them or, in a round robin, set a sample."

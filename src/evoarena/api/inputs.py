@@ -79,7 +79,7 @@ class Inputs:
     def check(self) -> None:
         """Refuse what cannot be run, before any folder is made."""
         self.optimiser()
-        self.cast.stages(*self.cast.levels)
+        self.settings.check(self.cast)
 
 
 def _label(key: str, index: int) -> str:

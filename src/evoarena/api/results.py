@@ -59,6 +59,7 @@ class Run:
     training_matches: int
     test_matches: int
     yardstick_history: dict[str, list[float]]  # the score of each generation's best against each
+    baselines: dict[str, dict[str, float]]  # the mean statistics of fixed bots in the champion's test
     digest: str
 
     @property
@@ -93,16 +94,20 @@ def run_from(store: RunStore, outcome: Outcome[Any], inputs: Inputs) -> Run:
         matches += settings.matches_for(generation.canonical)
         for name, means in generation.yardsticks.items():
             history.setdefault(name, []).append(means["win"])
+    baselines = settings.baselines(
+        inputs.cast, seeds_for(plan.seed, Purpose.TESTING, 0, plan.champion.test_matches)
+    )
     return Run(
         folder=store.folder,
         generations=outcome.generations,
         stopped_by=outcome.stopped_by,
         opponent=" and ".join(dict.fromkeys(opponent for _, opponent in settings.tests)),
-        par=1 / settings.rivals,
+        par=settings.par,
         finalists=finalists,
         training_matches=matches,
         test_matches=settings.champion.test_matches,
         yardstick_history=history,
+        baselines={name: _means(_by_match(arrays)) for name, arrays in baselines.items()},
         digest=outcome.digest,
     )
 
@@ -124,8 +129,8 @@ def _measured(
         fitness=tested.fitness,
         objectives={one.text: value for one, value in zip(plan.objectives, tested.objectives, strict=False)},
         strength=score_of(by_match["win"]),
-        frag_ratio=ratio_of(by_match["frags"], by_match.get("opponent_frags", [])),
-        statistics={name: float(np.mean(values)) for name, values in by_match.items()},
+        frag_ratio=ratio_of(by_match.get("frags", []), by_match.get("opponent_frags", [])),
+        statistics=_means(by_match),
         parts=_parts(by_match["win"], plan, tests),
         yardsticks={name: score_of(_by_match(arrays)["win"]) for name, arrays in tested.yardsticks.items()},
     )
@@ -136,6 +141,10 @@ def _by_match(statistics: Arrays) -> dict[str, list[float]]:
     return {
         name: values.reshape(len(values), -1).mean(axis=1).tolist() for name, values in statistics.items()
     }
+
+
+def _means(by_match: dict[str, list[float]]) -> dict[str, float]:
+    return {name: float(np.mean(values)) for name, values in by_match.items()}
 
 
 def _parts(wins: list[float], plan: Plan, tests: list[tuple[str, str]]) -> list[Part]:

@@ -61,6 +61,6 @@ def _lines(settings: Settings, statistics: Mapping[str, str]) -> Iterator[str]:
         if key == "fitness":
             yield from (f"#   {name:16} {meaning}" for name, meaning in statistics.items())
         if len(choices := choices_of(field.annotation)) > 1:
-            yield f"# One of: {', '.join(choices)}."
+            yield f"# One of: {', '.join(map(str, choices))}."
         shown = json.dumps(_EXAMPLES[key] if value is None else value, ensure_ascii=False)
         yield from (f"# {key} = {shown}" if value is None else f"{key} = {shown}", "")

@@ -17,7 +17,7 @@ _ERROR_KEPT = 0.6  # from one decision to the next
 _ERROR_RENEWED = math.sqrt((1 - _ERROR_KEPT * _ERROR_KEPT) * 3 / 2)  # keeps the variance at 1
 _CHEST, _FEET = 0.6, 0.1  # of a player's height
 _WIDE_SPLASH = 60.0  # u; with more, it pays to aim at the floor
-_LONGEST_LEAD = 1.0  # s
+LONGEST_LEAD = 1.0  # s
 
 
 @kernel
@@ -45,7 +45,7 @@ def _line_of_fire(mind: Mind, enemy: int, time: int) -> Vec:
         return line
     speed = (weapon.speed + max(weapon.top_speed, weapon.speed)) / 2
     flight = max(length(line) / speed - weapon.head_start, 0.0)
-    line += flat(track.velocity) * min(flight, _LONGEST_LEAD)
+    line += flat(track.velocity) * min(flight, LONGEST_LEAD)
     flight = length(line) / speed
     return raised(line, weapon.gravity * flight * flight / 2 - weapon.lob * length(line))
 

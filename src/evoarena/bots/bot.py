@@ -2,12 +2,14 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pydantic import Field
 
 from evoarena.bots import flag_runner
+from evoarena.bots.dodging import Dodger, DodgerTable
+from evoarena.bots.dodging import models as dodging
 from evoarena.bots.native import MAX_REPORT_DELAY, PARAMETERS, NativeBrain
 from evoarena.bots.native.parameters import ParameterTable
 from evoarena.bots.native.wording import describe, file_lines
@@ -39,10 +41,20 @@ class Bot:
     brain: Brain
     skill: Skill | None = None  # None to play with the match's own
     map: str | None = None  # the name of the one whose items or places the tree names
+    dodger: Dodger | None = None
 
     @property
     def text(self) -> str:
-        """The tree; or else what the bot does, in words."""
+        """The tree, or else what the bot does in words; and then its dodger, as a comment."""
+        return self.brain_text + self.dodger_text
+
+    @property
+    def dodger_text(self) -> str:
+        lines = dodging.describe(self.dodger).splitlines() if self.dodger else []
+        return "".join(f"\n# {line}" for line in lines)
+
+    @property
+    def brain_text(self) -> str:
         if isinstance(self.brain, Node):
             return to_text(self.brain, bot_language(_constants_in(self.brain)))
         return describe(self.brain) if isinstance(self.brain, NativeBrain) else _HUNTER
@@ -72,6 +84,7 @@ class _BotFile(Settings):
         default=[], max_length=64
     )  # names that the tree uses, in case no bundled rule set has them
     skill: Skill | None = None
+    dodger: DodgerTable | None = None
     parameters: ParameterTable = ParameterTable()
     members: dict[str, ParameterTable] = Field(default={}, max_length=_MOST_MEMBERS)
     communication: bool = False
@@ -88,8 +101,17 @@ def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) 
     table = parse_toml(text, source)
     check_version(table, VERSION, source)
     file = check(_BotFile, table, source, text)
+    bot = _bot_in(file, name, known, source, text)
+    if file.dodger is None:
+        return bot
+    return replace(
+        bot, dodger=file.dodger.dodger(lambda key: place(source, text, ("dodger", "neurons", *key)))
+    )
+
+
+def _bot_in(file: _BotFile, name: str, known: list[str], source: str, text: str) -> Bot:
     if file.brain == "native" and file.tree is None:
-        if "report_delay" in table and "communication" not in table:
+        if file.model_fields_set & {"report_delay", "communication"} == {"report_delay"}:
             where = place(source, text, ("report_delay",))
             raise InputError(f"{where}: report_delay has no effect. Add communication = true, or remove it.")
         return Bot(name, _native_brain(file, source), file.skill)
@@ -137,9 +159,11 @@ def bot_file_text(bot: Bot) -> str:
     else:
         lines += [f"map = {json.dumps(bot.map, ensure_ascii=False)}"] if bot.map else []
         lines += [f"weapons = {json.dumps(bot.weapons)}"] if bot.weapons else []
-        lines += ['tree = """', bot.text, '"""']
+        lines += ['tree = """', bot.brain_text, '"""']
     if bot.skill is not None:
         lines += ["", "[skill]", *(f"{key} = {value!r}" for key, value in bot.skill)]
+    if bot.dodger is not None:
+        lines += dodging.file_lines(bot.dodger)
     return "\n".join(lines) + "\n"
 
 

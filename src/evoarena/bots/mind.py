@@ -102,7 +102,7 @@ class Percept(Record):
     players: Annotated[Array[Contact], MAX_PLAYERS]
     glimpse_count: int
     glimpses: Annotated[Array[Glimpse], MOST_IN_SIGHT]
-    rays: Annotated[Array[float], RAY_COUNT]  # the free distance at waist height, if the seat asks for rays
+    rays: Annotated[Array[float], RAY_COUNT]  # the free distance at waist height, if asked for or dodging
 
     # For brains that ask for more.
     damage_dealt: int  # so far; the game sounds each hit
@@ -143,6 +143,15 @@ class Intent(Value):
     fire: bool
     weapon: int
     jump: bool
+
+
+class Lane(Value):
+    """A straight stretch to dodge along."""
+
+    start: Vec
+    ahead: Vec  # level, and of length 1
+    goal: Vec  # where the bot is bound, which need not lie on it
+    missile: int  # when the one that it was taken for was launched
 
 
 class Track(Record):
@@ -191,6 +200,9 @@ class Memory(Record):
     behaviour: Behaviour
     intent: Intent
     follower: Follower
+    is_dodging: bool  # and so running in the direction of `dodge`, whatever the intent's course
+    dodge: Vec
+    lane: Lane
     aim_error: Vec  # sideways and upward, in standard deviations
     nodes: Annotated[Array[NodeState], MAX_NODES]
 

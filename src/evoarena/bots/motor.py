@@ -6,7 +6,7 @@ from evoarena.bots.mind import ABSENT, Mind
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import dot, flat
 from evoarena.engine.body import SWIMMING, Command
-from evoarena.navigation.following import follow
+from evoarena.navigation.following import follow, start_afresh
 from evoarena.navigation.steering import Wish, to_command
 
 _ON_TARGET = 0.995  # the cosine between look and aim from which a bot pulls the trigger
@@ -20,13 +20,24 @@ def _is_in_range(mind: Mind, enemy: int) -> bool:
 
 
 @kernel
+def _wish(mind: Mind, time: int) -> Wish:
+    memory, percept = mind.memory, mind.percept
+    if memory.is_dodging:
+        start_afresh(memory.follower, time)
+        memory.follower.facing, memory.follower.is_blocked = memory.lane.ahead, False
+        return Wish(memory.dodge, False)
+    physics, course = mind.rules.physics, memory.intent.course
+    return follow(
+        mind.routes, physics, percept.body, percept.lifts, memory.follower, course, memory.dice, time
+    )
+
+
+@kernel
 def drive(mind: Mind, time: int) -> Command:
     """The command for the next tick."""
     memory, body = mind.memory, mind.percept.body
     intent, follower = memory.intent, memory.follower
-    wish = follow(
-        mind.routes, mind.rules.physics, body, mind.percept.lifts, follower, intent.course, memory.dice, time
-    )
+    wish = _wish(mind, time)
     aiming = intent.aim_at != ABSENT and (intent.fire or body.water_level < SWIMMING)
     if aiming:
         wanted = aim_at(mind, intent.aim_at, time)

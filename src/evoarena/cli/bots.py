@@ -17,7 +17,7 @@ def show(
     rules: Annotated[str | None, Option(help="A rule file whose own weapons the tree names.")] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Print a bot's tree, or how its parameters differ from the defaults."""
+    """Print a bot's tree, or how its parameters differ from the defaults, and its dodger."""
     from evoarena.api.bots import load_bot
     from evoarena.bots import tree
     from evoarena.bots.bot import bot_file_text
@@ -30,7 +30,7 @@ def show(
         loaded = replace(loaded, brain=tree.simplify(loaded.brain))
     text, differences = loaded.text, []
     if isinstance(loaded.brain, NativeBrain):
-        text = wording.describe(loaded.brain, in_full)
+        text = wording.describe(loaded.brain, in_full) + loaded.dodger_text
         differences = [one._asdict() for one in wording.differences(loaded.brain)]
     skill = dict(loaded.skill) if loaded.skill else None
     notes = [f"{loaded.nodes} nodes"] if loaded.nodes else []

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-BOT_HELP = "hunter, flag-runner, native, a bot file, or a run folder."
+BOT_HELP = "hunter, flag-runner, native, a bot file or a run folder; BOT+OTHER takes the dodger of another."
 MAP_HELP = "A bundled name, a file, archive.pk3:name or openarena:name."
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object; progress goes to standard error.")]

@@ -19,7 +19,7 @@ _LOG_EVERY = 2.0  # s
 def _describe(step: Progress[Any]) -> str:
     if step.phase == "choose" or (step.phase == "search" and step.generation == step.total):
         return f"{step.generation} generations done; choosing and testing the champion"
-    size = f" ({step.best_size} nodes)" if step.best_size else ""
+    size = f" (size {step.best_size})" if step.best_size else ""
     against = "".join(f", {means['win']:.2f} against {name}" for name, means in step.yardsticks.items())
     return (
         f"generation {step.generation}/{step.total}: best {step.best_fitness:.4g}{size}, "

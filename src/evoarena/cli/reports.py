@@ -30,9 +30,9 @@ def _run_text(run: Run) -> str:
     lines = [
         f"The champion after {run.generations} generations{aside}:",
         "",
-        textwrap.indent(run.champion.text, "    "),
+        textwrap.indent(_champion_text(run), "    "),
         "",
-        *_verdict(run),
+        *(_corridor_verdict(run) if run.baselines else _verdict(run)),
         "",
         *_parts(run),
         *_yardsticks(run),
@@ -57,6 +57,7 @@ def _run_data(run: Run) -> dict[str, Any]:
         "training_matches": run.training_matches,
         "test_matches": run.test_matches,
         "statistics": run.statistics,
+        "baselines": run.baselines,
         "tests": [
             {"map": one.map, "opponent": one.opponent, "matches": one.matches, **asdict(one.strength)}
             for one in run.finalists[0].parts
@@ -103,6 +104,24 @@ def _verdict(run: Run) -> list[str]:
             f"95% interval {ratio.low:.3f} to {ratio.high:.3f}."
         )
     return lines
+
+
+def _champion_text(run: Run) -> str:
+    """The corridor tries no brain."""
+    return run.champion.dodger_text.replace("\n# ", "\n").strip() if run.baselines else run.champion.text
+
+
+def _corridor_verdict(run: Run) -> list[str]:
+    columns = {"reached": "win", "damage": "damage_taken", "seconds": "seconds", "wall hits": "wall_hits"}
+    runners = {"champion": run.statistics} | run.baselines
+    rows = [[name, *(f"{means[key]:.2f}" for key in columns.values())] for name, means in runners.items()]
+    return [
+        f"It reaches the goal in a share of {_interval(*astuple(run.strength))} of {run.test_matches:,} "
+        "fresh trials. Means of those:",
+        table(["", *columns], rows),
+        "",
+        f"To give its legs to a bot of yours, name that BOT+{run.folder}",
+    ]
 
 
 def _parts(run: Run) -> list[str]:

@@ -8,7 +8,10 @@ from typer import Argument, Option
 from evoarena.cli import options
 from evoarena.cli.output import answer, command_line
 
-_PRESETS = "deathmatch, team, ctf, kadlec-deathmatch, kadlec-ctf, mora-cr-team or mora-cr-bot"
+_PRESETS = (
+    "deathmatch, ctf, team, dodge, deathmatch-joint, ctf-joint; or the papers' kadlec-deathmatch, "
+    "kadlec-ctf, kadlec-dodge-1 to -5, mora-cr-team and mora-cr-bot"
+)
 _Changes = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change any key of the experiment. Repeatable."),

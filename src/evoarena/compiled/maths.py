@@ -51,3 +51,13 @@ def atan2(y: float, x: float) -> float:
     angle = PI / 2 - angle if steep else angle
     angle = PI - angle if x < 0.0 else angle
     return -angle if y < 0.0 else angle
+
+
+@kernel
+def exp(power: float) -> float:
+    """The Taylor series of the 1024th root, squared ten times. Good to 1e-10 of the result, up to 40."""
+    x = power * (1 / 1024)
+    result = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24 + x * (1 / 120 + x * (1 / 720 + x / 5040))))))
+    for _ in range(10):
+        result *= result
+    return result

@@ -233,6 +233,13 @@ def bytes_of(record: Record) -> bytes:
     return ctypes.string_at(record._address, dtype_of(type(record)).itemsize)
 
 
+def words_of(record: Record) -> NDArray[np.int64]:
+    """The record's own memory, for a kernel to copy."""
+    return as_numpy(
+        Array(layout_of(int), record._address, dtype_of(type(record)).itemsize // 8, record._owner)
+    )
+
+
 def overwrite(record: R, source: R) -> None:
     """Copy a whole record that holds no pointers."""
     ctypes.memmove(record._address, source._address, dtype_of(type(record)).itemsize)

@@ -52,6 +52,7 @@ class Body(Record):
     # What the last move brought.
     jumped: bool
     bumped: bool  # into another player
+    hit_wall: bool  # or a step
     landing_speed: float
     launched: bool
     teleported: bool

@@ -215,7 +215,8 @@ def _land(physics: Physics, body: Body, start: Vec, fall_speed: float) -> None:
 def move(scene: Scene, who: int, command: Command) -> None:
     """One tick of a player's own motion."""
     body = scene.bodies[who]
-    body.look, body.jumped, body.bumped, body.landing_speed = command.look, False, False, 0.0
+    body.look, body.landing_speed = command.look, 0.0
+    body.jumped = body.bumped = body.hit_wall = False
     body.jump_held = body.jump_held and command.up >= _JUMP_KEY
     body.timer_ms = max(body.timer_ms - TICK_MS, 0)
     if body.timer_ms == 0:

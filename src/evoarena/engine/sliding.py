@@ -109,6 +109,7 @@ def slide(scene: Scene, who: int, gravity: float) -> bool:
             contacts, met = _Contacts(unit(velocity), floor, ZERO, ZERO, ZERO, ZERO), True
         remaining *= 1.0 - hit.fraction
         body.bumped = body.bumped or hit.body != NOBODY
+        body.hit_wall = body.hit_wall or (hit.body == NOBODY and hit.normal.z < scene.physics.steepest_floor)
         if _has_met(contacts, hit.normal):
             velocity += hit.normal
         else:

@@ -54,6 +54,11 @@ class Optimiser(Protocol[Genome]):
         """Plainer genomes to try in place of a champion. Cutting again and again must come to an end."""
 
 
+def check_scores(scores: Scores, genomes: int, objectives: int = 1) -> None:
+    if scores.ndim != 3 or scores.shape[::2] != (genomes, objectives):
+        raise ValueError(f"Scores need the shape ({genomes}, trials, {objectives}), not {scores.shape}.")
+
+
 def generator_for(seed: int, generation: int) -> Random:
     """Each generation has a generator of its own, so that none has to be saved."""
     return Random(int.from_bytes(hashlib.sha256(f"breeding {seed} {generation}".encode()).digest()))

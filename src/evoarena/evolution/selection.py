@@ -37,6 +37,16 @@ def proportional(standings: Standings, count: int) -> list[int]:
     return parents + by_remainder[: count - len(parents)]
 
 
+def apportioned(weights: Sequence[float], count: int) -> list[int]:
+    """Whole shares of `count`, by the largest remainders. A tie goes to the earlier."""
+    total = math.fsum(weights)
+    shares = [count * weight / total for weight in weights]
+    places = [int(share) for share in shares]
+    for index in sorted(range(len(shares)), key=lambda one: -(shares[one] % 1))[: count - sum(places)]:
+        places[index] += 1
+    return places
+
+
 def roulette(standings: Standings, count: int, rng: Random) -> list[int]:
     """Draw with chances in proportion to fitness."""
     return _spin(_above_the_worst(standings.fitness), count, rng)

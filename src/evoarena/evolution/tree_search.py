@@ -13,7 +13,7 @@ from evoarena.common.errors import InputError
 from evoarena.evolution import selection
 from evoarena.evolution.breeding import Breeder, Domain, grower_for
 from evoarena.evolution.memory import Record, remembered
-from evoarena.evolution.optimiser import Optimiser, Scores, generator_for
+from evoarena.evolution.optimiser import Optimiser, Scores, check_scores, generator_for
 from evoarena.evolution.selection import Standings
 from evoarena.evolution.settings import SearchSettings
 from evoarena.evolution.species import select_with_sharing, species_of
@@ -63,10 +63,7 @@ class _TreeSearch(ABC):
         return tuple(self._population)
 
     def tell(self, scores: Scores) -> None:
-        if scores.ndim != 3 or scores.shape[::2] != (len(self._population), 1):
-            raise ValueError(
-                f"Scores need the shape ({len(self._population)}, trials, 1), not {scores.shape}."
-            )
+        check_scores(scores, len(self._population))
         self._population = self._next_generation(scores, generator_for(self._seed, self._generation + 1))
         self._generation += 1
 

@@ -8,19 +8,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evoarena.bots.bot import Bot
 from evoarena.judges.settings import CoevolutionSettings
-from evoarena.judges.simulator import Counts, Referee, fixture_of, tables_of
+from evoarena.judges.simulator import Counts, Referee, TreeGenome, candidate, fixture_of, tables_of
 from evoarena.match.stage import Stage
 from evoarena.match.statistics import STATISTICS
-from evoarena.trees import Node
 from evoarena.trees.chance import below, in_random_order, pick
 from evoarena.workers import Threads
 
 
 class _Bout(NamedTuple):
     one: int
-    other: int | Node  # a genome's number if the match counts for it too
+    other: int | TreeGenome  # a genome's number if the match counts for it too
     turn: int
     trial: int  # which gives the seed and the map
 
@@ -39,16 +37,16 @@ class CoevolutionJudge:
         self._stages = stages
         self._settings = settings
         self._workers = workers
-        self._hall: dict[Node, None] = {}
+        self._hall: dict[TreeGenome, None] = {}
 
-    def honour(self, best: Node) -> None:
+    def honour(self, best: TreeGenome) -> None:
         self._hall[best] = None
 
-    def judge(self, genomes: Sequence[Node], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
+    def judge(self, genomes: Sequence[TreeGenome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
         def play(bout: _Bout) -> list[Counts]:
             stage = self._stages[fixture_of(seeds[0], bout.trial, len(self._stages))]
             other = genomes[bout.other] if isinstance(bout.other, int) else bout.other
-            bots = Bot("candidate", genomes[bout.one]), Bot("rival", other)
+            bots = candidate(genomes[bout.one]), candidate(other)
             return self._referee.play(stage, *bots, bout.turn, seeds[bout.trial], both=True)
 
         bouts, rows = list(self._bouts(genomes, Random(seeds[0]))), list[list[Counts]]([] for _ in genomes)
@@ -58,7 +56,7 @@ class CoevolutionJudge:
                 rows[bout.other].append(theirs)
         return tables_of(rows)
 
-    def _bouts(self, genomes: Sequence[Node], rng: Random) -> Iterator[_Bout]:
+    def _bouts(self, genomes: Sequence[TreeGenome], rng: Random) -> Iterator[_Bout]:
         count, settings = len(genomes), self._settings
         each = settings.matches_each(count)
         for repeat in range(self._referee.settings.trials):
@@ -74,7 +72,7 @@ class CoevolutionJudge:
                 yield from (_Bout(one, veteran, trial, trial) for one in range(count))
 
 
-def _random_pairs(genomes: Sequence[Node], trial: int, rng: Random) -> Iterator[_Bout]:
+def _random_pairs(genomes: Sequence[TreeGenome], trial: int, rng: Random) -> Iterator[_Bout]:
     """An odd one out plays another, for whom that match does not count."""
     order = list(in_random_order(rng, range(len(genomes))))
     for one, other in zip(order[::2], order[1::2], strict=False):

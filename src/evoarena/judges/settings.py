@@ -15,7 +15,12 @@ MOST_LISTED = 32
 _OPPONENT = "Whom to play: hunter, flag-runner, native, a bot file or a run folder."
 
 
-class MatchSettings(Settings):
+class TrialSettings(Settings):
+    seconds: float
+    trials: int
+
+
+class MatchSettings(TrialSettings):
     mode: str
     opponent: str = Field(default="hunter", description=_OPPONENT)
     seconds: float = Field(
@@ -132,3 +137,15 @@ class TeamSettings(Settings):
                 "Choose another scheme, or set coevolve = false."
             )
         return self
+
+
+class CorridorSettings(TrialSettings):
+    seconds: float = Field(default=20, ge=1, le=MAX_SECONDS, description="The longest trial, in game time.")
+    trials: int = Field(
+        default=10, ge=1, le=10_000, description="Trials for each network in each generation."
+    )
+    weapon: str = Field(
+        default="rocket_launcher", description="What the sentry fires; it must have missiles."
+    )
+    period: float = Field(default=2, ge=0.1, le=60, description="Seconds from one shot to the next.")
+    sentry_aim: float = Field(default=1, ge=0, le=1, description="Its accuracy, where 1 is perfect.")

@@ -8,14 +8,23 @@ from numpy.typing import NDArray
 
 from evoarena.bots.bot import Bot
 from evoarena.bots.skill import Skill
+from evoarena.evolution import Pair
 from evoarena.judges.settings import TreeMatchSettings
 from evoarena.match.playing import Entrant, MatchSpec, play_match
 from evoarena.match.stage import Stage
 from evoarena.match.statistics import STATISTICS, statistics_of
+from evoarena.networks import Network
 from evoarena.trees import Node
 from evoarena.workers import Threads
 
 Counts = list[list[float]]  # of one side in one match, indexed [member][statistic]
+TreeGenome = Node | Pair[Node, Network]  # alone, or with its dodger
+
+
+def candidate(genome: TreeGenome) -> Bot:
+    if isinstance(genome, Pair):
+        return Bot("candidate", genome.first, dodger=genome.second)
+    return Bot("candidate", genome)
 
 
 @dataclass(frozen=True)
@@ -64,14 +73,14 @@ class SimulatorJudge:
     repeatable = True
     together = remembers = False
 
-    def judge(self, genomes: Sequence[Node], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
+    def judge(self, genomes: Sequence[TreeGenome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
         """A tree changes seats each time that it comes back to a fixture."""
 
-        def play(job: tuple[Node, int]) -> Counts:
+        def play(job: tuple[TreeGenome, int]) -> Counts:
             tree, trial = job
             number = fixture_of(seeds[0], trial, len(self.fixtures))
             (stage, opponent), turn = self.fixtures[number], trial // len(self.fixtures) + number
-            return self.referee.play(stage, Bot("candidate", tree), opponent, turn, seeds[trial])[0]
+            return self.referee.play(stage, candidate(tree), opponent, turn, seeds[trial])[0]
 
         counts = self.workers.map(play, ((tree, trial) for tree in genomes for trial in range(len(seeds))))
         return tables_of([next(counts) for _ in seeds] for _ in genomes)

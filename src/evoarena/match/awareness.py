@@ -29,7 +29,7 @@ def _as_threat(world: World, mind: Mind, missile: Missile) -> Threat:
 
 
 @kernel
-def _perceive_missiles(world: World, mind: Mind, who: int) -> None:
+def perceive_missiles(world: World, mind: Mind, who: int) -> None:
     soonest, viewpoint = NO_THREAT, eye(world.rules.physics, mind.percept.body)
     for index in range(world.missile_count):
         missile = world.missiles[index]
@@ -76,7 +76,7 @@ def perceive_more(match: MatchState, who: int) -> None:
         world.tallies[who].damage_dealt,
         world.players[who].picked_up_at,
     )
-    _perceive_missiles(world, seat.mind, who)
+    perceive_missiles(world, seat.mind, who)
     for other in range(len(match.seats)):
         if other != who:
             _perceive_details(match, seat.mind, other)

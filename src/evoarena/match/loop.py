@@ -2,6 +2,8 @@
 
 from evoarena.bots.aiming import waver
 from evoarena.bots.behaviours import carry_out
+from evoarena.bots.dodging.lanes import take_lane
+from evoarena.bots.dodging.steering import Style, steer
 from evoarena.bots.hunter import decide_as_hunter
 from evoarena.bots.mind import ABSENT, DECISION_MS
 from evoarena.bots.motor import drive
@@ -15,9 +17,9 @@ from evoarena.engine.body import has_bit
 from evoarena.engine.game import play_tick, start_game
 from evoarena.engine.rulebook import NEVER, NOBODY
 from evoarena.engine.world import EventKind, World, are_enemies, emit
-from evoarena.match.awareness import perceive_more, report_slot
+from evoarena.match.awareness import perceive_missiles, perceive_more, report_slot
 from evoarena.match.flag_senses import perceive_flags
-from evoarena.match.senses import perceive, perceive_lifts
+from evoarena.match.senses import cast_rays, perceive, perceive_lifts
 from evoarena.match.state import STUCK_DECISIONS, Brain, MatchState, Seat
 from evoarena.navigation.graph import NOWHERE
 
@@ -46,6 +48,16 @@ def _start(match: MatchState) -> None:
 
 
 @kernel
+def _dodge(world: World, seat: Seat, who: int) -> None:
+    mind = seat.mind
+    perceive_missiles(world, mind, who)
+    mind.memory.is_dodging = take_lane(mind)
+    if mind.memory.is_dodging:
+        cast_rays(world, mind, mind.memory.lane.ahead)
+        steer(mind, seat.steering)
+
+
+@kernel
 def _decide(match: MatchState, who: int) -> None:
     seat, time = match.seats[who], match.world.time
     mind, memory = seat.mind, seat.mind.memory
@@ -67,6 +79,8 @@ def _decide(match: MatchState, who: int) -> None:
         memory.intent = carry_out(mind, memory.behaviour)
     if memory.intent.aim_at != ABSENT:
         waver(mind)
+    if seat.steering.style != Style.NONE:
+        _dodge(match.world, seat, who)
 
 
 @kernel

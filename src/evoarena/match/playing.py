@@ -11,6 +11,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from evoarena.bots.bot import Bot
+from evoarena.bots.dodging.steering import mount
 from evoarena.bots.mind import DECISION_MS, Percept
 from evoarena.bots.native import PARAMETERS, NativeBrain, Parameters
 from evoarena.bots.native.machine import MOST_CHANGES
@@ -122,6 +123,8 @@ class Match:
     def reseat(self, who: int, bot: Bot) -> None:
         """Give a seat its brain, also during a match. The seat keeps its skill and its memories."""
         seat, brain, entrants = self.state.seats[who], bot.brain, self._spec.entrants
+        mount(seat.steering, bot.dodger)
+        seat.mind.memory.is_dodging = False
         if isinstance(brain, NativeBrain):
             rank = sum(entrant.team == entrants[who].team for entrant in entrants[:who])
             seat.brain, seat.communicates = Brain.NATIVE, brain.report_delay is not None

@@ -113,8 +113,8 @@ def _perceive_items(match: MatchState, mind: Mind) -> None:
 
 
 @kernel
-def _cast_rays(world: World, mind: Mind) -> None:
-    start, ahead = centre(world.rules.physics, mind.percept.body), unit(flat(mind.percept.body.look))
+def cast_rays(world: World, mind: Mind, ahead: Vec) -> None:
+    start = centre(world.rules.physics, mind.percept.body)
     for index in range(RAY_COUNT):
         direction = unit(ahead + left_of(ahead) * (1 - index))
         mind.percept.rays[index] = (
@@ -164,6 +164,6 @@ def perceive(match: MatchState) -> None:
             percept.node = locate(mind.routes.graph, percept.body.position)
             _perceive_items(match, mind)
             if match.seats[who].wants_rays:
-                _cast_rays(world, mind)
+                cast_rays(world, mind, unit(flat(percept.body.look)))
         if mind.percept.team_size > 1:
             _update_team_display(match, who)

@@ -3,6 +3,7 @@
 import enum
 from typing import Annotated
 
+from evoarena.bots.dodging.steering import Steering
 from evoarena.bots.mind import DECISION_MS, Mind, Report
 from evoarena.bots.native import MAX_REPORT_DELAY
 from evoarena.bots.native.plan import Plan
@@ -35,6 +36,7 @@ class Gaze(Record):
 class Seat(Record):
     brain: Brain
     steps: Array[Step]
+    steering: Steering
     wants_rays: bool
     is_awake: bool  # it has made a decision in this life
     gazes: Annotated[Array[Gaze], MAX_PLAYERS]

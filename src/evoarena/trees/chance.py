@@ -1,5 +1,6 @@
 """Random choices built on `Random.random()`, the one method whose results Python promises never to change."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import TypeVar
@@ -13,6 +14,12 @@ def below(rng: Random, count: int) -> int:
 
 def pick(rng: Random, items: Sequence[T]) -> T:
     return items[below(rng, len(items))]
+
+
+def gaussian(rng: Random) -> float:
+    """Twelve uniform draws add up to nearly a standard normal, with no logarithm for machines to round."""
+    draw = rng.random
+    return math.fsum([draw() for _ in range(12)]) - 6
 
 
 def in_random_order(rng: Random, items: Iterable[T]) -> Iterator[T]:

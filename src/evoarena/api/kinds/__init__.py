@@ -4,6 +4,8 @@ import json
 
 from evoarena.api.kinds.base import MAX_SEED, Experiment
 from evoarena.api.kinds.cast import Cast
+from evoarena.api.kinds.dodger import DodgerExperiment
+from evoarena.api.kinds.joint import JointExperiment
 from evoarena.api.kinds.native import NativeExperiment
 from evoarena.api.kinds.tree import TreeExperiment
 from evoarena.common.errors import InputError, suggestion
@@ -15,7 +17,12 @@ __all__ = ["DEFAULT_BRAIN", "KINDS", "MAX_SEED", "SWEEP", "Cast", "Experiment", 
 SWEEP = "sweep"  # the attachment that a sweep's store has in place of an experiment
 
 DEFAULT_BRAIN = "tree"
-KINDS: dict[str, type[Experiment]] = {"tree": TreeExperiment, "native": NativeExperiment}
+KINDS: dict[str, type[Experiment]] = {
+    "tree": TreeExperiment,
+    "native": NativeExperiment,
+    "dodger": DodgerExperiment,
+    "joint": JointExperiment,
+}
 
 
 def kind_named(brain: object, where: str) -> type[Experiment]:

@@ -11,10 +11,11 @@ from evoarena.bots.bot import Bot
 from evoarena.bots.skill import Skill
 from evoarena.common.settings import Settings
 from evoarena.engine.rulebook import Mode
-from evoarena.evolution import Optimiser, SearchSettings, VectorSettings
+from evoarena.evolution import NeatSettings, Optimiser, SearchSettings, VectorSettings
 from evoarena.experiments import ChampionSettings, Formula, Judges, Plan, StopSettings
-from evoarena.judges import MatchSettings
+from evoarena.judges import MatchSettings, TrialSettings
 from evoarena.rules import Rules
+from evoarena.store import Arrays
 from evoarena.workers import Threads
 
 MAX_SEED = 2**63 - 1
@@ -25,16 +26,16 @@ class Experiment(Settings):
     statistics: ClassVar[Mapping[str, str]]  # that formulas may use, with their meanings
 
     version: Literal[1] = Field(default=1, description="Of this file's format.")
-    brain: str = Field(description="What evolves: a tree, or the parameters of native. It decides the keys.")
+    brain: str = Field(description="What evolves: tree, native, dodger or joint. It decides the keys.")
     map: str = Field(description="A bundled name, a file, archive.pk3:name or openarena:name.")
     rules: str | None = Field(
         default=None, description="openarena, ut2004 or a rule file. Without it, the map's own."
     )
     seed: int = Field(default=1, ge=0, le=MAX_SEED, description="The same seed gives the same run.")
     fitness: str = Field(description="A formula over one match's statistics; higher is better.")
-    match: MatchSettings
+    match: TrialSettings
     skill: Skill = Skill()
-    search: SearchSettings | VectorSettings
+    search: SearchSettings | VectorSettings | NeatSettings
     stop: StopSettings = StopSettings()
     champion: ChampionSettings = ChampionSettings()
 
@@ -48,11 +49,16 @@ class Experiment(Settings):
         return {"map": [self.map]}
 
     def bot_names(self) -> dict[str, list[str]]:
-        return {"match.opponent": [self.match.opponent]}
+        return {}
 
     @property
     def mode(self) -> Mode:
-        return Mode(self.match.mode)
+        return Mode.DEATHMATCH
+
+    @property
+    def population(self) -> int:
+        """Of the largest generation."""
+        return self.search.population
 
     @property
     def trials(self) -> int:
@@ -60,14 +66,22 @@ class Experiment(Settings):
         return self.match.trials
 
     @property
+    @abstractmethod
     def tests(self) -> list[tuple[str, str]]:
         """The map and the opponent of each fixture of the test."""
-        return [(self.map, self.match.opponent)]
 
     @property
     @abstractmethod
-    def rivals(self) -> int:
-        """How many players or teams compete for the win in a match."""
+    def par(self) -> float:
+        """The score of a bot that is just as good as the opponent."""
+
+    def check(self, cast: Cast) -> None:
+        """Refuse maps and bots that this experiment cannot use."""
+        cast.stages(*cast.levels)
+
+    def baselines(self, cast: Cast, seeds: Sequence[int]) -> dict[str, Arrays]:
+        """How fixed bots do in the champion's place, by name."""
+        return {}
 
     @abstractmethod
     def optimiser(self, cast: Cast) -> Optimiser[Any]: ...
@@ -90,3 +104,20 @@ class Experiment(Settings):
     @abstractmethod
     def matches_for(self, generation: Sequence[Any]) -> int:
         """How many matches it takes to judge these stored genomes, which are in canonical form."""
+
+
+class Contest(Experiment):
+    """An experiment in matches against an opponent."""
+
+    match: MatchSettings
+
+    def bot_names(self) -> dict[str, list[str]]:
+        return {"match.opponent": [self.match.opponent]}
+
+    @property
+    def mode(self) -> Mode:
+        return Mode(self.match.mode)
+
+    @property
+    def tests(self) -> list[tuple[str, str]]:
+        return [(self.map, self.match.opponent)]

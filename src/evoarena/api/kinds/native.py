@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
-from evoarena.api.kinds.base import Experiment
+from evoarena.api.kinds.base import Contest
 from evoarena.api.kinds.cast import Cast
 from evoarena.bots.bot import Bot
 from evoarena.bots.native import DEFAULT_GENES, NativeBrain, parameters_from
@@ -29,7 +29,7 @@ from evoarena.rules import Rules
 from evoarena.workers import Threads
 
 
-class NativeExperiment(Experiment):
+class NativeExperiment(Contest):
     preset = "team"
     statistics = TEAM_STATISTICS
 
@@ -64,8 +64,8 @@ class NativeExperiment(Experiment):
         return {key: need for key, (is_met, need) in needs.items() if not is_met}
 
     @property
-    def rivals(self) -> int:
-        return self.match.teams
+    def par(self) -> float:
+        return 1 / self.match.teams
 
     def optimiser(self, cast: Cast) -> Optimiser[Any]:
         start = DEFAULT_GENES * (self.match.team_size if self.team.scheme == "mixed" else 1)

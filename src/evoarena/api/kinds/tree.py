@@ -4,11 +4,11 @@ import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from evoarena.api.kinds.base import Experiment
+from evoarena.api.kinds.base import Contest
 from evoarena.api.kinds.cast import Cast
 from evoarena.bots.bot import Bot, parse_bot
 from evoarena.bots.tree import bot_language, simplify, spots_in
@@ -17,7 +17,14 @@ from evoarena.common.errors import InputError
 from evoarena.engine.rulebook import Mode
 from evoarena.evolution import Domain, Optimiser, SearchSettings, tree_optimiser
 from evoarena.experiments import ChampionSettings, Judges, Plan
-from evoarena.judges import CoevolutionJudge, CoevolutionSettings, Referee, SimulatorJudge, TreeMatchSettings
+from evoarena.judges import (
+    CoevolutionJudge,
+    CoevolutionSettings,
+    Referee,
+    SimulatorJudge,
+    TreeGenome,
+    TreeMatchSettings,
+)
 from evoarena.judges.settings import MOST_LISTED
 from evoarena.match.statistics import STATISTICS
 from evoarena.rules import Rules
@@ -45,7 +52,7 @@ class TreeChampionSettings(ChampionSettings):
     )
 
 
-class TreeExperiment(Experiment):
+class TreeExperiment(Contest):
     preset = "deathmatch"
     statistics = STATISTICS
 
@@ -100,8 +107,8 @@ class TreeExperiment(Experiment):
         return {key: need for key, (is_met, need) in needs.items() if not is_met}
 
     @property
-    def rivals(self) -> int:
-        return self.match.opponents + 1
+    def par(self) -> float:
+        return 1 / (self.match.opponents + 1)
 
     @property
     def trials(self) -> int:
@@ -114,7 +121,7 @@ class TreeExperiment(Experiment):
         opponents = self.champion.test_opponents or [self.match.opponent, *self.match.more_opponents]
         return list(itertools.product(maps, opponents))
 
-    def optimiser(self, cast: Cast) -> Optimiser[Node]:
+    def optimiser(self, cast: Cast) -> Optimiser[Any]:
         given = cast.bots["search.start_from"]
         spots = cast.stages("map")[0].spots if self._names_places else [s for bot in given for s in bot.spots]
         language = bot_language(
@@ -125,7 +132,7 @@ class TreeExperiment(Experiment):
         start = list(map(self._tree_of, given))
         return tree_optimiser(language, self.search, self.seed, Domain(simplify, OPERATORS, groups), start)
 
-    def judges(self, cast: Cast, workers: Threads) -> Judges[Node]:
+    def judges(self, cast: Cast, workers: Threads) -> Judges[TreeGenome]:
         """Whatever it trained against, the champion is chosen against the fixed opponents."""
         referee, stages = Referee(self.match, self.skill), cast.stages("map", "match.more_maps")
         opponents = cast.bots["match.opponent"] + cast.bots["match.more_opponents"]
@@ -134,7 +141,7 @@ class TreeExperiment(Experiment):
             cast.bots["champion.test_opponents"] or opponents,
         )
         fixed = SimulatorJudge(referee, list(itertools.product(stages, opponents)), workers)
-        judges: Judges[Node] = Judges(
+        judges: Judges[TreeGenome] = Judges(
             search=fixed,
             choose=fixed,
             test=replace(fixed, fixtures=list(itertools.product(*unseen))),
@@ -148,16 +155,16 @@ class TreeExperiment(Experiment):
         rivalry = CoevolutionJudge(referee, stages, self.coevolution, workers)
         return replace(judges, search=rivalry, honour=rivalry.honour)
 
-    def canonical(self, genome: Node) -> Node:
+    def canonical(self, genome: Any) -> Any:
         return simplify(genome)
 
-    def bot_from(self, data: str, name: str, rules: Rules, map_name: str) -> Bot:
+    def bot_from(self, data: Any, name: str, rules: Rules, map_name: str) -> Bot:
         bot = parse_bot(data, name, name, tuple(rules.weapons))
         return replace(bot, map=map_name if bot.spots else None)
 
-    def matches_for(self, generation: Sequence[str]) -> int:
+    def matches_for(self, generation: Sequence[Any]) -> int:
         if not self.coevolution.coevolve:
-            return len(set(generation)) * self.match.trials
+            return len(set(map(repr, generation))) * self.match.trials
         count, hall = len(generation), self.coevolution.hall_of_fame
         rivals = self.coevolution.matches_each(count) - hall
         pairs = math.comb(count, 2) if rivals == count - 1 else rivals * math.ceil(count / 2)

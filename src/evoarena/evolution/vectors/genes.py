@@ -1,11 +1,10 @@
 """Drawing, crossing and mutating chromosomes. The results are the same on every machine."""
 
-import math
 from collections.abc import Iterable
 from itertools import islice
 from random import Random
 
-from evoarena.trees.chance import below, in_random_order
+from evoarena.trees.chance import below, gaussian, in_random_order
 
 Chromosome = tuple[float, ...]
 
@@ -21,7 +20,7 @@ def uniform(rng: Random, length: int) -> Chromosome:
 
 def neighbour(rng: Random, centre: Chromosome, spread: float) -> Chromosome:
     """`centre` with Gaussian noise of standard deviation `spread` on every gene."""
-    return clipped(gene + spread * _gaussian(rng) for gene in centre)
+    return clipped(gene + spread * gaussian(rng) for gene in centre)
 
 
 def crossover(rng: Random, mother: Chromosome, father: Chromosome) -> tuple[Chromosome, Chromosome]:
@@ -38,8 +37,3 @@ def mutate(rng: Random, chromosome: Chromosome) -> Chromosome:
     genes, place = list(chromosome), below(rng, len(chromosome))
     genes[place] += 2 * rng.random() - 1
     return clipped(genes)
-
-
-def _gaussian(rng: Random) -> float:
-    """Twelve uniform draws add up to nearly a standard normal, with no logarithm for machines to round."""
-    return math.fsum(rng.random() for _ in range(12)) - 6

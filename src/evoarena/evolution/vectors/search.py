@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any
 
-from evoarena.evolution.optimiser import Scores, generator_for
+from evoarena.evolution.optimiser import Scores, check_scores, generator_for
 from evoarena.evolution.vectors.genes import Chromosome, clipped, neighbour, uniform
 from evoarena.evolution.vectors.settings import VectorSettings
 
@@ -32,11 +32,7 @@ class VectorSearch(ABC):
         return tuple(self._population)
 
     def tell(self, scores: Scores) -> None:
-        size = len(self._population)
-        if scores.ndim != 3 or scores.shape[::2] != (size, self._objectives):
-            raise ValueError(
-                f"Scores need the shape ({size}, trials, {self._objectives}), not {scores.shape}."
-            )
+        check_scores(scores, len(self._population), self._objectives)
         by_objective = scores.transpose(0, 2, 1).tolist()
         self._advance([[math.fsum(trials) / len(trials) for trials in genome] for genome in by_objective])
 

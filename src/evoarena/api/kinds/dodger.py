@@ -1,0 +1,81 @@
+"""Experiments that evolve a dodging network in the corridor."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import Field
+
+from evoarena.api.kinds.base import Experiment
+from evoarena.api.kinds.cast import Cast
+from evoarena.bots.bot import Bot
+from evoarena.bots.dodging import HEADING, MODELS, SIDESTEP, Model
+from evoarena.common.settings import Settings
+from evoarena.evolution import NeatSettings, Optimiser, Shape, network_optimiser
+from evoarena.experiments import Judges
+from evoarena.judges import CORRIDOR_STATISTICS, Corridor, CorridorJudge, CorridorSettings
+from evoarena.networks import Network
+from evoarena.rules import Rules
+from evoarena.store import Arrays
+from evoarena.workers import Threads
+
+_DRAWING = ("method", "population", "first_hidden", "max_hidden", "first_weights", "weight_range")
+
+
+class DodgerSettings(Settings):
+    model: Model = Field(
+        default=2, description="It senses the missile's angle (1), its trajectory (2), or also a way out (3)."
+    )
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(MODELS[self.model], HEADING)
+
+
+def idle_in(table: str, search: NeatSettings) -> dict[str, str]:
+    unused = [key for key, _ in search if key not in _DRAWING] if search.method == "random" else []
+    return {f"{table}.{key}": f'{table}.method = "neat"' for key in unused}
+
+
+class DodgerExperiment(Experiment):
+    preset = "dodge"
+    statistics = CORRIDOR_STATISTICS
+
+    match: CorridorSettings = CorridorSettings()
+    search: NeatSettings = NeatSettings()
+    dodger: DodgerSettings = DodgerSettings()
+
+    def idle_keys(self) -> dict[str, str]:
+        unarmed = dict.fromkeys(("skill.aim", "skill.turn_rate"), "a weapon, and the runner has none")
+        return unarmed | idle_in("search", self.search)
+
+    @property
+    def tests(self) -> list[tuple[str, str]]:
+        return [(self.map, "the sentry")]
+
+    @property
+    def par(self) -> float:
+        return 0.0
+
+    def check(self, cast: Cast) -> None:
+        self._corridor(cast)
+
+    def baselines(self, cast: Cast, seeds: Sequence[int]) -> dict[str, Arrays]:
+        corridor = self._corridor(cast)
+        counts = {"straight": corridor.counts(None, seeds), "sidestep": corridor.counts(SIDESTEP, seeds)}
+        return {name: corridor.statistics(one) for name, one in counts.items()}
+
+    def optimiser(self, cast: Cast) -> Optimiser[Network]:
+        return network_optimiser(self.dodger.shape, self.search, self.seed)
+
+    def judges(self, cast: Cast, workers: Threads) -> Judges[Network]:
+        return Judges.only(CorridorJudge(self._corridor(cast), workers))
+
+    def bot_from(self, data: Any, name: str, rules: Rules, map_name: str) -> Bot:
+        """With a brain, so that the champion can play as it is."""
+        return Bot(name, "hunter", dodger=self.dodger.shape.network_from(data))
+
+    def matches_for(self, generation: Sequence[Any]) -> int:
+        return len(set(map(repr, generation))) * self.match.trials
+
+    def _corridor(self, cast: Cast) -> Corridor:
+        return Corridor(cast.stages("map")[0], self.match, self.skill)

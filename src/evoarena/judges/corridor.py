@@ -1,0 +1,142 @@
+"""Judging dodgers by runs through the corridor."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.bots.dodging import Dodger
+from evoarena.bots.dodging.steering import mount
+from evoarena.bots.mind import DECISION_MS
+from evoarena.bots.skill import Skill
+from evoarena.common.errors import InputError, suggestion
+from evoarena.compiled.native import native
+from evoarena.compiled.records import as_numpy, fill, words_of, zeros
+from evoarena.compiled.vectors import Vec, distance, raised
+from evoarena.engine.collision import is_clear
+from evoarena.judges.settings import CorridorSettings
+from evoarena.match.corridor import FINISH, Count, Trials, run_trials
+from evoarena.match.playing import Entrant, Match, MatchSpec
+from evoarena.match.stage import Stage
+from evoarena.workers import Threads
+
+CORRIDOR_STATISTICS = {
+    "win": "1 if the runner reached the goal, else 0",
+    "progress": "the share of the way to the goal that it covered",
+    "pace": "its mean speed toward the goal, as a share of its running speed",
+    "health_left": "the share of its health that it kept",
+    "damage_taken": "health and armour lost",
+    "deaths": "1 if it was killed",
+    "wall_hits": "times that it ran into a wall, at most one in half a second",
+    "seconds": "the length of the trial",
+    "offset": "its mean distance from the straight line, positive to the right",
+    "hugging": "the share of the time within half its width of a wall",
+    "turning": "degrees a second by which its heading changed",
+    "evasion": "with a missile in view, the share of its heading that led sideways off the trajectory",
+}
+
+_SENTRY_TURN_RATE = 3600
+_SHORTEST_WAY = 500.0  # u
+
+
+class Corridor:
+    """The way from a map's first spawn point to its second. Threads share it."""
+
+    def __init__(self, stage: Stage, settings: CorridorSettings, skill: Skill) -> None:
+        sentry = Skill(aim=settings.sentry_aim, turn_rate=_SENTRY_TURN_RATE)
+        self._spec = MatchSpec(
+            stage, (Entrant(None, 0, skill), Entrant(None, 1, sentry)), 0, settings.seconds
+        )
+        self._weapon, self._period_ms = _weapon_named(stage, settings.weapon), round(1000 * settings.period)
+        self._idle: list[tuple[Match, Trials]] = []
+        self.start, self.goal = self._ends()
+
+    def counts(self, dodger: Dodger | None, seeds: Sequence[int], trail: Any = ()) -> NDArray[Any]:
+        """A `Count` for each seed. Without a dodger, the runner goes straight."""
+        counts = zeros(Count, len(seeds))
+        with self._borrowed() as (match, trials):
+            mount(trials.steering, dodger)
+            fill(trials, seeds=np.array(seeds, np.int64), counts=counts, trail=trail)
+            native(run_trials)(match.state, trials)
+        return counts
+
+    def trail(self, dodger: Dodger | None, seed: int) -> NDArray[Any]:
+        """The runner's position at each decision of one trial."""
+        trail = zeros(Vec, round(1000 * self._spec.seconds) // DECISION_MS + 1)
+        return trail[: self.counts(dodger, [seed], trail)["decisions"][0]]
+
+    def statistics(self, counts: NDArray[Any]) -> dict[str, NDArray[np.float64]]:
+        """Each has the shape of `counts`."""
+        rules, seconds = self._spec.stage.venue.rulebook, counts["ms"] / 1000
+        covered = counts["progress"] * FINISH * distance(self.start, self.goal)
+        found = {
+            "win": counts["progress"] == 1,
+            "progress": counts["progress"],
+            "pace": covered / seconds / rules.physics.speed,
+            "health_left": np.minimum(counts["health"] / rules.health.normal, 1),
+            "damage_taken": counts["damage_taken"],
+            "deaths": counts["health"] == 0,
+            "wall_hits": counts["wall_hits"],
+            "seconds": seconds,
+            "offset": counts["offset"] / counts["decisions"],
+            "hugging": counts["hugging"] / counts["decisions"],
+            "turning": counts["turning"] * (180 / np.pi) / seconds,
+            "evasion": counts["evasion"] / np.maximum(counts["under_fire"], 1),
+        }
+        return {name: values.astype(np.float64) for name, values in found.items()}
+
+    def _ends(self) -> tuple[Vec, Vec]:
+        venue, scene = self._spec.stage.venue, Match(self._spec).world.scene
+        spawns = [venue.arena.spawns[index].position for index in range(min(len(venue.arena.spawns), 2))]
+        start, goal = spawns[0], spawns[-1]
+        eyes = (raised(end, venue.rulebook.physics.eye_height) for end in (start, goal))
+        if distance(start, goal) < _SHORTEST_WAY or not is_clear(scene, *eyes):
+            raise InputError(
+                f"{venue.level.name}: the runner starts at the first spawn point and the sentry stands at "
+                f"the second, so these must see each other, {_SHORTEST_WAY:g} units apart or more. Use the "
+                "map corridor or one like it. For any other map, evolve deathmatch-joint."
+            )
+        return start, goal
+
+    @contextlib.contextmanager
+    def _borrowed(self) -> Iterator[tuple[Match, Trials]]:
+        try:
+            kit = self._idle.pop()
+        except IndexError:
+            kit = self._new_kit()
+        yield kit
+        self._idle.append(kit)
+
+    def _new_kit(self) -> tuple[Match, Trials]:
+        match = Match(self._spec)
+        state, seats = words_of(match.state), as_numpy(match.state.seats).view(np.int64)
+        trials = Trials(start=self.start, goal=self.goal, weapon=self._weapon, period_ms=self._period_ms)
+        fill(trials, state=state, seats=seats, fresh_state=state.copy(), fresh_seats=seats.copy())
+        return match, trials
+
+
+def _weapon_named(stage: Stage, name: str) -> int:
+    weapons = stage.venue.rules.weapons
+    slow = [one for index, one in enumerate(weapons) if stage.venue.rulebook.weapons[index].speed > 0]
+    if name.lower() not in slow:
+        raise InputError(
+            f"The rules have no weapon '{name}' with missiles to dodge. {suggestion(name, slow)}"
+        )
+    return list(weapons).index(name.lower())
+
+
+@dataclass(frozen=True)
+class CorridorJudge:
+    corridor: Corridor
+    workers: Threads
+
+    statistics = tuple(CORRIDOR_STATISTICS)
+    repeatable = True
+    together = remembers = False
+
+    def judge(self, genomes: Sequence[Dodger], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
+        rows = self.workers.map(lambda dodger: self.corridor.counts(dodger, seeds), genomes)
+        return self.corridor.statistics(np.stack(list(rows)))

@@ -1,0 +1,16 @@
+"""Networks whose behaviour is plain."""
+
+import math
+
+from evoarena.bots.dodging import HEADING, MODELS
+from evoarena.networks import network_from_tables
+
+
+def network(model=2, **weights):
+    return network_from_tables(MODELS[model], HEADING, {"heading": weights}, str)
+
+
+def turning(degrees):
+    """The weight that makes a steady output of that angle to the right."""
+    output = (degrees / 180 + 1) / 2
+    return network(bias=math.log(output / (1 - output)) / 4.9)

@@ -1,0 +1,81 @@
+import math
+from dataclasses import replace
+
+import pytest
+from bots.dodgers import turning
+from pytest import approx
+from sandbox import EAST, HALL, WEST, Sandbox, cell, spec_of, stage_of, tree_bot
+
+from evoarena.bots.bot import BUILT_IN, Bot
+from evoarena.bots.dodging.models import Sense
+from evoarena.compiled.vectors import Vec
+from evoarena.match.playing import play_match
+
+RUNNER = tree_bot("goTo(nearestWeapon(), 1)")
+ARMED_HALL = "\n".join(["S" + "." * 38 + "S", *["." * 40] * 2, "." * 38 + "R.", *["." * 40] * 3])
+
+
+def under_fire(dodger, aside=0, place=ARMED_HALL, ticks=8):
+    """A rocket flies west at a bot that runs east, or passes `aside` to the north of it."""
+    bots = [replace(RUNNER, dodger=dodger), None]
+    box = Sandbox(place, (cell(4, 3), EAST), (cell(30, 6), WEST), bots=bots, settle=False)
+    box.arm("rocket_launcher", who=1)
+    box.advance(12)
+    box.body(1).position = gun = replace(box.body().position, x=2000) + Vec(0, aside, 0)
+    box.shoot(gun + Vec(-1000, 0, 40), who=1, wait=ticks)
+    return box
+
+
+def sensed(box):
+    return {sense.name.lower(): box.state.seats[0].steering.values[sense] for sense in Sense}
+
+
+@pytest.mark.parametrize("degrees", [-90, -30, 45, 150])
+def test_the_output_is_the_angle_to_the_right_of_the_path(degrees):
+    memory = under_fire(turning(degrees)).memory()
+    assert memory.is_dodging and memory.lane.ahead.x == approx(1)
+    assert -math.degrees(math.atan2(memory.dodge.y, memory.dodge.x)) == approx(degrees, abs=1e-5)
+
+
+def test_the_senses_say_where_the_missile_and_the_walls_are():
+    box = under_fire(turning(0), aside=50)
+    senses, threat = sensed(box), box.percept(0).threat
+    assert 0.5 < threat.seconds_left < 2 and senses["impact_time"] == min(threat.seconds_left, 1)
+    assert senses["missile_offset"] == approx(math.atan(50 / 100) * 2 / math.pi, abs=0.02)  # south is right
+    assert senses["missile_angle"] == approx(0.5, abs=0.01)
+    assert senses["left_ray"] == approx(
+        math.atan((448 - box.body().position.y) * math.sqrt(2) / 200) * 2 / math.pi, abs=0.01
+    )
+    assert senses["escape_right"] > 0.5 and senses["escape_ahead"] == approx(0, abs=0.02)
+    assert sensed(under_fire(turning(0), aside=-50))["missile_offset"] < -0.25
+
+
+def test_the_sidestep_saves_a_runner_who_then_goes_on_its_way():
+    assert under_fire(None, ticks=40).damage_to(0) == [100]
+    box = under_fire("sidestep", ticks=160)
+    assert box.damage_to(0) == [] and not box.memory().is_dodging
+    assert box.result().tallies[0]["pickups"].sum() == 1
+
+
+def test_a_dodger_does_not_run_into_lava():
+    rows = ARMED_HALL.splitlines()
+    lava = "\n".join([*rows[:-2], "!" * 40, "!" * 40])
+    box = under_fire(turning(90), place=lava, aside=30, ticks=0)
+    trail = box.track(40, lambda body: body.position)
+    assert min(one.y for one in trail) < trail[0].y - 40 and min(one.z for one in trail) > 0
+
+
+def test_without_missiles_a_dodger_changes_nothing():
+    bots = [Bot("hunter", "hunter"), tree_bot("attackPlayer(nearestEnemy(), 1)")]
+    dodging = [replace(bot, dodger=turning(170)) for bot in bots]
+    plain, other = (play_match(spec_of(stage_of(HALL), pair, seconds=30)) for pair in (bots, dodging))
+    assert plain.digest == other.digest and plain.tallies["frags"].sum() > 0
+
+
+@pytest.mark.parametrize("brain", BUILT_IN)
+def test_it_steers_every_brain(brain):
+    def digest(dodger):
+        bots = [Bot(brain, BUILT_IN[brain], dodger=dodger), Bot("native", BUILT_IN["native"])]
+        return play_match(spec_of(stage_of(ARMED_HALL), bots, seconds=180)).digest
+
+    assert len({digest(None), digest("sidestep"), digest(turning(120))}) == 3
