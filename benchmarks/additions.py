@@ -1,4 +1,4 @@
-"""What each addition to the thesis's genetic programming is worth, at a tenth of its 38,000 matches."""
+"""What each addition to the thesis's genetic programming is worth, at a tenth of its matches."""
 
 from pathlib import Path
 
@@ -6,7 +6,12 @@ from tables import difference, estimate, heading, parser_for, row, runs_of, scor
 
 SHORT = {"strafe": True, "candidates": 8, "matches": 8, "test_matches": 200}
 CTF = SHORT | {"generations": 20, "yardsticks": []}
-DEATHMATCH = SHORT | {"generations": 25, "map": "openarena:oa_dm1", "rules": "openarena"}
+DEATHMATCH = SHORT | {
+    "generations": 400,
+    "training_matches": 1200,
+    "map": "openarena:oa_dm1",
+    "rules": "openarena",
+}
 UNSEEN = ["openarena:oa_dm3", "openarena:aggressor"]
 
 ADDITIONS = {
@@ -35,11 +40,15 @@ def table(options, preset, plain, additions):
 
 
 def ctf(options):
-    crowd = {"population": 100, "generations": 38}
     opponents = {
-        "`sample` of 2, among 100 trees": crowd | {"sample": 2},
+        "`sample` of 2, among 100 trees": {"population": 100, "generations": 38, "sample": 2},
         "`hall_of_fame` of 3": {"hall_of_fame": 3, "generations": 15},
-        "100 trees against `flag-runner`": crowd | {"coevolution.coevolve": False},
+        "100 trees against `flag-runner`": {
+            "population": 100,
+            "generations": 400,
+            "training_matches": 3800,
+            "coevolve": False,
+        },
     }
     table(
         options, "kadlec-ctf", CTF, opponents | ADDITIONS | {"`start_from`": {"start_from": ["flag-runner"]}}

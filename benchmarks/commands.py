@@ -12,10 +12,14 @@ COMMANDS = [
     ("The first run on oa_dm1", "evolve deathmatch --map openarena:oa_dm1"),
     ("The thesis's experiment", "evolve kadlec-deathmatch"),
     ("As many matches, none shared", "play hunter hunter --map training --no-strafe --matches 12000"),
+    ("The `ctf` preset", "evolve ctf"),
+    ("The thesis's capture the flag", "evolve kadlec-ctf"),
     ("The `team` preset", "evolve team"),
     ("Mora's experiment", "evolve mora-cr-team"),
     ("As one endless match", "evolve mora-cr-team --set endless=true"),
     ("With teams of four", "evolve mora-cr-team --set team_size=4"),
+    ("The first dodger, with compiling", "evolve dodge"),
+    ("The thesis's dodging", "evolve kadlec-dodge-1"),
     ("A warm start", "play hunter hunter --map openarena:oa_dm1 --seconds 1"),
 ]
 

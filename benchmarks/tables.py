@@ -36,6 +36,10 @@ def scores(runs):
     return [run.strength.score for run in runs]
 
 
+def means(runs, statistic):
+    return [run.statistics[statistic] for run in runs]
+
+
 def row(*cells):
     print(f"| {' | '.join(map(str, cells))} |", flush=True)
 

@@ -1,7 +1,7 @@
 """Capture the flag: `native`, the `ctf` preset alone and in a team; and styles, and maps never trained on."""
 
 import numpy as np
-from tables import difference, estimate, heading, parser_for, row, runs_of, score_text, scores
+from tables import difference, estimate, heading, means, parser_for, row, runs_of, score_text, scores
 
 import evoarena
 from evoarena.api.experiment import load_experiment
@@ -14,10 +14,6 @@ UNSEEN_MAPS = ["openarena:oa_dm3", "openarena:oa_dm4", "openarena:aggressor", "o
 
 def beating(strengths):
     return f"{sum(one.low > 0.5 for one in strengths)} of {len(strengths)}"
-
-
-def means(runs, statistic):
-    return [run.statistics[statistic] for run in runs]
 
 
 def native(options):
@@ -72,7 +68,13 @@ def styles(options):
         plain, styled = runs_of(options, preset, **short), runs_of(options, preset, fitness=fitness, **short)
         for name in (*statistics, "win"):
             before, after = means(plain, name), means(styled, name)
-            row(f"`{style}`", f"`{name}`", estimate(before, 2), estimate(after, 2), difference(after, before, 2))
+            row(
+                f"`{style}`",
+                f"`{name}`",
+                estimate(before, 2),
+                estimate(after, 2),
+                difference(after, before, 2),
+            )
 
 
 def main() -> None:

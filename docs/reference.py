@@ -7,9 +7,11 @@ from pathlib import Path
 
 from evoarena.api.experiment import load_experiment, presets
 from evoarena.api.kinds import KINDS
+from evoarena.bots.dodging.models import MEANINGS, MODELS
 from evoarena.bots.native import PARAMETERS
 from evoarena.bots.tree.definition import DEFINITIONS
-from evoarena.common.settings import Settings, choices_of
+from evoarena.common.settings import Settings, choices_of, dotted_keys
+from evoarena.judges import CORRIDOR_STATISTICS
 from evoarena.match.statistics import STATISTICS
 from evoarena.trees import ADD, COMPLEMENT, MULTIPLY
 
@@ -37,6 +39,16 @@ def _parameters() -> Iterator[list[str]]:
         yield [f"`{name}`", f"{one.default:g}", f"{one.low:g} to {one.high:g}", one.unit, one.meaning]
 
 
+def _senses() -> Iterator[list[str]]:
+    for sense, meaning in MEANINGS.items():
+        name = sense.name.lower()
+        yield [f"`{name}`", ", ".join(str(model) for model in MODELS if name in MODELS[model]), meaning]
+
+
+def _statistics(meanings: dict[str, str]) -> str:
+    return _table(["Statistic", "Meaning"], ([f"`{name}`", meaning] for name, meaning in meanings.items()))
+
+
 def _keys(tables: list[Settings], prefix: str = "") -> Iterator[list[str]]:
     for key, field in type(tables[0]).model_fields.items():
         values = [getattr(table, key) for table in tables]
@@ -49,11 +61,13 @@ def _keys(tables: list[Settings], prefix: str = "") -> Iterator[list[str]]:
 
 
 def _keys_of(brain: str) -> str:
-    """With a column for each of the brain's presets, its own first."""
+    """With a column for each of the brain's presets, its own first. Joint ones have the trees' keys too."""
+    inherited = dotted_keys(KINDS["tree"]) if brain == "joint" else []
     names = sorted(presets(), key=lambda name: name != KINDS[brain].preset)
     loaded = {name: load_experiment(name, {}).settings for name in names}
     shown: dict[str, Settings] = {name: one for name, one in loaded.items() if one.brain == brain}
-    return _table(["Key", "Meaning", *(f"`{name}`" for name in shown)], _keys(list(shown.values())))
+    rows = (row for row in _keys(list(shown.values())) if row[0].strip("`") not in inherited)
+    return _table(["Key", "Meaning", *(f"`{name.replace('kadlec-dodge', '')}`" for name in shown)], rows)
 
 
 def refreshed(page: str) -> str:
@@ -61,7 +75,9 @@ def refreshed(page: str) -> str:
         "functions": _table(["Function", "Gives", "Group", "Meaning"], _functions()),
         **{f"{brain}_keys": _keys_of(brain) for brain in KINDS},
         "parameters": _table(["Parameter", "Default", "Range", "Unit", "Meaning"], _parameters()),
-        "statistics": _table(["Statistic", "Meaning"], ([f"`{k}`", v] for k, v in STATISTICS.items())),
+        "statistics": _statistics(STATISTICS),
+        "corridor_statistics": _statistics(CORRIDOR_STATISTICS),
+        "senses": _table(["Input", "Models", "Meaning"], _senses()),
     }
     marked = r"(<!-- written by reference.py: (\w+) -->\n)(?:\|.*\n)*"
     return re.sub(marked, lambda found: found[1] + tables[found[2]], page)

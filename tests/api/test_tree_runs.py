@@ -166,3 +166,11 @@ def test_a_style_s_file_rewards_its_trait_more_than_the_preset_does(style, stati
     counts = {name: np.array([[float(name == statistic)]]) for name in styled.settings.statistics}
     assert sign * (styled.plan.fitness(counts) - plain.plan.fitness(counts)) > 0
     assert styled.settings.match == plain.settings.match
+
+
+def test_a_budget_of_matches_ends_the_search_in_the_generation_that_spends_it_also_after_resuming():
+    changes = CTF | {"generations": 99, "training_matches": 50}  # a round robin of six has 15
+    with pytest.raises(Interrupted):
+        evoarena.evolve("kadlec-ctf", out="cut", changes=changes, progress=interrupt_after_two)
+    run = evoarena.resume("cut")
+    assert (run.generations, run.training_matches, run.stopped_by) == (4, 60, "training_matches")

@@ -11,7 +11,13 @@ from evoarena.engine.rulebook import Mode
 from evoarena.maps import bundled_maps, load_level
 
 _HEADING = ["# An evoarena experiment. Run it with: evoarena evolve THIS_FILE", ""]
-_EXAMPLES = {"rules": "openarena", "minutes": 10, "target_fitness": 5, "stagnation": 20}
+_EXAMPLES = {
+    "rules": "openarena",
+    "minutes": 10,
+    "training_matches": 5000,
+    "target_fitness": 5,
+    "stagnation": 20,
+}
 _SWEEP = [
     "# To compare settings, list their values. Each combination is run with each seed.",
     "# [sweep]",

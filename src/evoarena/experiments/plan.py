@@ -1,6 +1,8 @@
 """What a run is to do, apart from its optimiser and its judge."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from pydantic import Field
 
@@ -34,3 +36,4 @@ class Plan:
     objectives: tuple[Formula, ...] = ()  # if any, the optimiser is told these in place of the fitness
     pruning_matches: int = 0  # in which a cut from a finalist must change nothing
     yardstick_matches: int = 1  # of each generation's best, before each yardstick
+    matches_for: Callable[[Sequence[Any]], int] = len  # a generation, from its canonical plain data

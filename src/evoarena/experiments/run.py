@@ -69,6 +69,8 @@ class _Run(Generic[Genome]):
         self._tally = Tally()
         for summary in store.summaries():
             self._tally.add(summary)
+        for generation in store.generations() if plan.stop.training_matches else ():
+            self._count_matches(generation)
 
     def head_for(self, total: int | None) -> None:
         """Settle the total of generations. A search that has ended reopens only if it would now go on."""
@@ -194,6 +196,7 @@ class _Run(Generic[Genome]):
         )
         self._store.add_generation(generation, self._optimiser.state())
         self._tally.add(summary)
+        self._count_matches(generation)
         self._honour(generation)
         self._report("search", entrants, trials, yardsticks)
 
@@ -206,6 +209,10 @@ class _Run(Generic[Genome]):
         return {
             name: trials.mean_statistics(0) | {"fitness": trials.fitness[0]} for name, trials in held.items()
         }
+
+    def _count_matches(self, generation: Generation) -> None:
+        if self._plan.stop.training_matches:
+            self._tally.matches += self._plan.matches_for(generation.canonical)
 
     def _honour(self, generation: Generation) -> None:
         if self._judges.honour:

@@ -13,7 +13,7 @@ from evoarena.store import Summary
 
 MAX_GENERATIONS = 1_000_000
 
-StopRule = Literal["target_fitness", "stagnation", "minutes", "generations"]
+StopRule = Literal["target_fitness", "stagnation", "minutes", "training_matches", "generations"]
 
 
 class StopSettings(Settings):
@@ -22,6 +22,9 @@ class StopSettings(Settings):
     )
     minutes: float | None = Field(
         default=None, gt=0, le=1e6, description="Stop once the generations have taken this long in all."
+    )
+    training_matches: int | None = Field(
+        default=None, ge=1, description="Stop once this many matches are played; twins share theirs."
     )
     target_fitness: float | None = Field(
         default=None, description="Stop once a generation's best fitness is at least this."
@@ -40,6 +43,7 @@ class Tally:
 
     generations: int = 0
     seconds: float = 0.0
+    matches: int = 0  # counted only where a rule needs them
     best_fitness: float = -math.inf
     since_best: int = 0
     digest: str = ""
@@ -59,6 +63,8 @@ class Tally:
             return "stagnation"
         if stop.minutes is not None and self.seconds >= 60 * stop.minutes:
             return "minutes"
+        if stop.training_matches is not None and self.matches >= stop.training_matches:
+            return "training_matches"
         return "generations" if self.generations >= total else None
 
 

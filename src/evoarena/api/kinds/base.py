@@ -42,7 +42,7 @@ class Experiment(Settings):
     def plan(self, where: Mapping[str, str]) -> Plan:
         """`where` says for each key where it was set, for the errors in its formulas."""
         fitness = Formula(self.fitness, self.statistics, where["fitness"])
-        return Plan(self.seed, self.trials, fitness, self.stop, self.champion)
+        return Plan(self.seed, self.trials, fitness, self.stop, self.champion, matches_for=self.matches_for)
 
     def map_names(self) -> dict[str, list[str]]:
         """By the key that gives them."""

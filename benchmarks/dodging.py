@@ -1,0 +1,119 @@
+"""The thesis's dodging runs and findings, the `dodge` preset, and dodgers in whole matches."""
+
+from pathlib import Path
+
+import numpy as np
+from tables import difference, estimate, heading, means, parser_for, row, runs_of, scores
+
+import evoarena
+from evoarena.networks.running import outputs_of
+
+THESIS = [f"kadlec-dodge-{number}" for number in range(1, 6)]
+ROCKETEER = str(Path(__file__).with_name("rocketeer.bot").absolute())
+TREE = str(Path(__file__).with_name("kadlec.bot").absolute())
+REAL_MAP = "openarena:oa_dm1"
+
+# In the middle of the corridor, half a second before a rocket passes.
+MIDWAY = {"bias": 1, "impact_time": 0.5, "goal_distance": 0.6, "path_offset": 0, "front_ray": 0.87}
+MIDWAY |= {"left_ray": 0.47, "right_ray": 0.47}
+
+
+def corridor(options):
+    groups = {f"`{preset}`": runs_of(options, preset) for preset in [*THESIS, "dodge"]}
+    groups["Random search, as `dodge`"] = runs_of(options, "dodge", method="random")
+    heading("", "Reaches the goal", "Damage", "Best run", "Hidden neurons")
+    for name in ("straight", "sidestep"):
+        found = [run.baselines[name] for run in groups["`dodge`"]]
+        row(
+            name, estimate([one["win"] for one in found]), estimate([one["damage_taken"] for one in found], 1)
+        )
+    for title, runs in groups.items():
+        best = min(runs, key=lambda run: run.statistics["damage_taken"] - 100 * run.strength.score)
+        hidden = np.median([run.champion.dodger.hidden for run in runs])
+        cells = estimate(scores(runs)), estimate(means(runs, "damage_taken"), 1)
+        row(title, *cells, f"{best.strength.score:.2f}, {best.statistics['damage_taken']:.0f}", f"{hidden:g}")
+
+
+def swerve(network):
+    """Degrees by which it heads farther right when 50 units right of the trajectory than when as far left."""
+    cases = [[(MIDWAY | {"missile_offset": side})[name] for name in network.inputs] for side in (0.3, -0.3)]
+    right, left = outputs_of(network, cases)[:, 0]
+    return 360 * (right - left)
+
+
+def findings(options):
+    heading("", "`hugging`", "Size of `offset`", "`evasion`", "Swerve", "`turning`", "`wall_hits`")
+    for preset in THESIS:
+        runs = runs_of(options, preset)
+        swerves = "" if preset == THESIS[0] else estimate([swerve(run.champion.dodger) for run in runs], 0)
+        cells = estimate(means(runs, "hugging"), 2), estimate(np.abs(means(runs, "offset")).tolist(), 0)
+        cells += estimate(means(runs, "evasion"), 2), swerves, estimate(means(runs, "turning"), 0)
+        row(f"`{preset}`", *cells, estimate(means(runs, "wall_hits"), 1))
+    plain, smooth = (
+        means([run for preset in pair for run in runs_of(options, preset)], "turning")
+        for pair in (THESIS[1:3], THESIS[3:])
+    )
+    print(f"\n`turning` with the smooth fitness, less that with the plain: {difference(smooth, plain, 0)}")
+
+
+def personality(options):
+    cautious = runs_of(options, "dodge", fitness="4 * progress + pace + 4 * health_left * progress")
+    rushing = runs_of(options, "dodge", fitness="4 * progress + 4 * pace + health_left * progress / 4")
+    heading("", "Cautious", "Rushing", "Difference")
+    for name, digits in (("pace", 2), ("damage_taken", 1), ("win", 2)):
+        one, other = means(cautious, name), means(rushing, name)
+        row(f"`{name}`", estimate(one, digits), estimate(other, digits), difference(one, other, digits))
+
+
+def against(opponent, bots, **options):
+    """Each on seeds of its own."""
+    return [
+        evoarena.compare(bot, opponent, seed=1000 + number, matches=400, **options).score
+        for number, bot in enumerate(bots)
+    ]
+
+
+def anywhere(options):
+    given = {"map": REAL_MAP, "opponent": ROCKETEER, "start_from": [TREE], "tree_turns": 0}
+    dodgers = {
+        "None": ["none"] * options.runs,
+        "`sidestep`": ["sidestep"] * options.runs,
+        "From the corridor": [run.folder for run in runs_of(options, "dodge")],
+        "Evolved for this tree": [
+            run.folder
+            for run in runs_of(options, "deathmatch-joint", **given, generations=15, pruning_matches=0)
+        ],
+    }
+    found = {
+        title: against(ROCKETEER, [f"{TREE}+{one}" for one in names], map=REAL_MAP)
+        for title, names in dodgers.items()
+    }
+    heading("Dodger", "Score", "Gain")
+    for title, shares in found.items():
+        row(title, estimate(shares), "" if title == "None" else difference(shares, found["None"]))
+
+
+def joust(options):
+    """Would the thesis's bots have beaten `native` if they could dodge?"""
+    joint, alone = runs_of(options, "ctf-joint"), runs_of(options, "ctf", opponent="native", yardsticks=[])
+    bots = {
+        "`ctf-joint`": [run.folder for run in joint],
+        "The same trees without their dodgers": [f"{run.folder}+none" for run in joint],
+        "`ctf`, trained against `native`": [run.folder for run in alone],
+        "`flag-runner`": ["flag-runner"] * options.runs,
+        "`flag-runner` with those dodgers": [f"flag-runner+{run.folder}" for run in joint],
+    }
+    heading("", "Score against `native`")
+    for title, names in bots.items():
+        row(title, estimate(against("native", names, map="joust", mode="ctf", seconds=120)))
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (corridor, findings, personality, anywhere, joust)}
+    options = parser_for(__doc__, parts, "dodging").parse_args()
+    for name in options.parts:
+        parts[name](options)
+
+
+if __name__ == "__main__":
+    main()
