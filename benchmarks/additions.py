@@ -13,11 +13,13 @@ DEATHMATCH = SHORT | {
     "rules": "openarena",
 }
 UNSEEN = ["openarena:oa_dm3", "openarena:aggressor"]
+OPERATORS = ["swap", "cross", "nudge", "branch"]
 
 ADDITIONS = {
     "Random search": {"method": "random"},
     "`species`": {"species": True},
-    **{f"`{name}`": {"operators": [name]} for name in ("swap", "cross", "nudge", "branch")},
+    **{f"`{name}`": {"operators": [name]} for name in OPERATORS},
+    "All four operators": {"operators": OPERATORS},
     "`spare_dead_code`": {"spare_dead_code": True},
     "`leave_out` `time` and `sin`": {"leave_out": ["time", "sin"]},
     "`tactics`": {"functions": ["basic", "flags", "tactics"]},

@@ -31,7 +31,7 @@ _SWEEP = [
 STYLES = {
     "cautious": "- 4 * deaths - damage_taken / 100",
     "aggressive": "+ 2 * frags + damage_dealt / 50",
-    "defender": "- 15 * captures_against + guarding_seconds / 2",
+    "defender": "- 2 * captures_against + guarding_seconds / 15",
 }
 
 

@@ -36,6 +36,7 @@ from evoarena.rules import Rules
 _LIQUIDS = Contents.WATER | Contents.SLIME | Contents.LAVA
 _MODEL_GROWTH = Vec(2.0, 2.0, 2.0)  # the game measures an entity 1 u larger each way
 _RAY_CELL, _BOX_CELL = 64.0, 32.0  # u
+_FEW_SHAPES, _WIDE_RAY_CELL = 12, 2048.0  # among so few, a ray is quicker to try them all than to walk cells
 _VOID_DEPTH = 256.0  # u below the lowest shape
 _SPAWN_DROP, _TELEPORT_DROP = 9.0, 1.0  # u above the marked place
 _TRIGGERS = {
@@ -138,7 +139,8 @@ class _Builder:
         fill(self.arena, sides=sides, shapes=shapes)
         largest_box = highest(half_size(self.rulebook.physics), ITEM_HALF_SIZE)
         half_a_move = max(self.rules.movement.speed * TICK, self.rules.movement.step_height) / 2 + 1
-        fill_grid(self.arena.for_rays, shapes, contents & STOPS_SHOTS != 0, ZERO, _RAY_CELL)
+        ray_cell = _WIDE_RAY_CELL if len(shapes) <= _FEW_SHAPES else _RAY_CELL
+        fill_grid(self.arena.for_rays, shapes, contents & STOPS_SHOTS != 0, ZERO, ray_cell)
         fill_grid(
             self.arena.for_boxes, shapes, contents & STOPS_PLAYERS != 0, largest_box, _BOX_CELL, half_a_move
         )

@@ -141,7 +141,8 @@ def _run_trial(match: MatchState, trials: Trials, count: Count) -> None:
             _decide(world, runner, trials, count)
             _take_aim(world, sentry, runner.memory.lane.ahead, trials.weapon, world.time >= next_shot)
         world.players[RUNNER].command = drive(runner, world.time)
-        world.players[SENTRY].command = drive(sentry, world.time)
+        if sentry.memory.intent.fire or world.players[SENTRY].command.fire:  # it turns fast enough to rest
+            world.players[SENTRY].command = drive(sentry, world.time)
         play_tick(world)
         _note_tick(world, trials, count)
     count.ms, count.damage_taken = world.time, world.tallies[RUNNER].damage_taken
