@@ -26,9 +26,11 @@ def runs_of(options, preset, **changes):
     name = re.sub(r"[^\w.-]+", "_", "-".join([preset, *(f"{key}-{value}" for key, value in changes.items())]))
     folder = options.out / f"{name[:80]}-{content_key(name, str(options.runs))[:8]}"
     if (folder / FILE_NAME).exists():
-        done = evoarena.resume_sweep(folder)
+        done = evoarena.resume_sweep(folder, report=False)
     else:
-        done = evoarena.sweep(preset, out=folder, changes=changes | {"sweep.seeds": options.runs})
+        done = evoarena.sweep(
+            preset, out=folder, changes=changes | {"sweep.seeds": options.runs}, report=False
+        )
     return done.combinations[0].runs
 
 

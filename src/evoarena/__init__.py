@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from evoarena.api.matches import compare, play
     from evoarena.api.places import check_map
     from evoarena.api.ranking import rank
+    from evoarena.api.reporting import report
     from evoarena.api.sweeping import resume_sweep, sweep
     from evoarena.common.errors import InputError
 
@@ -20,6 +21,7 @@ __all__ = [
     "load_bot",
     "play",
     "rank",
+    "report",
     "resume",
     "resume_sweep",
     "sweep",
@@ -34,6 +36,7 @@ _HOMES = {
     "load_bot": "api.bots",
     "play": "api.matches",
     "rank": "api.ranking",
+    "report": "api.reporting",
     "resume": "api.evolving",
     "resume_sweep": "api.sweeping",
     "sweep": "api.sweeping",

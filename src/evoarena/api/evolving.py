@@ -5,10 +5,12 @@ import itertools
 import logging
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from evoarena import experiments
+from evoarena.api import reporting
 from evoarena.api.experiment import read_experiment
 from evoarena.api.files import write_results
 from evoarena.api.grid import asks_for_sweep
@@ -38,6 +40,7 @@ def evolve(
     out: str | Path | None = None,
     changes: Mapping[str, Any] | None = None,
     workers: int | None = None,
+    report: bool = True,
     progress: Watcher | None = None,
 ) -> Run:
     """Run a preset or an experiment file. `changes` sets keys, as in {"map": "training", "seed": 2}."""
@@ -55,7 +58,8 @@ def evolve(
         inputs.check()
         folder = unused_folder(f"{file.path.stem}-{inputs.map_name}") if out is None else Path(out)
         with RunStore.create(folder, inputs.attachments()) as store, resumable(folder):
-            return carry_on(store, inputs, threads, None, progress)
+            run = carry_on(store, inputs, threads, None, progress)
+            return replace(run, report=page_on(folder, report))
 
 
 def resume(
@@ -63,11 +67,17 @@ def resume(
     *,
     generations: int | None = None,
     workers: int | None = None,
+    report: bool = True,
     progress: Watcher | None = None,
 ) -> Run:
     """Take a run to its end, or on to a total of `generations`."""
     with Threads(workers) as threads, RunStore.open(Path(run), write=True) as store, resumable(store.folder):
-        return carry_on(store, Inputs.kept_in(store), threads, generations, progress)
+        done = carry_on(store, Inputs.kept_in(store), threads, generations, progress)
+        return replace(done, report=page_on(store.folder, report))
+
+
+def page_on(folder: Path, is_wanted: bool) -> Path | None:
+    return reporting.report(folder).report if is_wanted else None
 
 
 @contextlib.contextmanager

@@ -41,9 +41,13 @@ def measures_of(finalist: Finalist) -> list[object]:
 
 
 def write_csv(path: Path, heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    write_file(path, csv_text(heading, rows))
+
+
+def csv_text(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows([_cell(value) for value in row] for row in [heading, *rows])
-    write_file(path, text.getvalue())
+    return text.getvalue()
 
 
 def write_file(path: Path, text: str) -> None:

@@ -11,6 +11,7 @@ from evoarena.api.bots import load_bot
 from evoarena.api.diaries import StateChange, state_changes
 from evoarena.api.kinds import MAX_SEED
 from evoarena.api.places import DEFAULT_MAP, load_place, mode_named
+from evoarena.api.replays import check_replay_length, page_path, write_replay
 from evoarena.bots.bot import Bot
 from evoarena.bots.skill import Skill
 from evoarena.common.errors import InputError
@@ -55,6 +56,7 @@ class Played:
     kills_by_weapon: dict[str, int]
     pickups: dict[str, int]
     state_changes: list[StateChange]  # of native bots in the first match, if asked for
+    replay: str | None  # the page, likewise
 
 
 @dataclass(frozen=True)
@@ -82,12 +84,18 @@ def play(
     seed: int = 1,
     strafe: bool = True,
     why: bool = False,
+    replay: str | Path | None = None,
     workers: int | None = None,
 ) -> Played:
-    """In team mode, the bots are cut in order into `teams` equal teams, two by default."""
+    """In team mode, the bots are cut in order into `teams` equal teams, two by default.
+
+    `replay` is the page to write of the first match.
+    """
     check_range("the number of bots", len(bots), 1, MAX_PLAYERS)
     seeds, chosen_mode = _seeds(seed, matches, seconds), mode_named(mode)
     team_size = _team_size(len(bots), chosen_mode, teams)
+    if page := None if replay is None else page_path(replay):
+        check_replay_length(seconds)
     level, chosen_rules = load_place(map, rules)
     players = [_bot(bot, chosen_rules) for bot in bots]
     entrants = _line_up(players, team_size)
@@ -100,6 +108,8 @@ def play(
             totals.view("i8")[:] += result.tallies.view("i8")
             digest.update(result.digest)
             game_seconds, cpu_seconds = game_seconds + result.seconds, cpu_seconds + result.cpu_seconds
+    if page:
+        write_replay(page, first)
     causes = dict(enumerate(chosen_rules.weapons)) | {int(cause): cause.name.lower() for cause in Cause}
     kills, pickups = totals["kills"].sum(axis=0).tolist(), totals["pickups"].sum(axis=0).tolist()
     return Played(
@@ -111,6 +121,7 @@ def play(
         kills_by_weapon={name: kills[index] for index, name in causes.items() if kills[index]},
         pickups={name: count for name, count in zip(chosen_rules.items, pickups, strict=False) if count},
         state_changes=state_changes(first) if why else [],
+        replay=str(page) if page else None,
     )
 
 

@@ -61,6 +61,7 @@ class Run:
     yardstick_history: dict[str, list[float]]  # the score of each generation's best against each
     baselines: dict[str, dict[str, float]]  # the mean statistics of fixed bots in the champion's test
     digest: str
+    report: Path | None = None  # its page, if one was asked for
 
     @property
     def champion(self) -> Bot:

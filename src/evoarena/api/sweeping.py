@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from evoarena.api.evolving import Watcher, carry_on, resumable, unused_folder
+from evoarena.api.evolving import Watcher, carry_on, page_on, resumable, unused_folder
 from evoarena.api.experiment import LoadedExperiment, read_experiment
 from evoarena.api.grid import Grid, grid_of, values_text
 from evoarena.api.inputs import Inputs
@@ -33,6 +33,7 @@ class Sweep:
     seeds: list[int]
     combinations: list[Combination]
     digest: str
+    report: Path | None  # its page, if one was asked for
 
 
 def sweep(
@@ -41,6 +42,7 @@ def sweep(
     out: str | Path | None = None,
     changes: Mapping[str, Any] | None = None,
     workers: int | None = None,
+    report: bool = True,
     progress: Watcher | None = None,
 ) -> Sweep:
     """Run an experiment's `[sweep]`, which `changes` such as {"sweep.mutation": [0.1, 0.5]} add to."""
@@ -52,7 +54,7 @@ def sweep(
         attachments = _attachments(grid)
         folder = unused_folder(f"{file.path.stem}-sweep") if out is None else Path(out)
         with RunStore.create(folder, attachments) as store, resumable(folder):
-            return _run_all(store, threads, progress)
+            return _run_all(store, threads, report, progress)
 
 
 def resume_sweep(
@@ -60,6 +62,7 @@ def resume_sweep(
     *,
     generations: int | None = None,
     workers: int | None = None,
+    report: bool = True,
     progress: Watcher | None = None,
 ) -> Sweep:
     """Finish a sweep, or take all its runs on to a total of `generations`."""
@@ -74,7 +77,7 @@ def resume_sweep(
             check_total(store.folder, generations, max(_generations_done(store.folder), default=0))
             store.open_search(generations, None)
         with resumable(store.folder):
-            return _run_all(store, threads, progress)
+            return _run_all(store, threads, report, progress)
 
 
 def is_sweep(folder: Path) -> bool:
@@ -112,7 +115,7 @@ def _generations_done(folder: Path) -> Iterator[int]:
             yield store.generations_done()
 
 
-def _run_all(store: RunStore, threads: Threads, progress: Watcher | None) -> Sweep:
+def _run_all(store: RunStore, threads: Threads, report: bool, progress: Watcher | None) -> Sweep:
     """Seed by seed, so that the tables of a sweep that is cut short cover every combination alike."""
     plan = json.loads(store.attachment(SWEEP))
     seeds, cells = plan["seeds"], plan["combinations"]
@@ -132,7 +135,7 @@ def _run_all(store: RunStore, threads: Threads, progress: Watcher | None) -> Swe
         ]
         write_tables(store.folder, seeds, combinations)
     digest = hashlib.sha256(" ".join(run.digest for row in runs for run in row).encode()).hexdigest()
-    return Sweep(store.folder, seeds, combinations, digest)
+    return Sweep(store.folder, seeds, combinations, digest, page_on(store.folder, report))
 
 
 def _finished(store: RunStore, total: int | None, threads: Threads, progress: Watcher | None) -> Run:

@@ -21,6 +21,7 @@ app = typer.Typer(
 for command in (
     runs.evolve,
     runs.resume,
+    runs.report,
     runs.init,
     matches.play,
     matches.compare,

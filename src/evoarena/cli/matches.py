@@ -7,7 +7,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from evoarena.cli import options
-from evoarena.cli.output import answer, say, score_text, table
+from evoarena.cli.output import answer, say, table
+from evoarena.common.wording import score_text
 
 
 def play(
@@ -23,6 +24,9 @@ def play(
     why: Annotated[
         bool, Option("--why", help="List the native bots' changes of state in the first match, with reasons.")
     ] = False,
+    replay: Annotated[
+        str | None, Option(metavar="FILE.html", help="Write the first match as a page to watch in 3D.")
+    ] = None,
     workers: options.Workers = None,
     as_json: options.Json = False,
 ) -> None:
@@ -40,6 +44,7 @@ def play(
         seed=seed,
         strafe=strafe,
         why=why,
+        replay=replay,
         workers=workers,
     )
     has_flags = mode.lower() == "ctf"
@@ -69,6 +74,7 @@ def play(
         _counts("Kills", played.kills_by_weapon),
         _counts("Pickups", played.pickups),
         f"{played.game_seconds:,.0f} game-seconds took {played.cpu_seconds:.2f} CPU-seconds.",
+        *([f"Replay: {played.replay}"] if played.replay else []),
     ]
     answer(as_json, asdict(played), "\n".join(lines))
 

@@ -3,17 +3,14 @@
 import functools
 import json
 import logging
-import os
-import shlex
-import subprocess
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 import typer
 
 from evoarena.common.errors import InputError
+from evoarena.common.wording import command_line
 
 FOUND_PROBLEMS, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -38,10 +35,6 @@ def answer(as_json: bool, data: dict[str, Any], text: str) -> None:
     print(json.dumps(data, indent=2) if as_json else printable(text))
 
 
-def score_text(score: float, low: float, high: float) -> str:
-    return f"score {score:.3f}, 95% interval {low:.3f} to {high:.3f}"
-
-
 def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """The first column to the left, the others to the right."""
     lines = [list(heading), *([str(cell) for cell in row] for row in rows)]
@@ -52,12 +45,6 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
         )
         for first, *rest in lines
     )
-
-
-def command_line(*words: str | Path) -> str:
-    """A command that the user can paste. A launcher may say how it is itself called."""
-    quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return f"{os.environ.get('EVOARENA_COMMAND', 'evoarena')} {quote([str(word) for word in words])}"
 
 
 def guarded(command: Callable[..., None]) -> Callable[..., None]:

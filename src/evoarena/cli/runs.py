@@ -1,4 +1,4 @@
-"""`evolve`, `resume` and `init`."""
+"""`evolve`, `resume`, `report` and `init`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from evoarena.cli import options
-from evoarena.cli.output import answer, command_line
+from evoarena.cli.output import answer
+from evoarena.common.wording import command_line
 
 _PRESETS = (
     "deathmatch, ctf, team, dodge, deathmatch-joint, ctf-joint; or the papers' kadlec-deathmatch, "
@@ -16,6 +17,7 @@ _Changes = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change any key of the experiment. Repeatable."),
 ]
+_Report = Annotated[bool, Option(help="End by writing report.html into the folder.")]
 _MapChange = Annotated[str | None, Option(help=options.MAP_HELP, show_default="the experiment's")]
 
 
@@ -29,6 +31,7 @@ def evolve(
     population: Annotated[int | None, Option(help="Genomes in each generation.")] = None,
     workers: options.Workers = None,
     changes: _Changes = None,
+    report: _Report = True,
     as_json: options.Json = False,
 ) -> None:
     """Evolve a bot or a team; or, with a sweep, one for each combination of settings."""
@@ -36,16 +39,18 @@ def evolve(
     from evoarena.api.changes import parse_change
     from evoarena.api.experiment import read_experiment
     from evoarena.api.grid import asks_for_sweep
+    from evoarena.cli.endings import print_ending
     from evoarena.cli.progress import watching
-    from evoarena.cli.reports import report
 
     flags = {"map": map, "rules": rules, "seed": seed, "generations": generations, "population": population}
     changed = dict(parse_change(change) for change in changes or [])
     changed |= {key: value for key, value in flags.items() if value is not None}
     start = sweeping.sweep if asks_for_sweep(read_experiment(experiment), changed) else evolving.evolve
     with watching() as progress:
-        finished = start(experiment, out=out, changes=changed, workers=workers, progress=progress)
-    report(finished, as_json)
+        finished = start(
+            experiment, out=out, changes=changed, workers=workers, report=report, progress=progress
+        )
+    print_ending(finished, as_json)
 
 
 def resume(
@@ -54,17 +59,34 @@ def resume(
         int | None, Option(metavar="TOTAL", help="A new total, counting those done.")
     ] = None,
     workers: options.Workers = None,
+    report: _Report = True,
     as_json: options.Json = False,
 ) -> None:
     """Go on with a run or a sweep that was stopped, or take a finished one further."""
     from evoarena.api import evolving, sweeping
+    from evoarena.cli.endings import print_ending
     from evoarena.cli.progress import watching
-    from evoarena.cli.reports import report
 
     go_on = sweeping.resume_sweep if sweeping.is_sweep(run) else evolving.resume
     with watching() as progress:
-        finished = go_on(run, generations=generations, workers=workers, progress=progress)
-    report(finished, as_json)
+        finished = go_on(run, generations=generations, workers=workers, report=report, progress=progress)
+    print_ending(finished, as_json)
+
+
+def report(
+    runs: Annotated[list[Path], Argument(help="Folders of runs or sweeps, finished or not.")],
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE.html", help="The page.", show_default="report.html, in a lone folder"),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a page on a run, or on several side by side, with its plots and history as files."""
+    from evoarena.api import reporting
+
+    made = reporting.report(runs, out=out)
+    data = {"report": str(made.report), "files": list(map(str, made.files))}
+    answer(as_json, data, f"Report: {made.report}\nPlots and history: {made.files[0].parent}")
 
 
 def init(

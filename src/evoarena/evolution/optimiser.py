@@ -1,9 +1,9 @@
 """What every optimiser offers, and where it gets its randomness."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,6 +52,18 @@ class Optimiser(Protocol[Genome]):
 
     def cuts(self, genome: Genome) -> Iterable[Genome]:
         """Plainer genomes to try in place of a champion. Cutting again and again must come to an end."""
+
+
+@runtime_checkable
+class Speciating(Protocol):
+    @property
+    def species_sizes(self) -> Mapping[int, int]:
+        """In the generation last told, by the species' number."""
+
+
+def species_in(optimiser: object) -> Mapping[int, int]:
+    """Empty for one that forms none."""
+    return optimiser.species_sizes if isinstance(optimiser, Speciating) else {}
 
 
 def check_scores(scores: Scores, genomes: int, objectives: int = 1) -> None:

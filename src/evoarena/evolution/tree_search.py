@@ -57,6 +57,7 @@ class _TreeSearch(ABC):
         self._check_that_a_tree_fits()
         self._generation = 1
         self._records: list[Record] = []  # of the trees that lead the population
+        self.species_sizes: dict[int, int] = {}
         self._population = self._random_trees(generator_for(seed, self._generation), start)
 
     def ask(self) -> Sequence[Node]:
@@ -154,6 +155,7 @@ class GeneticProgramming(_TreeSearch):
         elite, self._records = [trees[index] for index in best], [records[index] for index in best if records]
 
         select, species = functools.partial(self._select, rng=rng), self._species(trees, standings)
+        self.species_sizes = dict(enumerate(map(len, species)))
 
         def children(count: int) -> list[Node]:
             chosen = (

@@ -4,11 +4,11 @@ A score then says something about the half that varies, which it would not if bo
 """
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
-from evoarena.evolution.optimiser import Optimiser, Scores
+from evoarena.evolution.optimiser import Optimiser, Scores, species_in
 from evoarena.evolution.selection import Standings
 
 First = TypeVar("First")
@@ -36,6 +36,7 @@ class TakingTurns(Generic[First, Second]):
         self._best = Pair(first.ask()[0], partner)
         self.learns = (first.learns and turns[0] > 0) or (second.learns and turns[1] > 0)
         self.parsimony = first.parsimony
+        self.species_sizes: Mapping[int, int] = {}
 
     def ask(self) -> Sequence[Pair[First, Second]]:
         if self._is_firsts_turn:
@@ -47,6 +48,7 @@ class TakingTurns(Generic[First, Second]):
             self._best = replace(self._best, first=_best_after(self._first, scores))
         else:
             self._best = replace(self._best, second=_best_after(self._second, scores))
+        self.species_sizes = species_in(self._first if self._is_firsts_turn else self._second)
         self._done += 1
 
     def state(self) -> Any:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic
 
 from evoarena.common.errors import InputError
-from evoarena.evolution.optimiser import Genome, Optimiser
+from evoarena.evolution.optimiser import Genome, Optimiser, species_in
 from evoarena.evolution.populations import side_of
 from evoarena.experiments.choosing import Contender, best_first, last_standing, pareto_front, rounds_for
 from evoarena.experiments.judge import Judge, Judges
@@ -191,8 +191,9 @@ class _Run(Generic[Genome]):
         summary = Summary(
             number, max(trials.fitness), mean(trials.fitness), time.perf_counter() - start, digest
         )
+        species = list(species_in(self._optimiser).values())
         generation = Generation(
-            summary, data, canonical, sizes, trials.fitness, trials.statistics, yardsticks
+            summary, data, canonical, sizes, trials.fitness, trials.statistics, yardsticks, species
         )
         self._store.add_generation(generation, self._optimiser.state())
         self._tally.add(summary)

@@ -30,6 +30,7 @@ class MatchSettings(TrialSettings):
     strafe: bool = Field(
         default=True, description="Whether trees and hunter strafe in a fight. native goes by its parameters."
     )
+    team_size: int
 
 
 class TreeMatchSettings(MatchSettings):

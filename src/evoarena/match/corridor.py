@@ -50,6 +50,7 @@ class Trials(Record):
     goal: Vec
     weapon: int
     period_ms: int
+    ends_at: int  # ms
     steering: Steering
     seeds: Array[int]
     counts: Array[Count]  # one for each seed, and all zero
@@ -134,7 +135,7 @@ def _note_tick(world: World, trials: Trials, count: Count) -> None:
 def _run_trial(match: MatchState, trials: Trials, count: Count) -> None:
     world, runner, sentry = match.world, match.seats[RUNNER].mind, match.seats[SENTRY].mind
     next_shot, count.last_wall_hit = below(sentry.memory.dice, trials.period_ms), -NEVER
-    while world.time < match.ends_at and world.players[RUNNER].alive and count.progress < 1.0:
+    while world.time < trials.ends_at and world.players[RUNNER].alive and count.progress < 1.0:
         if world.players[SENTRY].fired_at >= next_shot:
             next_shot += trials.period_ms
         if world.time % DECISION_MS == 0:

@@ -33,6 +33,7 @@ class Generation:
     fitness: list[float]  # the mean over the trials
     statistics: Arrays  # each indexed [genome, trial] or [genome, trial, member]
     yardsticks: dict[str, dict[str, float]] = field(default_factory=dict)  # the best's means before each
+    species: list[int] = field(default_factory=list)  # their sizes, if the optimiser forms any
 
     @property
     def best(self) -> int:

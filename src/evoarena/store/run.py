@@ -17,7 +17,7 @@ from evoarena.store.folder import DRAFT_NAME, check_free, take_lock
 from evoarena.store.records import Generation, Phase, Summary, array_bytes, arrays_from, json_bytes
 
 _SUMMARY = ", ".join(Summary._fields)
-_POPULATION = ("genomes", "canonical", "sizes", "fitness", "yardsticks")
+_POPULATION = ("genomes", "canonical", "sizes", "fitness", "yardsticks", "species")
 
 
 class RunStore:

@@ -2,7 +2,7 @@
 
 import json
 
-from evoarena.api.kinds.base import MAX_SEED, Experiment
+from evoarena.api.kinds.base import MAX_SEED, Contest, Experiment
 from evoarena.api.kinds.cast import Cast
 from evoarena.api.kinds.dodger import DodgerExperiment
 from evoarena.api.kinds.joint import JointExperiment
@@ -12,7 +12,18 @@ from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import check
 from evoarena.store import RunStore
 
-__all__ = ["DEFAULT_BRAIN", "KINDS", "MAX_SEED", "SWEEP", "Cast", "Experiment", "experiment_in", "kind_named"]
+__all__ = [
+    "DEFAULT_BRAIN",
+    "KINDS",
+    "MAX_SEED",
+    "SWEEP",
+    "Cast",
+    "Contest",
+    "DodgerExperiment",
+    "Experiment",
+    "experiment_in",
+    "kind_named",
+]
 
 SWEEP = "sweep"  # the attachment that a sweep's store has in place of an experiment
 

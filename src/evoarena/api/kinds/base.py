@@ -1,7 +1,7 @@
 """The keys that every experiment has, and what each kind must add to make a run of them."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field
@@ -14,11 +14,15 @@ from evoarena.engine.rulebook import Mode
 from evoarena.evolution import NeatSettings, Optimiser, SearchSettings, VectorSettings
 from evoarena.experiments import ChampionSettings, Formula, Judges, Plan, StopSettings
 from evoarena.judges import MatchSettings, TrialSettings
+from evoarena.match.playing import Entrant, MatchSpec
 from evoarena.rules import Rules
 from evoarena.store import Arrays
 from evoarena.workers import Threads
 
 MAX_SEED = 2**63 - 1
+
+# What a genome is made of, and how much of each, by which to measure how far two are apart.
+Traits = dict[Hashable, float]
 
 
 class Experiment(Settings):
@@ -75,6 +79,11 @@ class Experiment(Settings):
     def par(self) -> float:
         """The score of a bot that is just as good as the opponent."""
 
+    @property
+    def trained_against(self) -> str:
+        """The fixed opponents of training; empty if genomes meet each other."""
+        return self.tests[0][1]
+
     def check(self, cast: Cast) -> None:
         """Refuse maps and bots that this experiment cannot use."""
         cast.stages(*cast.levels)
@@ -102,6 +111,10 @@ class Experiment(Settings):
         """From a stored genome. This needs no optimiser, and so none of their libraries."""
 
     @abstractmethod
+    def traits(self, data: Any) -> Traits:
+        """Of a stored genome."""
+
+    @abstractmethod
     def matches_for(self, generation: Sequence[Any]) -> int:
         """How many matches it takes to judge these stored genomes, which are in canonical form."""
 
@@ -121,3 +134,22 @@ class Contest(Experiment):
     @property
     def tests(self) -> list[tuple[str, str]]:
         return [(self.map, self.match.opponent)]
+
+    @property
+    @abstractmethod
+    def sides(self) -> int:
+        """Teams in a match, where a lone player is one."""
+
+    @property
+    def par(self) -> float:
+        return 1 / self.sides
+
+    def exhibition(self, cast: Cast, bot: Bot, seed: int) -> MatchSpec:
+        """A match to watch, on the first map against the first opponent. The bot has the first side."""
+        (stage,), (opponent,), match = cast.stages("map"), cast.bots["match.opponent"], self.match
+        entrants = tuple(
+            Entrant(one, side, one.skill or self.skill)
+            for side, one in enumerate([bot, *[opponent] * (self.sides - 1)])
+            for _ in range(match.team_size)
+        )
+        return MatchSpec(stage, entrants, seed, match.seconds, strafe=match.strafe)

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from evoarena.api.kinds.base import Experiment
+from evoarena.api.kinds.base import Experiment, Traits
 from evoarena.api.kinds.cast import Cast
 from evoarena.bots.bot import Bot
 from evoarena.bots.dodging import HEADING, MODELS, SIDESTEP, Model
@@ -29,6 +29,10 @@ class DodgerSettings(Settings):
     @property
     def shape(self) -> Shape:
         return Shape(MODELS[self.model], HEADING)
+
+
+def link_traits(links: Any) -> Traits:
+    return {(source, target): weight for source, target, weight in links}
 
 
 def idle_in(table: str, search: NeatSettings) -> dict[str, str]:
@@ -57,10 +61,10 @@ class DodgerExperiment(Experiment):
         return 0.0
 
     def check(self, cast: Cast) -> None:
-        self._corridor(cast)
+        self.corridor(cast)
 
     def baselines(self, cast: Cast, seeds: Sequence[int]) -> dict[str, Arrays]:
-        corridor = self._corridor(cast)
+        corridor = self.corridor(cast)
         counts = {"straight": corridor.counts(None, seeds), "sidestep": corridor.counts(SIDESTEP, seeds)}
         return {name: corridor.statistics(one) for name, one in counts.items()}
 
@@ -68,14 +72,17 @@ class DodgerExperiment(Experiment):
         return network_optimiser(self.dodger.shape, self.search, self.seed)
 
     def judges(self, cast: Cast, workers: Threads) -> Judges[Network]:
-        return Judges.only(CorridorJudge(self._corridor(cast), workers))
+        return Judges.only(CorridorJudge(self.corridor(cast), workers))
 
     def bot_from(self, data: Any, name: str, rules: Rules, map_name: str) -> Bot:
         """With a brain, so that the champion can play as it is."""
         return Bot(name, "hunter", dodger=self.dodger.shape.network_from(data))
 
+    def traits(self, data: Any) -> Traits:
+        return link_traits(data)
+
     def matches_for(self, generation: Sequence[Any]) -> int:
         return len(set(map(repr, generation))) * self.match.trials
 
-    def _corridor(self, cast: Cast) -> Corridor:
+    def corridor(self, cast: Cast) -> Corridor:
         return Corridor(cast.stages("map")[0], self.match, self.skill)

@@ -5,8 +5,9 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from evoarena.api.kinds.base import Traits
 from evoarena.api.kinds.cast import Cast
-from evoarena.api.kinds.dodger import DodgerSettings, idle_in
+from evoarena.api.kinds.dodger import DodgerSettings, idle_in, link_traits
 from evoarena.api.kinds.tree import TreeExperiment
 from evoarena.bots.bot import Bot
 from evoarena.bots.dodging import model_of
@@ -66,6 +67,9 @@ class JointExperiment(TreeExperiment):
         tree, links = data
         dodger = None if links is None else self.dodger.shape.network_from(links)
         return replace(super().bot_from(tree, name, rules, map_name), dodger=dodger)
+
+    def traits(self, data: Any) -> Traits:
+        return super().traits(data[0]) | link_traits(data[1] or [])
 
     def _first_network(self, cast: Cast) -> Network | None:
         for bot in cast.bots["search.start_from"]:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
-from evoarena.api.kinds.base import Contest
+from evoarena.api.kinds.base import Contest, Traits
 from evoarena.api.kinds.cast import Cast
 from evoarena.bots.bot import Bot
 from evoarena.bots.native import DEFAULT_GENES, NativeBrain, parameters_from
@@ -64,8 +64,12 @@ class NativeExperiment(Contest):
         return {key: need for key, (is_met, need) in needs.items() if not is_met}
 
     @property
-    def par(self) -> float:
-        return 1 / self.match.teams
+    def sides(self) -> int:
+        return self.match.teams
+
+    @property
+    def trained_against(self) -> str:
+        return "" if self.team.coevolve or self.team.scheme == "both" else self.match.opponent
 
     def optimiser(self, cast: Cast) -> Optimiser[Any]:
         start = DEFAULT_GENES * (self.match.team_size if self.team.scheme == "mixed" else 1)
@@ -93,6 +97,9 @@ class NativeExperiment(Contest):
 
     def bot_from(self, data: Any, name: str, rules: Rules, map_name: str) -> Bot:
         return self._bot_of(tuple(data["genome"] if self.team.scheme == "both" else data), name)
+
+    def traits(self, data: Any) -> Traits:
+        return dict(enumerate(data["genome"] if self.team.scheme == "both" else data))
 
     def matches_for(self, generation: Sequence[Any]) -> int:
         """An endless match counts as the independent ones that it stands in for."""

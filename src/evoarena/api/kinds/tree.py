@@ -2,13 +2,14 @@
 
 import itertools
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from evoarena.api.kinds.base import Contest
+from evoarena.api.kinds.base import Contest, Traits
 from evoarena.api.kinds.cast import Cast
 from evoarena.bots.bot import Bot, parse_bot
 from evoarena.bots.tree import bot_language, simplify, spots_in
@@ -107,8 +108,8 @@ class TreeExperiment(Contest):
         return {key: need for key, (is_met, need) in needs.items() if not is_met}
 
     @property
-    def par(self) -> float:
-        return 1 / (self.match.opponents + 1)
+    def sides(self) -> int:
+        return self.match.opponents + 1
 
     @property
     def trials(self) -> int:
@@ -120,6 +121,11 @@ class TreeExperiment(Contest):
         maps = self.champion.test_maps or [self.map, *self.match.more_maps]
         opponents = self.champion.test_opponents or [self.match.opponent, *self.match.more_opponents]
         return list(itertools.product(maps, opponents))
+
+    @property
+    def trained_against(self) -> str:
+        opponents = [self.match.opponent, *self.match.more_opponents]
+        return "" if self.coevolution.coevolve else " and ".join(opponents)
 
     def optimiser(self, cast: Cast) -> Optimiser[Any]:
         given = cast.bots["search.start_from"]
@@ -161,6 +167,10 @@ class TreeExperiment(Contest):
     def bot_from(self, data: Any, name: str, rules: Rules, map_name: str) -> Bot:
         bot = parse_bot(data, name, name, tuple(rules.weapons))
         return replace(bot, map=map_name if bot.spots else None)
+
+    def traits(self, data: Any) -> Traits:
+        """Which name follows which in its text. Numbers do not count."""
+        return dict.fromkeys(itertools.pairwise(["", *re.findall(r"\b[A-Za-z]\w*", data)]), 1.0)
 
     def matches_for(self, generation: Sequence[Any]) -> int:
         if not self.coevolution.coevolve:

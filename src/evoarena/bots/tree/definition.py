@@ -42,6 +42,7 @@ class Definition:
     body: Kernel
     bounds: Bounds  # of a number that it gives
     is_switch: bool  # it gives only 0 or 1
+    says: str  # in a report's sentences, with {0} for the first argument; for a number, "when high|when low"
 
 
 DEFINITIONS: dict[str, Definition] = {}
@@ -61,14 +62,20 @@ class _Definer:
     group: str
 
     def __call__(
-        self, name: str, bounds: Bounds = ANY_NUMBER, *, switch: bool = False, constant: bool = False
+        self,
+        name: str,
+        bounds: Bounds = ANY_NUMBER,
+        *,
+        switch: bool = False,
+        constant: bool = False,
+        says: str = "",
     ) -> Callable[[K], K]:
         def define(body: K) -> K:
             parameters, result = signature(body)
             types = tuple(_tree_type(hint) for hint in parameters if hint not in (Mind, NodeState))
             meaning = inspect.getdoc(body) or ""
             described = Primitive(name, types, _tree_type(result), meaning, constant, self.group)
-            DEFINITIONS[name] = Definition(described, body, (0.0, 1.0) if switch else bounds, switch)
+            DEFINITIONS[name] = Definition(described, body, (0.0, 1.0) if switch else bounds, switch, says)
             return kernel(body)
 
         return define

@@ -29,19 +29,33 @@ class Step(Value):
 
 def assemble_tree(tree: Node, constants: Sequence[tuple[str, int]]) -> NDArray[Any]:
     """The steps of a tree, children first. Equal branches always have equal values, so they share a step."""
+    return _assembled(tree, constants)[0]
+
+
+def steps_of_nodes(tree: Node, constants: Sequence[tuple[str, int]]) -> list[int]:
+    """Which step holds the value of each node, parents first."""
+    return _assembled(tree, constants)[1]
+
+
+def _assembled(tree: Node, constants: Sequence[tuple[str, int]]) -> tuple[NDArray[Any], list[int]]:
     operations = {name: index for index, name in enumerate(DEFINITIONS)}
     things = dict(constants)
     steps: dict[tuple[float, ...], int] = {}
+    of_nodes: list[int] = []
 
     def add(node: Node) -> int:
+        place = len(of_nodes)
+        of_nodes.append(0)
         if node.name in operations:
             arguments = [add(child) for child in node.children] + [0] * (len(_ARGUMENTS) - len(node.children))
-            return steps.setdefault((operations[node.name], *arguments, 0.0), len(steps))
-        thing = ABSENT if node.name == LITERAL else things.get(node.name, ABSENT)
-        return steps.setdefault((_CONSTANT, thing, 0, 0, 0, node.value), len(steps))
+            of_nodes[place] = steps.setdefault((operations[node.name], *arguments, 0.0), len(steps))
+        else:
+            thing = ABSENT if node.name == LITERAL else things.get(node.name, ABSENT)
+            of_nodes[place] = steps.setdefault((_CONSTANT, thing, 0, 0, 0, node.value), len(steps))
+        return of_nodes[place]
 
     add(tree)
-    return np.array(list(steps), dtype_of(Step))
+    return np.array(list(steps), dtype_of(Step)), of_nodes
 
 
 def _call(name: str, definition: Definition) -> str:

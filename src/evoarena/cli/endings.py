@@ -3,7 +3,7 @@
 import itertools
 import statistics
 import textwrap
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 from typing import Any
 
 from evoarena.api.estimates import Mean, Ratio
@@ -12,10 +12,11 @@ from evoarena.api.grid import value_text
 from evoarena.api.results import CHAMPION_FILE, FRONT_TABLE, Finalist, Run
 from evoarena.api.summary import RUNS_TABLE, SUMMARY_TABLE
 from evoarena.api.sweeping import Sweep
-from evoarena.cli.output import answer, score_text, table
+from evoarena.api.verdicts import interval_text, verdict
+from evoarena.cli.output import answer, table
 
 
-def report(finished: Run | Sweep, as_json: bool) -> None:
+def print_ending(finished: Run | Sweep, as_json: bool) -> None:
     if isinstance(finished, Sweep):
         answer(as_json, _sweep_data(finished), _sweep_text(finished))
     else:
@@ -32,13 +33,15 @@ def _run_text(run: Run) -> str:
         "",
         textwrap.indent(_champion_text(run), "    "),
         "",
-        *(_corridor_verdict(run) if run.baselines else _verdict(run)),
+        *verdict(run),
+        *(_runners(run) if run.baselines else []),
         "",
         *_parts(run),
         *_yardsticks(run),
         *_finalists(run),
         f"Run: {run.folder}",
         f"Bot: {run.folder / CHAMPION_FILE}",
+        *([f"Report: {run.report}"] if run.report else []),
     ]
     return "\n".join(lines)
 
@@ -71,6 +74,7 @@ def _run_data(run: Run) -> dict[str, Any]:
             for one in run.finalists
         ],
         "digest": run.digest,
+        "report": run.report and str(run.report),
     }
 
 
@@ -78,46 +82,16 @@ def _measures(finalist: Finalist) -> dict[str, Any]:
     return {**asdict(finalist.strength), "frag_ratio": finalist.frag_ratio and asdict(finalist.frag_ratio)}
 
 
-def _verdict(run: Run) -> list[str]:
-    strength, means, ratio = run.strength, run.statistics, run.frag_ratio
-    is_better, is_worse = strength.low > run.par, strength.high < run.par
-    matches = f"{run.test_matches:,} fresh matches"
-    if run.par == 0.5:
-        verb = "beats" if is_better else "loses to" if is_worse else "is not clearly better or worse than"
-        meaning = f"That is its share of wins in {matches}, a draw being half."
-    else:
-        clear = f"comes first {'more' if is_better else 'less'} often than"
-        verb = clear if is_better or is_worse else "does not clearly come first more or less often than"
-        meaning = f"That is its share of first places in {matches}, a tie being half. Par is {run.par:.3f}."
-    lines = [
-        f"It {verb} {run.opponent}: {score_text(**asdict(strength))}.",
-        meaning,
-        f"It averages {means['frags']:.1f} frags and {means['deaths']:.1f} deaths in {means['seconds']:g} s.",
-    ]
-    if means["captures"] or means["captures_against"]:
-        lines.append(
-            f"Captures for a player: {means['captures']:.2f}, and against: {means['captures_against']:.2f}."
-        )
-    if ratio:
-        lines.append(
-            f"A player makes {ratio.ratio:.3f} times the frags of an opponent, "
-            f"95% interval {ratio.low:.3f} to {ratio.high:.3f}."
-        )
-    return lines
-
-
 def _champion_text(run: Run) -> str:
     """The corridor tries no brain."""
     return run.champion.dodger_text.replace("\n# ", "\n").strip() if run.baselines else run.champion.text
 
 
-def _corridor_verdict(run: Run) -> list[str]:
+def _runners(run: Run) -> list[str]:
     columns = {"reached": "win", "damage": "damage_taken", "seconds": "seconds", "wall hits": "wall_hits"}
     runners = {"champion": run.statistics} | run.baselines
     rows = [[name, *(f"{means[key]:.2f}" for key in columns.values())] for name, means in runners.items()]
     return [
-        f"It reaches the goal in a share of {_interval(*astuple(run.strength))} of {run.test_matches:,} "
-        "fresh trials. Means of those:",
         table(["", *columns], rows),
         "",
         f"To give its legs to a bot of yours, name that BOT+{run.folder}",
@@ -126,7 +100,7 @@ def _corridor_verdict(run: Run) -> list[str]:
 
 def _parts(run: Run) -> list[str]:
     parts = run.finalists[0].parts
-    rows = [[one.map, one.opponent, one.matches, _interval(*astuple(one.strength))] for one in parts]
+    rows = [[one.map, one.opponent, one.matches, interval_text(one.strength)] for one in parts]
     return [table(["map", "opponent", "matches", "score"], rows), ""] if len(rows) > 1 else []
 
 
@@ -138,7 +112,7 @@ def _yardsticks(run: Run) -> list[str]:
         [
             name,
             *(f"{statistics.fmean(run.yardstick_history[name][start:end]):.2f}" for start, end in spans),
-            _interval(*astuple(score)),
+            interval_text(score),
         ]
         for name, score in run.finalists[0].yardsticks.items()
     ]
@@ -159,7 +133,7 @@ def _finalists(run: Run) -> list[str]:
         [
             one.file.relative_to(run.folder),
             *(f"{value:.4g}" for value in [*one.objectives.values(), one.fitness]),
-            _interval(one.strength.score, one.strength.low, one.strength.high),
+            interval_text(one.strength),
             _ratio_text(one.frag_ratio),
         ]
         for one in sorted(run.finalists, key=lambda one: list(one.objectives.values()), reverse=True)
@@ -176,7 +150,7 @@ def _sweep_text(sweep: Sweep) -> str:
             *map(value_text, one.settings.values()),
             f"{one.training_matches:,.0f}",
             f"{one.par:.3g}",
-            _interval(*astuple(one.score)),
+            interval_text(one.score),
             *([_ratio_text(one.frag_ratio)] if has_ratios else []),
         ]
         for one in sweep.combinations
@@ -191,6 +165,7 @@ def _sweep_text(sweep: Sweep) -> str:
         "",
         f"Sweep: {sweep.folder}",
         f"Tables: {sweep.folder / SUMMARY_TABLE} and {RUNS_TABLE}",
+        *([f"Report: {sweep.report}"] if sweep.report else []),
     ]
     return "\n".join(lines)
 
@@ -219,12 +194,9 @@ def _sweep_data(sweep: Sweep) -> dict[str, Any]:
         "seeds": sweep.seeds,
         "combinations": combinations,
         "digest": sweep.digest,
+        "report": sweep.report and str(sweep.report),
     }
 
 
 def _ratio_text(ratio: Ratio | Mean | None) -> str:
-    return _interval(*astuple(ratio)) if ratio else "-"
-
-
-def _interval(value: float, low: float | None, high: float | None) -> str:
-    return f"{value:.3f}" if low is None else f"{value:.3f} ({low:.3f} to {high:.3f})"
+    return interval_text(ratio) if ratio else "-"

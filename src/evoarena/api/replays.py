@@ -1,0 +1,45 @@
+"""Writing a match as a page."""
+
+from pathlib import Path
+
+from evoarena.common.errors import InputError
+from evoarena.common.text import write_atomically
+from evoarena.match.playing import MatchSpec
+from evoarena.match.recording import record
+
+MAX_REPLAY_SECONDS = 900
+
+
+def page_path(file: str | Path) -> Path:
+    """Only a page may be overwritten, so that a slip cannot cost a bot, a map or a run."""
+    path = Path(file)
+    if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
+        raise InputError(f"{file}: is not the name of a page. Give a file that ends in .html.")
+    if not path.parent.is_dir():
+        raise InputError(f"{file}: there is no folder {path.parent}. Make it, or give another place.")
+    return path
+
+
+def check_replay_length(seconds: float) -> None:
+    if seconds > MAX_REPLAY_SECONDS:
+        raise InputError(
+            f"A replay holds at most {MAX_REPLAY_SECONDS} seconds, not {seconds:g}. Play a shorter match."
+        )
+
+
+def write_page(path: Path, data: str | bytes) -> None:
+    """Or a file that goes with one."""
+    try:
+        path.parent.mkdir(exist_ok=True)
+        write_atomically(path, data if isinstance(data, bytes) else data.encode(errors="backslashreplace"))
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror}). Give another place.") from error
+
+
+def write_replay(path: Path, spec: MatchSpec) -> None:
+    from evoarena.reports.pages import page  # most matches need neither
+    from evoarena.reports.replay import replay_data
+
+    names = dict.fromkeys(entrant.bot.name for entrant in spec.entrants if entrant.bot)
+    title = f"{' v '.join(names)} on {spec.stage.venue.level.name}"
+    write_page(path, page("replay.html", title=title, replay=replay_data(record(spec))))

@@ -1,0 +1,60 @@
+"""Reports of runs, finished or not."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from evoarena.api.files import csv_text
+from evoarena.api.replays import page_path, write_page
+from evoarena.api.reporting.reading import Snapshot, snapshots_in
+from evoarena.common.errors import InputError
+
+REPORT_FILE = "report.html"
+HISTORY_TABLE = "history.csv"
+
+
+@dataclass(frozen=True)
+class Report:
+    report: Path
+    files: list[Path]  # the plots and the history
+
+
+def report(runs: str | Path | Sequence[str | Path], *, out: str | Path | None = None) -> Report:
+    """A page on one run, or on several side by side. A sweep stands for its runs.
+
+    Without `out`, that of one folder goes into it, and any other into the present one.
+    """
+    from evoarena.api.reporting import several, single  # Matplotlib is slow to import
+    from evoarena.reports.plots.canvas import styled
+
+    folders = [Path(runs)] if isinstance(runs, str | Path) else list(map(Path, runs))
+    if not folders:
+        raise InputError("There is no run to report on. Give the folder of one.")
+    path = None if out is None else page_path(out)
+    snapshots = snapshots_in(folders)
+    path = path or (folders[0] if len(folders) == 1 else Path()) / REPORT_FILE
+    with styled():
+        document = single.document(snapshots[0]) if len(snapshots) == 1 else several.document(snapshots)
+    files: dict[str, str | bytes] = {HISTORY_TABLE: _history_text(snapshots)}
+    for plot in document.plots:
+        files |= {f"{plot.name}.svg": plot.svg, f"{plot.name}.png": plot.png}
+    write_page(path, document.html())
+    beside = path.with_name(f"{path.stem}-files")
+    for name, data in files.items():
+        write_page(beside / name, data)
+    return Report(path, [beside / name for name in files])
+
+
+def _history_text(snapshots: Sequence[Snapshot]) -> str:
+    names = list(dict.fromkeys(["generation", *(name for one in snapshots for name in one.history.columns)]))
+    rows = (
+        [str(one.folder), one.settings.seed, *(_cell(one, name, row) for name in names)]
+        for one in snapshots
+        for row in range(len(one.history))
+    )
+    return csv_text(["run", "seed", *names], rows)
+
+
+def _cell(snapshot: Snapshot, name: str, row: int) -> float | None:
+    value = float(snapshot.history.columns[name][row]) if name in snapshot.history.columns else None
+    return None if value is None or value != value else int(value) if value.is_integer() else value

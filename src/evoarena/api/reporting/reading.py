@@ -1,0 +1,65 @@
+"""A run as it stands, which another process may be taking further."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from evoarena.api.inputs import Inputs
+from evoarena.api.kinds import SWEEP, Experiment
+from evoarena.api.results import Run, run_from
+from evoarena.bots.bot import Bot
+from evoarena.common.errors import InputError
+from evoarena.experiments import read_outcome
+from evoarena.reports.history import History, history_of
+from evoarena.store import FILE_NAME, RunStore
+
+MOST_RUNS = 1000
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    folder: Path
+    inputs: Inputs
+    total: int  # generations that it is heading for, or has ended with
+    history: History
+    run: Run | None  # once it has finished
+    best: Bot | None  # the champion, or else the best of the last generation
+    versions: dict[str, str]
+
+    @property
+    def settings(self) -> Experiment:
+        return self.inputs.settings
+
+
+def snapshots_in(folders: Sequence[Path]) -> list[Snapshot]:
+    """A run that is named twice counts once."""
+    runs = {run.resolve(): run for folder in folders for run in _runs_in(folder)}
+    if len(runs) > MOST_RUNS:
+        raise InputError(f"A report takes at most {MOST_RUNS:,} runs, not {len(runs):,}. Give fewer.")
+    return list(map(_snapshot, runs.values()))
+
+
+def _runs_in(folder: Path) -> Iterator[Path]:
+    with RunStore.open(folder) as store:
+        is_sweep = SWEEP in store.attachment_names()
+    runs = sorted(path.parent for path in folder.glob(f"*/{FILE_NAME}")) if is_sweep else [folder]
+    if not runs:
+        raise InputError(f"{folder}: the sweep has not begun a run yet. Resume it first.")
+    return iter(runs)
+
+
+def _snapshot(folder: Path) -> Snapshot:
+    with RunStore.open(folder) as store:
+        inputs, outcome = Inputs.kept_in(store), read_outcome(store, lambda data: data)
+        settings, done = inputs.settings, outcome.generations if outcome else store.generations_done()
+        history = history_of(
+            itertools.islice(store.generations(), done), settings.traits, bool(settings.trained_against)
+        )
+        run = run_from(store, outcome, inputs) if outcome else None
+        best = run.champion if run else None
+        if done and not run:
+            last = store.generation(done)
+            best = settings.bot_from(last.canonical[last.best], "", inputs.cast.rules, inputs.map_name)
+        total = done if run else store.total() or settings.stop.generations
+        return Snapshot(folder, inputs, total, history, run, best, store.versions())

@@ -1,0 +1,110 @@
+"""The report of several runs. Those that differ only in their seed form a group."""
+
+import json
+import statistics
+from collections.abc import Sequence
+
+from evoarena.api.estimates import mean_of
+from evoarena.api.grid import value_text
+from evoarena.api.repeating import arguments_for, keyed
+from evoarena.api.reporting.reading import Snapshot
+from evoarena.api.verdicts import interval_text
+from evoarena.common.wording import command_line
+from evoarena.reports.document import Document, Section, Table
+from evoarena.reports.plots import curves
+
+_MOST_NAMED = 3  # keys in the name of a group
+_CONDITIONS = [f"match.{key}" for key in ("seconds", "team_size", "strafe", "weapon", "period", "sentry_aim")]
+
+_Groups = dict[str, list[Snapshot]]
+
+
+def document(snapshots: Sequence[Snapshot]) -> Document:
+    groups = _grouped(snapshots)
+    scores = {name: [one.run.strength.score for one in group if one.run] for name, group in groups.items()}
+    histories = {name: [one.history for one in group] for name, group in groups.items()}
+    heading = ["Group", "Runs finished", "Against", "Median score", "Mean (95% interval)"]
+    rows = [_group_row(name, group, scores[name]) for name, group in groups.items()]
+    sections = [
+        Section(
+            "Champions",
+            "Scores are from seeds that took no part in training or in choosing.",
+            table=Table(heading, rows),
+            plots=[curves.of_champions(scores)] if any(scores.values()) else [],
+        ),
+        Section(
+            "How they evolved",
+            "A line is the median of a group's runs that got so far. Its band holds their middle half.",
+            plots=list(curves.of_groups(histories)),
+        ),
+        _runs(groups),
+    ]
+    subtitle = f"{len(groups)} group{'s' * (len(groups) != 1)} of runs that differ only in their seeds"
+    return Document(f"{len(snapshots)} runs", subtitle, _answer(groups, scores), sections)
+
+
+def _grouped(snapshots: Sequence[Snapshot]) -> _Groups:
+    """A group is named by the keys in which groups differ or, if those are many, by its first run."""
+    alike: _Groups = {}
+    for one in snapshots:
+        contents = [level.digest for levels in one.inputs.cast.levels.values() for level in levels]
+        alike.setdefault(json.dumps([keyed(one.settings) | {"seed": 0}, contents]), []).append(one)
+    tables = [keyed(group[0].settings) | {"seed": 0} for group in alike.values()]
+    keys = [key for key in tables[0] if any(table.get(key) != tables[0][key] for table in tables)]
+    named = {}
+    for number, (table, group) in enumerate(zip(tables, alike.values(), strict=True), start=1):
+        name = ", ".join(f"{key.rpartition('.')[2]} = {value_text(table.get(key))}" for key in keys)
+        name = name if 0 < len(keys) <= _MOST_NAMED else group[0].folder.resolve().name
+        named[f"{number}: {name}" if len(alike) > 1 else "all runs"] = group
+    return named
+
+
+def _group_row(name: str, group: list[Snapshot], scores: list[float]) -> list[str]:
+    against = " and ".join(dict.fromkeys(opponent for _, opponent in group[0].settings.tests))
+    found = (
+        [f"{statistics.median(scores):.3f}", interval_text(mean_of(scores, 0, 1))] if scores else ["-", "-"]
+    )
+    return [name, f"{len(scores)} of {len(group)}", against, *found]
+
+
+def _answer(groups: _Groups, scores: dict[str, list[float]]) -> str:
+    ranked = sorted(
+        (name for name in scores if scores[name]), key=lambda name: -statistics.fmean(scores[name])
+    )
+    if not ranked:
+        return "No run has ended yet, so there are no champions to compare."
+    best = mean_of(scores[ranked[0]], 0, 1)
+    if len(groups) == 1:
+        return f"The champions' mean score is {interval_text(best)}."
+    tests = {_test_of(one) for name in ranked for one in groups[name]}
+    if len(tests) > 1:
+        return "These groups were tested in different ways, so their scores do not rank them."
+    lead = f"Group {ranked[0]} has the highest mean score, {interval_text(best)}."
+    if len(ranked) == 1:
+        return f"{lead} No run of another has ended."
+    highs = [mean_of(scores[name], 0, 1).high for name in ranked[1:]]
+    if best.low is None or None in highs:
+        return f"{lead} One run of a group says little about another seed."
+    is_clear = all(high is not None and high < best.low for high in highs)
+    return f"{lead} Its 95% interval {'lies above all others' if is_clear else 'overlaps with another'}."
+
+
+def _test_of(snapshot: Snapshot) -> str:
+    settings, values = snapshot.settings, keyed(snapshot.settings)
+    conditions = [values.get(key) for key in values if key.startswith("skill.") or key in _CONDITIONS]
+    return repr([settings.tests, settings.mode, settings.par, snapshot.inputs.cast.rules, conditions])
+
+
+def _runs(groups: _Groups) -> Section:
+    rows, folded = [], {}
+    for name, group in groups.items():
+        for one in group:
+            score = interval_text(one.run.strength) if one.run else "not ended"
+            rows.append([name.partition(":")[0], one.folder, one.settings.seed, len(one.history), score])
+        best = max(group, key=lambda one: one.run.strength.score if one.run else -1)
+        command = command_line(*arguments_for(best.settings, best.total))
+        folded[f"The best of {name}"] = f"{best.best.text if best.best else 'None yet.'}\n\n{command}"
+    table = Table(["Group", "Run", "Seed", "Generations", "Score (95% interval)"], rows)
+    return Section(
+        "The runs", f"For more on one: {command_line('report', 'RUN')}", table=table, folded=folded
+    )

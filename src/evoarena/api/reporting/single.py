@@ -1,0 +1,165 @@
+"""The report of one run."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from evoarena.api.experiment import load_experiment
+from evoarena.api.grid import value_text
+from evoarena.api.inputs import Inputs
+from evoarena.api.kinds import Contest, DodgerExperiment
+from evoarena.api.repeating import arguments_for, keyed
+from evoarena.api.reporting.reading import Snapshot
+from evoarena.api.results import Run
+from evoarena.api.verdicts import interval_text, verdict
+from evoarena.bots.bot import Bot, bot_file_text
+from evoarena.bots.native import NativeBrain
+from evoarena.common.wording import command_line
+from evoarena.experiments import Purpose, seeds_for
+from evoarena.judges import Corridor
+from evoarena.match.playing import MatchSpec
+from evoarena.match.recording import record
+from evoarena.networks import Network
+from evoarena.reports import sentences
+from evoarena.reports.document import Document, Section, Table
+from evoarena.reports.habits import habits_in
+from evoarena.reports.plots import brains, curves, dodging, heat
+from evoarena.reports.plots.canvas import Plot
+from evoarena.reports.replay import replay_data
+from evoarena.trees import Node
+
+_LONGEST_MATCH = 300.0  # s
+_WATCHED = 10_000  # seconds of all players together, in the matches that habits are taken from
+_MOST_MATCHES = 50
+_PATHS = 16
+
+
+def document(snapshot: Snapshot) -> Document:
+    settings, run, done = snapshot.settings, snapshot.run, len(snapshot.history)
+    sections = []
+    if snapshot.best:
+        bot = replace(snapshot.best, name="champion" if run else "best so far")
+        is_contest = isinstance(settings, Contest)
+        portrait, *more = (_in_matches if is_contest else _in_corridor)(snapshot, bot)
+        sections = [portrait, *([_strength(run)] if run else []), _search(snapshot), *more]
+    facts = [f"{settings.mode if isinstance(settings, Contest) else 'dodging'} on {snapshot.inputs.map_name}"]
+    facts += [f"{snapshot.inputs.cast.rules.name} rules", f"seed {settings.seed}"]
+    facts += [f"{done} generation{'s' * (done != 1)}" if run else f"{done} of {snapshot.total} generations"]
+    facts += [f"{run.training_matches:,} matches in training"] if run else []
+    title = snapshot.folder.resolve().name
+    return Document(title, " · ".join(facts), _answer(snapshot), [*sections, _repeating(snapshot)])
+
+
+def _answer(snapshot: Snapshot) -> str:
+    if snapshot.run:
+        return " ".join(verdict(snapshot.run))
+    resume = f"If no process is working on it, go on with: {command_line('resume', snapshot.folder)}"
+    if not snapshot.best:
+        return f"This run has not finished a generation, so there is nothing to show yet. {resume}"
+    return (
+        f"This run has not ended, so it has no tested champion. Below is the best of generation "
+        f"{len(snapshot.history)}, which may have been lucky. {resume}"
+    )
+
+
+def _seeds(snapshot: Snapshot, count: int) -> list[int]:
+    """Those of `play` with the run's seed."""
+    return seeds_for(snapshot.settings.seed, Purpose.PLAYING, 0, count)
+
+
+def _in_matches(snapshot: Snapshot, bot: Bot) -> Iterator[Section]:
+    settings = snapshot.settings
+    assert isinstance(settings, Contest)
+    first = settings.exhibition(snapshot.inputs.cast, bot, _seeds(snapshot, 1)[0])
+    first = replace(first, seconds=min(first.seconds, _LONGEST_MATCH))
+    count = min(max(round(_WATCHED / (first.seconds * len(first.entrants))), 2), _MOST_MATCHES)
+    habits = habits_in(replace(first, seed=seed) for seed in _seeds(snapshot, count))
+    watched = f"{count} further matches of {first.seconds:g} s against {settings.match.opponent}"
+    if isinstance(bot.brain, Node):
+        points = sentences.of_tree(bot.brain, habits.shares, habits.idle)
+        plots = [brains.of_tree(bot.brain, habits.shares)]
+    else:
+        assert isinstance(bot.brain, NativeBrain)
+        points, plots = (
+            list(sentences.of_team(bot.brain)),
+            [brains.of_parameters(bot.brain), brains.of_states(habits.shares)],
+        )
+    points += [sentences.of_network(bot.dodger)] if isinstance(bot.dodger, Network) else []
+    yield Section("What evolved", points=points)
+    if snapshot.run and snapshot.run.finalists[0].objectives:
+        plots += brains.of_front([one.objectives for one in snapshot.run.finalists])
+    folded = {"Its file": bot_file_text(bot)}
+    yield Section(f"The {bot.name}", f"Shares of time are from {watched}.", plots=plots, folded=folded)
+    yield _places(first, list(heat.of_habits(first.stage, habits)), watched)
+    if isinstance(bot.dodger, Network):
+        text = "It evolved in whole matches, where it steers only near a missile. Here it runs the corridor."
+        yield _dodging(snapshot, _usual_corridor(), bot.dodger, text)
+    yield Section("A match", "The first of those, as it came.", replay=replay_data(record(first)))
+
+
+def _places(spec: MatchSpec, plots: list[Plot], watched: str) -> Section:
+    text = f"In {watched}. Darker is more often; grey is where a player can go on that floor."
+    sides = " It plays for red, whose flag stands at R." if len(spec.stage.venue.arena.bases) else ""
+    return Section("Where it plays", text + sides, plots=plots)
+
+
+def _usual_corridor() -> Corridor:
+    inputs = Inputs.found_for(load_experiment(DodgerExperiment.preset, {}))
+    assert isinstance(inputs.settings, DodgerExperiment)
+    return inputs.settings.corridor(inputs.cast)
+
+
+def _in_corridor(snapshot: Snapshot, bot: Bot) -> Iterator[Section]:
+    assert isinstance(snapshot.settings, DodgerExperiment) and isinstance(bot.dodger, Network)
+    corridor = snapshot.settings.corridor(snapshot.inputs.cast)
+    yield Section("What evolved", sentences.of_network(bot.dodger), folded={"Its file": bot_file_text(bot)})
+    yield _dodging(snapshot, corridor, bot.dodger, "")
+    recording = corridor.recording(bot.dodger, _seeds(snapshot, 1)[0])
+    yield Section("A trial", "The first of those paths.", replay=replay_data(recording, has_brains=False))
+
+
+def _dodging(snapshot: Snapshot, corridor: Corridor, network: Network, text: str) -> Section:
+    plots = [brains.of_network(network), *dodging.of_headings(corridor, network)]
+    return Section(
+        "How it dodges", text, plots=[*plots, dodging.of_paths(corridor, network, _seeds(snapshot, _PATHS))]
+    )
+
+
+def _strength(run: Run) -> Section:
+    champion, text = run.finalists[0], "On seeds that took no part in training or in choosing the champion."
+    if run.baselines:
+        columns = {"Reaches the goal": "win", "Damage": "damage_taken", "Seconds": "seconds"}
+        runners = {"champion": run.statistics} | run.baselines
+        rows = [[name, *(f"{means[key]:.2f}" for key in columns.values())] for name, means in runners.items()]
+        return Section("How strong it is", text, table=Table(["", *columns], rows))
+    rows = [[one.opponent, one.map, interval_text(one.strength)] for one in champion.parts]
+    tested = [row[0] for row in rows]
+    rows += [
+        [name, "as in training", interval_text(one)]
+        for name, one in champion.yardsticks.items()
+        if name not in tested
+    ]
+    rows += [
+        [f"{run.opponent}, by the best of {one.side}", "as in training", interval_text(one.strength)]
+        for one in run.finalists[1:]
+        if one.side
+    ]
+    return Section("How strong it is", text, table=Table(["Against", "Map", "Score (95% interval)"], rows))
+
+
+def _search(snapshot: Snapshot) -> Section:
+    settings, bot = snapshot.settings, snapshot.best
+    unit = "links" if isinstance(settings, DodgerExperiment) else "nodes" if bot and bot.nodes else ""
+    opponent = " and ".join(dict.fromkeys(name for _, name in settings.tests))
+    strength = snapshot.run.strength if snapshot.run else None
+    plots = curves.of_run(snapshot.history, settings.trained_against, opponent, settings.par, strength, unit)
+    return Section("How it evolved", f"The fitness is {settings.fitness}", plots=list(plots))
+
+
+def _repeating(snapshot: Snapshot) -> Section:
+    text = f"With evoarena {snapshot.versions['evoarena']}. Any file that it names must be as it was."
+    text += f" The digest should be {snapshot.run.digest}." if snapshot.run else ""
+    listed = [
+        f"{key} = {value_text(value)}" for key, value in keyed(snapshot.settings).items() if value is not None
+    ]
+    command = command_line(*arguments_for(snapshot.settings, snapshot.total))
+    return Section("To repeat this run", text, code=command, folded={"All settings": "\n".join(listed)})

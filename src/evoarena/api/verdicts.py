@@ -1,0 +1,48 @@
+"""How strong a champion is, in words."""
+
+from dataclasses import astuple
+
+from evoarena.api.estimates import Mean, Ratio
+from evoarena.api.results import Run
+from evoarena.common.wording import score_text
+from evoarena.match.statistics import Score
+
+
+def verdict(run: Run) -> list[str]:
+    if run.baselines:
+        damage, straight = run.statistics["damage_taken"], run.baselines["straight"]["damage_taken"]
+        return [
+            f"It reaches the goal in {run.strength.score:.0%} of {run.test_matches:,} fresh trials, "
+            f"95% interval {run.strength.low:.0%} to {run.strength.high:.0%}.",
+            f"It takes {damage:.0f} damage in each, where running straight takes {straight:.0f}.",
+        ]
+    strength, means, ratio = run.strength, run.statistics, run.frag_ratio
+    is_better, is_worse = strength.low > run.par, strength.high < run.par
+    matches = f"{run.test_matches:,} fresh matches"
+    if run.par == 0.5:
+        verb = "beats" if is_better else "loses to" if is_worse else "is not clearly better or worse than"
+        meaning = f"That is its share of wins in {matches}, a draw being half."
+    else:
+        clear = f"comes first {'more' if is_better else 'less'} often than"
+        verb = clear if is_better or is_worse else "does not clearly come first more or less often than"
+        meaning = f"That is its share of first places in {matches}, a tie being half. Par is {run.par:.3f}."
+    lines = [
+        f"It {verb} {run.opponent}: {score_text(*astuple(strength))}.",
+        meaning,
+        f"It averages {means['frags']:.1f} frags and {means['deaths']:.1f} deaths in {means['seconds']:g} s.",
+    ]
+    if means["captures"] or means["captures_against"]:
+        lines.append(
+            f"Captures for a player: {means['captures']:.2f}, and against: {means['captures_against']:.2f}."
+        )
+    if ratio:
+        lines.append(
+            f"A player makes {ratio.ratio:.3f} times the frags of an opponent, "
+            f"95% interval {ratio.low:.3f} to {ratio.high:.3f}."
+        )
+    return lines
+
+
+def interval_text(estimate: Score | Ratio | Mean) -> str:
+    value, low, high = astuple(estimate)
+    return f"{value:.3f}" if low is None else f"{value:.3f} ({low:.3f} to {high:.3f})"

@@ -1,0 +1,1 @@
+"""Matches and runs as pages and plots."""
