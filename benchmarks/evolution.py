@@ -24,9 +24,11 @@ def training_matches(run: Run) -> int:
 
 
 def random_search(changes: dict[str, object], budget: int, folder: Path) -> Run:
-    run = evoarena.evolve(out=folder, changes=changes | {"method": "random"})
+    run = evoarena.evolve(out=folder, changes=changes | {"method": "random"}, report=False)
     while (played := training_matches(run)) < budget:
-        run = evoarena.resume(folder, generations=math.ceil(1.02 * run.generations * budget / played))
+        run = evoarena.resume(
+            folder, generations=math.ceil(1.02 * run.generations * budget / played), report=False
+        )
     return run
 
 
@@ -40,7 +42,7 @@ def measure(map_name: str, seeds: range, changes: dict[str, object], control: bo
     for seed in seeds:
         with tempfile.TemporaryDirectory() as folder:
             settings = changes | {"map": map_name, "seed": seed}
-            evolved.append(evoarena.evolve(out=Path(folder, "gp"), changes=settings))
+            evolved.append(evoarena.evolve(out=Path(folder, "gp"), changes=settings, report=False))
             budgets.append(training_matches(evolved[-1]))
             if control:
                 drawn.append(random_search(settings, budgets[-1], Path(folder, "random")).strength.score)
