@@ -41,10 +41,12 @@ def last_state(run):
     ],
 )
 def test_a_stopped_run_resumes_to_the_same_digest_innovations_and_species(preset, changes):
-    unbroken = evoarena.evolve(preset, changes=changes, workers=1)
+    unbroken = evoarena.evolve(preset, changes=changes, workers=1, report=False)
     with pytest.raises(Interrupted):
-        evoarena.evolve(preset, out="cut", changes=changes, workers=3, progress=interrupt_after_three)
-    resumed = evoarena.resume("cut", workers=2)
+        evoarena.evolve(
+            preset, out="cut", changes=changes, workers=3, progress=interrupt_after_three, report=False
+        )
+    resumed = evoarena.resume("cut", workers=2, report=False)
     assert (resumed.digest, last_state(resumed)) == (unbroken.digest, last_state(unbroken))
     for name in ("cut", "cut/champion.bot"):
         bot = evoarena.load_bot(name)
@@ -66,16 +68,18 @@ def test_a_dodger_is_reported_beside_the_baselines_and_then_plays_in_another_bot
 
 
 def test_without_turns_for_trees_the_user_s_own_gets_a_dodger_that_starts_from_theirs():
-    given = evoarena.evolve("kadlec-dodge-2", out="legs", changes=SHORT).champion.dodger
+    given = evoarena.evolve("kadlec-dodge-2", out="legs", changes=SHORT, report=False).champion.dodger
     Path("mine.bot").write_text("attackPlayer(nearestEnemy(), 1)")
     changes, seen = JOINT | {"tree_turns": 0, "start_from": ["mine.bot+legs"], "model": 2}, []
-    run = evoarena.evolve("deathmatch-joint", changes=changes | {"pruning_matches": 0}, progress=seen.append)
+    run = evoarena.evolve(
+        "deathmatch-joint", changes=changes | {"pruning_matches": 0}, progress=seen.append, report=False
+    )
     assert {step.best.first for step in seen} == {run.champion.brain} == {evoarena.load_bot("mine.bot").brain}
     assert model_of(run.champion.dodger) == 2
     with RunStore.open(run.folder) as store:
         assert next(iter(store.generations())).genomes[0][1] == list(map(list, given.links))
     with pytest.raises(InputError, match=r"mine\.bot\+legs, whose dodger is of model 2"):
-        evoarena.evolve("deathmatch-joint", changes=changes | {"model": 1})
+        evoarena.evolve("deathmatch-joint", changes=changes | {"model": 1}, report=False)
 
 
 def test_a_name_that_two_tables_have_means_the_search_s():
@@ -96,5 +100,5 @@ def test_a_name_that_two_tables_have_means_the_search_s():
 )
 def test_what_cannot_run_is_refused_before_a_folder_is_made(preset, changes, message):
     with pytest.raises(InputError, match=message):
-        evoarena.evolve(preset, out="run", changes=changes)
+        evoarena.evolve(preset, out="run", changes=changes, report=False)
     assert not Path("run").exists()

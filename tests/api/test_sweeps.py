@@ -27,8 +27,10 @@ def grid(text, changes=None, name="a.toml"):
 
 
 def test_each_run_is_the_one_that_its_settings_and_seed_give_alone_and_the_tables_sum_them_up():
-    done = evoarena.sweep("team", out="s", changes=TINY | SWEPT | {"seed": 7})
-    alone = evoarena.evolve("team", changes=TINY | {"mutation": 1, "fitness": "frags", "seed": 8})
+    done = evoarena.sweep("team", out="s", changes=TINY | SWEPT | {"seed": 7}, report=False)
+    alone = evoarena.evolve(
+        "team", changes=TINY | {"mutation": 1, "fitness": "frags", "seed": 8}, report=False
+    )
     assert done.combinations[2].settings == {"search.mutation": 1, "fitness": "frags"}
     assert done.combinations[2].runs[1].digest == alone.digest
     assert evoarena.load_bot("s/3-seed-8").brain == alone.champion.brain
@@ -54,36 +56,41 @@ def stop_at_step(count):
 def test_a_stopped_sweep_resumes_without_its_files_and_keeps_a_new_total():
     Path("foe.bot").write_text('brain = "hunter"')
     changes = TINY | {"opponent": "foe.bot", "sweep.trials": [1, 2], "sweep.seeds": [5, 3]}
-    unbroken = evoarena.sweep("team", out="whole", changes=changes | {"generations": 3})
+    unbroken = evoarena.sweep("team", out="whole", changes=changes | {"generations": 3}, report=False)
     with pytest.raises(Interrupted) as stop:
-        evoarena.sweep("team", out="cut", changes=changes, progress=stop_at_step(5))
+        evoarena.sweep("team", out="cut", changes=changes, progress=stop_at_step(5), report=False)
     assert stop.value.folder == Path("cut")
     Path("foe.bot").unlink()
     with pytest.raises(InputError, match="cannot end at 1 generations, with 2 done"):
-        evoarena.resume_sweep("cut", generations=1)
+        evoarena.resume_sweep("cut", generations=1, report=False)
     with pytest.raises(Interrupted):
-        evoarena.resume_sweep("cut", generations=3, progress=stop_at_step(1))
-    assert evoarena.resume_sweep("cut").digest == unbroken.digest
+        evoarena.resume_sweep("cut", generations=3, progress=stop_at_step(1), report=False)
+    assert evoarena.resume_sweep("cut", report=False).digest == unbroken.digest
     with pytest.raises(InputError, match="is a sweep, not one run"):
         evoarena.load_bot("cut")
 
 
 def test_a_run_taken_further_by_itself_is_pointed_out_and_blocks_nothing(caplog):
-    evoarena.sweep("team", out="s", changes=TINY | {"sweep.seeds": 2})
-    evoarena.resume_sweep("s", generations=3)
-    evoarena.resume("s/1-seed-1", generations=4)
-    assert [run.generations for run in evoarena.resume_sweep("s").combinations[0].runs] == [4, 3]
+    evoarena.sweep("team", out="s", changes=TINY | {"sweep.seeds": 2}, report=False)
+    evoarena.resume_sweep("s", generations=3, report=False)
+    evoarena.resume("s/1-seed-1", generations=4, report=False)
+    assert [run.generations for run in evoarena.resume_sweep("s", report=False).combinations[0].runs] == [
+        4,
+        3,
+    ]
     assert "1-seed-1 was taken further" in caplog.text
 
 
 def test_a_sweep_of_generations_takes_no_new_total():
-    evoarena.sweep("team", out="s", changes=TINY | {"sweep.generations": [1, 2]})
+    evoarena.sweep("team", out="s", changes=TINY | {"sweep.generations": [1, 2]}, report=False)
     with pytest.raises(InputError, match="compares numbers of generations"):
-        evoarena.resume_sweep("s", generations=3)
+        evoarena.resume_sweep("s", generations=3, report=False)
 
 
 def test_each_population_of_both_has_its_own_row_with_par():
-    done = evoarena.sweep("team", changes=TINY | {"teams": 4, "scheme": "both", "sweep.seeds": 1})
+    done = evoarena.sweep(
+        "team", changes=TINY | {"teams": 4, "scheme": "both", "sweep.seeds": 1}, report=False
+    )
     scores = {one.side: one.strength.score for one in done.combinations[0].runs[0].finalists}
     assert [(one.side, one.par, one.score.mean) for one in done.combinations] == [
         (side, 0.25, scores[side]) for side in ("cr-bot", "cr-team")
@@ -92,7 +99,9 @@ def test_each_population_of_both_has_its_own_row_with_par():
 
 def test_the_runs_before_one_that_fails_are_in_the_tables():
     with pytest.raises(InputError, match="start a new one"):
-        evoarena.sweep("team", out="s", changes=TINY | {"sweep.fitness": ["lead", "1 / (0 * frags)"]})
+        evoarena.sweep(
+            "team", out="s", changes=TINY | {"sweep.fitness": ["lead", "1 / (0 * frags)"]}, report=False
+        )
     assert [row[0] for row in csv.reader(Path("s/runs.csv").read_text().splitlines())] == ["run", "1-seed-1"]
 
 
@@ -101,13 +110,13 @@ def test_a_seed_from_the_options_moves_listed_seeds():
 
 
 def test_setting_a_key_that_has_no_effect_gives_a_warning(caplog):
-    evoarena.evolve("team", changes=TINY | {"report_delay": 1})
+    evoarena.evolve("team", changes=TINY | {"report_delay": 1}, report=False)
     assert caplog.messages[-1:] == ["Warning: team.report_delay has no effect without communication = true."]
 
 
 def test_a_combination_that_cannot_run_is_refused_before_anything_is_made():
     with pytest.raises(InputError, match="no map 'nowhere'"):
-        evoarena.sweep("team", out="s", changes={"sweep.map": ["duel", "nowhere"]})
+        evoarena.sweep("team", out="s", changes={"sweep.map": ["duel", "nowhere"]}, report=False)
     assert not Path("s").exists()
 
 

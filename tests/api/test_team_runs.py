@@ -12,7 +12,7 @@ TINY |= {"candidates": 3, "matches": 1, "test_matches": 6}
 
 
 def evolve(folder, changes, **options):
-    return evoarena.evolve("mora-cr-team", out=folder, changes=TINY | changes, **options)
+    return evoarena.evolve("mora-cr-team", out=folder, changes=TINY | changes, **options, report=False)
 
 
 def interrupt_after_two(step):
@@ -36,7 +36,7 @@ def test_a_stopped_run_resumes_to_the_end_of_an_unbroken_one_with_any_workers(tm
     unbroken = evolve(tmp_path / "unbroken", changes, workers=1)
     with pytest.raises(Interrupted):
         evolve(tmp_path / "broken", changes, workers=3, progress=interrupt_after_two)
-    resumed = evoarena.resume(tmp_path / "broken", workers=2)
+    resumed = evoarena.resume(tmp_path / "broken", workers=2, report=False)
     assert (resumed.digest, resumed.champion.brain) == (unbroken.digest, unbroken.champion.brain)
 
 
@@ -72,7 +72,7 @@ def test_a_front_is_written_as_bots_and_a_table_and_replaces_an_earlier_one(tmp_
     evolve(tmp_path, {"method": "nsga2", "objectives": ["shots", "-shots"], "generations": 2})
     (tmp_path / "front" / "04.bot").write_text("# of a larger front")
     (tmp_path / "front" / "mine.bot").write_text("# a copy")
-    run = evoarena.resume(tmp_path, generations=3)
+    run = evoarena.resume(tmp_path, generations=3, report=False)
     heading, *rows = csv.reader((tmp_path / "front.csv").read_text().splitlines())
     assert heading[:3] == ["file", "shots", "'-shots"]
     assert sorted(path.stem for path in (tmp_path / "front").iterdir()) == ["01", "02", "03", "mine"]

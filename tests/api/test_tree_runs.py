@@ -43,12 +43,17 @@ def interrupt_after_two(step):
     ids=str,
 )
 def test_a_stopped_run_resumes_to_the_end_of_an_unbroken_one_with_any_workers(changes):
-    unbroken = evoarena.evolve("kadlec-ctf", changes=CTF | changes, workers=1)
+    unbroken = evoarena.evolve("kadlec-ctf", changes=CTF | changes, workers=1, report=False)
     with pytest.raises(Interrupted):
         evoarena.evolve(
-            "kadlec-ctf", out="cut", changes=CTF | changes, workers=3, progress=interrupt_after_two
+            "kadlec-ctf",
+            out="cut",
+            changes=CTF | changes,
+            workers=3,
+            progress=interrupt_after_two,
+            report=False,
         )
-    resumed = evoarena.resume("cut", workers=2)
+    resumed = evoarena.resume("cut", workers=2, report=False)
     assert (resumed.digest, resumed.champion.brain) == (unbroken.digest, unbroken.champion.brain)
     assert resumed.yardstick_history == unbroken.yardstick_history
 
@@ -60,9 +65,10 @@ def test_the_hall_of_fame_is_each_generation_s_best_also_after_resuming(monkeypa
         out="run",
         changes=changes,
         progress=lambda s: s.phase == "search" and bests.append(s.best),
+        report=False,
     )
     monkeypatch.setattr(CoevolutionJudge, "honour", lambda _, best: honoured.append(best))
-    evoarena.resume("run", generations=5)
+    evoarena.resume("run", generations=5, report=False)
     assert honoured[:4] == bests and len(honoured) == 5
 
 
@@ -77,7 +83,7 @@ def test_yardsticks_measure_each_generation_s_best_and_the_champion():
     Path("idle.bot").write_text("stay(1)")
     changes = {"yardsticks": ["idle.bot", "native"], "start_from": ["flag-runner"], "map": "ramparts"}
     changes |= {"seconds": 60, "generations": 2, "opponent": "idle.bot"}
-    run = evoarena.evolve("ctf", out="run", changes=CTF | changes)
+    run = evoarena.evolve("ctf", out="run", changes=CTF | changes, report=False)
     assert run.yardstick_history["idle.bot"] == [1, 1]
     scores = run.finalists[0].yardsticks
     assert scores["idle.bot"] == run.strength and scores["native"].score < run.strength.score == 1
@@ -87,16 +93,16 @@ def test_yardsticks_measure_each_generation_s_best_and_the_champion():
 def test_a_user_s_tree_leads_the_first_generation_even_with_functions_that_are_not_chosen():
     text = "holdPlace(ARMOR_BODY_1, hasWeapon(LASER))"
     Path("mine.bot").write_text(f'weapons = ["laser"]\ntree = "{text}"')
-    evoarena.evolve(out="run", changes=TINY | {"start_from": ["mine.bot"], "map": "foundry"})
+    evoarena.evolve(out="run", changes=TINY | {"start_from": ["mine.bot"], "map": "foundry"}, report=False)
     Path("mine.bot").unlink()
-    evoarena.resume("run", generations=6)
+    evoarena.resume("run", generations=6, report=False)
     with RunStore.open(Path("run")) as store:
         assert store.generation(1).genomes[0] == text
 
 
 def test_a_champion_that_names_a_place_carries_its_map():
     changes = {"functions": ["goTo", "places"], "elite": 1}
-    run = evoarena.evolve(out="run", changes=TINY | changes)
+    run = evoarena.evolve(out="run", changes=TINY | changes, report=False)
     assert (
         run.champion.map
         == evoarena.load_bot("run").map
@@ -117,7 +123,7 @@ def test_the_test_is_told_apart_by_map_and_opponent():
     }
     changes |= {"start_from": ["mine.bot"], "functions": ["stay"], "generations": 1, "seconds": 90}
     changes |= {"opponent": "idle.bot"}
-    parts = evoarena.evolve(changes=TINY | changes).finalists[0].parts
+    parts = evoarena.evolve(changes=TINY | changes, report=False).finalists[0].parts
     assert [(one.map, one.opponent, one.matches, one.strength.score > 0.5) for one in parts] == [
         (name, opponent, 6, opponent == "idle.bot")
         for name in ("training", "duel")
@@ -127,7 +133,9 @@ def test_the_test_is_told_apart_by_map_and_opponent():
 
 def test_the_parameters_of_native_can_be_evolved_for_flags():
     changes = {"mode": "ctf", "map": "joust", "fitness": "lead", "seconds": 60, "generations": 1}
-    run = evoarena.evolve("team", changes={"population": 4, "candidates": 1, "test_matches": 6} | changes)
+    run = evoarena.evolve(
+        "team", changes={"population": 4, "candidates": 1, "test_matches": 6} | changes, report=False
+    )
     assert run.statistics["flag_takes"] > 0
 
 
@@ -151,7 +159,7 @@ def test_the_parameters_of_native_can_be_evolved_for_flags():
 )
 def test_the_impossible_is_refused_before_a_run_is_made(changes, message):
     with pytest.raises(InputError, match=message):
-        evoarena.evolve(changes=changes)
+        evoarena.evolve(changes=changes, report=False)
     assert not Path("runs").exists()
 
 
@@ -171,6 +179,6 @@ def test_a_style_s_file_rewards_its_trait_more_than_the_preset_does(style, stati
 def test_a_budget_of_matches_ends_the_search_in_the_generation_that_spends_it_also_after_resuming():
     changes = CTF | {"generations": 99, "training_matches": 50}  # a round robin of six has 15
     with pytest.raises(Interrupted):
-        evoarena.evolve("kadlec-ctf", out="cut", changes=changes, progress=interrupt_after_two)
-    run = evoarena.resume("cut")
+        evoarena.evolve("kadlec-ctf", out="cut", changes=changes, progress=interrupt_after_two, report=False)
+    run = evoarena.resume("cut", report=False)
     assert (run.generations, run.training_matches, run.stopped_by) == (4, 60, "training_matches")

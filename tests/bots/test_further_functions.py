@@ -123,7 +123,7 @@ def test_a_tree_that_names_what_is_on_another_map_is_refused_wherever_it_would_p
     for job in (
         lambda: evoarena.play(["a.bot"]),
         lambda: evoarena.compare("hunter", "a.bot"),
-        lambda: evoarena.evolve(changes={"opponent": "a.bot"}),
+        lambda: evoarena.evolve(changes={"opponent": "a.bot"}, report=False),
     ):
         with pytest.raises(InputError, match=f"a.bot: names {message}"):
             job()

@@ -9,6 +9,7 @@ EVOARENA = [sys.executable, "-m", "evoarena"]
 # Makes a run take a moment.
 SMALL = ["--population", "12", *(["--set", "seconds=20", "--set", "trials=2", "--set", "candidates=4"])]
 SMALL += ["--set", "champion.matches=2", "--set", "pruning_matches=4", "--set", "test_matches=20"]
+SMALL += ["--no-report"]
 
 
 def call(*arguments, code=0, **options):

@@ -20,7 +20,7 @@ def test_a_defender_s_experiment_runs_and_reports_its_yardsticks():
     call("init", "--style", "defender")
     arguments = "--generations", 2, "--set", "yardstick_matches=2", "--set", "yardsticks=[flag-runner]"
     text = call("evolve", "experiment.toml", *SMALL, *arguments, "--out", "run").stdout
-    measured = as_json("resume", "run")["yardsticks"]["flag-runner"]
+    measured = as_json("resume", "run", "--no-report")["yardsticks"]["flag-runner"]
     first, second = measured["by_generation"]
     assert f"flag-runner  {first:.2f}  {second:.2f}  {measured['score']:.3f}" in text
     assert (

@@ -68,7 +68,7 @@ def test_after_ctrl_c_and_kill_9_a_run_resumes_to_the_digest_of_an_unbroken_one(
     assert "no champion yet" in call("show", "broken run", code=2).stderr
     for generation in (10, 20):
         assert stop_after(generation, subprocess.Popen.kill, "resume", "broken run")[1] == -signal.SIGKILL
-    resumed = as_json("resume", "broken run")
+    resumed = as_json("resume", "broken run", "--no-report")
     assert (resumed["digest"], resumed["text"], resumed["generations"]) == (
         unbroken["digest"],
         unbroken["text"],
@@ -86,7 +86,7 @@ def test_a_run_holds_all_it_needs_and_goes_further_as_if_it_had_never_stopped():
     call("evolve", "in/x.toml", *SMALL, "--generations", 2, "--out", "short")
     shutil.rmtree("in")
     Path("short").rename("moved")
-    further = as_json("resume", "moved", "--generations", 4)
+    further = as_json("resume", "moved", "--generations", 4, "--no-report")
     assert (further["digest"], further["opponent"]) == (unbroken["digest"], "foe.bot")
     assert Path(further["champion"]).read_text() == Path(unbroken["champion"]).read_text()
 
@@ -96,7 +96,7 @@ def test_neither_an_existing_run_nor_its_edited_champion_is_overwritten():
     champion.write_text(champion.read_text() + "# mine")
     before = {path: path.read_bytes() for path in Path("run").iterdir()}
     assert "already holds a run" in call(*EVOLVE, "--out", "run", code=2).stderr
-    call("resume", "run")
+    call("resume", "run", "--no-report")
     assert {path: path.read_bytes() for path in Path("run").iterdir()} == before
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from cli.command_line import as_json, call
 
-TINY = ["--map", "duel", "--population", 4, "--generations", 2]
+TINY = ["--map", "duel", "--population", 4, "--generations", 2, "--no-report"]
 TINY += ["--set", "seconds=20", "--set", "candidates=2", "--set", "matches=1", "--set", "test_matches=8"]
 
 
@@ -24,7 +24,7 @@ def test_a_team_s_champion_can_be_shown_edited_and_played():
 def test_a_sweep_prints_a_row_for_each_combination_and_resumes():
     swept = ["--set", "sweep.method=[ga,random]", "--set", "sweep.seeds=2", "--out", "s"]
     rows = [line.split() for line in call("evolve", "team", *TINY, *swept).stdout.splitlines()[3:5]]
-    again = as_json("resume", "s")
+    again = as_json("resume", "s", "--no-report")
     assert [row[:2] for row in rows] == [["1", "ga"], ["2", "random"]]
     assert [row[4] for row in rows] == [f"{one['score']['mean']:.3f}" for one in again["combinations"]]
     assert Path(again["champion"]).is_file()
