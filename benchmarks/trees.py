@@ -36,8 +36,7 @@ def joust(options):
 
 
 def team(options):
-    smaller = {"population": 80, "generations": 20, "candidates": 8, "matches": 6, "test_matches": 200}
-    runs = runs_of(options, "ctf", map=REAL_MAP, team_size=3, yardsticks=[], pruning_matches=0, **smaller)
+    runs = runs_of(options, "ctf", map=REAL_MAP, team_size=3, yardsticks=[])
     heading("Score", "Lowest", "Runs that win", "Captures", "Lowest", "Captures against")
     ours, theirs = (3 * np.array(means(runs, name)) for name in ("captures", "captures_against"))
     cells = estimate(scores(runs)), f"{min(scores(runs)):.3f}", beating([run.strength for run in runs])

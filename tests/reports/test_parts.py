@@ -75,7 +75,7 @@ def test_a_packed_table_keeps_its_values_to_half_a_step(shape):
 
 
 def test_a_route_leads_from_the_player_to_the_flag_that_it_is_after():
-    bot = tree_bot("goTo(base(ENEMY), 1)")
+    bot = tree_bot("goTo(teamFlagBase(ENEMY), 1)")
     stage = stage_of("ramparts", mode=Mode.CTF)
     tables = unpacked(replay_data(record(spec_of(stage, [bot, HUNTER], seconds=2))))
     hop, route = int(tables["route"][5, 0]), []
@@ -125,12 +125,12 @@ def said(text):
 @pytest.mark.parametrize(
     ("suitability", "ending"),
     [
-        ("0.3", "it wanders."),
-        ("health()", "when its health is high."),
-        ("1 - health()", "when its health is low."),
-        ("-2 * health()", "when its health is low."),
-        ("min(health(), seeAnyEnemy())", "when its health is high and it sees an enemy."),
-        ("1 - health() * seeAnyEnemy()", "when its health is low or it sees no enemy."),
+        ("0.3", "it tours the map."),
+        ("health()", "when it is healthy."),
+        ("1 - health()", "when it is hurt."),
+        ("-2 * health()", "when it is hurt."),
+        ("min(health(), seeAnyEnemy())", "when it is healthy and it sees an enemy."),
+        ("1 - health() * seeAnyEnemy()", "when it is hurt or it sees no enemy."),
     ],
 )
 def test_a_sentence_says_what_raises_a_branch(suitability, ending):
@@ -141,7 +141,7 @@ def test_a_sentence_says_what_raises_a_branch(suitability, ending):
 
 def test_every_sense_action_and_thing_has_its_words():
     for name, one in DEFINITIONS.items():
-        takes = {kind.name for kind in one.primitive.arguments}
+        takes = {kind.name for kind in one.primitive.parameters}
         if "Behaviour" not in takes and name not in ("min", "max", "spike", "sin") and name[0].isalpha():
             assert one.says.format(*"abcd"), name
             assert one.says.count("|") == (one.primitive.result.name == "Number"), name

@@ -56,10 +56,14 @@ def interrupt(*_, **__):
     ids=["tree", "dodger", "joint", "team"],
 )
 def test_a_run_ends_with_a_report_of_its_kind(visit, preset, changes, figures):
-    Path("mine.bot").write_text('tree = "wanderAround(1)"\n[dodger.neurons.heading]\nescape_right = 1\n')
+    Path("mine.bot").write_text(
+        'tree = "wanderAround(1)"\n[dodger]\nmodel = 3\nneurons.heading.escape_right = 1\n'
+    )
     run = evoarena.evolve(preset, out="run", changes=changes)
     page = visit(run.report, size=(380, 700))
-    assert f"{run.strength.score:.3f}" in page.locator(".answer").inner_text()
+    assert (
+        format(run.strength.score, ".0%" if run.baselines else ".3f") in page.locator(".answer").inner_text()
+    )
     assert page.locator("h2").first.inner_text() == "What evolved"
     drawn = page.evaluate(
         "[...document.images].filter(one => one.naturalWidth).map(one => one.closest('figure').id)"

@@ -29,7 +29,7 @@ SECONDS = 40
 
 @pytest.fixture(scope="module")
 def spec():
-    bots = [tree_bot(TREE), native_bot(), replace(HUNTER, dodger=turning(60)), HUNTER]
+    bots = [tree_bot(TREE), native_bot(), HUNTER, HUNTER]
     return spec_of(stage_of("duel"), bots, seconds=SECONDS, log_size=50_000, diaries=True)
 
 
@@ -135,9 +135,12 @@ def test_a_native_bot_shows_its_state_and_the_reason(visit, replay, spec):
         )
 
 
-def test_a_dodger_shows_its_inputs_and_heading_while_it_steers(visit, replay, spec):
-    page = visit(replay, "#player=3")
-    found = [(time, seat.mind.memory.is_dodging) for time, seat in decisions_of(spec, 2)]
+def test_a_dodger_shows_its_inputs_and_heading_while_it_steers(visit):
+    rocket_hall = stage_of("S.R" + "." * 20 + "R.S\n" + ("." * 26 + "\n") * 4)
+    spec = spec_of(rocket_hall, [replace(HUNTER, dodger=turning(60)), native_bot(missile_liking=1)])
+    write_replay(Path("rockets.html"), spec)
+    page = visit(Path("rockets.html"))
+    found = [(time, seat.mind.memory.is_dodging) for time, seat in decisions_of(spec, 0)]
     go_to(page, next(time for time, is_dodging in found if is_dodging))
     assert page.locator(".heading").inner_text() == "The dodger heads 60° to the right of its path"
     assert page.locator(".input").first.inner_text().split() == ["bias", "1.00"]
@@ -195,7 +198,7 @@ def test_each_key_does_its_job(page):
 
 
 def test_each_camera_and_switch_changes_the_picture(page):
-    go_to(page, 5)
+    assert go_to(page, 1)["players"][0]["alive"]
     clicks = [
         page.get_by_role("button", name=name).click for name in ("Top", "Follow", "First person", "Orbit")
     ]
@@ -265,7 +268,7 @@ def test_captures_are_marked_and_counted(visit):
 
 def test_a_link_opens_at_the_moment_and_player_that_it_was_made_at(visit, replay, page):
     go_to(page, 12.35)
-    page.get_by_role("button", name="2 native").click()
+    page.get_by_role("button", name="2 native", exact=True).click()
     page.keyboard.press("3")
     part(page, "link").click()
     state = shown(visit(replay, "#" + page.evaluate("location.hash")[1:]))

@@ -50,7 +50,7 @@ def replay_data(recording: Recording, has_brains: bool = True) -> dict[str, Any]
     return {
         "version": VERSION,
         "map": venue.level.name,
-        "mode": str(venue.mode),
+        "mode": str(venue.mode) if has_brains else "dodging",
         "digest": recording.result.digest.hex(),
         "tick": TICK,
         "decision": DECISION_MS / 1000,

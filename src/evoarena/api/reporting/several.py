@@ -79,7 +79,7 @@ def _answer(groups: _Groups, scores: dict[str, list[float]]) -> str:
     tests = {_test_of(one) for name in ranked for one in groups[name]}
     if len(tests) > 1:
         return "These groups were tested in different ways, so their scores do not rank them."
-    lead = f"Group {ranked[0]} has the highest mean score, {interval_text(best)}."
+    lead = f"The highest mean score, {interval_text(best)}, is that of group {ranked[0]}."
     if len(ranked) == 1:
         return f"{lead} No run of another has ended."
     highs = [mean_of(scores[name], 0, 1).high for name in ranked[1:]]

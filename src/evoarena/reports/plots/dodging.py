@@ -45,7 +45,7 @@ def of_headings(corridor: Corridor, network: Network) -> Iterator[Plot]:
     )
     turns = corridor.turns(network, offsets.tolist(), _TIMES.tolist(), lines.tolist())
     for number, (name, line) in enumerate(zip(_LINES, lines, strict=True)):
-        figure = new_figure(0.7 * PANEL[0], 3.1)
+        figure = new_figure(0.64 * PANEL[0], 3.1)
         axes = figure.add_subplot(title=f"A missile {name}")
         axes.set(xlabel="units to the right", ylabel="seconds to impact", ylim=(1.1, 0))
         axes.axvline(line, color=RED, linestyle="--")
@@ -55,5 +55,5 @@ def of_headings(corridor: Corridor, network: Network) -> Iterator[Plot]:
         axes.quiver(
             offsets, _TIMES, np.sin(turn), np.cos(turn), color=BLUE, pivot="middle", scale=12, width=0.009
         )
-        caption = "Its heading at half way, where up is toward the goal. The dashed line is the trajectory."
+        caption = "Its heading at half way; up is toward the goal. The missile's line is dashed."
         yield finished(figure, f"headings-{number + 1}", caption)

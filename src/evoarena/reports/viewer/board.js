@@ -4,6 +4,7 @@ import { clockText, element, setText } from "viewer/dom.js";
 import { teamColour } from "viewer/palette.js";
 
 export const LEAD_IN = 2; // seconds before an event at which a click on it starts
+const ENDLESS = 100_000; // the health of the corridor's sentry is above this
 const NEWS = 4; // seconds for which an event is listed
 
 export const isMarked = (event) => event.kind === "death" || event.kind === "capture";
@@ -47,19 +48,24 @@ export class Board {
       row.classList.toggle("chosen", who === player);
       row.classList.toggle("dead", !match.tables.alive.at(frame, who));
       this.columns.forEach((name, at) => {
-        setText(row.children[at + 1], match.tables[name].at(frame, who));
+        const value = match.tables[name].at(frame, who);
+        setText(row.children[at + 1], value < ENDLESS ? value : "∞");
       });
     });
     const points = [];
     match.players.forEach(({ team }, who) => {
       points[team] = (points[team] ?? 0) + match.tables[this.columns[0]].at(frame, who);
     });
-    const totals = match.mode === "deathmatch" ? [] : points.map((count) => element("b", "", String(count)));
+    const totals = ["team", "ctf"].includes(match.mode)
+      ? points.map((count) => element("b", "", String(count)))
+      : [];
     totals.forEach((total, team) => {
       total.style.color = teamColour(team);
     });
     this.totals.replaceChildren(...totals);
-    const latest = match.events.filter((event) => event.time <= time + 1e-6 && event.time > time - NEWS).slice(-3);
+    const latest = match.events
+      .filter((event) => event.time <= time + 1e-6 && event.time > time - NEWS)
+      .slice(-3);
     this.news.replaceChildren(...latest.map((event) => element("div", "", match.eventText(event))));
   }
 }

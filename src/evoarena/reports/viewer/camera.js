@@ -1,6 +1,20 @@
 // The four cameras.
 
-import { add, along, between, clamp, cross, distance, dot, level, raised, scale, subtract, UP, unit } from "viewer/maths.js";
+import {
+  add,
+  along,
+  between,
+  clamp,
+  cross,
+  distance,
+  dot,
+  level,
+  raised,
+  scale,
+  subtract,
+  UP,
+  unit,
+} from "viewer/maths.js";
 
 export const CAMERAS = ["orbit", "top", "follow", "first"];
 
@@ -19,7 +33,7 @@ export class Camera {
     this.match = match;
     this.middle = between(match.low, match.high, 0.5);
     this.size = distance(match.low, match.high) + 500;
-    this.use("orbit");
+    this.use(match.mode === "dodging" ? "follow" : "orbit");
   }
 
   use(kind) {
@@ -54,14 +68,24 @@ export class Camera {
     }
     const flat = this.kind === "top";
     const yaw = this.yaw(aspect);
-    const forward = flat ? [0, 0, -1] : along(scale(level(yaw), Math.cos(this.pitch)), UP, -Math.sin(this.pitch));
+    const forward = flat
+      ? [0, 0, -1]
+      : along(scale(level(yaw), Math.cos(this.pitch)), UP, -Math.sin(this.pitch));
     const frame = axes(forward, yaw);
     const follows = this.kind === "follow";
     const away = (follows ? BEHIND / Math.min(aspect, 1) : this.fitting(frame, aspect, flat)) / this.zoom;
     const target = follows ? raised(player.position, this.match.body.eye) : add(this.middle, this.shift);
     const eye = along(target, forward, flat ? -4 * this.size : -away);
     const reach = away * SPREAD;
-    this.last = { ...frame, eye, flat, reach, spread: flat ? reach : SPREAD, near: away / 20, far: far + away };
+    this.last = {
+      ...frame,
+      eye,
+      flat,
+      reach,
+      spread: flat ? reach : SPREAD,
+      near: away / 20,
+      far: far + away,
+    };
     return this.last;
   }
 

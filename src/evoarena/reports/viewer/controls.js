@@ -36,8 +36,11 @@ export function bindKeys(target, state, act) {
   };
   target.addEventListener("keydown", (event) => {
     const handle = keys[event.key.toLowerCase()];
-    const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-    const isTheControls = event.target.matches(event.key === " " ? "summary, select, [type=checkbox]" : "select");
+    const isShortcut =
+      (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+    const isTheControls = event.target.matches(
+      event.key === " " ? "summary, select, [type=checkbox]" : "select",
+    );
     const movesTheCut = event.target.matches("[data-part=cut]") && /^(Arrow|Home|End)/.test(event.key);
     if (!handle || isShortcut || isTheControls || movesTheCut) return;
     event.preventDefault();

@@ -17,7 +17,8 @@ export function drawPlayer(solids, match, who, { position, look, alive }) {
   const size = Math.max(radius, SMALLEST * solids.pixelAt(position));
   const colour = colourOf(match, who);
   if (!alive) {
-    for (const angle of [0.8, -0.8]) solids.box(raised(position, 2), [1.3 * size, size / 4, 2], colour, angle);
+    for (const angle of [0.8, -0.8])
+      solids.box(raised(position, 2), [1.3 * size, size / 4, 2], colour, angle);
     return;
   }
   solids.prism(circle(position, size, 12), 0.72 * height, colour);
@@ -40,7 +41,8 @@ function drawItem(solids, kind, position, time) {
 export function drawItems(solids, match, time, ceiling) {
   const { item_there, item_position, item_type, drop_type, drop_position } = match.tables;
   const frame = match.frameAt(time);
-  const draw = (type, position) => position[2] < ceiling && drawItem(solids, match.itemKinds[type], position, time);
+  const draw = (type, position) =>
+    position[2] < ceiling && drawItem(solids, match.itemKinds[type], position, time);
   for (let item = 0; item < item_type.length; item++) {
     if (item_there.at(frame, item)) draw(item_type.at(item), item_position.vector(item));
   }
@@ -61,7 +63,10 @@ export function drawFlags(solids, match, time, hidden) {
     const [top, { right, up, flat }] = [raised(foot, 2.4 * size), solids.view];
     solids.line(foot, top, 2, WHITE);
     const down = flat ? up : UP;
-    solids.polygon([top, along(top, down, -size), along(along(top, down, -size / 2), right, 1.3 * size)], colour);
+    solids.polygon(
+      [top, along(top, down, -size), along(along(top, down, -size / 2), right, 1.3 * size)],
+      colour,
+    );
   }
 }
 
@@ -105,11 +110,13 @@ export function drawMind(solids, match, time, who, players) {
   route.splice(1, 1); // the node that it stands at may lie behind it
   for (let at = 1; at < route.length; at++) solids.line(route[at - 1], route[at], 3, colour, 0.9);
   if (route.length > 1) solids.ring(route.at(-1), 22, 3, colour);
-  for (const other of match.perceived("seen", decision, who)) solids.dashes(chest(who), chest(other), 1.5, WHITE);
+  for (const other of match.perceived("seen", decision, who))
+    solids.dashes(chest(who), chest(other), 1.5, WHITE);
   for (const other of match.perceived("heard", decision, who)) {
     for (const radius of [34, 48]) solids.ring(chest(other), radius, 1, WHITE, 0.8);
   }
-  for (const item of match.itemsSeen(decision, who)) solids.ring(item_position.vector(item), 20, 1, WHITE, 0.55);
+  for (const item of match.itemsSeen(decision, who))
+    solids.ring(item_position.vector(item), 20, 1, WHITE, 0.55);
   if (threatened.at(decision, who)) solids.dashes(chest(who), threat_position.vector(decision, who), 2, FIRE);
   if (dodging.at(decision, who)) solids.line(foot, along(foot, dodge.vector(decision, who), 110), 5, WHITE);
 }

@@ -18,7 +18,15 @@ const data = JSON.parse(part("data").textContent);
 const match = new Match(data, await unpack(data));
 const camera = new Camera(match);
 const speeds = [...part("speed").options].map(({ value }) => Number(value));
-const state = { time: 0, player: 0, isPlaying: false, speed: 1, showsRoofs: false, showsMind: true, ceiling: null };
+const state = {
+  time: 0,
+  player: 0,
+  isPlaying: false,
+  speed: 1,
+  showsRoofs: false,
+  showsMind: true,
+  ceiling: null,
+};
 let isFrameDue = false;
 let shownAt = null;
 
@@ -30,8 +38,10 @@ const act = {
   },
   seek: (time) => act.set({ time: clamp(time, 0, match.seconds) }),
   choose: (who) => act.set({ player: (who + match.players.length) % match.players.length }),
-  togglePlay: () => act.set({ isPlaying: !state.isPlaying, time: state.time >= match.seconds ? 0 : state.time }),
-  changeSpeed: (by) => act.set({ speed: speeds[clamp(speeds.indexOf(state.speed) + by, 0, speeds.length - 1)] }),
+  togglePlay: () =>
+    act.set({ isPlaying: !state.isPlaying, time: state.time >= match.seconds ? 0 : state.time }),
+  changeSpeed: (by) =>
+    act.set({ speed: speeds[clamp(speeds.indexOf(state.speed) + by, 0, speeds.length - 1)] }),
   step(decisions) {
     act.set({ isPlaying: false });
     act.seek((Math.floor(state.time / match.decision + 1e-6) + decisions) * match.decision);
@@ -45,7 +55,8 @@ const act = {
     act.choose(actor);
   },
   skip(way) {
-    const ahead = ({ time }) => way * (Math.max(time - LEAD_IN, 0) - state.time) > (way < 0 && state.isPlaying ? 1 : 0.01);
+    const ahead = ({ time }) =>
+      way * (Math.max(time - LEAD_IN, 0) - state.time) > (way < 0 && state.isPlaying ? 1 : 0.01);
     const event = match.events.filter((one) => isMarked(one) && ahead(one)).at(way > 0 ? 0 : -1);
     if (event) act.showEvent(event);
   },

@@ -83,7 +83,9 @@ export class Match {
   eventText({ kind, actor, subject, what }) {
     const name = this.nameOf(actor);
     if (kind === "death") {
-      return actor === subject ? `${name} died (${what})` : `${name} killed ${this.nameOf(subject)} (${what})`;
+      return actor === subject
+        ? `${name} died (${what})`
+        : `${name} killed ${this.nameOf(subject)} (${what})`;
     }
     return `${name} ${{ flag_take: "took", flag_return: "returned", capture: "captured" }[kind]} the ${what}`;
   }

@@ -26,12 +26,14 @@ function treePart(match, who) {
     for (let place = winner; place >= 0; place = nodes[place].parent) lit.add(place);
     nodes.forEach(({ kind, step }, place) => {
       const value = values.at(decision, step);
-      if (kind !== "constant") setText(rows[place].lastChild, kind === "thing" ? match.thingName(value) : value.toFixed(2));
+      if (kind !== "constant")
+        setText(rows[place].lastChild, kind === "thing" ? match.thingName(value) : value.toFixed(2));
       rows[place].classList.toggle("lit", lit.has(place));
       rows[place].classList.toggle("acting", place === winner);
     });
     const top = rows[winner].offsetTop;
-    if (winner !== last && (top < box.scrollTop || top > box.scrollTop + box.clientHeight - 40)) box.scrollTop = top - 40;
+    if (winner !== last && (top < box.scrollTop || top > box.scrollTop + box.clientHeight - 40))
+      box.scrollTop = top - 40;
     last = winner;
   };
   return [box, show];
@@ -47,7 +49,9 @@ function statePart(match, who) {
     const past = match.players[who].changes.filter(([time]) => time <= decision * match.decision + 1e-6);
     const lines = past.slice(-CHANGES_SHOWN).toReversed();
     reasons.replaceChildren(
-      ...lines.map(([time, state, why]) => element("div", "", `${clockText(time)} ${match.states[state]}: ${why}`)),
+      ...lines.map(([time, state, why]) =>
+        element("div", "", `${clockText(time)} ${match.states[state]}: ${why}`),
+      ),
     );
   };
   return [element("div", "", element("div", "states", ...states), reasons), show];
@@ -56,14 +60,20 @@ function statePart(match, who) {
 function dodgerPart(match, who) {
   const { inputs } = match.players[who];
   const { dodging, senses, dodge, lane } = match.tables;
-  const rows = inputs.map(({ name }) => element("div", "input", element("span", "", name), element("i", ""), element("output", "")));
+  const rows = inputs.map(({ name }) =>
+    element("div", "input", element("span", "", name), element("i", ""), element("output", "")),
+  );
   const [arrow, heading] = [element("span", "arrow", "↑"), element("span", "heading")];
   const box = element("div", "dodger", element("div", "steering", arrow, heading), ...rows);
   const show = (decision) => {
     const isDodging = Boolean(dodging.at(decision, who));
     const [way, ahead] = [dodge.vector(decision, who), lane.vector(decision, who)];
-    const degrees = isDodging ? Math.round((Math.atan2(cross(way, ahead)[2], dot(way, ahead)) * 180) / Math.PI) : 0;
-    const turn = degrees ? `${Math.abs(degrees)}° to the ${degrees > 0 ? "right" : "left"} of its path` : "along its path";
+    const degrees = isDodging
+      ? Math.round((Math.atan2(cross(way, ahead)[2], dot(way, ahead)) * 180) / Math.PI)
+      : 0;
+    const turn = degrees
+      ? `${Math.abs(degrees)}° to the ${degrees > 0 ? "right" : "left"} of its path`
+      : "along its path";
     box.classList.toggle("idle", !isDodging);
     arrow.style.rotate = `${degrees}deg`;
     setText(heading, isDodging ? `The dodger heads ${turn}` : "The dodger rests");
@@ -78,23 +88,32 @@ function dodgerPart(match, who) {
 }
 
 function summaryPart(match, who) {
-  const { action, target, task, weapon, threatened } = match.tables;
+  const { action, target, state, task, weapon, threatened } = match.tables;
   const { brain } = match.players[who];
   const facts = element("dl", "facts");
   const show = (decision, time) => {
     const names = (sense) => match.perceived(sense, decision, who).map((other) => match.nameOf(other));
     const items = match.itemsSeen(decision, who).length;
-    const sights = [...names("seen"), threatened.at(decision, who) && "a missile", items && `${items} item${items > 1 ? "s" : ""}`];
+    const sights = [
+      ...names("seen"),
+      threatened.at(decision, who) && "a missile",
+      items && `${items} item${items > 1 ? "s" : ""}`,
+    ];
     const thing = target.at(decision, who);
-    const deed = `${match.actions[action.at(decision, who)]} ${thing < 0 ? "" : match.thingName(thing)}`.trim();
+    const deed =
+      `${match.actions[action.at(decision, who)]} ${thing < 0 ? "" : match.thingName(thing)}`.trim();
+    const duty = match.tasks[task.at(decision, who)] || match.states[state.at(decision, who)];
     const lines = {
-      Does: { native: match.tasks[task.at(decision, who)] || "as its state says", none: "run" }[brain] ?? deed,
+      Action: { native: duty, none: "run" }[brain] ?? deed,
       Holds: match.weapons[weapon.at(match.frameAt(time), who)].name,
       Sees: sights.filter(Boolean).join(", ") || "nothing",
       Hears: names("heard").join(", ") || "nothing",
     };
     facts.replaceChildren(
-      ...Object.entries(lines).flatMap(([name, text]) => [element("dt", "", name), element("dd", name.toLowerCase(), text)]),
+      ...Object.entries(lines).flatMap(([name, text]) => [
+        element("dt", "", name),
+        element("dd", name.toLowerCase(), text),
+      ]),
     );
   };
   return [facts, show];

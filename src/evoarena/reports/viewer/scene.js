@@ -12,7 +12,15 @@ const HEADROOM = 110; // units over a followed player, above which the map is cu
 const THROUGH_WALLS = 0.45; // the opacity of what is hidden
 
 // The triangles of the fixed map, of what is seen through, and of each lift.
-function sceneryParts({ corners, corner_counts, face_shape, shape_bottom, shape_cut, shape_material, shape_lift }) {
+function sceneryParts({
+  corners,
+  corner_counts,
+  face_shape,
+  shape_bottom,
+  shape_cut,
+  shape_material,
+  shape_lift,
+}) {
   const parts = new Map();
   for (let face = 0, first = 0; face < face_shape.length; first += corner_counts.at(face++)) {
     const shape = face_shape.at(face);
@@ -21,7 +29,9 @@ function sceneryParts({ corners, corner_counts, face_shape, shape_bottom, shape_
     if (!parts.has(key)) parts.set(key, []);
     const rim = Array.from({ length: corner_counts.at(face) }, (_, at) => corners.vector(first + at));
     const fan = rim.slice(2).map((corner, at) => [rim[0], rim[at + 1], corner]);
-    const normal = unit(fan.reduce((sum, [a, b, c]) => add(sum, cross(subtract(b, a), subtract(c, a))), [0, 0, 0]));
+    const normal = unit(
+      fan.reduce((sum, [a, b, c]) => add(sum, cross(subtract(b, a), subtract(c, a))), [0, 0, 0]),
+    );
     for (const corner of fan.flat()) {
       parts.get(key).push(...corner, ...normal, shape_bottom.at(shape), shape_cut.at(shape), ...colour);
     }
@@ -33,7 +43,12 @@ export class Scene {
   constructor(match, canvas, overlay) {
     Object.assign(this, { match, canvas });
     this.labels = match.players.map((player, who) => {
-      const label = element("span", "label", String(who + 1), element("span", "name", match.nameOf(who).replace(/^\d+/, "")));
+      const label = element(
+        "span",
+        "label",
+        String(who + 1),
+        element("span", "name", match.nameOf(who).replace(/^\d+/, "")),
+      );
       label.style.color = teamColour(player.team);
       return label;
     });
@@ -46,7 +61,10 @@ export class Scene {
   prepare() {
     this.scenery = new Program(this.gl, SCENERY);
     this.figures = new Program(this.gl, FIGURES);
-    this.parts = [...sceneryParts(this.match.tables)].map(([key, numbers]) => [key, this.scenery.mesh(numbers)]);
+    this.parts = [...sceneryParts(this.match.tables)].map(([key, numbers]) => [
+      key,
+      this.scenery.mesh(numbers),
+    ]);
     this.moving = this.figures.mesh([]);
   }
 
@@ -69,7 +87,13 @@ export class Scene {
     if (state.showsMind && inside === null) drawMind(marks, match, state.time, state.player, players);
     if (this.gl && !this.gl.isContextLost()) {
       const opened = Number(inside === null && !state.showsRoofs);
-      this.paint({ matrix, ceiling, opened }, match.frameAt(state.time), things, [marks, actors], inside === null);
+      this.paint(
+        { matrix, ceiling, opened },
+        match.frameAt(state.time),
+        things,
+        [marks, actors],
+        inside === null,
+      );
     }
     this.placeLabels(state, players, matrix, inside);
     return { players, matrix, ceiling };
@@ -78,14 +102,18 @@ export class Scene {
   // While following, by the highest that the player gets around now, so that a jump does not flicker.
   ceiling(state, camera) {
     if (camera.kind !== "follow" || state.showsRoofs) return state.ceiling ?? NO_CEILING;
-    const heights = [-0.6, -0.3, 0, 0.3, 0.6].map((by) => this.match.playerAt(state.time + by, state.player).position[2]);
+    const heights = [-0.6, -0.3, 0, 0.3, 0.6].map(
+      (by) => this.match.playerAt(state.time + by, state.player).position[2],
+    );
     return Math.min(state.ceiling ?? NO_CEILING, Math.max(...heights) + HEADROOM);
   }
 
   paint(uniforms, frame, things, important, showsHidden) {
     const { gl, canvas, match } = this;
     const sharpness = Math.min(window.devicePixelRatio, 2);
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * sharpness));
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) =>
+      Math.round(size * sharpness),
+    );
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     gl.viewport(0, 0, width, height);
     gl.clearColor(...SKY, 1);
@@ -97,7 +125,11 @@ export class Scene {
     const heights = [match.low[2] - 100, Math.max(match.high[2], match.low[2] + 100)];
     const drawScenery = (isClear) => {
       for (const [key, mesh] of this.parts.filter(([one]) => (one === "clear") === isClear)) {
-        this.scenery.draw(mesh, { ...uniforms, heights, rise: key >= 0 ? match.tables.lift_height.at(frame, key) : 0 });
+        this.scenery.draw(mesh, {
+          ...uniforms,
+          heights,
+          rise: key >= 0 ? match.tables.lift_height.at(frame, key) : 0,
+        });
       }
     };
     const drawSolids = (solids, opacity) => {
@@ -125,7 +157,8 @@ export class Scene {
       const point = onScreen(matrix, raised(players[who].position, this.match.body.height));
       label.hidden = !point || !players[who].alive || (inside !== null && !seen.includes(who));
       label.classList.toggle("chosen", who === state.player);
-      if (point) Object.assign(label.style, { left: `${50 + 50 * point[0]}%`, top: `${50 - 50 * point[1]}%` });
+      if (point)
+        Object.assign(label.style, { left: `${50 + 50 * point[0]}%`, top: `${50 - 50 * point[1]}%` });
     });
   }
 }

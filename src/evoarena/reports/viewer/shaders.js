@@ -53,7 +53,9 @@ export const FIGURES = {
 
 export class Program {
   constructor(gl, { attributes, vertex, fragment }) {
-    const inputs = Object.entries(attributes).map(([name, size], at) => `layout(location = ${at}) in vec${size} ${name};`);
+    const inputs = Object.entries(attributes).map(
+      ([name, size], at) => `layout(location = ${at}) in vec${size} ${name};`,
+    );
     this.gl = gl;
     this.sizes = Object.values(attributes);
     this.width = this.sizes.reduce((a, b) => a + b);

@@ -19,7 +19,8 @@ export class Solids {
 
   polygon(corners, colour, opacity = 1) {
     for (let at = 2; at < corners.length; at++) {
-      for (const corner of [corners[0], corners[at - 1], corners[at]]) this.numbers.push(...corner, ...colour, opacity);
+      for (const corner of [corners[0], corners[at - 1], corners[at]])
+        this.numbers.push(...corner, ...colour, opacity);
     }
   }
 
@@ -73,10 +74,13 @@ export class Solids {
   dashes(from, to, pixels, colour) {
     const count = 2 * Math.ceil(Math.hypot(...subtract(to, from)) / (14 * this.pixelAt(from) + 20));
     const step = scale(subtract(to, from), 1 / count);
-    for (let at = 0; at < count; at += 2) this.line(along(from, step, at), along(from, step, at + 1), pixels, colour);
+    for (let at = 0; at < count; at += 2)
+      this.line(along(from, step, at), along(from, step, at + 1), pixels, colour);
   }
 }
 
 export function circle(middle, radius, corners, from = 0, span = (2 * Math.PI * (corners - 1)) / corners) {
-  return Array.from({ length: corners }, (_, at) => along(middle, level(from + (span * at) / (corners - 1)), radius));
+  return Array.from({ length: corners }, (_, at) =>
+    along(middle, level(from + (span * at) / (corners - 1)), radius),
+  );
 }
