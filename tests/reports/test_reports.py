@@ -21,7 +21,7 @@ from evoarena.store import RunStore
 TINY = {"population": 6, "generations": 3, "candidates": 2, "matches": 1, "test_matches": 8, "trials": 1}
 TREES = TINY | {"seconds": 20, "pruning_matches": 0}
 HEAT = {"movement", "kills", "deaths"}
-DODGING = {"network", "paths", "headings-1", "headings-2", "headings-3"}
+DODGING = {"network", "headings-1", "headings-2", "headings-3"}
 
 
 def text_of(path):
@@ -45,7 +45,7 @@ def interrupt(*_, **__):
     ("preset", "changes", "figures"),
     [
         ("ctf", TREES | {"species": True, "yardstick_matches": 2}, {"tree", "size", "species", *HEAT}),
-        ("dodge", TINY, {"size", "species", *DODGING}),
+        ("dodge", TINY, {"size", "species", "paths", *DODGING}),
         ("deathmatch-joint", TREES | {"neat.population": 6, "start_from": ["mine.bot"]}, {"tree", *DODGING}),
         (
             "team",

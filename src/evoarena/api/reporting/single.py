@@ -6,7 +6,7 @@ from dataclasses import replace
 from evoarena.api.experiment import load_experiment
 from evoarena.api.grid import value_text
 from evoarena.api.inputs import Inputs
-from evoarena.api.kinds import Contest, DodgerExperiment
+from evoarena.api.kinds import Contest, DodgerExperiment, JointExperiment
 from evoarena.api.repeating import arguments_for, keyed
 from evoarena.api.reporting.reading import Snapshot
 from evoarena.api.results import Run
@@ -91,8 +91,8 @@ def _in_matches(snapshot: Snapshot, bot: Bot) -> Iterator[Section]:
     yield Section(f"The {bot.name}", f"Shares of time are from {watched}.", plots=plots, folded=folded)
     yield _places(first, list(heat.of_habits(first.stage, habits)), watched)
     if isinstance(bot.dodger, Network):
-        text = "It evolved in whole matches, where it steers only near a missile. Here it runs the corridor."
-        yield _dodging(snapshot, _usual_corridor(), bot.dodger, text)
+        text = "It steers only near a missile. The arrows show how it would in the corridor."
+        yield Section("How it dodges", text, plots=_steering(_usual_corridor(), bot.dodger))
     yield Section("A match", "The first of those, as it came.", replay=replay_data(record(first)))
 
 
@@ -112,16 +112,14 @@ def _in_corridor(snapshot: Snapshot, bot: Bot) -> Iterator[Section]:
     assert isinstance(snapshot.settings, DodgerExperiment) and isinstance(bot.dodger, Network)
     corridor = snapshot.settings.corridor(snapshot.inputs.cast)
     yield Section("What evolved", sentences.of_network(bot.dodger), folded={"Its file": bot_file_text(bot)})
-    yield _dodging(snapshot, corridor, bot.dodger, "")
+    paths = dodging.of_paths(corridor, bot.dodger, _seeds(snapshot, _PATHS))
+    yield Section("How it dodges", plots=[*_steering(corridor, bot.dodger), paths])
     recording = corridor.recording(bot.dodger, _seeds(snapshot, 1)[0])
     yield Section("A trial", "The first of those paths.", replay=replay_data(recording, has_brains=False))
 
 
-def _dodging(snapshot: Snapshot, corridor: Corridor, network: Network, text: str) -> Section:
-    plots = [brains.of_network(network), *dodging.of_headings(corridor, network)]
-    return Section(
-        "How it dodges", text, plots=[*plots, dodging.of_paths(corridor, network, _seeds(snapshot, _PATHS))]
-    )
+def _steering(corridor: Corridor, network: Network) -> list[Plot]:
+    return [brains.of_network(network), *dodging.of_headings(corridor, network)]
 
 
 def _strength(run: Run) -> Section:
@@ -152,7 +150,8 @@ def _search(snapshot: Snapshot) -> Section:
     opponent = " and ".join(dict.fromkeys(name for _, name in settings.tests))
     strength = snapshot.run.strength if snapshot.run else None
     plots = curves.of_run(snapshot.history, settings.trained_against, opponent, settings.par, strength, unit)
-    return Section("How it evolved", f"The fitness is {settings.fitness}", plots=list(plots))
+    turns = "Trees and networks take turns, so the lines zigzag. " * isinstance(settings, JointExperiment)
+    return Section("How it evolved", f"{turns}The fitness is {settings.fitness}", plots=list(plots))
 
 
 def _repeating(snapshot: Snapshot) -> Section:

@@ -153,10 +153,13 @@ export class Scene {
   placeLabels(state, players, matrix, inside) {
     const decision = inside === null ? null : this.match.decisionAt(state.time, inside);
     const seen = decision === null ? [] : this.match.perceived("seen", decision, inside);
+    const { bases, flag_carrier } = this.match.tables;
+    const carriers = Array.from(bases, (_, team) => flag_carrier.at(this.match.frameAt(state.time), team));
     this.labels.forEach((label, who) => {
       const point = onScreen(matrix, raised(players[who].position, this.match.body.height));
       label.hidden = !point || !players[who].alive || (inside !== null && !seen.includes(who));
       label.classList.toggle("chosen", who === state.player);
+      label.classList.toggle("carrier", carriers.includes(who));
       if (point)
         Object.assign(label.style, { left: `${50 + 50 * point[0]}%`, top: `${50 - 50 * point[1]}%` });
     });
