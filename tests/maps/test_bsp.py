@@ -143,7 +143,6 @@ def test_a_bad_record_is_refused_by_its_number(lump, offset, layout, value, word
 @pytest.mark.parametrize(
     ("entities", "words"),
     [
-        ('{ "classname" "worldspawn" }', "no spawn point. Add"),
         ('{ "classname" "info_player_start" }', "not worldspawn"),
         (ENTITIES + '{ "model" "*1" }', "entity 2 names a model"),
         (ENTITIES + '{ "model" "*-1" }', "entity 2 .* has model"),

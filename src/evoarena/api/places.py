@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evoarena.common.errors import InputError, suggestion
-from evoarena.engine.building import Problem, build_venue
+from evoarena.engine.building import build_venue
 from evoarena.engine.rulebook import Mode
 from evoarena.maps import Level, load_level
-from evoarena.maps.level import Point
+from evoarena.maps.level import Point, Problem
 from evoarena.match.stage import Stage
 from evoarena.navigation.diagnosis import route_problems
 from evoarena.navigation.graph import NOWHERE

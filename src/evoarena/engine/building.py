@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +30,7 @@ from evoarena.engine.items import resting_place
 from evoarena.engine.naming import PLACE, names_of
 from evoarena.engine.rulebook import MAX_ITEMS, MAX_LIFTS, NEVER, TICK, Mode, Rulebook, make_rulebook
 from evoarena.engine.shapes import convex_shapes, fill_grid, floats
-from evoarena.maps.level import ORIGIN_HEIGHT, Contents, Entity, Level, Point
+from evoarena.maps.level import ORIGIN_HEIGHT, Contents, Entity, Level, Problem, Severity
 from evoarena.rules import Rules
 
 _LIQUIDS = Contents.WATER | Contents.SLIME | Contents.LAVA
@@ -46,14 +46,6 @@ _TRIGGERS = {
 }
 _SUSPENDED = _STARTS_OFF = _SPECTATORS_ONLY = 1  # spawnflags of items, hurt volumes and teleporters
 _HURTS_SLOWLY = 16
-
-
-@dataclass(frozen=True)
-class Problem:
-    kind: str
-    severity: Literal["error", "warning", "note"]
-    message: str
-    position: Point
 
 
 @dataclass(frozen=True)
@@ -85,7 +77,7 @@ class _Builder:
         self.rulebook = make_rulebook(rules, mode, gravity if gravity >= 10 else None)
         self.arena = Arena()
         self.scene = Scene(arena=self.arena, physics=self.rulebook.physics)
-        self.problems: list[Problem] = []
+        self.problems = list(level.remarks)
         self.names, self.item_names = names_of(level, rules), list[str]()
 
     def build(self) -> Venue:
@@ -116,13 +108,11 @@ class _Builder:
             )
         fill(self.arena, **{field: kept})
 
-    def _report(
-        self, kind: str, severity: Literal["error", "warning", "note"], at: Entity, message: str
-    ) -> None:
+    def _report(self, kind: str, severity: Severity, at: Entity, message: str) -> None:
         position = quake.origin_of(at)
         if at.model in self.extents:
             position = (self._model(at).low + self._model(at).high) * 0.5
-        self.problems.append(Problem(kind, severity, message, (position.x, position.y, position.z)))
+        self.problems.append(Problem(kind, severity, message, (position.x, position.y, position.z), at.line))
 
     def _place_shapes(self) -> None:
         _, stored = convex_shapes(self.level, {})
@@ -211,6 +201,8 @@ class _Builder:
     def _place_spawns(self) -> None:
         """A team without spots for its first or later lives takes the common ones, or else its others."""
         common, for_teams = self._of_class(*quake.SPAWNS), self._of_class(*quake.TEAM_SPAWNS)
+        if not common + for_teams:
+            raise InputError(f"{self.level.name}: has no spawn point. Add an info_player_deathmatch entity.")
         if self.mode is not Mode.CTF:
             self._keep("spawns", MAX_ITEMS, [self._spawn(entity, 1) for entity in common or for_teams])
             return

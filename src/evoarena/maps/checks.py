@@ -102,5 +102,3 @@ def _check_entities(entities: "tuple[Entity, ...]", source: str) -> None:
             raise damaged(source, f"{which} has model {model[:40]!r}, outside *1 to *{MAX_MODELS - 1}")
         if max(map(abs, entity.origin)) > MAX_COORDINATE:
             raise damaged(source, f"{which} {_OUT_OF_BOUNDS}")
-    if not any(entity.classname in SPAWN_CLASSES for entity in entities):
-        raise InputError(f"{source}: has no spawn point. Add an info_player_deathmatch entity.")

@@ -4,8 +4,9 @@ import enum
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import InitVar, dataclass
+from dataclasses import InitVar, dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,11 +52,25 @@ _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII | re.IGN
 _LARGEST_NUMBER = 1e9  # so that an entity's number can be squared, or made an integer, without overflow
 
 
+Severity = Literal["error", "warning", "note"]
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: str
+    severity: Severity
+    message: str
+    position: Point
+    line: int | None = None  # in the map's file, if that is text
+
+
 @dataclass(frozen=True)
 class Entity:
     """A thing placed in a map, in Quake III's vocabulary. Keys and the class name are in lower case."""
 
     keys: Mapping[str, str]
+    line: int | None = field(default=None, compare=False)
+    label: str = field(default="", compare=False)  # what the designer called it, such as a mesh's node
 
     @property
     def classname(self) -> str:
@@ -91,6 +106,13 @@ class Level:
     triangles: NDArray[np.void]
     entities: tuple[Entity, ...]
     rules: str = "openarena"  # the rule set to play by unless the user names another
+    # These two serve only for checking a map, and a run does not keep them.
+    remarks: tuple[Problem, ...] = ()  # what the reader guessed or skipped
+    axes: tuple[Point, Point, Point] = (
+        (1, 0, 0),
+        (0, 1, 0),
+        (0, 0, 1),
+    )  # the file's x, y and z, in map units
     source: InitVar[str] = ""  # the file that errors name
 
     def __post_init__(self, source: str) -> None:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import astuple
 
-from evoarena.engine.building import Problem, Venue
+from evoarena.engine.building import Venue
 from evoarena.engine.entities import TEAMS
+from evoarena.maps.level import Problem
 from evoarena.navigation.baking import Navigation
 from evoarena.navigation.graph import NOWHERE
 

@@ -15,4 +15,6 @@ def parse_sketch(text: str, name: str, source: str = "") -> Level:
     terrain = survey(sketch)
     entities, models = place_things(sketch, terrain)
     sides, brushes = pack([world_brushes(sketch, terrain), *models])
-    return Level(name, sides, brushes, np.zeros(0, TRIANGLE), entities, sketch.settings.rules, sketch.source)
+    return Level(
+        name, sides, brushes, np.zeros(0, TRIANGLE), entities, sketch.settings.rules, source=sketch.source
+    )
