@@ -77,15 +77,8 @@ def elsewhere(options):
     table(options, "kadlec-deathmatch", plain, more)
 
 
-def preset(options):
-    """Does what helps the thesis's deathmatch still help the preset, at its full budget?"""
-    helped = {"operators": OPERATORS, "spare_dead_code": True}
-    found = scores(runs_of(options, "deathmatch", map="openarena:oa_dm1", **helped))
-    print(f"\n`deathmatch` on oa_dm1 with all four operators and `spare_dead_code`: {estimate(found)}")
-
-
 def main() -> None:
-    parts = {part.__name__: part for part in (ctf, teams, deathmatch, elsewhere, preset)}
+    parts = {part.__name__: part for part in (ctf, teams, deathmatch, elsewhere)}
     options = parser_for(__doc__, parts, "additions").parse_args()
     for name in options.parts:
         parts[name](options)

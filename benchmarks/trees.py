@@ -5,7 +5,7 @@ from tables import difference, estimate, heading, means, parser_for, row, runs_o
 
 import evoarena
 from evoarena.api.experiment import load_experiment
-from evoarena.api.template import STYLES
+from evoarena.api.template import DEFENDED_MAP, STYLES
 
 REAL_MAP = "openarena:oa_ctf4ish"
 TRAINING_MAPS = ["foundry", "openarena:oa_dm1"]
@@ -57,19 +57,21 @@ def styles(options):
     short = {"population": 50, "generations": 15, "candidates": 8, "matches": 8, "test_matches": 200}
     short |= {"pruning_matches": 0, "yardsticks": []}
     shows = {
-        "cautious": ("deathmatch", "deaths", "damage_taken"),
-        "aggressive": ("deathmatch", "frags", "damage_dealt"),
-        "defender": ("ctf", "guarding_seconds", "captures_against"),
+        "cautious": ("deathmatch", "foundry", "deaths", "damage_taken"),
+        "aggressive": ("deathmatch", "foundry", "frags", "deaths", "item_pickups"),
+        "defender": ("ctf", DEFENDED_MAP, "guarding_seconds", "captures_against"),
     }
     heading("Style", "In a match", "Without", "With", "Difference")
-    for style, (preset, *statistics) in shows.items():
+    for style, (preset, name, *statistics) in shows.items():
         fitness = f"{load_experiment(preset, {}).settings.fitness} {STYLES[style]}"
-        plain, styled = runs_of(options, preset, **short), runs_of(options, preset, fitness=fitness, **short)
-        for name in (*statistics, "win"):
-            before, after = means(plain, name), means(styled, name)
+        plain, styled = (
+            runs_of(options, preset, map=name, **short, **more) for more in ({}, {"fitness": fitness})
+        )
+        for statistic in (*statistics, "win"):
+            before, after = means(plain, statistic), means(styled, statistic)
             row(
                 f"`{style}`",
-                f"`{name}`",
+                f"`{statistic}`",
                 estimate(before, 2),
                 estimate(after, 2),
                 difference(after, before, 2),

@@ -153,6 +153,7 @@ def test_the_parameters_of_native_can_be_evolved_for_flags():
         ({"operators": ["nuge"]}, "Did you mean 'nudge'"),
         ({"start_from": ["native"]}, "not a tree"),
         ({"start_from": ["flag-runner"]}, "Raise max_nodes"),
+        ({"test_maps": ["duel", "training"], "test_matches": 2}, "test_matches to at least 4"),
         ({"more_maps": ["nowhere"]}, "no map 'nowhere'"),
     ],
     ids=str,
@@ -171,8 +172,8 @@ def test_a_style_s_file_rewards_its_trait_more_than_the_preset_does(style, stati
     write_experiment(Path("a.toml"), None, None, style)
     styled = load_experiment("a.toml", {})
     plain = load_experiment("ctf" if style == "defender" else "deathmatch", {})
-    counts = {name: np.array([[float(name == statistic)]]) for name in styled.settings.statistics}
-    assert sign * (styled.plan.fitness(counts) - plain.plan.fitness(counts)) > 0
+    counts = {name: np.array([[1.0, 1.0 + (name == statistic)]]) for name in styled.settings.statistics}
+    assert sign * np.diff(styled.plan.fitness(counts) - plain.plan.fitness(counts)) > 0
     assert styled.settings.match == plain.settings.match
 
 

@@ -62,5 +62,5 @@ def test_a_plus_lends_one_bot_the_dodger_of_another(tmp_path, monkeypatch):
     assert load_bot("c++.bot+Sidestep").dodger == "sidestep"
     assert (load_bot("c++.bot+none").dodger, load_bot("c++.bot+none").name) == (None, "c++.bot+none")
     for name in ("hunter+native", "hunter+sidestp"):
-        with pytest.raises(InputError, match="no dodger in"):
+        with pytest.raises(InputError, match="There is no dodger"):
             load_bot(name)

@@ -9,6 +9,7 @@ from evoarena.bots.tree.operators import OPERATORS, branch, cross, nudge, swap
 from evoarena.evolution import Domain, SearchSettings
 from evoarena.evolution.breeding import Breeder, grower_for
 from evoarena.trees import Grower, Limits, parse, to_line
+from evoarena.trees.variation import graft, mutate
 
 LANGUAGE = bot_language(["railgun"], [f"HEALTH_{number}" for number in range(1, 60)])
 GROWER, WIDE = Grower(LANGUAGE), Limits()
@@ -36,6 +37,20 @@ def test_every_operator_keeps_trees_well_typed_and_within_their_limits():
             assert child.size <= 20 and child.depth <= 6
             assert parse(to_line(child, LANGUAGE), LANGUAGE, "") == child
     assert min(made.values()) > 60 and len(made) == 4
+
+
+def test_a_given_tree_can_be_varied_whatever_functions_are_allowed():
+    rng, limits, changed = random.Random(1), Limits(6, 20), 0
+    for _ in range(300):
+        given, few = GROWER.grow(rng, LANGUAGE.root, 6, 20), rng.sample(sorted(LANGUAGE.primitives), 12)
+        grower = Grower(LANGUAGE, ["stay", *few])
+        children = [vary(grower, rng, given, limits) for vary in OPERATORS.mutations.values()]
+        for child in filter(
+            None, children + [vary(grower, rng, given, limits, 4) for vary in (mutate, graft)]
+        ):
+            changed += child != given
+            assert child.size <= 20 and child.depth <= 6
+    assert changed > 300
 
 
 def test_swap_keeps_the_suitability_and_an_object_that_fits():

@@ -2,6 +2,7 @@ import csv
 import html
 import re
 import shlex
+import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -77,7 +78,9 @@ def test_a_run_ends_with_a_report_of_its_kind(visit, preset, changes, figures):
         assert imread(f"run/report-files/{name}.png").std() > 0.02
     with RunStore.open(Path("run")) as store:
         best = [one.summary.best_fitness for one in store.generations()]
-    assert [float(row["best_fitness"]) for row in history_of("run/report-files")] == best
+    rows = history_of("run/report-files")
+    assert [float(row["best_fitness"]) for row in rows] == best
+    assert [bool(row.get("networks_diversity")) for row in rows] == [False, False, "joint" in preset]
 
 
 def test_the_command_in_a_report_repeats_the_run():
@@ -129,6 +132,19 @@ def test_a_sweep_is_reported_in_groups_and_so_are_runs_named_together(visit):
     made = as_json("report", "sweep", "legs", "legs", "--out", "all.html")
     assert "do not rank" in answer_of(made["report"])
     assert len(history_of("all-files")) == 4 + 3
+
+
+def test_runs_against_an_edited_opponent_are_not_pooled_and_a_copy_counts_once():
+    changes = TREES | {"generations": 1, "opponent": "foe.bot"}
+    for seed, text in enumerate(("stay(1)", "wanderAround(1)")):
+        Path("foe.bot").write_text(text)
+        evoarena.evolve(out=str(seed), changes=changes | {"seed": seed}, report=False)
+    shutil.copytree("1", "copy")
+    assert "do not rank" in answer_of(evoarena.report(["0", "1", "copy"]).report)
+    assert [row["run"] for row in history_of("report-files")] == ["0", "1"]
+    Path("report-files/mine.svg").write_text("<svg/>")
+    made = evoarena.report("0", out="report.html")
+    assert set(Path("report-files").iterdir()) == {*made.files, Path("report-files/mine.svg")}
 
 
 def test_names_stay_text_in_pages_plots_and_tables(visit):

@@ -167,7 +167,8 @@ def test_it_starts_by_itself_and_runs_at_the_chosen_speed(visit, replay):
     frames = page.evaluate("""async () => {
         const frames = [];
         while (frames.length < 6) {
-            frames.push([await new Promise(requestAnimationFrame) / 1000, document.querySelector('.viewer').shown.time]);
+            const now = await new Promise(requestAnimationFrame);
+            frames.push([now / 1000, document.querySelector('.viewer').shown.time]);
         }
         return frames;
     }""")

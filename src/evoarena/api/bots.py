@@ -7,7 +7,7 @@ from pathlib import Path
 from evoarena.api.kinds import experiment_in
 from evoarena.bots.bot import BUILT_IN, Bot, parse_bot
 from evoarena.bots.dodging import SIDESTEP, Dodger
-from evoarena.common.errors import InputError, suggestion
+from evoarena.common.errors import InputError, nearest, suggestion
 from evoarena.common.text import read_text
 from evoarena.experiments import read_outcome
 from evoarena.maps import level_from_bytes
@@ -32,10 +32,8 @@ def load_bot(name: str | Path, rules: Rules | None = None, base: Path = Path()) 
             load_bot(parts[0], rules, base), name=str(name), dodger=_dodger_of(parts[1], rules, base)
         )
     if not path.exists():
-        nearby = [
-            str(Path(name).with_name(other.name)) for other in path.parent.glob("*") if _may_be_bot(other)
-        ]
-        raise InputError(f"There is no bot '{name}'. {suggestion(str(name), [*BUILT_IN, *nearby])}")
+        known = [*BUILT_IN, *_bots_beside(name, base)]
+        raise InputError(f"There is no bot '{name}'. {suggestion(str(name), known)}")
     return parse_bot(read_text(path), str(name), str(path), tuple(rules.weapons) if rules else ())
 
 
@@ -50,15 +48,18 @@ def _parts_of(name: str, base: Path) -> tuple[str, str] | None:
 def _dodger_of(name: str, rules: Rules | None, base: Path) -> Dodger | None:
     if name.lower() in (SIDESTEP, _NO_DODGER):
         return SIDESTEP if name.lower() == SIDESTEP else None
-    dodger = (
-        load_bot(name, rules, base).dodger if name.lower() in BUILT_IN or (base / name).exists() else None
-    )
-    if dodger is None:
-        raise InputError(
-            f"There is no dodger in '{name}'. After the +, give {SIDESTEP}, {_NO_DODGER}, "
-            "or a bot file or run that has a dodger."
-        )
+    remedy = f"After the +, give {SIDESTEP}, {_NO_DODGER}, or a bot file or run that has a dodger."
+    if name.lower() not in BUILT_IN and not (base / name).exists():
+        match = nearest(name, [SIDESTEP, _NO_DODGER, *_bots_beside(name, base)])
+        raise InputError(f"There is no dodger '{name}'. " + (f"Did you mean '{match}'?" if match else remedy))
+    if (dodger := load_bot(name, rules, base).dodger) is None:
+        raise InputError(f"There is no dodger in '{name}'. {remedy}")
     return dodger
+
+
+def _bots_beside(name: str | Path, base: Path) -> list[str]:
+    found = filter(_may_be_bot, (base / name).parent.glob("*"))
+    return [str(Path(name).with_name(other.name)) for other in found]
 
 
 def _may_be_bot(path: Path) -> bool:

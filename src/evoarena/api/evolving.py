@@ -17,6 +17,7 @@ from evoarena.api.grid import asks_for_sweep
 from evoarena.api.inputs import Inputs
 from evoarena.api.results import Run, run_from
 from evoarena.common.errors import InputError
+from evoarena.common.wording import command_line
 from evoarena.experiments import Progress, read_outcome
 from evoarena.store import RunStore, check_free
 from evoarena.workers import Threads
@@ -77,6 +78,8 @@ def resume(
 
 
 def page_on(folder: Path, is_wanted: bool) -> Path | None:
+    if not is_wanted and (folder / reporting.REPORT_FILE).exists():
+        log.warning("The report may be out of date. Renew it with: %s", command_line("report", folder))
     return reporting.report(folder).report if is_wanted else None
 
 

@@ -51,6 +51,7 @@ class Run:
     """A finished run."""
 
     folder: Path
+    brain: str  # what evolved, as in the experiment
     generations: int
     stopped_by: str
     opponent: str
@@ -100,6 +101,7 @@ def run_from(store: RunStore, outcome: Outcome[Any], inputs: Inputs) -> Run:
     )
     return Run(
         folder=store.folder,
+        brain=settings.brain,
         generations=outcome.generations,
         stopped_by=outcome.stopped_by,
         opponent=" and ".join(dict.fromkeys(opponent for _, opponent in settings.tests)),

@@ -27,12 +27,13 @@ _SWEEP = [
 ]
 
 
-# What each style adds to a preset's fitness.
+# What each style adds to a preset's fitness. Caution pays only in a won match, or standing still would do.
 STYLES = {
-    "cautious": "- 4 * deaths - damage_taken / 100",
-    "aggressive": "+ 2 * frags + damage_dealt / 50",
+    "cautious": "+ 40 * win / (1 + deaths)",
+    "aggressive": "+ frags + damage_dealt / 100 - item_pickups / 2",
     "defender": "- 2 * captures_against + guarding_seconds / 15",
 }
+DEFENDED_MAP = "ramparts"  # on joust, players spawn at the other team's flag
 
 
 def write_experiment(path: Path, preset: str | None, map: str | None, style: str | None = None) -> None:
@@ -44,6 +45,8 @@ def write_experiment(path: Path, preset: str | None, map: str | None, style: str
         # A path in the file starts from the file's own folder.
         is_path = map.lower() not in bundled_maps() and not map.lower().startswith("openarena:")
         map = str(Path(map).absolute()) if is_path and path.parent != Path() else map
+    if style == "defender" and preset is None:
+        map = map or DEFENDED_MAP
     preset = preset or ("ctf" if style == "defender" else "deathmatch")
     settings = load_experiment(preset, {} if map is None else {"map": map}).settings
     if style == "defender" and settings.mode is not Mode.CTF:

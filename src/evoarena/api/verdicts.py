@@ -35,6 +35,8 @@ def verdict(run: Run) -> list[str]:
         lines.append(
             f"Captures for a player: {means['captures']:.2f}, and against: {means['captures_against']:.2f}."
         )
+    if run.brain == "joint" and run.champion.dodger is None:
+        lines.append("It has no dodger: in fresh matches, this tree did best without one.")
     if ratio:
         lines.append(
             f"A player makes {ratio.ratio:.3f} times the frags of an opponent, "

@@ -116,7 +116,11 @@ def _yardsticks(run: Run) -> list[str]:
         ]
         for name, score in run.finalists[0].yardsticks.items()
     ]
-    heading = ["against", *(f"{start + 1}-{end}" for start, end in spans), "champion"]
+    heading = [
+        "against",
+        *(f"{start + 1}-{end}" if end > start + 1 else str(end) for start, end in spans),
+        "champion",
+    ]
     return (
         [f"Scores of the generations' best, as in {YARDSTICK_TABLE}:", table(heading, rows), ""]
         if rows

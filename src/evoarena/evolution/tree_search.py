@@ -124,7 +124,8 @@ class _TreeSearch(ABC):
         smallest = self._grower.smallest(self._language.root, depth)
         if smallest is None:
             raise InputError(
-                f"first_depth is {depth}, but no tree is so shallow. Raise it, or allow more functions."
+                f"first_depth is {depth}, but no tree is so shallow. Raise it, or allow more functions: "
+                f"a tree needs one that gives a {self._language.root.name}, and its arguments."
             )
         if smallest.size > nodes:
             raise InputError(f"max_nodes is {nodes}, but the smallest tree has {smallest.size}. Raise it.")

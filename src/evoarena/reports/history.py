@@ -11,7 +11,9 @@ from scipy.spatial.distance import pdist
 from evoarena.store import Generation
 
 AGAINST = "best_against_"  # followed by a yardstick's name
+NETWORKS = "networks_"  # followed by a column's name, where networks take turns with trees
 
+_OF_A_POPULATION = ("mean_fitness", "mean_score", "diversity", "species")
 _SAMPLE = 24  # genomes of a generation that its diversity is measured among
 
 _Traits = Mapping[Hashable, float]
@@ -33,11 +35,18 @@ class History:
 
 
 def history_of(
-    generations: Iterable[Generation], traits: Callable[[Any], _Traits], is_fixed: bool
+    generations: Iterable[Generation],
+    traits: Callable[[Any], _Traits],
+    is_fixed: bool,
+    is_networks_turn: Callable[[int], bool],
 ) -> History:
     """`is_fixed` says that training is against a fixed opponent, so that its wins show strength."""
     rows = [_row(generation, traits, is_fixed) for generation in generations]
-    return History({name: np.array([row[name] for row in rows], float) for name in (rows[0] if rows else ())})
+    for row in rows:
+        if is_networks_turn(int(row["generation"])):
+            row |= {NETWORKS + name: row.pop(name) for name in _OF_A_POPULATION} | {"mean_size": np.nan}
+    names = dict.fromkeys(name for row in rows for name in row)
+    return History({name: np.array([row.get(name, np.nan) for row in rows], float) for name in names})
 
 
 def _row(generation: Generation, traits: Callable[[Any], _Traits], is_fixed: bool) -> dict[str, float]:

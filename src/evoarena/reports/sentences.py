@@ -94,7 +94,8 @@ def of_team(brain: NativeBrain) -> Iterator[str]:
     for one in found[:_MOST_LISTED]:
         whose = f" of member {one.member}" if one.member else ""
         way = "up" if one.value > one.default else "down"
-        yield f"{one.name}{whose} is {way} from {one.default:g} to {one.value:g}. {one.meaning}"
+        meaning = one.meaning[0].lower() + one.meaning[1:-1]
+        yield f"{one.name}{whose} is {way} from {one.default:g} to {one.value:g} ({meaning})."
 
 
 def of_network(network: Network) -> str:

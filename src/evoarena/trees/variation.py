@@ -48,9 +48,14 @@ def crossover(
 
 
 def mutate(grower: Grower, rng: Random, tree: Node, limits: Limits, depth: int) -> Node:
-    """Regrow a random subtree, at most as deep as `depth` or as the old one, whichever is deeper."""
+    """Regrow a random subtree, at most as deep as `depth` or as the old one, whichever is deeper.
+
+    A tree that was given may hold what the grower cannot make. If that is drawn, the tree returns.
+    """
     slot = _slot(grower.language, tree, below(rng, tree.size), limits)
     depth = min(max(depth, slot.node.depth), slot.max_depth)
+    if (smallest := grower.smallest(slot.wanted, depth)) is None or smallest.size > slot.max_nodes:
+        return tree
     return replaced(tree, slot.path, grower.grow(rng, slot.wanted, depth, slot.max_nodes))
 
 

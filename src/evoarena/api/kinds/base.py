@@ -102,6 +102,10 @@ class Experiment(Settings):
         """Those that the other settings leave without effect, each with what it would need."""
         return {}
 
+    def is_networks_turn(self, generation: int) -> bool:
+        """Whether only the dodger of a tree varies in that generation, counted from 1."""
+        return False
+
     def canonical(self, genome: Any) -> Any:
         """The simplest form that plays the same."""
         return genome

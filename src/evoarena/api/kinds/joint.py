@@ -60,6 +60,10 @@ class JointExperiment(TreeExperiment):
         networks = network_optimiser(self.dodger.shape, self.neat, seed_of_side(self.seed, "dodger"), start)
         return TakingTurns(super().optimiser(cast), networks, turns, start)
 
+    def is_networks_turn(self, generation: int) -> bool:
+        trees, networks = self.dodger.tree_turns, self.dodger.network_turns
+        return (generation - 1) % (trees + networks) >= trees
+
     def canonical(self, genome: Pair[Node, Network]) -> Pair[Node, Network]:
         return replace(genome, first=super().canonical(genome.first))
 
@@ -77,7 +81,7 @@ class JointExperiment(TreeExperiment):
                 if (model := model_of(bot.dodger)) != self.dodger.model:
                     raise InputError(
                         f"start_from names {bot.name}, whose dodger is of model {model}. "
-                        f"Set model = {model}, or start from {bot.name}+none."
+                        f"Set model = {model}, or start from {bot.name.rpartition('+')[0] or bot.name}+none."
                     )
                 return bot.dodger
         return None

@@ -73,6 +73,11 @@ class TreeExperiment(Contest):
                 "the places of one map mean nothing on another. "
                 "Take 'places' out of search.functions, or leave more_maps and test_maps empty."
             )
+        if self.champion.test_matches < (least := 2 * len(self.tests)) and len(self.tests) > 1:
+            raise ValueError(
+                f"the test has {len(self.tests)} pairs of map and opponent, each played from both sides. "
+                f"Raise test_matches to at least {least}."
+            )
         return self
 
     def plan(self, where: Mapping[str, str]) -> Plan:
@@ -187,7 +192,7 @@ class TreeExperiment(Contest):
     def _tree_of(self, bot: Bot) -> Node:
         if not isinstance(bot.brain, Node):
             raise InputError(
-                f"start_from names {bot.name}, which is not a tree. Give trees, such as flag-runner."
+                f"start_from names {bot.name}, which is not a tree. Give bot files or runs that hold trees."
             )
         if bot.brain.size > self.search.max_nodes or bot.brain.depth > self.search.max_depth:
             raise InputError(

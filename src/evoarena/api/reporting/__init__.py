@@ -1,6 +1,7 @@
 """Reports of runs, finished or not."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,7 +43,19 @@ def report(runs: str | Path | Sequence[str | Path], *, out: str | Path | None = 
     beside = path.with_name(f"{path.stem}-files")
     for name, data in files.items():
         write_page(beside / name, data)
+    _remove_plots(beside, keep=files)
     return Report(path, [beside / name for name in files])
+
+
+def _remove_plots(folder: Path, keep: Container[str]) -> None:
+    """Those of an earlier report. They are known by their mark, so the user's own pictures stay."""
+    from evoarena.reports.plots.canvas import MAKER
+
+    for svg in folder.glob("*.svg"):
+        with contextlib.suppress(OSError):
+            if svg.name not in keep and MAKER.encode() in svg.read_bytes():
+                svg.unlink()
+                svg.with_suffix(".png").unlink()
 
 
 def _history_text(snapshots: Sequence[Snapshot]) -> str:

@@ -33,11 +33,14 @@ class Snapshot:
 
 
 def snapshots_in(folders: Sequence[Path]) -> list[Snapshot]:
-    """A run that is named twice counts once."""
+    """A run that is named twice counts once, and so does a copy of it."""
     runs = {run.resolve(): run for folder in folders for run in _runs_in(folder)}
     if len(runs) > MOST_RUNS:
         raise InputError(f"A report takes at most {MOST_RUNS:,} runs, not {len(runs):,}. Give fewer.")
-    return list(map(_snapshot, runs.values()))
+    distinct: dict[object, Snapshot] = {}
+    for one in map(_snapshot, runs.values()):
+        distinct.setdefault((one.run.digest, one.settings.model_dump_json()) if one.run else one.folder, one)
+    return list(distinct.values())
 
 
 def _runs_in(folder: Path) -> Iterator[Path]:
@@ -53,9 +56,8 @@ def _snapshot(folder: Path) -> Snapshot:
     with RunStore.open(folder) as store:
         inputs, outcome = Inputs.kept_in(store), read_outcome(store, lambda data: data)
         settings, done = inputs.settings, outcome.generations if outcome else store.generations_done()
-        history = history_of(
-            itertools.islice(store.generations(), done), settings.traits, bool(settings.trained_against)
-        )
+        generations, is_fixed = itertools.islice(store.generations(), done), bool(settings.trained_against)
+        history = history_of(generations, settings.traits, is_fixed, settings.is_networks_turn)
         run = run_from(store, outcome, inputs) if outcome else None
         best = run.champion if run else None
         if done and not run:

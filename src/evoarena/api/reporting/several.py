@@ -9,6 +9,7 @@ from evoarena.api.grid import value_text
 from evoarena.api.repeating import arguments_for, keyed
 from evoarena.api.reporting.reading import Snapshot
 from evoarena.api.verdicts import interval_text
+from evoarena.bots.bot import bot_file_text
 from evoarena.common.wording import command_line
 from evoarena.reports.document import Document, Section, Table
 from evoarena.reports.plots import curves
@@ -47,7 +48,7 @@ def _grouped(snapshots: Sequence[Snapshot]) -> _Groups:
     """A group is named by the keys in which groups differ or, if those are many, by its first run."""
     alike: _Groups = {}
     for one in snapshots:
-        contents = [level.digest for levels in one.inputs.cast.levels.values() for level in levels]
+        contents = _contents(one, *one.settings.map_names(), *one.settings.bot_names())
         alike.setdefault(json.dumps([keyed(one.settings) | {"seed": 0}, contents]), []).append(one)
     tables = [keyed(group[0].settings) | {"seed": 0} for group in alike.values()]
     keys = [key for key in tables[0] if any(table.get(key) != tables[0][key] for table in tables)]
@@ -57,6 +58,14 @@ def _grouped(snapshots: Sequence[Snapshot]) -> _Groups:
         name = name if 0 < len(keys) <= _MOST_NAMED else group[0].folder.resolve().name
         named[f"{number}: {name}" if len(alike) > 1 else "all runs"] = group
     return named
+
+
+def _contents(snapshot: Snapshot, *keys: str) -> list[str]:
+    """Of the rules, and of the maps and bots under these keys: a file can change and keep its name."""
+    cast = snapshot.inputs.cast
+    maps = [level.digest for key in keys for level in cast.levels.get(key, ())]
+    bots = [bot_file_text(bot) for key in keys for bot in cast.bots.get(key, ())]
+    return [cast.rules.model_dump_json(), *maps, *bots]
 
 
 def _group_row(name: str, group: list[Snapshot], scores: list[float]) -> list[str]:
@@ -92,7 +101,10 @@ def _answer(groups: _Groups, scores: dict[str, list[float]]) -> str:
 def _test_of(snapshot: Snapshot) -> str:
     settings, values = snapshot.settings, keyed(snapshot.settings)
     conditions = [values.get(key) for key in values if key.startswith("skill.") or key in _CONDITIONS]
-    return repr([settings.tests, settings.mode, settings.par, snapshot.inputs.cast.rules, conditions])
+    maps = ["champion.test_maps"] if values.get("champion.test_maps") else ["map", "match.more_maps"]
+    own = ["match.opponent", "match.more_opponents"]
+    bots = ["champion.test_opponents"] if values.get("champion.test_opponents") else own
+    return repr([settings.mode, settings.par, conditions, _contents(snapshot, *maps, *bots)])
 
 
 def _runs(groups: _Groups) -> Section:
@@ -103,7 +115,8 @@ def _runs(groups: _Groups) -> Section:
             rows.append([name.partition(":")[0], one.folder, one.settings.seed, len(one.history), score])
         best = max(group, key=lambda one: one.run.strength.score if one.run else -1)
         command = command_line(*arguments_for(best.settings, best.total))
-        folded[f"The best of {name}"] = f"{best.best.text if best.best else 'None yet.'}\n\n{command}"
+        text = bot_file_text(best.best) if best.best else "None yet.\n"
+        folded[f"The best of {name}"] = f"{text}\n{command}"
     table = Table(["Group", "Run", "Seed", "Generations", "Score (95% interval)"], rows)
     return Section(
         "The runs", f"For more on one: {command_line('report', 'RUN')}", table=table, folded=folded

@@ -6,7 +6,7 @@ from dataclasses import replace
 from evoarena.api.experiment import load_experiment
 from evoarena.api.grid import value_text
 from evoarena.api.inputs import Inputs
-from evoarena.api.kinds import Contest, DodgerExperiment, JointExperiment
+from evoarena.api.kinds import Contest, DodgerExperiment
 from evoarena.api.repeating import arguments_for, keyed
 from evoarena.api.reporting.reading import Snapshot
 from evoarena.api.results import Run
@@ -41,7 +41,9 @@ def document(snapshot: Snapshot) -> Document:
         is_contest = isinstance(settings, Contest)
         portrait, *more = (_in_matches if is_contest else _in_corridor)(snapshot, bot)
         sections = [portrait, *([_strength(run)] if run else []), _search(snapshot), *more]
-    facts = [f"{settings.mode if isinstance(settings, Contest) else 'dodging'} on {snapshot.inputs.map_name}"]
+    levels = snapshot.inputs.cast.levels
+    maps = ", ".join(level.name for level in [*levels["map"], *levels.get("match.more_maps", ())])
+    facts = [f"{settings.mode if isinstance(settings, Contest) else 'dodging'} on {maps}"]
     facts += [f"{snapshot.inputs.cast.rules.name} rules", f"seed {settings.seed}"]
     facts += [f"{done} generation{'s' * (done != 1)}" if run else f"{done} of {snapshot.total} generations"]
     facts += [f"{run.training_matches:,} matches in training"] if run else []
@@ -74,6 +76,7 @@ def _in_matches(snapshot: Snapshot, bot: Bot) -> Iterator[Section]:
     count = min(max(round(_WATCHED / (first.seconds * len(first.entrants))), 2), _MOST_MATCHES)
     habits = habits_in(replace(first, seed=seed) for seed in _seeds(snapshot, count))
     watched = f"{count} further matches of {first.seconds:g} s against {settings.match.opponent}"
+    watched += f" on {snapshot.inputs.map_name}"
     if isinstance(bot.brain, Node):
         points = sentences.of_tree(bot.brain, habits.shares, habits.idle)
         plots = [brains.of_tree(bot.brain, habits.shares)]
@@ -84,6 +87,8 @@ def _in_matches(snapshot: Snapshot, bot: Bot) -> Iterator[Section]:
             [brains.of_parameters(bot.brain), brains.of_states(habits.shares)],
         )
     points += [sentences.of_network(bot.dodger)] if isinstance(bot.dodger, Network) else []
+    if snapshot.run and (side := snapshot.run.finalists[0].side):
+        points.append(f"It comes from the {side} population.")
     yield Section("What evolved", points=points)
     if snapshot.run and snapshot.run.finalists[0].objectives:
         plots += brains.of_front([one.objectives for one in snapshot.run.finalists])
@@ -150,8 +155,9 @@ def _search(snapshot: Snapshot) -> Section:
     opponent = " and ".join(dict.fromkeys(name for _, name in settings.tests))
     strength = snapshot.run.strength if snapshot.run else None
     plots = curves.of_run(snapshot.history, settings.trained_against, opponent, settings.par, strength, unit)
-    turns = "Trees and networks take turns, so the lines zigzag. " * isinstance(settings, JointExperiment)
-    return Section("How it evolved", f"{turns}The fitness is {settings.fitness}", plots=list(plots))
+    has_sides = snapshot.run and snapshot.run.finalists[0].side
+    pooled = "The lines are over both populations. " if has_sides else ""
+    return Section("How it evolved", f"{pooled}The fitness is {settings.fitness}", plots=list(plots))
 
 
 def _repeating(snapshot: Snapshot) -> Section:

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from evoarena.match.statistics import Score
-from evoarena.reports.history import AGAINST, History
+from evoarena.reports.history import AGAINST, NETWORKS, History
 from evoarena.reports.plots.canvas import COLOURS, DASHES, GREY, INK, PANEL, Plot, finished, label, new_figure
 
 _DIVERSITY = "How far two genomes of a generation are apart: 0 for twins, 1 with nothing in common."
@@ -33,8 +33,9 @@ def _line(axes: Axes, values: NDArray[np.float64], number: int, name: str) -> No
         "color": COLOURS[number % len(COLOURS)],
         "linestyle": DASHES[number % len(DASHES)],
     }
-    marker = "o" if np.count_nonzero(~np.isnan(values)) < 8 or np.isnan(values).any() else ""
-    axes.plot(np.arange(1, len(values) + 1), values, label=label(name), marker=marker, markersize=3, **style)
+    known = np.flatnonzero(~np.isnan(values))
+    marker = "o" if len(known) < 8 else ""
+    axes.plot(known + 1, values[known], label=label(name), marker=marker, markersize=3, **style)
 
 
 def _finished(axes: Axes, name: str, caption: str, has_legend: bool = True) -> Plot:
@@ -56,8 +57,9 @@ def of_run(
 
     def lines(title: str, columns: Mapping[str, str], is_share: bool = False) -> Axes:
         axes = _axes(title, len(history), is_share)
-        for number, column in enumerate(filter(history.has, columns)):
-            _line(axes, history.columns[column], number, columns[column])
+        named = {**columns, **{NETWORKS + key: f"networks {name}" for key, name in columns.items()}}
+        for number, column in enumerate(filter(history.has, named)):
+            _line(axes, history.columns[column], number, named[column] or "trees")
         return axes
 
     caption = "In training. The best of a generation is partly lucky."
@@ -70,19 +72,19 @@ def of_run(
         if strength:
             axes.plot(len(history), strength.score, "D", color=INK, label=label(f"champion v {tester}"))
             axes.vlines(len(history), strength.low, strength.high, color=INK)
-        yield _finished(
-            axes, "strength", "Scores against fixed opponents. Only the population's is from training."
-        )
+        trained = " Only the population's is from training." * history.has("mean_score")
+        yield _finished(axes, "strength", f"Scores against fixed opponents.{trained}")
     if unit:
         axes = lines(f"Size in {unit}", {"best_size": "best", "mean_size": "mean"})
         axes.set_ylim(bottom=0)
         yield _finished(axes, "size", "Without the parts that can have no effect.")
-    yield _finished(lines("Diversity", {"diversity": ""}, is_share=True), "diversity", _DIVERSITY, False)
-    if history.has("species"):
+    is_joint = history.has(NETWORKS + "diversity")
+    yield _finished(lines("Diversity", {"diversity": ""}, is_share=True), "diversity", _DIVERSITY, is_joint)
+    if history.has("species") or history.has(NETWORKS + "species"):
         axes = lines("Species", {"species": ""})
         axes.set_ylim(bottom=0)
         axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
-        yield _finished(axes, "species", _SPECIES, False)
+        yield _finished(axes, "species", _SPECIES, is_joint)
 
 
 def quartiles(histories: Sequence[History], column: str) -> NDArray[np.float64]:
@@ -120,9 +122,8 @@ def of_groups(groups: Mapping[str, Sequence[History]]) -> Iterator[Plot]:
                 low, median, high = quartiles(group, column)
                 _line(axes, median, number, group_name)
                 colour = COLOURS[number % len(COLOURS)]
-                axes.fill_between(
-                    np.arange(1, len(median) + 1), low, high, color=colour, alpha=0.18, linewidth=0
-                )
+                known = np.flatnonzero(~np.isnan(median))
+                axes.fill_between(known + 1, low[known], high[known], color=colour, alpha=0.18, linewidth=0)
         yield _finished(axes, name, caption)
 
 
