@@ -99,10 +99,15 @@ class Sandbox(Match):
         inventory.weapon, inventory.ammo[weapon] = weapon, ammo
         self.press(who=who)
 
-    def press(self, forward=0, right=0, up=0, fire=False, look=None, weapon=None, who=0):
+    def press(
+        self, forward=0, right=0, up=0, fire=False, look=None, weapon=None, who=0, sprint=False, reload=False
+    ):
         weapon = self.inventory(who).weapon if weapon is None else self.weapon(weapon)
         self.command(
-            who, Command(unit(look) if look else self.body(who).look, forward, right, up, fire, weapon)
+            who,
+            Command(
+                unit(look) if look else self.body(who).look, forward, right, up, fire, weapon, sprint, reload
+            ),
         )
 
     def shoot(self, at, who=0, wait=0):

@@ -119,7 +119,10 @@ def test_no_player_ends_inside_a_wall_however_wildly_thrown(place):
     for _ in range(250):
         for who in range(8):
             look, kick = (Vec(*(rng.uniform(-1, 1) for _ in range(3))) for _ in range(2))
-            match.command(who, Command(unit(look), *(rng.choice([-1, 0, 1, 1]) for _ in range(3)), False, 0))
+            match.command(
+                who,
+                Command(unit(look), *(rng.choice([-1, 0, 1, 1]) for _ in range(3)), False, 0, False, False),
+            )
             match.world.scene.bodies[who].velocity += kick * rng.choice([0, 0, 400, 3000])
         match.advance(rng.randint(1, 8))
         walls.check(match)

@@ -185,9 +185,9 @@ def test_a_lift_carries_its_rider_at_200_and_returns_a_second_after_being_left()
     assert heights[-1] == approx(192 + REST, abs=0.2)
     box.press(forward=1)
     box.advance(15)
-    assert box.world.scene.lifts[0].offset.z == approx(192)
+    assert box.world.scene.movers[0].offset.z == approx(192)
     box.advance(40)
-    assert box.world.scene.lifts[0].offset.z == 0
+    assert box.world.scene.movers[0].offset.z == 0
 
 
 def test_a_func_static_is_solid():

@@ -74,7 +74,7 @@ def test_playing_leaves_the_arena_the_graph_and_the_rules_untouched():
     arrays = [
         arena.sides,
         arena.shapes,
-        arena.lifts,
+        arena.movers,
         arena.triggers,
         arena.items,
         arena.spawns,

@@ -15,6 +15,7 @@ _TYPICAL_AIM_ERROR = 0.05  # radians
 _DODGE = 0.4  # of its speed, by which a target ends up away from where it was expected
 _FREE_SHOTS = 0.5  # a second: a slow weapon's first shot costs no waiting
 _CONTACT = 0.25  # the share of the time that a hand-to-hand weapon touches an enemy who moves
+_RELOADS = 0.5  # the share of reloads that fall within a fight
 _LEAST_POWER = 0.05
 LOYALTY = 1.25  # another weapon must be this much better to be worth the switch
 
@@ -36,7 +37,8 @@ def _within_reach(rules: Rulebook, graph: Graph) -> list[int]:
     """The weapons that a player can have on this map."""
     landmarks = (graph.landmarks[index] for index in range(len(graph.landmarks)))
     items = [rules.item_types[landmark.type] for landmark in landmarks if landmark.node != NOWHERE]
-    given = [index for index in range(len(rules.weapons)) if rules.weapons[index].spawn_ammo >= 0]
+    loadouts = [rules.loadouts[index] for index in range(len(rules.loadouts))]
+    given = [index for index in range(len(rules.weapons)) if any(one.ammo[index] >= 0 for one in loadouts)]
     return given + [item.of for item in items if item.kind == ItemKind.WEAPON]
 
 
@@ -61,7 +63,12 @@ def _worth(rules: Rulebook, weapon: Weapon, distance: float) -> float:
     )
     damage = direct * weapon.damage + (max(near - direct, 0) / 2 - 2 * own) * weapon.splash_damage
     damage *= _CONTACT if weapon.fires_on_contact else 1.0
-    return max(damage, 1e-3) * weapon.pellets * (1000 / max(weapon.refire_ms, TICK_MS) + _FREE_SHOTS)
+    reloading_ms = _RELOADS * weapon.reload_ms / max(weapon.magazine, 1)
+    return (
+        max(damage, 1e-3)
+        * weapon.pellets
+        * (1000 / (max(weapon.refire_ms, TICK_MS) + reloading_ms) + _FREE_SHOTS)
+    )
 
 
 @kernel

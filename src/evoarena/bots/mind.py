@@ -8,8 +8,8 @@ from evoarena.compiled.dice import Dice
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import SHARED, Array, Int32, Record, Value
 from evoarena.compiled.vectors import ZERO, Vec
-from evoarena.engine.body import Body, Inventory, LiftView
-from evoarena.engine.rulebook import MAX_ITEMS, MAX_LIFTS, MAX_PLAYERS, FlagState, Rulebook
+from evoarena.engine.body import Body, Inventory, MoverView
+from evoarena.engine.rulebook import MAX_ITEMS, MAX_MOVERS, MAX_PLAYERS, FlagState, Rulebook
 from evoarena.navigation.following import Course, Follower
 from evoarena.navigation.graph import MOST_IN_SIGHT
 from evoarena.navigation.routes import Routes
@@ -86,9 +86,9 @@ class FlagView(Value):
 
 
 class Percept(Record):
-    body: Annotated[Body, SHARED]  # these two and the lifts are fresh at every tick, the rest at a decision
+    body: Annotated[Body, SHARED]  # these two and the movers are fresh at every tick, the rest at a decision
     inventory: Annotated[Inventory, SHARED]
-    lifts: Annotated[Array[LiftView], MAX_LIFTS]  # only those close by
+    movers: Annotated[Array[MoverView], MAX_MOVERS]  # only those close by
     time: int  # ms
     node: int  # of the graph, where the bot is
     hurt_at: int

@@ -1,15 +1,17 @@
 """The one motor that turns any brain's intent into commands."""
 
 from evoarena.bots.aiming import aim_at, turn
+from evoarena.bots.armoury import best_weapon
 from evoarena.bots.knowledge import range_to
 from evoarena.bots.mind import ABSENT, Mind
 from evoarena.compiled.kernels import kernel
-from evoarena.compiled.vectors import dot, flat
-from evoarena.engine.body import SWIMMING, Command
-from evoarena.navigation.following import follow, start_afresh
-from evoarena.navigation.steering import Wish, to_command
+from evoarena.compiled.vectors import Vec, dot, flat, length, unit
+from evoarena.engine.body import SWIMMING, Command, eye
+from evoarena.navigation.following import follow, is_shooting_switch, start_afresh
+from evoarena.navigation.steering import STAND, Wish, to_command
 
 _ON_TARGET = 0.995  # the cosine between look and aim from which a bot pulls the trigger
+_WORTH_RELOADING = 0.4
 _LEAST_LEVEL = 0.0014  # the square of the level part of a look: the game limits pitch to 87.9 degrees
 
 
@@ -25,11 +27,35 @@ def _wish(mind: Mind, time: int) -> Wish:
     if memory.is_dodging:
         start_afresh(memory.follower, time)
         memory.follower.facing, memory.follower.is_blocked = memory.lane.ahead, False
-        return Wish(memory.dodge, False)
+        return Wish(memory.dodge, False, False)
     physics, course = mind.rules.physics, memory.intent.course
     return follow(
-        mind.routes, physics, percept.body, percept.lifts, memory.follower, course, memory.dice, time
+        mind.routes, physics, percept.body, percept.movers, memory.follower, course, memory.dice, time
     )
+
+
+@kernel
+def _turned(mind: Mind, wanted: Vec) -> Vec:
+    old = mind.percept.body.look
+    look = turn(mind.reflexes, old, wanted) if dot(wanted, wanted) > 0.0 else old
+    return look if dot(flat(look), flat(look)) > _LEAST_LEVEL else old
+
+
+@kernel
+def _shoot_switch(mind: Mind) -> Command:
+    line = mind.routes.graph.switches[mind.memory.follower.errand.switch].point - eye(
+        mind.rules.physics, mind.percept.body
+    )
+    look = _turned(mind, unit(line))
+    return to_command(STAND, look, dot(look, unit(line)) > _ON_TARGET, best_weapon(mind, length(line)), False)
+
+
+@kernel
+def _should_reload(mind: Mind) -> bool:
+    """In a lull, once enough of the magazine is spent to be worth the risk."""
+    weapon = mind.percept.inventory.weapon
+    magazine = mind.rules.weapons[weapon].magazine
+    return magazine > 0 and mind.percept.inventory.spent[weapon] >= _WORTH_RELOADING * magazine
 
 
 @kernel
@@ -41,12 +67,14 @@ def drive(mind: Mind, time: int) -> Command:
     aiming = intent.aim_at != ABSENT and (intent.fire or body.water_level < SWIMMING)
     if aiming:
         wanted = aim_at(mind, intent.aim_at, time)
+    elif is_shooting_switch(mind.routes.graph, follower):
+        return _shoot_switch(mind)
     else:
         wanted = intent.look if dot(intent.look, intent.look) > 0.0 else follower.facing
-    look = turn(mind.reflexes, body.look, wanted) if dot(wanted, wanted) > 0.0 else body.look
-    look = look if dot(flat(look), flat(look)) > _LEAST_LEVEL else body.look
+    look = _turned(mind, wanted)
     fire = intent.fire and (
         not aiming or (dot(look, wanted) > _ON_TARGET and _is_in_range(mind, intent.aim_at))
     )
     jump = wish.jump or (intent.jump and body.on_ground and not body.jump_held)
-    return to_command(Wish(wish.direction, jump), look, fire, intent.weapon)
+    moves = Wish(wish.direction, jump, wish.sprint and intent.aim_at == ABSENT)
+    return to_command(moves, look, fire, intent.weapon, not intent.fire and _should_reload(mind))

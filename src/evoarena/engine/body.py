@@ -5,7 +5,7 @@ from typing import Annotated
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Array, Record, Value
-from evoarena.compiled.vectors import Vec, highest, largest_part, raised
+from evoarena.compiled.vectors import ZERO, Vec, highest, largest_part, raised
 from evoarena.engine.rulebook import ItemKind, ItemType, PerWeapon, Physics, Rulebook
 from evoarena.rules.schema import MAX_POWERUPS
 
@@ -16,9 +16,11 @@ class Command(Value):
     look: Vec  # a unit vector
     forward: float  # these three run from -1 to 1
     right: float
-    up: float  # jumps, or swims up and down
+    up: float  # jumps or crouches; or swims up and down
     fire: bool
     weapon: int
+    sprint: bool
+    reload: bool
 
 
 class Timer(enum.IntEnum):
@@ -34,8 +36,12 @@ class Body(Record):
     position: Vec  # of the middle of the soles
     velocity: Vec
     look: Vec
+    team: int
     solid: bool
     haste: float
+    crouched: bool
+    sprinting: bool
+    air_jumps: int  # made since it last stood
     jump_held: bool
     timer: Timer
     timer_ms: int
@@ -47,6 +53,8 @@ class Body(Record):
     ground_surface: int
     ground_model: int
     ground_shape: int
+    deck: int  # the mover that it stands on, if that is a deck; or NOBODY
+    deck_offset: Vec  # of that mover
     displaced: bool  # moved by something other than its own motion, so the ground is unknown
 
     # What the last move brought.
@@ -59,15 +67,16 @@ class Body(Record):
     hurt_by: int  # the index of a trigger, or NOBODY
 
 
-class LiftView(Value):
-    """A lift as a player beside it sees it."""
+class MoverView(Value):
+    """A mover as a player beside it sees it."""
 
-    lowered: bool
-    raised: bool
+    offset: Vec
+    stops: int  # a bit for each at which it is
+    is_opening: bool
     is_underfoot: bool
 
 
-NO_LIFT = LiftView(False, False, False)
+UNSEEN_MOVER = MoverView(ZERO, 0, False, False)
 
 
 class Inventory(Record):
@@ -76,7 +85,8 @@ class Inventory(Record):
     light_armour: int  # the part of the armour that absorbs less
     weapon: int
     owned: int  # a bit for each weapon
-    ammo: PerWeapon
+    ammo: PerWeapon  # that in the magazine included
+    spent: PerWeapon  # from the magazine, since it was filled
     powered: int  # a bit for each powerup
     powerup_ends: Annotated[Array[int], MAX_POWERUPS]
 
@@ -87,13 +97,25 @@ def half_size(physics: Physics) -> Vec:
 
 
 @kernel
+def half_size_of(physics: Physics, body: Body) -> Vec:
+    return Vec(
+        physics.radius, physics.radius, (physics.crouch_height if body.crouched else physics.height) / 2
+    )
+
+
+@kernel
 def centre(physics: Physics, body: Body) -> Vec:
-    return raised(body.position, physics.height / 2)
+    return raised(body.position, half_size_of(physics, body).z)
+
+
+@kernel
+def eye_height(physics: Physics, body: Body) -> float:
+    return physics.crouch_eye_height if body.crouched else physics.eye_height
 
 
 @kernel
 def eye(physics: Physics, body: Body) -> Vec:
-    return raised(body.position, physics.eye_height)
+    return raised(body.position, eye_height(physics, body))
 
 
 @kernel

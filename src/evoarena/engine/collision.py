@@ -5,7 +5,7 @@ from evoarena.compiled.maths import INFINITY
 from evoarena.compiled.records import Value
 from evoarena.compiled.vectors import ZERO, Vec, dot, highest, largest_part, lowest, overlap
 from evoarena.engine.arena import Arena, Grid, Model, Scene
-from evoarena.engine.body import centre, half_size
+from evoarena.engine.body import Body, centre, half_size, half_size_of
 from evoarena.engine.rulebook import NOBODY
 from evoarena.maps.level import Contents
 
@@ -174,11 +174,17 @@ def trace_fixed(arena: Arena, sweep: Sweep) -> Trace:
 
 @kernel
 def trace_map(scene: Scene, sweep: Sweep) -> Trace:
-    """The first hit on the map, its lifts included."""
+    """The first hit on the map, its movers included."""
     arena = scene.arena
     best = trace_fixed(arena, sweep)
-    for index in range(len(arena.lifts)):
-        best = clip_to_model(arena, arena.lifts[index].model, scene.lifts[index].offset, sweep, best)
+    if len(arena.movers) == 0:
+        return best
+    end, reach = point_at(sweep, best.fraction), sweep.half + MARGIN
+    low, high = lowest(sweep.start, end) - reach, highest(sweep.start, end) + reach
+    for index in range(len(arena.movers)):
+        mover = arena.movers[index]
+        if overlap(low, high, mover.low, mover.high):
+            best = clip_to_model(arena, mover.model, scene.movers[index].offset, sweep, best)
     return best
 
 
@@ -201,14 +207,13 @@ def _clip_to_box(middle: Vec, half: Vec, body: int, sweep: Sweep, best: Trace) -
 @kernel
 def clip_to_bodies(scene: Scene, sweep: Sweep, passes: int, best: Trace) -> Trace:
     """`passes` has a bit for each body that does not stop the sweep."""
-    half = half_size(scene.physics)
-    reach = half + sweep.half
+    reach = half_size(scene.physics) + sweep.half
     low, high = lowest(sweep.start, sweep.end) - reach, highest(sweep.start, sweep.end) + reach
     for index in range(scene.body_count):
         body = scene.bodies[index]
         middle = centre(scene.physics, body)
         if (passes >> index) & 1 == 0 and overlap(low, high, middle, middle) and body.solid:
-            best = _clip_to_box(middle, half, index, sweep, best)
+            best = _clip_to_box(middle, half_size_of(scene.physics, body), index, sweep, best)
     return best
 
 
@@ -245,6 +250,20 @@ def player_sweep(scene: Scene, start: Vec, end: Vec) -> Sweep:
     half = half_size(scene.physics)
     to_centre = Vec(0.0, 0.0, half.z)
     return Sweep(start + to_centre, end + to_centre, half, STOPS_PLAYERS)
+
+
+@kernel
+def body_sweep(scene: Scene, body: Body, start: Vec, end: Vec) -> Sweep:
+    """The same for one who may be crouching."""
+    half = half_size_of(scene.physics, body)
+    to_centre = Vec(0.0, 0.0, half.z)
+    return Sweep(start + to_centre, end + to_centre, half, STOPS_PLAYERS)
+
+
+@kernel
+def mover_hit(arena: Arena, hit: Trace) -> int:
+    """Or NOBODY."""
+    return arena.mover_of[hit.model] if hit.model > 0 else NOBODY
 
 
 @kernel

@@ -5,7 +5,7 @@ import math
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Value
 from evoarena.compiled.vectors import ZERO, Vec, distance, highest, lowest, raised, unit
-from evoarena.engine.body import Inventory, Timer, centre, half_size
+from evoarena.engine.body import Inventory, Timer, centre, half_size_of
 from evoarena.engine.collision import is_clear
 from evoarena.engine.flags import drop_flag
 from evoarena.engine.items import drop_belongings
@@ -135,10 +135,9 @@ def _is_exposed(world: World, blast: Vec, middle: Vec) -> bool:
 def splash(world: World, blast: Vec, owner: int, weapon: int, power: float, struck: int) -> None:
     """Full at the blast and none at its radius; walls shield. Whoever was `struck` directly is left out."""
     physics, radius = world.scene.physics, world.rules.weapons[weapon].splash_radius
-    half = half_size(physics) + Vec(1.0, 1.0, 1.0)
     for victim in range(world.scene.body_count):
         body = world.scene.bodies[victim]
-        middle = centre(physics, body)
+        middle, half = centre(physics, body), half_size_of(physics, body) + Vec(1.0, 1.0, 1.0)
         gap = distance(blast, lowest(highest(blast, middle - half), middle + half))
         if body.solid and victim != struck and gap < radius and _is_exposed(world, blast, middle):
             amount = int(world.rules.weapons[weapon].splash_damage * power * (1.0 - gap / radius))

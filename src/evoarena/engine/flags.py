@@ -31,7 +31,7 @@ def _is_lost(scene: Scene, start: Vec, end: Vec) -> bool:
     for index in range(len(scene.arena.triggers)):
         trigger = scene.arena.triggers[index]
         is_passed = overlap(end - ITEM_HALF_SIZE, start, trigger.model.low, trigger.model.high)
-        if is_passed and trigger.kind == TriggerKind.HURT and trigger.damage > 0:
+        if is_passed and trigger.kind == TriggerKind.HURT and not trigger.is_harmless:
             return True
     return end.z < scene.arena.void_height or liquid_at(scene.arena, end) & Contents.LAVA != 0
 
@@ -43,7 +43,7 @@ def drop_flag(world: World, who: int) -> None:
         flag = world.flags[team]
         if flag.carrier == who:
             start = raised(world.scene.bodies[who].position, world.scene.physics.height / 2)
-            flag.position, _ = resting_place(world.scene, start)
+            flag.position, _, _ = resting_place(world.scene, start)
             flag.dropped_by = who
             _change(world, team, FlagState.DROPPED, NOBODY)
             emit(world, EventKind.FLAG_DROP, who, who, team, 0)
@@ -55,6 +55,14 @@ def drop_flag(world: World, who: int) -> None:
 def _send_home_unaided(world: World, team: int) -> None:
     send_home(world, team)
     emit(world, EventKind.FLAG_RESET, NOBODY, world.flags[team].dropped_by, team, 0)
+
+
+@kernel
+def confiscate_flag(world: World, who: int) -> None:
+    for team in range(len(world.scene.arena.bases)):
+        if world.flags[team].carrier == who:
+            world.flags[team].dropped_by = who
+            _send_home_unaided(world, team)
 
 
 @kernel

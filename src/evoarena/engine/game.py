@@ -2,12 +2,15 @@
 
 from evoarena.compiled.dice import below, seed_dice
 from evoarena.compiled.kernels import kernel
-from evoarena.engine.flags import run_flags, send_home, touch_flags
+from evoarena.engine.arena import Effect, EffectKind
+from evoarena.engine.damage import kill
+from evoarena.engine.effects import fire, take_due, take_effect
+from evoarena.engine.flags import confiscate_flag, run_flags, send_home, touch_flags
 from evoarena.engine.hazards import harm, suffer_hazards
-from evoarena.engine.items import lay_out_items, pick_up_items
-from evoarena.engine.lifts import run_lift
+from evoarena.engine.items import hand_over, lay_out_items, pick_up_items
 from evoarena.engine.missiles import run_missiles
 from evoarena.engine.movement import move
+from evoarena.engine.movers import reset_movers, run_mover
 from evoarena.engine.powerups import expire_powerups, powers
 from evoarena.engine.rulebook import MAX_PLAYERS, NEVER, NOBODY, TICK_MS
 from evoarena.engine.spawning import spawn, telefrag
@@ -22,6 +25,8 @@ _AUDIBLE_LANDING = 200.0  # u/s
 def start_game(world: World, seed: int) -> None:
     """The players' teams must be set. Those who are not yet placed spawn."""
     seed_dice(world.dice, seed, MAX_PLAYERS)  # the lower streams are the players' own
+    seed_dice(world.scene.dice, seed, MAX_PLAYERS + 1)
+    reset_movers(world.scene)
     lay_out_items(world)
     for team in range(len(world.scene.arena.bases)):
         send_home(world, team)
@@ -29,6 +34,37 @@ def start_game(world: World, seed: int) -> None:
         if not world.players[who].alive:
             world.players[who].died_at = -NEVER
             spawn(world, who)
+    fire(world.scene, world.scene.arena.at_start, 0)
+    _run_effects(world)
+
+
+@kernel
+def _affect_player(world: World, who: int, effect: Effect) -> None:
+    if effect.kind == EffectKind.PUSH:
+        emit(world, EventKind.LAUNCH, who, who, 0, 0)
+    elif effect.kind == EffectKind.TELEPORT:
+        emit(world, EventKind.TELEPORT, who, who, 0, 0)
+        telefrag(world, who)
+    elif effect.kind == EffectKind.KILL:
+        kill(world, who, NOBODY, Cause.HURT_VOLUME)
+    elif effect.kind == EffectKind.GIVE:
+        hand_over(world, who, effect.index, effect.amount)
+    elif effect.kind == EffectKind.STRIP:
+        world.players[who].inventory.powered = 0
+        confiscate_flag(world, who)
+
+
+@kernel
+def _run_effects(world: World) -> None:
+    due = take_due(world.scene)
+    while due.effect != NOBODY:
+        effect = world.scene.arena.effects[due.effect]
+        take_effect(world.scene, due)
+        if effect.kind == EffectKind.REVEAL:
+            world.item_returns[effect.index] = world.time
+        elif world.players[due.who].alive:
+            _affect_player(world, due.who, effect)
+        due = take_due(world.scene)
 
 
 @kernel
@@ -37,7 +73,7 @@ def _move_player(world: World, who: int) -> None:
     expire_powerups(world.rules, player.inventory, world.time)
     body.haste = powers(world.rules, player.inventory).haste
     move(world.scene, who, player.command)
-    touch_triggers(world.scene, body)
+    touch_triggers(world.scene, who)
     if body.jumped:
         emit(world, EventKind.JUMP, who, who, 0, 0)
     if body.landing_speed > _AUDIBLE_LANDING:
@@ -52,7 +88,7 @@ def _move_player(world: World, who: int) -> None:
 @kernel
 def play_tick(world: World) -> None:
     """Everyone moves, then everyone shoots. Who goes first is drawn by lot, so no seat has an edge."""
-    world.time += TICK_MS
+    world.scene.time = world.time = world.time + TICK_MS
     count = world.scene.body_count
     first = below(world.dice, count)
     for turn in range(first, first + count):
@@ -71,7 +107,8 @@ def play_tick(world: World) -> None:
             spawn(world, who)
     run_missiles(world)
     run_flags(world)
-    for index in range(len(world.scene.arena.lifts)):
-        blocker = run_lift(world.scene, index)
+    for index in range(len(world.scene.arena.movers)):
+        blocker = run_mover(world.scene, index)
         if blocker != NOBODY:
-            harm(world, blocker, Cause.CRUSH, world.scene.arena.lifts[index].damage)
+            harm(world, blocker, Cause.CRUSH, world.scene.arena.movers[index].damage)
+    _run_effects(world)

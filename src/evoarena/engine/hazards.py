@@ -5,13 +5,14 @@ from evoarena.compiled.vectors import ZERO
 from evoarena.engine.body import SUBMERGED, Body, Inventory
 from evoarena.engine.damage import Hit, hurt, kill
 from evoarena.engine.powerups import powers
-from evoarena.engine.rulebook import NEVER, NOBODY, Rulebook
-from evoarena.engine.world import Cause, World
+from evoarena.engine.rulebook import NEVER, NOBODY, TICK_MS, Rulebook
+from evoarena.engine.world import Cause, Player, World
 from evoarena.maps.level import Contents, Surface
 
 _BURN_PAUSE_MS = 700
 _FIRST_GASP, _GASP_GROWTH, _WORST_GASP = 4, 2, 15  # points a second
 _REGAINED_FOOTING_MS = 500
+_CROUCHED_FALL = 1.4142  # the game doubles the square of the speed
 
 
 @kernel
@@ -24,7 +25,8 @@ def fall_damage(rules: Rulebook, body: Body) -> int:
     """For the landing that the body has just made. Water breaks a fall."""
     if body.ground_surface & Surface.NO_FALL_DAMAGE or body.water_level == SUBMERGED:
         return 0
-    speed = body.landing_speed * (1.0 if body.water_level == 0 else 0.7071 if body.water_level == 1 else 0.5)
+    speed = body.landing_speed * (_CROUCHED_FALL if body.crouched else 1.0)
+    speed *= 1.0 if body.water_level == 0 else 0.7071 if body.water_level == 1 else 0.5
     damage = 0
     for index in range(len(rules.falls)):
         fall = rules.falls[index]
@@ -70,19 +72,30 @@ def _pass_a_second(rules: Rulebook, inventory: Inventory) -> None:
 
 
 @kernel
+def _recover(world: World, player: Player) -> None:
+    """Health that comes back by itself, once the player has gone unhurt for a while."""
+    rules, inventory, time = world.rules.health, player.inventory, world.time
+    if rules.regeneration > 0 and inventory.health < rules.normal and player.alive:
+        gain = rules.regeneration * time // 1000 - rules.regeneration * (time - TICK_MS) // 1000
+        gain = gain if time - player.hurt_at > rules.regeneration_delay_ms else 0
+        inventory.health = min(inventory.health + gain, rules.normal)
+
+
+@kernel
 def suffer_hazards(world: World, who: int) -> None:
     player, body, arena = world.players[who], world.scene.bodies[who], world.scene.arena
     if world.time % 1000 == 0:
         _pass_a_second(world.rules, player.inventory)
+    _recover(world, player)
     if body.landing_speed > 0.0:
         harm(world, who, Cause.FALL, fall_damage(world.rules, body))
     if body.on_ground and body.timer_ms == 0 and world.time - player.pushed_at <= _REGAINED_FOOTING_MS:
         player.pushed_at = -NEVER
     _burn(world, who)
     _breathe(world, who)
-    if body.hurt_by != NOBODY and world.time >= world.volume_rests_until[body.hurt_by]:
+    if body.hurt_by != NOBODY and world.time >= world.scene.triggers[body.hurt_by].rests_until:
         volume = arena.triggers[body.hurt_by]
-        world.volume_rests_until[body.hurt_by] = world.time + volume.period_ms
+        world.scene.triggers[body.hurt_by].rests_until = world.time + volume.period_ms
         harm(world, who, Cause.HURT_VOLUME, volume.damage)
     if player.alive and body.position.z < arena.void_height:
         kill(world, who, NOBODY, Cause.VOID)

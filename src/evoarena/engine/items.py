@@ -4,21 +4,28 @@ from evoarena.compiled.dice import below, either_way
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import INFINITY
 from evoarena.compiled.vectors import ZERO, Vec, highest, largest_part, raised
-from evoarena.engine.arena import ITEM_HALF_SIZE, LONGEST_ITEM_FALL, Scene
+from evoarena.engine.arena import ITEM_HALF_SIZE, LONGEST_ITEM_FALL, ItemSpot, Scene
 from evoarena.engine.body import Inventory, can_take, gap_to_item, has_bit
-from evoarena.engine.collision import STOPS_SHOTS, Sweep, point_at, trace_map
-from evoarena.engine.rulebook import NEVER, ItemKind, ItemType
+from evoarena.engine.collision import STOPS_SHOTS, Sweep, mover_hit, point_at, trace_map
+from evoarena.engine.effects import fire
+from evoarena.engine.rulebook import NEVER, NOBODY, ItemKind, ItemType
 from evoarena.engine.world import MAX_DROPS, EventKind, World, emit
 
 _SHORTEST_RESPAWN_MS = 1000
 
 
 @kernel
-def resting_place(scene: Scene, start: Vec) -> tuple[Vec, bool]:
-    """Where an item comes to lie if let go at `start`, and whether it is inside something solid."""
+def resting_place(scene: Scene, start: Vec) -> tuple[Vec, bool, int]:
+    """Where an item comes to lie if let go at `start`, whether it is in something solid, and on what mover."""
     fall = Sweep(start, raised(start, -LONGEST_ITEM_FALL), ITEM_HALF_SIZE, STOPS_SHOTS)
     buried = trace_map(scene, Sweep(start, start, ITEM_HALF_SIZE, STOPS_SHOTS)).stuck
-    return point_at(fall, trace_map(scene, fall).fraction), buried
+    hit = trace_map(scene, fall)
+    return point_at(fall, hit.fraction), buried, mover_hit(scene.arena, hit)
+
+
+@kernel
+def item_position(scene: Scene, spot: ItemSpot) -> Vec:
+    return spot.position if spot.mover == NOBODY else spot.position + scene.movers[spot.mover].offset
 
 
 @kernel
@@ -27,7 +34,9 @@ def lay_out_items(world: World) -> None:
     for index in range(len(spots)):
         item = world.rules.item_types[spots[index].type]
         first = item.first_spawn_ms + int(item.first_spawn_spread_ms * either_way(world.dice))
-        world.item_returns[index] = first if spots[index].group == index else NEVER
+        world.item_returns[index] = (
+            first if spots[index].group == index and not spots[index].is_hidden else NEVER
+        )
 
 
 @kernel
@@ -50,6 +59,14 @@ def _give(world: World, inventory: Inventory, item: ItemType, amount: int, top_u
             inventory.owned |= 1 << item.of
             amount = max(amount - held, 1) if top_up and amount > 0 else amount
         inventory.ammo[item.of] = min(held + amount, world.rules.weapons[item.of].max_ammo)
+
+
+@kernel
+def hand_over(world: World, who: int, kind: int, amount: int) -> None:
+    """As a gift of the map, which counts as no pickup."""
+    inventory, item = world.players[who].inventory, world.rules.item_types[kind]
+    if can_take(world.rules, inventory, item):
+        _give(world, inventory, item, amount, world.rules.weapons_top_up)
 
 
 @kernel
@@ -85,12 +102,14 @@ def _take_from_spots(world: World, who: int) -> float:
     for index in range(len(spots)):
         spot = spots[index]
         item = rules.item_types[spot.type]
-        gap = gap_to_item(item, spot.position, soles)
-        least = gap if gap < least else least
+        gap = gap_to_item(item, item_position(world.scene, spot), soles)
+        least = min(least, gap if spot.mover == NOBODY else 0.0)
         if gap <= 0.0 and world.item_returns[index] <= world.time:
             stays = rules.weapons_stay and item.kind == ItemKind.WEAPON
-            if _take(world, who, spot.type, spot.amount, rules.weapons_top_up) and not stays:
-                _schedule_return(world, index)
+            if _take(world, who, spot.type, spot.amount, rules.weapons_top_up):
+                fire(world.scene, spot.wire, who)
+                if not stays:
+                    _schedule_return(world, index)
     return least
 
 
@@ -118,7 +137,7 @@ def _drop(world: World, who: int, kind: ItemKind, of: int, amount: int) -> None:
         if item.kind == kind and item.of == of:
             drop = world.drops[world.drop_count % MAX_DROPS]
             start = raised(world.scene.bodies[who].position, world.scene.physics.height / 2)
-            drop.position, _ = resting_place(world.scene, start)
+            drop.position, _, _ = resting_place(world.scene, start)
             drop.type, drop.amount = index, amount if amount > 0 else item.amount
             drop.expires = world.drops_end = world.time + world.rules.combat.drops_last_ms
             world.drop_count += 1

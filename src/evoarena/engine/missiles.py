@@ -3,8 +3,9 @@
 from evoarena.compiled.dice import either_way
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import Vec, dot, length, raised, unit
-from evoarena.engine.collision import Trace, point_at, ray, trace
+from evoarena.engine.collision import Trace, mover_hit, point_at, ray, trace
 from evoarena.engine.damage import Hit, hurt, splash
+from evoarena.engine.movers import strike_mover
 from evoarena.engine.rulebook import NOBODY, TICK, Weapon
 from evoarena.engine.world import MAX_MISSILES, Missile, World
 from evoarena.maps.level import Surface
@@ -63,6 +64,7 @@ def _fly(world: World, missile: Missile, seconds: float) -> bool:
     if hit.body == NOBODY and missile.bounces > 0 and not hit.stuck:
         _bounce(weapon, missile, hit)
         return True
+    strike_mover(world.scene, mover_hit(world.scene.arena, hit), missile.owner)
     _explode(world, missile, hit.body)
     return False
 

@@ -1,12 +1,22 @@
-"""State and command to state: walking, jumping, falling and swimming, as in Quake III."""
+"""State and command to state: walking, crouching, jumping, falling and swimming, as in Quake III."""
 
 import math
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import ZERO, Vec, dot, flat, left_of, length, raised, unit, with_z
-from evoarena.engine.arena import Scene
-from evoarena.engine.body import SUBMERGED, SWIMMING, WADING, Body, Command, Timer
-from evoarena.engine.collision import CLEAR, clip_to_shape, liquid_at, player_sweep, ray, trace_map
+from evoarena.engine.arena import Scene, is_deck
+from evoarena.engine.body import SUBMERGED, SWIMMING, WADING, Body, Command, Timer, eye_height
+from evoarena.engine.collision import (
+    CLEAR,
+    body_sweep,
+    clip_to_shape,
+    liquid_at,
+    mover_hit,
+    player_sweep,
+    ray,
+    trace,
+    trace_map,
+)
 from evoarena.engine.rulebook import NOBODY, TICK, TICK_MS, Physics
 from evoarena.engine.sliding import along, slide, step_slide, trace_body
 from evoarena.maps.level import Surface
@@ -37,7 +47,9 @@ def _feel_ground(scene: Scene, who: int) -> None:
     body.on_slope = hit.fraction < 1.0 and not hit.stuck
     body.on_ground = body.on_slope and hit.normal.z >= scene.physics.steepest_floor
     body.ground_normal, body.ground_surface, body.ground_model = hit.normal, hit.surface, hit.model
-    body.ground_shape = hit.shape
+    body.ground_shape, mover = hit.shape, mover_hit(scene.arena, hit)
+    rides = body.on_ground and mover != NOBODY and is_deck(scene.arena.movers[mover])
+    body.deck, body.deck_offset = mover if rides else NOBODY, scene.movers[mover].offset if rides else ZERO
     body.displaced = hit.body != NOBODY  # such ground can walk away
     _lift_off(body)
 
@@ -45,10 +57,10 @@ def _feel_ground(scene: Scene, who: int) -> None:
 @kernel
 def _is_on_same_floor(scene: Scene, body: Body) -> bool:
     """Most ticks end on the level shape that they began on, and asking that one spares a search."""
-    may_change = len(scene.arena.lifts) > 0 or body.water_level > 0 or body.velocity.z > _LIFT_OFF_SPEED
+    may_change = len(scene.arena.movers) > 0 or body.water_level > 0 or body.velocity.z > _LIFT_OFF_SPEED
     if may_change or body.ground_model != 0 or body.ground_normal.z < 1.0:
         return False
-    probe = player_sweep(scene, body.position, raised(body.position, -_GROUND_REACH))
+    probe = body_sweep(scene, body, body.position, raised(body.position, -_GROUND_REACH))
     return clip_to_shape(scene.arena, body.ground_shape, probe, CLEAR).normal.z == 1.0
 
 
@@ -61,15 +73,13 @@ def _lift_off(body: Body) -> None:
 @kernel
 def _feel_water(scene: Scene, body: Body) -> None:
     body.liquid = liquid_at(scene.arena, raised(body.position, 1.0))
-    eye_height = scene.physics.eye_height
+    eyes = eye_height(scene.physics, body)
     if body.liquid == 0:
         body.water_level = 0
-    elif liquid_at(scene.arena, raised(body.position, eye_height / 2)) == 0:
+    elif liquid_at(scene.arena, raised(body.position, eyes / 2)) == 0:
         body.water_level = WADING
     else:
-        body.water_level = (
-            SUBMERGED if liquid_at(scene.arena, raised(body.position, eye_height)) else SWIMMING
-        )
+        body.water_level = SUBMERGED if liquid_at(scene.arena, raised(body.position, eyes)) else SWIMMING
 
 
 @kernel
@@ -84,10 +94,15 @@ def _has_grip(body: Body) -> bool:
 
 
 @kernel
+def _top_speed(physics: Physics, body: Body) -> float:
+    return (physics.sprint_speed if body.sprinting else physics.speed) * body.haste
+
+
+@kernel
 def _brake(physics: Physics, body: Body, course: Vec) -> None:
     spared = ZERO
     if physics.friction_spares_course:
-        spared = course * min(max(dot(body.velocity, course), 0.0), physics.speed * body.haste)
+        spared = course * min(max(dot(body.velocity, course), 0.0), _top_speed(physics, body))
     braked = body.velocity - spared
     speed = length(flat(braked) if body.on_ground else braked)
     if speed < 1.0:
@@ -112,7 +127,7 @@ def _speed_per_key(physics: Physics, body: Body, command: Command) -> float:
     """Scales the keys so that pressing two gains nothing."""
     pressed = length(Vec(command.forward, command.right, command.up))
     strongest = max(abs(command.forward), abs(command.right), abs(command.up))
-    return physics.speed * body.haste * strongest / pressed if pressed > 0.0 else 0.0
+    return _top_speed(physics, body) * strongest / pressed if pressed > 0.0 else 0.0
 
 
 @kernel
@@ -151,6 +166,7 @@ def _walk(scene: Scene, who: int, command: Command) -> None:
     wading_limit = physics.speed - (physics.speed - physics.swim_speed) * body.water_level / SUBMERGED
     speed = length(wish) * _speed_per_key(physics, body, command)
     speed = min(speed, wading_limit) if body.water_level > 0 else speed
+    speed = min(speed, physics.crouch_speed) if body.crouched else speed
     _brake(physics, body, course)
     if _has_grip(body):
         _accelerate(body, course, speed, physics.ground_acceleration)
@@ -212,6 +228,31 @@ def _land(physics: Physics, body: Body, start: Vec, fall_speed: float) -> None:
 
 
 @kernel
+def _take_stance(scene: Scene, who: int, command: Command) -> None:
+    """Standing up needs headroom. A sprint is forward, upright, and without firing."""
+    physics, body = scene.physics, scene.bodies[who]
+    if command.up < 0.0 and physics.crouch_height > 0.0 and body.water_level < SWIMMING:
+        body.crouched = True
+    elif body.crouched:
+        body.crouched = trace(scene, player_sweep(scene, body.position, body.position), 1 << who).stuck
+    may_sprint = physics.sprint_speed > 0.0 and not (body.crouched or command.fire)
+    body.sprinting = command.sprint and may_sprint and command.forward > abs(command.right)
+
+
+@kernel
+def _jump(physics: Physics, body: Body, command: Command) -> None:
+    body.air_jumps = 0 if body.on_ground else body.air_jumps
+    can_jump = body.on_ground or body.air_jumps < physics.air_jumps
+    if can_jump and body.water_level < SWIMMING and command.up >= _JUMP_KEY and not body.jump_held:
+        body.velocity = with_z(
+            body.velocity, max(physics.jump_speed, 0.0 if body.on_ground else body.velocity.z)
+        )
+        body.air_jumps += 0 if body.on_ground else 1
+        body.on_ground = body.on_slope = False
+        body.jumped = body.jump_held = True
+
+
+@kernel
 def move(scene: Scene, who: int, command: Command) -> None:
     """One tick of a player's own motion."""
     body = scene.bodies[who]
@@ -225,10 +266,8 @@ def move(scene: Scene, who: int, command: Command) -> None:
         feel_surroundings(scene, who)
     _lift_off(body)
     start, fall_speed = body.position, -body.velocity.z
-    if body.on_ground and body.water_level < SWIMMING and command.up >= _JUMP_KEY and not body.jump_held:
-        body.velocity = with_z(body.velocity, scene.physics.jump_speed)
-        body.on_ground = body.on_slope = False
-        body.jumped = body.jump_held = True
+    _take_stance(scene, who, command)
+    _jump(scene.physics, body, command)
     was_aloft = not body.on_ground
     if body.timer == Timer.WATER_JUMP:
         _leap_from_water(scene, who)

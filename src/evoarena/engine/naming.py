@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from evoarena.engine.entities import SPAWNS, TEAM_SPAWNS
+from evoarena.engine.entities import SPAWNS, TEAM_SPAWNS, as_the_rules_name_them
 from evoarena.maps.level import Entity, Level
 from evoarena.rules import Rules
 
@@ -14,12 +14,12 @@ _MOST_WORDS, _LONGEST_WORD = 4, 20
 
 
 def names_of(level: Level, rules: Rules) -> dict[int, str]:
-    """By the `id` of each entity that has one. Like things count up in the map's order, whatever the mode."""
+    """By the index of each entity that has one. Like things count up in the map's order, whatever the mode."""
     names, counts = {}, Counter[str]()
-    for entity in level.entities:
+    for entity in as_the_rules_name_them(level, rules):
         if stem := _stem(entity, rules):
             counts[stem] += 1
-            names[id(entity)] = f"{stem}_{counts[stem]}"
+            names[entity.index] = f"{stem}_{counts[stem]}"
     return names
 
 

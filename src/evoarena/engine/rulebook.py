@@ -12,7 +12,7 @@ TICK_MS = 50
 TICK = TICK_MS / 1000
 MAX_PLAYERS = 16
 MAX_ITEMS = 512
-MAX_LIFTS = 64
+MAX_MOVERS = 128
 NOBODY = -1
 NEVER = 1 << 40  # ms; as -NEVER it is "long ago"
 
@@ -62,6 +62,11 @@ class Physics(Record):
     water_acceleration: float
     water_friction: float
     teleport_speed: float
+    crouch_height: float
+    crouch_eye_height: float
+    crouch_speed: float
+    sprint_speed: float
+    air_jumps: int
 
 
 class Fall(Record):
@@ -74,6 +79,8 @@ class Health(Record):
     at_spawn: int
     normal: int
     decay: int
+    regeneration: int
+    regeneration_delay_ms: int
     armour_share: float
     light_armour_share: float
     light_armour_cap: int
@@ -96,6 +103,7 @@ class Combat(Record):
     footstep_hearing: float
     drops_last_ms: int
     drops_powerups: bool
+    sprint_recovery_ms: int
 
 
 class Weapon(Record):
@@ -106,6 +114,8 @@ class Weapon(Record):
     raising_ms: int
     ammo_per_shot: int
     max_ammo: int
+    magazine: int
+    reload_ms: int
     spawn_ammo: int  # negative if players spawn without the weapon
     spread: float
     spread_shape: SpreadShape
@@ -158,12 +168,22 @@ class FlagRules(Record):
     carrier_kill_points: int
 
 
+PerWeapon = Annotated[Array[int], schema.MAX_WEAPONS]
+
+
+class Loadout(Record):
+    ammo: PerWeapon  # negative for a weapon that it lacks
+    held: int
+    armour: int
+
+
 class Rulebook(Record):
     physics: Physics
     health: Health
     combat: Combat
     falls: Array[Fall]
     weapons: Array[Weapon]
+    loadouts: Array[Loadout]
     powerups: Array[Powerup]
     item_types: Array[ItemType]
     flags: FlagRules
@@ -175,15 +195,13 @@ class Rulebook(Record):
     weapons_stay: bool
 
 
-PerWeapon = Annotated[Array[int], schema.MAX_WEAPONS]
-
-
 def make_rulebook(rules: Rules, mode: Mode, gravity: float | None = None) -> Rulebook:
     """The settings that end in `_in_teams` are for team deathmatch. Weapons stay in both team modes."""
     teams = mode is Mode.TEAM
     book = Rulebook(
         falls=[_copy(fall, Fall()) for fall in sorted(rules.health.falls, key=lambda fall: fall.speed)],
         weapons=[_weapon(weapon, teams) for weapon in rules.weapons.values()],
+        loadouts=[_loadout(one, rules, teams) for one in rules.loadouts.values() or [schema.Loadout()]],
         powerups=[_copy(powerup, Powerup()) for powerup in rules.powerups.values()],
         item_types=[_item_type(item, rules, teams) for item in rules.items.values()],
         teams=mode is not Mode.DEATHMATCH,
@@ -223,6 +241,17 @@ def _weapon(weapon: schema.Weapon, teams: bool) -> Record:
         spawn_ammo=-1 if spawn_ammo is None else spawn_ammo,
         spread_shape=SpreadShape[weapon.spread_shape.upper()],
     )
+
+
+def _loadout(loadout: schema.Loadout, rules: Rules, teams: bool) -> Loadout:
+    """With the weapons that every player spawns with. Its own first is held, or else the last of those."""
+    common = {name: _in_mode(weapon, "spawn_ammo", teams) for name, weapon in rules.weapons.items()}
+    common = {name: rounds for name, rounds in common.items() if rounds is not None}
+    names, held = list(rules.weapons), [*loadout.weapons, *reversed(common)][0]
+    made = Loadout(held=names.index(held), armour=loadout.armour)
+    for index, name in enumerate(names):
+        made.ammo[index] = (common | loadout.weapons).get(name, -1)
+    return made
 
 
 def _item_type(item: schema.Item, rules: Rules, teams: bool) -> Record:

@@ -5,7 +5,7 @@ from evoarena.compiled.records import Value
 from evoarena.compiled.vectors import ZERO, Vec, cross, dot, raised, unit, with_z
 from evoarena.engine.arena import Scene
 from evoarena.engine.body import Timer
-from evoarena.engine.collision import Trace, player_sweep, trace
+from evoarena.engine.collision import Trace, body_sweep, trace
 from evoarena.engine.rulebook import NOBODY, TICK
 
 _OVERCLIP = 1.001  # leave a surface slightly, rather than grind along it
@@ -84,7 +84,7 @@ def _deflect(contacts: _Contacts, velocity: Vec, final: Vec) -> tuple[Vec, Vec]:
 
 @kernel
 def trace_body(scene: Scene, who: int, start: Vec, end: Vec) -> Trace:
-    return trace(scene, player_sweep(scene, start, end), 1 << who)
+    return trace(scene, body_sweep(scene, scene.bodies[who], start, end), 1 << who)
 
 
 @kernel

@@ -5,8 +5,9 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import ZERO, Vec, distance
 from evoarena.engine.body import Command, Inventory, has_bit
 from evoarena.engine.damage import kill
+from evoarena.engine.effects import fire
 from evoarena.engine.movement import place
-from evoarena.engine.rulebook import NEVER, NOBODY, Rulebook
+from evoarena.engine.rulebook import NEVER, NOBODY
 from evoarena.engine.world import Cause, EventKind, World, emit
 
 _SPAWN_SLIP_MS = 100
@@ -64,27 +65,28 @@ def _nearest_spot(world: World, point: Vec) -> int:
 
 
 @kernel
-def _equip(rules: Rulebook, inventory: Inventory) -> None:
-    inventory.health = rules.health.at_spawn
-    inventory.armour = inventory.light_armour = inventory.owned = inventory.powered = 0
+def _equip(world: World, inventory: Inventory) -> None:
+    rules, count = world.rules, len(world.rules.loadouts)
+    loadout = rules.loadouts[below(world.dice, count) if count > 1 else 0]
+    inventory.health, inventory.armour, inventory.weapon = rules.health.at_spawn, loadout.armour, loadout.held
+    inventory.light_armour = inventory.owned = inventory.powered = 0
     for index in range(len(rules.weapons)):
-        inventory.ammo[index] = max(rules.weapons[index].spawn_ammo, 0)
-        if rules.weapons[index].spawn_ammo >= 0:
-            inventory.owned |= 1 << index
-            inventory.weapon = index
+        inventory.ammo[index], inventory.spent[index] = max(loadout.ammo[index], 0), 0
+        inventory.owned |= (1 << index) if loadout.ammo[index] >= 0 else 0
 
 
 @kernel
 def spawn_at(world: World, who: int, position: Vec, look: Vec) -> None:
     player, body = world.players[who], world.scene.bodies[who]
     place(body, position, ZERO, look, _SPAWN_SLIP_MS)
-    body.solid, body.haste, body.jump_held = True, 1.0, False
-    _equip(world.rules, player.inventory)
-    player.alive, player.lowering, player.weapon_wait_ms = True, False, 0
-    player.command = Command(look, 0.0, 0.0, 0.0, False, player.inventory.weapon)
+    body.team, body.solid, body.haste, body.jump_held = player.team, True, 1.0, False
+    body.crouched, body.deck, body.deck_offset = False, NOBODY, ZERO
+    _equip(world, player.inventory)
+    player.alive, player.lowering, player.reloading, player.weapon_wait_ms = True, False, False, 0
+    player.command = Command(look, 0.0, 0.0, 0.0, False, player.inventory.weapon, False, False)
     player.protected_until = world.time + world.rules.combat.spawn_protection_ms
     player.breath_ends, player.gasps = world.time + world.rules.health.breath_ms, 0
-    player.fired_at = player.burned_at = player.pushed_at = player.hurt_at = -NEVER
+    player.fired_at = player.burned_at = player.pushed_at = player.hurt_at = player.sprinted_at = -NEVER
     world.spawned_at = world.time
     emit(world, EventKind.SPAWN, who, who, 0, 0)
 
@@ -103,3 +105,4 @@ def spawn(world: World, who: int) -> None:
         spot = world.scene.arena.spawns[_first_spot(world, use) if index == NOBODY else index]
         spawn_at(world, who, spot.position, spot.look)
         telefrag(world, who)
+        fire(world.scene, spot.wire, who)

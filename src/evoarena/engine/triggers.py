@@ -1,38 +1,45 @@
-"""Jump pads, teleporters and volumes that hurt."""
+"""Jump pads, teleporters, volumes that hurt, and those that set something off."""
 
+from evoarena.compiled.dice import either_way
 from evoarena.compiled.kernels import kernel
-from evoarena.compiled.vectors import ZERO, Vec, overlap
+from evoarena.compiled.vectors import ZERO, overlap
 from evoarena.engine.arena import Scene, Trigger, TriggerKind
-from evoarena.engine.body import Body
-from evoarena.engine.collision import CLEAR, clip_to_model, player_sweep
-from evoarena.engine.movement import place
+from evoarena.engine.collision import CLEAR, Sweep, body_sweep, clip_to_model
+from evoarena.engine.effects import fire, teleport
 from evoarena.engine.rulebook import NOBODY
-
-_TELEPORT_SLIP_MS = 160
 
 
 @kernel
-def is_in_trigger(scene: Scene, trigger: Trigger, soles: Vec) -> bool:
-    box = player_sweep(scene, soles, soles)
+def is_in_trigger(scene: Scene, trigger: Trigger, box: Sweep) -> bool:
     if not overlap(box.start - box.half, box.start + box.half, trigger.model.low, trigger.model.high):
         return False
     return clip_to_model(scene.arena, trigger.model, ZERO, box, CLEAR).stuck
 
 
 @kernel
-def touch_triggers(scene: Scene, body: Body) -> None:
-    """Launch or teleport the body, and note what hurts it."""
+def _trip(scene: Scene, index: int, who: int) -> None:
+    trigger, state = scene.arena.triggers[index], scene.triggers[index]
+    if scene.time >= state.rests_until and trigger.team in (NOBODY, scene.bodies[who].team):
+        state.rests_until = scene.time + trigger.period_ms + int(trigger.spread_ms * either_way(scene.dice))
+        fire(scene, trigger.wire, who)
+
+
+@kernel
+def touch_triggers(scene: Scene, who: int) -> None:
+    """Launch or teleport the body, note what hurts it, and fire what it trips."""
+    body = scene.bodies[who]
     body.launched, body.teleported, body.hurt_by = False, False, NOBODY
+    box = body_sweep(scene, body, body.position, body.position)
     for index in range(len(scene.arena.triggers)):
         trigger = scene.arena.triggers[index]
-        if not is_in_trigger(scene, trigger, body.position):
+        if not is_in_trigger(scene, trigger, box):
             continue
         if trigger.kind == TriggerKind.PAD:
-            body.velocity, body.launched = trigger.velocity, True
+            body.velocity, body.launched = trigger.effect.vector, True
         elif trigger.kind == TriggerKind.HURT:
-            body.hurt_by = index
+            body.hurt_by = index if trigger.starts_off == scene.triggers[index].is_toggled else body.hurt_by
+        elif trigger.kind == TriggerKind.SWITCH:
+            _trip(scene, index, who)
         else:
-            velocity = trigger.look * scene.physics.teleport_speed
-            place(body, trigger.destination, velocity, trigger.look, _TELEPORT_SLIP_MS)
-            body.teleported = True
+            teleport(scene, body, trigger.effect)
             return

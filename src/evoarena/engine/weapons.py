@@ -1,4 +1,4 @@
-"""Switching weapons and firing them."""
+"""Switching, reloading and firing weapons."""
 
 from evoarena.compiled.dice import Dice, either_way
 from evoarena.compiled.kernels import kernel
@@ -8,6 +8,7 @@ from evoarena.engine.body import eye, has_bit
 from evoarena.engine.collision import CLEAR, clip_to_bodies, point_at, ray, trace, trace_map
 from evoarena.engine.damage import Hit, hurt
 from evoarena.engine.missiles import launch
+from evoarena.engine.movers import shoot_movers
 from evoarena.engine.powerups import powers
 from evoarena.engine.rulebook import NOBODY, TICK_MS, SpreadShape, Weapon
 from evoarena.engine.world import EventKind, Player, World, emit
@@ -32,6 +33,8 @@ def _hit_at_once(world: World, who: int, kind: int, muzzle: Vec, aim: Vec, power
     """Bodies are tried first, as most shots pass none and then the map need not be asked."""
     weapon = world.rules.weapons[kind]
     line, passes = ray(muzzle, muzzle + aim * weapon.range), 1 << who
+    if world.scene.arena.has_targets:
+        shoot_movers(world.scene, line, who)
     for _ in range(weapon.pierces):
         hit = clip_to_bodies(world.scene, line, passes, CLEAR)
         if (
@@ -66,6 +69,7 @@ def _fire(world: World, who: int) -> None:
             return
     spread = _next_spread(world, player, weapon)
     player.inventory.ammo[kind] -= weapon.ammo_per_shot
+    player.inventory.spent[kind] += 1
     player.weapon_wait_ms += int(weapon.refire_ms / boost.haste)
     player.fired_at, player.protected_until = world.time, 0
     emit(world, EventKind.SHOT, who, who, kind, weapon.pellets)
@@ -78,23 +82,42 @@ def _fire(world: World, who: int) -> None:
 
 
 @kernel
+def _must_reload(weapon: Weapon, player: Player) -> bool:
+    """An empty magazine is changed unasked. There is no point without rounds to spare."""
+    inventory = player.inventory
+    spent, shots = inventory.spent[inventory.weapon], inventory.ammo[inventory.weapon]
+    left = weapon.magazine - spent
+    is_wanted = left <= 0 or (player.command.reload and spent > 0)
+    has_more = weapon.ammo_per_shot == 0 or shots // weapon.ammo_per_shot > left
+    return weapon.magazine > 0 and is_wanted and has_more
+
+
+@kernel
 def use_weapon(world: World, who: int) -> None:
     """At most one thing a tick. Time left over from a wait counts toward the next."""
     player = world.players[who]
     inventory, command = player.inventory, player.command
+    can_have = 0 <= command.weapon < len(world.rules.weapons) and has_bit(inventory.owned, command.weapon)
+    wanted = command.weapon if can_have else inventory.weapon
+    player.sprinted_at = world.time if world.scene.bodies[who].sprinting else player.sprinted_at
+    if player.reloading and wanted != inventory.weapon:
+        player.reloading, player.weapon_wait_ms = False, 0
     if player.weapon_wait_ms > 0:
         player.weapon_wait_ms -= TICK_MS
     if player.weapon_wait_ms > 0:
         return
-    can_have = 0 <= command.weapon < len(world.rules.weapons) and has_bit(inventory.owned, command.weapon)
-    wanted = command.weapon if can_have else inventory.weapon
+    if player.reloading:
+        player.reloading, inventory.spent[wanted] = False, 0
     if player.lowering:
         player.lowering, inventory.weapon = False, wanted
         player.weapon_wait_ms += world.rules.weapons[wanted].raising_ms
     elif wanted != inventory.weapon:
         player.lowering = True
         player.weapon_wait_ms += world.rules.weapons[inventory.weapon].lowering_ms
-    elif not command.fire:
+    elif _must_reload(world.rules.weapons[wanted], player):
+        player.reloading = True
+        player.weapon_wait_ms += world.rules.weapons[wanted].reload_ms
+    elif not command.fire or world.time - player.sprinted_at < world.rules.combat.sprint_recovery_ms:
         player.weapon_wait_ms = 0
     elif inventory.ammo[wanted] < world.rules.weapons[wanted].ammo_per_shot:
         player.weapon_wait_ms += _EMPTY_CLICK_MS

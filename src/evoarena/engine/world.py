@@ -7,7 +7,7 @@ from evoarena.compiled.dice import Dice, scramble
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import SHARED, Array, Record, Value
 from evoarena.compiled.vectors import Vec
-from evoarena.engine.arena import MAX_TRIGGERS, Scene
+from evoarena.engine.arena import Scene
 from evoarena.engine.body import Command, Inventory
 from evoarena.engine.rulebook import MAX_ITEMS, MAX_PLAYERS, NOBODY, FlagState, PerWeapon, Rulebook
 from evoarena.rules.schema import MAX_ITEM_CLASSES, MAX_WEAPONS
@@ -85,6 +85,8 @@ class Player(Record):
     lowering: bool
     weapon_wait_ms: int
     fired_at: int
+    sprinted_at: int
+    reloading: bool
     extra_spread: float
     breath_ends: int
     gasps: int
@@ -135,7 +137,6 @@ class World(Record):
     spawned_at: int  # when anybody last did
     players: Annotated[Array[Player], MAX_PLAYERS]
     item_returns: Annotated[Array[int], MAX_ITEMS]  # an item is there from this time on
-    volume_rests_until: Annotated[Array[int], MAX_TRIGGERS]
     missiles: Annotated[Array[Missile], MAX_MISSILES]
     missile_count: int
     drops: Annotated[Array[Drop], MAX_DROPS]

@@ -71,6 +71,7 @@ class Entity:
     keys: Mapping[str, str]
     line: int | None = field(default=None, compare=False)
     label: str = field(default="", compare=False)  # what the designer called it, such as a mesh's node
+    index: int = field(default=0, compare=False)  # among the level's, once it is in play
 
     @property
     def classname(self) -> str:

@@ -19,7 +19,7 @@ from evoarena.engine.rulebook import NEVER, NOBODY
 from evoarena.engine.world import EventKind, World, are_enemies, emit
 from evoarena.match.awareness import perceive_missiles, perceive_more, report_slot
 from evoarena.match.flag_senses import perceive_flags
-from evoarena.match.senses import cast_rays, perceive, perceive_lifts
+from evoarena.match.senses import cast_rays, perceive, perceive_movers
 from evoarena.match.state import STUCK_DECISIONS, Brain, MatchState, Seat
 from evoarena.navigation.graph import NOWHERE
 
@@ -139,6 +139,6 @@ def advance(match: MatchState, ticks: int, watched: int) -> None:
                 _decide(match, who)
                 _watch_for_sticking(world, seat, who)
             if seat.is_awake:
-                perceive_lifts(world, seat.mind)
+                perceive_movers(world, seat.mind)
                 player.command = drive(seat.mind, world.time)
         play_tick(world)

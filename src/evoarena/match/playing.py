@@ -29,6 +29,7 @@ from evoarena.engine.world import Event
 from evoarena.match.loop import advance
 from evoarena.match.stage import Stage
 from evoarena.match.state import Brain, MatchState, Seat
+from evoarena.navigation.following import start_afresh
 from evoarena.navigation.routes import Routes, new_routes
 from evoarena.trees import Node
 
@@ -111,6 +112,7 @@ class Match:
         player.team, seat.wants_rays = entrant.team, entrant.wants_rays
         if entrant.bot is not None:
             self.reseat(who, entrant.bot)
+        start_afresh(seat.mind.memory.follower, 0)
         fill(seat.mind, routes=routes, rules=venue.rulebook, armoury=spec.stage.armoury)
         fill(seat.mind, reflexes=_reflexes(entrant.skill), strafes=spec.strafe)
         fill(seat.mind.percept, body=self.world.scene.bodies[who], inventory=player.inventory)

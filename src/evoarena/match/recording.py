@@ -110,7 +110,8 @@ def _world_views(match: Match, in_full: bool) -> _Views:
         "drop_expires": (drops["expires"], np.int32),
         "flag_position": (_xyz(flags["position"]), float),
         "flag_carrier": (flags["carrier"], np.int8),
-        "lift_height": (as_numpy(world.scene.lifts)["offset"]["z"][: len(arena.lifts)], float),
+        "crouched": (bodies["crouched"], bool),
+        "mover_offset": (_xyz(as_numpy(world.scene.movers)["offset"][: len(arena.movers)]), float),
     }
 
 

@@ -3,15 +3,17 @@
 from evoarena.bots.mind import ABSENT, DECISION_MS, RAY_COUNT, RAY_LENGTH, Glimpse, Mind
 from evoarena.compiled.dice import either_way
 from evoarena.compiled.kernels import kernel
-from evoarena.compiled.vectors import Vec, distance, dot, flat, left_of, length, unit
-from evoarena.engine.body import NO_LIFT, centre, eye
+from evoarena.compiled.vectors import Vec, distance, dot, flat, left_of, length, overlap, unit
+from evoarena.engine.body import UNSEEN_MOVER, centre, eye
 from evoarena.engine.collision import CLEAR, clip_to_shape, ray, trace_map
-from evoarena.engine.lifts import deck_centre, view_lift
+from evoarena.engine.items import item_position
+from evoarena.engine.movers import view_mover
 from evoarena.engine.powerups import powers
 from evoarena.engine.rulebook import NOBODY
 from evoarena.engine.world import World, are_enemies
 from evoarena.match.state import Gaze, MatchState
-from evoarena.navigation.graph import KIND_COUNT, Graph, locate
+from evoarena.navigation.following import node_under
+from evoarena.navigation.graph import KIND_COUNT, Graph
 from evoarena.navigation.search import UNREACHED
 
 _BLINK_MS = 1000  # a player who is out of view for less need not be noticed afresh
@@ -20,7 +22,7 @@ _RUNNING = 0.6  # of full speed; slower steps are silent
 _HEARING_ERROR = 0.15  # of the distance, each way
 AT_HAND = 100.0  # u within which an item is noticed whichever way the player looks
 _DISPLAY_MS = 1000  # between updates of where the mates are
-_LIFT_SIGHT = 400.0  # u, measured level
+_MOVER_SIGHT = Vec(1500.0, 1500.0, 1500.0)  # u; only the legs use what is known of movers
 
 
 @kernel
@@ -104,11 +106,13 @@ def _perceive_items(match: MatchState, mind: Mind) -> None:
         eye(world.rules.physics, percept.body),
         0,
     )
+    has_snatched = mind.routes.graph.nodes[percept.node].is_twin
     for index in range(in_sight.count):
         item = in_sight.items[index]
-        line = world.scene.arena.items[item].position - viewpoint
+        line = item_position(world.scene, world.scene.arena.items[item]) - viewpoint
         percept.glimpses[count] = Glimpse(item, world.item_returns[item] <= world.time)
-        count += 1 if (dot(line, line) < AT_HAND * AT_HAND) | is_in_view(mind, line) else 0
+        is_passed = has_snatched and mind.routes.graph.landmarks[item].node == percept.node
+        count += 1 if is_passed | (dot(line, line) < AT_HAND * AT_HAND) | is_in_view(mind, line) else 0
     percept.glimpse_count = count
 
 
@@ -144,11 +148,12 @@ def _update_team_display(match: MatchState, who: int) -> None:
 
 
 @kernel
-def perceive_lifts(world: World, mind: Mind) -> None:
+def perceive_movers(world: World, mind: Mind) -> None:
     body = mind.percept.body
-    for index in range(len(world.scene.arena.lifts)):
-        is_near = length(flat(deck_centre(world.scene.arena.lifts[index]) - body.position)) < _LIFT_SIGHT
-        mind.percept.lifts[index] = view_lift(world.scene, index, body) if is_near else NO_LIFT
+    for index in range(len(world.scene.arena.movers)):
+        mover = world.scene.arena.movers[index]
+        is_near = overlap(body.position - _MOVER_SIGHT, body.position + _MOVER_SIGHT, mover.low, mover.high)
+        mind.percept.movers[index] = view_mover(world.scene, index, body) if is_near else UNSEEN_MOVER
 
 
 @kernel
@@ -161,7 +166,7 @@ def perceive(match: MatchState) -> None:
         if player.alive:
             percept = mind.percept
             percept.time, percept.hurt_at, percept.hurt_from = world.time, player.hurt_at, player.hurt_from
-            percept.node = locate(mind.routes.graph, percept.body.position)
+            percept.node = node_under(mind.routes.graph, percept.body, mind.memory.follower)
             _perceive_items(match, mind)
             if match.seats[who].wants_rays:
                 cast_rays(world, mind, unit(flat(percept.body.look)))

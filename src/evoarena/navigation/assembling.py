@@ -9,7 +9,7 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.native import native
 from evoarena.compiled.records import as_numpy, dtype_of, fill
 from evoarena.compiled.vectors import Vec, distance
-from evoarena.engine.rulebook import Rulebook
+from evoarena.engine.rulebook import NOBODY, Rulebook
 from evoarena.engine.shapes import floats
 from evoarena.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE, Arrival, Graph, LinkKind, Nearest
 from evoarena.navigation.search import UNREACHED, Search, begin_search, offer, settle_next, size_search
@@ -18,7 +18,7 @@ _MOST_COLUMNS = 1024  # along each side
 
 
 def assemble(nodes: NDArray[Any], links: NDArray[Any], landmarks: NDArray[Any], spacing: float) -> Graph:
-    """Hubs and the lists of nearest items are left to `signpost`, or to a cache."""
+    """Hubs and the lists of nearest items are left to `signpost`, or to a cache, and switches to the caller."""
     nodes, links = nodes.copy(), links[np.argsort(links["source"], kind="stable")]
     starts = _starts(links["source"], len(nodes))
     nodes["first_link"], nodes["end_link"] = starts[:-1], starts[1:]
@@ -52,8 +52,10 @@ def _index_columns(graph: Graph) -> None:
     x, y, _ = ((positions - origin) / size).astype(np.int64).T
     columns, rows = int(x.max()) + 1, int(y.max()) + 1
     fill(graph, origin=Vec(*origin), column_size=size, columns=columns, rows=rows)
-    fill(graph, column_starts=_starts(y * columns + x, columns * rows))
-    fill(graph, column_nodes=np.argsort(y * columns + x, kind="stable").astype(np.int32))
+    listed = np.flatnonzero(~as_numpy(graph.nodes)["is_twin"].astype(bool))
+    cells = (y * columns + x)[listed]
+    fill(graph, column_starts=_starts(cells, columns * rows))
+    fill(graph, column_nodes=listed[np.argsort(cells, kind="stable")].astype(np.int32))
 
 
 def signpost(graph: Graph, rules: Rulebook) -> None:
@@ -102,7 +104,9 @@ def _choose_hubs(graph: Graph) -> None:
             link = graph.links[number]
             other = graph.nodes[link.target]
             is_step = (
-                link.kind <= LinkKind.SWIM and distance(node.position, other.position) < 1.6 * graph.spacing
+                link.kind <= LinkKind.SWIM
+                and link.stop == NOBODY
+                and distance(node.position, other.position) < 1.6 * graph.spacing
             )
             if is_step and link.target < index and other.hub == link.target and not other.stranded:
                 node.hub = link.target

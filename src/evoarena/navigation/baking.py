@@ -2,6 +2,7 @@
 
 import io
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,15 +15,21 @@ from evoarena.common.errors import InputError
 from evoarena.compiled import records
 from evoarena.compiled.native import native
 from evoarena.compiled.records import Array, as_numpy, dtype_of, fill
+from evoarena.compiled.vectors import Vec
 from evoarena.engine import building
+from evoarena.engine.arena import MoverKind, TriggerKind
 from evoarena.engine.building import Venue
-from evoarena.engine.rulebook import TICK
+from evoarena.engine.rulebook import NOBODY, TICK, Mode
 from evoarena.navigation.assembling import assemble, signpost
 from evoarena.navigation.exploring import explore
+from evoarena.navigation.gates import fit_switches
 from evoarena.navigation.graph import MAX_LINKS_PER_NODE, NOWHERE, Graph, Landmark, Link, LinkKind, Node
+from evoarena.navigation.pads import Flight, fly_from_pad
+from evoarena.navigation.parts import leading_to, main_part, reached_from
 from evoarena.navigation.places import mark_places, node_within_reach
 from evoarena.navigation.search import size_search
 from evoarena.navigation.sightlines import Sightlines, find_sightlines
+from evoarena.navigation.snatching import snatch
 from evoarena.navigation.survey import Survey
 
 MAX_NODES = 400_000
@@ -39,24 +46,34 @@ class Navigation:
     graph: Graph
     sightlines: Sightlines
     spawn_nodes: NDArray[np.int32]  # NOWHERE for a spawn point that ends in a fall or a hazard
+    seed_nodes: NDArray[np.int32]  # likewise
+    flights: NDArray[np.int64]  # a `Flight` for each trigger
 
 
-def bake(venue: Venue) -> Navigation:
+def bake(venue: Venue, seeds: Sequence[Vec] = ()) -> Navigation:
+    """`seeds` are places to explore from, besides the spawn points. Modes with the same entities share a graph."""
     sources = sorted(
         path
         for file in (__file__, building.__file__, records.__file__)
         for path in Path(file).parent.glob("*.py")
     )
     rules = venue.rules.model_dump_json(exclude={"name"})
-    key = cache.content_key(venue.level.digest, rules, venue.mode, *(path.read_bytes() for path in sources))
+    setup = repr((venue.mode is Mode.CTF, [entity.index for entity in venue.entities], list(seeds)))
+    key = cache.content_key(venue.level.digest, rules, setup, *(path.read_bytes() for path in sources))
     if stored := cache.fetch("graphs", key):
         navigation = _unpack(stored, _spacing(venue))
     else:
         log.info("Finding the ways through %s. This happens only once.", venue.level.name)
-        navigation = _bake(venue)
+        navigation = _bake(venue, seeds)
         cache.keep("graphs", {key: _pack(navigation)})
     mark_places(venue, navigation.graph)
+    _time_items(venue, navigation.graph)
     return navigation
+
+
+def _time_items(venue: Venue, graph: Graph) -> None:
+    """Respawn times differ between the modes that share a graph."""
+    as_numpy(graph.landmarks)["respawn_ms"] = as_numpy(venue.arena.items)["respawn_ms"]
 
 
 def _spacing(venue: Venue) -> float:
@@ -64,24 +81,50 @@ def _spacing(venue: Venue) -> float:
     return max(2 * venue.rules.movement.radius + 2, 2 * venue.rules.movement.speed * TICK)
 
 
-def _bake(venue: Venue) -> Navigation:
-    survey = _survey(venue, _FIRST_CAPACITY)
-    nodes, spawn_nodes = as_numpy(survey.nodes)[: survey.node_count], as_numpy(survey.spawn_nodes).copy()
-    if not len(nodes):
+def _bake(venue: Venue, seeds: Sequence[Vec]) -> Navigation:
+    survey = _survey(venue, seeds, _FIRST_CAPACITY)
+    if not survey.node_count:
         raise InputError(
             f"{venue.level.name}: no spawn point has a floor that a player fits on under the "
             f"{venue.rules.name} rules. Move the spawn points into the open, or choose other rules."
         )
+    nodes, links, switches = _found(survey)
+    spawned = reached_from(len(nodes), links, as_numpy(survey.spawn_nodes))
+    landmarks = _landmarks(
+        venue, nodes, spawned & leading_to(len(nodes), links, np.flatnonzero(~nodes["stranded"]))
+    )
+    for item in np.flatnonzero(
+        (landmarks["node"] == NOWHERE) & (as_numpy(venue.arena.items)["mover"] == NOBODY)
+    ):
+        landmarks["node"][item] = native(snatch)(survey, int(item))
+    if survey.node_count > len(nodes):
+        nodes, links, switches = _found(survey)
+    graph = assemble(nodes, links, landmarks, survey.spacing)
+    fill(graph, switches=switches)
+    signpost(graph, venue.rulebook)
+    kinds = enumerate(as_numpy(venue.arena.triggers)["kind"].tolist())
+    flights = [
+        native(fly_from_pad)(survey, at) if kind == TriggerKind.PAD else Flight.FINE for at, kind in kinds
+    ]
+    starts = as_numpy(survey.spawn_nodes).copy(), as_numpy(survey.seed_nodes).copy()
+    return Navigation(
+        graph, find_sightlines(venue.empty_scene(), graph), *starts, np.array(flights, np.int64)
+    )
+
+
+def _found(survey: Survey) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    """The nodes, links and switches so far."""
+    nodes = as_numpy(survey.nodes)[: survey.node_count]
     used = np.arange(MAX_LINKS_PER_NODE) < (nodes["end_link"] - nodes["first_link"])[:, None]
     links = as_numpy(survey.links)[np.flatnonzero(used)]
     _price_risk(nodes, links)
-    nodes["stranded"] = ~_main_part(len(nodes), links)
-    graph = assemble(nodes, links, _landmarks(venue, nodes), survey.spacing)
-    signpost(graph, venue.rulebook)
-    return Navigation(graph, find_sightlines(venue.empty_scene(), graph), spawn_nodes)
+    _spare_waiting(as_numpy(survey.scene.arena.movers), links)
+    links, switches = fit_switches(survey, nodes, links)
+    nodes["stranded"] = ~main_part(len(nodes), links)
+    return nodes, links, switches
 
 
-def _survey(venue: Venue, capacity: int) -> Survey:
+def _survey(venue: Venue, seeds: Sequence[Vec], capacity: int) -> Survey:
     survey = Survey(
         scene=venue.empty_scene(bodies=1),
         rules=venue.rulebook,
@@ -91,6 +134,9 @@ def _survey(venue: Venue, capacity: int) -> Survey:
         buckets=np.full(2 * capacity + 1, NOWHERE, np.int32),
         chained=np.zeros(capacity, np.int32),
         spawn_nodes=np.zeros(len(venue.arena.spawns), np.int32),
+        seeds=list(seeds),
+        seed_nodes=np.zeros(len(seeds), np.int32),
+        quarry=NOBODY,
     )
     size_search(survey.search, capacity, capacity * MAX_LINKS_PER_NODE)
     while native(explore)(survey, _EFFORT):
@@ -100,7 +146,7 @@ def _survey(venue: Venue, capacity: int) -> Survey:
             f"{venue.level.name}: has more floor than the limit of {MAX_NODES:,} places to stand. "
             "Check its scale, or wall off the parts that are not for play."
         )
-    return _survey(venue, 4 * capacity) if survey.is_full else survey
+    return _survey(venue, seeds, 4 * capacity) if survey.is_full else survey
 
 
 def _price_risk(nodes: NDArray[Any], links: NDArray[Any]) -> None:
@@ -110,25 +156,29 @@ def _price_risk(nodes: NDArray[Any], links: NDArray[Any]) -> None:
     links["cost"][walks] = links["cost"][walks] * prices[links["target"][walks]]
 
 
-def _main_part(count: int, links: NDArray[Any]) -> NDArray[np.bool_]:
-    """The nodes of the largest part within which every node can reach every other."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
+def _spare_waiting(movers: NDArray[Any], links: NDArray[Any]) -> None:
+    """A step that works at both ends of a platform's bobbing up and down works in between too."""
+    gated = np.flatnonzero((links["stop"] != NOBODY) & (links["kind"] == LinkKind.WALK))
+    own = movers[links["mover"][gated]]
+    gated = gated[(own["kind"] == MoverKind.BOBBING) & (own["travel"]["z"] != 0)]
+    _, pair, counts = np.unique(links[["source", "target"]][gated], return_inverse=True, return_counts=True)
+    free = gated[counts[pair] > 1]
+    links["cost"][free] = links["duration_ms"][free]
+    links["stop"][free] = links["mover"][free] = NOBODY
 
-    edges = coo_array((np.ones(len(links)), (links["source"], links["target"])), shape=(count, count))
-    _, parts = connected_components(edges, connection="strong")
-    main: NDArray[np.bool_] = parts == np.bincount(parts).argmax()
-    return main
 
-
-def _landmarks(venue: Venue, nodes: NDArray[Any]) -> NDArray[Any]:
+def _landmarks(venue: Venue, nodes: NDArray[Any], on_the_way: NDArray[np.bool_]) -> NDArray[Any]:
+    """An item in a room that players only spawn in and leave is taken from there."""
     spots = venue.arena.items
     landmarks = np.zeros(len(spots), dtype_of(Landmark))
-    for field in ("position", "type", "respawn_ms"):
+    for field in ("position", "type"):
         landmarks[field] = as_numpy(spots)[field]
     for index in range(len(spots)):
-        item = venue.rulebook.item_types[spots[index].type]
-        landmarks["node"][index] = node_within_reach(nodes, spots[index].position, item)
+        spot, item = spots[index], venue.rulebook.item_types[spots[index].type]
+        is_alongside = nodes["mover"] == spot.mover
+        choices = (part & is_alongside for part in (~nodes["stranded"], on_the_way))
+        found = (node_within_reach(nodes, usable, spot.position, item) for usable in choices)
+        landmarks["node"][index] = next((node for node in found if node != NOWHERE), NOWHERE)
     return landmarks
 
 
@@ -137,17 +187,20 @@ def _pack(navigation: Navigation) -> bytes:
     views: tuple[Array[Any], ...] = (
         graph.nodes,
         graph.links,
+        graph.switches,
         graph.landmarks,
         graph.nearest,
         navigation.sightlines.nodes,
     )
-    np.savez_compressed(buffer, *map(as_numpy, views), navigation.spawn_nodes)
+    np.savez_compressed(
+        buffer, *map(as_numpy, views), navigation.spawn_nodes, navigation.seed_nodes, navigation.flights
+    )
     return buffer.getvalue()
 
 
 def _unpack(stored: bytes, spacing: float) -> Navigation:
     with np.load(io.BytesIO(stored), allow_pickle=False) as arrays:
-        nodes, links, landmarks, nearest, in_sight, spawn_nodes = arrays.values()
+        nodes, links, switches, landmarks, nearest, in_sight, *rest = arrays.values()
     graph = assemble(nodes, links, landmarks, spacing)
-    fill(graph, nearest=nearest)
-    return Navigation(graph, Sightlines(nodes=in_sight), spawn_nodes)
+    fill(graph, nearest=nearest, switches=switches)
+    return Navigation(graph, Sightlines(nodes=in_sight), *rest)

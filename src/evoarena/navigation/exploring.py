@@ -2,12 +2,14 @@
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import TURN, cos, sin
-from evoarena.compiled.vectors import ZERO, Vec, distance, flat, length, raised, unit
-from evoarena.engine.lifts import deck_centre
+from evoarena.compiled.vectors import ZERO, Vec, distance, flat, length, overlap, raised, unit
+from evoarena.engine.arena import is_deck
+from evoarena.engine.collision import body_sweep, trace_map
+from evoarena.engine.movers import deck_centre, never_rests, view_mover
 from evoarena.engine.rulebook import NOBODY, TICK_MS
-from evoarena.navigation.graph import NOWHERE, Link, LinkKind
+from evoarena.navigation.graph import NOWHERE, Link, LinkKind, completed
 from evoarena.navigation.search import cost_of, offer
-from evoarena.navigation.steering import STAND, has_footing
+from evoarena.navigation.steering import PRECISE, STAND, has_footing
 from evoarena.navigation.survey import (
     Survey,
     add_link,
@@ -21,10 +23,13 @@ from evoarena.navigation.survey import (
 from evoarena.navigation.trials import (
     FAILED,
     Outcome,
+    Proof,
     Reliability,
     begin_trial,
+    is_buried,
     prove,
     reliability,
+    stage_movers,
     trial_tick,
     try_leap,
     try_step,
@@ -37,12 +42,13 @@ _LIFT_WAIT_MS = 1000
 _DAMAGE_PRICE_MS = 100  # for each point lost in a fall
 _CREEP = 0.4  # the pace for dropping straight down
 _NO_STEERING_MS = 60_000
-_FAR = 4096.0  # u
+FAR = 4096.0  # u
+_DOOR_REACH, _PLATFORM_REACH = 2.5, 10.0  # spacings from which a mover can matter to a move
 _LONGEST_FALL_MS = 5000
 
 
 @kernel
-def _compass(index: int, count: int) -> Vec:
+def compass(index: int, count: int) -> Vec:
     return Vec(cos(TURN * index / count), sin(TURN * index / count), 0.0)
 
 
@@ -50,49 +56,113 @@ def _compass(index: int, count: int) -> Vec:
 def _neighbouring_column(survey: Survey, node: int, direction: int) -> Vec:
     """The middle of one of the eight columns around a node's own, at the node's height."""
     middle = column_centre(survey, survey.nodes[node].position)
-    return column_centre(survey, middle + _compass(direction, 8) * survey.spacing)
+    return column_centre(survey, middle + compass(direction, 8) * survey.spacing)
 
 
 @kernel
-def _plan(kind: LinkKind, source: int, via: Vec, pace: float, coast_ms: int, lift: int) -> Link:
-    return Link(kind, source, NOWHERE, 0, 0, via, pace, coast_ms, lift, False)
-
-
-@kernel
-def _completed(plan: Link, target: int, cost: int, duration_ms: int, needs_rest: bool) -> Link:
-    via, pace = plan.via, plan.pace
+def plan_for(
+    survey: Survey, kind: LinkKind, source: int, via: Vec, pace: float, coast_ms: int, jumps_again: bool
+) -> Link:
+    mover, stop = survey.mover, NOBODY if survey.mover == NOBODY else survey.stop
     return Link(
-        plan.kind, plan.source, target, cost, duration_ms, via, pace, plan.coast_ms, plan.lift, needs_rest
+        kind, source, NOWHERE, 0, 0, via, pace, coast_ms, mover, stop, NOWHERE, False, False, jumps_again
     )
 
 
 @kernel
-def _link_step(survey: Survey, source: int) -> None:
+def _varied(plan: Link, mover: int, stop: int, crouches: bool) -> Link:
+    kind, source, via, pace, coast_ms = plan.kind, plan.source, plan.via, plan.pace, plan.coast_ms
+    return Link(
+        kind,
+        source,
+        NOWHERE,
+        0,
+        0,
+        via,
+        pace,
+        coast_ms,
+        mover,
+        stop,
+        NOWHERE,
+        False,
+        crouches,
+        plan.jumps_again,
+    )
+
+
+@kernel
+def _gated(survey: Survey, plan: Link, target: int) -> Link:
+    """A link onto a deck or off it must wait for that. One along it need not."""
+    here, there = survey.nodes[plan.source].mover, survey.nodes[target].mover
+    if here == there or plan.mover != NOBODY:
+        return plan
+    return _varied(plan, here if there == NOBODY else there, 0, plan.crouches)
+
+
+@kernel
+def _waits_for_one_at_most(survey: Survey, link: Link) -> bool:
+    movers, here, there = (
+        survey.scene.arena.movers,
+        survey.nodes[link.source].mover,
+        survey.nodes[link.target].mover,
+    )
+    awaited = NOBODY if link.stop == NOBODY else movers[link.mover].leader
+    return here == there or (
+        (here == NOBODY or movers[here].leader == awaited)
+        and (there == NOBODY or movers[there].leader == awaited)
+    )
+
+
+@kernel
+def _waiting_ms(survey: Survey, link: Link) -> int:
+    return 0 if link.stop == NOBODY else survey.scene.arena.movers[link.mover].period_ms // 2
+
+
+@kernel
+def _link_step(survey: Survey, source: int, crouches: bool) -> None:
     """Link to where the body now is, if heading straight there works."""
+    reached = survey.scene.bodies[0].position
     target = node_for(survey, survey.scene.bodies[0])
     if target in (NOWHERE, source) or is_linked(survey, source, target):
         return
     physics, start, end = survey.scene.physics, survey.nodes[source], survey.nodes[target]
-    swims = start.swimming or end.swimming
-    plan = _plan(LinkKind.SWIM if swims else LinkKind.WALK, source, end.position, 1.0, 0, NOBODY)
-    link = _completed(plan, target, 0, 0, False)
-    proof = prove(survey, link, ZERO, ZERO)
+    swims, same_deck = start.swimming or end.swimming, start.mover == end.mover
+    via = (
+        end.position
+        if same_deck
+        else reached - view_mover(survey.scene, start.mover, survey.scene.bodies[0]).offset
+    )
+    plan = plan_for(survey, LinkKind.SWIM if swims else LinkKind.WALK, source, via, 1.0, 0, False)
+    plan = _gated(survey, _varied(plan, plan.mover, plan.stop, crouches), target)
+    link = completed(plan, target, 0, 0, False)
+    proof = prove(survey, link, ZERO, ZERO) if _waits_for_one_at_most(survey, link) else Proof(FAILED, 0)
     trust = Reliability.LUCK if proof.duration_ms == FAILED else reliability(survey, link)
     if trust != Reliability.LUCK:
         # Swimming is priced at double its time, for the breath and the helplessness.
         speed = physics.swim_speed / 2 if swims else physics.speed
-        cost = max(
-            int(1000 * distance(start.position, end.position) / speed), proof.duration_ms - 2 * TICK_MS, 1
-        )
+        way = distance(start.position, end.position) if same_deck else 0.0
+        cost = max(int(1000 * way / speed), proof.duration_ms - 2 * TICK_MS, 1) + _waiting_ms(survey, link)
         needs_rest = trust == Reliability.FROM_REST
         cost += _REST_PRICE_MS if needs_rest else 0
-        add_link(survey, _completed(plan, target, cost, proof.duration_ms, needs_rest))
+        add_link(survey, completed(plan, target, cost, proof.duration_ms, needs_rest))
 
 
 @kernel
 def _step(survey: Survey, node: int, point: Vec, swimming: bool) -> Outcome:
-    survey.guess.position, survey.guess.swimming = point, swimming
-    return try_step(survey, survey.nodes[node], survey.guess)
+    return try_step(survey, survey.nodes[node], point, swimming, False)
+
+
+@kernel
+def _could_crawl_on(survey: Survey, point: Vec) -> bool:
+    """From where a step was held up."""
+    scene, body = survey.scene, survey.scene.bodies[0]
+    left = flat(point + body.deck_offset - body.position)
+    if scene.physics.crouch_height == 0.0 or not body.on_ground or length(left) < PRECISE * survey.spacing:
+        return False
+    was_crouched, body.crouched = body.crouched, True
+    fraction = trace_map(scene, body_sweep(scene, body, body.position, body.position + left)).fraction
+    body.crouched = was_crouched
+    return fraction == 1.0
 
 
 @kernel
@@ -101,75 +171,86 @@ def _try_walks(survey: Survey, node: int) -> None:
     for direction in range(8):
         point = _neighbouring_column(survey, node, direction)
         if _step(survey, node, point, here.swimming) == Outcome.FOOTING:
-            _link_step(survey, node)
+            may_crawl = _could_crawl_on(survey, point)
+            _link_step(survey, node, False)
+            if may_crawl and try_step(survey, here, point, False, True) == Outcome.FOOTING:
+                _link_step(survey, node, True)
         else:
             here.at_brink = True
         bank = raised(point, survey.scene.physics.height)
         if here.swimming and _step(survey, node, bank, False) == Outcome.FOOTING:
-            _link_step(survey, node)
+            _link_step(survey, node, False)
     for way in range(-1, 2 if here.swimming else -1, 2):
         if _step(survey, node, raised(here.position, way * 1.5 * survey.spacing), True) == Outcome.FOOTING:
-            _link_step(survey, node)
+            _link_step(survey, node, False)
 
 
 @kernel
-def _leap(survey: Survey, plan: Link, toward: Vec) -> bool:
-    """Try a leap, and keep it if it can be repeated and saves time. True if it came down safely."""
-    flight_ms = try_leap(survey, plan, toward)
-    if flight_ms == FAILED:
-        return False
-    target = node_for(survey, survey.scene.bodies[0])
-    if target == NOWHERE or cost_of(survey.search, target) <= flight_ms + _LEAP_PRICE_MS:
-        return True
-    link = _completed(plan, target, 0, 0, False)
-    proof = prove(survey, link, ZERO, ZERO)
+def priced_leap(survey: Survey, plan: Link, target: int) -> Link:
+    """With the duration FAILED if it cannot be repeated, or costs half the player's health."""
+    link = completed(_gated(survey, plan, target), target, 0, FAILED, False)
+    proof = prove(survey, link, ZERO, ZERO) if _waits_for_one_at_most(survey, link) else Proof(FAILED, 0)
     if proof.duration_ms == FAILED or proof.damage >= survey.rules.health.normal // 2:
-        return True
+        return link
     trust = reliability(survey, link)
     needs_rest = trust == Reliability.FROM_REST
     cost = proof.duration_ms + proof.damage * _DAMAGE_PRICE_MS + (_REST_PRICE_MS if needs_rest else 0)
     cost += (
         _LIFT_WAIT_MS if plan.kind == LinkKind.LIFT else _LEAP_PRICE_MS if plan.kind == LinkKind.JUMP else 0
     )
-    if trust != Reliability.LUCK and cost + _LEAP_PRICE_MS < cost_of(survey.search, target):
-        add_link(survey, _completed(plan, target, cost, proof.duration_ms, needs_rest))
-        offer(survey.search, target, cost)
-        spread_costs(survey, max(_SURROUNDINGS_MS, cost + _SURROUNDINGS_MS // 2))
-    return True
+    cost += _waiting_ms(survey, link)
+    return link if trust == Reliability.LUCK else completed(link, target, cost, proof.duration_ms, needs_rest)
+
+
+@kernel
+def _leap(survey: Survey, plan: Link, toward: Vec) -> None:
+    """Try a leap, and keep it if it can be repeated and saves time."""
+    flight_ms = try_leap(survey, plan, toward)
+    target = NOWHERE if flight_ms == FAILED else node_for(survey, survey.scene.bodies[0])
+    if target == NOWHERE or cost_of(survey.search, target) <= flight_ms + _LEAP_PRICE_MS:
+        return
+    link = priced_leap(survey, plan, target)
+    if link.duration_ms != FAILED and link.cost + _LEAP_PRICE_MS < cost_of(survey.search, target):
+        add_link(survey, link)
+        offer(survey.search, target, link.cost)
+        spread_costs(survey, max(_SURROUNDINGS_MS, link.cost + _SURROUNDINGS_MS // 2))
 
 
 @kernel
 def _try_pad(survey: Survey, node: int, via: Vec) -> None:
     """Let the pad do it all; then steer each way, from the start and from near the top."""
     to_apex_ms = int(1000 * survey.scene.bodies[0].velocity.z / survey.scene.physics.gravity)
-    _leap(survey, _plan(LinkKind.PAD, node, via, 1.0, _NO_STEERING_MS, NOBODY), via)
+    _leap(survey, plan_for(survey, LinkKind.PAD, node, via, 1.0, _NO_STEERING_MS, False), via)
     for direction in range(8):
-        toward = via + _compass(direction, 8) * _FAR
-        _leap(survey, _plan(LinkKind.PAD, node, via, 1.0, 0, NOBODY), toward)
-        _leap(survey, _plan(LinkKind.PAD, node, via, 1.0, to_apex_ms // 2, NOBODY), toward)
+        toward = via + compass(direction, 8) * FAR
+        _leap(survey, plan_for(survey, LinkKind.PAD, node, via, 1.0, 0, False), toward)
+        _leap(survey, plan_for(survey, LinkKind.PAD, node, via, 1.0, to_apex_ms // 2, False), toward)
 
 
 @kernel
 def _try_lift(survey: Survey, node: int) -> None:
     index = lift_over(survey.scene, survey.scene.bodies[0].position)
-    lift = survey.scene.arena.lifts[index]
-    plan = _plan(LinkKind.LIFT, node, deck_centre(lift), 1.0, 0, index)
-    for direction in range(8):
-        _leap(survey, plan, raised(plan.via, lift.travel) + _compass(direction, 8) * _FAR)
+    lift = survey.scene.arena.movers[index]
+    plan = _varied(
+        plan_for(survey, LinkKind.LIFT, node, deck_centre(lift), 1.0, 0, False), index, NOBODY, False
+    )
+    for direction in range(8 if survey.mover == NOBODY else 0):
+        _leap(survey, plan, plan.via + lift.travel + compass(direction, 8) * FAR)
 
 
 @kernel
 def _try_jumps(survey: Survey, node: int, course: Vec) -> None:
     """Where running is not enough: a long jump after a run-up, and a short one from the spot."""
-    start, spacing = survey.nodes[node].position, survey.spacing
+    start, spacing, body = survey.nodes[node].position, survey.spacing, survey.scene.bodies[0]
     ahead = start + course * (2.5 * spacing)
     ran = _step(survey, node, ahead, False) == Outcome.FOOTING
-    if ran and length(flat(survey.scene.bodies[0].position - ahead)) < 0.5 * spacing:
+    if ran and length(flat(body.position - body.deck_offset - ahead)) < 0.5 * spacing:
         return
-    run_up = _plan(LinkKind.JUMP, node, start + course * (1.5 * spacing), 1.0, 0, NOBODY)
-    _leap(survey, run_up, start + course * _FAR)
-    _leap(survey, run_up, start + course * (5.0 * spacing))
-    _leap(survey, _plan(LinkKind.JUMP, node, start + course, 1.0, 0, NOBODY), ahead)
+    for again in range(2 if survey.scene.physics.air_jumps > 0 else 1):
+        run_up = plan_for(survey, LinkKind.JUMP, node, start + course * (1.5 * spacing), 1.0, 0, again > 0)
+        _leap(survey, run_up, start + course * FAR)
+        _leap(survey, run_up, start + course * (5.0 * spacing))
+        _leap(survey, plan_for(survey, LinkKind.JUMP, node, start + course, 1.0, 0, again > 0), ahead)
 
 
 @kernel
@@ -182,27 +263,56 @@ def _try_leaps(survey: Survey, node: int) -> None:
         if outcome == Outcome.LAUNCHED:
             _try_pad(survey, node, via)
         elif outcome == Outcome.TELEPORTED:
-            _leap(survey, _plan(LinkKind.TELEPORT, node, via, 1.0, _NO_STEERING_MS, NOBODY), via)
+            _leap(survey, plan_for(survey, LinkKind.TELEPORT, node, via, 1.0, _NO_STEERING_MS, False), via)
         elif outcome == Outcome.AT_LIFT:
             _try_lift(survey, node)
         elif outcome == Outcome.FELL:
-            _leap(
-                survey,
-                _plan(LinkKind.DROP, node, via, 1.0, 0, NOBODY),
-                via + unit(via - here.position) * _FAR,
-            )
-            _leap(survey, _plan(LinkKind.DROP, node, via, _CREEP, 0, NOBODY), via)
+            far = via + unit(via - here.position) * FAR
+            _leap(survey, plan_for(survey, LinkKind.DROP, node, via, 1.0, 0, False), far)
+            _leap(survey, plan_for(survey, LinkKind.DROP, node, via, _CREEP, 0, False), via)
     for direction in range(0 if here.swimming else 16):
-        _try_jumps(survey, node, _compass(direction, 16))
+        _try_jumps(survey, node, compass(direction, 16))
 
 
 @kernel
-def _drop_in(survey: Survey, spawn: int) -> int:
-    """The node on which a player who spawns here comes to rest, or NOWHERE."""
-    spot = survey.scene.arena.spawns[spawn]
-    body = begin_trial(survey, spot.position, ZERO, spot.look)
+def _try_moves(survey: Survey, node: int, leaps: bool) -> None:
+    if len(survey.scene.arena.movers) > 0 and is_buried(survey, survey.nodes[node]):
+        return
+    if leaps:
+        _try_leaps(survey, node)
+    else:
+        _try_walks(survey, node)
+
+
+@kernel
+def _try_at_every_stop(survey: Survey, node: int, leaps: bool) -> None:
+    """With all movers at their first stop, and then with each one nearby at each of its others."""
+    arena, position = survey.scene.arena, survey.nodes[node].position
+    stage_movers(survey, NOBODY, 0)
+    _try_moves(survey, node, leaps)
+    for index in range(len(arena.movers)):
+        mover = arena.movers[index]
+        reach = Vec(1.0, 1.0, 1.0) * (
+            survey.spacing * (_PLATFORM_REACH if never_rests(mover) else _DOOR_REACH)
+        )
+        for stop in range(1, mover.end_stop - mover.first_stop if is_deck(mover) else 0):
+            offset = arena.stops[mover.first_stop + stop].offset
+            is_there = overlap(
+                position - reach, position + reach, mover.model.low + offset, mover.model.high + offset
+            )
+            has_left = overlap(position - reach, position + reach, mover.model.low, mover.model.high)
+            if is_there or (has_left and not never_rests(mover)) or survey.nodes[node].mover == index:
+                stage_movers(survey, index, stop)
+                _try_moves(survey, node, leaps)
+
+
+@kernel
+def _drop_in(survey: Survey, position: Vec, look: Vec) -> int:
+    """The node on which a player who appears here comes to rest, or NOWHERE."""
+    stage_movers(survey, NOBODY, 0)
+    body = begin_trial(survey, position, NOBODY, ZERO, look)
     for _ in range(_LONGEST_FALL_MS // TICK_MS):
-        if not trial_tick(survey.scene, STAND, spot.look):
+        if not trial_tick(survey, STAND, look):
             break
         if has_footing(body) and not body.launched:
             return node_for(survey, body)
@@ -215,13 +325,17 @@ def explore(survey: Survey, effort: int) -> bool:
 
     Walks go first, so that a leap is kept only where walking does not do.
     """
-    for spawn in range(len(survey.spawn_nodes) if survey.node_count == 0 else 0):
-        survey.spawn_nodes[spawn] = _drop_in(survey, spawn)
+    if survey.node_count == 0:
+        for index in range(len(survey.spawn_nodes)):
+            spawn = survey.scene.arena.spawns[index]
+            survey.spawn_nodes[index] = _drop_in(survey, spawn.position, spawn.look)
+        for index in range(len(survey.seeds)):
+            survey.seed_nodes[index] = _drop_in(survey, survey.seeds[index], Vec(1.0, 0.0, 0.0))
     for _ in range(effort):
         if survey.walked < survey.node_count:
-            _try_walks(survey, survey.walked)
+            _try_at_every_stop(survey, survey.walked, False)
             survey.walked += 1
         elif survey.leapt < survey.node_count:
-            _try_leaps(survey, survey.leapt)
+            _try_at_every_stop(survey, survey.leapt, True)
             survey.leapt += 1
     return survey.leapt < survey.node_count and not survey.is_full

@@ -4,9 +4,9 @@ from evoarena.compiled.dice import Dice, either_way
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Array, Record, Value
 from evoarena.compiled.vectors import ZERO, Vec, distance, dot, flat, left_of, unit
-from evoarena.engine.body import NO_LIFT, SWIMMING, Body, LiftView
+from evoarena.engine.body import SWIMMING, UNSEEN_MOVER, Body, MoverView
 from evoarena.engine.rulebook import NOBODY, TICK_MS, Physics
-from evoarena.navigation.graph import NOWHERE, Graph, Link, LinkKind, locate
+from evoarena.navigation.graph import NOWHERE, Graph, Link, LinkKind, Work, is_plain, locate
 from evoarena.navigation.routes import Routes, next_link
 from evoarena.navigation.steering import (
     ARRIVAL,
@@ -14,15 +14,19 @@ from evoarena.navigation.steering import (
     STAND,
     Crossing,
     Phase,
+    Spot,
     Wish,
     begin_crossing,
     has_footing,
     head_for,
     is_at,
+    is_open,
+    spot_of,
     steer,
     stop_at,
     way_to_face,
 )
+from evoarena.navigation.switches import Errand, begin_work, must_fetch, work
 
 _STRAYED = 2.6  # spacings from the end of a walk
 _RUN_OUT = 4.0  # spacings from the end of a leap, within which a bot runs the rest
@@ -32,6 +36,9 @@ _CARE_MS = 1000  # for how long a failure makes a bot pass through every node ex
 _HOP_MS, _PASSING_MS = 250, 400
 _ROUGHLY, _SQUARELY = 0.3, 0.7  # cosines between a heading and a link that will do for it
 _BRINK_DISLIKE = 0.6
+_LONGEST_WAIT_MS = 30_000  # for a mover
+_TWIN_MS = 150  # for which a bot stays at a twin: long enough for its brain to notice
+_SPRINT_LINKS = 4  # plain ones that must lie ahead
 
 
 class Course(Value):
@@ -50,6 +57,8 @@ class Follower(Record):
     failed_link: int  # the last that went wrong; it is taken from a standstill, as it was proven
     crossing: Crossing
     deadline: int
+    began_at: int  # the present link, or the stay at its end
+    errand: Errand
     careful_until: int
     detour: Vec  # a direction to hold for a moment, off the graph
     detour_until: int
@@ -67,6 +76,23 @@ def _lose_track(follower: Follower) -> None:
 def start_afresh(follower: Follower, time: int) -> None:
     _lose_track(follower)
     follower.failed_link, follower.deadline = NOWHERE, time + _CARE_MS
+    follower.errand.switch, follower.errand.works_until = NOWHERE, 0
+
+
+@kernel
+def _view(movers: Array[MoverView], index: int) -> MoverView:
+    return UNSEEN_MOVER if index == NOBODY else movers[index]
+
+
+@kernel
+def _spot(graph: Graph, movers: Array[MoverView], node: int) -> Spot:
+    return spot_of(graph.nodes[node], _view(movers, graph.nodes[node].mover))
+
+
+@kernel
+def node_under(graph: Graph, body: Body, follower: Follower) -> int:
+    is_at_twin = follower.link == NOWHERE and follower.node != NOWHERE and graph.nodes[follower.node].is_twin
+    return follower.node if is_at_twin else locate(graph, body.position - body.deck_offset)
 
 
 @kernel
@@ -87,17 +113,24 @@ def _fail(follower: Follower, dice: Dice, time: int) -> None:
 
 @kernel
 def _note_progress(
-    graph: Graph, physics: Physics, body: Body, follower: Follower, lift: LiftView, radius: float
+    graph: Graph, physics: Physics, body: Body, follower: Follower, movers: Array[MoverView], radius: float
 ) -> None:
     link = graph.links[follower.link]
-    target = graph.nodes[link.target]
-    if link.kind <= LinkKind.SWIM:
+    target, is_waiting = (
+        _spot(graph, movers, link.target),
+        link.stop != NOBODY and follower.crossing.phase == Phase.SETTLING,
+    )
+    if is_waiting:
+        if not is_at(physics, body, _spot(graph, movers, link.source), _STRAYED * graph.spacing):
+            _lose_track(follower)
+    elif link.kind <= LinkKind.SWIM:
         if is_at(physics, body, target, radius):
             follower.node, follower.link = link.target, NOWHERE
         elif distance(body.position, target.position) > _STRAYED * graph.spacing + physics.step_height:
             _lose_track(follower)
     elif follower.crossing.phase == Phase.LEAVING:
-        has_landed = has_footing(body) and not body.launched and not lift.is_underfoot
+        is_on_lift = link.kind == LinkKind.LIFT and movers[link.mover].is_underfoot
+        has_landed = has_footing(body) and not body.launched and not is_on_lift
         if has_landed and is_at(physics, body, target, radius):
             follower.node, follower.link = link.target, NOWHERE
         elif has_landed and not is_at(physics, body, target, _RUN_OUT * graph.spacing):
@@ -109,10 +142,10 @@ def _note_progress(
 
 @kernel
 def _alignment(graph: Graph, body: Body, link: Link, heading: Vec) -> float:
-    if link.kind > LinkKind.SWIM or link.needs_rest:
+    if not is_plain(link):
         return -1.0
     target = graph.nodes[link.target]
-    alignment = dot(unit(flat(target.position - body.position)), heading)
+    alignment = dot(unit(flat(target.position + body.deck_offset - body.position)), heading)
     return -1.0 if target.stranded else alignment - (_BRINK_DISLIKE if target.at_brink else 0.0)
 
 
@@ -147,7 +180,9 @@ def _pass_player(graph: Graph, body: Body, follower: Follower, time: int) -> Non
 
 
 @kernel
-def _reconsider(routes: Routes, body: Body, follower: Follower, course: Course) -> None:
+def _reconsider(
+    routes: Routes, body: Body, movers: Array[MoverView], follower: Follower, course: Course
+) -> None:
     """Give up a link that no longer serves, and go on from its nearer end."""
     graph = routes.graph
     link = graph.links[follower.link]
@@ -156,8 +191,9 @@ def _reconsider(routes: Routes, body: Body, follower: Follower, course: Course) 
     else:
         serves = _alignment(graph, body, link, course.heading) > 0.0
     if not serves and not _is_committed(follower, link):
-        to_source = distance(body.position, graph.nodes[link.source].position)
-        is_past_half = distance(body.position, graph.nodes[link.target].position) < to_source
+        to_source = distance(body.position, _spot(graph, movers, link.source).position)
+        is_past_half = distance(body.position, _spot(graph, movers, link.target).position) < to_source
+        is_past_half = is_past_half and not graph.nodes[link.target].is_twin
         follower.node, follower.link = link.target if is_past_half else link.source, NOWHERE
 
 
@@ -165,42 +201,100 @@ def _reconsider(routes: Routes, body: Body, follower: Follower, course: Course) 
 def _begin(graph: Graph, follower: Follower, index: int, time: int) -> None:
     link = graph.links[index]
     from_rest = link.needs_rest or index == follower.failed_link
-    follower.link = index
+    follower.link, follower.began_at = index, time
     begin_crossing(follower.crossing, link, from_rest)
     waiting = _LIFT_WAIT_MS if link.kind == LinkKind.LIFT else _SETTLING_MS if from_rest else 0
     follower.deadline = time + 2 * link.duration_ms + _SLACK_MS + waiting
 
 
 @kernel
-def _is_lost(graph: Graph, body: Body, follower: Follower) -> bool:
+def _is_lost(graph: Graph, body: Body, movers: Array[MoverView], follower: Follower) -> bool:
     node = follower.node
-    return node == NOWHERE or distance(body.position, graph.nodes[node].position) > graph.spacing
+    return node == NOWHERE or distance(body.position, _spot(graph, movers, node).position) > graph.spacing
 
 
 @kernel
-def _return_to_graph(graph: Graph, physics: Physics, body: Body, follower: Follower) -> Wish:
-    node = graph.nodes[follower.node]
-    follower.node, follower.facing = NOWHERE, unit(flat(node.position - body.position))
+def _return_to_graph(physics: Physics, body: Body, follower: Follower, spot: Spot) -> Wish:
+    follower.node, follower.facing = NOWHERE, unit(flat(spot.position - body.position))
     must_jump = (
-        body.on_ground and node.position.z - body.position.z > physics.step_height and not body.jump_held
+        body.on_ground and spot.position.z - body.position.z > physics.step_height and not body.jump_held
     )
-    return Wish(head_for(physics, body, node).direction, must_jump)
+    return Wish(head_for(physics, body, spot, False).direction, must_jump, False)
 
 
 @kernel
-def _stay(graph: Graph, physics: Physics, body: Body, follower: Follower, course: Course, time: int) -> Wish:
+def _stay(
+    graph: Graph, physics: Physics, body: Body, follower: Follower, spot: Spot, goal: int, time: int
+) -> Wish:
     """At the goal, or with no way on."""
-    node, arrived = graph.nodes[follower.node], follower.node == course.goal
+    node, arrived = graph.nodes[follower.node], follower.node == goal
     follower.is_blocked, follower.deadline = not arrived, time + _CARE_MS
+    if arrived and follower.errand.switch != NOWHERE:
+        begin_work(follower.errand, graph.switches[follower.errand.switch], time)
+    elif follower.errand.switch != NOWHERE:
+        follower.errand.switch = NOWHERE
+    if node.is_twin and time > follower.began_at + _TWIN_MS:
+        _lose_track(follower)
     if body.water_level >= SWIMMING:
-        return head_for(physics, body, node) if arrived else Wish(Vec(0.0, 0.0, 1.0), False)
-    return Wish(stop_at(physics, body, node.position), False) if arrived or node.at_brink else STAND
+        return head_for(physics, body, spot, False) if arrived else Wish(Vec(0.0, 0.0, 1.0), False, False)
+    return Wish(stop_at(physics, body, spot.position), False, False) if arrived or node.at_brink else STAND
 
 
 @kernel
-def _lift_of(graph: Graph, follower: Follower, lifts: Array[LiftView]) -> LiftView:
-    lift = NOBODY if follower.link == NOWHERE else graph.links[follower.link].lift
-    return NO_LIFT if lift == NOBODY else lifts[lift]
+def is_shooting_switch(graph: Graph, follower: Follower) -> bool:
+    return follower.errand.works_until > 0 and graph.switches[follower.errand.switch].work == Work.SHOOT
+
+
+@kernel
+def _work(graph: Graph, body: Body, follower: Follower, time: int) -> Wish:
+    switch = graph.switches[follower.errand.switch]
+    follower.deadline, follower.facing = time + _CARE_MS, unit(flat(switch.point - body.position))
+    _lose_track(follower)
+    return work(follower.errand, switch, body, time)
+
+
+@kernel
+def _wait_for_mover(follower: Follower, link: Link, mover: MoverView, time: int) -> None:
+    if must_fetch(follower.errand, link, mover, time):
+        follower.errand.switch, follower.node, follower.link = link.switch, link.source, NOWHERE
+    elif time < follower.began_at + _LONGEST_WAIT_MS:
+        follower.deadline += TICK_MS
+
+
+@kernel
+def _may_sprint(routes: Routes, index: int, goal: int) -> bool:
+    """Links are proven at the usual speed, so only along plain ones, and well clear of any brink."""
+    graph = routes.graph
+    for _ in range(_SPRINT_LINKS):
+        if (
+            index == NOWHERE
+            or not is_plain(graph.links[index])
+            or graph.nodes[graph.links[index].target].at_brink
+        ):
+            return False
+        index = next_link(routes, graph.links[index].target, goal)
+    return True
+
+
+@kernel
+def _cross(
+    routes: Routes,
+    physics: Physics,
+    body: Body,
+    movers: Array[MoverView],
+    follower: Follower,
+    goal: int,
+    time: int,
+) -> Wish:
+    graph, link = routes.graph, routes.graph.links[follower.link]
+    source, target = _spot(graph, movers, link.source), _spot(graph, movers, link.target)
+    follower.facing = way_to_face(body, link, source, target, follower.crossing)
+    wish = steer(physics, body, link, source, target, follower.crossing, _view(movers, link.mover))
+    may_hurry = physics.sprint_speed > 0.0 and goal != NOWHERE and time >= follower.careful_until
+    sprints = may_hurry and _may_sprint(routes, follower.link, goal)
+    if follower.crossing.phase == Phase.SETTLING and not is_open(link, _view(movers, link.mover)):
+        _wait_for_mover(follower, link, movers[link.mover], time)
+    return Wish(wish.direction, wish.jump, sprints)
 
 
 @kernel
@@ -208,38 +302,42 @@ def follow(
     routes: Routes,
     physics: Physics,
     body: Body,
-    lifts: Array[LiftView],
+    movers: Array[MoverView],
     follower: Follower,
     course: Course,
     dice: Dice,
     time: int,
 ) -> Wish:
-    """One tick of travel."""
-    graph, careful = routes.graph, time < follower.careful_until
+    """One tick of travel. A door that must be opened takes over the course, for as long as that has a goal."""
+    graph, careful, errand = routes.graph, time < follower.careful_until, follower.errand
     radius = (PRECISE if careful else ARRIVAL) * graph.spacing
     follower.facing, follower.is_blocked = ZERO, False
+    if errand.works_until > 0:
+        return _work(graph, body, follower, time)
+    errand.switch = NOWHERE if course.goal == NOWHERE else errand.switch
+    course = course if errand.switch == NOWHERE else Course(graph.switches[errand.switch].node, ZERO)
     if follower.link != NOWHERE:
-        _note_progress(graph, physics, body, follower, _lift_of(graph, follower, lifts), radius)
+        _note_progress(graph, physics, body, follower, movers, radius)
+        follower.began_at = time if follower.link == NOWHERE else follower.began_at
     if follower.link != NOWHERE:
-        _reconsider(routes, body, follower, course)
+        _reconsider(routes, body, movers, follower, course)
     if time > follower.deadline:
         _fail(follower, dice, time)
     elif body.bumped and course.goal != NOWHERE and follower.link != NOWHERE:
         _pass_player(graph, body, follower, time)
     if time < follower.detour_until:
-        return Wish(follower.detour, follower.hops and body.on_ground and not body.jump_held)
+        return Wish(follower.detour, follower.hops and body.on_ground and not body.jump_held, False)
     if follower.link == NOWHERE:
-        if _is_lost(graph, body, follower):
-            follower.node = locate(graph, body.position)
+        if _is_lost(graph, body, movers, follower):
+            follower.node = locate(graph, body.position - body.deck_offset)
             near = radius if careful else _OFF_GRAPH * graph.spacing
-            if not is_at(physics, body, graph.nodes[follower.node], near):
+            if not is_at(physics, body, _spot(graph, movers, follower.node), near):
                 follower.deadline += 0 if has_footing(body) else TICK_MS
-                return _return_to_graph(graph, physics, body, follower)
+                return _return_to_graph(physics, body, follower, _spot(graph, movers, follower.node))
         chosen = _choose_link(routes, body, follower.node, course)
         if chosen == NOWHERE:
-            return _stay(graph, physics, body, follower, course, time)
+            return _stay(
+                graph, physics, body, follower, _spot(graph, movers, follower.node), course.goal, time
+            )
         _begin(graph, follower, chosen, time)
-    link = graph.links[follower.link]
-    source, target = graph.nodes[link.source], graph.nodes[link.target]
-    follower.facing = way_to_face(body, link, target, follower.crossing)
-    return steer(physics, body, link, source, target, follower.crossing, _lift_of(graph, follower, lifts))
+    return _cross(routes, physics, body, movers, follower, course.goal, time)

@@ -7,7 +7,7 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import INFINITY, clamp
 from evoarena.compiled.records import Array, Int32, Record, Value
 from evoarena.compiled.vectors import Vec, dot, with_z
-from evoarena.engine.rulebook import ItemKind
+from evoarena.engine.rulebook import NOBODY, ItemKind
 
 NOWHERE = -1
 MAX_LINKS_PER_NODE = 32
@@ -27,7 +27,9 @@ class LinkKind(enum.IntEnum):
 
 class Node(Record):
     position: Vec  # of the soles
+    mover: Int32  # that it lies on, or NOBODY; the position is then that at the mover's first stop
     swimming: bool
+    is_twin: bool  # of another node, for taking an item in flight
     at_brink: bool  # one step from a fall, a hazard or a trigger
     stranded: bool  # there is no way back from here to the rest of the map
     hub: Int32  # this node or a neighbour; chasing people by hubs keeps the number of goals small
@@ -44,8 +46,55 @@ class Link(Value):
     via: Vec  # where to run first: the edge, the take-off, the pad, the teleporter or the lift
     pace: float  # of that run, as a share of full speed
     coast_ms: Int32  # for how long not to steer once in the air
-    lift: Int32
+    mover: Int32  # the lift that it rides, or the mover that it waits for; or NOBODY
+    stop: Int32  # at which that mover must be; or NOBODY
+    switch: Int32  # that sends it there, or NOWHERE
     needs_rest: bool  # it works only from a standstill
+    crouches: bool
+    jumps_again: bool  # at the top of its arc
+
+
+@kernel
+def completed(plan: Link, target: int, cost: int, duration_ms: int, needs_rest: bool) -> Link:
+    kind, source, via, pace, coast_ms = plan.kind, plan.source, plan.via, plan.pace, plan.coast_ms
+    mover, stop, crouches, again = plan.mover, plan.stop, plan.crouches, plan.jumps_again
+    return Link(
+        kind,
+        source,
+        target,
+        cost,
+        duration_ms,
+        via,
+        pace,
+        coast_ms,
+        mover,
+        stop,
+        NOWHERE,
+        needs_rest,
+        crouches,
+        again,
+    )
+
+
+@kernel
+def is_plain(link: Link) -> bool:
+    """A walk or a swim that a bot may take as it pleases."""
+    return link.kind <= LinkKind.SWIM and link.stop == NOBODY and not (link.needs_rest or link.crouches)
+
+
+class Work(enum.IntEnum):
+    STAND = 0
+    PUSH = 1
+    SHOOT = 2
+
+
+class Switch(Value):
+    """Where and how to open a door."""
+
+    node: int
+    work: Work
+    point: Vec  # to push or shoot at
+    patience_ms: int  # from then until the door should be open, and the bot back at it
 
 
 class Arrival(Value):
@@ -80,6 +129,7 @@ class Graph(Record):
     links: Array[Link]
     arrival_starts: Array[Int32]  # node n has arrivals[arrival_starts[n] : arrival_starts[n + 1]]
     arrivals: Array[Arrival]
+    switches: Array[Switch]
     landmarks: Array[Landmark]
     places: Array[Place]  # the flags' stands, if any, and then the named places
     nearest: Array[Nearest]

@@ -13,22 +13,28 @@ from evoarena.engine.shapes import floats
 from evoarena.navigation.graph import NOWHERE, Graph, Place
 
 
-def node_within_reach(nodes: NDArray[Any], position: Vec, item: ItemType) -> int:
-    """The node that lies deepest within an item's reach, and is not stranded."""
-    offsets = floats(nodes["position"]) - _row(position)
+def node_within_reach(nodes: NDArray[Any], usable: NDArray[np.bool_], position: Vec, item: ItemType) -> int:
+    """Of the usable nodes, the one that lies deepest within an item's reach."""
+    near = np.flatnonzero(usable & (np.abs(nodes["position"]["x"] - position.x) < _width(item)))
+    offsets = floats(nodes["position"][near]) - _row(position)
     depths = np.minimum(offsets - _row(item.reach_low), _row(item.reach_high) - offsets)
-    depth = np.where(nodes["stranded"] | (depths[:, 2] < 0), -1.0, depths[:, :2].min(axis=1))
-    return int(depth.argmax()) if depth.max() > 2 else NOWHERE
+    depth = np.where(depths[:, 2] < 0, -1.0, depths[:, :2].min(axis=1))
+    return int(near[depth.argmax()]) if depth.max(initial=0) > 2 else NOWHERE
+
+
+def _width(item: ItemType) -> float:
+    return max(abs(item.reach_low.x), abs(item.reach_high.x))
 
 
 def mark_places(venue: Venue, graph: Graph) -> None:
     """The stands come first. A named place moves to the nearest node from which there is a way back."""
     nodes, stands = as_numpy(graph.nodes), venue.arena.bases
+    is_usable = ~(nodes["stranded"] | nodes["is_twin"])
     places = [
-        Place(stands[team], node_within_reach(nodes, stands[team], venue.rulebook.flag_at_home))
+        Place(stands[team], node_within_reach(nodes, is_usable, stands[team], venue.rulebook.flag_at_home))
         for team in range(len(stands))
     ]
-    usable = np.flatnonzero(~nodes["stranded"])
+    usable = np.flatnonzero(is_usable)
     positions = floats(nodes["position"])[usable]
     for position in venue.places.values():
         node = int(usable[np.square(positions - _row(position)).sum(axis=1).argmin()])

@@ -7,8 +7,8 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import clamp
 from evoarena.compiled.records import Record, Value
 from evoarena.compiled.vectors import UP, ZERO, Vec, dot, flat, left_of, length, unit, with_z
-from evoarena.engine.body import SWIMMING, Body, Command, LiftView
-from evoarena.engine.rulebook import TICK, TICK_MS, Physics
+from evoarena.engine.body import SWIMMING, Body, Command, MoverView, has_bit
+from evoarena.engine.rulebook import NOBODY, TICK, TICK_MS, Physics
 from evoarena.navigation.graph import Link, LinkKind, Node
 
 ARRIVAL = 0.55  # of the spacing: how near a node a travelling bot turns to the next
@@ -17,10 +17,12 @@ PRECISE = 0.3  # the same for a proof, and for a bot that takes care
 _GENTLE_APPROACH = 6.0  # 1/s: the wished speed for each unit still to go
 _AT_REST = 0.15  # of full speed
 ON_THE_SPOT = 5.0  # u
+WORK_MS = 400  # of pushing a button
+_DUCK = Vec(0.0, 0.0, -0.5)
 
 
 class Phase(enum.IntEnum):
-    SETTLING = 0  # coming to rest at the source
+    SETTLING = 0  # at the source, coming to rest or waiting for a mover
     APPROACHING = 1  # running at the link's `via`
     RIDING = 2  # on a lift
     LEAVING = 3  # on the way to the target
@@ -28,7 +30,21 @@ class Phase(enum.IntEnum):
 
 class Crossing(Record):
     phase: Phase
+    from_rest: bool
     aloft_ms: int
+
+
+class Spot(Value):
+    """A node where it is now."""
+
+    position: Vec
+    swimming: bool
+    shift: Vec  # by which its mover has carried it
+
+
+@kernel
+def spot_of(node: Node, deck: MoverView) -> Spot:
+    return Spot(node.position + deck.offset, node.swimming, deck.offset)
 
 
 class Wish(Value):
@@ -36,19 +52,20 @@ class Wish(Value):
 
     direction: Vec  # no longer than 1
     jump: bool
+    sprint: bool
 
 
-STAND = Wish(ZERO, False)
+STAND = Wish(ZERO, False, False)
 
 
 @kernel
-def to_command(wish: Wish, look: Vec, fire: bool, weapon: int) -> Command:
+def to_command(wish: Wish, look: Vec, fire: bool, weapon: int, reload: bool) -> Command:
     """The game takes its speed from the key pressed hardest, so that one carries the wish's length."""
     ahead = unit(flat(look))
     keys = Vec(dot(wish.direction, ahead), -dot(wish.direction, left_of(ahead)), wish.direction.z)
     hardest = max(abs(keys.x), abs(keys.y), abs(keys.z))
     keys = keys * (min(length(keys), 1.0) / hardest) if hardest > 0.0 else ZERO
-    return Command(look, keys.x, keys.y, 1.0 if wish.jump else keys.z, fire, weapon)
+    return Command(look, keys.x, keys.y, 1.0 if wish.jump else keys.z, fire, weapon, wish.sprint, reload)
 
 
 @kernel
@@ -87,7 +104,12 @@ def fly_toward(physics: Physics, body: Body, point: Vec) -> Vec:
 
 
 @kernel
-def swim_toward(physics: Physics, body: Body, target: Node) -> Vec:
+def _going(direction: Vec) -> Wish:
+    return Wish(direction, False, False)
+
+
+@kernel
+def swim_toward(physics: Physics, body: Body, target: Spot) -> Vec:
     offset = target.position - body.position
     if not target.swimming and offset.z > 0.0:
         return unit(unit(flat(offset)) + UP)  # keep at the surface, ready to climb out
@@ -95,10 +117,11 @@ def swim_toward(physics: Physics, body: Body, target: Node) -> Vec:
 
 
 @kernel
-def head_for(physics: Physics, body: Body, target: Node) -> Wish:
+def head_for(physics: Physics, body: Body, target: Spot, crouches: bool) -> Wish:
     if body.water_level >= SWIMMING:
-        return Wish(swim_toward(physics, body, target), False)
-    return Wish(run_toward(physics, body, target.position), False)
+        return _going(swim_toward(physics, body, target))
+    way = run_toward(physics, body, target.position)
+    return _going(way + _DUCK if crouches else way)
 
 
 @kernel
@@ -107,10 +130,10 @@ def has_footing(body: Body) -> bool:
 
 
 @kernel
-def is_at(physics: Physics, body: Body, node: Node, radius: float) -> bool:
+def is_at(physics: Physics, body: Body, spot: Spot, radius: float) -> bool:
     """A player who runs down stairs flies above them, so there is more leeway upward."""
-    offset = body.position - node.position
-    if node.swimming:
+    offset = body.position - spot.position
+    if spot.swimming:
         return length(offset) < 1.5 * radius
     above = physics.step_height if body.on_ground else physics.height
     return (
@@ -120,29 +143,39 @@ def is_at(physics: Physics, body: Body, node: Node, radius: float) -> bool:
 
 
 @kernel
-def begin_crossing(crossing: Crossing, link: Link, from_rest: bool) -> None:
-    under_way = Phase.LEAVING if link.kind <= LinkKind.SWIM else Phase.APPROACHING
-    crossing.phase = Phase.SETTLING if from_rest else under_way
-    crossing.aloft_ms = 0
+def set_off(crossing: Crossing, link: Link) -> None:
+    crossing.phase, crossing.aloft_ms = Phase.LEAVING if link.kind <= LinkKind.SWIM else Phase.APPROACHING, 0
 
 
 @kernel
-def _is_settled(physics: Physics, body: Body, source: Node) -> bool:
+def begin_crossing(crossing: Crossing, link: Link, from_rest: bool) -> None:
+    set_off(crossing, link)
+    crossing.phase = Phase.SETTLING if from_rest or link.stop != NOBODY else crossing.phase
+    crossing.from_rest = from_rest
+
+
+@kernel
+def is_open(link: Link, mover: MoverView) -> bool:
+    return link.stop == NOBODY or has_bit(mover.stops, link.stop)
+
+
+@kernel
+def _is_settled(physics: Physics, body: Body, source: Spot) -> bool:
     offset = source.position - body.position
     near = length(offset if source.swimming else flat(offset)) < ON_THE_SPOT
     return near and has_footing(body) and length(body.velocity) < _AT_REST * physics.speed
 
 
 @kernel
-def _settle(physics: Physics, body: Body, source: Node) -> Wish:
+def _settle(physics: Physics, body: Body, source: Spot) -> Wish:
     if body.water_level < SWIMMING:
-        return Wish(stop_at(physics, body, source.position), False)
+        return _going(stop_at(physics, body, source.position))
     push = (source.position - body.position) * _GENTLE_APPROACH - body.velocity
-    return Wish(_at_most_one(push * (1.0 / physics.swim_speed)), False)
+    return _going(_at_most_one(push * (1.0 / physics.swim_speed)))
 
 
 @kernel
-def _has_left(physics: Physics, body: Body, link: Link, source: Node) -> bool:
+def _has_left(body: Body, link: Link, source: Spot) -> bool:
     if link.kind == LinkKind.PAD:
         return body.launched
     if link.kind == LinkKind.TELEPORT:
@@ -153,57 +186,60 @@ def _has_left(physics: Physics, body: Body, link: Link, source: Node) -> bool:
 
 
 @kernel
-def _approach(physics: Physics, body: Body, link: Link, source: Node) -> Wish:
-    course = unit(flat(link.via - source.position))
+def _approach(physics: Physics, body: Body, link: Link, source: Spot) -> Wish:
+    via = link.via + source.shift
+    course = unit(flat(via - source.position))
     if body.water_level >= SWIMMING:
-        return Wish(unit(link.via - body.position), False)
-    beyond = link.via + course * (2.0 * physics.radius)
-    to_go = dot(link.via - body.position, course)
+        return _going(unit(via - body.position))
+    beyond = via + course * (2.0 * physics.radius)
+    to_go = dot(via - body.position, course)
     takes_off = (
         link.kind == LinkKind.JUMP and body.on_ground and to_go <= dot(body.velocity, course) * TICK + 1.0
     )
-    return Wish(run_toward(physics, body, beyond) * link.pace, takes_off)
+    return Wish(run_toward(physics, body, beyond) * link.pace, takes_off, False)
 
 
 @kernel
 def _use_lift(
-    physics: Physics, body: Body, link: Link, source: Node, crossing: Crossing, lift: LiftView
+    physics: Physics, body: Body, link: Link, source: Spot, crossing: Crossing, lift: MoverView
 ) -> Wish:
     if lift.is_underfoot:
-        crossing.phase = Phase.LEAVING if lift.raised else Phase.RIDING
-    may_board = lift.lowered or crossing.phase != Phase.APPROACHING
-    return Wish(stop_at(physics, body, link.via if may_board else source.position), False)
+        crossing.phase = Phase.LEAVING if has_bit(lift.stops, 1) else Phase.RIDING
+    may_board = has_bit(lift.stops, 0) or crossing.phase != Phase.APPROACHING
+    return _going(stop_at(physics, body, link.via if may_board else source.position))
 
 
 @kernel
 def steer(
-    physics: Physics, body: Body, link: Link, source: Node, target: Node, crossing: Crossing, lift: LiftView
+    physics: Physics, body: Body, link: Link, source: Spot, target: Spot, crossing: Crossing, mover: MoverView
 ) -> Wish:
     """One tick of a crossing."""
     if crossing.phase == Phase.SETTLING:
-        if not _is_settled(physics, body, source):
+        if not is_open(link, mover) or (crossing.from_rest and not _is_settled(physics, body, source)):
             return _settle(physics, body, source)
-        begin_crossing(crossing, link, False)
+        set_off(crossing, link)
     if link.kind <= LinkKind.SWIM:
-        return head_for(physics, body, target)
+        return head_for(physics, body, target, link.crouches)
     if crossing.phase != Phase.LEAVING:
         if link.kind == LinkKind.LIFT:
-            return _use_lift(physics, body, link, source, crossing, lift)
-        if not _has_left(physics, body, link, source):
+            return _use_lift(physics, body, link, source, crossing, mover)
+        if not _has_left(body, link, source):
             return _approach(physics, body, link, source)
         crossing.phase = Phase.LEAVING
     if has_footing(body) and not body.launched:
-        return head_for(physics, body, target)
+        return head_for(physics, body, target, False)
     crossing.aloft_ms += TICK_MS
-    return (
-        STAND
-        if crossing.aloft_ms <= link.coast_ms
-        else Wish(fly_toward(physics, body, target.position), False)
-    )
+    if crossing.aloft_ms <= link.coast_ms:
+        return STAND
+    if link.jumps_again and body.air_jumps < physics.air_jumps:
+        is_at_top = body.velocity.z <= 0.0 and not body.jump_held
+        return Wish(run_toward(physics, body, target.position), is_at_top, False)
+    return _going(fly_toward(physics, body, target.position))
 
 
 @kernel
-def way_to_face(body: Body, link: Link, target: Node, crossing: Crossing) -> Vec:
+def way_to_face(body: Body, link: Link, source: Spot, target: Spot, crossing: Crossing) -> Vec:
     """Level, and along the link; a swimmer must face the bank to climb out."""
-    course = unit(flat((target.position if crossing.phase >= Phase.RIDING else link.via) - body.position))
+    point = target.position if crossing.phase >= Phase.RIDING else link.via + source.shift
+    course = unit(flat(point - body.position))
     return course if dot(course, course) > 0.0 else unit(with_z(body.look, 0.0))

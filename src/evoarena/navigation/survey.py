@@ -6,9 +6,9 @@ from typing import Annotated
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import SHARED, Array, Int32, Record
 from evoarena.compiled.vectors import Vec, flat, length, overlap, raised
-from evoarena.engine.arena import Scene, TriggerKind
+from evoarena.engine.arena import MoverKind, Scene, is_deck
 from evoarena.engine.body import SWIMMING, Body
-from evoarena.engine.collision import liquid_at, player_sweep, point_at, trace_map
+from evoarena.engine.collision import liquid_at, mover_hit, player_sweep, point_at, trace_map
 from evoarena.engine.rulebook import NOBODY, Rulebook
 from evoarena.engine.triggers import is_in_trigger
 from evoarena.maps.level import Contents
@@ -35,7 +35,14 @@ class Survey(Record):
     leapt: int  # and their jumps, drops and rides
     search: Search
     crossing: Crossing
-    guess: Node  # the target of a trial that does not know yet where it will end
+    seeds: Array[Vec]  # further places to explore from
+    seed_nodes: Array[Int32]
+    mover: int  # trials begin with this one at the stop below, and all others at their first; or NOBODY
+    stop: int
+    is_late: bool  # at the last moment at which a mover that never rests counts as there
+    quarry: int  # an item that a proof must touch, or NOBODY
+    has_touched: bool
+    best: Link  # of those found to touch it
 
 
 @kernel
@@ -56,14 +63,18 @@ def _bucket(survey: Survey, point: Vec) -> int:
 
 
 @kernel
-def node_near(survey: Survey, soles: Vec, tolerance: float) -> int:
+def node_near(survey: Survey, soles: Vec, mover: int, tolerance: float) -> int:
     """The node of the same column whose height is nearest, if within the tolerance."""
     best, middle = NOWHERE, column_centre(survey, soles)
     node = survey.buckets[_bucket(survey, soles)]
     while node != NOWHERE:
         position = survey.nodes[node].position
         gap = abs(position.z - soles.z)
-        if gap <= tolerance and length(flat(column_centre(survey, position) - middle)) == 0.0:
+        if (
+            gap <= tolerance
+            and survey.nodes[node].mover == mover
+            and length(flat(column_centre(survey, position) - middle)) == 0.0
+        ):
             best, tolerance = node, gap
         node = survey.chained[node]
     return best
@@ -74,26 +85,27 @@ def lift_over(scene: Scene, soles: Vec) -> int:
     """The lift whose shaft a player here would be in, or NOBODY."""
     box = player_sweep(scene, soles, soles)
     reach = box.half + Vec(_LIFT_CLEARANCE, _LIFT_CLEARANCE, 1.0)
-    for index in range(len(scene.arena.lifts)):
-        lift = scene.arena.lifts[index]
-        top = raised(lift.model.high, lift.travel - scene.physics.step_height - 2.0)
-        if overlap(box.start - reach, box.start + reach, lift.model.low, top):
+    for index in range(len(scene.arena.movers)):
+        lift = scene.arena.movers[index]
+        top = raised(lift.model.high, lift.travel.z - scene.physics.step_height - 2.0)
+        if lift.kind == MoverKind.LIFT and overlap(box.start - reach, box.start + reach, lift.model.low, top):
             return index
     return NOBODY
 
 
 @kernel
 def _is_place_to_stay(scene: Scene, soles: Vec) -> bool:
+    box = player_sweep(scene, soles, soles)
     for index in range(len(scene.arena.triggers)):
         trigger = scene.arena.triggers[index]
-        if is_in_trigger(scene, trigger, soles) and (trigger.kind != TriggerKind.HURT or trigger.damage > 0):
+        if is_in_trigger(scene, trigger, box) and not trigger.is_harmless:
             return False
     return liquid_at(scene.arena, raised(soles, 1.0)) & BURNS == 0 and lift_over(scene, soles) == NOBODY
 
 
 @kernel
 def _centred(survey: Survey, body: Body) -> Vec:
-    """The middle of the body's column if it could stay there too; else where it is."""
+    """The middle of the body's column if it could stay there too; else where it is. A deck has its own columns."""
     scene, step = survey.scene, survey.scene.physics.step_height
     if not body.on_ground:
         glide = player_sweep(scene, body.position, column_centre(survey, body.position))
@@ -102,41 +114,61 @@ def _centred(survey: Survey, body: Body) -> Vec:
         return middle if swims and trace_map(scene, glide).fraction == 1.0 else body.position
     headroom = trace_map(scene, player_sweep(scene, body.position, raised(body.position, step))).fraction
     start = raised(body.position, step * headroom)
-    above = column_centre(survey, start)
+    above = column_centre(survey, start - body.deck_offset) + body.deck_offset
     if trace_map(scene, player_sweep(scene, start, above)).fraction < 1.0:
         return body.position
     fall = player_sweep(scene, above, raised(above, -step * (1.0 + headroom)))
     floor = trace_map(scene, fall)
-    middle = raised(point_at(fall, floor.fraction), -fall.half.z)
-    is_floor = floor.fraction < 1.0 and floor.normal.z >= scene.physics.steepest_floor
+    middle, mover = raised(point_at(fall, floor.fraction), -fall.half.z), mover_hit(scene.arena, floor)
+    deck = mover if mover != NOBODY and is_deck(scene.arena.movers[mover]) else NOBODY
+    is_floor = floor.fraction < 1.0 and floor.normal.z >= scene.physics.steepest_floor and deck == body.deck
     return middle if is_floor and _is_place_to_stay(scene, middle) else body.position
 
 
 @kernel
-def node_for(survey: Survey, body: Body) -> int:
-    """The node for where a trial ended, made if it is new; NOWHERE if nobody should stay there."""
-    soles = _centred(survey, body)
-    node = node_near(survey, soles, survey.scene.physics.step_height + 6.0)
-    if node != NOWHERE or not _is_place_to_stay(survey.scene, soles):
-        return node
+def add_node(survey: Survey, position: Vec, swimming: bool, mover: int) -> int:
     node = survey.node_count
     survey.is_full = node == len(survey.nodes)
     if survey.is_full:
         return NOWHERE
     survey.node_count += 1
     made = survey.nodes[node]
-    made.position, made.swimming = soles, body.water_level >= SWIMMING
+    made.position, made.swimming, made.mover = position, swimming, mover
     made.first_link = made.end_link = node * MAX_LINKS_PER_NODE
-    bucket = _bucket(survey, soles)
-    survey.chained[node], survey.buckets[bucket] = survey.buckets[bucket], node
+    return node
+
+
+@kernel
+def _node_at(survey: Survey, body: Body, soles: Vec) -> int:
+    return node_near(survey, soles - body.deck_offset, body.deck, survey.scene.physics.step_height + 6.0)
+
+
+@kernel
+def known_node(survey: Survey, body: Body) -> int:
+    return _node_at(survey, body, _centred(survey, body))
+
+
+@kernel
+def node_for(survey: Survey, body: Body) -> int:
+    """The node for where a trial ended, made if it is new; NOWHERE if nobody should stay there."""
+    soles = _centred(survey, body)
+    node = _node_at(survey, body, soles)
+    if node != NOWHERE or not _is_place_to_stay(survey.scene, soles):
+        return node
+    node = add_node(survey, soles - body.deck_offset, body.water_level >= SWIMMING, body.deck)
+    if node != NOWHERE:
+        bucket = _bucket(survey, soles - body.deck_offset)
+        survey.chained[node], survey.buckets[bucket] = survey.buckets[bucket], node
     return node
 
 
 @kernel
 def is_linked(survey: Survey, source: int, target: int) -> bool:
+    """At all times, or with the movers as the trials have them."""
     found = False
     for index in range(survey.nodes[source].first_link, survey.nodes[source].end_link):
-        found = found or survey.links[index].target == target
+        link = survey.links[index]
+        found = found or (link.target == target and (link.stop == NOBODY or link.stop == survey.stop))
     return found
 
 
@@ -156,7 +188,8 @@ def spread_costs(survey: Survey, limit: int) -> None:
     while node != NOWHERE:
         for index in range(survey.nodes[node].first_link, survey.nodes[node].end_link):
             link = survey.links[index]
-            if search.costs[node] + link.cost <= limit:
+            is_open = link.stop == NOBODY or (link.mover == survey.mover and link.stop == survey.stop)
+            if is_open and search.costs[node] + link.cost <= limit:
                 offer(search, link.target, search.costs[node] + link.cost)
         node = settle_next(search)
 

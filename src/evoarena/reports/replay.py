@@ -55,6 +55,7 @@ def replay_data(recording: Recording, has_brains: bool = True) -> dict[str, Any]
         "tick": TICK,
         "decision": DECISION_MS / 1000,
         "body": {"radius": physics.radius, "height": physics.height, "eye": physics.eye_height},
+        "crouching": physics.crouch_height / physics.height,
         "players": [_player(recording, who, has_brains) for who in range(len(spec.entrants))],
         "weapons": [
             {"name": _words(name), "splash": float(weapons[number]["splash_radius"])}
@@ -145,13 +146,25 @@ def _events(recording: Recording) -> list[dict[str, Any]]:
 def _world(recording: Recording) -> _Tables:
     world, stage = recording.world, recording.spec.stage
     times, items = np.arange(len(world["alive"]))[:, None] * TICK_MS, as_numpy(stage.venue.arena.items)
-    whole = ("alive", "health", "armour", "weapon", "score", "frags", "deaths", "captures", "flag_carrier")
+    whole = (
+        "alive",
+        "crouched",
+        "health",
+        "armour",
+        "weapon",
+        "score",
+        "frags",
+        "deaths",
+        "captures",
+        "flag_carrier",
+    )
     return {
         **{name: (world[name], 1) for name in whole},
-        **{name: (world[name], _PLACE) for name in ("position", "flag_position", "lift_height")},
+        **{name: (world[name], _PLACE) for name in ("position", "flag_position", "mover_offset")},
         "look": (world["look"], _DIRECTION),
         "item_position": (floats(items["position"]), _PLACE),
         "item_type": (items["type"], 1),
+        "item_mover": (items["mover"], 1),
         "item_there": (world["item_returns"] <= times, 1),
         "drop_position": (world["drop_position"], 1),
         "drop_type": (np.where(world["drop_expires"] > times, world["drop_type"], -1), 1),

@@ -26,7 +26,7 @@ class Material(enum.IntEnum):
     WATER = 1
     LAVA = 2
     SLIME = 3
-    LIFT = 4
+    MOVER = 4
     PAD = 5
     TELEPORTER = 6
 
@@ -44,9 +44,7 @@ def floor_points(stage: Stage) -> Floats:
 def scenery_of(stage: Stage) -> dict[str, NDArray[Any]]:
     arena = stage.venue.arena
     shapes, sides = as_numpy(arena.shapes), as_numpy(arena.sides)
-    materials, lifts = _materials(stage, shapes), np.full(len(shapes), _UNSEEN)
-    for number in range(len(arena.lifts)):
-        lifts[shapes["model"] == arena.lifts[number].model.index] = number
+    materials, movers = _materials(stage, shapes), as_numpy(arena.mover_of)[shapes["model"]]
     is_sky = np.add.reduceat(sides["surface"] & Surface.NO_IMPACT, np.sort(shapes["first_side"])) > 0
     materials[np.argsort(shapes["first_side"])[is_sky]] = _UNSEEN
     faces = faces_of(shapes, sides, np.flatnonzero(materials != _UNSEEN))
@@ -60,23 +58,19 @@ def scenery_of(stage: Stage) -> dict[str, NDArray[Any]]:
         "shape_bottom": low[:, 2],
         "shape_cut": cuts,
         "shape_material": materials[drawn],
-        "shape_lift": lifts[drawn],
+        "shape_mover": movers[drawn],
     }
 
 
 def _materials(stage: Stage, shapes: NDArray[Any]) -> NDArray[np.int64]:
     venue, arena = stage.venue, stage.venue.arena
-    still = [
-        entity.model or 0
-        for entity in quake.entities_in_mode(venue.level, venue.mode)
-        if entity.classname in ("func_static", *quake.HELD_STILL)
-    ]
+    still = [entity.model or 0 for entity in venue.entities if entity.classname in quake.STILL]
     contents = np.where(np.isin(shapes["model"], [0, *still]), shapes["contents"], 0)
     materials = np.where(contents & Contents.SOLID, Material.STONE, _UNSEEN)
     for liquid, material in _LIQUIDS.items():
         materials[contents & liquid != 0] = material
-    for lift in as_numpy(arena.lifts):
-        materials[shapes["model"] == lift["model"]["index"]] = Material.LIFT
+    is_moved = np.isin(shapes["model"], as_numpy(arena.movers)["model"]["index"])
+    materials[is_moved & (shapes["contents"] & Contents.SOLID != 0)] = Material.MOVER
     for trigger in as_numpy(arena.triggers):
         materials[shapes["model"] == trigger["model"]["index"]] = _TRIGGERS.get(trigger["kind"], _UNSEEN)
     return materials

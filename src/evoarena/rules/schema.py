@@ -43,11 +43,22 @@ class Movement(Settings):
     water_acceleration: Factor
     water_friction: Factor
     teleport_speed: Speed
+    crouch_height: Length = 0
+    crouch_eye_height: Length = 0
+    crouch_speed: Speed = 0
+    sprint_speed: float = Field(default=0, ge=0, le=2000)
+    air_jumps: int = Field(default=0, ge=0, le=8)
 
     @model_validator(mode="after")
     def _fits_the_body(self) -> Self:
         if max(self.eye_height, self.step_height) >= self.height:
             raise ValueError("eye_height and step_height must be below height. Lower them, or raise it.")
+        if self.crouch_height and not (0 < self.crouch_eye_height < self.crouch_height and self.crouch_speed):
+            raise ValueError("crouching needs a crouch_speed, and a crouch_eye_height below crouch_height.")
+        if self.crouch_height >= self.height:
+            raise ValueError("crouch_height must be below height. Lower it, or set it to 0 for no crouching.")
+        if 0 < self.sprint_speed <= self.speed:
+            raise ValueError("sprint_speed must be above speed. Raise it, or set it to 0 for no sprint.")
         if 0 < self.terminal_speed < self.gravity / 10:
             raise ValueError("terminal_speed is under a tenth of gravity. Raise it, or set it to 0 for none.")
         return self
@@ -63,6 +74,8 @@ class Health(Settings):
     at_spawn: int = Field(ge=1, le=100_000)
     normal: int = Field(ge=1, le=100_000)
     decay: Points = 0
+    regeneration: Points = 0
+    regeneration_delay: Seconds = 0
     armour_share: Share
     light_armour_share: Share = 0
     light_armour_cap: Points = 0
@@ -86,6 +99,7 @@ class Combat(Settings):
     footstep_hearing: Length
     drops_last: Seconds
     drops_powerups: bool
+    sprint_recovery: Seconds = 0
 
 
 class Pickups(Settings):
@@ -119,6 +133,8 @@ class Weapon(Settings):
     raising: Seconds
     ammo_per_shot: Points = 1
     max_ammo: Points = 0
+    magazine: Points = 0
+    reload: Seconds = 0
     spawn_ammo: Points | None = None
     spawn_ammo_in_teams: Points | None = None
     spread: Share = 0
@@ -159,6 +175,8 @@ class Weapon(Settings):
             raise ValueError(
                 "splash needs both splash_damage and splash_radius. Give both, or set both to 0."
             )
+        if (self.magazine > 0) != (self.reload > 0):
+            raise ValueError("a magazine needs a time to reload. Give both, or set both to 0.")
         if self.max_ammo < self.ammo_per_shot:
             raise ValueError("max_ammo is less than one shot. Raise it, or set ammo_per_shot = 0.")
         return self
@@ -186,6 +204,11 @@ class Item(Settings):
     reach: Length | None = None
 
 
+class Loadout(Settings):
+    weapons: dict[str, Points] = {}
+    armour: Points = 0
+
+
 class Rules(Settings):
     version: Literal[1] = 1
     name: str
@@ -197,14 +220,24 @@ class Rules(Settings):
     weapons: dict[str, Weapon] = Field(max_length=MAX_WEAPONS)
     powerups: dict[str, Powerup] = Field(max_length=MAX_POWERUPS)
     items: dict[str, Item] = Field(max_length=MAX_ITEM_CLASSES)
+    loadouts: dict[str, Loadout] = Field(default={}, max_length=16)
+    classes: dict[str, str] = Field(default={}, max_length=1024)
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
         for name in self.weapons:
             if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
                 raise ValueError(f"weapons.{name}: name a weapon with letters, digits and underscores only.")
-        if all(weapon.spawn_ammo is None for weapon in self.weapons.values()):
-            raise ValueError("players would spawn unarmed. Give some weapon a spawn_ammo.")
+        for name, loadout in self.loadouts.items():
+            for weapon in loadout.weapons.keys() - self.weapons.keys():
+                raise ValueError(
+                    f"loadouts.{name}: there is no weapon '{weapon}'. {suggestion(weapon, self.weapons)}"
+                )
+        are_armed = self.loadouts and all(loadout.weapons for loadout in self.loadouts.values())
+        if not are_armed and all(weapon.spawn_ammo is None for weapon in self.weapons.values()):
+            raise ValueError(
+                "players would spawn unarmed. Give some weapon a spawn_ammo, or each loadout one."
+            )
         given = {item.of.lower() for item in self.items.values() if item.kind == "powerup"}
         for name, item in self.items.items():
             choices = self.powerups if item.kind == "powerup" else self.weapons

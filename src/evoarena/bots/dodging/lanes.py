@@ -4,6 +4,7 @@ from evoarena.bots.mind import Lane, Mind
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import ZERO, Vec, dot, flat, unit
 from evoarena.engine.body import SWIMMING
+from evoarena.engine.rulebook import NOBODY
 from evoarena.navigation.graph import NOWHERE, LinkKind
 from evoarena.navigation.routes import next_link
 
@@ -19,7 +20,7 @@ def _along_the_route(mind: Mind, goal: int) -> Vec:
     node = start
     for _ in range(_LINKS_AHEAD):
         link = next_link(mind.routes, node, goal)
-        if link == NOWHERE or graph.links[link].kind != LinkKind.WALK:
+        if link == NOWHERE or graph.links[link].kind != LinkKind.WALK or graph.links[link].stop != NOBODY:
             break
         node = graph.links[link].target
     return unit(flat(graph.nodes[node].position - graph.nodes[start].position))

@@ -1,0 +1,47 @@
+"""Where a jump pad throws a player who does not steer."""
+
+import enum
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.maths import INFINITY
+from evoarena.compiled.vectors import Vec, distance, raised
+from evoarena.engine.body import centre
+from evoarena.engine.collision import in_wall
+from evoarena.engine.rulebook import NOBODY, TICK_MS
+from evoarena.navigation.steering import STAND, has_footing
+from evoarena.navigation.survey import Survey
+from evoarena.navigation.trials import begin_trial, stage_movers, trial_tick
+
+_LONGEST_FLIGHT_MS = 10_000
+_WIDE_OF_THE_MARK = 128.0  # u
+
+
+class Flight(enum.IntEnum):
+    FINE = 0
+    HARMFUL = 1
+    BLOCKED = 2  # it never comes near the pad's target
+
+
+@kernel
+def fly_from_pad(survey: Survey, index: int) -> int:
+    """A `Flight`, from the pad's middle."""
+    scene, pad = survey.scene, survey.scene.arena.triggers[index]
+    middle, velocity = (pad.model.low + pad.model.high) * 0.5, pad.effect.vector
+    seconds = velocity.z / scene.physics.gravity
+    apex = middle + Vec(velocity.x, velocity.y, velocity.z / 2) * seconds
+    start = Vec(middle.x, middle.y, pad.model.low.z)
+    while in_wall(scene, start) and start.z < pad.model.high.z:
+        start = raised(start, 2.0)
+    if in_wall(scene, start):
+        return int(Flight.FINE)
+    stage_movers(survey, NOBODY, 0)
+    body, least = begin_trial(survey, start, NOBODY, velocity, Vec(1.0, 0.0, 0.0)), INFINITY
+    for _ in range(_LONGEST_FLIGHT_MS // TICK_MS):
+        if not trial_tick(survey, STAND, body.look):
+            return int(Flight.HARMFUL)
+        least = min(least, distance(centre(scene.physics, body), apex))
+        if body.teleported or (body.launched and distance(body.velocity, velocity) > 0.0):
+            return int(Flight.FINE)
+        if has_footing(body) and not body.launched:
+            break
+    return int(Flight.BLOCKED if least > _WIDE_OF_THE_MARK else Flight.FINE)

@@ -1,0 +1,47 @@
+"""Which nodes of a graph can reach which."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.navigation.graph import NOWHERE
+
+Ends = Any  # anything that gives arrays for "source" and "target"
+
+
+def _matrix(count: int, sources: NDArray[Any], targets: NDArray[Any]) -> Any:
+    from scipy.sparse import csr_array  # slow to import, and a cached map does without
+
+    return csr_array((np.ones(len(sources)), (sources, targets)), shape=(count, count))
+
+
+def parts_of(count: int, links: Ends, connection: str) -> NDArray[np.int32]:
+    """A number for each node. Nodes share one if they are joined both ways ("strong") or any way ("weak")."""
+    from scipy.sparse.csgraph import connected_components
+
+    return np.asarray(
+        connected_components(_matrix(count, links["source"], links["target"]), connection=connection)[1]
+    )
+
+
+def main_part(count: int, links: Ends) -> NDArray[np.bool_]:
+    """The nodes of the largest part within which every node can reach every other."""
+    parts = parts_of(count, links, "strong")
+    return np.asarray(parts == np.bincount(parts).argmax())
+
+
+def reached_from(count: int, links: Ends, starts: NDArray[Any]) -> NDArray[np.bool_]:
+    from scipy.sparse.csgraph import breadth_first_order
+
+    starts = starts[starts != NOWHERE]
+    sources, targets = (
+        np.append(links["source"], np.full(len(starts), count)),
+        np.append(links["target"], starts),
+    )
+    order = breadth_first_order(_matrix(count + 1, sources, targets), count, return_predecessors=False)
+    return np.bincount(order, minlength=count + 1)[:count] > 0
+
+
+def leading_to(count: int, links: Ends, ends: NDArray[Any]) -> NDArray[np.bool_]:
+    return reached_from(count, {"source": links["target"], "target": links["source"]}, ends)
