@@ -33,15 +33,15 @@ def fly_from_pad(survey: Survey, index: int) -> int:
     while in_wall(scene, start) and start.z < pad.model.high.z:
         start = raised(start, 2.0)
     if in_wall(scene, start):
-        return int(Flight.FINE)
+        return Flight.FINE.value
     stage_movers(survey, NOBODY, 0)
     body, least = begin_trial(survey, start, NOBODY, velocity, Vec(1.0, 0.0, 0.0)), INFINITY
     for _ in range(_LONGEST_FLIGHT_MS // TICK_MS):
         if not trial_tick(survey, STAND, body.look):
-            return int(Flight.HARMFUL)
+            return Flight.HARMFUL.value
         least = min(least, distance(centre(scene.physics, body), apex))
         if body.teleported or (body.launched and distance(body.velocity, velocity) > 0.0):
-            return int(Flight.FINE)
+            return Flight.FINE.value
         if has_footing(body) and not body.launched:
             break
-    return int(Flight.BLOCKED if least > _WIDE_OF_THE_MARK else Flight.FINE)
+    return Flight.BLOCKED.value if least > _WIDE_OF_THE_MARK else Flight.FINE.value
