@@ -32,22 +32,22 @@ def bare_name(name: str) -> str:
 
 
 def archive_maps(path: Path) -> list[str]:
-    with _opened(path) as archive:
+    with opened(path) as archive:
         return sorted(_members(archive))
 
 
 def load_from_archive(path: Path, name: str = "") -> Level:
     """The map called `name`, or else the archive's only map."""
-    with _opened(path) as archive:
+    with opened(path) as archive:
         members = _members(archive)
         chosen = _choose(path, bare_name(name), sorted(members))
         source = f"{path}:{chosen}"
-        data = _unpack(archive, members[chosen], source)
+        data = unpack(archive, members[chosen], source, MAX_MAP_BYTES)
     return parse_bsp(data, chosen, source)
 
 
 @contextlib.contextmanager
-def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+def opened(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         size = path.stat().st_size
         file = path.open("rb")
@@ -91,9 +91,9 @@ def _choose(path: Path, wanted: str, names: list[str]) -> str:
     return names[0]
 
 
-def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, source: str) -> bytes:
-    if member.file_size > MAX_MAP_BYTES:
-        raise InputError(f"{source}: unpacks to over the limit of {MAX_MAP_BYTES:,} bytes. Make it smaller.")
+def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, source: str, limit: int) -> bytes:
+    if member.file_size > limit:
+        raise InputError(f"{source}: unpacks to over the limit of {limit:,} bytes. Make it smaller.")
     if member.flag_bits & _ENCRYPTED:
         raise InputError(f"{source}: is encrypted. Zip it again without a password.")
     # The game reads no other method, and zipfile puts no bound on what the others unpack to.

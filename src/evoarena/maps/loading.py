@@ -8,6 +8,7 @@ from evoarena.common.errors import InputError, nearest, suggestion
 from evoarena.common.text import read_bytes, read_text
 from evoarena.maps.archive import bare_name, load_from_archive
 from evoarena.maps.bsp import parse_bsp
+from evoarena.maps.editor import load_editor_file
 from evoarena.maps.installed import installed_maps, locate_maps
 from evoarena.maps.level import Level
 from evoarena.maps.limits import MAX_MAP_BYTES
@@ -18,7 +19,7 @@ _BUNDLED = Path(__file__).parent / "bundled"
 _GAME = "openarena:"
 _SKETCH_SUFFIXES = (".sketch", ".txt")
 _ARCHIVE_SUFFIXES = (".pk3", ".zip")
-_SUFFIXES = (".bsp", *_ARCHIVE_SUFFIXES, *_SKETCH_SUFFIXES)
+_SUFFIXES = (".bsp", ".map", *_ARCHIVE_SUFFIXES, *_SKETCH_SUFFIXES)
 _IN_ARCHIVE = re.compile(r"(.+\.(?:pk3|zip)):(.*)", re.IGNORECASE)
 
 
@@ -58,11 +59,13 @@ def _load_file(path: Path, map_in_archive: str = "") -> Level:
     suffix = path.suffix.lower()
     if suffix == ".bsp":
         return parse_bsp(read_bytes(path, MAX_MAP_BYTES), path.stem.lower(), str(path))
+    if suffix == ".map":
+        return load_editor_file(path)
     if suffix in _ARCHIVE_SUFFIXES:
         return load_from_archive(path, map_in_archive)
     if suffix in _SKETCH_SUFFIXES:
         return parse_sketch(read_text(path), path.stem.lower(), str(path))
-    remedy = "Compile it to a .bsp first." if suffix == ".map" else "Give a .bsp, .pk3, .sketch or .txt file."
+    remedy = "Give a .bsp, .map, .pk3, .sketch or .txt file."
     raise InputError(f"{path}: is not a kind of map that can be read. {remedy}")
 
 
@@ -95,5 +98,5 @@ def _not_found(name: str, path: Path, beside: list[str]) -> InputError:
         return InputError(f"There is no map '{name}'. Did you mean '{known[match]}'?")
     return InputError(
         f"There is no map '{name}'. Give a bundled map ({', '.join(_bundled_files())}), "
-        "a .bsp, .pk3 or .sketch file, archive.pk3:name or openarena:name."
+        "a .bsp, .map, .pk3 or .sketch file, archive.pk3:name or openarena:name."
     )
