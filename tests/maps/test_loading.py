@@ -61,7 +61,7 @@ def test_a_sketch_saved_by_notepad_is_read(tmp_path, encoding):
         ("cellar", "Did you mean 'cellar.sketch'"),
         ("celar.sketch", "no such file. Did you mean 'cellar.sketch'"),
         ("nowhere/a.pk3:b", "no such file"),
-        ("source.map", "Compile it"),
+        ("source.map", "line 1: expected"),
         ("zzzzzz", "Give a bundled map"),
         ("z" * 5000, "Give a bundled map"),
         ("", "duel"),
@@ -71,7 +71,7 @@ def test_a_sketch_saved_by_notepad_is_read(tmp_path, encoding):
 )
 def test_a_wrong_name_gets_a_remedy(tmp_path, baseoa, name, words):
     (tmp_path / "cellar.sketch").write_text("S.")
-    (tmp_path / "source.map").write_text("{}")
+    (tmp_path / "source.map").write_text("{]")
     with pytest.raises(InputError, match=words):
         load_level(name, tmp_path)
 

@@ -15,7 +15,6 @@ from evoarena.maps.editor.filling import fill_brushes
 from evoarena.maps.editor.groups import Role, roles_of
 from evoarena.maps.editor.hulls import build_hulls
 from evoarena.maps.editor.limits import too_far
-from evoarena.maps.editor.materials import Tool
 from evoarena.maps.editor.shaders import Shaders
 from evoarena.maps.editor.vectors import as_text, dot
 from evoarena.maps.level import BRUSH, Entity, Level, Problem
@@ -46,7 +45,7 @@ class _Parts:
         self.wanted = counts[owner]
         self.hulls = build_hulls(document, self.wanted, self.filling.surfaces)
         has_use = self.is_thing[owner] | (self.filling.contents != 0)  # a trigger needs its brushes anyway
-        self.kept = self.hulls.sound & has_use & (self.filling.tools == 0)
+        self.kept = self.hulls.sound & has_use & ~self.filling.is_origin
         self.patches = [patch for patch in document.patches if counts[patch.block]]
         self.curves = triangulate(filter(is_sound, self.patches), shaders, document.source)
 
@@ -72,7 +71,7 @@ class _Parts:
             block = self.document.blocks[index]
             runs_by_corner = block.classname == "func_train" and self.dialect is not Dialect.QUAKE_3
             pivots[index] = self.low[index] if runs_by_corner else block.origin
-        for brush in np.flatnonzero(self.hulls.sound & (self.filling.tools & Tool.ORIGIN != 0)):
+        for brush in np.flatnonzero(self.hulls.sound & self.filling.is_origin):
             if self.models[index := self.document.brush_blocks[brush]]:
                 pivots[index] = (self.hulls.low[brush] + self.hulls.high[brush]) / 2
         reach = np.maximum(pivots - self.low, self.high - pivots).max(axis=1)
@@ -83,7 +82,7 @@ class _Parts:
     def entities(self) -> tuple[Entity, ...]:
         worlds = (block for block in self.document.blocks if block.classname == "worldspawn")
         world = _tidy(next(worlds, Entity({"classname": "worldspawn"})), "origin")
-        things = [self._thing(index) for index in np.flatnonzero(self.is_thing)]
+        things = [self._thing(index) for index in np.flatnonzero(self.is_thing).tolist()]
         middles = {int(self.models[i]): (self.low[i] + self.high[i]) / 2 for i in np.flatnonzero(self.models)}
         entities = quake.translate([world, *things], middles, self.dialect)
         for entity in entities:

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from evoarena.maps.editor.dialects import Dialect
-from evoarena.maps.editor.document import Document, Integers
-from evoarena.maps.editor.materials import Material, material_of, quake_2_flags
+from evoarena.maps.editor.document import Document, Integers, Mask
+from evoarena.maps.editor.materials import HIDDEN_FACE, Material, material_of, quake_2_flags
 from evoarena.maps.editor.shaders import Shaders, texture_name
 from evoarena.maps.level import Contents
+
+_LIQUIDS = Contents.WATER | Contents.SLIME | Contents.LAVA
 
 
 @dataclass(frozen=True)
 class Filling:
     contents: Integers  # of each brush
-    tools: Integers  # of each brush
+    is_origin: Mask  # of each brush
     surfaces: Integers  # of each face
     palette: list[tuple[str, Material]]  # each texture in use
     face_entries: Integers  # of the palette
@@ -29,8 +31,18 @@ def fill_brushes(document: Document, dialect: Dialect, shaders: Shaders) -> Fill
     palette = [(name, material_of(name, shaders, bits)) for name, bits in named]
     table = np.array([material[:3] for _, material in palette], dtype=np.int64).reshape(-1, 3)
     face_entries = np.array(entries, dtype=np.int64)
-    face_contents, surfaces, face_tools = table[face_entries].T
-    contents, tools = np.zeros((2, len(document.brush_lines)), dtype=np.int64)
-    np.bitwise_or.at(contents, faces.brush, face_contents)
-    np.bitwise_or.at(tools, faces.brush, face_tools)
-    return Filling(contents, tools, surfaces, palette, face_entries)
+    face_contents, surfaces, marks_origin = table[face_entries].T
+    is_hidden = np.array([name == HIDDEN_FACE for name, _ in palette], dtype=bool)[face_entries]
+    filled, deciding = _deciding_faces(faces.brush, is_hidden)
+
+    contents, liquids, is_origin = np.zeros((3, len(document.brush_lines)), dtype=np.int64)
+    contents[filled], is_origin[filled] = face_contents[deciding], marks_origin[deciding]
+    np.bitwise_or.at(liquids, faces.brush, face_contents & _LIQUIDS)  # a pool may show only its top face
+    return Filling(np.where(contents, contents, liquids), is_origin == 1, surfaces, palette, face_entries)
+
+
+def _deciding_faces(brush: Integers, is_hidden: Mask) -> tuple[Integers, Integers]:
+    """The brushes that have faces, and the one that map compilers go by: the first that is not hidden."""
+    order = np.lexsort((is_hidden, brush))
+    brushes, firsts = np.unique(brush[order], return_index=True)
+    return brushes, order[firsts]

@@ -1,6 +1,5 @@
 """What a texture makes of a brush: by its shader, Quake 2's flags, a tool's name, or else a guess."""
 
-import enum
 import re
 from typing import NamedTuple
 
@@ -8,19 +7,14 @@ from evoarena.maps.editor.shaders import Shaders
 from evoarena.maps.level import Contents, Surface
 
 
-class Tool(enum.IntEnum):
-    """A face that speaks to the map compiler, as bits. Its brush is no part of the level."""
-
-    ORIGIN = 0x1
-    HINT = 0x2
-
-
 class Material(NamedTuple):
     contents: int = Contents.SOLID
     surface: int = 0
-    tool: int = 0
+    is_origin: bool = False  # its brush only marks the pivot of an entity
     guess: str = ""  # in words, if it is one
 
+
+HIDDEN_FACE = "skip"  # of Quake 1, where it is solid unless the other faces say otherwise
 
 _AIR = Material(0)
 _CLIP = Material(Contents.PLAYER_CLIP)
@@ -33,7 +27,6 @@ _SURFACE_OF_PARAMETER = {
     "slick": Surface.SLICK,
     "noimpact": Surface.NO_IMPACT,
 }
-_TOOL_OF_PARAMETER = {"origin": Tool.ORIGIN, "hint": Tool.HINT}
 _NOT_SOLID = {
     *_CONTENTS_OF_PARAMETER,
     *("nonsolid", "fog", "origin", "trigger", "nodrop", "monsterclip", "botclip", "donotenter"),
@@ -45,14 +38,13 @@ _TOOLS = {
     **dict.fromkeys(("clip", "playerclip", "player_clip", "metalclip", "full_clip", "fullclip"), _CLIP),
     "missileclip": _CLIP,
     **dict.fromkeys(("caulk", "trigger", "weapclip", "invisible"), Material()),
-    **dict.fromkeys(("nodraw", "nodrawnonsolid", "nodrop", "skip", "hintskip", "lightgrid"), _AIR),
+    **dict.fromkeys(("nodraw", "nodrawnonsolid", "nodrop", "hint", "skip", "hintskip", "lightgrid"), _AIR),
     **dict.fromkeys(("botclip", "monsterclip", "monster_clip", "clip_mon", "donotenter"), _AIR),
     **dict.fromkeys(("areaportal", "clusterportal", "antiportal", "visportal"), _AIR),
     **{f"{name}caulk": Material(contents) for name, contents in _LIQUIDS.items()},
     "slick": Material(surface=Surface.SLICK),
     "cushion": Material(surface=Surface.NO_FALL_DAMAGE),
-    "origin": Material(0, tool=Tool.ORIGIN),
-    "hint": Material(0, tool=Tool.HINT),
+    "origin": Material(0, is_origin=True),
 }
 
 _GUESSES = {
@@ -86,18 +78,18 @@ def material_of(texture: str, shaders: Shaders, flags: tuple[int, int] = (0, 0))
 
 
 def _by_shader(parameters: frozenset[str]) -> Material:
-    contents, surface, tool = (
+    contents, surface = (
         sum(bit for name, bit in table.items() if name in parameters)
-        for table in (_CONTENTS_OF_PARAMETER, _SURFACE_OF_PARAMETER, _TOOL_OF_PARAMETER)
+        for table in (_CONTENTS_OF_PARAMETER, _SURFACE_OF_PARAMETER)
     )
-    return Material(contents if parameters & _NOT_SOLID else Contents.SOLID, surface, tool)
+    return Material(contents if parameters & _NOT_SOLID else Contents.SOLID, surface, "origin" in parameters)
 
 
 def _by_flags(contents: int, surface: int) -> Material:
-    if contents & _Q2_ORIGIN or surface & _Q2_HINT:
-        return _TOOLS["origin" if contents & _Q2_ORIGIN else "hint"]
+    if contents & _Q2_ORIGIN:
+        return _TOOLS["origin"]
     kept = contents & sum(_CONTENTS_OF_PARAMETER.values())
-    is_open = kept or contents & (_Q2_MIST | _Q2_MONSTER_CLIP) or surface & _Q2_SKIP
+    is_open = kept or contents & (_Q2_MIST | _Q2_MONSTER_CLIP) or surface & (_Q2_HINT | _Q2_SKIP)
     return Material(
         kept if is_open and not contents & _Q2_BLOCKS else Contents.SOLID,
         surface & Surface.SLICK | (Surface.NO_IMPACT if surface & _Q2_SKY else 0),
@@ -110,7 +102,7 @@ def _by_convention(texture: str) -> Material | None:
         return Material(next((_LIQUIDS[one] for one in _LIQUIDS if name[1:].startswith(one)), Contents.WATER))
     if folder == "skies" or (not folder and name.startswith("sky")):
         return _SKY
-    if texture == "skip":  # in Quake 1 it only hides a face of a solid brush
+    if texture == HIDDEN_FACE:
         return Material()
     return _TOOLS.get(name) if re.fullmatch(r"|common|e\du\d", folder) else None
 

@@ -56,7 +56,7 @@ _RENAMED = {
     "trigger_relay": {"classname": "target_relay", "spawnflags": "0"},
 }
 _DEFAULTS = {"func_door": {"speed": "100", "wait": "3"}, "func_plat": {"speed": "150"}}
-_DECORATION = ("light_", "ambient_")
+_DECORATION = ("light_fluoro", "light_globe", "light_torch_", "light_flame_", "light_mine", "ambient_")
 
 _NOT_IN_DEATHMATCH = 2048
 _STARTS_OPEN = _STARTS_OFF = 1
