@@ -131,7 +131,8 @@ def test_flags_count_in_quake_2_only(alignment, flags, contents, surface):
 
 def test_a_script_gives_each_shader_its_own_parameters():
     text = """// textures/a/gone { surfaceparm lava }
-        Textures\\A\\Pool.tga{ SurfaceParm Water /* surfaceparm lava } */ { map a/*b.tga } surfaceparm "trans" }
+        Textures\\A\\Pool.tga{ SurfaceParm Water /* surfaceparm lava } */
+            { map a/*b.tga } surfaceparm "trans" }
         textures/a/pool { surfaceparm slime }
         textures/a/plain { }"""
     assert parse_shaders(text, "test") == {"a/pool": {"water", "trans"}, "a/plain": set()}

@@ -1,4 +1,4 @@
-"""Quake 1's entities as the nearest ones of Quake III. Quake 2 shares its walls, pushes and hurt volumes."""
+"""Quake 1's entities as the nearest ones of Quake III. Quake 2 shares its walls and pushes."""
 
 import math
 from collections.abc import Mapping
