@@ -1,6 +1,7 @@
 """A level's brushes and triangles as convex shapes, and the grids that find them."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +10,30 @@ from evoarena.compiled.records import dtype_of, fill
 from evoarena.compiled.vectors import Vec
 from evoarena.engine.arena import Grid, Shape, Side
 from evoarena.maps.level import Level
+from evoarena.maps.limits import MAX_MODELS
 
 Floats = NDArray[np.float64]
+Whole = NDArray[np.int64]
 
 _TRIANGLE_THICKNESS = 0.25  # u behind its face
+_MOST_TRIANGLE_SIDES = 17  # six along the axes, two faces, and three bevels on each edge
 _MOST_CELLS = 2_000_000
 _MOST_ENTRIES = 4_000_000
+# A player's box touches even a tiny triangle from some 25 cells. Larger cells would save few entries for
+# such a shape, and would only lengthen the list that each sweep goes through.
+_ENTRIES_PER_SHAPE = 40
+_TRIANGLES_AT_ONCE, _ENTRIES_AT_ONCE = 2048, 1_000_000  # which bound the memory of intermediate arrays
 _AXES = np.array([[-1, 0, 0], [1, 0, 0], [0, -1, 0], [0, 1, 0], [0, 0, -1], [0, 0, 1]], np.float64)
+
+
+class _Batch(NamedTuple):
+    """Some shapes, and the sides of one after the other."""
+
+    owners: NDArray[Any]  # brushes or triangles
+    counts: Whole
+    normals: Floats
+    distances: Floats
+    surfaces: Whole
 
 
 def floats(vectors: NDArray[Any]) -> Floats:
@@ -29,31 +47,44 @@ def set_floats(vectors: NDArray[Any], rows: Floats) -> None:
 
 def convex_shapes(level: Level, offsets: dict[int, Vec]) -> tuple[NDArray[Any], NDArray[Any]]:
     """The sides and the shapes, sorted by model, with each model moved by its offset."""
-    brushes, triangles = level.brushes, level.triangles[_has_area(level.triangles["corners"])]
-    own = np.repeat(brushes["first_side"], brushes["side_count"]) + _counting(brushes["side_count"])
-    normals, distances, counts = _bevel(triangles["corners"])
-    normals = np.concatenate([level.sides["normal"][own], normals])
-    distances = np.concatenate([level.sides["distance"][own], distances])
-    surfaces = np.concatenate([level.sides["surface"][own], np.repeat(triangles["surface"], counts)])
-    counts = np.concatenate([brushes["side_count"], counts])
-
-    shapes = np.zeros(len(counts), dtype_of(Shape))
-    shapes["end_side"] = np.cumsum(counts)
-    shapes["first_side"] = shapes["end_side"] - counts
-    for field in ("contents", "model"):
-        shapes[field] = np.concatenate([brushes[field], triangles[field]])
-    shifts = np.zeros((len(shapes), 3))
+    shifts = np.zeros((MAX_MODELS, 3))
     for model, offset in offsets.items():
-        shifts[shapes["model"] == model] = offset.x, offset.y, offset.z
-    distances += _dot(normals, np.repeat(shifts, counts, axis=0))
-    axial = distances[shapes["first_side"][:, None] + np.arange(6)]
+        shifts[model] = offset.x, offset.y, offset.z
+    # Room for the most that there can be: pages that are never written take no memory.
+    most_sides = level.brushes["side_count"].sum() + _MOST_TRIANGLE_SIDES * len(level.triangles)
+    sides = np.zeros(most_sides, dtype_of(Side))
+    shapes = np.zeros(len(level.brushes) + len(level.triangles), dtype_of(Shape))
+    side_count = shape_count = 0
+    for batch in _batches(level):
+        _write(batch, shifts, sides, side_count, shapes[shape_count : shape_count + len(batch.counts)])
+        side_count, shape_count = side_count + len(batch.normals), shape_count + len(batch.counts)
+    return sides[:side_count], shapes[np.argsort(shapes["model"][:shape_count], kind="stable")]
+
+
+def _batches(level: Level) -> Iterator[_Batch]:
+    counts = level.brushes["side_count"]
+    own = level.sides[np.repeat(level.brushes["first_side"], counts) + _counting(counts)]
+    yield _Batch(level.brushes, counts, own["normal"], own["distance"], own["surface"])
+    for start in range(0, len(level.triangles), _TRIANGLES_AT_ONCE):
+        triangles = level.triangles[start : start + _TRIANGLES_AT_ONCE]
+        triangles = triangles[_has_area(triangles["corners"])]
+        normals, distances, counts = _bevel(triangles["corners"])
+        yield _Batch(triangles, counts, normals, distances, np.repeat(triangles["surface"], counts))
+
+
+def _write(batch: _Batch, shifts: Floats, sides: NDArray[Any], first_side: int, shapes: NDArray[Any]) -> None:
+    """Fill `shapes`, and `sides` from `first_side` on."""
+    models, starts = batch.owners["model"], np.cumsum(batch.counts) - batch.counts
+    distances = batch.distances + _dot(batch.normals, np.repeat(shifts[models], batch.counts, axis=0))
+    own = sides[first_side : first_side + len(distances)]
+    set_floats(own["normal"], batch.normals)
+    own["distance"], own["surface"] = distances, batch.surfaces
+
+    shapes["first_side"], shapes["end_side"] = first_side + starts, first_side + starts + batch.counts
+    shapes["contents"], shapes["model"] = batch.owners["contents"], models
+    axial = distances[starts[:, None] + np.arange(6)]
     set_floats(shapes["low"], -axial[:, 0::2])
     set_floats(shapes["high"], axial[:, 1::2])
-
-    sides = np.zeros(len(normals), dtype_of(Side))
-    set_floats(sides["normal"], normals)
-    sides["distance"], sides["surface"] = distances, surfaces
-    return sides, shapes[np.argsort(shapes["model"], kind="stable")]
 
 
 def _dot(a: Floats, b: Floats) -> Floats:
@@ -101,20 +132,42 @@ def fill_grid(
     low, high = floats(shapes["low"])[indexes] - margin, floats(shapes["high"])[indexes] + margin
     high = np.maximum(low, high)
     origin, corner = (low.min(axis=0), high.max(axis=0)) if len(indexes) else (np.zeros(3), np.zeros(3))
+    most_entries = max(_MOST_ENTRIES, _ENTRIES_PER_SHAPE * len(indexes))
     while True:
         dimensions = ((corner - origin) / size).astype(np.int64) + 1
         first = ((low - origin) / size).astype(np.int64)
         spans = ((high - origin) / size).astype(np.int64) - first + 1
-        counts = spans.prod(axis=1)
-        if dimensions.prod() <= _MOST_CELLS and counts.sum() <= _MOST_ENTRIES:
+        if dimensions.prod() <= _MOST_CELLS and spans.prod(axis=1).sum() <= most_entries:
             break
         size *= 2
-    owner, place = np.repeat(np.arange(len(indexes)), counts), _counting(counts)
-    place, x = np.divmod(place, spans[owner, 0])
-    z, y = np.divmod(place, spans[owner, 1])
     columns, rows, layers = map(int, dimensions)
-    cells = ((z + first[owner, 2]) * rows + y + first[owner, 1]) * columns + x + first[owner, 0]
-    starts = np.concatenate([[0], np.cumsum(np.bincount(cells, minlength=columns * rows * layers))])
+    starts, listed = _list_by_cell(indexes, first, spans, dimensions)
     fill(grid, origin=Vec(*origin), far_corner=Vec(*corner), cell_size=size, slack=slack)
-    fill(grid, columns=columns, rows=rows, layers=layers, starts=starts.astype(np.int32))
-    fill(grid, shapes=indexes[owner[np.argsort(cells, kind="stable")]].astype(np.int32))
+    fill(grid, columns=columns, rows=rows, layers=layers, starts=starts, shapes=listed)
+
+
+def _list_by_cell(
+    indexes: Whole, first: Whole, spans: Whole, dimensions: Whole
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """A counting sort: where each cell's list starts, and the lists, each in the order of `indexes`."""
+    sizes = np.zeros(dimensions.prod(), np.int64)
+    for _, cells in _entries(first, spans, dimensions):
+        sizes += np.bincount(cells, minlength=len(sizes))
+    starts = np.concatenate([[0], np.cumsum(sizes)])
+    listed, free = np.zeros(starts[-1], np.int32), starts[:-1].copy()
+    for owners, cells in _entries(first, spans, dimensions):
+        order, added = np.argsort(cells, kind="stable"), np.bincount(cells, minlength=len(sizes))
+        listed[free[cells[order]] + _counting(added)] = indexes[owners[order]]
+        free += added
+    return starts.astype(np.int32), listed
+
+
+def _entries(first: Whole, spans: Whole, dimensions: Whole) -> Iterator[tuple[Whole, Whole]]:
+    """Each shape with each cell that it reaches, a chunk at a time."""
+    counts, (columns, rows, _) = spans.prod(axis=1), dimensions
+    cuts = np.flatnonzero(np.diff(np.cumsum(counts) // _ENTRIES_AT_ONCE)) + 1
+    for chunk in np.split(np.arange(len(counts)), cuts):
+        owner, place = np.repeat(chunk, counts[chunk]), _counting(counts[chunk])
+        place, x = np.divmod(place, spans[owner, 0])
+        z, y = np.divmod(place, spans[owner, 1])
+        yield owner, ((z + first[owner, 2]) * rows + y + first[owner, 1]) * columns + x + first[owner, 0]

@@ -51,7 +51,7 @@ def triangle_areas(corners: NDArray[np.float64]) -> NDArray[np.float64]:
 def check_level(level: "Level", source: str) -> None:
     check_count(len(level.brushes), limits.MAX_BRUSHES, "brushes", source)
     check_count(len(level.sides), limits.MAX_SIDES, "brush sides", source)
-    check_count(len(level.triangles), limits.MAX_TRIANGLES, "triangles", source)
+    check_count(len(level.triangles), limits.MAX_MESH_TRIANGLES, "triangles", source)
     check_count(len(level.entities), limits.MAX_ENTITIES, "entities", source)
     with np.errstate(all="ignore"):  # every test is written so that NaN and infinity fail it
         _check_sides(level.sides, source)

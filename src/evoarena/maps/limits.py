@@ -9,11 +9,18 @@ MAX_BRUSHES = 32_768
 MAX_SIDES = 262_144  # of all brushes together
 MAX_PATCHES = 8_192
 MAX_CONTROL_POINTS = 262_144  # of all patches together
-MAX_TRIANGLES = 65_536  # once patches are subdivided
+MAX_TRIANGLES = 65_536  # of all patches, once subdivided
 MAX_ENTITIES = 4_096
 MAX_MODELS = 1_024  # the world included
 MAX_COORDINATE = 131_072  # units from the origin, on each axis
 MAX_SKETCH_CELLS = 256  # on each side of a sketch's grid
+MAX_MESH_BYTES = 512 << 20  # a .glb file, textures and all; or the buffers of a .gltf file together
+MAX_MESH_TEXT_BYTES = 128 << 20  # a .gltf or .obj file, or the JSON in a .glb file
+MAX_MESH_TRIANGLES = 1_000_000  # with every instance counted; no level of any format has more
+MAX_MESH_NODES = 100_000  # instances included
+MAX_MESH_DEPTH = 200  # nodes within nodes
+MAX_MESH_ARRAYS = 500_000  # glTF's accessors, and likewise its buffer views and meshes
+MAX_FACE_CORNERS = 1_024  # of one polygon in an .obj file
 
 
 def check_count(count: int, limit: int, things: str, source: str) -> None:

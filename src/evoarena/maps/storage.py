@@ -18,7 +18,7 @@ from evoarena.maps.level import BRUSH, SIDE, TRIANGLE, Entity, Level
 _MAGIC = b"evoarena level"
 _VERSION = 1
 _SIZES = struct.Struct("<4I")
-_MAX_UNPACKED_BYTES = 32 << 20  # more than a level at every limit takes
+_MAX_UNPACKED_BYTES = 128 << 20  # more than a level at every limit takes
 
 
 def level_to_bytes(level: Level) -> bytes:
