@@ -11,6 +11,7 @@ from evoarena.maps.bsp import parse_bsp
 from evoarena.maps.installed import installed_maps, locate_maps
 from evoarena.maps.level import Level
 from evoarena.maps.limits import MAX_MAP_BYTES
+from evoarena.maps.mesh import MESH_SUFFIXES, load_mesh
 from evoarena.maps.sketch import parse_sketch
 from evoarena.maps.sketch.syntax import read_sketch
 
@@ -18,7 +19,7 @@ _BUNDLED = Path(__file__).parent / "bundled"
 _GAME = "openarena:"
 _SKETCH_SUFFIXES = (".sketch", ".txt")
 _ARCHIVE_SUFFIXES = (".pk3", ".zip")
-_SUFFIXES = (".bsp", *_ARCHIVE_SUFFIXES, *_SKETCH_SUFFIXES)
+_SUFFIXES = (".bsp", *_ARCHIVE_SUFFIXES, *_SKETCH_SUFFIXES, *MESH_SUFFIXES)
 _IN_ARCHIVE = re.compile(r"(.+\.(?:pk3|zip)):(.*)", re.IGNORECASE)
 
 
@@ -62,6 +63,8 @@ def _load_file(path: Path, map_in_archive: str = "") -> Level:
         return load_from_archive(path, map_in_archive)
     if suffix in _SKETCH_SUFFIXES:
         return parse_sketch(read_text(path), path.stem.lower(), str(path))
+    if suffix in MESH_SUFFIXES:
+        return load_mesh(path)
     remedy = "Compile it to a .bsp first." if suffix == ".map" else "Give a .bsp, .pk3, .sketch or .txt file."
     raise InputError(f"{path}: is not a kind of map that can be read. {remedy}")
 

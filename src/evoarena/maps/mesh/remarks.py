@@ -1,0 +1,36 @@
+"""What the reader tells a designer about what it preferred, guessed or left out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evoarena.maps.level import Point, Problem, Severity
+from evoarena.maps.limits import MAX_COORDINATE
+from evoarena.maps.mesh.scene import Floats, Node
+
+_MOST_NAMED = 4
+
+
+class Remarks:
+    def __init__(self, to_map: Floats) -> None:
+        self.problems: list[Problem] = []
+        self._to_map = to_map
+
+    def add(self, kind: str, severity: Severity, message: str, position: Floats | Point = (0, 0, 0)) -> None:
+        x, y, z = np.nan_to_num(np.array(position, float)).clip(-MAX_COORDINATE, MAX_COORDINATE).tolist()
+        self.problems.append(Problem(kind, severity, message, (x, y, z)))
+
+    def about(self, nodes: Sequence[Node], kind: str, message: str, severity: Severity = "note") -> None:
+        """One remark for all of `nodes`, if there are any. Their names take the place of "{}"."""
+        if nodes:
+            position = (self._to_map @ nodes[0].matrix)[:3, 3]
+            self.add(kind, severity, message.replace("{}", listed(nodes)), position)
+
+
+def quoted(node: Node) -> str:
+    return repr(node.name[:60])
+
+
+def listed(nodes: Sequence[Node]) -> str:
+    more = f" and {len(nodes) - _MOST_NAMED:,} more" if len(nodes) > _MOST_NAMED else ""
+    return ", ".join(map(quoted, nodes[:_MOST_NAMED])) + more
