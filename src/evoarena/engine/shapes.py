@@ -92,6 +92,11 @@ def _dot(a: Floats, b: Floats) -> Floats:
     return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1] + a[..., 2] * b[..., 2]
 
 
+def _largest(a: Floats, b: Floats, c: Floats) -> Floats:
+    """Several times quicker than a maximum along an axis of three."""
+    return np.maximum(np.maximum(a, b), c)
+
+
 def _counting(counts: NDArray[Any]) -> NDArray[np.int64]:
     """0, 1, 2, 0, 1 for the counts 3 and 2."""
     result: NDArray[np.int64] = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
@@ -116,9 +121,9 @@ def _bevel(corners: Floats) -> tuple[Floats, Floats, NDArray[np.int64]]:
     axes = np.broadcast_to(_AXES, (len(corners), 6, 3))
     normals = np.concatenate([axes, face[:, None], -face[:, None], bevels.reshape(-1, 9, 3)], axis=1)
     normals /= np.maximum(np.sqrt(_dot(normals, normals)), 1e-6)[..., None]
-    distances = _dot(normals[:, :, None], corners[:, None]).max(axis=2)
+    distances = _largest(*(_dot(normals, corners[:, None, corner]) for corner in range(3)))
     distances += np.maximum(-_dot(normals, face[:, None]), 0.0) * _TRIANGLE_THICKNESS
-    needed = (np.abs(normals).max(axis=2) < 1 - 1e-9) & (_dot(normals, normals) > 0.99)
+    needed = (_largest(*np.moveaxis(np.abs(normals), 2, 0)) < 1 - 1e-9) & (_dot(normals, normals) > 0.99)
     needed[:, :6] = True
     return normals[needed], distances[needed], needed.sum(axis=1)
 

@@ -14,9 +14,10 @@ from evoarena.maps.mesh.probing import PLAYER
 from evoarena.maps.mesh.scene import Floats, Node
 from evoarena.maps.mesh.transforms import bounds, face_normals, snapped
 
+FLAT = 1.0  # u of thickness
+
 _SIDES_FOR_SOLIDS = MAX_SIDES // 2  # the rest is kept for volumes, which cannot be triangles
 _SMALLEST_ROOM = np.array([128.0, 128.0, 64.0])  # u
-_FLAT = 1.0  # u of thickness
 _SHEET_THICKNESS = 8.0  # u, for a flat volume that does not lie level
 
 
@@ -56,7 +57,7 @@ class Shapes:
         parts, sheets = separate_parts(corners), 0
         check_count(len(self._brushes) + len(parts), MAX_BRUSHES, "brushes", self._source)
         for part in parts:
-            if np.ptp(part[..., 2]) < _FLAT:
+            if np.ptp(part[..., 2]) < FLAT:
                 part, sheets = np.concatenate([part + np.array([0, 0, end]) for end in span]), sheets + 1
             elif is_flat(part):
                 shift = _widest_normal(part) * _SHEET_THICKNESS / 2
@@ -91,7 +92,7 @@ class Shapes:
 
 
 def is_flat(corners: Floats) -> bool:
-    return bool(np.ptp(corners @ _widest_normal(corners)) < _FLAT)
+    return bool(np.ptp(corners @ _widest_normal(corners)) < FLAT)
 
 
 def _widest_normal(corners: Floats) -> Floats:

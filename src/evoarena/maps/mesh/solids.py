@@ -1,11 +1,14 @@
 """Choosing what is solid: a file's colliders, its drawn meshes, or both."""
 
+import numpy as np
+
 from evoarena.common.errors import InputError
 from evoarena.maps.mesh.markers import Marker
 from evoarena.maps.mesh.placing import Placed, Placer, all_corners
-from evoarena.maps.mesh.probing import Probe
+from evoarena.maps.mesh.probing import PIN, Probe
 from evoarena.maps.mesh.remarks import Remarks
 from evoarena.maps.mesh.roles import Pieces
+from evoarena.maps.mesh.scene import Floats
 
 _FLOOR_BELOW, _FLOOR_ABOVE = 128.0, 40.0  # u from a spawn point within which its floor lies
 
@@ -36,8 +39,13 @@ def choose_solids(
 
 
 def count_on_floor(probe: Probe, markers: list[Marker]) -> int:
-    points = (marker.position for marker in markers)
-    return sum(probe.floor(at, at[2] - _FLOOR_BELOW, at[2] + _FLOOR_ABOVE) is not None for at in points)
+    return sum(_is_on_floor(probe, marker.position) for marker in markers)
+
+
+def _is_on_floor(probe: Probe, point: Floats) -> bool:
+    """With room above it, which the edge of a triangle in a wall has not."""
+    floor = probe.floor(point, point[2] - _FLOOR_BELOW, point[2] + _FLOOR_ABOVE)
+    return floor is not None and probe.is_free(np.append(point[:2], floor + 1), PIN)
 
 
 def _some(solids: list[Placed], source: str) -> list[Placed]:

@@ -6,22 +6,21 @@ from collections.abc import Callable
 import numpy as np
 
 from evoarena.maps.level import ORIGIN_HEIGHT, Contents, Entity
-from evoarena.maps.mesh.arcs import find_apex
+from evoarena.maps.mesh.arcs import PAD_HEIGHT, aim_pad
 from evoarena.maps.mesh.convex import box
 from evoarena.maps.mesh.markers import Marker
 from evoarena.maps.mesh.names import CLIP, HURT, KILL, LIQUIDS, PAD, TELEPORTER
 from evoarena.maps.mesh.placing import all_corners
-from evoarena.maps.mesh.probing import ITEM, PIN, PLAYER, Probe
+from evoarena.maps.mesh.probing import ITEM, PLAYER, Probe
 from evoarena.maps.mesh.remarks import Remarks, quoted
 from evoarena.maps.mesh.roles import TARGET
 from evoarena.maps.mesh.scene import Floats
-from evoarena.maps.mesh.shapes import Shapes
+from evoarena.maps.mesh.shapes import FLAT, Shapes
 from evoarena.maps.mesh.transforms import bounds, snapped
 
 _ITEM_HEIGHT = 16.0  # an item is a box of 15 units each way, and must start clear of the floor
-_BARE_SIZES = {PAD: np.array([32.0, 32.0, 8.0]), TELEPORTER: np.array([32.0, 32.0, 96.0])}  # without a mesh
-_SHEET_HEIGHT, _SHEET_DEPTH = 8.0, 96.0  # u of a trigger above a level sheet, and of a liquid below it
-_PAD_FALL = 64.0  # u under a pad within which a floor is where its users start
+_BARE_SIZES = {PAD: np.array([32, 32, PAD_HEIGHT]), TELEPORTER: np.array([32, 32, 96.0])}  # without a mesh
+_SHEET_DEPTH = 96.0  # u of a liquid or a hazard under a level sheet
 _DEADLY = "10000"
 _OURS = ("classname", "origin", "model")  # keys that follow from the node
 
@@ -101,7 +100,7 @@ class Things:
     def _trigger(self, volumes: list[Floats], depth: float) -> str:
         model = self._shapes.new_model()
         for corners in volumes:
-            self._shapes.add_volume(corners, Contents.SOLID, model, (-depth, _SHEET_HEIGHT))
+            self._shapes.add_volume(corners, Contents.SOLID, model, (-depth, PAD_HEIGHT))
         return f"*{model}"
 
     def _add_sender(self, marker: Marker) -> None:
@@ -124,20 +123,16 @@ class Things:
         self.entities.append(Entity(keys | {"targetname": name}, label=target.node.name))
 
     def _apex(self, pad: Marker, corners: Floats, target: Marker) -> Floats:
-        """The game measures an arc from the middle of the trigger, and we from the soles of its user."""
         low, high = bounds(corners)
-        middle = (low + high) / 2
-        middle[2] += _SHEET_HEIGHT / 2 if high[2] - low[2] < 1 else 0
-        floor = self._probe.floor(middle, low[2] - _PAD_FALL, middle[2] + PIN.height)
-        start = np.array([middle[0], middle[1], low[2] if floor is None else floor])
-        apex, is_clear = find_apex(self._probe, start, target.soles(self._probe, PLAYER))
+        high[2] += PAD_HEIGHT if high[2] - low[2] < FLAT else 0
+        apex, is_clear = aim_pad(self._probe, low, high, target.soles(self._probe, PLAYER))
         if not is_clear:
             message = (
                 f"No arc from {quoted(pad.node)} reaches {quoted(target.node)} without meeting something. "
                 "Clear the way, or leave more room between the pad and a ledge."
             )
-            self._remarks.add("no-arc", "warning", message, start)
-        return np.asarray(apex + middle - start)
+            self._remarks.add("no-arc", "warning", message, pad.position)
+        return apex
 
 
 def _text(point: Floats, raised: float = 0.0) -> str:
