@@ -12,6 +12,7 @@ from evoarena.maps.editor import load_editor_file
 from evoarena.maps.installed import installed_maps, locate_maps
 from evoarena.maps.level import Level
 from evoarena.maps.limits import MAX_MAP_BYTES
+from evoarena.maps.mesh import MESH_SUFFIXES, load_mesh
 from evoarena.maps.sketch import parse_sketch
 from evoarena.maps.sketch.syntax import read_sketch
 
@@ -19,7 +20,7 @@ _BUNDLED = Path(__file__).parent / "bundled"
 _GAME = "openarena:"
 _SKETCH_SUFFIXES = (".sketch", ".txt")
 _ARCHIVE_SUFFIXES = (".pk3", ".zip")
-_SUFFIXES = (".bsp", ".map", *_ARCHIVE_SUFFIXES, *_SKETCH_SUFFIXES)
+_SUFFIXES = (".bsp", ".map", *_ARCHIVE_SUFFIXES, *_SKETCH_SUFFIXES, *MESH_SUFFIXES)
 _IN_ARCHIVE = re.compile(r"(.+\.(?:pk3|zip)):(.*)", re.IGNORECASE)
 
 
@@ -65,7 +66,9 @@ def _load_file(path: Path, map_in_archive: str = "") -> Level:
         return load_from_archive(path, map_in_archive)
     if suffix in _SKETCH_SUFFIXES:
         return parse_sketch(read_text(path), path.stem.lower(), str(path))
-    remedy = "Give a .bsp, .map, .pk3, .sketch or .txt file."
+    if suffix in MESH_SUFFIXES:
+        return load_mesh(path)
+    remedy = "Give a .bsp, .map, .pk3, .glb, .gltf, .obj, .sketch or .txt file."
     raise InputError(f"{path}: is not a kind of map that can be read. {remedy}")
 
 
