@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from evoarena.api.bots import load_bot
     from evoarena.api.evolving import evolve, resume
+    from evoarena.api.linting import check_map
     from evoarena.api.matches import compare, play
-    from evoarena.api.places import check_map
     from evoarena.api.ranking import rank
     from evoarena.api.reporting import report
     from evoarena.api.sweeping import resume_sweep, sweep
@@ -30,7 +30,7 @@ __all__ = [
 # Imported on first use, so that the command line starts at once.
 _HOMES = {
     "InputError": "common.errors",
-    "check_map": "api.places",
+    "check_map": "api.linting",
     "compare": "api.matches",
     "evolve": "api.evolving",
     "load_bot": "api.bots",

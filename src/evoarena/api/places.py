@@ -1,30 +1,15 @@
-"""Finding a map and its rules, and checking that bots can play there."""
+"""Finding a map, its rules and its names."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from evoarena.common.errors import InputError, suggestion
 from evoarena.engine.building import build_venue
 from evoarena.engine.rulebook import Mode
 from evoarena.maps import Level, load_level
-from evoarena.maps.level import Point, Problem
-from evoarena.match.stage import Stage
-from evoarena.navigation.diagnosis import route_problems
-from evoarena.navigation.graph import NOWHERE
+from evoarena.maps.level import Point
 from evoarena.rules import Rules, load_rules
 
 DEFAULT_MAP = "duel"
-_SEVERITIES = ("error", "warning", "note")
-
-
-@dataclass(frozen=True)
-class MapCheck:
-    map: str
-    rules: str
-    spawns: int
-    items: int
-    reachable_items: int
-    problems: list[Problem]  # the worst first
 
 
 def load_place(
@@ -51,19 +36,3 @@ def map_names(map: str | Path, rules: str | Path | None, mode: str) -> dict[str,
     items = {name: venue.arena.items[index].position for index, name in enumerate(venue.item_names)}
     by_kind = sorted((items | venue.places).items(), key=lambda pair: pair[0].rpartition("_")[0])
     return {name: (at.x, at.y, at.z) for name, at in by_kind}
-
-
-def check_map(map: str | Path, *, rules: str | Path | None = None, mode: str = "deathmatch") -> MapCheck:
-    """What bots can reach on a map, and what is wrong with it or left out of the simulation."""
-    level, chosen_rules = load_place(map, rules)
-    stage = Stage(level, chosen_rules, mode_named(mode))
-    landmarks = stage.navigation.graph.landmarks
-    problems = [*stage.venue.problems, *route_problems(stage.venue, stage.navigation)]
-    return MapCheck(
-        map=level.name,
-        rules=chosen_rules.name,
-        spawns=len(stage.venue.arena.spawns),
-        items=len(landmarks),
-        reachable_items=sum(landmarks[index].node != NOWHERE for index in range(len(landmarks))),
-        problems=sorted(problems, key=lambda problem: _SEVERITIES.index(problem.severity)),
-    )

@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -29,20 +30,25 @@ def check(
     map: Annotated[str, typer.Argument(help=options.MAP_HELP)],
     rules: options.Rules = None,
     mode: options.Mode = "deathmatch",
+    plan: Annotated[
+        Path | None,
+        typer.Option(help="Draw the floors, the graph and the problems in this .png or .svg file."),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Say what bots can reach on a map, and what is wrong with it. Exits with 1 on an error."""
-    from evoarena.api.places import check_map
+    from evoarena.api.linting import check_map
 
-    found = check_map(map, rules=rules, mode=mode)
+    found = check_map(map, rules=rules, mode=mode, plan=plan)
     lines = [
         f"{found.map} under the {found.rules} rules: {found.spawns} spawn points; "
         f"bots reach {found.reachable_items} of {found.items} items."
     ]
-    for problem in found.problems:
-        lines.append(
-            f"{problem.severity} at ({' '.join(f'{x:.0f}' for x in problem.position)}): {problem.message}"
-        )
+    for number, problem in enumerate(found.problems, start=1):
+        place = " ".join(f"{round(x, 0 if abs(x) >= 100 else 1) + 0.0:g}" for x in problem.position)
+        line = f", line {problem.line}" if problem.line else ""
+        lines.append(f"{number}. {problem.severity} at ({place}){line}: {problem.message} [{problem.kind}]")
+    lines += [f"Accepted and not shown: {found.accepted}."] if found.accepted else []
     answer(as_json, asdict(found), "\n".join(lines if found.problems else [*lines, "No problems found."]))
     if any(problem.severity == "error" for problem in found.problems):
         raise typer.Exit(FOUND_PROBLEMS)

@@ -17,6 +17,7 @@ from evoarena.engine.mechanics import MOVERS, place_movers, resting_offset
 from evoarena.engine.movers import reset_movers
 from evoarena.engine.naming import PLACE, names_of
 from evoarena.engine.rulebook import MAX_ITEMS, NEVER, NOBODY, TICK, Mode, Rulebook
+from evoarena.engine.scale import check_scale
 from evoarena.engine.shapes import convex_shapes, fill_grid, floats
 from evoarena.engine.site import Site, model_of
 from evoarena.engine.wiring import TARGETS, TRIGGERS, Wiring
@@ -29,7 +30,6 @@ _RAY_CELL, _BOX_CELL = 64.0, 32.0  # u
 _FEW_SHAPES, _WIDE_RAY_CELL = 12, 2048.0  # among so few, a ray is quicker to try them all than to walk cells
 _VOID_DEPTH = 256.0  # u below the lowest shape
 _SPAWN_DROP = 9.0  # u above the marked place
-_SUSPENDED = 1  # an item's spawnflag
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,7 @@ def build_venue(level: Level, rules: Rules, mode: Mode) -> Venue:
     site = Site(level, rules, mode)
     wiring = Wiring(site)
     _place_shapes(site)
+    check_scale(site)
     movers = place_movers(site)
     reset_movers(site.scene)
     triggers = wiring.place_triggers()
@@ -113,7 +114,7 @@ def _where_it_lies(site: Site, entity: Entity) -> tuple[Vec, bool, int]:
     position = quake.origin_of(entity)
     return (
         (position, False, NOBODY)
-        if quake.has_flag(entity, _SUSPENDED)
+        if quake.has_flag(entity, quake.SUSPENDED)
         else resting_place(site.scene, position)
     )
 

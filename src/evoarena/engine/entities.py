@@ -14,6 +14,7 @@ SPAWNS = ("info_player_deathmatch", "info_player_start")
 # In the order of the bits of `Spawn.uses`.
 TEAM_SPAWNS = ("team_ctf_redplayer", "team_ctf_redspawn", "team_ctf_blueplayer", "team_ctf_bluespawn")
 TEAMS = ("red", "blue")
+SUSPENDED = 1  # an item's spawnflag
 
 # Solid entities that never move here.
 STILL = ("func_static", "func_wall", "func_rotating", "func_pendulum")

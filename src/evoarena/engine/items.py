@@ -16,7 +16,7 @@ _SHORTEST_RESPAWN_MS = 1000
 
 @kernel
 def resting_place(scene: Scene, start: Vec) -> tuple[Vec, bool, int]:
-    """Where an item comes to lie if let go at `start`, whether it is in something solid, and on what mover."""
+    """Where an item let go at `start` comes to lie, whether it is in something solid, and on what mover."""
     fall = Sweep(start, raised(start, -LONGEST_ITEM_FALL), ITEM_HALF_SIZE, STOPS_SHOTS)
     buried = trace_map(scene, Sweep(start, start, ITEM_HALF_SIZE, STOPS_SHOTS)).stuck
     hit = trace_map(scene, fall)

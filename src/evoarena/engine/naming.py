@@ -14,7 +14,7 @@ _MOST_WORDS, _LONGEST_WORD = 4, 20
 
 
 def names_of(level: Level, rules: Rules) -> dict[int, str]:
-    """By the index of each entity that has one. Like things count up in the map's order, whatever the mode."""
+    """By the entity's index. Like things count up in the map's order, whatever the mode."""
     names, counts = {}, Counter[str]()
     for entity in as_the_rules_name_them(level, rules):
         if stem := _stem(entity, rules):

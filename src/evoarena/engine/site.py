@@ -16,7 +16,7 @@ from evoarena.engine.arena import Arena, Model, Scene
 from evoarena.engine.collision import in_wall
 from evoarena.engine.rulebook import Mode, make_rulebook
 from evoarena.engine.shapes import floats
-from evoarena.maps.level import ORIGIN_HEIGHT, Entity, Level, Problem, Severity
+from evoarena.maps.level import ORIGIN_HEIGHT, Entity, Level, Problem, ProblemKind, Severity
 from evoarena.rules import Rules
 
 _NUDGES = [Vec(x, y, z) for z in (0, -8, 8, 24) for x in (0, -12, 12) for y in (0, -12, 12)]
@@ -61,14 +61,12 @@ class Site:
             )
         fill(self.arena, **{field: list(records)})
 
-    def report(self, kind: str, severity: Severity, at: Entity, message: str) -> None:
+    def report(self, kind: ProblemKind, severity: Severity, at: Entity, message: str) -> None:
         problem = problem_at(kind, severity, at, self.middle(at), message)
         self.problems += [] if problem in self.problems else [problem]
 
     def room_to_stand(self, entity: Entity, drop: float, what: str) -> Vec | None:
-        """The marked place, or one beside it for a player larger than the map was made for."""
-        marked = raised(quake.origin_of(entity), drop - ORIGIN_HEIGHT)
-        free = next((marked + nudge for nudge in _NUDGES if not in_wall(self.scene, marked + nudge)), None)
+        free = free_spot(self.scene, raised(quake.origin_of(entity), drop - ORIGIN_HEIGHT))
         if free is None:
             self.report("in-wall", "error", entity, f"{what} is inside a wall and is not used. Move it.")
         return free
@@ -85,7 +83,12 @@ class Site:
         return with_z(to_apex * (1 / seconds), gravity * seconds)
 
 
-def problem_at(kind: str, severity: Severity, entity: Entity, position: Vec, message: str) -> Problem:
+def free_spot(scene: Scene, soles: Vec) -> Vec | None:
+    """That place, or one beside it for a player larger than the map was made for."""
+    return next((soles + nudge for nudge in _NUDGES if not in_wall(scene, soles + nudge)), None)
+
+
+def problem_at(kind: ProblemKind, severity: Severity, entity: Entity, position: Vec, message: str) -> Problem:
     named = f"{entity.label[:60]}: {message}" if entity.label else message
     return Problem(kind, severity, named, astuple(position), entity.line)
 

@@ -7,6 +7,7 @@ from pydantic import Field, field_validator
 
 from evoarena.common.settings import Settings, check, check_version, parse_toml
 from evoarena.common.text import read_text
+from evoarena.maps.level import ProblemKind
 from evoarena.maps.limits import MAX_COORDINATE, MAX_ENTITIES
 
 _VERSION = 1
@@ -22,7 +23,7 @@ class Shortcut(Settings):
 
 
 class Accepted(Settings):
-    kind: str
+    kind: ProblemKind
     position: Position | None = None
 
 
@@ -68,9 +69,9 @@ class Addition(Settings):
 class Companion(Settings):
     version: Literal[1] = 1
     mesh: MeshSettings = MeshSettings()
-    entities: list[Addition] = Field([], max_length=MAX_ENTITIES)
-    links: list[Shortcut] = Field([], max_length=_MOST)
-    accept: list[Accepted] = Field([], max_length=_MOST)
+    entities: list[Addition] = Field(default=[], max_length=MAX_ENTITIES)
+    links: list[Shortcut] = Field(default=[], max_length=_MOST)
+    accept: list[Accepted] = Field(default=[], max_length=_MOST)
 
 
 def companion_path(map_file: Path) -> Path:
@@ -82,7 +83,7 @@ def read_companion(map_file: Path) -> Companion:
     wanted = companion_path(map_file)
     path = next((one for one in wanted.parent.glob("*.*.*") if one.name.lower() == wanted.name.lower()), None)
     if path is None:
-        return Companion.model_validate({})
+        return Companion()
     text = read_text(path)
     table = parse_toml(text, str(path))
     check_version(table, _VERSION, str(path))

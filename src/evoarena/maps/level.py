@@ -48,16 +48,23 @@ ORIGIN_HEIGHT = 24.0
 
 Point = tuple[float, float, float]
 
+_MAP_AXES = (1, 0, 0), (0, 1, 0), (0, 0, 1)
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
 _LARGEST_NUMBER = 1e9  # so that an entity's number can be squared, or made an integer, without overflow
 
 
 Severity = Literal["error", "warning", "note"]
+ProblemKind = Literal[
+    "in-wall", "no-target", "deadly-spawn", "cut-off-spawn", "one-spawn", "unreachable-item",
+    "unreachable-flag", "no-way-out", "pad-misses", "never-appears", "not-simulated", "wrong-scale",
+    "bad-link", "no-match", "guessed-texture", "degenerate", "bad-entity", "unread-script",
+    "markers", "colliders", "guessed", "left-out", "unknown-name", "no-volume", "no-arc", "wrong-axis",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Problem:
-    kind: str
+    kind: ProblemKind
     severity: Severity
     message: str
     position: Point
@@ -109,11 +116,7 @@ class Level:
     rules: str = "openarena"  # the rule set to play by unless the user names another
     # These two serve only for checking a map, and a run does not keep them.
     remarks: tuple[Problem, ...] = ()  # what the reader guessed or skipped
-    axes: tuple[Point, Point, Point] = (
-        (1, 0, 0),
-        (0, 1, 0),
-        (0, 0, 1),
-    )  # the file's x, y and z, in map units
+    axes: tuple[Point, Point, Point] = _MAP_AXES  # the file's x, y and z, in map units
     source: InitVar[str] = ""  # the file that errors name
 
     def __post_init__(self, source: str) -> None:

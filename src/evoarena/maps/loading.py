@@ -8,6 +8,7 @@ from evoarena.common.errors import InputError, nearest, suggestion
 from evoarena.common.text import read_bytes, read_text
 from evoarena.maps.archive import bare_name, load_from_archive
 from evoarena.maps.bsp import parse_bsp
+from evoarena.maps.companion import Companion, companion_path, read_companion
 from evoarena.maps.editor import load_editor_file
 from evoarena.maps.installed import installed_maps, locate_maps
 from evoarena.maps.level import Level
@@ -36,6 +37,19 @@ def load_level(name: str, base: Path | None = None) -> Level:
     if in_archive := _IN_ARCHIVE.fullmatch(name):
         return load_from_archive(_find_file(in_archive[1], base), in_archive[2])
     return _load_file(_find_file(name, base))
+
+
+def companion_of(name: str) -> Companion:
+    """What the file beside a map that `load_level` has read says."""
+    name = name.strip()
+    if name.lower().startswith(_GAME) or name.lower() in _bundled_files():
+        return Companion()
+    in_archive = _IN_ARCHIVE.fullmatch(name)
+    path = _find_file(in_archive[1] if in_archive else name, None)
+    companion = read_companion(path)
+    if path.suffix.lower() not in MESH_SUFFIXES and companion.model_fields_set & {"mesh", "entities"}:
+        raise InputError(f"{companion_path(path)}: [mesh] and [[entities]] are only for a mesh. Remove them.")
+    return companion
 
 
 def bundled_maps() -> dict[str, str]:
@@ -101,5 +115,5 @@ def _not_found(name: str, path: Path, beside: list[str]) -> InputError:
         return InputError(f"There is no map '{name}'. Did you mean '{known[match]}'?")
     return InputError(
         f"There is no map '{name}'. Give a bundled map ({', '.join(_bundled_files())}), "
-        "a .bsp, .map, .pk3 or .sketch file, archive.pk3:name or openarena:name."
+        "a .bsp, .map, .pk3, .glb, .obj or .sketch file, archive.pk3:name or openarena:name."
     )

@@ -2,16 +2,19 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator
+from dataclasses import astuple
 
 from evoarena.bots.armoury import make_armoury
 from evoarena.bots.bot import Bot
 from evoarena.bots.mind import FIRST_ITEM, FIRST_PLACE, Armoury
 from evoarena.common.errors import InputError, suggestion
 from evoarena.engine.building import Venue, build_venue
+from evoarena.engine.entities import TEAMS
 from evoarena.engine.rulebook import Mode
 from evoarena.maps import Level
 from evoarena.navigation.baking import bake
-from evoarena.navigation.diagnosis import flag_problems
+from evoarena.navigation.diagnosis import no_route_to_flag
+from evoarena.navigation.graph import NOWHERE
 from evoarena.navigation.routes import Routes, new_routes
 from evoarena.rules import Rules
 
@@ -32,10 +35,10 @@ class Stage:
     def check_playable(self, bots: Iterable[Bot]) -> None:
         """Refuse a flag that cannot be reached, and a tree that names what is not here."""
         here = self.venue.level.name
-        for problem in flag_problems(self.venue, self.navigation):
-            raise InputError(
-                f"{here}, at ({' '.join(f'{x:.0f}' for x in problem.position)}): {problem.message}"
-            )
+        for index, team in enumerate(TEAMS[: len(self.venue.arena.bases)]):
+            if (stand := self.navigation.graph.places[index]).node == NOWHERE:
+                place = " ".join(f"{x:.0f}" for x in astuple(stand.position))
+                raise InputError(f"{here}, at ({place}): {no_route_to_flag(team)}")
         for bot in bots:
             for spot in bot.spots:
                 if (bot.map or here).lower() != here.lower():

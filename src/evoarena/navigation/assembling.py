@@ -18,7 +18,7 @@ _MOST_COLUMNS = 1024  # along each side
 
 
 def assemble(nodes: NDArray[Any], links: NDArray[Any], landmarks: NDArray[Any], spacing: float) -> Graph:
-    """Hubs and the lists of nearest items are left to `signpost`, or to a cache, and switches to the caller."""
+    """Hubs and the lists of nearest items are left to `signpost` or a cache, and switches to the caller."""
     nodes, links = nodes.copy(), links[np.argsort(links["source"], kind="stable")]
     starts = _starts(links["source"], len(nodes))
     nodes["first_link"], nodes["end_link"] = starts[:-1], starts[1:]

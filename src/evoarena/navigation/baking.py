@@ -41,6 +41,10 @@ _BRINK_PRICE, _WALL_PRICE = 2.0, 1.2  # factors on the cost of walking to such a
 log = logging.getLogger(__name__)
 
 
+class NoFloorError(InputError):
+    pass
+
+
 @dataclass(frozen=True)
 class Navigation:
     graph: Graph
@@ -51,7 +55,7 @@ class Navigation:
 
 
 def bake(venue: Venue, seeds: Sequence[Vec] = ()) -> Navigation:
-    """`seeds` are places to explore from, besides the spawn points. Modes with the same entities share a graph."""
+    """`seeds` are further places to explore from. Modes with the same entities share a graph."""
     sources = sorted(
         path
         for file in (__file__, building.__file__, records.__file__)
@@ -83,10 +87,12 @@ def _spacing(venue: Venue) -> float:
 
 def _bake(venue: Venue, seeds: Sequence[Vec]) -> Navigation:
     survey = _survey(venue, seeds, _FIRST_CAPACITY)
-    if not survey.node_count:
-        raise InputError(
+    if (as_numpy(survey.spawn_nodes) == NOWHERE).all():
+        scale = [problem.message for problem in venue.problems if problem.kind == "wrong-scale"]
+        remedy = scale[0] if scale else "Move the spawn points into the open, or choose other rules."
+        raise NoFloorError(
             f"{venue.level.name}: no spawn point has a floor that a player fits on under the "
-            f"{venue.rules.name} rules. Move the spawn points into the open, or choose other rules."
+            f"{venue.rules.name} rules. {remedy}"
         )
     nodes, links, switches = _found(survey)
     spawned = reached_from(len(nodes), links, as_numpy(survey.spawn_nodes))
@@ -120,7 +126,7 @@ def _found(survey: Survey) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     _price_risk(nodes, links)
     _spare_waiting(as_numpy(survey.scene.arena.movers), links)
     links, switches = fit_switches(survey, nodes, links)
-    nodes["stranded"] = ~main_part(len(nodes), links)
+    nodes["stranded"] = ~main_part(len(nodes), links, as_numpy(survey.spawn_nodes))
     return nodes, links, switches
 
 

@@ -1,41 +1,119 @@
-"""What the graph shows to be wrong with a map."""
+"""What the graph shows to be wrong with a map.
 
-from collections.abc import Iterator
+That bots find no route is only a warning, since people know tricks that bots do not.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 
+import numpy as np
+
+from evoarena.compiled.records import as_numpy
+from evoarena.compiled.vectors import Vec
+from evoarena.engine import entities as quake
 from evoarena.engine.building import Venue
-from evoarena.engine.entities import TEAMS
+from evoarena.engine.items import resting_place
+from evoarena.engine.rulebook import ItemType
+from evoarena.engine.shapes import floats
+from evoarena.engine.site import problem_at
 from evoarena.maps.level import Problem
 from evoarena.navigation.baking import Navigation
 from evoarena.navigation.graph import NOWHERE
+from evoarena.navigation.pads import Flight
+from evoarena.navigation.parts import leading_to, parts_of, reached_from
+from evoarena.navigation.places import node_within_reach
+
+_FLIGHTS = {
+    Flight.HARMFUL: "A player who does not steer is thrown from this pad into harm. Move its target.",
+    Flight.BLOCKED: "A player is stopped on the way from this pad to its target. Clear the way.",
+}
 
 
-def route_problems(venue: Venue, navigation: Navigation) -> Iterator[Problem]:
-    """That bots find no route is only a warning, since people know tricks that bots do not."""
-    graph, class_names = navigation.graph, list(venue.rules.items)
-    yield from flag_problems(venue, navigation)
-    if len(venue.arena.spawns) == 1:
-        message = "There is only one spawn point, so players wait for it and are killed on it. Add more."
-        yield Problem("one-spawn", "warning", message, astuple(venue.arena.spawns[0].position))
-    for index, node in enumerate(navigation.spawn_nodes.tolist()):
-        position = astuple(venue.arena.spawns[index].position)
-        if node == NOWHERE:
+class Diagnosis:
+    """`shortcuts` are pairs of nodes, from and to, that the designer says a person can go between."""
+
+    def __init__(
+        self, venue: Venue, navigation: Navigation, shortcuts: Sequence[tuple[int, int]] = ()
+    ) -> None:
+        self._venue, self._navigation = venue, navigation
+        self._nodes, links = as_numpy(navigation.graph.nodes), as_numpy(navigation.graph.links)
+        added = np.array(shortcuts, np.int32).reshape(-1, 2).T
+        self._links = {
+            end: np.append(links[end], more) for end, more in zip(("source", "target"), added, strict=True)
+        }
+        count, main = len(self._nodes), np.flatnonzero(~self._nodes["stranded"].astype(bool))
+        self._entered = reached_from(count, self._links, navigation.spawn_nodes)
+        self._leads_back = leading_to(count, self._links, main)
+
+    def problems(self) -> Iterator[Problem]:
+        yield from self._of_flags()
+        yield from self._of_spawns()
+        yield from self._of_items()
+        yield from self._of_pads()
+        yield from self._traps()
+
+    def _can_take(self, position: Vec, item: ItemType) -> bool:
+        usable = self._entered & self._leads_back & ~self._nodes["is_twin"].astype(bool)
+        return node_within_reach(self._nodes, usable, position, item) != NOWHERE
+
+    def _of_flags(self) -> Iterator[Problem]:
+        """In every mode, so that a designer need not ask twice."""
+        for team in quake.TEAMS:
+            for flag in [one for one in self._venue.entities if one.classname == f"team_ctf_{team}flag"][:1]:
+                place = quake.origin_of(flag)
+                if not quake.has_flag(flag, quake.SUSPENDED):
+                    place = resting_place(self._venue.empty_scene(), place)[0]
+                if not self._can_take(place, self._venue.rulebook.flag_at_home):
+                    yield problem_at("unreachable-flag", "warning", flag, place, no_route_to_flag(team))
+
+    def _of_spawns(self) -> Iterator[Problem]:
+        yield from deadly_spawns(self._venue, self._navigation.spawn_nodes.tolist())
+        spawns, entities = self._venue.arena.spawns, self._venue.sources["spawns"]
+        if len(spawns) == 1:
+            message = "There is only one spawn point, so players wait for it and are killed on it. Add more."
+            yield problem_at("one-spawn", "warning", entities[0], spawns[0].position, message)
+        for index, node in enumerate(self._navigation.spawn_nodes.tolist()):
+            if node != NOWHERE and not self._leads_back[node]:
+                message = "Bots found no route from this spawn point to the rest of the map."
+                yield problem_at("cut-off-spawn", "warning", entities[index], spawns[index].position, message)
+
+    def _of_items(self) -> Iterator[Problem]:
+        for index, entity in enumerate(self._venue.sources["items"]):
+            landmark = self._navigation.graph.landmarks[index]
+            item = self._venue.rulebook.item_types[landmark.type]
+            if landmark.node == NOWHERE and not self._can_take(landmark.position, item):
+                message = f"Bots found no route to this {entity.classname} and back."
+                yield problem_at("unreachable-item", "warning", entity, landmark.position, message)
+
+    def _of_pads(self) -> Iterator[Problem]:
+        for index, flight in enumerate(self._navigation.flights.tolist()):
+            if flight != Flight.FINE:
+                model, entity = (
+                    self._venue.arena.triggers[index].model,
+                    self._venue.sources["triggers"][index],
+                )
+                yield problem_at(
+                    "pad-misses", "warning", entity, (model.low + model.high) * 0.5, _FLIGHTS[flight]
+                )
+
+    def _traps(self) -> Iterator[Problem]:
+        """One for each stretch of floor. Where players spawn in it, that has been said."""
+        is_trap, spawns = self._entered & ~self._leads_back, self._navigation.spawn_nodes
+        inside = is_trap[self._links["source"]] & is_trap[self._links["target"]]
+        parts = parts_of(len(is_trap), {end: nodes[inside] for end, nodes in self._links.items()}, "weak")
+        for part in np.setdiff1d(parts[is_trap], parts[spawns[spawns != NOWHERE]]):
+            places = floats(self._nodes["position"][parts == part])
+            middle = places[np.square(places - places.mean(axis=0)).sum(axis=1).argmin()]
+            message = "Bots got here and found no way back. Add one, or close the way in."
+            yield Problem("no-way-out", "warning", message, astuple(Vec(*middle.tolist())))
+
+
+def deadly_spawns(venue: Venue, nodes: Sequence[int]) -> Iterator[Problem]:
+    for index, entity in enumerate(venue.sources["spawns"]):
+        if nodes[index] == NOWHERE:
             message = "A player who spawns here falls to harm. Move the spawn point onto a safe floor."
-            yield Problem("deadly-spawn", "error", message, position)
-        elif graph.nodes[node].stranded:
-            message = "Bots found no route both ways between this spawn point and the rest of the map."
-            yield Problem("cut-off-spawn", "warning", message, position)
-    for index in range(len(graph.landmarks)):
-        landmark = graph.landmarks[index]
-        if landmark.node == NOWHERE:
-            message = f"Bots found no route to this {class_names[landmark.type]} and back."
-            yield Problem("unreachable-item", "warning", message, astuple(landmark.position))
+            yield problem_at("deadly-spawn", "error", entity, venue.arena.spawns[index].position, message)
 
 
-def flag_problems(venue: Venue, navigation: Navigation) -> Iterator[Problem]:
-    for team in range(len(venue.arena.bases)):
-        if navigation.graph.places[team].node == NOWHERE:
-            message = (
-                f"Bots found no route to the {TEAMS[team]} flag and back. Join it to the rest of the map."
-            )
-            yield Problem("unreachable-flag", "error", message, astuple(venue.arena.bases[team]))
+def no_route_to_flag(team: str) -> str:
+    return f"Bots found no route to the {team} flag and back. Join it to the rest of the map."

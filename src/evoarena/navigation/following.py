@@ -308,7 +308,7 @@ def follow(
     dice: Dice,
     time: int,
 ) -> Wish:
-    """One tick of travel. A door that must be opened takes over the course, for as long as that has a goal."""
+    """One tick of travel. A door that must be opened takes over the course, while that has a goal."""
     graph, careful, errand = routes.graph, time < follower.careful_until, follower.errand
     radius = (PRECISE if careful else ARRIVAL) * graph.spacing
     follower.facing, follower.is_blocked = ZERO, False

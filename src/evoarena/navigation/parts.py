@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from evoarena.navigation.graph import NOWHERE
 
 Ends = Any  # anything that gives arrays for "source" and "target"
+_SPAWN_WEIGHT = 3
 
 
 def _matrix(count: int, sources: NDArray[Any], targets: NDArray[Any]) -> Any:
@@ -25,10 +26,15 @@ def parts_of(count: int, links: Ends, connection: str) -> NDArray[np.int32]:
     )
 
 
-def main_part(count: int, links: Ends) -> NDArray[np.bool_]:
-    """The nodes of the largest part within which every node can reach every other."""
+def main_part(count: int, links: Ends, spawns: NDArray[Any]) -> NDArray[np.bool_]:
+    """The largest part within which every node can reach every other.
+
+    One with a spawn point counts as larger than it is, so that the floor of a wide pit does not win.
+    """
     parts = parts_of(count, links, "strong")
-    return np.asarray(parts == np.bincount(parts).argmax())
+    sizes = np.bincount(parts)
+    sizes[np.unique(parts[spawns[spawns != NOWHERE]])] *= _SPAWN_WEIGHT
+    return np.asarray(parts == sizes.argmax())
 
 
 def reached_from(count: int, links: Ends, starts: NDArray[Any]) -> NDArray[np.bool_]:

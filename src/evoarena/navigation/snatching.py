@@ -1,7 +1,7 @@
 """Taking an item in flight.
 
-The leap that passes through it ends at a twin of its landing node, to which no other link leads. So a route to that
-twin is a route through the item, and nothing else need know.
+The leap that passes through it ends at a twin of its landing node, which no other link enters. So a route
+to that twin is a route through the item, and nothing else need know.
 """
 
 from evoarena.compiled.kernels import kernel

@@ -105,7 +105,7 @@ def _is_place_to_stay(scene: Scene, soles: Vec) -> bool:
 
 @kernel
 def _centred(survey: Survey, body: Body) -> Vec:
-    """The middle of the body's column if it could stay there too; else where it is. A deck has its own columns."""
+    """The middle of the body's column if it could stay there, else where it is. Columns move with a deck."""
     scene, step = survey.scene, survey.scene.physics.step_height
     if not body.on_ground:
         glide = player_sweep(scene, body.position, column_centre(survey, body.position))

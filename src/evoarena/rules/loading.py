@@ -7,6 +7,7 @@ from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import Table, check, check_version, merged, parse_toml, place
 from evoarena.common.text import read_text
 from evoarena.rules.schema import VERSION, Rules
+from evoarena.rules.units import METRE, UNITS, in_map_units
 
 _FOLDER = Path(__file__).parent
 _LONGEST_CHAIN = 8
@@ -37,6 +38,11 @@ def _read(path: Path, depth: int) -> Rules:
     text, source = read_text(path), str(path)
     table = parse_toml(text, source)
     check_version(table, VERSION, source)
+    if (units := str(table.pop("units", "map")).lower()) not in UNITS:
+        raise InputError(
+            f"{place(source, text, ('units',))}: units cannot be '{units}'. {suggestion(units, UNITS)}"
+        )
+    table = in_map_units(table, UNITS[units])
     if (parent := table.pop("extends", None)) is not None:
         try:
             if depth >= _LONGEST_CHAIN:
@@ -49,7 +55,13 @@ def _read(path: Path, depth: int) -> Rules:
         table = _without_removed(merged(inherited, table))
     elif "health" not in table:
         raise InputError(f'{source}: is not a whole rule set. Start it with extends = "openarena".')
-    return check(Rules, table | {"name": path.stem}, source, text)
+    try:
+        return check(Rules, table | {"name": path.stem}, source, text)
+    except InputError as error:
+        note = (
+            "" if units == "map" else f"\nLengths in this message are in map units, {METRE:g} to the metre."
+        )
+        raise InputError(f"{error}{note}") from None
 
 
 def _refuse_misspelt_names(inherited: Table, table: Table, source: str, text: str) -> None:
@@ -65,8 +77,8 @@ def _refuse_misspelt_names(inherited: Table, table: Table, source: str, text: st
 
 
 def _without_removed(table: Table) -> Table:
-    """`false` takes away what was inherited: a weapon, a powerup, an item, or a place in the loadout."""
-    for section in ("weapons", "powerups", "items"):
+    """`false` takes away an inherited entry, or a weapon's `spawn_ammo`."""
+    for section in ("weapons", "powerups", "items", "loadouts", "classes"):
         if isinstance(entries := table[section], dict):
             table[section] = {name: entry for name, entry in entries.items() if entry is not False}
     for weapon in table["weapons"].values() if isinstance(table["weapons"], dict) else ():

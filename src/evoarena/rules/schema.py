@@ -14,6 +14,7 @@ MAX_POWERUPS = 8
 MAX_ITEM_CLASSES = 64
 
 _MISSILE_KEYS = ("speed_spread", "acceleration", "gravity", "lob", "bounces", "splash_radius")
+_OTHER_CLASSES = ("info_", "team_", "func_", "trigger_", "target_", "path_", "misc_")
 
 Seconds = Annotated[float, Field(ge=0, le=3600)]
 Length = Annotated[float, Field(ge=0, le=200_000)]
@@ -205,7 +206,7 @@ class Item(Settings):
 
 
 class Loadout(Settings):
-    weapons: dict[str, Points] = {}
+    weapons: dict[str, Points] = Field(default={})
     armour: Points = 0
 
 
@@ -245,6 +246,11 @@ class Rules(Settings):
                 raise ValueError(f"items.{name}.of cannot be '{item.of}'. {suggestion(item.of, choices)}")
             if item.kind in ("health", "armour") and item.cap == 0:
                 raise ValueError(f"items.{name} needs a cap: the most {item.kind} that it gives a player.")
+        for name, meant in self.classes.items():
+            if meant.lower() not in self.items and not meant.lower().startswith(_OTHER_CLASSES):
+                raise ValueError(
+                    f"classes.{name}: there is no item '{meant}'. {suggestion(meant, self.items)}"
+                )
         for name in self.powerups.keys() - given:
             raise ValueError(
                 f"powerups.{name}: no item gives it. {suggestion(name, given)} Else add an item."

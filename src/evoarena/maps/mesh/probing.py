@@ -85,7 +85,7 @@ class Probe:
     def _in_column(self, low: Floats, high: Floats) -> Floats:
         found = np.flatnonzero((self._low[0] < high[0]) & (self._high[0] > low[0]))
         found = found[(self._low[1, found] < high[1]) & (self._high[1, found] > low[1])]
-        return self._corners.take(found, axis=0)
+        return np.asarray(self._corners.take(found, axis=0))
 
 
 def _separating_axes(corners: Floats) -> Floats:

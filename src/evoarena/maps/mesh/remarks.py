@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evoarena.maps.level import Point, Problem, Severity
+from evoarena.maps.level import Point, Problem, ProblemKind, Severity
 from evoarena.maps.limits import MAX_COORDINATE
 from evoarena.maps.mesh.scene import Floats, Node
 
@@ -16,11 +16,15 @@ class Remarks:
         self.problems: list[Problem] = []
         self._to_map = to_map
 
-    def add(self, kind: str, severity: Severity, message: str, position: Floats | Point = (0, 0, 0)) -> None:
+    def add(
+        self, kind: ProblemKind, severity: Severity, message: str, position: Floats | Point = (0, 0, 0)
+    ) -> None:
         x, y, z = np.nan_to_num(np.array(position, float)).clip(-MAX_COORDINATE, MAX_COORDINATE).tolist()
         self.problems.append(Problem(kind, severity, message, (x, y, z)))
 
-    def about(self, nodes: Sequence[Node], kind: str, message: str, severity: Severity = "note") -> None:
+    def about(
+        self, nodes: Sequence[Node], kind: ProblemKind, message: str, severity: Severity = "note"
+    ) -> None:
         """One remark for all of `nodes`, if there are any. Their names take the place of "{}"."""
         if nodes:
             position = (self._to_map @ nodes[0].matrix)[:3, 3]

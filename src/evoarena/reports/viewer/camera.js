@@ -62,7 +62,7 @@ export class Camera {
   view(player, aspect) {
     const far = 12 * this.size;
     if (this.kind === "first") {
-      const eye = raised(player.position, this.match.body.eye);
+      const eye = raised(player.position, this.match.body.eye * player.stature);
       this.last = { ...axes(player.look), eye, spread: FIRST_SPREAD, reach: 0, near: 4, far };
       return this.last;
     }

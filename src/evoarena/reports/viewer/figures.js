@@ -12,8 +12,9 @@ export const colourOf = (match, who) => rgb(teamColour(match.players[who].team))
 
 const yawOf = (look) => Math.atan2(look[1], look[0]);
 
-export function drawPlayer(solids, match, who, { position, look, alive }) {
-  const { radius, height, eye } = match.body;
+export function drawPlayer(solids, match, who, { position, look, alive, stature }) {
+  const { radius } = match.body;
+  const [height, eye] = [match.body.height * stature, match.body.eye * stature];
   const size = Math.max(radius, SMALLEST * solids.pixelAt(position));
   const colour = colourOf(match, who);
   if (!alive) {
@@ -39,12 +40,12 @@ function drawItem(solids, kind, position, time) {
 }
 
 export function drawItems(solids, match, time, ceiling) {
-  const { item_there, item_position, item_type, drop_type, drop_position } = match.tables;
+  const { item_there, item_type, drop_type, drop_position } = match.tables;
   const frame = match.frameAt(time);
   const draw = (type, position) =>
     position[2] < ceiling && drawItem(solids, match.itemKinds[type], position, time);
   for (let item = 0; item < item_type.length; item++) {
-    if (item_there.at(frame, item)) draw(item_type.at(item), item_position.vector(item));
+    if (item_there.at(frame, item)) draw(item_type.at(item), match.itemAt(time, item));
   }
   for (let drop = 0; drop < drop_type.width; drop++) {
     if (drop_type.at(frame, drop) >= 0) draw(drop_type.at(frame, drop), drop_position.vector(frame, drop));
@@ -100,7 +101,7 @@ export function drawMind(solids, match, time, who, players) {
   const decision = match.decisionAt(time, who);
   if (decision === null) return;
   const { position, look } = players[who];
-  const { item_position, threatened, threat_position, dodging, dodge } = match.tables;
+  const { threatened, threat_position, dodging, dodge } = match.tables;
   const colour = colourOf(match, who);
   const chest = (other) => raised(players[other].position, match.body.height / 2);
   const foot = raised(position, 3);
@@ -116,7 +117,7 @@ export function drawMind(solids, match, time, who, players) {
     for (const radius of [34, 48]) solids.ring(chest(other), radius, 1, WHITE, 0.8);
   }
   for (const item of match.itemsSeen(decision, who))
-    solids.ring(item_position.vector(item), 20, 1, WHITE, 0.55);
+    solids.ring(match.itemAt(time, item), 20, 1, WHITE, 0.55);
   if (threatened.at(decision, who)) solids.dashes(chest(who), threat_position.vector(decision, who), 2, FIRE);
   if (dodging.at(decision, who)) solids.line(foot, along(foot, dodge.vector(decision, who), 110), 5, WHITE);
 }

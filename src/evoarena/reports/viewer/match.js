@@ -1,6 +1,6 @@
 // The recorded match, and what held at any moment of it.
 
-import { between, clamp, distance, unit } from "viewer/maths.js";
+import { add, between, clamp, distance, unit } from "viewer/maths.js";
 
 const LEAP = 150; // units in a tick, beyond which a player was teleported and did not run
 const LONGEST_NAME = 22;
@@ -38,15 +38,22 @@ export class Match {
   }
 
   playerAt(time, who) {
-    const { alive, position, look } = this.tables;
+    const { alive, crouched, position, look } = this.tables;
     const frame = this.frameAt(time);
     const isAlive = Boolean(alive.at(frame, who));
     const moment = isAlive ? time : frame * this.tick;
     return {
       alive: isAlive,
+      stature: crouched.at(frame, who) ? this.crouching : 1,
       position: this.smooth(position, moment, who),
       look: unit(this.smooth(look, moment, who)),
     };
+  }
+
+  itemAt(time, item) {
+    const { item_position, item_mover, mover_offset } = this.tables;
+    const [position, mover] = [item_position.vector(item), item_mover.at(item)];
+    return mover < 0 ? position : add(position, this.smooth(mover_offset, time, mover));
   }
 
   *route(decision, who) {

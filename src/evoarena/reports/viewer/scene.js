@@ -11,7 +11,7 @@ const NO_CEILING = 1e7;
 const HEADROOM = 110; // units over a followed player, above which the map is cut off
 const THROUGH_WALLS = 0.45; // the opacity of what is hidden
 
-// The triangles of the fixed map, of what is seen through, and of each lift.
+// The triangles of the fixed map, of what is seen through, and of each mover.
 function sceneryParts({
   corners,
   corner_counts,
@@ -19,13 +19,13 @@ function sceneryParts({
   shape_bottom,
   shape_cut,
   shape_material,
-  shape_lift,
+  shape_mover,
 }) {
   const parts = new Map();
   for (let face = 0, first = 0; face < face_shape.length; first += corner_counts.at(face++)) {
     const shape = face_shape.at(face);
     const colour = MATERIALS[shape_material.at(shape)];
-    const key = colour[3] < 1 ? "clear" : shape_lift.at(shape);
+    const key = colour[3] < 1 ? "clear" : shape_mover.at(shape);
     if (!parts.has(key)) parts.set(key, []);
     const rim = Array.from({ length: corner_counts.at(face) }, (_, at) => corners.vector(first + at));
     const fan = rim.slice(2).map((corner, at) => [rim[0], rim[at + 1], corner]);
@@ -89,7 +89,7 @@ export class Scene {
       const opened = Number(inside === null && !state.showsRoofs);
       this.paint(
         { matrix, ceiling, opened },
-        match.frameAt(state.time),
+        state.time,
         things,
         [marks, actors],
         inside === null,
@@ -108,7 +108,7 @@ export class Scene {
     return Math.min(state.ceiling ?? NO_CEILING, Math.max(...heights) + HEADROOM);
   }
 
-  paint(uniforms, frame, things, important, showsHidden) {
+  paint(uniforms, time, things, important, showsHidden) {
     const { gl, canvas, match } = this;
     const sharpness = Math.min(window.devicePixelRatio, 2);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) =>
@@ -128,7 +128,7 @@ export class Scene {
         this.scenery.draw(mesh, {
           ...uniforms,
           heights,
-          rise: key >= 0 ? match.tables.lift_height.at(frame, key) : 0,
+          shift: key >= 0 ? match.smooth(match.tables.mover_offset, time, key) : [0, 0, 0],
         });
       }
     };

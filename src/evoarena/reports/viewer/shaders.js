@@ -5,17 +5,18 @@ export const SCENERY = {
   attributes: { position: 3, normal: 3, bottomAndCut: 2, colour: 4 },
   vertex: `
     uniform mat4 matrix;
-    uniform float ceiling, opened, rise;
+    uniform float ceiling, opened;
+    uniform vec3 shift;
     out vec3 place, facing;
     out vec4 paint;
     out float excess;
     void main() {
-      float cut = min(ceiling, opened > 0.5 ? bottomAndCut.y + rise : 1e7);
-      place = vec3(position.xy, min(position.z + rise, cut));
-      excess = position.z + rise - cut;
+      float cut = min(ceiling, opened > 0.5 ? bottomAndCut.y + shift.z : 1e7);
+      place = vec3(position.xy + shift.xy, min(position.z + shift.z, cut));
+      excess = position.z + shift.z - cut;
       facing = normal;
       paint = colour;
-      gl_Position = bottomAndCut.x + rise >= cut ? vec4(2, 2, 2, 1) : matrix * vec4(place, 1);
+      gl_Position = bottomAndCut.x + shift.z >= cut ? vec4(2, 2, 2, 1) : matrix * vec4(place, 1);
     }`,
   fragment: `
     uniform vec2 heights;
@@ -97,6 +98,7 @@ export class Program {
     for (const [name, value] of Object.entries(uniforms)) {
       const place = gl.getUniformLocation(this.program, name);
       if (value.length === 16) gl.uniformMatrix4fv(place, false, value);
+      else if (value.length === 3) gl.uniform3fv(place, value);
       else if (value.length === 2) gl.uniform2fv(place, value);
       else gl.uniform1f(place, value);
     }

@@ -1,0 +1,126 @@
+"""`map check`: what is wrong with a map, less what its designer has answered in the file beside it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from evoarena.api.places import load_place, mode_named
+from evoarena.common.errors import InputError
+from evoarena.common.text import write_atomically
+from evoarena.compiled.records import as_numpy
+from evoarena.compiled.vectors import Vec
+from evoarena.engine.building import Venue, build_venue
+from evoarena.engine.site import free_spot
+from evoarena.maps.companion import Accepted, Companion
+from evoarena.maps.level import Level, Point, Problem
+from evoarena.maps.loading import companion_of
+from evoarena.navigation.baking import Navigation, NoFloorError, bake
+from evoarena.navigation.diagnosis import Diagnosis, deadly_spawns
+from evoarena.navigation.graph import NOWHERE
+
+_SEVERITIES = ("error", "warning", "note")
+_SAME_PLACE = 64.0  # u
+_PICTURES = (".png", ".svg")
+
+
+@dataclass(frozen=True)
+class MapCheck:
+    map: str
+    rules: str
+    spawns: int
+    items: int
+    reachable_items: int
+    problems: list[Problem]  # the worst first, at the coordinates of the map's own file
+    accepted: int  # problems that are left out of the list
+
+
+def check_map(
+    map: str | Path,
+    *,
+    rules: str | Path | None = None,
+    mode: str = "deathmatch",
+    plan: str | Path | None = None,
+) -> MapCheck:
+    """What bots can reach on a map, and what is wrong with it or left out of the simulation.
+
+    `plan` is a .png or .svg file in which to draw that.
+    """
+    if plan is not None and Path(plan).suffix.lower() not in _PICTURES:
+        raise InputError(f"{plan}: a plan is a picture. End its name with {' or '.join(_PICTURES)}.")
+    level, chosen_rules = load_place(map, rules)
+    venue, companion = build_venue(level, chosen_rules, mode_named(mode)), companion_of(str(map))
+    navigation, found = _examine(venue, companion)
+    kept = [one for one in found if not any(_answers(entry, one, level) for entry in companion.accept)]
+    problems = sorted(
+        [*kept, *_stale(companion, found, level)], key=lambda one: _SEVERITIES.index(one.severity)
+    )
+    if plan is not None:
+        _draw(Path(plan), venue, navigation, problems)
+    return MapCheck(
+        map=level.name,
+        rules=chosen_rules.name,
+        spawns=len(venue.arena.spawns),
+        items=len(venue.arena.items),
+        reachable_items=int((as_numpy(navigation.graph.landmarks)["node"] != NOWHERE).sum())
+        if navigation
+        else 0,
+        problems=[replace(one, position=_in_file(level, one.position)) for one in problems],
+        accepted=len(found) - len(kept),
+    )
+
+
+def _examine(venue: Venue, companion: Companion) -> tuple[Navigation | None, list[Problem]]:
+    scene, problems = venue.empty_scene(), list(venue.problems)
+    ends = [Vec(*_in_map(venue.level, end)) for link in companion.links for end in (link.start, link.end)]
+    try:
+        navigation = bake(venue, [free_spot(scene, end) or end for end in ends])
+    except NoFloorError:
+        return None, [*problems, *deadly_spawns(venue, [NOWHERE] * len(venue.arena.spawns))]
+    for index in np.flatnonzero(navigation.seed_nodes == NOWHERE).tolist():
+        message = (
+            f"The {('start', 'end')[index % 2]} of link {index // 2 + 1} is not over a safe floor. Move it."
+        )
+        problems.append(Problem("bad-link", "warning", message, astuple(ends[index])))
+    pairs = [
+        (start, end)
+        for start, end in navigation.seed_nodes.reshape(-1, 2).tolist()
+        if NOWHERE not in (start, end)
+    ]
+    return navigation, [*problems, *Diagnosis(venue, navigation, pairs).problems()]
+
+
+def _answers(entry: Accepted, problem: Problem, level: Level) -> bool:
+    is_there = (
+        entry.position is None or math.dist(_in_map(level, entry.position), problem.position) <= _SAME_PLACE
+    )
+    return entry.kind == problem.kind and is_there
+
+
+def _stale(companion: Companion, found: list[Problem], level: Level) -> Iterator[Problem]:
+    for entry in companion.accept:
+        if not any(_answers(entry, problem, level) for problem in found):
+            message = f"A problem of the kind {entry.kind} is accepted, but none was found there."
+            yield Problem("no-match", "note", message, _in_map(level, entry.position or (0, 0, 0)))
+
+
+def _in_map(level: Level, position: Point) -> Point:
+    x, y, z = (np.array(position) @ level.axes).tolist()
+    return x, y, z
+
+
+def _in_file(level: Level, position: Point) -> Point:
+    x, y, z = (np.linalg.solve(np.transpose(level.axes), position).round(3) + 0.0).tolist()
+    return x, y, z
+
+
+def _draw(path: Path, venue: Venue, navigation: Navigation | None, problems: list[Problem]) -> None:
+    from evoarena.reports.plots.plan import of_map  # slow to import
+
+    plot = of_map(venue, navigation.graph if navigation else None, problems)
+    try:
+        write_atomically(path, plot.svg if path.suffix.lower() == ".svg" else plot.png)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror}). Choose another place.") from error
