@@ -85,22 +85,28 @@ class Walls:
     def __init__(self, stage):
         arena, physics = stage.venue.arena, stage.venue.rulebook.physics
         shapes, sides = as_numpy(arena.shapes), as_numpy(arena.sides)
-        self.half = np.array([physics.radius, physics.radius, physics.height / 2])
+        self.physics = physics
         self.shapes = shapes[np.unique(as_numpy(arena.for_boxes.shapes))]
         self.low, self.high = floats(self.shapes["low"]), floats(self.shapes["high"])
         self.normals = floats(sides["normal"])
-        self.distances = sides["distance"] + np.abs(self.normals) @ self.half
+        self.distances = sides["distance"]
 
-    def contain(self, soles):
-        middle = np.array(astuple(soles)) + np.array([0, 0, self.half[2]])
-        near = self.shapes[((self.low < middle + self.half) & (self.high > middle - self.half)).all(axis=1)]
+    def contain(self, soles, crouched=False):
+        radius, height = self.physics.radius, self.physics.crouch_height if crouched else self.physics.height
+        half = np.array([radius, radius, height / 2])
+        middle = np.array(astuple(soles)) + np.array([0, 0, half[2]])
+        near = self.shapes[((self.low < middle + half) & (self.high > middle - half)).all(axis=1)]
         spans = (slice(shape["first_side"], shape["end_side"]) for shape in near)
-        return any((self.normals[span] @ middle < self.distances[span]).all() for span in spans)
+        depths = (
+            self.normals[span] @ middle - np.abs(self.normals[span]) @ half - self.distances[span]
+            for span in spans
+        )
+        return any((depth < 0).all() for depth in depths)
 
     def check(self, match):
         for who in range(len(match.state.seats)):
             body = match.world.scene.bodies[who]
-            assert not (body.solid and self.contain(body.position)), (
+            assert not (body.solid and self.contain(body.position, body.crouched)), (
                 f"{body.position} at {match.world.time} ms"
             )
 

@@ -149,10 +149,10 @@ def test_a_map_on_which_nobody_can_capture_is_refused(tmp_path, grid, message):
         evoarena.play([HUNTER] * 2, map=path, mode="ctf")
 
 
-def test_map_check_reports_an_unreachable_flag_as_an_error(tmp_path):
+def test_map_check_reports_an_unreachable_flag_in_any_mode(tmp_path):
     (path := tmp_path / "a.sketch").write_text(FLAG_LEGEND + "U..F...u...#f")
-    problem = evoarena.check_map(path, mode="ctf").problems[0]
-    assert (problem.kind, problem.severity) == ("unreachable-flag", "error")
+    problem = evoarena.check_map(path).problems[0]
+    assert (problem.kind, problem.severity) == ("unreachable-flag", "warning")
 
 
 @pytest.mark.parametrize(

@@ -150,7 +150,7 @@ def test_a_cached_graph_plays_as_a_fresh_one_and_a_damaged_one_is_baked_again(tm
     expected = play_match(spec_of(stage_of(sketch), [HUNTER] * 2)).digest
     monkeypatch.setenv("EVOARENA_CACHE", str(tmp_path))
     bakes, real = [], baking._bake
-    monkeypatch.setattr(baking, "_bake", lambda venue: bakes.append(1) or real(venue))
+    monkeypatch.setattr(baking, "_bake", lambda *given: bakes.append(1) or real(*given))
     digests = [play_match(spec_of(fresh_stage(sketch), [HUNTER] * 2)).digest for _ in range(2)]
     assert len(bakes) == 1
     (entry,) = (tmp_path / "graphs").iterdir()

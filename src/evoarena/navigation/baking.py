@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from evoarena.common import cache
 from evoarena.common.errors import InputError
 from evoarena.compiled import records
-from evoarena.compiled.native import native
 from evoarena.compiled.records import Array, as_numpy, dtype_of, fill
 from evoarena.compiled.vectors import Vec
 from evoarena.engine import building
@@ -21,15 +20,14 @@ from evoarena.engine.arena import MoverKind, TriggerKind
 from evoarena.engine.building import Venue
 from evoarena.engine.rulebook import NOBODY, TICK, Mode
 from evoarena.navigation.assembling import assemble, signpost
-from evoarena.navigation.exploring import explore
 from evoarena.navigation.gates import fit_switches
 from evoarena.navigation.graph import MAX_LINKS_PER_NODE, NOWHERE, Graph, Landmark, Link, LinkKind, Node
-from evoarena.navigation.pads import Flight, fly_from_pad
+from evoarena.navigation.jobs import Job, run
+from evoarena.navigation.pads import Flight
 from evoarena.navigation.parts import leading_to, main_part, reached_from
 from evoarena.navigation.places import mark_places, node_within_reach
 from evoarena.navigation.search import size_search
 from evoarena.navigation.sightlines import Sightlines, find_sightlines
-from evoarena.navigation.snatching import snatch
 from evoarena.navigation.survey import Survey
 
 MAX_NODES = 400_000
@@ -102,7 +100,7 @@ def _bake(venue: Venue, seeds: Sequence[Vec]) -> Navigation:
     for item in np.flatnonzero(
         (landmarks["node"] == NOWHERE) & (as_numpy(venue.arena.items)["mover"] == NOBODY)
     ):
-        landmarks["node"][item] = native(snatch)(survey, int(item))
+        landmarks["node"][item] = run(survey, Job.SNATCH, int(item))
     if survey.node_count > len(nodes):
         nodes, links, switches = _found(survey)
     graph = assemble(nodes, links, landmarks, survey.spacing)
@@ -110,7 +108,7 @@ def _bake(venue: Venue, seeds: Sequence[Vec]) -> Navigation:
     signpost(graph, venue.rulebook)
     kinds = enumerate(as_numpy(venue.arena.triggers)["kind"].tolist())
     flights = [
-        native(fly_from_pad)(survey, at) if kind == TriggerKind.PAD else Flight.FINE for at, kind in kinds
+        run(survey, Job.FLY_FROM_PAD, at) if kind == TriggerKind.PAD else Flight.FINE for at, kind in kinds
     ]
     starts = as_numpy(survey.spawn_nodes).copy(), as_numpy(survey.seed_nodes).copy()
     return Navigation(
@@ -145,7 +143,7 @@ def _survey(venue: Venue, seeds: Sequence[Vec], capacity: int) -> Survey:
         quarry=NOBODY,
     )
     size_search(survey.search, capacity, capacity * MAX_LINKS_PER_NODE)
-    while native(explore)(survey, _EFFORT):
+    while run(survey, Job.EXPLORE, _EFFORT):
         pass
     if survey.is_full and capacity >= MAX_NODES:
         raise InputError(

@@ -7,25 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evoarena.compiled.kernels import kernel
-from evoarena.compiled.native import native
-from evoarena.compiled.records import Array, Byte, Int32, Record, as_numpy, dtype_of
-from evoarena.compiled.vectors import Vec, distance, flat, length, unit
+from evoarena.compiled.records import as_numpy, dtype_of, fill
+from evoarena.compiled.vectors import Vec, length
 from evoarena.engine.arena import Arena, EffectKind, Mover, MoverKind, TriggerKind, Wire
-from evoarena.engine.body import eye
-from evoarena.engine.collision import body_sweep, mover_hit, ray, trace_map
-from evoarena.engine.movers import is_in_field
-from evoarena.engine.rulebook import NOBODY, TICK_MS
+from evoarena.engine.rulebook import NOBODY
 from evoarena.engine.shapes import floats
-from evoarena.engine.triggers import is_in_trigger
+from evoarena.navigation.auditions import FARTHEST_SHOT
 from evoarena.navigation.graph import Switch, Work
-from evoarena.navigation.steering import WORK_MS, Wish, has_footing
+from evoarena.navigation.jobs import Job, run
 from evoarena.navigation.survey import Survey
-from evoarena.navigation.trials import begin_trial_at, is_buried, stage_movers, trial_tick
 
 _LONGEST_WAY_MS = 12_000  # to a switch, and again back
 _SPARE_MS = 300  # that a door must stay open after the bot is expected at it
-_FARTHEST_SHOT, _NEAREST_SHOT = 700.0, 100.0  # u
 _SHOT_PRICE_MS = 1000
 
 
@@ -39,15 +32,6 @@ class _Starter:
     low: Vec  # of the box that a player must touch or hit
     high: Vec
     delay_ms: int = 0
-
-
-class _Audition(Record):
-    work: Work
-    mover: int
-    trigger: int
-    point: Vec
-    nodes: Array[Int32]
-    passed: Array[Byte]
 
 
 def fit_switches(
@@ -67,7 +51,7 @@ def fit_switches(
         through = own[links["stop"][own] == 1]
         ways = _Ways(len(nodes), np.delete(links, through))
         for source in np.unique(links["source"][through]).tolist():
-            if not native(_is_within_door)(survey, source):
+            if not run(survey, Job.WITHIN_DOOR, source):
                 chosen = through[links["source"][through] == source]
                 if best := _best_switch(arena.movers[door], found, ways, source):
                     links["switch"][chosen], links["cost"][chosen] = (
@@ -147,53 +131,12 @@ def _delay(arena: Arena, wire: Wire, leader: int) -> int | None:
 
 
 def _nodes_for(survey: Survey, nodes: NDArray[Any], starter: _Starter) -> NDArray[np.int32]:
-    reach = _FARTHEST_SHOT if starter.work == Work.SHOOT else survey.scene.physics.height + survey.spacing
+    reach = FARTHEST_SHOT if starter.work == Work.SHOOT else survey.scene.physics.height + survey.spacing
     low, high = (np.array([end.x, end.y, end.z]) for end in (starter.low, starter.high))
     positions = floats(nodes["position"])
     near = np.flatnonzero(((positions > low - reach) & (positions < high + reach)).all(axis=1)).astype(
         np.int32
     )
-    passed = np.zeros(len(near), np.uint8)
-    audition = _Audition(
-        work=starter.work, mover=starter.mover, trigger=starter.trigger, nodes=near, passed=passed
-    )
-    audition.point = (starter.low + starter.high) * 0.5
-    native(_audition)(survey, audition)
-    return near[passed > 0]
-
-
-@kernel
-def _is_within_door(survey: Survey, node: int) -> bool:
-    stage_movers(survey, NOBODY, 0)
-    return is_buried(survey, survey.nodes[node])
-
-
-@kernel
-def _works_from(survey: Survey, audition: _Audition, node: int) -> bool:
-    scene = survey.scene
-    body = begin_trial_at(survey, survey.nodes[node], Vec(1.0, 0.0, 0.0))
-    if audition.trigger != NOBODY:
-        box = body_sweep(scene, body, body.position, body.position)
-        return is_in_trigger(scene, scene.arena.triggers[audition.trigger], box)
-    if audition.work == Work.STAND:
-        return is_in_field(scene, scene.arena.movers[audition.mover], body)
-    if audition.work == Work.SHOOT:
-        sight = ray(eye(scene.physics, body), audition.point)
-        is_in_range = _NEAREST_SHOT < distance(sight.start, sight.end) < _FARTHEST_SHOT
-        return is_in_range and mover_hit(scene.arena, trace_map(scene, sight)) == audition.mover
-    is_pushed = False
-    for _ in range(WORK_MS // TICK_MS):
-        way = unit(flat(audition.point - body.position))
-        if not (trial_tick(survey, Wish(way, False, False), body.look) and has_footing(body)):
-            return False
-        is_pushed = is_pushed or scene.movers[audition.mover].direction > 0
-    return is_pushed
-
-
-@kernel
-def _audition(survey: Survey, audition: _Audition) -> None:
-    stage_movers(survey, NOBODY, 0)
-    for index in range(len(audition.nodes)):
-        node = audition.nodes[index]
-        fits = not is_buried(survey, survey.nodes[node])
-        audition.passed[index] = 1 if fits and _works_from(survey, audition, node) else 0
+    fill(survey.audition, work=starter.work, mover=starter.mover, trigger=starter.trigger)
+    survey.audition.point = (starter.low + starter.high) * 0.5
+    return near[np.array([run(survey, Job.AUDITION, node) for node in near.tolist()], bool)]

@@ -12,12 +12,21 @@ from evoarena.engine.collision import liquid_at, mover_hit, player_sweep, point_
 from evoarena.engine.rulebook import NOBODY, Rulebook
 from evoarena.engine.triggers import is_in_trigger
 from evoarena.maps.level import Contents
-from evoarena.navigation.graph import MAX_LINKS_PER_NODE, NOWHERE, Link, Node
+from evoarena.navigation.graph import MAX_LINKS_PER_NODE, NOWHERE, Link, Node, Work
 from evoarena.navigation.search import Search, begin_search, offer, settle_next
 from evoarena.navigation.steering import Crossing
 
 BURNS = Contents.LAVA | Contents.SLIME
 _LIFT_CLEARANCE = 8.0  # u
+
+
+class Audition(Record):
+    """A way to open a door: at a mover, or else in a trigger."""
+
+    work: Work
+    mover: int
+    trigger: int
+    point: Vec
 
 
 class Survey(Record):
@@ -43,6 +52,7 @@ class Survey(Record):
     quarry: int  # an item that a proof must touch, or NOBODY
     has_touched: bool
     best: Link  # of those found to touch it
+    audition: Audition
 
 
 @kernel
