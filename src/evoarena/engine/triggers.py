@@ -25,9 +25,9 @@ def _trip(scene: Scene, index: int, who: int) -> None:
 
 
 @kernel
-def touch_triggers(scene: Scene, who: int) -> None:
-    """Launch or teleport the body, note what hurts it, and fire what it trips."""
-    body = scene.bodies[who]
+def touch_triggers(scene: Scene, who: int) -> int:
+    """Note what hurts the body, and fire what it trips. Returns what launches or teleports it, or NOBODY."""
+    body, sender = scene.bodies[who], NOBODY
     body.launched, body.teleported, body.hurt_by = False, False, NOBODY
     box = body_sweep(scene, body, body.position, body.position)
     for index in range(len(scene.arena.triggers)):
@@ -35,11 +35,12 @@ def touch_triggers(scene: Scene, who: int) -> None:
         if not is_in_trigger(scene, trigger, box):
             continue
         if trigger.kind == TriggerKind.PAD:
-            body.velocity, body.launched = trigger.effect.vector, True
+            body.velocity, body.launched, sender = trigger.effect.vector, True, index
         elif trigger.kind == TriggerKind.HURT:
             body.hurt_by = index if trigger.starts_off == scene.triggers[index].is_toggled else body.hurt_by
         elif trigger.kind == TriggerKind.SWITCH:
             _trip(scene, index, who)
         else:
             teleport(scene, body, trigger.effect)
-            return
+            return index
+    return sender

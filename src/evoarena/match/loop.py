@@ -85,13 +85,16 @@ def _decide(match: MatchState, who: int) -> None:
 
 @kernel
 def _watch_for_sticking(world: World, seat: Seat, who: int) -> None:
-    """Stuck is having wanted to get somewhere for two seconds, and being where one was."""
+    """Stuck is having wanted to get somewhere for two seconds, and being where one was or in a trap."""
     goal, position = seat.mind.memory.intent.course.goal, world.scene.bodies[who].position
     if goal == NOWHERE or goal == seat.mind.percept.node:
         seat.travelling_for = 0
         return
     slot = seat.travelling_for % STUCK_DECISIONS
-    if seat.travelling_for >= STUCK_DECISIONS and distance(seat.trail[slot], position) < _STUCK_WITHIN:
+    nodes = seat.mind.routes.graph.nodes
+    is_trapped = nodes[seat.mind.percept.node].is_trap and not nodes[goal].is_trap
+    is_held = is_trapped or distance(seat.trail[slot], position) < _STUCK_WITHIN
+    if seat.travelling_for >= STUCK_DECISIONS and is_held:
         emit(world, EventKind.STUCK, who, who, 0, DECISION_MS)
     seat.trail[slot] = position
     seat.travelling_for += 1

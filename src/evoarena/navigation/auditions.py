@@ -39,7 +39,7 @@ def _works_from(survey: Survey, node: int) -> bool:
         way = unit(flat(audition.point - body.position))
         if not (trial_tick(survey, Wish(way, False, False), body.look) and has_footing(body)):
             return False
-        is_pushed = is_pushed or scene.movers[audition.mover].direction > 0
+        is_pushed = is_pushed or is_in_field(scene, scene.arena.movers[audition.mover], body)
     return is_pushed
 
 

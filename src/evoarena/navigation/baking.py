@@ -25,7 +25,7 @@ from evoarena.navigation.graph import MAX_LINKS_PER_NODE, NOWHERE, Graph, Landma
 from evoarena.navigation.jobs import Job, run
 from evoarena.navigation.pads import Flight
 from evoarena.navigation.parts import leading_to, main_part, reached_from
-from evoarena.navigation.places import mark_places, node_within_reach
+from evoarena.navigation.places import mark_places, nearest_among, node_within_reach
 from evoarena.navigation.search import size_search
 from evoarena.navigation.sightlines import Sightlines, find_sightlines
 from evoarena.navigation.survey import Survey
@@ -94,9 +94,7 @@ def _bake(venue: Venue, seeds: Sequence[Vec]) -> Navigation:
         )
     nodes, links, switches = _found(survey)
     spawned = reached_from(len(nodes), links, as_numpy(survey.spawn_nodes))
-    landmarks = _landmarks(
-        venue, nodes, spawned & leading_to(len(nodes), links, np.flatnonzero(~nodes["stranded"]))
-    )
+    landmarks = _landmarks(venue, nodes, spawned & ~nodes["is_trap"])
     for item in np.flatnonzero(
         (landmarks["node"] == NOWHERE) & (as_numpy(venue.arena.items)["mover"] == NOBODY)
     ):
@@ -125,6 +123,9 @@ def _found(survey: Survey) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     _spare_waiting(as_numpy(survey.scene.arena.movers), links)
     links, switches = fit_switches(survey, nodes, links)
     nodes["stranded"] = ~main_part(len(nodes), links, as_numpy(survey.spawn_nodes))
+    main = np.flatnonzero(~nodes["stranded"])
+    nodes["is_trap"] = ~leading_to(len(nodes), links, main)
+    nodes["stand_in"] = nearest_among(nodes, main[~nodes["is_twin"][main]])
     return nodes, links, switches
 
 
@@ -141,6 +142,7 @@ def _survey(venue: Venue, seeds: Sequence[Vec], capacity: int) -> Survey:
         seeds=list(seeds),
         seed_nodes=np.zeros(len(seeds), np.int32),
         quarry=NOBODY,
+        is_walked_into=np.zeros(len(venue.arena.triggers), np.uint8),
     )
     size_search(survey.search, capacity, capacity * MAX_LINKS_PER_NODE)
     while run(survey, Job.EXPLORE, _EFFORT):

@@ -23,6 +23,7 @@ from evoarena.navigation.pads import Flight
 from evoarena.navigation.parts import leading_to, parts_of, reached_from
 from evoarena.navigation.places import node_within_reach
 
+_NICHE = 3  # nodes of a trap that a person can most likely wriggle out of
 _FLIGHTS = {
     Flight.HARMFUL: "A player who does not steer is thrown from this pad into harm. Move its target.",
     Flight.BLOCKED: "A player is stopped on the way from this pad to its target. Clear the way.",
@@ -105,7 +106,12 @@ class Diagnosis:
             places = floats(self._nodes["position"][parts == part])
             middle = places[np.square(places - places.mean(axis=0)).sum(axis=1).argmin()]
             message = "Bots got here and found no way back. Add one, or close the way in."
-            yield Problem("no-way-out", "warning", message, astuple(Vec(*middle.tolist())))
+            yield Problem(
+                "no-way-out",
+                "warning" if len(places) > _NICHE else "note",
+                message,
+                astuple(Vec(*middle.tolist())),
+            )
 
 
 def deadly_spawns(venue: Venue, nodes: Sequence[int]) -> Iterator[Problem]:

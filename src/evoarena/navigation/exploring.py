@@ -2,8 +2,20 @@
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import TURN, cos, sin
-from evoarena.compiled.vectors import ZERO, Vec, distance, flat, length, overlap, raised, unit
-from evoarena.engine.arena import is_deck
+from evoarena.compiled.vectors import (
+    ZERO,
+    Vec,
+    distance,
+    flat,
+    highest,
+    length,
+    lowest,
+    overlap,
+    raised,
+    unit,
+    with_z,
+)
+from evoarena.engine.arena import Trigger, TriggerKind, is_deck
 from evoarena.engine.collision import body_sweep, trace_map
 from evoarena.engine.movers import deck_centre, never_rests, view_mover
 from evoarena.engine.rulebook import NOBODY, TICK_MS
@@ -44,6 +56,7 @@ _CREEP = 0.4  # the pace for dropping straight down
 _NO_STEERING_MS = 60_000
 FAR = 4096.0  # u
 _DOOR_REACH, _PLATFORM_REACH = 2.5, 10.0  # spacings from which a mover can matter to a move
+_ENTRY_REACH, _ENTRY_HEIGHT = 2.5, 240.0  # spacings beside a trigger, and u over or under it
 _LONGEST_FALL_MS = 5000
 
 
@@ -177,6 +190,8 @@ def _try_walks(survey: Survey, node: int) -> None:
                 _link_step(survey, node, True)
         else:
             here.at_brink = True
+            if survey.sender != NOBODY:
+                survey.is_walked_into[survey.sender] = 1
         bank = raised(point, survey.scene.physics.height)
         if here.swimming and _step(survey, node, bank, False) == Outcome.FOOTING:
             _link_step(survey, node, False)
@@ -217,14 +232,33 @@ def _leap(survey: Survey, plan: Link, toward: Vec) -> None:
 
 
 @kernel
-def _try_pad(survey: Survey, node: int, via: Vec) -> None:
+def _try_pad(survey: Survey, node: int, via: Vec, rise: float, pace: float, hops: bool) -> None:
     """Let the pad do it all; then steer each way, from the start and from near the top."""
-    to_apex_ms = int(1000 * survey.scene.bodies[0].velocity.z / survey.scene.physics.gravity)
-    _leap(survey, plan_for(survey, LinkKind.PAD, node, via, 1.0, _NO_STEERING_MS, False), via)
+    to_apex_ms = int(1000 * rise / survey.scene.physics.gravity)
+    _leap(survey, plan_for(survey, LinkKind.PAD, node, via, pace, _NO_STEERING_MS, hops), via)
     for direction in range(8):
         toward = via + compass(direction, 8) * FAR
-        _leap(survey, plan_for(survey, LinkKind.PAD, node, via, 1.0, 0, False), toward)
-        _leap(survey, plan_for(survey, LinkKind.PAD, node, via, 1.0, to_apex_ms // 2, False), toward)
+        _leap(survey, plan_for(survey, LinkKind.PAD, node, via, pace, 0, hops), toward)
+        _leap(survey, plan_for(survey, LinkKind.PAD, node, via, pace, to_apex_ms // 2, hops), toward)
+
+
+@kernel
+def _try_entering(survey: Survey, node: int, trigger: Trigger) -> None:
+    """A pad or teleporter that a player must drop or jump into."""
+    start, low, high = survey.nodes[node].position, trigger.model.low, trigger.model.high
+    nearest = highest(low, lowest(start, high))
+    if (
+        length(flat(nearest - start)) > _ENTRY_REACH * survey.spacing
+        or abs(nearest.z - start.z) > _ENTRY_HEIGHT
+    ):
+        return
+    via = with_z((nearest + (low + high) * 0.5) * 0.5, start.z)
+    for way in range(3):
+        pace, hops = _CREEP if way == 1 else 1.0, way == 2
+        if trigger.kind == TriggerKind.PAD:
+            _try_pad(survey, node, via, trigger.effect.vector.z, pace, hops)
+        else:
+            _leap(survey, plan_for(survey, LinkKind.TELEPORT, node, via, pace, _NO_STEERING_MS, hops), via)
 
 
 @kernel
@@ -261,7 +295,7 @@ def _try_leaps(survey: Survey, node: int) -> None:
         via = _neighbouring_column(survey, node, direction)
         outcome = _step(survey, node, via, here.swimming)
         if outcome == Outcome.LAUNCHED:
-            _try_pad(survey, node, via)
+            _try_pad(survey, node, via, survey.scene.bodies[0].velocity.z, 1.0, False)
         elif outcome == Outcome.TELEPORTED:
             _leap(survey, plan_for(survey, LinkKind.TELEPORT, node, via, 1.0, _NO_STEERING_MS, False), via)
         elif outcome == Outcome.AT_LIFT:
@@ -270,6 +304,10 @@ def _try_leaps(survey: Survey, node: int) -> None:
             far = via + unit(via - here.position) * FAR
             _leap(survey, plan_for(survey, LinkKind.DROP, node, via, 1.0, 0, False), far)
             _leap(survey, plan_for(survey, LinkKind.DROP, node, via, _CREEP, 0, False), via)
+    for index in range(len(survey.is_walked_into)):
+        trigger = survey.scene.arena.triggers[index]
+        if trigger.kind in (TriggerKind.PAD, TriggerKind.TELEPORTER) and survey.is_walked_into[index] == 0:
+            _try_entering(survey, node, trigger)
     for direction in range(0 if here.swimming else 16):
         _try_jumps(survey, node, compass(direction, 16))
 

@@ -33,7 +33,7 @@ _RUN_OUT = 4.0  # spacings from the end of a leap, within which a bot runs the r
 _OFF_GRAPH = 1.3  # spacings from the nearest node
 _SLACK_MS, _SETTLING_MS, _LIFT_WAIT_MS = 300, 1000, 6000  # beyond twice a link's proven time
 _CARE_MS = 1000  # for how long a failure makes a bot pass through every node exactly
-_HOP_MS, _PASSING_MS = 250, 400
+_HOP_MS, _PASSING_MS, _SCRAMBLE_MS = 250, 400, 800
 _ROUGHLY, _SQUARELY = 0.3, 0.7  # cosines between a heading and a link that will do for it
 _BRINK_DISLIKE = 0.6
 _LONGEST_WAIT_MS = 30_000  # for a mover
@@ -298,6 +298,28 @@ def _cross(
 
 
 @kernel
+def _within_reach(routes: Routes, node: int, course: Course) -> Course:
+    """A goal in a trap, or with no way to it, gives way to the nearest place that is neither."""
+    nodes = routes.graph.nodes
+    if course.goal in (NOWHERE, node) or node == NOWHERE or not nodes[course.goal].stranded:
+        return course
+    is_safe = nodes[node].is_trap or not nodes[course.goal].is_trap
+    can_go = is_safe and next_link(routes, node, course.goal) != NOWHERE
+    return course if can_go else Course(nodes[course.goal].stand_in, course.heading)
+
+
+@kernel
+def _scramble(follower: Follower, dice: Dice, time: int) -> None:
+    """Out of a trap there may be a way that is too narrow or too chancy to be a link."""
+    follower.detour, follower.hops = (
+        unit(Vec(either_way(dice), either_way(dice), 0.0)),
+        either_way(dice) > 0.0,
+    )
+    follower.detour_until, follower.deadline = time + _SCRAMBLE_MS, time + _SCRAMBLE_MS + _CARE_MS
+    _lose_track(follower)
+
+
+@kernel
 def follow(
     routes: Routes,
     physics: Physics,
@@ -316,6 +338,7 @@ def follow(
         return _work(graph, body, follower, time)
     errand.switch = NOWHERE if course.goal == NOWHERE else errand.switch
     course = course if errand.switch == NOWHERE else Course(graph.switches[errand.switch].node, ZERO)
+    wanted, course = course, _within_reach(routes, follower.node, course)
     if follower.link != NOWHERE:
         _note_progress(graph, physics, body, follower, movers, radius)
         follower.began_at = time if follower.link == NOWHERE else follower.began_at
@@ -334,7 +357,11 @@ def follow(
             if not is_at(physics, body, _spot(graph, movers, follower.node), near):
                 follower.deadline += 0 if has_footing(body) else TICK_MS
                 return _return_to_graph(physics, body, follower, _spot(graph, movers, follower.node))
+        course = _within_reach(routes, follower.node, wanted)
         chosen = _choose_link(routes, body, follower.node, course)
+        if chosen == NOWHERE and graph.nodes[follower.node].is_trap and follower.node != course.goal:
+            _scramble(follower, dice, time)
+            return STAND
         if chosen == NOWHERE:
             return _stay(
                 graph, physics, body, follower, _spot(graph, movers, follower.node), course.goal, time

@@ -43,13 +43,14 @@ def fit_switches(
     gated = np.flatnonzero(links["stop"] != NOBODY)
     gated = gated[movers["kind"][links["mover"][gated]] == MoverKind.DOOR]
     doors = movers["leader"][links["mover"][gated]]
+    is_locked = (links["stop"][gated] == 1) & ~movers["has_field"][doors].astype(bool)
     for door in np.unique(doors).tolist():
         own = gated[doors == door]
         found = [(starter, _nodes_for(survey, nodes, starter)) for starter in _starters(arena, door)]
         starting = [node for one, usable in found if one.work == Work.STAND for node in usable.tolist()]
         is_kept[own] = (links["stop"][own] == 1) | ~np.isin(links["source"][own], starting)
         through = own[links["stop"][own] == 1]
-        ways = _Ways(len(nodes), np.delete(links, through))
+        ways = _Ways(len(nodes), np.delete(links, np.union1d(through, gated[is_locked])))
         for source in np.unique(links["source"][through]).tolist():
             if not run(survey, Job.WITHIN_DOOR, source):
                 chosen = through[links["source"][through] == source]

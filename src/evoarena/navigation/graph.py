@@ -31,7 +31,9 @@ class Node(Record):
     swimming: bool
     is_twin: bool  # of another node, for taking an item in flight
     at_brink: bool  # one step from a fall, a hazard or a trigger
-    stranded: bool  # there is no way back from here to the rest of the map
+    stranded: bool  # there is no way from here to the rest of the map, or none from there to here
+    is_trap: bool  # the former
+    stand_in: Int32  # for a stranded node, the nearest that is not
     hub: Int32  # this node or a neighbour; chasing people by hubs keeps the number of goals small
     first_link: Int32
     end_link: Int32
@@ -51,7 +53,7 @@ class Link(Value):
     switch: Int32  # that sends it there, or NOWHERE
     needs_rest: bool  # it works only from a standstill
     crouches: bool
-    jumps_again: bool  # at the top of its arc
+    jumps_again: bool  # at the top of its arc; or, for a pad or teleporter, to get into it
 
 
 @kernel

@@ -24,12 +24,19 @@ class Flight(enum.IntEnum):
 
 @kernel
 def fly_from_pad(survey: Survey, index: int) -> int:
-    """A `Flight`, from the pad's middle."""
+    """A `Flight`: the better of those from the pad's floor and from half its height."""
+    model = survey.scene.arena.triggers[index].model
+    halfway = (model.low.z + model.high.z - survey.scene.physics.height) / 2
+    return min(_fly(survey, index, model.low.z), _fly(survey, index, max(halfway, model.low.z)))
+
+
+@kernel
+def _fly(survey: Survey, index: int, height: float) -> int:
     scene, pad = survey.scene, survey.scene.arena.triggers[index]
     middle, velocity = (pad.model.low + pad.model.high) * 0.5, pad.effect.vector
     seconds = velocity.z / scene.physics.gravity
     apex = middle + Vec(velocity.x, velocity.y, velocity.z / 2) * seconds
-    start = Vec(middle.x, middle.y, pad.model.low.z)
+    start = Vec(middle.x, middle.y, height)
     while in_wall(scene, start) and start.z < pad.model.high.z:
         start = raised(start, 2.0)
     if in_wall(scene, start):

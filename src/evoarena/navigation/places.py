@@ -26,6 +26,14 @@ def _width(item: ItemType) -> float:
     return max(abs(item.reach_low.x), abs(item.reach_high.x))
 
 
+def nearest_among(nodes: NDArray[Any], chosen: NDArray[np.intp]) -> NDArray[np.intp]:
+    """For every node."""
+    from scipy.spatial import KDTree  # slow to import, and a cached map does without
+
+    positions = floats(nodes["position"])
+    return np.asarray(chosen[KDTree(positions[chosen]).query(positions)[1]])
+
+
 def mark_places(venue: Venue, graph: Graph) -> None:
     """The stands come first. A named place moves to the nearest node from which there is a way back."""
     nodes, stands = as_numpy(graph.nodes), venue.arena.bases

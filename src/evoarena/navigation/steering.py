@@ -196,7 +196,8 @@ def _approach(physics: Physics, body: Body, link: Link, source: Spot) -> Wish:
     takes_off = (
         link.kind == LinkKind.JUMP and body.on_ground and to_go <= dot(body.velocity, course) * TICK + 1.0
     )
-    return Wish(run_toward(physics, body, beyond) * link.pace, takes_off, False)
+    hops_in = link.kind > LinkKind.JUMP and link.jumps_again and body.on_ground and not body.jump_held
+    return Wish(run_toward(physics, body, beyond) * link.pace, takes_off or hops_in, False)
 
 
 @kernel

@@ -4,7 +4,7 @@ import math
 from typing import Annotated
 
 from evoarena.compiled.kernels import kernel
-from evoarena.compiled.records import SHARED, Array, Int32, Record
+from evoarena.compiled.records import SHARED, Array, Byte, Int32, Record
 from evoarena.compiled.vectors import Vec, flat, length, overlap, raised
 from evoarena.engine.arena import MoverKind, Scene, is_deck
 from evoarena.engine.body import SWIMMING, Body
@@ -53,6 +53,8 @@ class Survey(Record):
     has_touched: bool
     best: Link  # of those found to touch it
     audition: Audition
+    sender: int  # the pad or teleporter that moved the body in the last tick, or NOBODY
+    is_walked_into: Array[Byte]  # for each trigger
 
 
 @kernel

@@ -133,14 +133,16 @@ def trial_tick(survey: Survey, wish: Wish, look: Vec) -> bool:
     scene, body, harmed = survey.scene, survey.scene.bodies[0], False
     scene.time += TICK_MS
     move(scene, 0, to_command(wish, look, False, 0, False))
-    touch_triggers(scene, 0)
+    survey.sender = touch_triggers(scene, 0)
     if survey.quarry != NOBODY:
         item = scene.arena.items[survey.quarry]
         survey.has_touched |= (
             gap_to_item(survey.rules.item_types[item.type], item.position, body.position) <= 0.0
         )
     for index in range(len(scene.arena.movers)):
-        harmed = (run_mover(scene, index) != NOBODY and scene.arena.movers[index].damage > 0) or harmed
+        mover = scene.arena.movers[index]
+        if mover.kind != MoverKind.BUTTON:  # else a node could come to lie where a button is at rest
+            harmed = (run_mover(scene, index) != NOBODY and mover.damage > 0) or harmed
     due = take_due(scene)
     while due.effect != NOBODY:
         take_effect(scene, due)
