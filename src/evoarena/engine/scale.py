@@ -17,7 +17,8 @@ from evoarena.engine.site import Site
 
 MAX_SPREAD = 24_000  # u over which spawn points and items may lie
 _SMALLEST, _USUAL, _USUAL_ROOM = 3.0, 28.0, 3.0  # in heights of a player
-_FAR = 4096.0  # u
+_FAR = 512.0  # u
+_SAMPLED = 6  # spawn points
 
 
 def check_scale(site: Site) -> None:
@@ -37,7 +38,7 @@ def check_scale(site: Site) -> None:
         if len(shapes)
         else 0
     )
-    rooms = [_headroom(site.scene, quake.origin_of(one)) for one in spawns]
+    rooms = [_headroom(site.scene, quake.origin_of(one)) for one in spawns[:_SAMPLED]]
     if 0 < span < _SMALLEST * height:
         found = f"is only {span:g} units across", _USUAL * height / span
     elif 0 < max(rooms) < height:

@@ -156,11 +156,13 @@ def _list_by_cell(
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """A counting sort: where each cell's list starts, and the lists, each in the order of `indexes`."""
     sizes = np.zeros(dimensions.prod(), np.int64)
-    for _, cells in _entries(first, spans, dimensions):
+    is_small = spans.prod(axis=1).sum() <= _MOST_ENTRIES
+    kept = list(_entries(first, spans, dimensions)) if is_small else []
+    for _, cells in kept or _entries(first, spans, dimensions):
         sizes += np.bincount(cells, minlength=len(sizes))
     starts = np.concatenate([[0], np.cumsum(sizes)])
     listed, free = np.zeros(starts[-1], np.int32), starts[:-1].copy()
-    for owners, cells in _entries(first, spans, dimensions):
+    for owners, cells in kept or _entries(first, spans, dimensions):
         order, added = np.argsort(cells, kind="stable"), np.bincount(cells, minlength=len(sizes))
         listed[free[cells[order]] + _counting(added)] = indexes[owners[order]]
         free += added

@@ -19,7 +19,9 @@ _MOST_COLUMNS = 1024  # along each side
 
 def assemble(nodes: NDArray[Any], links: NDArray[Any], landmarks: NDArray[Any], spacing: float) -> Graph:
     """Hubs and the lists of nearest items are left to `signpost` or a cache, and switches to the caller."""
-    nodes, links = nodes.copy(), links[np.argsort(links["source"], kind="stable")]
+    if (np.diff(links["source"]) < 0).any():
+        links = links[np.argsort(links["source"], kind="stable")]
+    nodes = nodes.copy()
     starts = _starts(links["source"], len(nodes))
     nodes["first_link"], nodes["end_link"] = starts[:-1], starts[1:]
     arrivals = np.zeros(len(links), dtype_of(Arrival))

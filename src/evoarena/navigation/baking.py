@@ -35,6 +35,8 @@ MAX_NODES = 400_000
 _FIRST_CAPACITY = 25_000  # nodes; a larger map starts again with more room
 _EFFORT = 2000  # nodes between chances to notice Ctrl-C
 _BRINK_PRICE, _WALL_PRICE = 2.0, 1.2  # factors on the cost of walking to such a node
+# A long leap onto a ledge with few steps to take from it passes its trials, yet often fails in play.
+_PERCH_STEPS, _LONG_LEAP_MS, _PERCH_PRICE_MS = 3, 800, 8000
 
 log = logging.getLogger(__name__)
 
@@ -157,7 +159,10 @@ def _survey(venue: Venue, seeds: Sequence[Vec], capacity: int) -> Survey:
 
 def _price_risk(nodes: NDArray[Any], links: NDArray[Any]) -> None:
     walks = links["kind"] == LinkKind.WALK
-    by_wall = np.bincount(links["source"][walks], minlength=len(nodes)) < 8
+    steps = np.bincount(links["source"][walks], minlength=len(nodes))
+    by_wall, is_perch = steps < 8, nodes["at_brink"] & (steps <= _PERCH_STEPS)
+    is_long_leap = np.isin(links["kind"], (LinkKind.DROP, LinkKind.JUMP)) & (links["duration_ms"] > _LONG_LEAP_MS)
+    links["cost"][is_long_leap & is_perch[links["target"]]] += _PERCH_PRICE_MS
     prices = np.where(nodes["at_brink"], _BRINK_PRICE, np.where(by_wall, _WALL_PRICE, 1.0))
     links["cost"][walks] = links["cost"][walks] * prices[links["target"][walks]]
 
@@ -198,9 +203,7 @@ def _pack(navigation: Navigation) -> bytes:
         graph.nearest,
         navigation.sightlines.nodes,
     )
-    np.savez_compressed(
-        buffer, *map(as_numpy, views), navigation.spawn_nodes, navigation.seed_nodes, navigation.flights
-    )
+    np.savez_compressed(buffer, *map(as_numpy, views), navigation.spawn_nodes, navigation.seed_nodes, navigation.flights)
     return buffer.getvalue()
 
 
