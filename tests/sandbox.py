@@ -11,6 +11,7 @@ from evoarena.engine.body import Command
 from evoarena.engine.rulebook import Mode
 from evoarena.engine.world import EventKind
 from evoarena.maps import load_level, parse_sketch
+from evoarena.maps.editor import parse_map
 from evoarena.match.playing import Entrant, Match, MatchSpec
 from evoarena.match.stage import Stage
 from evoarena.rules import load_rules
@@ -25,7 +26,9 @@ HALL = "ceiling = 1024\n" + "\n".join(["S" + "." * 38 + "S"] + ["." * 40] * 6)
 
 @functools.cache
 def stage_of(place, rules="openarena", mode=Mode.DEATHMATCH):
-    """`place` is a sketch's text or a map's name."""
+    """`place` is the text of an editor file or a sketch, or a map's name."""
+    if place.startswith("{"):
+        return Stage(parse_map(place, "test"), load_rules(rules), mode)
     level = parse_sketch(place, "test") if "S" in place or "\n" in place else load_level(place)
     return Stage(level, load_rules(rules), mode)
 

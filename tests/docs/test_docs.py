@@ -36,10 +36,10 @@ def test_the_derived_tables_are_up_to_date():
 
 def test_every_link_leads_to_a_page_and_heading():
     for page in PAGES:
-        for name, anchor in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", page.read_text("utf-8")):
-            headings = re.findall(
-                r"^#+ (.*)", (page.parent / name if name else page).read_text("utf-8"), re.M
-            )
+        for name, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
+            target = page.parent / name if name else page
+            assert target.is_file(), f"{page.name}: {name}"
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M) if anchor else []
             anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
             assert anchor in ("", *anchors), f"{page.name}: {name}#{anchor}"
 

@@ -39,7 +39,9 @@ def track(stage, start, course, ticks, forward=1):
     match = Match(MatchSpec(stage, (Entrant(None, 0, Skill(), (Vec(*start), look)),), 1, 60))
     body = match.world.scene.bodies[0]
     match.advance(12 * forward)
-    match.command(0, Command(look, forward, 0, 0, False, match.world.players[0].inventory.weapon))
+    match.command(
+        0, Command(look, forward, 0, 0, False, match.world.players[0].inventory.weapon, False, False)
+    )
     return np.array([(*astuple(body.position), body.on_ground) for _ in range(ticks) if match.advance(1)])
 
 

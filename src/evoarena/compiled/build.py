@@ -47,7 +47,7 @@ def object_code(entry: Kernel) -> bytes:
 
 @functools.cache
 def _announce() -> None:
-    log.info("Compiling the engine for this machine. This takes under a minute, and happens only once.")
+    log.info("Compiling the engine for this machine. This takes about a minute, and happens only once.")
 
 
 @functools.cache

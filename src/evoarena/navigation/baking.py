@@ -161,7 +161,9 @@ def _price_risk(nodes: NDArray[Any], links: NDArray[Any]) -> None:
     walks = links["kind"] == LinkKind.WALK
     steps = np.bincount(links["source"][walks], minlength=len(nodes))
     by_wall, is_perch = steps < 8, nodes["at_brink"] & (steps <= _PERCH_STEPS)
-    is_long_leap = np.isin(links["kind"], (LinkKind.DROP, LinkKind.JUMP)) & (links["duration_ms"] > _LONG_LEAP_MS)
+    is_long_leap = np.isin(links["kind"], (LinkKind.DROP, LinkKind.JUMP)) & (
+        links["duration_ms"] > _LONG_LEAP_MS
+    )
     links["cost"][is_long_leap & is_perch[links["target"]]] += _PERCH_PRICE_MS
     prices = np.where(nodes["at_brink"], _BRINK_PRICE, np.where(by_wall, _WALL_PRICE, 1.0))
     links["cost"][walks] = links["cost"][walks] * prices[links["target"][walks]]
@@ -203,7 +205,9 @@ def _pack(navigation: Navigation) -> bytes:
         graph.nearest,
         navigation.sightlines.nodes,
     )
-    np.savez_compressed(buffer, *map(as_numpy, views), navigation.spawn_nodes, navigation.seed_nodes, navigation.flights)
+    np.savez_compressed(
+        buffer, *map(as_numpy, views), navigation.spawn_nodes, navigation.seed_nodes, navigation.flights
+    )
     return buffer.getvalue()
 
 
