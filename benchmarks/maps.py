@@ -77,11 +77,16 @@ def missed_classes(name):
     return sorted(taken - {classes[index] for index in types})
 
 
-def measure(name):
-    fetch, found = cache.fetch, Measured(name)
+def measure_baking(name):
+    """The stage, its CPU-seconds with no graph in the cache, and the process's peak megabytes."""
+    fetch = cache.fetch
     with mock.patch.object(cache, "fetch", lambda kind, key: None if kind == "graphs" else fetch(kind, key)):
-        stage, found.bake = opened(name)
-    found.megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        return *opened(name), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def measure(name):
+    found = Measured(name)
+    stage, found.bake, found.megabytes = measure_baking(name)
     found.reopen, found.missed = opened(name)[1], missed_classes(name)
     nodes = as_numpy(stage.navigation.graph.landmarks)["node"]
     found.items, found.reached = len(nodes), int((nodes != NOWHERE).sum())
@@ -115,11 +120,13 @@ def summarise(maps):
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("maps", nargs="*", default=[f"openarena:{name}" for name in installed_maps()])
+    parser.add_argument("--workers", type=int)
+    options = parser.parse_args()
     measure("duel")  # so that no map pays for compiling
     heading("Map", "Items", "Bake, s", "MB", "Cached, s", "Stuck", "In teams", "In CTF", "Captures", "Missed")
     maps = []
-    with multiprocessing.get_context("fork").Pool(maxtasksperchild=1) as pool:
-        for one in pool.imap(measure, parser.parse_args().maps):
+    with multiprocessing.get_context("fork").Pool(options.workers, maxtasksperchild=1) as pool:
+        for one in pool.imap(measure, options.maps):
             costs = f"{one.bake:.1f}", f"{one.megabytes:.0f}", f"{one.reopen:.2f}"
             stuck = (f"{one.stuck[mode]:.2%}" if mode in one.stuck else "" for mode in Mode)
             lists = (", ".join(map(str, values or [])) for values in (one.captures, one.missed))

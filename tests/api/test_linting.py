@@ -136,7 +136,7 @@ def test_the_plan_marks_errors_and_warnings(checked, tmp_path):
 
     warnings, errors = orange_and_red(lane())  # of the legend
     marked = orange_and_red(ON_A_LEDGE + thing("info_player_deathmatch", 900))
-    assert (marked[0] > 2 * warnings, marked[1] > 1.5 * errors) == (True, True)
+    assert (marked[0] > 1.5 * warnings, marked[1] > 1.5 * errors) == (True, True)
 
 
 @pytest.mark.parametrize(

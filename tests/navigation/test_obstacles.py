@@ -109,7 +109,7 @@ def test_a_double_jump_reaches_what_a_single_one_does_not(tmp_path):
 
 
 def test_a_bot_in_a_trap_counts_as_stuck_however_it_scrambles():
-    place = lane(thing("item_armor_body", 100), floors=[(0, 700), (700, 1024, -216, -200)])
+    place = lane(thing("item_armor_body", 100), floors=[(0, 700, -216), (700, 1024, -216, -200)])
     box = Sandbox(place, cell(13, 0, -200), bots=[tree_bot("goTo(PLACE_SPAWN_1, 1)")])
     box.advance(200)
     assert box.world.tallies[0].stuck_ms > 8000

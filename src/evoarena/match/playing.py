@@ -19,6 +19,7 @@ from evoarena.bots.native.plan import Moment
 from evoarena.bots.native.tuning import Tuning
 from evoarena.bots.skill import Skill, reflexes
 from evoarena.bots.tree.interpreter import assemble_tree
+from evoarena.compiled.dice import seed_dice
 from evoarena.compiled.native import native
 from evoarena.compiled.records import as_numpy, fill, overwrite, zeros
 from evoarena.compiled.vectors import Vec
@@ -103,6 +104,7 @@ class Match:
         fill(
             self.world.scene, arena=venue.arena, physics=venue.rulebook.physics, body_count=len(spec.entrants)
         )
+        seed_dice(self.world.dice, spec.seed, MAX_PLAYERS)  # for the loadouts of those who are placed
         routes = routes or new_routes(navigation.graph)
         for who, entrant in enumerate(spec.entrants):
             self._seat(spec, routes, who, entrant)

@@ -37,6 +37,7 @@ _EFFORT = 2000  # nodes between chances to notice Ctrl-C
 _BRINK_PRICE, _WALL_PRICE = 2.0, 1.2  # factors on the cost of walking to such a node
 # A long leap onto a ledge with few steps to take from it passes its trials, yet often fails in play.
 _PERCH_STEPS, _LONG_LEAP_MS, _PERCH_PRICE_MS = 3, 800, 8000
+_TIMING_PRICE_MS = 2000
 
 log = logging.getLogger(__name__)
 
@@ -122,6 +123,7 @@ def _found(survey: Survey) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     used = np.arange(MAX_LINKS_PER_NODE) < (nodes["end_link"] - nodes["first_link"])[:, None]
     links = as_numpy(survey.links)[np.flatnonzero(used)]
     _price_risk(nodes, links)
+    _price_moving_ground(as_numpy(survey.scene.arena.movers), links)
     _spare_waiting(as_numpy(survey.scene.arena.movers), links)
     links, switches = fit_switches(survey, nodes, links)
     nodes["stranded"] = ~main_part(len(nodes), links, as_numpy(survey.spawn_nodes))
@@ -167,6 +169,12 @@ def _price_risk(nodes: NDArray[Any], links: NDArray[Any]) -> None:
     links["cost"][is_long_leap & is_perch[links["target"]]] += _PERCH_PRICE_MS
     prices = np.where(nodes["at_brink"], _BRINK_PRICE, np.where(by_wall, _WALL_PRICE, 1.0))
     links["cost"][walks] = links["cost"][walks] * prices[links["target"][walks]]
+
+
+def _price_moving_ground(movers: NDArray[Any], links: NDArray[Any]) -> None:
+    """A leap to or from a platform that never rests depends on timing far more than a step does."""
+    leaps = np.flatnonzero((links["stop"] != NOBODY) & (links["kind"] == LinkKind.JUMP))
+    links["cost"][leaps[movers["period_ms"][links["mover"][leaps]] > 0]] += _TIMING_PRICE_MS
 
 
 def _spare_waiting(movers: NDArray[Any], links: NDArray[Any]) -> None:
