@@ -8,12 +8,7 @@ from evoarena.engine.world import EventKind
 from evoarena.rules import load_rules
 
 NEAR, FAR = 2, 25  # cells of 2 m
-MARKSMAN = ("pistol", "smg", "sniper")
 ALL = ("pistol", "smg", "rifle", "shotgun", "sniper", "machinegun", "launcher")
-
-
-def known_fault(reason):
-    return pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True)
 
 
 def test_bots_reach_every_item_of_duel():
@@ -25,10 +20,10 @@ def test_bots_reach_every_item_of_duel():
 @pytest.mark.parametrize(
     ("weapons", "cells", "fitting"),
     [
-        (MARKSMAN, NEAR, {"smg"}),
-        (MARKSMAN, FAR, {"sniper"}),
-        pytest.param(ALL, NEAR, {"smg", "shotgun"}, marks=known_fault("it keeps the machine gun")),
-        pytest.param(ALL, FAR, {"sniper"}, marks=known_fault("it fires rockets, which are dodged")),
+        (("rifle", "shotgun"), NEAR, {"shotgun"}),
+        (("shotgun", "rifle"), FAR, {"rifle"}),
+        (ALL, NEAR, {"shotgun", "sniper"}),
+        (ALL, FAR, {"rifle", "sniper", "machinegun"}),
     ],
 )
 def test_a_bot_fires_a_weapon_that_fits_the_range(weapons, cells, fitting):
@@ -42,7 +37,7 @@ def test_a_bot_fires_a_weapon_that_fits_the_range(weapons, cells, fitting):
     assert list(load_rules("modern").weapons)[first] in fitting
 
 
-def test_more_than_one_weapon_makes_a_tenth_of_the_kills():
+def test_three_weapons_each_make_a_tenth_of_the_kills():
     played = evoarena.play(["native"] * 4, map="duel", rules="modern", matches=20, seed=1, workers=1)
     kills = played.kills_by_weapon
-    assert sum(kills.get(name, 0) > sum(kills.values()) / 10 for name in ALL) >= 2
+    assert sum(kills.get(name, 0) > sum(kills.values()) / 10 for name in ALL) >= 3

@@ -127,6 +127,8 @@ def test_every_length_and_speed_of_the_schema_is_converted():
         ('units = "metres"\nmovement.speed = 320', "(?s)line 3.*32 to the metre"),
         ("weapons.railgun.magazine = 4", "needs a time to reload"),
         ("loadouts.a.weapons = { railgn = 1 }", "Did you mean 'railgun'"),
+        ("loadouts.a.weapons = { railgun = 201 }", "more rounds than"),
+        ("pickups.reach_low = [-30, -30, 0]", "no player would reach"),
         ('classes.medkit = "item_helth"', "Did you mean 'item_health'"),
     ],
 )

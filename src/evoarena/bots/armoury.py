@@ -1,4 +1,4 @@
-"""Choosing a weapon by range, from nothing but the figures in the rules."""
+"""Choosing a weapon by range, for any rule set."""
 
 import math
 
@@ -19,10 +19,17 @@ _RELOADS = 0.5  # the share of reloads that fall within a fight
 _LEAST_POWER = 0.05
 LOYALTY = 1.25  # another weapon must be this much better to be worth the switch
 
+DISTANCES = [(band + 0.5) * _BAND for band in range(_BANDS)]
+Worths = list[list[float]]  # for each of those, of each weapon
 
-def make_armoury(rules: Rulebook, graph: Graph) -> Armoury:
+
+def estimated_worths(rules: Rulebook) -> Worths:
     weapons = [rules.weapons[index] for index in range(len(rules.weapons))]
-    table = [[_worth(rules, weapon, (band + 0.5) * _BAND) for weapon in weapons] for band in range(_BANDS)]
+    return [[_worth(rules, weapon, distance) for weapon in weapons] for distance in DISTANCES]
+
+
+def make_armoury(rules: Rulebook, graph: Graph, table: Worths) -> Armoury:
+    weapons = [rules.weapons[index] for index in range(len(rules.weapons))]
     best_range = []
     for index, weapon in enumerate(weapons):
         edge = max(_FIGHTING_BANDS, key=lambda band: table[band][index] / (math.fsum(table[band]) + 1e-9))

@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
@@ -28,11 +28,13 @@ from evoarena.engine.rulebook import MAX_PLAYERS, TICK_MS
 from evoarena.engine.spawning import spawn_at
 from evoarena.engine.world import Event
 from evoarena.match.loop import advance
-from evoarena.match.stage import Stage
 from evoarena.match.state import Brain, MatchState, Seat
 from evoarena.navigation.following import start_afresh
 from evoarena.navigation.routes import Routes, new_routes
 from evoarena.trees import Node
+
+if TYPE_CHECKING:
+    from evoarena.match.stage import Stage
 
 MAX_SECONDS = 36_000
 MAX_TEAMS = 4
@@ -57,7 +59,7 @@ class Entrant:
 
 @dataclass(frozen=True)
 class MatchSpec:
-    stage: Stage
+    stage: "Stage"
     entrants: tuple[Entrant, ...]
     seed: int
     seconds: float

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple
 
-from evoarena.bots.armoury import make_armoury
+from evoarena.bots.armoury import estimated_worths, make_armoury
 from evoarena.bots.bot import Bot
 from evoarena.bots.mind import FIRST_ITEM, FIRST_PLACE, Armoury
 from evoarena.common.errors import InputError, suggestion
@@ -12,6 +12,7 @@ from evoarena.engine.building import Venue, build_venue
 from evoarena.engine.entities import TEAMS
 from evoarena.engine.rulebook import Mode
 from evoarena.maps import Level
+from evoarena.match.firing_range import tried_worths
 from evoarena.navigation.baking import bake
 from evoarena.navigation.diagnosis import no_route_to_flag
 from evoarena.navigation.graph import NOWHERE
@@ -25,7 +26,9 @@ class Stage:
     def __init__(self, level: Level, rules: Rules, mode: Mode) -> None:
         self.venue = build_venue(level, rules, mode)
         self.navigation = bake(self.venue)
-        self.armoury = make_armoury(self.venue.rulebook, self.navigation.graph)
+        is_tried = rules.combat.weapon_choice == "tried"
+        worths = tried_worths(rules, Stage) if is_tried else estimated_worths(self.venue.rulebook)
+        self.armoury = make_armoury(self.venue.rulebook, self.navigation.graph, worths)
         self.ratings = _ratings(rules, self.armoury)
         self.spots = _spots(self.venue)
         weapons = ((name.upper(), index) for index, name in enumerate(rules.weapons))

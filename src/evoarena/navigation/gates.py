@@ -140,4 +140,4 @@ def _nodes_for(survey: Survey, nodes: NDArray[Any], starter: _Starter) -> NDArra
     )
     fill(survey.audition, work=starter.work, mover=starter.mover, trigger=starter.trigger)
     survey.audition.point = (starter.low + starter.high) * 0.5
-    return near[np.array([run(survey, Job.AUDITION, node) for node in near.tolist()], bool)]
+    return np.array([node for node in near.tolist() if run(survey, Job.AUDITION, node)], np.int32)

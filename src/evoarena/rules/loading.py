@@ -7,7 +7,7 @@ from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import Table, check, check_version, merged, parse_toml, place
 from evoarena.common.text import read_text
 from evoarena.rules.schema import VERSION, Rules
-from evoarena.rules.units import METRE, UNITS, in_map_units
+from evoarena.rules.units import LENGTHS, METRE, UNITS, in_map_units
 
 _FOLDER = Path(__file__).parent
 _LONGEST_CHAIN = 8
@@ -58,9 +58,10 @@ def _read(path: Path, depth: int) -> Rules:
     try:
         return check(Rules, table | {"name": path.stem}, source, text)
     except InputError as error:
-        note = (
-            "" if units == "map" else f"\nLengths in this message are in map units, {METRE:g} to the metre."
-        )
+        names_length = any(f".{key} " in str(error) for keys in LENGTHS.values() for key in keys)
+        in_metres = f"\nLengths in this message are in map units, {METRE:g} to the metre."
+        if_metres = '\nIf the file is in metres, start it with units = "metres".'
+        note = "" if not names_length else in_metres if units != "map" else "" if parent else if_metres
         raise InputError(f"{error}{note}") from None
 
 

@@ -14,6 +14,7 @@ MAX_POWERUPS = 8
 MAX_ITEM_CLASSES = 64
 
 _MISSILE_KEYS = ("speed_spread", "acceleration", "gravity", "lob", "bounces", "splash_radius")
+_ITEM_HEIGHT = 15  # u
 _OTHER_CLASSES = ("info_", "team_", "func_", "trigger_", "target_", "path_", "misc_")
 
 Seconds = Annotated[float, Field(ge=0, le=3600)]
@@ -101,6 +102,7 @@ class Combat(Settings):
     drops_last: Seconds
     drops_powerups: bool
     sprint_recovery: Seconds = 0
+    weapon_choice: Literal["tried", "estimated"] = "tried"
 
 
 class Pickups(Settings):
@@ -113,6 +115,11 @@ class Pickups(Settings):
     def _is_a_box(self) -> Self:
         if any(low >= high for low, high in zip(self.reach_low, self.reach_high, strict=True)):
             raise ValueError("each number of reach_low must be below that of reach_high. Swap them.")
+        if not self.reach_low[2] < -_ITEM_HEIGHT < self.reach_high[2]:
+            raise ValueError(
+                f"no player would reach an item, which lies {_ITEM_HEIGHT} units over the floor. "
+                f"Let z run from below -{_ITEM_HEIGHT} in reach_low to above it in reach_high."
+            )
         return self
 
 
@@ -234,6 +241,11 @@ class Rules(Settings):
                 raise ValueError(
                     f"loadouts.{name}: there is no weapon '{weapon}'. {suggestion(weapon, self.weapons)}"
                 )
+            for weapon, rounds in loadout.weapons.items():
+                if rounds > self.weapons[weapon].max_ammo:
+                    raise ValueError(
+                        f"loadouts.{name}: has more rounds than weapons.{weapon}.max_ammo. Give fewer."
+                    )
         are_armed = self.loadouts and all(loadout.weapons for loadout in self.loadouts.values())
         if not are_armed and all(weapon.spawn_ammo is None for weapon in self.weapons.values()):
             raise ValueError(
