@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from evoarena.api.kinds import experiment_in
+from evoarena.bots import game_bot
 from evoarena.bots.bot import BUILT_IN, Bot, parse_bot
 from evoarena.bots.dodging import SIDESTEP, Dodger
 from evoarena.common.errors import InputError, nearest, suggestion
@@ -20,10 +21,14 @@ _NO_DODGER = "none"
 def load_bot(name: str | Path, rules: Rules | None = None, base: Path = Path()) -> Bot:
     """A built-in bot, a bot file, or a run folder's champion. The tree may name the weapons of `rules`.
 
+    `openarena:NAME@SKILL` is one of that game's own bots, which play only in the real game.
+
     `A+B` is the bot A with the dodger of the bot B, which may also be `sidestep` or `none`.
     """
     if isinstance(name, str) and name.lower() in BUILT_IN:
         return Bot(name, BUILT_IN[name.lower()])
+    if isinstance(name, str) and name.lower().startswith(game_bot.PREFIX):
+        return Bot(name, game_bot.named(name))
     path = base / name
     if path.is_dir():
         return _champion_of(path, str(name))

@@ -10,6 +10,7 @@ from pydantic import Field
 from evoarena.bots import flag_runner
 from evoarena.bots.dodging import Dodger, DodgerTable
 from evoarena.bots.dodging import models as dodging
+from evoarena.bots.game_bot import DecisionTable, GameBot
 from evoarena.bots.native import MAX_REPORT_DELAY, PARAMETERS, NativeBrain
 from evoarena.bots.native.parameters import ParameterTable
 from evoarena.bots.native.wording import describe, file_lines
@@ -23,7 +24,7 @@ from evoarena.trees import LITERAL, Node, parse, to_text
 
 VERSION = 1
 
-Brain = Node | NativeBrain | Literal["hunter"]
+Brain = Node | NativeBrain | GameBot | Literal["hunter"]
 BUILT_IN: dict[str, Brain] = {
     "hunter": "hunter",
     "flag-runner": parse(flag_runner.TREE, bot_language(()), "flag-runner"),
@@ -33,6 +34,7 @@ BUILT_IN: dict[str, Brain] = {
 _HUNTER = "Engage an enemy in sight; turn when hit; pursue; else grab, heal or roam."
 _MOST_MEMBERS = 8
 _NATIVE_KEYS = {"parameters", "members", "communication", "report_delay"}
+_GAME_KEYS = {"character", "level", "decisions"}
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ class Bot:
     def brain_text(self) -> str:
         if isinstance(self.brain, Node):
             return to_text(self.brain, bot_language(_constants_in(self.brain)))
+        if isinstance(self.brain, GameBot):
+            return self.brain.description
         return describe(self.brain) if isinstance(self.brain, NativeBrain) else _HUNTER
 
     @property
@@ -78,7 +82,10 @@ class Bot:
 class _BotFile(Settings):
     version: Literal[1] = 1
     tree: str | None = None
-    brain: Literal["hunter", "flag-runner", "native"] | None = None
+    brain: Literal["hunter", "flag-runner", "native", "openarena"] | None = None
+    character: str = Field(default=GameBot.character, pattern=r"^[A-Za-z0-9_-]{1,32}$")
+    level: int = Field(default=GameBot.level, ge=1, le=5)
+    decisions: DecisionTable | None = None
     map: str | None = None
     weapons: list[str] = Field(
         default=[], max_length=64
@@ -110,6 +117,14 @@ def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) 
 
 
 def _bot_in(file: _BotFile, name: str, known: list[str], source: str, text: str) -> Bot:
+    is_the_games = file.brain == "openarena" and file.tree is None
+    for key in sorted(file.model_fields_set - {"version", "brain"}):
+        if (key in _GAME_KEYS) != is_the_games:
+            whose = "has no" if is_the_games else "alone has"
+            raise InputError(f"{place(source, text, (key,))}: brain = \"openarena\" {whose} '{key}'. Remove it.")
+    if is_the_games:
+        decisions = file.decisions and tuple(dict(file.decisions).values())
+        return Bot(name, GameBot(file.character, file.level, decisions))
     if file.brain == "native" and file.tree is None:
         if file.model_fields_set & {"report_delay", "communication"} == {"report_delay"}:
             where = place(source, text, ("report_delay",))
@@ -154,6 +169,8 @@ def bot_file_text(bot: Bot) -> str:
     lines = [f"version = {VERSION}"]
     if isinstance(bot.brain, str):
         lines.append(f'brain = "{bot.brain}"')
+    elif isinstance(bot.brain, GameBot):
+        lines += ['brain = "openarena"', *bot.brain.file_lines]
     elif isinstance(bot.brain, NativeBrain):
         lines += ['brain = "native"', *file_lines(bot.brain)]
     else:

@@ -46,6 +46,7 @@ class Venue:
     places: dict[str, Vec]  # by name
     entities: list[Entity]  # all that exist in this mode
     sources: dict[str, list[Entity]]  # of the arena's spawns, items, triggers and bases
+    first_stops: list[Vec]  # of each mover, from where the map's file has its shapes
 
     def empty_scene(self, bodies: int = 0) -> Scene:
         return Scene(arena=self.arena, physics=self.rulebook.physics, body_count=bodies)
@@ -73,7 +74,8 @@ def build_venue(level: Level, rules: Rules, mode: Mode) -> Venue:
     places = {name: quake.origin_of(entity) for name, entity in named if name.startswith(PLACE)}
     found = tuple(site.problems), tuple(names[entity.index] for entity in items), places, site.entities
     sources = {"spawns": spawns, "items": items, "triggers": triggers, "bases": bases}
-    return Venue(level, rules, mode, site.rulebook, site.arena, *found, sources)
+    first_stops = [resting_offset(site, entity) for entity in movers]
+    return Venue(level, rules, mode, site.rulebook, site.arena, *found, sources, first_stops)
 
 
 def _place_shapes(site: Site) -> None:

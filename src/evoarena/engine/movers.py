@@ -1,8 +1,8 @@
 """Lifts, doors, buttons and platforms, which carry their riders and push whoever is in the way."""
 
 from evoarena.compiled.kernels import kernel
-from evoarena.compiled.maths import TURN, clamp, cos
-from evoarena.compiled.vectors import ZERO, Vec, length, overlap, with_z
+from evoarena.compiled.maths import INFINITY, TURN, clamp, cos
+from evoarena.compiled.vectors import ZERO, Vec, distance, dot, length, overlap, with_z
 from evoarena.engine.arena import Mover, MoverKind, Scene
 from evoarena.engine.body import UNSEEN_MOVER, Body, MoverView
 from evoarena.engine.collision import (
@@ -19,6 +19,7 @@ from evoarena.engine.rulebook import NOBODY, TICK, TICK_MS
 
 # A platform that never rests counts as at a stop from this long before it is, and for at least this long.
 STOP_LEAD_MS, SHORTEST_STOP_MS = 300, 150
+_SAME_PLACE = 1.0  # u
 
 
 @kernel
@@ -86,6 +87,27 @@ def _note_ends(scene: Scene, leader: int) -> None:
             reached &= (1 if gone < scene.physics.step_height / 2 else 0) | (2 if gone == whole else 0)
     for leaf in range(leader, len(movers)):
         scene.movers[leaf].stops = reached if movers[leaf].leader == leader else scene.movers[leaf].stops
+
+
+@kernel
+def put_mover(scene: Scene, index: int, offset: Vec, velocity: Vec) -> None:
+    """Where a real game shows it. The time of a round is that which best explains its place and its speed."""
+    mover, state = scene.arena.movers[index], scene.movers[index]
+    best, least = 0, INFINITY
+    for clock_ms in range(0, mover.period_ms, TICK_MS):
+        now = _offset_at(scene, mover, clock_ms)
+        soon = _offset_at(scene, mover, (clock_ms + TICK_MS) % mover.period_ms)
+        lateness = abs(clock_ms - state.clock_ms - TICK_MS) / mover.period_ms  # decides while it waits
+        error = distance(now, offset) + distance(soon, offset + velocity * TICK) + lateness
+        best, least = (clock_ms, error) if error < least else (best, least)
+    state.offset = offset
+    if never_rests(mover):
+        _set_time(scene, index, best)
+    else:
+        whole, outward = length(mover.travel), dot(velocity, mover.travel)
+        state.gone = whole if length(offset) > whole - _SAME_PLACE else length(offset)
+        state.direction = 1 if outward > 0.0 else -1 if outward < 0.0 else 0
+        _note_ends(scene, mover.leader)
 
 
 @kernel

@@ -19,6 +19,7 @@ from evoarena.engine.rulebook import NEVER, NOBODY
 from evoarena.engine.world import EventKind, World, are_enemies, emit
 from evoarena.match.awareness import perceive_missiles, perceive_more, report_slot
 from evoarena.match.flag_senses import perceive_flags
+from evoarena.match.prediction import catch_up, foresee
 from evoarena.match.senses import cast_rays, perceive, perceive_movers
 from evoarena.match.state import STUCK_DECISIONS, Brain, MatchState, Seat
 from evoarena.navigation.graph import NOWHERE
@@ -48,12 +49,13 @@ def _start(match: MatchState) -> None:
 
 
 @kernel
-def _dodge(world: World, seat: Seat, who: int) -> None:
-    mind = seat.mind
+def _dodge(match: MatchState, who: int) -> None:
+    world, seat, mind = match.world, match.seats[who], match.seats[who].mind
     perceive_missiles(world, mind, who)
     mind.memory.is_dodging = take_lane(mind)
     if mind.memory.is_dodging:
-        cast_rays(world, mind, mind.memory.lane.ahead)
+        if not match.mirroring.has_rays:
+            cast_rays(world, mind, mind.memory.lane.ahead)
         steer(mind, seat.steering)
 
 
@@ -80,7 +82,7 @@ def _decide(match: MatchState, who: int) -> None:
     if memory.intent.aim_at != ABSENT:
         waver(mind)
     if seat.steering.style != Style.NONE:
-        _dodge(match.world, seat, who)
+        _dodge(match, who)
 
 
 @kernel
@@ -130,6 +132,8 @@ def advance(match: MatchState, ticks: int, watched: int) -> None:
     for _ in range(ticks):
         if world.time >= match.ends_at or _has_winner(match) or _is_any_dead(world, watched):
             break
+        if match.mirroring.is_on:
+            catch_up(world, match.mirroring)
         deciding = world.time % DECISION_MS == 0
         if deciding:
             perceive(match)
@@ -144,4 +148,7 @@ def advance(match: MatchState, ticks: int, watched: int) -> None:
             if seat.is_awake:
                 perceive_movers(world, seat.mind)
                 player.command = drive(seat.mind, world.time)
-        play_tick(world)
+        if match.mirroring.is_on:
+            foresee(world, match.mirroring)
+        else:
+            play_tick(world)

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from evoarena.bots.bot import Bot
 from evoarena.bots.dodging.steering import mount
+from evoarena.bots.game_bot import ONLY_IN_THE_GAME, GameBot
+from evoarena.common.errors import InputError
 from evoarena.bots.mind import DECISION_MS, Percept
 from evoarena.bots.native import PARAMETERS, NativeBrain, Parameters
 from evoarena.bots.native.machine import MOST_CHANGES
@@ -129,6 +131,8 @@ class Match:
     def reseat(self, who: int, bot: Bot) -> None:
         """Give a seat its brain, also during a match. The seat keeps its skill and its memories."""
         seat, brain, entrants = self.state.seats[who], bot.brain, self._spec.entrants
+        if isinstance(brain, GameBot):
+            raise InputError(f"{bot.name}: {ONLY_IN_THE_GAME}")
         mount(seat.steering, bot.dodger)
         seat.mind.memory.is_dodging = False
         if isinstance(brain, NativeBrain):

@@ -71,7 +71,7 @@ def _perceive_player(match: MatchState, who: int, other: int, in_view: bool) -> 
     gap = distance(body.position, seat.mind.percept.body.position)
     contact.is_enemy, contact.alive = are_enemies(world, who, other), world.players[other].alive
     contact.seen = in_view and world.time - gaze.first_in_view >= seat.mind.reflexes.reaction_ms
-    contact.heard = contact.alive and _is_audible(world, other, gap)
+    contact.heard = body.solid and _is_audible(world, other, gap)
     if contact.seen:
         contact.position, contact.velocity = body.position, body.velocity
     elif contact.heard:
@@ -85,7 +85,7 @@ def _perceive_player(match: MatchState, who: int, other: int, in_view: bool) -> 
 def _perceive_pair(match: MatchState, one: int, other: int) -> None:
     world = match.world
     one_sees = other_sees = False
-    if world.players[one].alive and world.players[other].alive:
+    if world.scene.bodies[one].solid and world.scene.bodies[other].solid:
         start, end = (
             eye(world.rules.physics, world.scene.bodies[one]),
             eye(world.rules.physics, world.scene.bodies[other]),
@@ -140,7 +140,7 @@ def _nearest_landmark(graph: Graph, node: int) -> int:
 def _update_team_display(match: MatchState, who: int) -> None:
     """Show this player to its mates."""
     world, mind = match.world, match.seats[who].mind
-    is_due = world.time % _DISPLAY_MS == 0 and world.players[who].alive
+    is_due = world.time % _DISPLAY_MS == 0 and world.scene.bodies[who].solid
     whereabouts = _nearest_landmark(mind.routes.graph, mind.percept.node) if is_due else ABSENT
     for mate in range(len(match.seats)):
         if not are_enemies(world, who, mate):
@@ -163,7 +163,7 @@ def perceive(match: MatchState) -> None:
         for other in range(who + 1, len(match.seats)):
             _perceive_pair(match, who, other)
         mind, player = match.seats[who].mind, world.players[who]
-        if player.alive:
+        if world.scene.bodies[who].solid:
             percept = mind.percept
             percept.time, percept.hurt_at, percept.hurt_from = world.time, player.hurt_at, player.hurt_from
             percept.node = node_under(mind.routes.graph, percept.body, mind.memory.follower)

@@ -1,7 +1,7 @@
 """A map made ready to play on."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import astuple
 
 from evoarena.bots.armoury import estimated_worths, make_armoury
@@ -13,7 +13,7 @@ from evoarena.engine.entities import TEAMS
 from evoarena.engine.rulebook import Mode
 from evoarena.maps import Level
 from evoarena.match.firing_range import tried_worths
-from evoarena.navigation.baking import bake
+from evoarena.navigation.baking import Navigation, bake
 from evoarena.navigation.diagnosis import no_route_to_flag
 from evoarena.navigation.graph import NOWHERE
 from evoarena.navigation.routes import Routes, new_routes
@@ -23,9 +23,11 @@ from evoarena.rules import Rules
 class Stage:
     """The arena and graph of a level under one rule set in one mode. Threads share it."""
 
-    def __init__(self, level: Level, rules: Rules, mode: Mode) -> None:
+    def __init__(
+        self, level: Level, rules: Rules, mode: Mode, find_ways: Callable[[Venue], Navigation] = bake
+    ) -> None:
         self.venue = build_venue(level, rules, mode)
-        self.navigation = bake(self.venue)
+        self.navigation = find_ways(self.venue)
         is_tried = rules.combat.weapon_choice == "tried"
         worths = tried_worths(rules, Stage) if is_tried else estimated_worths(self.venue.rulebook)
         self.armoury = make_armoury(self.venue.rulebook, self.navigation.graph, worths)

@@ -10,11 +10,13 @@ from evoarena.bots.native.plan import Plan
 from evoarena.bots.tree.interpreter import Step
 from evoarena.compiled.records import SHARED, Array, Int32, Record
 from evoarena.compiled.vectors import Vec
-from evoarena.engine.rulebook import MAX_PLAYERS
+from evoarena.engine.body import Command
+from evoarena.engine.rulebook import MAX_MOVERS, MAX_PLAYERS
 from evoarena.engine.world import World
 from evoarena.navigation.sightlines import Sightlines
 
 STUCK_DECISIONS = 20  # two seconds
+MOST_UNCONFIRMED = 10  # commands on their way to a real game
 REPORTS_KEPT = round(1000 * MAX_REPORT_DELAY) // DECISION_MS + 1
 
 
@@ -50,6 +52,24 @@ class Seat(Record):
     reports: Annotated[Array[Report], REPORTS_KEPT]  # that it has sent
 
 
+class SeenMover(Record):
+    is_seen: bool
+    offset: Vec
+    velocity: Vec
+
+
+class Mirroring(Record):
+    """What a real game has told one seat, beyond what is written into the world."""
+
+    is_on: bool
+    seat: int
+    on_ground: bool
+    unconfirmed: Annotated[Array[Command], MOST_UNCONFIRMED]
+    unconfirmed_count: int
+    movers: Annotated[Array[SeenMover], MAX_MOVERS]
+    has_rays: bool  # it fills the percept's itself
+
+
 class MatchState(Record):
     world: World
     sightlines: Annotated[Sightlines, SHARED]
@@ -58,3 +78,4 @@ class MatchState(Record):
     score_limit: int  # 0 for none
     has_started: bool
     seats: Array[Seat]
+    mirroring: Mirroring

@@ -1,0 +1,1 @@
+"""Playing OpenArena: our bots as its clients, its own bots, and servers that we start."""

@@ -1,0 +1,159 @@
+"""A match on a real server, from the same spec and with the same result as one in the simulator."""
+
+import contextlib
+import hashlib
+import math
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.bots.game_bot import GameBot
+from evoarena.common.errors import InputError
+from evoarena.compiled.native import native
+from evoarena.compiled.records import zeros
+from evoarena.engine.entities import TEAMS
+from evoarena.engine.rulebook import TICK_MS, Mode
+from evoarena.engine.world import Event
+from evoarena.games.openarena import numbers
+from evoarena.games.openarena.characters import archive_of
+from evoarena.games.openarena.joining import Party, Spectator
+from evoarena.games.openarena.log import tallies_in
+from evoarena.games.openarena.pilot import Pilot
+from evoarena.games.openarena.server import Server, require_server
+from evoarena.games.quake3.connection import Connection
+from evoarena.maps import find_openarena
+from evoarena.match.loop import advance
+from evoarena.match.playing import MatchResult, MatchSpec
+from evoarena.match.stage import Stage
+from evoarena.rules import load_rules
+
+RULES = "openarena"
+
+_PATIENCE = 120.0  # real seconds for a client: the server itself is watched more closely
+
+
+@dataclass(frozen=True)
+class RealResult(MatchResult):
+    """Its `cpu_seconds` are those on the clock, for the frames of the match alone."""
+
+    hits: NDArray[np.int64]  # [seat, weapon]
+    commands: int  # that our bots sent
+    on_time: int  # of those
+
+
+def check_hostable(stage: Stage, file: Path | None) -> None:
+    """`file` is the one that the map came from."""
+    name, rules = stage.venue.level.name, stage.venue.rules
+    require_server()
+    if file is None or not re.fullmatch(r"[\w.+-]{1,50}", name, re.ASCII):
+        raise InputError(
+            f"{name}: the real game can load only a compiled map with a plain name. "
+            "Give one such as openarena:oa_dm1, a .bsp or a .pk3."
+        )
+    if rules.model_dump(exclude={"name"}) != load_rules(RULES).model_dump(exclude={"name"}):
+        raise InputError(f"The real game has its own rules, not {rules.name}. Leave the rules out.")
+
+
+def play_real_match(spec: MatchSpec, file: Path, watch: bool = True) -> RealResult:
+    """Seats join in their order. Without `watch`, shots, hits and damage of the game's own bots are not counted."""
+    venue = spec.stage.venue
+    brains = [entrant.bot and entrant.bot.brain for entrant in spec.entrants]
+    game_bots = {seat: _renamed(one, seat) for seat, one in enumerate(brains) if isinstance(one, GameBot)}
+    if len(game_bots) < len(brains):
+        native(advance)  # compile before anybody waits
+    files = {f"zz_{bot.character}.pk3": archive_of(bot) for bot in game_bots.values() if bot.decisions}
+    settings = {"g_gametype": numbers.GAME_TYPES[venue.mode]}
+    with contextlib.ExitStack() as stack:
+        party = Party(stack.enter_context(Server(venue.level.name, settings, {**files, **_map_files(file)})))
+        slots, clients = _gather(party, spec, game_bots, watch, stack)
+        _restart(party, clients)
+        frames, started = math.ceil(spec.seconds * 1000 / TICK_MS), time.perf_counter()
+        for _ in range(frames if clients else 0):
+            party.step()
+        if not clients:
+            party.server.run(frames)
+        lines, seconds = party.server.output(), time.perf_counter() - started
+    tallies = tallies_in(lines, {slot: seat for seat, slot in enumerate(slots)}, venue.rules)
+    hits = _add_ledgers(tallies, spec, slots, clients)
+    records = [client.record for client in clients.values() if isinstance(client, Pilot)]
+    counts = sum(one.commands for one in records), sum(one.on_time for one in records)
+    digest = hashlib.sha256(tallies.tobytes()).digest()
+    return RealResult(tallies, frames * TICK_MS / 1000, digest, zeros(Event, 0), seconds, hits, *counts)
+
+
+def _renamed(bot: GameBot, seat: int) -> GameBot:
+    """Two tuned bots may have one name, and the game would take the files of only one."""
+    return replace(bot, character=f"Tuned{seat}") if bot.decisions else bot
+
+
+def _map_files(file: Path) -> dict[str, Path]:
+    """Unless the game has the map anyway."""
+    if file.parent == find_openarena():
+        return {}
+    if file.suffix.lower() != ".bsp":
+        return {"zzz_map.pk3": file}
+    parts = (file, file.with_suffix(".aas"))
+    return {f"maps/{part.name.lower()}": part for part in parts if part.exists()}
+
+
+def _gather(
+    party: Party, spec: MatchSpec, game_bots: Mapping[int, GameBot], watch: bool, stack: contextlib.ExitStack
+) -> tuple[list[int], dict[int, Pilot | Spectator]]:
+    """Each seat's slot, and the client that tells how it fares."""
+
+    def connected(name: str) -> Connection:
+        connection = Connection(party.server.address, {"name": name}, _PATIENCE)
+        return stack.enter_context(contextlib.closing(connection))
+
+    def admit(seat: int, client: Pilot | Spectator) -> int:
+        clients[seat] = client
+        party.clients.append(client)
+        party.step_until(lambda: client.is_playing, "a client join")
+        assert client.connection.session and client.connection.session.game
+        return client.connection.session.game.slot
+
+    slots, clients = [], dict[int, Pilot | Spectator]()
+    for seat, entrant in enumerate(spec.entrants):
+        assert entrant.bot
+        if seat in game_bots:
+            team = "free" if spec.stage.venue.mode is Mode.DEATHMATCH else TEAMS[entrant.team]
+            slots.append(party.add_game_bot(game_bots[seat], entrant.bot.name, team))
+        else:
+            pilot = Pilot(connected(f"seat {seat}"), entrant, lambda *_: spec.stage, spec.seed, spec.strafe)
+            slots.append(admit(seat, pilot))
+    for seat in game_bots if watch else ():
+        admit(seat, Spectator(connected(f"watcher {seat}"), slots[seat]))
+    return slots, clients
+
+
+def _restart(party: Party, clients: Mapping[int, Pilot | Spectator]) -> None:
+    """So that all begin at once, with the items in place."""
+    party.step("map_restart 0")
+    party.step()  # in which moves still name the match before
+    party.server.output()
+    for client in clients.values():
+        client.begin_counting()
+
+
+def _add_ledgers(
+    tallies: NDArray[Any], spec: MatchSpec, slots: list[int], clients: Mapping[int, Pilot | Spectator]
+) -> NDArray[np.int64]:
+    """Returns the hits."""
+    hits, weapons = np.zeros_like(tallies["shots"]), list(spec.stage.venue.rules.weapons)
+    for seat, client in clients.items():
+        ledger = client.ledger
+        for number, name in numbers.WEAPONS.items():
+            tallies["shots"][seat, weapons.index(name)] = ledger.shots[number]
+            hits[seat, weapons.index(name)] = ledger.hits[number]
+        tallies["damage_taken"][seat] = ledger.damage_from.total()
+        tallies["stuck_ms"][seat] = client.record.stuck_ms if isinstance(client, Pilot) else 0
+        for other, entrant in enumerate(spec.entrants):
+            if entrant.team != spec.entrants[seat].team:
+                tallies["damage_dealt"][other] += ledger.damage_from[slots[other]]
+    return hits

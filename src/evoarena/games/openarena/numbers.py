@@ -1,0 +1,83 @@
+"""What the game's numbers stand for, in the names of our `openarena` rules."""
+
+import enum
+
+from evoarena.engine.rulebook import Mode
+from evoarena.engine.world import Cause
+
+GAME_TYPES = {Mode.DEATHMATCH: 0, Mode.TEAM: 3, Mode.CTF: 4}
+MODES = {number: mode for mode, number in GAME_TYPES.items()} | {1: Mode.DEATHMATCH}  # a tournament
+MOST_CLIENTS = 64
+NO_GROUND = 1023
+RED, BLUE, SPECTATOR = 1, 2, 3
+
+# Config strings.
+LEVEL_START, FLAG_STATES, FIRST_PLAYER = 21, 23, 544
+
+WEAPONS = {
+    1: "gauntlet",
+    2: "machinegun",
+    3: "shotgun",
+    4: "grenade_launcher",
+    5: "rocket_launcher",
+    6: "lightning_gun",
+    7: "railgun",
+    8: "plasma_gun",
+    9: "bfg",
+    11: "nailgun",
+    13: "chaingun",
+}
+POWERUPS = {1: "quad", 2: "battle_suit", 3: "haste", 4: "invisibility", 5: "regeneration"}
+FLAG_POWERUPS, FLAG_ITEMS = (7, 8), (34, 35)  # red and blue
+
+# The weapon's number, or our cause, for each means of death.
+WEAPON_OF_MEANS = {1: 3, 2: 1, 3: 2, 4: 4, 5: 4, 6: 5, 7: 5, 8: 8, 9: 8, 10: 7, 11: 6, 12: 9, 13: 9, 23: 11, 24: 13}
+CAUSE_OF_MEANS = {
+    14: Cause.DROWNING,
+    15: Cause.SLIME,
+    16: Cause.LAVA,
+    17: Cause.CRUSH,
+    18: Cause.TELEFRAG,
+    19: Cause.FALL,
+    22: Cause.HURT_VOLUME,
+}
+
+
+class Stat(enum.IntEnum):
+    HEALTH = 0
+    WEAPONS = 3
+    ARMOUR = 4
+
+
+class Counter(enum.IntEnum):
+    HITS = 1
+    TEAM = 3
+    SPAWNS = 4
+    ATTACKER = 6
+
+
+class Kind(enum.IntEnum):
+    """Of an entity."""
+
+    PLAYER = 1
+    ITEM = 2
+    MISSILE = 3
+    MOVER = 4
+    FIRST_EVENT = 13
+
+
+class Event(enum.IntEnum):
+    LAST_STEP = 5  # the lower ones are footsteps on other ground
+    PICKUP = 19
+    FIRE = 23
+    OBITUARY = 60
+
+
+# Of a player's movement: its type, and bits of its flags.
+PLAYING, DEAD, INTERMISSION = 0, 3, 5
+CROUCHED, JUMP_HELD, LANDING, SLIPPING, WATER_JUMP, JUST_SPAWNED, FOLLOWING = 1, 2, 32, 64, 256, 512, 4096
+
+# Bits of an entity's flags.
+IS_DEAD, TELEPORTED, NOT_DRAWN = 1, 4, 128
+
+ATTACK = 1  # a button

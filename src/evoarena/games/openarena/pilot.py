@@ -1,0 +1,171 @@
+"""One of our bots as a player on a server: joining, and answering each snapshot with a move."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from evoarena.common.errors import InputError
+from evoarena.engine.body import Command
+from evoarena.engine.entities import TEAMS
+from evoarena.engine.rulebook import MAX_PLAYERS, TICK_MS, Mode
+from evoarena.games.openarena import numbers
+from evoarena.games.openarena.geometry import turns_of
+from evoarena.games.openarena.ledger import Ledger
+from evoarena.games.openarena.view import View, obituaries_between
+from evoarena.games.quake3.connection import Connection
+from evoarena.games.quake3.session import SERVER_INFO, GameState, Move, Session, Snapshot, whole
+from evoarena.match.mirror import Mirror
+from evoarena.match.playing import Entrant
+from evoarena.match.stage import Stage
+from evoarena.match.state import MOST_UNCONFIRMED
+
+_REPEATED = 3  # moves in each packet, so that a lost one costs nothing
+_TEAM_CHANGE_MS = 5500  # the game allows one in five seconds
+_LONGEST_GAP_MS = 1000  # between snapshots, that counts as play
+_FULL_KEY = 127
+_WEAPON_NUMBERS = {name: number for number, name in numbers.WEAPONS.items()}
+
+
+@dataclass
+class Record:
+    """Since the count began, over all maps."""
+
+    frags: int = 0
+    deaths: int = 0
+    played_ms: int = 0
+    stuck_ms: int = 0
+    commands: int = 0
+    on_time: int = 0
+
+
+def move_for(command: Command, weapon: int, snapshot: Snapshot, time: int) -> Move:
+    """The server adds an angle of its own, by which it turns a player at a spawn or a teleporter."""
+    fields, (pitch, yaw) = snapshot.player.fields, turns_of(command.look)
+    keys = (round(_FULL_KEY * key) for key in (command.forward, command.right, command.up))
+    fires = command.fire and not fields["pm_flags"] & numbers.JUST_SPAWNED  # that lasts until it lets go
+    angles = pitch - fields["delta_angles0"], yaw - fields["delta_angles1"], 0
+    return Move(time, *angles, *keys, *(numbers.ATTACK if fires else 0, weapon))
+
+
+class Pilot:
+    def __init__(
+        self,
+        connection: Connection,
+        entrant: Entrant,
+        stage_for: Callable[[str, Mode], Stage],
+        seed: int,
+        strafe: bool = True,
+    ) -> None:
+        """An entrant whose team is neither 0 nor 1 lets the server choose."""
+        self.connection, self._entrant, self._stage_for = connection, entrant, stage_for
+        self._seed, self._strafe = seed, strafe
+        self.record, self.ledger = Record(), Ledger()
+        self.is_playing = False
+        self._view: View | None = None
+        self._setting: object = None  # what the view was made for
+        self._config: dict[int, str] = {}
+        self._start, self._flags = 0, ""
+        self._last: Snapshot | None = None
+        self._moves: deque[Move] = deque(maxlen=_REPEATED)
+        self._commands: deque[tuple[int, Command]] = deque(maxlen=MOST_UNCONFIRMED)
+        self._asked_at: int | None = None
+
+    def begin_counting(self) -> None:
+        self.record, self.ledger = Record(), Ledger()
+
+    def act(self) -> None:
+        """Read what has come, and answer if a new tick has begun."""
+        self.connection.poll()
+        session = self.connection.session
+        if not (session and session.game and session.snapshot):
+            self.is_playing, self._last, self._asked_at = False, None, None
+            self._moves.clear()
+            self._commands.clear()
+            self.connection.send()
+            return
+        old, new = self._last or session.snapshot, session.snapshot
+        if self._last and new.time // TICK_MS == old.time // TICK_MS:
+            return
+        self._last = new
+        self._follow_config(session, session.game)
+        self.is_playing = self._has_joined(session, session.game, new)
+        if self.is_playing:
+            self._count(session.game.slot, old, new)
+        self._moves.append(self._move(session, old, new))
+        self.connection.send(self._moves)
+
+    def _has_joined(self, session: Session, game: GameState, snapshot: Snapshot) -> bool:
+        state = snapshot.player
+        is_watching = state.counters[numbers.Counter.TEAM] == numbers.SPECTATOR
+        if not (is_watching or state.fields["pm_flags"] & numbers.FOLLOWING or self._view is None):
+            return True
+        if self._asked_at is None or snapshot.time - self._asked_at > _TEAM_CHANGE_MS:
+            is_chosen = 0 <= self._entrant.team < len(TEAMS) and self._mode(game) is not Mode.DEATHMATCH
+            session.order(f"team {TEAMS[self._entrant.team] if is_chosen else 'free'}")
+            self._asked_at = snapshot.time
+        return False
+
+    def _count(self, slot: int, old: Snapshot, new: Snapshot) -> None:
+        record, gap = self.record, new.time - old.time
+        self.ledger.note(new.player)
+        record.played_ms += gap if 0 < gap <= _LONGEST_GAP_MS else 0
+        record.commands += 1
+        record.on_time += new.player.fields["commandTime"] >= new.time // TICK_MS * TICK_MS
+        for killer, victim in obituaries_between(old, new):
+            record.frags += killer == slot != victim
+            record.deaths += victim == slot
+
+    def _move(self, session: Session, old: Snapshot, new: Snapshot) -> Move:
+        """The dead press fire to come back, and all press it anew to end an intermission."""
+        fields, tick = new.player.fields, new.time // TICK_MS
+        time = (tick + 1) * TICK_MS
+        if self._view is None or not self.is_playing:
+            session.notices.clear()
+            return Move(time)
+        view, mirror = self._view, self._view.mirror
+        while session.notices:
+            view.read(session.notices.popleft())
+        waiting = [command for sent, command in self._commands if sent > fields["commandTime"]]
+        view.show((tick - self._start // TICK_MS) * TICK_MS, old, new, self._flags, (len(waiting) - 1) * TICK_MS / 1000)
+        stuck_ms, command = mirror.tally.stuck_ms, mirror.command(waiting)
+        self.record.stuck_ms += mirror.tally.stuck_ms - stuck_ms
+        if not mirror.player.alive:
+            return Move(time, buttons=numbers.ATTACK if fields["pm_type"] == numbers.DEAD or tick % 2 else 0)
+        self._commands.append((time, command))
+        weapon = list(mirror.stage.venue.rules.weapons)[command.weapon]
+        return move_for(command, _WEAPON_NUMBERS[weapon], new, time)
+
+    def _follow_config(self, session: Session, game: GameState) -> None:
+        """A new map, a restart, or a change of the players begins a new mirror."""
+        if game.config == self._config:
+            return
+        self._config, self._start = dict(game.config), whole(game.config.get(numbers.LEVEL_START))
+        if (flags := game.config.get(numbers.FLAG_STATES, "")) != self._flags and "1" in flags:
+            session.order("score")  # which says who has it
+        self._flags = flags
+        stage = self._stage_for(game.info(SERVER_INFO).get("mapname", ""), self._mode(game))
+        teams = _teams(game, stage.venue.mode)
+        if (stage, self._start, teams) != self._setting:
+            self._setting, self._view = (stage, self._start, teams), None
+            if game.slot in teams:
+                nobody = replace(self._entrant, bot=None)
+                seats = [replace(self._entrant if slot == game.slot else nobody, team=teams[slot]) for slot in teams]
+                self._view = View(Mirror(stage, seats, self._seed, self._strafe), list(teams), self._start)
+
+    def _mode(self, game: GameState) -> Mode:
+        if (number := whole(game.info(SERVER_INFO).get("g_gametype"))) not in numbers.MODES:
+            raise InputError(
+                f"{self.connection.server}: plays g_gametype {number}, which our bots do not know. "
+                "Choose a server with free for all (0), tournament (1), team deathmatch (3) or capture the flag (4)."
+            )
+        return numbers.MODES[number]
+
+
+def _teams(game: GameState, mode: Mode) -> dict[int, int]:
+    """Our team for each slot that plays. In a crowd, the bot knows of those with the lowest slots."""
+    infos = {slot: game.info(numbers.FIRST_PLAYER + slot) for slot in range(numbers.MOST_CLIENTS)}
+    theirs = {slot: whole(info.get("t")) for slot, info in infos.items() if info}
+    playing = (0,) if mode is Mode.DEATHMATCH else (numbers.RED, numbers.BLUE)
+    slots = sorted((slot for slot in theirs if theirs[slot] in playing), key=lambda slot: slot != game.slot)
+    seats = enumerate(sorted(slots[:MAX_PLAYERS]))
+    return {slot: seat if mode is Mode.DEATHMATCH else theirs[slot] - numbers.RED for seat, slot in seats}

@@ -1,0 +1,191 @@
+"""Writing a snapshot into a mirror.
+
+A snapshot tells more than a player may know: who is behind a wall or behind one's back, and how hurt a victim is.
+Positions go only into the mirror's world, which no brain can read, and the senses then filter them as always.
+"""
+
+from collections.abc import Sequence
+
+from evoarena.compiled.records import fill
+from evoarena.compiled.vectors import ZERO, Vec, distance
+from evoarena.engine.body import Timer
+from evoarena.engine.rulebook import NOBODY, FlagState
+from evoarena.games.openarena import numbers
+from evoarena.games.openarena.geometry import look_of, motion_of, vector
+from evoarena.games.openarena.ledger import events_between, loss_between
+from evoarena.games.openarena.numbers import Event, Kind, Stat
+from evoarena.games.quake3.session import Snapshot, whole
+from evoarena.games.quake3.states import NO_ENTITY, Fields, PlayerState
+from evoarena.maps.level import ORIGIN_HEIGHT
+from evoarena.match.mirror import Mirror
+
+_TO_SOLES = Vec(0.0, 0.0, -ORIGIN_HEIGHT)
+_SAME_SPOT = 24.0  # u
+_FROM_NOWHERE = 255  # the direction of damage that the map did
+_TIMERS = (numbers.WATER_JUMP, Timer.WATER_JUMP), (numbers.SLIPPING, Timer.SLIP), (numbers.LANDING, Timer.LANDING)
+_SCORE_FIELDS, _FIRST_SCORE, _POWERUPS_FIELD = 15, 5, 5
+_MATE_FIELDS, _FIRST_MATE = 6, 2
+
+
+def obituaries_between(old: Snapshot, new: Snapshot) -> list[tuple[int, int]]:
+    """The slots of each killer and victim. An event lingers, and counts when it appears."""
+    return [
+        (entity["otherEntityNum2"], entity["otherEntityNum"])
+        for number, entity in new.entities.items()
+        if entity["eType"] == Kind.FIRST_EVENT + Event.OBITUARY and old.entities.get(number) != entity
+    ]
+
+
+class View:
+    def __init__(self, mirror: Mirror, slots: Sequence[int], start: int) -> None:
+        """`slots` are the server's numbers for the seats, and `start` is its time when the level began."""
+        self.mirror, self._start = mirror, start
+        self._seats = {slot: seat for seat, slot in enumerate(slots)}
+        venue = mirror.stage.venue
+        weapons, powerups = list(venue.rules.weapons), list(venue.rules.powerups)
+        self.weapons = {number: weapons.index(name) for number, name in numbers.WEAPONS.items()}
+        self._powerups = {number: powerups.index(name) for number, name in numbers.POWERUPS.items()}
+        self._respawn_ms = venue.rulebook.combat.respawn_delay_ms
+        self._movers = {venue.arena.movers[index].model.index: index for index in range(len(venue.arena.movers))}
+        spots = [venue.arena.items[index] for index in range(len(venue.arena.items))]
+        self._spots = [(spot.position, spot.mover) for spot in spots]
+        self._spot_of: dict[tuple[float, ...], int | None] = {}
+        self._dead_until: dict[int, int] = {}
+        self._carriers: list[int | None] = [None, None]
+
+    def show(self, time: int, old: Snapshot, new: Snapshot, flags: str, lead: float) -> None:
+        """`lead` is for how many seconds others will have moved on when a shot that is fired now is judged,
+        beyond the tick that the aim allows for."""
+        self.mirror.begin(time)
+        self._show_self(time, old.player, new.player)
+        self._dead_until |= {victim: time + self._respawn_ms for _, victim in obituaries_between(old, new)}
+        for slot, seat in self._seats.items():
+            if seat != self.mirror.seat:
+                self._show_player(time, slot, old.entities.get(slot), new.entities.get(slot), lead)
+        self._show_movers(new)
+        for entity in new.entities.values():
+            if entity["eType"] == Kind.ITEM and not entity["eFlags"] & numbers.NOT_DRAWN:
+                self._show_item(entity)
+            elif entity["eType"] == Kind.MISSILE:
+                self._show_missile(entity, new.time)
+        for team in range(len(self.mirror.stage.venue.arena.bases)):
+            self._show_flag(team, min(whole(flags[team : team + 1]), FlagState.DROPPED), new)
+
+    def read(self, words: list[str]) -> None:
+        """The team display tells how the mates are, and the score board who has a flag."""
+        if words[0] == "tinfo":
+            for slot, _, health, armour, weapon, _ in _rows(words[_FIRST_MATE:], _MATE_FIELDS):
+                if (seat := self._seats.get(slot, self.mirror.seat)) != self.mirror.seat:
+                    inventory = self.mirror.players[seat].inventory
+                    fill(inventory, health=health, armour=armour, weapon=self.weapons.get(weapon, 0))
+        elif words[0] == "scores":
+            for row in _rows(words[_FIRST_SCORE:], _SCORE_FIELDS):
+                self._note_carrier(self._seats.get(row[0]), row[_POWERUPS_FIELD])
+
+    def _show_self(self, time: int, old: PlayerState, new: PlayerState) -> None:
+        mirror, fields, flags = self.mirror, new.fields, new.fields["pm_flags"]
+        if fields["pm_type"] != numbers.PLAYING or new.stats[Stat.HEALTH] <= 0:
+            mirror.hide_player(mirror.seat, alive=False)
+            return
+        look = look_of(fields["viewangles0"], fields["viewangles1"])
+        mirror.show_player(mirror.seat, vector(fields, "origin") + _TO_SOLES, vector(fields, "velocity"), look)
+        timer = next((timer for bit, timer in _TIMERS if flags & bit), Timer.NONE)
+        fill(mirror.body, timer=timer, timer_ms=fields["pm_time"], haste=max(fields["speed"], 1) / mirror.world.rules.physics.speed)
+        fill(mirror.body, crouched=bool(flags & numbers.CROUCHED), jump_held=bool(flags & numbers.JUMP_HELD))
+        mirror.mirroring.on_ground = fields["groundEntityNum"] != numbers.NO_GROUND
+        if (fields["eFlags"] ^ old.fields["eFlags"]) & numbers.TELEPORTED:
+            mirror.body.teleported = True
+        self._show_inventory(new)
+        if loss_between(old, new):
+            mirror.player.hurt_at, mirror.player.hurt_from = time, _source_of_pain(fields)
+        if Event.PICKUP in (*events_between(old, new), _changed_event(old.fields, fields, "externalEvent")):
+            mirror.player.picked_up_at = time
+        if (hits := new.counters[numbers.Counter.HITS] - old.counters[numbers.Counter.HITS]) > 0:
+            mirror.tally.damage_dealt += hits * mirror.world.rules.weapons[mirror.player.inventory.weapon].damage
+
+    def _show_inventory(self, state: PlayerState) -> None:
+        inventory, stats = self.mirror.player.inventory, state.stats
+        owned = sum(1 << ours for theirs, ours in self.weapons.items() if stats[Stat.WEAPONS] >> theirs & 1)
+        held = self.weapons.get(state.fields["weapon"], 0)
+        fill(inventory, health=stats[Stat.HEALTH], armour=stats[Stat.ARMOUR], owned=owned, weapon=held, powered=0)
+        ammo = inventory.ammo
+        for theirs, ours in self.weapons.items():
+            ammo[ours] = max(state.ammo[theirs], 0)
+        for theirs, ours in self._powerups.items():
+            if state.powerups[theirs]:
+                inventory.powered |= 1 << ours
+                inventory.powerup_ends[ours] = state.powerups[theirs] - self._start
+        self._note_carrier(self.mirror.seat, sum(1 << bit for bit in numbers.FLAG_POWERUPS if state.powerups[bit]))
+
+    def _show_player(self, time: int, slot: int, old: Fields | None, new: Fields | None, lead: float) -> None:
+        mirror, seat = self.mirror, self._seats[slot]
+        if new is None or new["eType"] != Kind.PLAYER or new["eFlags"] & numbers.IS_DEAD:
+            mirror.hide_player(seat, alive=new is None and time > self._dead_until.get(slot, -1))
+            return
+        velocity, player = vector(new, "pos.trDelta"), mirror.players[seat]
+        soles = vector(new, "pos.trBase") + _TO_SOLES + velocity * lead
+        mirror.show_player(seat, soles, velocity, look_of(new["apos.trBase0"], new["apos.trBase1"]))
+        mirror.bodies[seat].on_ground = new["groundEntityNum"] != numbers.NO_GROUND
+        powered = sum(1 << ours for theirs, ours in self._powerups.items() if new["powerups"] >> theirs & 1)
+        fill(player.inventory, weapon=self.weapons.get(new["weapon"], 0), powered=powered)
+        self._note_carrier(seat, new["powerups"])
+        if (event := _changed_event(old or NO_ENTITY, new, "event")) > Event.LAST_STEP:
+            fill(player, noise_at=time, fired_at=time if event == Event.FIRE else player.fired_at)
+
+    def _note_carrier(self, seat: int | None, powerups: int) -> None:
+        for team, bit in enumerate(numbers.FLAG_POWERUPS):
+            if powerups >> bit & 1:
+                self._carriers[team] = seat
+
+    def _show_movers(self, snapshot: Snapshot) -> None:
+        if not self._movers:
+            return
+        seen = {one["modelindex"]: one for one in snapshot.entities.values() if one["eType"] == Kind.MOVER}
+        for model, index in self._movers.items():
+            mover = self.mirror.mirroring.movers[index]
+            mover.is_seen = model in seen
+            if model in seen:
+                position, mover.velocity = motion_of(seen[model], snapshot.time)
+                mover.offset = position - self.mirror.stage.venue.first_stops[index]
+
+    def _show_item(self, entity: Fields) -> None:
+        """An item is known by its place. What the dead drop is at no spot, and no brain looks for it."""
+        key = entity["pos.trBase0"], entity["pos.trBase1"], entity["pos.trBase2"]
+        if key not in self._spot_of:
+            movers, place = self.mirror.world.scene.movers, Vec(*key)
+            gaps = [distance(place, at if on == NOBODY else at + movers[on].offset) for at, on in self._spots]
+            is_spot = not entity["modelindex2"] and min(gaps, default=_SAME_SPOT) < _SAME_SPOT
+            self._spot_of[key] = gaps.index(min(gaps)) if is_spot else None
+        if (spot := self._spot_of[key]) is not None:
+            self.mirror.show_item(spot)
+
+    def _show_missile(self, entity: Fields, time: int) -> None:
+        owner, weapon = self._seats.get(entity["otherEntityNum"]), self.weapons.get(entity["weapon"])
+        if owner is not None and weapon is not None:
+            head_start = round(1000 * self.mirror.world.rules.weapons[weapon].head_start)
+            launched_at = entity["pos.trTime"] + head_start - self._start
+            self.mirror.show_missile(weapon, owner, *motion_of(entity, time), launched_at)
+
+    def _show_flag(self, team: int, state: int, snapshot: Snapshot) -> None:
+        if state != FlagState.HELD:
+            self._carriers[team] = None
+        dropped = [
+            motion_of(one, snapshot.time)[0]
+            for one in (snapshot.entities.values() if state == FlagState.DROPPED else ())
+            if (one["eType"], one["modelindex"]) == (Kind.ITEM, numbers.FLAG_ITEMS[team]) and one["modelindex2"]
+        ]
+        self.mirror.show_flag(team, FlagState(max(state, 0)), self._carriers[team], dropped[0] if dropped else None)
+
+
+def _rows(words: list[str], width: int) -> list[list[int]]:
+    return [list(map(whole, words[at : at + width])) for at in range(0, len(words) - width + 1, width)]
+
+
+def _changed_event(old: Fields, new: Fields, name: str) -> int:
+    """The upper bits count, so that an event can follow its like."""
+    return int(new[name] & 255) if new[name] != old[name] else 0
+
+
+def _source_of_pain(fields: Fields) -> Vec:
+    pitch, yaw = fields["damagePitch"], fields["damageYaw"]
+    return ZERO if pitch == yaw == _FROM_NOWHERE else ZERO - look_of(pitch * 360 / 256, yaw * 360 / 256)

@@ -1,0 +1,92 @@
+"""The bit stream of a message: odd bits go as they are, and whole bytes in a fixed Huffman code."""
+
+import csv
+import struct
+from pathlib import Path
+
+_LONGEST_CODE = 11
+_WINDOW = (1 << _LONGEST_CODE) - 1
+_LONGEST_TEXT = 8192
+_WHOLE_BITS, _WHOLE_BIAS = 13, 4096  # a float that is a small whole number goes as one
+
+
+class MalformedError(Exception):
+    """A message that no server would send."""
+
+
+def _codes() -> list[tuple[int, int]]:
+    """Each byte's code, with its first bit lowest, and its length."""
+    with Path(__file__).with_name("huffman.csv").open(encoding="ascii") as file:
+        return [(int(row["bits"][::-1], 2), len(row["bits"])) for row in csv.DictReader(file)]
+
+
+_CODES = _codes()
+_BYTE_AT = {
+    code | rest << size: (byte, size)
+    for byte, (code, size) in enumerate(_CODES)
+    for rest in range(1 << _LONGEST_CODE - size)
+}
+
+
+class Reader:
+    def __init__(self, payload: bytes) -> None:
+        self._bits, self._at, self._end = int.from_bytes(payload, "little"), 0, 8 * len(payload)
+
+    def flag(self) -> int:
+        """Past the end it reads 0, which ends every list; the next number notices."""
+        self._at += 1
+        return self._bits >> self._at - 1 & 1
+
+    def unsigned(self, width: int) -> int:
+        done = width & 7
+        value, at = self._bits >> self._at & (1 << done) - 1, self._at + done
+        while done < width:
+            if (found := _BYTE_AT.get(self._bits >> at & _WINDOW)) is None:
+                raise MalformedError("a code that stands for no byte")
+            value, at, done = value | found[0] << done, at + found[1], done + 8
+        if at > self._end:
+            raise MalformedError("the message ends too soon")
+        self._at = at
+        return value
+
+    def signed(self, width: int) -> int:
+        value = self.unsigned(width)
+        return value - (value >> width - 1 << width)
+
+    def real(self) -> float:
+        if not self.flag():
+            return self.unsigned(_WHOLE_BITS) - _WHOLE_BIAS
+        value: float = struct.unpack("<f", self.unsigned(32).to_bytes(4, "little"))[0]
+        if not -1e9 < value < 1e9:
+            raise MalformedError("a number that is not one")
+        return value
+
+    def text(self) -> str:
+        letters = bytearray()
+        while letter := self.unsigned(8):
+            letters.append(letter)
+            if len(letters) > _LONGEST_TEXT:
+                raise MalformedError("a text without an end")
+        return letters.decode("latin-1")
+
+
+class Writer:
+    def __init__(self) -> None:
+        self._bits = self._at = 0
+
+    def number(self, value: int, width: int) -> None:
+        """Cut to the width, so a negative one goes as its two's complement."""
+        odd = width & 7
+        self._put(value & (1 << odd) - 1, odd)
+        for shift in range(odd, width, 8):
+            self._put(*_CODES[value >> shift & 255])
+
+    def text(self, text: str) -> None:
+        for letter in text.encode("latin-1") + b"\0":
+            self.number(letter, 8)
+
+    def payload(self) -> bytes:
+        return self._bits.to_bytes(self._at // 8 + 1, "little")
+
+    def _put(self, bits: int, count: int) -> None:
+        self._bits, self._at = self._bits | bits << self._at, self._at + count

@@ -1,0 +1,71 @@
+"""From packets to whole messages in order, and back: sequence numbers, fragments and scrambling."""
+
+import itertools
+import struct
+
+_FRAGMENTED = 1 << 31
+_FRAGMENT_SIZE, _LARGEST_MESSAGE = 1300, 16384
+_FARTHEST_JUMP = 100_000  # in sequence; believing a wild one would shut out all that follow
+
+
+class Channel:
+    """A server either scrambles its messages or checksums them. Its first packet shows which."""
+
+    def __init__(self, challenge: int, port_tag: int) -> None:
+        self.challenge, self._port_tag = challenge, port_tag
+        self.has_checksums: bool | None = None
+        self.received = 0  # the sequence of the last message that was taken in
+        self._sent = 0
+        self._joining, self._parts = 0, b""
+
+    def unwrap(self, packet: bytes) -> tuple[int, bytes] | None:
+        """The sequence and the payload, if the packet completes a message that is not stale."""
+        if len(packet) < 8:
+            return None
+        head, checksum = struct.unpack_from("<II", packet)
+        sequence = head & ~_FRAGMENTED
+        if not self.received < sequence < self.received + _FARTHEST_JUMP:
+            return None
+        is_checked = checksum == self._checksum(sequence)
+        if self.has_checksums is None:
+            self.has_checksums = is_checked
+        if self.has_checksums and not is_checked:
+            return None
+        payload = packet[8 if self.has_checksums else 4 :]
+        whole = self._join(sequence, payload) if head & _FRAGMENTED else payload
+        return None if whole is None else (sequence, whole)
+
+    def wrap(self, payload: bytes) -> bytes:
+        """A client's messages are too short to need fragments."""
+        self._sent += 1
+        checksum = struct.pack("<I", self._checksum(self._sent)) if self.has_checksums else b""
+        return struct.pack("<IH", self._sent, self._port_tag) + checksum + payload
+
+    def scrambled(self, payload: bytes, start: int, seed: int, command: str) -> bytes:
+        """It undoes itself. The key runs on through the letters of a command that both sides know."""
+        if self.has_checksums:
+            return payload
+        letters = itertools.cycle(key_letters(command) or [0])
+        key, result = (self.challenge ^ seed) & 255, bytearray(payload)
+        for index in range(start, len(payload)):
+            key ^= next(letters) << (index & 1) & 255
+            result[index] ^= key
+        return bytes(result)
+
+    def _checksum(self, sequence: int) -> int:
+        return (self.challenge ^ sequence * self.challenge) & 0xFFFFFFFF
+
+    def _join(self, sequence: int, fragment: bytes) -> bytes | None:
+        if len(fragment) < 4:
+            return None
+        (offset, size), part = struct.unpack_from("<HH", fragment), fragment[4:]
+        if sequence != self._joining:
+            self._joining, self._parts = sequence, b""
+        if offset != len(self._parts) or size != len(part) or offset + size > _LARGEST_MESSAGE:
+            return None
+        self._parts += part
+        return self._parts if size < _FRAGMENT_SIZE else None
+
+
+def key_letters(command: str) -> list[int]:
+    return [ord(".") if letter == "%" or letter > "\x7f" else ord(letter) for letter in command]
