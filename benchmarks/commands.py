@@ -1,27 +1,29 @@
-"""The time and the peak memory of whole commands, starting from an empty cache. For Linux."""
+"""The time and the peak memory of whole commands, and the size of their pages, starting from an empty cache. For Linux."""
 
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
+from tables import heading, row
+
+EIGHT = "native flag-runner " * 4
 COMMANDS = [
     ("The first run, with compiling", "evolve deathmatch"),
-    ("The second run", "evolve deathmatch"),
-    ("The first run on oa_dm1", "evolve deathmatch --map openarena:oa_dm1"),
-    ("The thesis's experiment", "evolve kadlec-deathmatch"),
-    ("As many matches, none shared", "play hunter hunter --map training --no-strafe --matches 12000"),
+    ("On oa_dm1", "evolve deathmatch --map openarena:oa_dm1"),
+    ("The thesis's deathmatch", "evolve kadlec-deathmatch"),
     ("The `ctf` preset", "evolve ctf"),
     ("The thesis's capture the flag", "evolve kadlec-ctf"),
     ("The `team` preset", "evolve team"),
     ("Mora's experiment", "evolve mora-cr-team"),
-    ("As one endless match", "evolve mora-cr-team --set endless=true"),
-    ("With teams of four", "evolve mora-cr-team --set team_size=4"),
-    ("The first dodger, with compiling", "evolve dodge"),
+    ("The `dodge` preset", "evolve dodge"),
     ("The thesis's dodging", "evolve kadlec-dodge-1"),
     ("A warm start", "play hunter hunter --map openarena:oa_dm1 --seconds 1"),
 ]
+REPORTS = ["deathmatch-oa_dm1-1", "ctf-joust-1", "team-foundry-1", "dodge-corridor-1"]
+REPLAYS = {"openarena:oa_dm1": "deathmatch", "openarena:oasago2": "ctf"}
 
 
 def measure(arguments: str, folder: str) -> tuple[float, float]:
@@ -37,12 +39,24 @@ def measure(arguments: str, folder: str) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
+def megabytes_of(*parts: str) -> str:
+    return f"{Path(*parts).stat().st_size / 1e6:.2f}"
+
+
 def main() -> None:
-    print("| What | Command | Seconds | Peak MB |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
+        heading("What", "Command", "Seconds", "Peak MB")
         for title, arguments in COMMANDS:
             seconds, megabytes = measure(arguments, folder)
-            print(f"| {title} | `{arguments}` | {seconds:.1f} | {megabytes:.0f} |", flush=True)
+            row(title, f"`{arguments}`", f"{seconds:.1f}", f"{megabytes:.0f}")
+        heading("Report of", "Seconds", "Peak MB", "MB of the page")
+        for run in REPORTS:
+            seconds, megabytes = measure(f"report runs/{run}", folder)
+            row(run, f"{seconds:.1f}", f"{megabytes:.0f}", megabytes_of(folder, "runs", run, "report.html"))
+        heading("Replay of 8 bots for 300 s", "MB")
+        for name, mode in REPLAYS.items():
+            measure(f"play {EIGHT} --map {name} --mode {mode} --seconds 300 --replay a.html", folder)
+            row(name, megabytes_of(folder, "a.html"))
 
 
 if __name__ == "__main__":

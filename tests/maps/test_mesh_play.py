@@ -89,9 +89,13 @@ def test_a_sketch_written_as_a_glb_has_the_same_items_and_nearly_the_same_paths(
     # The sketch's "j" is in column 14 and row 23, on floor 6.
     drawn, meshed = stage_of(sketch), stage_of(as_glb(sketch, (14.5 * 64, 23.5 * 64, 6 * 32)).load(tmp_path))
     assert len(meshed.venue.level.brushes) == 1 and meshed.venue.item_names == drawn.venue.item_names
-    for part, field in (("items", "position"), ("spawns", "position"), ("triggers", "velocity")):
-        ours, theirs = (floats(as_numpy(getattr(one.venue.arena, part))[field]) for one in (meshed, drawn))
+    for part in ("items", "spawns"):
+        ours, theirs = (
+            floats(as_numpy(getattr(one.venue.arena, part))["position"]) for one in (meshed, drawn)
+        )
         assert ours == approx(theirs, abs=0.5), part
+    ours, theirs = (floats(as_numpy(one.venue.arena.triggers)["effect"]["vector"]) for one in (meshed, drawn))
+    assert ours == approx(theirs, abs=0.5)
     ours, theirs = travel_times(meshed), travel_times(drawn)
     errors = np.abs(ours - theirs)[theirs > 1000] / theirs[theirs > 1000]
     assert errors.mean() < 0.02 and errors.max() < 0.15

@@ -1,6 +1,7 @@
 """Measuring the simulator's speed, beside the real OpenArena server where that is installed."""
 
 import statistics
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +11,8 @@ from evoarena.bots.bot import Bot
 from evoarena.bots.skill import Skill
 from evoarena.common.errors import InputError
 from evoarena.engine.rulebook import Mode
-from evoarena.games.openarena_server import find_server, time_duel
+from evoarena.games.openarena.server import find_server
+from evoarena.games.openarena.timing import time_duel
 from evoarena.maps import installed_maps
 from evoarena.maps.installed import HOW_TO_INSTALL
 from evoarena.match.playing import Entrant, MatchSpec, play_match
@@ -41,7 +43,7 @@ def bench(rounds: int = 7, progress: Callable[[int], None] | None = None) -> Ben
     if not 1 <= rounds <= 1000:
         raise InputError(f"The number of rounds is {rounds}. Give 1 to 1,000.")
     has_map = _REAL_MAP in installed_maps()
-    server = find_server() if has_map else None
+    server = find_server() if has_map and sys.platform != "win32" else None
     stage = Stage(*load_place(f"openarena:{_REAL_MAP}" if has_map else DEFAULT_MAP, None), Mode.DEATHMATCH)
     _time_duels(stage, 2, 0)  # compile, and fill each thread's route cache
     speeds, gains, server_speeds = [], [], []
@@ -49,10 +51,8 @@ def bench(rounds: int = 7, progress: Callable[[int], None] | None = None) -> Ben
         elapsed, cpu_seconds = _time_duels(stage, 1, 2 * number + 1)
         speeds.append(_MATCHES * _MATCH_SECONDS / cpu_seconds)
         if server:
-            start_up = time_duel(server, _REAL_MAP, 1)
-            server_speeds.append(
-                _SERVER_SECONDS / (time_duel(server, _REAL_MAP, 1 + _SERVER_SECONDS) - start_up)
-            )
+            start_up = time_duel(_REAL_MAP, 1)
+            server_speeds.append(_SERVER_SECONDS / (time_duel(_REAL_MAP, 1 + _SERVER_SECONDS) - start_up))
         gains.append(elapsed / _time_duels(stage, 2, 2 * number + 2)[0])
         if progress:
             progress(number + 1)

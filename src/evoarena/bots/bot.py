@@ -121,7 +121,9 @@ def _bot_in(file: _BotFile, name: str, known: list[str], source: str, text: str)
     for key in sorted(file.model_fields_set - {"version", "brain"}):
         if (key in _GAME_KEYS) != is_the_games:
             whose = "has no" if is_the_games else "alone has"
-            raise InputError(f"{place(source, text, (key,))}: brain = \"openarena\" {whose} '{key}'. Remove it.")
+            raise InputError(
+                f"{place(source, text, (key,))}: brain = \"openarena\" {whose} '{key}'. Remove it."
+            )
     if is_the_games:
         decisions = file.decisions and tuple(dict(file.decisions).values())
         return Bot(name, GameBot(file.character, file.level, decisions))

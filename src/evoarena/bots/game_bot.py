@@ -29,7 +29,9 @@ class Decision(NamedTuple):
     high: float = 1.0
 
     def value(self, gene: float) -> float:
-        return round(self.low * math.pow(self.high / self.low, gene) if self.low else gene, 0 if self.low else 3)
+        return round(
+            self.low * math.pow(self.high / self.low, gene) if self.low else gene, 0 if self.low else 3
+        )
 
     def gene(self, value: float) -> float:
         return math.log(value / self.low, self.high / self.low) if self.low else value
@@ -56,7 +58,9 @@ _POWERUPS = {
     "regeneration": ("REGW", 50),
 }
 DECISIONS = {
-    "footwork": Decision("c", "ATTACK_SKILL", 1, "Below 0.2 it stands still in a fight; above 0.4 it strafes"),
+    "footwork": Decision(
+        "c", "ATTACK_SKILL", 1, "Below 0.2 it stands still in a fight; above 0.4 it strafes"
+    ),
     "crouching": Decision("c", "CROUCHER", 0.1, "How often it crouches in a fight"),
     "jumping": Decision("c", "JUMPER", 1, "How often it jumps in a fight"),
     "rocket_jumping": Decision("c", "WEAPONJUMPING", 1, "From 0.5 it takes rocket jumps"),
@@ -64,11 +68,15 @@ DECISIONS = {
     "steady_fire": Decision("c", "FIRETHROTTLE", 1, "It pauses its fire most at 0.5, and never at 0 or 1"),
     "walking": Decision("c", "WALKER", 0, "Above 0.5 it walks, which is silent"),
     **{
-        f"use_{name}": Decision("w", symbol, weight, "It holds the loaded weapon of the most weight", 30, 1000)
+        f"use_{name}": Decision(
+            "w", symbol, weight, "It holds the loaded weapon of the most weight", 30, 1000
+        )
         for name, (symbol, weight, _) in _WEAPONS.items()
     },
     **{
-        f"fetch_{name}": Decision("i", symbol, weight, "It fetches the most weight for the time of travel", 10, 5000)
+        f"fetch_{name}": Decision(
+            "i", symbol, weight, "It fetches the most weight for the time of travel", 10, 5000
+        )
         for name, (symbol, *_, weight) in (_WEAPONS | _POWERUPS).items()
     },
     "fetch_health": Decision("i", "FPH", 2, "Divided by up to 150, the less it needs it", 1, 100_000),
@@ -100,7 +108,9 @@ class GameBot:
         """The largest first."""
 
         def size(name: str) -> float:
-            return abs(DECISIONS[name].gene(self.values[name]) - DECISIONS[name].gene(DECISIONS[name].untuned))
+            return abs(
+                DECISIONS[name].gene(self.values[name]) - DECISIONS[name].gene(DECISIONS[name].untuned)
+            )
 
         names = sorted(filter(size, self.values), key=size, reverse=True)
         return [f"{name} = {self.values[name]:g}, from {DECISIONS[name].untuned:g}" for name in names]
@@ -108,16 +118,24 @@ class GameBot:
     @property
     def description(self) -> str:
         tuned = "" if self.decisions is None else ", with tuned decisions"
-        return "\n".join([f"OpenArena's own bot {self.character} at skill {self.level}{tuned}.", *self.changes])
+        return "\n".join(
+            [f"OpenArena's own bot {self.character} at skill {self.level}{tuned}.", *self.changes]
+        )
 
     @property
     def file_lines(self) -> list[str]:
         table = [f"{name} = {value!r}" for name, value in self.values.items()]
-        return [f'character = "{self.character}"', f"level = {self.level}", *(table and ["", "[decisions]", *table])]
+        return [
+            f'character = "{self.character}"',
+            f"level = {self.level}",
+            *(table and ["", "[decisions]", *table]),
+        ]
 
 
 def tuned(genes: Sequence[float], name: str, level: int) -> GameBot:
-    return GameBot(name, level, tuple(one.value(gene) for one, gene in zip(DECISIONS.values(), genes, strict=True)))
+    return GameBot(
+        name, level, tuple(one.value(gene) for one, gene in zip(DECISIONS.values(), genes, strict=True))
+    )
 
 
 def named(name: str) -> GameBot:

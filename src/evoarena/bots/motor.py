@@ -8,7 +8,7 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import Vec, dot, flat, length, unit
 from evoarena.engine.body import SWIMMING, Command, eye
 from evoarena.navigation.following import follow, is_shooting_switch, start_afresh
-from evoarena.navigation.steering import STAND, Wish, to_command
+from evoarena.navigation.steering import Wish, to_command
 
 _ON_TARGET = 0.995  # the cosine between look and aim from which a bot pulls the trigger
 _WORTH_RELOADING = 0.4
@@ -42,12 +42,14 @@ def _turned(mind: Mind, wanted: Vec) -> Vec:
 
 
 @kernel
-def _shoot_switch(mind: Mind) -> Command:
-    line = mind.routes.graph.switches[mind.memory.follower.errand.switch].point - eye(
-        mind.rules.physics, mind.percept.body
-    )
-    look = _turned(mind, unit(line))
-    return to_command(STAND, look, dot(look, unit(line)) > _ON_TARGET, best_weapon(mind, length(line)), False)
+def _shoot_switch(mind: Mind, wish: Wish) -> Command:
+    """With only a short weapon, it walks up to it."""
+    switch = mind.routes.graph.switches[mind.memory.follower.errand.switch]
+    line = switch.point - eye(mind.rules.physics, mind.percept.body)
+    look, weapon = _turned(mind, unit(line)), best_weapon(mind, length(line))
+    if 0.0 < mind.rules.weapons[weapon].range < length(line):
+        wish = Wish(unit(flat(line)), False, False)
+    return to_command(wish, look, dot(look, unit(line)) > _ON_TARGET, weapon, False)
 
 
 @kernel
@@ -65,10 +67,10 @@ def drive(mind: Mind, time: int) -> Command:
     intent, follower = memory.intent, memory.follower
     wish = _wish(mind, time)
     aiming = intent.aim_at != ABSENT and (intent.fire or body.water_level < SWIMMING)
+    if is_shooting_switch(mind.routes.graph, follower) and not (aiming and intent.fire):
+        return _shoot_switch(mind, wish)
     if aiming:
         wanted = aim_at(mind, intent.aim_at, time)
-    elif is_shooting_switch(mind.routes.graph, follower):
-        return _shoot_switch(mind)
     else:
         wanted = intent.look if dot(intent.look, intent.look) > 0.0 else follower.facing
     look = _turned(mind, wanted)

@@ -74,9 +74,11 @@ class MoverView(Value):
     stops: int  # a bit for each at which it is
     is_opening: bool
     is_underfoot: bool
+    is_idle: bool  # it will not move until something starts it
+    is_hindered: bool  # a door that cannot come back to rest while the player stands here
 
 
-UNSEEN_MOVER = MoverView(ZERO, 0, False, False)
+UNSEEN_MOVER = MoverView(ZERO, 0, False, False, False, False)
 
 
 class Inventory(Record):

@@ -20,6 +20,7 @@ from evoarena.engine.rulebook import NOBODY, TICK, TICK_MS
 # A platform that never rests counts as at a stop from this long before it is, and for at least this long.
 STOP_LEAD_MS, SHORTEST_STOP_MS = 300, 150
 _SAME_PLACE = 1.0  # u
+_BERTH = Vec(16.0, 16.0, 1.0)  # u that a player should keep from a door's way
 
 
 @kernel
@@ -114,8 +115,16 @@ def put_mover(scene: Scene, index: int, offset: Vec, velocity: Vec) -> None:
 def view_mover(scene: Scene, index: int, body: Body) -> MoverView:
     if index == NOBODY:
         return UNSEEN_MOVER
-    state, is_underfoot = scene.movers[index], _rides(scene.arena.movers[index], body)
-    return MoverView(state.offset, state.stops, state.direction > 0, is_underfoot)
+    mover, state = scene.arena.movers[index], scene.movers[index]
+    is_idle, is_hindered = not never_rests(mover) and state.gone == 0.0 and state.direction == 0, False
+    if mover.kind == MoverKind.DOOR and not is_idle:
+        box = body_sweep(scene, body, body.position, body.position)
+        is_hindered = overlap(
+            box.start - box.half - _BERTH, box.start + box.half + _BERTH, mover.low, mover.high
+        )
+    return MoverView(
+        state.offset, state.stops, state.direction > 0, _rides(mover, body), is_idle, is_hindered
+    )
 
 
 @kernel

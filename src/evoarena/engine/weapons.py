@@ -5,10 +5,10 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import PI, cos, sin
 from evoarena.compiled.vectors import Vec, cross, left_of, unit
 from evoarena.engine.body import eye, has_bit
-from evoarena.engine.collision import CLEAR, clip_to_bodies, point_at, ray, trace, trace_map
+from evoarena.engine.collision import CLEAR, clip_to_bodies, mover_hit, point_at, ray, trace, trace_map
 from evoarena.engine.damage import Hit, hurt
 from evoarena.engine.missiles import launch
-from evoarena.engine.movers import shoot_movers
+from evoarena.engine.movers import shoot_movers, strike_mover
 from evoarena.engine.powerups import powers
 from evoarena.engine.rulebook import NOBODY, TICK_MS, SpreadShape, Weapon
 from evoarena.engine.world import EventKind, Player, World, emit
@@ -63,8 +63,9 @@ def _fire(world: World, who: int) -> None:
     weapon, boost = world.rules.weapons[kind], powers(world.rules, player.inventory)
     muzzle = eye(world.scene.physics, body) + body.look * world.rules.combat.muzzle_distance
     if weapon.fires_on_contact:
-        reach = ray(muzzle, muzzle + body.look * weapon.range)
-        if trace(world.scene, reach, 1 << who).body == NOBODY:
+        touched = trace(world.scene, ray(muzzle, muzzle + body.look * weapon.range), 1 << who)
+        if touched.body == NOBODY:
+            strike_mover(world.scene, mover_hit(world.scene.arena, touched), who)
             player.weapon_wait_ms = 0
             return
     spread = _next_spread(world, player, weapon)

@@ -62,12 +62,19 @@ class Mirror:
         others = [seat for seat, player in enumerate(self.players) if player.team != team]
         state = FlagState.HOME if state == FlagState.HELD and not others else state
         if state != flag.state:
-            fill(flag, state=state, changed_at=self._time, carrier=others[0] if state == FlagState.HELD else NOBODY)
+            fill(
+                flag,
+                state=state,
+                changed_at=self._time,
+                carrier=others[0] if state == FlagState.HELD else NOBODY,
+            )
         if state == FlagState.HELD:
             flag.carrier = flag.carrier if carrier is None else carrier
             flag.position = self.bodies[flag.carrier].position
         else:
-            flag.position = lies_at or (self.world.scene.arena.bases[team] if state == FlagState.HOME else _FAR_OFF)
+            flag.position = lies_at or (
+                self.world.scene.arena.bases[team] if state == FlagState.HOME else _FAR_OFF
+            )
 
     def command(self, unconfirmed: Sequence[Command] = ()) -> Command:
         """For this tick, after those that the game has not yet carried out."""

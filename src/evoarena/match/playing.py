@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from evoarena.bots.bot import Bot
 from evoarena.bots.dodging.steering import mount
 from evoarena.bots.game_bot import ONLY_IN_THE_GAME, GameBot
-from evoarena.common.errors import InputError
 from evoarena.bots.mind import DECISION_MS, Percept
 from evoarena.bots.native import PARAMETERS, NativeBrain, Parameters
 from evoarena.bots.native.machine import MOST_CHANGES
@@ -21,6 +20,7 @@ from evoarena.bots.native.plan import Moment
 from evoarena.bots.native.tuning import Tuning
 from evoarena.bots.skill import Skill, reflexes
 from evoarena.bots.tree.interpreter import assemble_tree
+from evoarena.common.errors import InputError
 from evoarena.compiled.dice import seed_dice
 from evoarena.compiled.native import native
 from evoarena.compiled.records import as_numpy, fill, overwrite, zeros

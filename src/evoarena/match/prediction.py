@@ -31,7 +31,9 @@ def catch_up(world: World, mirroring: Mirroring) -> None:
         if seen.is_seen:
             put_mover(scene, index, seen.offset, seen.velocity)
         else:
-            set_clock(scene, index, scene.movers[index].clock_ms + TICK_MS * never_rests(scene.arena.movers[index]))
+            set_clock(
+                scene, index, scene.movers[index].clock_ms + TICK_MS * never_rests(scene.arena.movers[index])
+            )
     if world.players[who].alive:
         feel_surroundings(scene, who)
         scene.bodies[who].on_ground = mirroring.on_ground

@@ -214,6 +214,13 @@ def _is_lost(graph: Graph, body: Body, movers: Array[MoverView], follower: Follo
 
 
 @kernel
+def _is_beneath(graph: Graph, physics: Physics, body: Body, movers: Array[MoverView], node: int) -> bool:
+    """In the shaft of a platform that has risen with the node."""
+    is_overhead = _spot(graph, movers, node).position.z > body.position.z + physics.height
+    return graph.nodes[node].mover != NOBODY and body.on_ground and is_overhead
+
+
+@kernel
 def _return_to_graph(physics: Physics, body: Body, follower: Follower, spot: Spot) -> Wish:
     follower.node, follower.facing = NOWHERE, unit(flat(spot.position - body.position))
     must_jump = (
@@ -246,18 +253,26 @@ def is_shooting_switch(graph: Graph, follower: Follower) -> bool:
 
 
 @kernel
-def _work(graph: Graph, body: Body, follower: Follower, time: int) -> Wish:
+def _work(graph: Graph, physics: Physics, body: Body, follower: Follower, time: int) -> Wish:
     switch = graph.switches[follower.errand.switch]
     follower.deadline, follower.facing = time + _CARE_MS, unit(flat(switch.point - body.position))
     _lose_track(follower)
-    return work(follower.errand, switch, body, time)
+    spot = graph.nodes[switch.node].position + body.deck_offset
+    return work(follower.errand, switch, body, stop_at(physics, body, spot), time)
 
 
 @kernel
-def _wait_for_mover(follower: Follower, link: Link, mover: MoverView, time: int) -> None:
-    if must_fetch(follower.errand, link, mover, time):
+def _wait_for_mover(follower: Follower, link: Link, mover: MoverView, dice: Dice, time: int) -> None:
+    if (
+        link.stop == 0
+        and mover.is_hindered
+        and not mover.is_underfoot
+        and time > follower.began_at + _CARE_MS
+    ):
+        _scramble(follower, dice, time)
+    elif must_fetch(follower.errand, link, mover, time):
         follower.errand.switch, follower.node, follower.link = link.switch, link.source, NOWHERE
-    elif time < follower.began_at + _LONGEST_WAIT_MS:
+    elif time < follower.began_at + _LONGEST_WAIT_MS and (link.switch != NOWHERE or not mover.is_idle):
         follower.deadline += TICK_MS
 
 
@@ -284,6 +299,7 @@ def _cross(
     movers: Array[MoverView],
     follower: Follower,
     goal: int,
+    dice: Dice,
     time: int,
 ) -> Wish:
     graph, link = routes.graph, routes.graph.links[follower.link]
@@ -293,7 +309,7 @@ def _cross(
     may_hurry = physics.sprint_speed > 0.0 and goal != NOWHERE and time >= follower.careful_until
     sprints = may_hurry and _may_sprint(routes, follower.link, goal)
     if follower.crossing.phase == Phase.SETTLING and not is_open(link, _view(movers, link.mover)):
-        _wait_for_mover(follower, link, movers[link.mover], time)
+        _wait_for_mover(follower, link, movers[link.mover], dice, time)
     return Wish(wish.direction, wish.jump, sprints)
 
 
@@ -310,7 +326,7 @@ def _within_reach(routes: Routes, node: int, course: Course) -> Course:
 
 @kernel
 def _scramble(follower: Follower, dice: Dice, time: int) -> None:
-    """Out of a trap there may be a way that is too narrow or too chancy to be a link."""
+    """Out of a trap, or from under a door, there may be a way that is too narrow or too chancy to be a link."""
     follower.detour, follower.hops = (
         unit(Vec(either_way(dice), either_way(dice), 0.0)),
         either_way(dice) > 0.0,
@@ -335,7 +351,7 @@ def follow(
     radius = (PRECISE if careful else ARRIVAL) * graph.spacing
     follower.facing, follower.is_blocked = ZERO, False
     if errand.works_until > 0:
-        return _work(graph, body, follower, time)
+        return _work(graph, physics, body, follower, time)
     errand.switch = NOWHERE if course.goal == NOWHERE else errand.switch
     course = course if errand.switch == NOWHERE else Course(graph.switches[errand.switch].node, ZERO)
     wanted, course = course, _within_reach(routes, follower.node, course)
@@ -353,6 +369,9 @@ def follow(
     if follower.link == NOWHERE:
         if _is_lost(graph, body, movers, follower):
             follower.node = locate(graph, body.position - body.deck_offset)
+            if _is_beneath(graph, physics, body, movers, follower.node):
+                _scramble(follower, dice, time)
+                return STAND
             near = radius if careful else _OFF_GRAPH * graph.spacing
             if not is_at(physics, body, _spot(graph, movers, follower.node), near):
                 follower.deadline += 0 if has_footing(body) else TICK_MS
@@ -367,4 +386,4 @@ def follow(
                 graph, physics, body, follower, _spot(graph, movers, follower.node), course.goal, time
             )
         _begin(graph, follower, chosen, time)
-    return _cross(routes, physics, body, movers, follower, course.goal, time)
+    return _cross(routes, physics, body, movers, follower, course.goal, dice, time)

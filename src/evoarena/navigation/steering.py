@@ -16,6 +16,7 @@ PRECISE = 0.3  # the same for a proof, and for a bot that takes care
 
 _GENTLE_APPROACH = 6.0  # 1/s: the wished speed for each unit still to go
 _AT_REST = 0.15  # of full speed
+_BACKING = 0.5  # of full speed
 ON_THE_SPOT = 5.0  # u
 WORK_MS = 400  # of pushing a button
 _DUCK = Vec(0.0, 0.0, -0.5)
@@ -216,6 +217,8 @@ def steer(
 ) -> Wish:
     """One tick of a crossing."""
     if crossing.phase == Phase.SETTLING:
+        if link.stop == 0 and mover.is_hindered and not is_open(link, mover) and length(source.shift) == 0.0:
+            return _going(unit(flat(source.position - target.position)) * _BACKING)
         if not is_open(link, mover) or (crossing.from_rest and not _is_settled(physics, body, source)):
             return _settle(physics, body, source)
         set_off(crossing, link)

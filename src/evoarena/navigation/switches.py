@@ -2,10 +2,10 @@
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Record
-from evoarena.compiled.vectors import flat, unit
+from evoarena.compiled.vectors import Vec, flat, unit
 from evoarena.engine.body import Body, MoverView
 from evoarena.navigation.graph import NOWHERE, Link, Switch, Work
-from evoarena.navigation.steering import STAND, WORK_MS, Wish, is_open
+from evoarena.navigation.steering import WORK_MS, Wish, is_open
 
 _SHOOTING_MS = 1200  # enough to turn, change weapons and fire
 
@@ -24,12 +24,15 @@ def must_fetch(errand: Errand, link: Link, view: MoverView, time: int) -> bool:
 
 @kernel
 def begin_work(errand: Errand, switch: Switch, time: int) -> None:
-    needed = _SHOOTING_MS if switch.work == Work.SHOOT else WORK_MS if switch.work == Work.PUSH else 1
+    needed = _SHOOTING_MS if switch.work == Work.SHOOT else WORK_MS
     errand.works_until = time + needed
 
 
 @kernel
-def work(errand: Errand, switch: Switch, body: Body, time: int) -> Wish:
+def work(errand: Errand, switch: Switch, body: Body, to_spot: Vec, time: int) -> Wish:
+    """A trigger or a line of fire was proven only on the very spot."""
     if time >= errand.works_until:
         errand.switch, errand.works_until, errand.expects_until = NOWHERE, 0, time + switch.patience_ms
-    return Wish(unit(flat(switch.point - body.position)), False, False) if switch.work == Work.PUSH else STAND
+    return Wish(
+        unit(flat(switch.point - body.position)) if switch.work == Work.PUSH else to_spot, False, False
+    )

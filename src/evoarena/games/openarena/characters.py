@@ -34,7 +34,9 @@ def archive_of(bot: GameBot) -> bytes:
 
 
 def _values_in(bot: GameBot, file: str) -> dict[str, float]:
-    return {DECISIONS[name].symbol: value for name, value in bot.values.items() if DECISIONS[name].file == file}
+    return {
+        DECISIONS[name].symbol: value for name, value in bot.values.items() if DECISIONS[name].file == file
+    }
 
 
 def _character(bot: GameBot, stem: str) -> str:
@@ -48,5 +50,7 @@ def _character(bot: GameBot, stem: str) -> str:
 
 
 def _weights(bot: GameBot, file: str) -> str:
-    lines = "".join(f"#define {name} {value:.0f}\n" for name, value in (_FIXED[file] | _values_in(bot, file)).items())
+    lines = "".join(
+        f"#define {name} {value:.0f}\n" for name, value in (_FIXED[file] | _values_in(bot, file)).items()
+    )
     return f'#include "inv.h"\n{lines}#include "fuz{file}.c"\n'

@@ -14,9 +14,9 @@ from evoarena.games.openarena.server import Server
 from evoarena.games.quake3.connection import Connection
 from evoarena.games.quake3.session import Move
 
-_PATIENCE = 60.0  # real seconds
+_PATIENCE = 30.0  # real seconds
 _BREATH = 0.002  # real seconds between frames: the server sends a large message by the clock
-_ASK_EVERY_MS = 1000
+_ASK_EVERY_MS = 200
 
 
 class Client(Protocol):
@@ -47,7 +47,8 @@ class Spectator:
         if self.is_playing:
             self.ledger.note(snapshot.player)
         elif snapshot.time - self._asked_at >= _ASK_EVERY_MS:
-            session.order(f"follow {self._slot}")
+            is_off_the_field = snapshot.player.counters[numbers.Counter.TEAM] == numbers.SPECTATOR
+            session.order(f"follow {self._slot}" if is_off_the_field else "team spectator")
             self._asked_at = snapshot.time
         self.connection.send([Move(snapshot.time + TICK_MS)])
 

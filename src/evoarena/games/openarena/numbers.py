@@ -31,7 +31,23 @@ POWERUPS = {1: "quad", 2: "battle_suit", 3: "haste", 4: "invisibility", 5: "rege
 FLAG_POWERUPS, FLAG_ITEMS = (7, 8), (34, 35)  # red and blue
 
 # The weapon's number, or our cause, for each means of death.
-WEAPON_OF_MEANS = {1: 3, 2: 1, 3: 2, 4: 4, 5: 4, 6: 5, 7: 5, 8: 8, 9: 8, 10: 7, 11: 6, 12: 9, 13: 9, 23: 11, 24: 13}
+WEAPON_OF_MEANS = {
+    1: 3,
+    2: 1,
+    3: 2,
+    4: 4,
+    5: 4,
+    6: 5,
+    7: 5,
+    8: 8,
+    9: 8,
+    10: 7,
+    11: 6,
+    12: 9,
+    13: 9,
+    23: 11,
+    24: 13,
+}
 CAUSE_OF_MEANS = {
     14: Cause.DROWNING,
     15: Cause.SLIME,

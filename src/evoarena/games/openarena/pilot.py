@@ -91,7 +91,7 @@ class Pilot:
         self.is_playing = self._has_joined(session, session.game, new)
         if self.is_playing:
             self._count(session.game.slot, old, new)
-        self._moves.append(self._move(session, old, new))
+        self._moves.append(self.answer(session, old, new))
         self.connection.send(self._moves)
 
     def _has_joined(self, session: Session, game: GameState, snapshot: Snapshot) -> bool:
@@ -115,7 +115,7 @@ class Pilot:
             record.frags += killer == slot != victim
             record.deaths += victim == slot
 
-    def _move(self, session: Session, old: Snapshot, new: Snapshot) -> Move:
+    def answer(self, session: Session, old: Snapshot, new: Snapshot) -> Move:
         """The dead press fire to come back, and all press it anew to end an intermission."""
         fields, tick = new.player.fields, new.time // TICK_MS
         time = (tick + 1) * TICK_MS
@@ -126,7 +126,13 @@ class Pilot:
         while session.notices:
             view.read(session.notices.popleft())
         waiting = [command for sent, command in self._commands if sent > fields["commandTime"]]
-        view.show((tick - self._start // TICK_MS) * TICK_MS, old, new, self._flags, (len(waiting) - 1) * TICK_MS / 1000)
+        view.show(
+            (tick - self._start // TICK_MS) * TICK_MS,
+            old,
+            new,
+            self._flags,
+            (len(waiting) - 1) * TICK_MS / 1000,
+        )
         stuck_ms, command = mirror.tally.stuck_ms, mirror.command(waiting)
         self.record.stuck_ms += mirror.tally.stuck_ms - stuck_ms
         if not mirror.player.alive:
@@ -149,7 +155,10 @@ class Pilot:
             self._setting, self._view = (stage, self._start, teams), None
             if game.slot in teams:
                 nobody = replace(self._entrant, bot=None)
-                seats = [replace(self._entrant if slot == game.slot else nobody, team=teams[slot]) for slot in teams]
+                seats = [
+                    replace(self._entrant if slot == game.slot else nobody, team=teams[slot])
+                    for slot in teams
+                ]
                 self._view = View(Mirror(stage, seats, self._seed, self._strafe), list(teams), self._start)
 
     def _mode(self, game: GameState) -> Mode:

@@ -64,7 +64,11 @@ def require_server() -> Path:
 
 class Server:
     def __init__(
-        self, map_name: str, settings: Mapping[str, object], files: Mapping[str, bytes | Path], cheats: bool = False
+        self,
+        map_name: str,
+        settings: Mapping[str, object],
+        files: Mapping[str, bytes | Path],
+        cheats: bool = False,
     ) -> None:
         """`files` go into the game's folder, by their paths within it."""
         self._program, self._map_name = require_server(), map_name
@@ -96,7 +100,7 @@ class Server:
 
     def run(self, frames: int) -> None:
         """So many frames at full speed, as its last. It takes no notice of clients meanwhile."""
-        self._tell(f"writeconfig {self._latch.name}; wait {frames}; echo evoarena: done; quit")
+        self._tell(f"writeconfig {self._latch.name}; com_speeds 0; wait {frames}; echo evoarena: done; quit")
         self._drain(self._gate)
         self._gate.unlink()
         self._drain(self._latch)
@@ -121,7 +125,9 @@ class Server:
                 start_new_session=True,  # Ctrl-C is for us
             )
         except OSError as error:
-            raise InputError(f"{self._program}: cannot be started ({error.strerror}). Reinstall it.") from None
+            raise InputError(
+                f"{self._program}: cannot be started ({error.strerror}). Reinstall it."
+            ) from None
         stack.enter_context(self.process)
         stack.callback(self.process.kill)
         watch = ["/bin/sh", "-c", _WATCHDOG, str(self.process.pid)]

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from evoarena.compiled.records import fill
 from evoarena.compiled.vectors import ZERO, Vec, distance
-from evoarena.engine.body import Timer
-from evoarena.engine.rulebook import NOBODY, FlagState
+from evoarena.engine.body import Body, Timer
+from evoarena.engine.rulebook import NOBODY, FlagState, Physics
 from evoarena.games.openarena import numbers
 from evoarena.games.openarena.geometry import look_of, motion_of, vector
 from evoarena.games.openarena.ledger import events_between, loss_between
@@ -22,7 +22,11 @@ from evoarena.match.mirror import Mirror
 _TO_SOLES = Vec(0.0, 0.0, -ORIGIN_HEIGHT)
 _SAME_SPOT = 24.0  # u
 _FROM_NOWHERE = 255  # the direction of damage that the map did
-_TIMERS = (numbers.WATER_JUMP, Timer.WATER_JUMP), (numbers.SLIPPING, Timer.SLIP), (numbers.LANDING, Timer.LANDING)
+_TIMERS = (
+    (numbers.WATER_JUMP, Timer.WATER_JUMP),
+    (numbers.SLIPPING, Timer.SLIP),
+    (numbers.LANDING, Timer.LANDING),
+)
 _SCORE_FIELDS, _FIRST_SCORE, _POWERUPS_FIELD = 15, 5, 5
 _MATE_FIELDS, _FIRST_MATE = 6, 2
 
@@ -36,6 +40,19 @@ def obituaries_between(old: Snapshot, new: Snapshot) -> list[tuple[int, int]]:
     ]
 
 
+def copy_body(state: PlayerState, body: Body, physics: Physics) -> None:
+    fields, flags = state.fields, state.fields["pm_flags"]
+    fill(body, position=vector(fields, "origin") + _TO_SOLES, velocity=vector(fields, "velocity"), solid=True)
+    fill(body, look=look_of(fields["viewangles0"], fields["viewangles1"]), displaced=True)
+    fill(
+        body,
+        timer=next((timer for bit, timer in _TIMERS if flags & bit), Timer.NONE),
+        timer_ms=fields["pm_time"],
+    )
+    fill(body, crouched=bool(flags & numbers.CROUCHED), jump_held=bool(flags & numbers.JUMP_HELD))
+    body.haste = max(fields["speed"], 1) / physics.speed
+
+
 class View:
     def __init__(self, mirror: Mirror, slots: Sequence[int], start: int) -> None:
         """`slots` are the server's numbers for the seats, and `start` is its time when the level began."""
@@ -46,7 +63,9 @@ class View:
         self.weapons = {number: weapons.index(name) for number, name in numbers.WEAPONS.items()}
         self._powerups = {number: powerups.index(name) for number, name in numbers.POWERUPS.items()}
         self._respawn_ms = venue.rulebook.combat.respawn_delay_ms
-        self._movers = {venue.arena.movers[index].model.index: index for index in range(len(venue.arena.movers))}
+        self._movers = {
+            venue.arena.movers[index].model.index: index for index in range(len(venue.arena.movers))
+        }
         spots = [venue.arena.items[index] for index in range(len(venue.arena.items))]
         self._spots = [(spot.position, spot.mover) for spot in spots]
         self._spot_of: dict[tuple[float, ...], int | None] = {}
@@ -83,15 +102,12 @@ class View:
                 self._note_carrier(self._seats.get(row[0]), row[_POWERUPS_FIELD])
 
     def _show_self(self, time: int, old: PlayerState, new: PlayerState) -> None:
-        mirror, fields, flags = self.mirror, new.fields, new.fields["pm_flags"]
+        mirror, fields = self.mirror, new.fields
         if fields["pm_type"] != numbers.PLAYING or new.stats[Stat.HEALTH] <= 0:
             mirror.hide_player(mirror.seat, alive=False)
             return
-        look = look_of(fields["viewangles0"], fields["viewangles1"])
-        mirror.show_player(mirror.seat, vector(fields, "origin") + _TO_SOLES, vector(fields, "velocity"), look)
-        timer = next((timer for bit, timer in _TIMERS if flags & bit), Timer.NONE)
-        fill(mirror.body, timer=timer, timer_ms=fields["pm_time"], haste=max(fields["speed"], 1) / mirror.world.rules.physics.speed)
-        fill(mirror.body, crouched=bool(flags & numbers.CROUCHED), jump_held=bool(flags & numbers.JUMP_HELD))
+        mirror.player.alive = True
+        copy_body(new, mirror.body, mirror.world.rules.physics)
         mirror.mirroring.on_ground = fields["groundEntityNum"] != numbers.NO_GROUND
         if (fields["eFlags"] ^ old.fields["eFlags"]) & numbers.TELEPORTED:
             mirror.body.teleported = True
@@ -101,13 +117,22 @@ class View:
         if Event.PICKUP in (*events_between(old, new), _changed_event(old.fields, fields, "externalEvent")):
             mirror.player.picked_up_at = time
         if (hits := new.counters[numbers.Counter.HITS] - old.counters[numbers.Counter.HITS]) > 0:
-            mirror.tally.damage_dealt += hits * mirror.world.rules.weapons[mirror.player.inventory.weapon].damage
+            mirror.tally.damage_dealt += (
+                hits * mirror.world.rules.weapons[mirror.player.inventory.weapon].damage
+            )
 
     def _show_inventory(self, state: PlayerState) -> None:
         inventory, stats = self.mirror.player.inventory, state.stats
         owned = sum(1 << ours for theirs, ours in self.weapons.items() if stats[Stat.WEAPONS] >> theirs & 1)
         held = self.weapons.get(state.fields["weapon"], 0)
-        fill(inventory, health=stats[Stat.HEALTH], armour=stats[Stat.ARMOUR], owned=owned, weapon=held, powered=0)
+        fill(
+            inventory,
+            health=stats[Stat.HEALTH],
+            armour=stats[Stat.ARMOUR],
+            owned=owned,
+            weapon=held,
+            powered=0,
+        )
         ammo = inventory.ammo
         for theirs, ours in self.weapons.items():
             ammo[ours] = max(state.ammo[theirs], 0)
@@ -115,7 +140,9 @@ class View:
             if state.powerups[theirs]:
                 inventory.powered |= 1 << ours
                 inventory.powerup_ends[ours] = state.powerups[theirs] - self._start
-        self._note_carrier(self.mirror.seat, sum(1 << bit for bit in numbers.FLAG_POWERUPS if state.powerups[bit]))
+        self._note_carrier(
+            self.mirror.seat, sum(1 << bit for bit in numbers.FLAG_POWERUPS if state.powerups[bit])
+        )
 
     def _show_player(self, time: int, slot: int, old: Fields | None, new: Fields | None, lead: float) -> None:
         mirror, seat = self.mirror, self._seats[slot]
@@ -172,9 +199,12 @@ class View:
         dropped = [
             motion_of(one, snapshot.time)[0]
             for one in (snapshot.entities.values() if state == FlagState.DROPPED else ())
-            if (one["eType"], one["modelindex"]) == (Kind.ITEM, numbers.FLAG_ITEMS[team]) and one["modelindex2"]
+            if (one["eType"], one["modelindex"]) == (Kind.ITEM, numbers.FLAG_ITEMS[team])
+            and one["modelindex2"]
         ]
-        self.mirror.show_flag(team, FlagState(max(state, 0)), self._carriers[team], dropped[0] if dropped else None)
+        self.mirror.show_flag(
+            team, FlagState(max(state, 0)), self._carriers[team], dropped[0] if dropped else None
+        )
 
 
 def _rows(words: list[str], width: int) -> list[list[int]]:

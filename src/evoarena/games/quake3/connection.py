@@ -30,7 +30,9 @@ def as_info_value(text: str) -> str:
 
 
 class Connection:
-    def __init__(self, address: tuple[str, int], details: Mapping[str, str], patience: float = PATIENCE) -> None:
+    def __init__(
+        self, address: tuple[str, int], details: Mapping[str, str], patience: float = PATIENCE
+    ) -> None:
         """`details` are the player's name and the like."""
         self.server = f"{address[0]}:{address[1]}"
         self.session: Session | None = None
@@ -99,7 +101,9 @@ class Connection:
             self.session, self._heard_at = Session(Channel(self._challenge, self._port_tag)), time.monotonic()
         elif kind == "print":
             reason = " ".join(rest)[:200].rstrip(".")
-            remedy = next((say for word, say in _REMEDIES.items() if word in reason.lower()), "Ask its owner.")
+            remedy = next(
+                (say for word, say in _REMEDIES.items() if word in reason.lower()), "Ask its owner."
+            )
             raise InputError(f"{self.server}: the server refuses: {reason}. {remedy}")
 
     def _check(self) -> None:

@@ -1,0 +1,20 @@
+"""Timing OpenArena's dedicated server as it plays its own bots as fast as it can."""
+
+import os
+
+from evoarena.bots.game_bot import GameBot
+from evoarena.engine.rulebook import TICK_MS
+from evoarena.games.openarena.joining import Party
+from evoarena.games.openarena.server import Server
+
+_BOTS = ("Arachna", "Beret")
+
+
+def time_duel(map_name: str, seconds: int) -> float:
+    """The CPU seconds that the server takes to start, play a duel and quit."""
+    before = os.times()
+    with Server(map_name, {}, {}) as server:
+        for name in _BOTS:
+            Party(server).add_game_bot(GameBot(name), name, "free")
+        server.run(seconds * 1000 // TICK_MS)
+    return sum(os.times()[2:4]) - sum(before[2:4])
