@@ -1,4 +1,4 @@
-"""The time and the peak memory of whole commands, and the size of their pages, starting from an empty cache. For Linux."""
+"""The time and the peak memory of whole commands from an empty cache, and their pages' sizes. For Linux."""
 
 import os
 import subprocess

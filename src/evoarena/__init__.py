@@ -5,18 +5,21 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from evoarena.api.bots import load_bot
+    from evoarena.api.connecting import connect
     from evoarena.api.evolving import evolve, resume
     from evoarena.api.linting import check_map
     from evoarena.api.matches import compare, play
     from evoarena.api.ranking import rank
     from evoarena.api.reporting import report
     from evoarena.api.sweeping import resume_sweep, sweep
+    from evoarena.api.verifying import verify
     from evoarena.common.errors import InputError
 
 __all__ = [
     "InputError",
     "check_map",
     "compare",
+    "connect",
     "evolve",
     "load_bot",
     "play",
@@ -25,6 +28,7 @@ __all__ = [
     "resume",
     "resume_sweep",
     "sweep",
+    "verify",
 ]
 
 # Imported on first use, so that the command line starts at once.
@@ -32,6 +36,7 @@ _HOMES = {
     "InputError": "common.errors",
     "check_map": "api.linting",
     "compare": "api.matches",
+    "connect": "api.connecting",
     "evolve": "api.evolving",
     "load_bot": "api.bots",
     "play": "api.matches",
@@ -40,6 +45,7 @@ _HOMES = {
     "resume": "api.evolving",
     "resume_sweep": "api.sweeping",
     "sweep": "api.sweeping",
+    "verify": "api.verifying",
 }
 
 

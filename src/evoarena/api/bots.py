@@ -33,9 +33,9 @@ def load_bot(name: str | Path, rules: Rules | None = None, base: Path = Path()) 
     if path.is_dir():
         return _champion_of(path, str(name))
     if not path.exists() and (parts := _parts_of(str(name), base)):
-        return replace(
-            load_bot(parts[0], rules, base), name=str(name), dodger=_dodger_of(parts[1], rules, base)
-        )
+        if isinstance((own := load_bot(parts[0], rules, base)).brain, game_bot.GameBot):
+            raise InputError(f"{name}: a bot of the game itself cannot take a dodger. Remove the +.")
+        return replace(own, name=str(name), dodger=_dodger_of(parts[1], rules, base))
     if not path.exists():
         known = [*BUILT_IN, *_bots_beside(name, base)]
         raise InputError(f"There is no bot '{name}'. {suggestion(str(name), known)}")

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from evoarena.api.results import CHAMPION_FILE, FRONT_FOLDER, FRONT_TABLE, Finalist, Run
 from evoarena.bots.bot import bot_file_text
+from evoarena.bots.game_bot import GameBot
 from evoarena.common.errors import InputError
 from evoarena.common.text import write_atomically
+from evoarena.games.openarena.characters import archive_of
 
 MEASURES = ("score", "score_low", "score_high", "frag_ratio", "frag_ratio_low", "frag_ratio_high")
 
@@ -24,6 +26,8 @@ def write_results(run: Run) -> None:
     for finalist in run.finalists:
         if finalist.side:
             _write_bot(finalist.file, finalist, f"The best of the {finalist.side} population", run)
+    if run.archive and isinstance(run.champion.brain, GameBot):
+        write_file(run.archive, archive_of(run.champion.brain))
     if champion.objectives:
         _write_front(run)
     if run.yardstick_history:
@@ -50,10 +54,12 @@ def csv_text(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
-def write_file(path: Path, text: str) -> None:
+def write_file(path: Path, content: str | bytes) -> None:
     try:
         path.parent.mkdir(exist_ok=True)
-        write_atomically(path, text.encode(errors="backslashreplace"))
+        write_atomically(
+            path, content.encode(errors="backslashreplace") if isinstance(content, str) else content
+        )
     except OSError as error:
         raise InputError(
             f"{path}: cannot be written ({error.strerror}). Mend that, then resume the run."

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import NDArray
+
 from evoarena.api.bots import load_bot
 from evoarena.api.diaries import StateChange, state_changes
 from evoarena.api.kinds import MAX_SEED
@@ -92,13 +94,13 @@ def play(
     `replay` is the page to write of the first match.
     """
     check_range("the number of bots", len(bots), 1, MAX_PLAYERS)
-    seeds, chosen_mode = _seeds(seed, matches, seconds), mode_named(mode)
-    team_size = _team_size(len(bots), chosen_mode, teams)
+    seeds, chosen_mode = seeds_of(seed, matches, seconds), mode_named(mode)
+    team_size = team_size_for(len(bots), chosen_mode, teams)
     if page := None if replay is None else page_path(replay):
         check_replay_length(seconds)
     level, chosen_rules = load_place(map, rules)
-    players = [_bot(bot, chosen_rules) for bot in bots]
-    entrants = _line_up(players, team_size)
+    players = [bot_for(bot, chosen_rules) for bot in bots]
+    entrants = line_up(players, team_size)
     totals, digest, game_seconds, cpu_seconds = zeros(Tally, len(bots)), hashlib.sha256(), 0.0, 0.0
     with Threads(workers) as threads:
         stage = Stage(level, chosen_rules, chosen_mode)
@@ -110,16 +112,15 @@ def play(
             game_seconds, cpu_seconds = game_seconds + result.seconds, cpu_seconds + result.cpu_seconds
     if page:
         write_replay(page, first)
-    causes = dict(enumerate(chosen_rules.weapons)) | {int(cause): cause.name.lower() for cause in Cause}
-    kills, pickups = totals["kills"].sum(axis=0).tolist(), totals["pickups"].sum(axis=0).tolist()
+    kills, pickups = counts_of(totals, chosen_rules)
     return Played(
         matches=matches,
         game_seconds=game_seconds,
         cpu_seconds=cpu_seconds,
         digest=digest.hexdigest(),
-        players=[_totals(bot, e.team, t) for bot, e, t in zip(players, entrants, totals, strict=True)],
-        kills_by_weapon={name: kills[index] for index, name in causes.items() if kills[index]},
-        pickups={name: count for name, count in zip(chosen_rules.items, pickups, strict=False) if count},
+        players=[totals_of(entrant, tally) for entrant, tally in zip(entrants, totals, strict=True)],
+        kills_by_weapon=kills,
+        pickups=pickups,
         state_changes=state_changes(first) if why else [],
         replay=str(page) if page else None,
     )
@@ -164,11 +165,11 @@ def duels(
 ) -> tuple[list[str], list[list[float]]]:
     """The bots' names; and for each pair, its first bot's share of the win in each match."""
     check_range("the team size", team_size, 1, MAX_PLAYERS // 2)
-    seeds, chosen_mode = _seeds(seed, matches, seconds)[: (matches + 1) // 2], mode_named(mode)
+    seeds, chosen_mode = seeds_of(seed, matches, seconds)[: (matches + 1) // 2], mode_named(mode)
     if team_size > 1 and chosen_mode is Mode.DEATHMATCH:
         raise InputError("A deathmatch has no teams. Choose the mode 'team', or a team size of 1.")
     level, chosen_rules = load_place(map, rules)
-    players = [_bot(bot, chosen_rules) for bot in bots]
+    players = [bot_for(bot, chosen_rules) for bot in bots]
     with Threads(workers) as threads:
         stage = Stage(level, chosen_rules, chosen_mode)
         stage.check_playable(players)
@@ -176,7 +177,7 @@ def duels(
         def first_bots_share(job: tuple[tuple[int, int], int, int]) -> float:
             pair, match_seed, side = job
             seated = [players[pair[team ^ side]] for team in (0, 1) for _ in range(team_size)]
-            spec = MatchSpec(stage, _line_up(seated, team_size), match_seed, seconds, strafe=strafe)
+            spec = MatchSpec(stage, line_up(seated, team_size), match_seed, seconds, strafe=strafe)
             return share_of_win(lead_of(side, spec, play_match(spec)))
 
         shares = threads.map(first_bots_share, itertools.product(pairs, seeds, (0, 1)))
@@ -188,7 +189,7 @@ def check_range(what: str, value: float, low: int, high: int) -> None:
         raise InputError(f"{what.capitalize()} is {value}. Give {low} to {high:,}.")
 
 
-def _team_size(bots: int, mode: Mode, teams: int | None) -> int:
+def team_size_for(bots: int, mode: Mode, teams: int | None) -> int:
     if mode is Mode.DEATHMATCH:
         if teams is not None:
             raise InputError("A deathmatch has no teams. Choose the mode 'team', or give no number of teams.")
@@ -203,24 +204,33 @@ def _team_size(bots: int, mode: Mode, teams: int | None) -> int:
     return bots // teams
 
 
-def _seeds(seed: int, matches: int, seconds: float) -> list[int]:
+def seeds_of(seed: int, matches: int, seconds: float) -> list[int]:
     check_range("the seed", seed, 0, MAX_SEED)
     check_range("the number of matches", matches, 1, MAX_MATCHES)
     check_range("the length of a match in seconds", seconds, 1, MAX_SECONDS)
     return seeds_for(seed, Purpose.PLAYING, 0, matches)
 
 
-def _bot(bot: BotLike, rules: Rules) -> Bot:
+def bot_for(bot: BotLike, rules: Rules) -> Bot:
     return bot if isinstance(bot, Bot) else load_bot(bot, rules)
 
 
-def _line_up(bots: list[Bot], team_size: int) -> tuple[Entrant, ...]:
+def line_up(bots: list[Bot], team_size: int) -> tuple[Entrant, ...]:
     return tuple(Entrant(bot, seat // team_size, bot.skill or Skill()) for seat, bot in enumerate(bots))
 
 
-def _totals(bot: Bot, team: int, tally: Any) -> PlayerTotals:
+def counts_of(tallies: NDArray[Any], rules: Rules) -> tuple[dict[str, int], dict[str, int]]:
+    """All players' kills by their cause, and pickups by their class."""
+    causes = dict(enumerate(rules.weapons)) | {int(cause): cause.name.lower() for cause in Cause}
+    kills, pickups = tallies["kills"].sum(axis=0).tolist(), tallies["pickups"].sum(axis=0).tolist()
+    taken = {name: count for name, count in zip(rules.items, pickups, strict=False) if count}
+    return {name: kills[index] for index, name in causes.items() if kills[index]}, taken
+
+
+def totals_of(entrant: Entrant, tally: Any) -> PlayerTotals:
+    assert entrant.bot
     counts = {
         name: int(tally[name])
         for name in ("score", "frags", "deaths", "suicides", "captures", "damage_dealt", "damage_taken")
     }
-    return PlayerTotals(bot.name, team, stuck_seconds=int(tally["stuck_ms"]) / 1000, **counts)
+    return PlayerTotals(entrant.bot.name, entrant.team, stuck_seconds=int(tally["stuck_ms"]) / 1000, **counts)

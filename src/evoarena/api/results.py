@@ -10,6 +10,7 @@ from evoarena import experiments
 from evoarena.api.estimates import Ratio, ratio_of
 from evoarena.api.inputs import Inputs
 from evoarena.bots.bot import Bot
+from evoarena.bots.game_bot import GameBot
 from evoarena.experiments import Outcome, Plan, Purpose, seeds_for
 from evoarena.judges import fixture_of
 from evoarena.match.statistics import Score, score_of
@@ -67,6 +68,12 @@ class Run:
     @property
     def champion(self) -> Bot:
         return self.finalists[0].bot
+
+    @property
+    def archive(self) -> Path | None:
+        """What to drop into the game, if the champion is one of its own bots."""
+        brain = self.champion.brain
+        return self.folder / f"{brain.character.lower()}.pk3" if isinstance(brain, GameBot) else None
 
     @property
     def strength(self) -> Score:

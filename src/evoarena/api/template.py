@@ -55,7 +55,7 @@ def write_experiment(path: Path, preset: str | None, map: str | None, style: str
         settings = settings.model_copy(update={"fitness": f"{settings.fitness} {STYLES[style]}"})
     try:
         with path.open("x", encoding="utf-8") as file:
-            file.write("\n".join([*_HEADING, *_lines(settings, settings.statistics), *_SWEEP]))
+            file.write("\n".join([*_HEADING, *_lines(settings, settings.counted), *_SWEEP]))
     except OSError as error:
         raise InputError(f"{path}: cannot be created ({error.strerror}). Give another name.") from error
 

@@ -4,6 +4,7 @@ from dataclasses import astuple
 
 from evoarena.api.estimates import Mean, Ratio
 from evoarena.api.results import Run
+from evoarena.bots.game_bot import GameBot
 from evoarena.common.wording import score_text
 from evoarena.match.statistics import Score
 
@@ -43,6 +44,13 @@ def verdict(run: Run) -> list[str]:
             f"95% interval {ratio.low:.3f} to {ratio.high:.3f}."
         )
     return lines
+
+
+def how_to_add(run: Run) -> list[str]:
+    if not isinstance(brain := run.champion.brain, GameBot):
+        return []
+    command = f"addbot {brain.character} {brain.level}"
+    return [f"Copy {run.archive} into the game's baseoa folder, and type in its console: {command}"]
 
 
 def interval_text(estimate: Score | Ratio | Mean) -> str:

@@ -10,7 +10,7 @@ from pydantic import Field
 from evoarena.bots import flag_runner
 from evoarena.bots.dodging import Dodger, DodgerTable
 from evoarena.bots.dodging import models as dodging
-from evoarena.bots.game_bot import DecisionTable, GameBot
+from evoarena.bots.game_bot import NAME_PATTERN, DecisionTable, GameBot
 from evoarena.bots.native import MAX_REPORT_DELAY, PARAMETERS, NativeBrain
 from evoarena.bots.native.parameters import ParameterTable
 from evoarena.bots.native.wording import describe, file_lines
@@ -83,7 +83,7 @@ class _BotFile(Settings):
     version: Literal[1] = 1
     tree: str | None = None
     brain: Literal["hunter", "flag-runner", "native", "openarena"] | None = None
-    character: str = Field(default=GameBot.character, pattern=r"^[A-Za-z0-9_-]{1,32}$")
+    character: str = Field(default=GameBot.character, pattern=NAME_PATTERN)
     level: int = Field(default=GameBot.level, ge=1, le=5)
     decisions: DecisionTable | None = None
     map: str | None = None

@@ -12,6 +12,7 @@ from evoarena.common.errors import InputError
 from evoarena.common.settings import Settings
 
 PREFIX = "openarena:"
+NAME_PATTERN = r"^[A-Za-z0-9_-]{1,32}$"  # it goes into the server's commands
 ONLY_IN_THE_GAME = (
     "is a bot of OpenArena itself, and cannot play in the simulator. "
     'Use the command verify, or game = "openarena" in an experiment.'
@@ -139,7 +140,7 @@ def tuned(genes: Sequence[float], name: str, level: int) -> GameBot:
 
 
 def named(name: str) -> GameBot:
-    if not (found := re.fullmatch(r"([A-Za-z0-9_-]{1,32})(?:@([1-5]))?", name[len(PREFIX) :])):
+    if not (found := re.fullmatch(rf"({NAME_PATTERN[1:-1]})(?:@([1-5]))?", name[len(PREFIX) :])):
         raise InputError(
             f"'{name[:80]}' is no name for a bot of the game. "
             "Write openarena:NAME@SKILL with a skill from 1 to 5, as in openarena:Beret@4."

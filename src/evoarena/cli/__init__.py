@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from evoarena.cli import bots, maps, matches, runs
+from evoarena.cli import bots, games, maps, matches, runs
 from evoarena.cli.output import Notices, guarded
 
 app = typer.Typer(
@@ -27,6 +27,8 @@ for command in (
     matches.compare,
     matches.rank,
     bots.show,
+    games.connect,
+    games.verify,
     matches.bench,
 ):
     app.command()(guarded(command))

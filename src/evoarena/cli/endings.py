@@ -12,7 +12,7 @@ from evoarena.api.grid import value_text
 from evoarena.api.results import CHAMPION_FILE, FRONT_TABLE, Finalist, Run
 from evoarena.api.summary import RUNS_TABLE, SUMMARY_TABLE
 from evoarena.api.sweeping import Sweep
-from evoarena.api.verdicts import interval_text, verdict
+from evoarena.api.verdicts import how_to_add, interval_text, verdict
 from evoarena.cli.output import answer, table
 
 
@@ -42,6 +42,7 @@ def _run_text(run: Run) -> str:
         f"Run: {run.folder}",
         f"Bot: {run.folder / CHAMPION_FILE}",
         *([f"Report: {run.report}"] if run.report else []),
+        *how_to_add(run),
     ]
     return "\n".join(lines)
 
@@ -52,6 +53,7 @@ def _run_data(run: Run) -> dict[str, Any]:
         "generations": run.generations,
         "stopped_by": run.stopped_by,
         "champion": str(run.folder / CHAMPION_FILE),
+        "archive": run.archive and str(run.archive),
         "text": run.champion.text,
         "nodes": run.champion.nodes,
         "opponent": run.opponent,

@@ -10,8 +10,8 @@ from evoarena.cli.output import answer
 from evoarena.common.wording import command_line
 
 _PRESETS = (
-    "deathmatch, ctf, team, dodge, deathmatch-joint, ctf-joint; or the papers' kadlec-deathmatch, "
-    "kadlec-ctf, kadlec-dodge-1 to -5, mora-cr-team and mora-cr-bot"
+    "deathmatch, ctf, team, dodge, deathmatch-joint, ctf-joint; in the real game, polish and "
+    "openarena-bot; or the papers' kadlec-deathmatch, kadlec-ctf, kadlec-dodge-1 to -5, mora-cr-team and mora-cr-bot"
 )
 _Changes = Annotated[
     list[str] | None,

@@ -2,17 +2,18 @@
 
 from evoarena.judges.coevolution import CoevolutionJudge
 from evoarena.judges.corridor import CORRIDOR_STATISTICS, Corridor, CorridorJudge
+from evoarena.judges.fixtures import FixtureJudge, Referee, TreeGenome, candidate, fixture_of
 from evoarena.judges.lineups import SIDES, Formation
 from evoarena.judges.settings import (
     CoevolutionSettings,
     CorridorSettings,
     MatchSettings,
+    SideMatchSettings,
     TeamMatchSettings,
     TeamSettings,
     TreeMatchSettings,
     TrialSettings,
 )
-from evoarena.judges.simulator import Referee, SimulatorJudge, TreeGenome, fixture_of
 from evoarena.judges.teams import TEAM_STATISTICS, EndlessJudge, Fixture, TeamGenome, TeamJudge
 
 __all__ = [
@@ -26,10 +27,11 @@ __all__ = [
     "CorridorSettings",
     "EndlessJudge",
     "Fixture",
+    "FixtureJudge",
     "Formation",
     "MatchSettings",
     "Referee",
-    "SimulatorJudge",
+    "SideMatchSettings",
     "TeamGenome",
     "TeamJudge",
     "TeamMatchSettings",
@@ -37,5 +39,6 @@ __all__ = [
     "TreeGenome",
     "TreeMatchSettings",
     "TrialSettings",
+    "candidate",
     "fixture_of",
 ]

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from evoarena.judges.fixtures import Counts, Referee, TreeGenome, candidate, fixture_of, tables_of
 from evoarena.judges.settings import CoevolutionSettings
-from evoarena.judges.simulator import Counts, Referee, TreeGenome, candidate, fixture_of, tables_of
 from evoarena.match.stage import Stage
 from evoarena.match.statistics import STATISTICS
 from evoarena.trees.chance import below, in_random_order, pick
@@ -27,13 +27,13 @@ class CoevolutionJudge:
     """A genome's trials are its matches, so it needs as many seeds as `settings.matches_each` gives."""
 
     statistics = tuple(STATISTICS)
-    repeatable = together = True
+    together = True
     remembers = False  # the hall of fame is handed to it
 
     def __init__(
         self, referee: Referee, stages: Sequence[Stage], settings: CoevolutionSettings, workers: Threads
     ) -> None:
-        self._referee = referee
+        self._referee, self.repeatable = referee, referee.repeatable
         self._stages = stages
         self._settings = settings
         self._workers = workers

@@ -31,9 +31,15 @@ class MatchSettings(TrialSettings):
         default=True, description="Whether trees and hunter strafe in a fight. native goes by its parameters."
     )
     team_size: int
+    game: Literal["simulator", "openarena"] = Field(
+        default="simulator",
+        description="Where matches are played. The real game is far slower, and never repeats.",
+    )
 
 
-class TreeMatchSettings(MatchSettings):
+class SideMatchSettings(MatchSettings):
+    """All players of a side are copies of one bot."""
+
     mode: Literal["deathmatch", "team", "ctf"] = Field(default="deathmatch", description="The game.")
     opponents: int = Field(
         default=1,
@@ -45,11 +51,22 @@ class TreeMatchSettings(MatchSettings):
         default=1,
         ge=1,
         le=8,
-        description="In the other modes: players in each team, who all run the one tree.",
+        description="In the other modes: players in each team, who all run the one bot.",
     )
     more_maps: list[str] = Field(
         default=[], max_length=MOST_LISTED, description="Train on these too, in turn, under the same rules."
     )
+
+    @model_validator(mode="after")
+    def _fit_the_mode(self) -> Self:
+        if self.mode == "deathmatch" and self.team_size > 1:
+            raise ValueError('a deathmatch has no teams. Set mode = "team", or team_size = 1.')
+        if self.mode != "deathmatch" and self.opponents > 1:
+            raise ValueError(f'mode = "{self.mode}" has two teams. Set opponents = 1, and give a team_size.')
+        return self
+
+
+class TreeMatchSettings(SideMatchSettings):
     more_opponents: list[str] = Field(
         default=[], max_length=MOST_LISTED, description="Train against these too, in turn."
     )
@@ -61,14 +78,6 @@ class TreeMatchSettings(MatchSettings):
     yardstick_matches: int = Field(
         default=20, ge=1, le=10_000, description="Matches of each generation's best against each of those."
     )
-
-    @model_validator(mode="after")
-    def _fit_the_mode(self) -> Self:
-        if self.mode == "deathmatch" and self.team_size > 1:
-            raise ValueError('a deathmatch has no teams. Set mode = "team", or team_size = 1.')
-        if self.mode != "deathmatch" and self.opponents > 1:
-            raise ValueError(f'mode = "{self.mode}" has two teams. Set opponents = 1, and give a team_size.')
-        return self
 
 
 class CoevolutionSettings(Settings):
@@ -112,6 +121,10 @@ class TeamMatchSettings(MatchSettings):
     def _refuse_a_crowd(self) -> Self:
         if self.mode == "ctf" and self.teams > 2:
             raise ValueError('capture the flag has two teams. Set teams = 2, or mode = "team".')
+        if self.game != "simulator" and (self.teams > 2 or self.overtime or self.endless):
+            raise ValueError(
+                "the real game plays two teams for a fixed time. Set teams = 2, overtime = 0 and endless = false."
+            )
         if self.teams * self.team_size > MAX_PLAYERS:
             raise ValueError(
                 f"{self.teams} teams of {self.team_size} are more than {MAX_PLAYERS} players. "

@@ -1,4 +1,4 @@
-"""Judging the parameters of `native` by team deathmatches in the simulator."""
+"""Judging the parameters of `native` by matches of teams."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ from evoarena.bots.skill import Skill
 from evoarena.evolution import Chromosome
 from evoarena.evolution.populations import Sided, side_of
 from evoarena.judges.lineups import Formation, Placing, Rota, line_ups
-from evoarena.match.playing import Entrant, MatchSpec
-from evoarena.match.relay import Lane, Relay
+from evoarena.match.playing import Entrant, Host, MatchSpec, play_match
+from evoarena.match.relay import Lane, Relay, Stint
 from evoarena.match.stage import Stage
 from evoarena.match.statistics import STATISTICS, statistics_of
 from evoarena.workers import Threads
@@ -47,6 +47,7 @@ class Fixture:
     overtime: float
     strafe: bool
     bot_of: Callable[[TeamGenome], Bot]
+    host: Host = play_match
 
     def spec(self, bots: Mapping[int, Bot], seed: int) -> MatchSpec:
         """`bots` are those of the evolving seats."""
@@ -64,13 +65,12 @@ class TeamJudge:
     """Independent matches, side by side. The evolving teams move on by one team's seats in each trial."""
 
     statistics = tuple(TEAM_STATISTICS)
-    repeatable = True
     remembers = False
 
     def __init__(self, fixture: Fixture, workers: Threads) -> None:
         self._fixture = fixture
         self._workers = workers
-        self.together = fixture.formation.together
+        self.together, self.repeatable = fixture.formation.together, fixture.host is play_match
 
     def judge(self, genomes: Sequence[TeamGenome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
         formation, sides = self._fixture.formation, list(map(side_of, genomes))
@@ -91,8 +91,15 @@ class TeamJudge:
             for genome, seats, member, counts in placings
             if counts
         ]
+        spec = fixture.spec(seated, seed)
+        if not self.repeatable:
+            result = fixture.host(spec)
+            stints = [
+                Stint(turn, seat, result) for lane in lanes for turn, _ in lane.queue for seat in lane.seats
+            ]
+            return list(_entries(spec, stints, lanes, seated))
         with fixture.stage.borrow_routes() as routes:
-            return list(_entries(Relay(fixture.spec(seated, seed), fixture.overtime, routes), lanes, seated))
+            return list(_entries(spec, Relay(spec, fixture.overtime, routes).play(lanes), lanes, seated))
 
 
 class EndlessJudge:
@@ -112,7 +119,8 @@ class EndlessJudge:
         seated = {seat: bots[one.genome] for one in line_ups(trials[0])[0] for seat in one.seats}
         self._relay = self._relay or Relay(fixture.spec(seated, seeds[0]), fixture.overtime)
         lanes = [lane for rotas in zip(*trials, strict=True) for lane in _lanes(rotas, bots)]
-        return _tables(_entries(self._relay, lanes, seated), len(bots), len(seeds), fixture.formation)
+        entries = _entries(self._relay.spec, self._relay.play(lanes), lanes, seated)
+        return _tables(entries, len(bots), len(seeds), fixture.formation)
 
 
 def _lanes(rotas: Sequence[Rota], bots: list[Bot]) -> list[Lane[_Turn]]:
@@ -125,12 +133,14 @@ def _lanes(rotas: Sequence[Rota], bots: list[Bot]) -> list[Lane[_Turn]]:
     return [Lane(seats, queue) for seats in rotas[0].posts]
 
 
-def _entries(relay: Relay, lanes: list[Lane[_Turn]], evolving: Mapping[int, Bot]) -> Iterator[_Entry]:
-    opponents = [seat for seat in range(len(relay.spec.entrants)) if seat not in evolving]
+def _entries(
+    spec: MatchSpec, stints: Iterable[Stint[_Turn]], lanes: list[Lane[_Turn]], evolving: Mapping[int, Bot]
+) -> Iterator[_Entry]:
+    opponents = [seat for seat in range(len(spec.entrants)) if seat not in evolving]
     rank_in_post = {seat: rank for lane in lanes for rank, seat in enumerate(lane.seats)}
-    for stint in relay.play(lanes):
+    for stint in stints:
         frags = stint.result.tallies["frags"].tolist()
-        counted = statistics_of(stint.seat, relay.spec, stint.result)
+        counted = statistics_of(stint.seat, spec, stint.result)
         counted["opponent_frags"] = sum(frags[seat] for seat in opponents) / max(len(opponents), 1)
         genome, trial, member = stint.label
         yield (genome, trial, member + rank_in_post[stint.seat]), [counted[name] for name in TEAM_STATISTICS]

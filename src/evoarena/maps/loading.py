@@ -39,6 +39,18 @@ def load_level(name: str, base: Path | None = None) -> Level:
     return _load_file(_find_file(name, base))
 
 
+def compiled_file(name: str) -> Path | None:
+    """The archive or .bsp that `load_level` has read a map from; None for any other kind."""
+    name = name.strip()
+    if name.lower().startswith(_GAME):
+        return locate_maps()[0][bare_name(name[len(_GAME) :])]
+    if name.lower() in _bundled_files():
+        return None
+    in_archive = _IN_ARCHIVE.fullmatch(name)
+    path = _find_file(in_archive[1] if in_archive else name, None)
+    return path if path.suffix.lower() in (".bsp", *_ARCHIVE_SUFFIXES) else None
+
+
 def companion_of(name: str) -> Companion:
     """What the file beside a map that `load_level` has read says."""
     name = name.strip()

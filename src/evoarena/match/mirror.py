@@ -1,10 +1,12 @@
 """A match that follows a real game instead of playing itself, so that a bot can play there.
 
-A client writes into the world what the game tells it. From there on the senses, brain and motor are those of any match.
+A client writes into the world what the game tells it. From there on the senses, brain and motor are
+those of any match.
 """
 
 from collections.abc import Sequence
 
+from evoarena.bots.mind import DECISION_MS
 from evoarena.compiled.records import as_numpy, fill
 from evoarena.compiled.vectors import Vec
 from evoarena.engine.body import Command
@@ -35,6 +37,8 @@ class Mirror:
 
     def begin(self, time: int) -> None:
         """A tick, at a multiple of its length. Items and missiles are gone until they are shown."""
+        if time // DECISION_MS != self._time // DECISION_MS:
+            time -= time % DECISION_MS  # a tick that was lost must not cost a decision
         self._time = self.world.time = self.world.scene.time = time
         self._item_returns[:], self.world.missile_count = NEVER, 0
 

@@ -4,7 +4,7 @@ import functools
 import hashlib
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -84,6 +84,9 @@ class MatchResult:
         tallies = (self.tallies.view("i8") - earlier.tallies.view("i8")).view(self.tallies.dtype)
         seconds, events = round(self.seconds - earlier.seconds, 3), self.events[len(earlier.events) :]
         return MatchResult(tallies, seconds, self.digest, events, self.cpu_seconds - earlier.cpu_seconds)
+
+
+Host = Callable[[MatchSpec], MatchResult]  # whatever plays a whole match
 
 
 class Match:

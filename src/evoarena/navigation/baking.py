@@ -24,8 +24,8 @@ from evoarena.navigation.gates import fit_switches
 from evoarena.navigation.graph import MAX_LINKS_PER_NODE, NOWHERE, Graph, Landmark, Link, LinkKind, Node
 from evoarena.navigation.jobs import Job, run
 from evoarena.navigation.pads import Flight
-from evoarena.navigation.parts import leading_to, main_part, reached_from
-from evoarena.navigation.places import mark_places, nearest_among, node_within_reach
+from evoarena.navigation.parts import mark_parts, reached_from
+from evoarena.navigation.places import mark_places, node_within_reach
 from evoarena.navigation.search import size_search
 from evoarena.navigation.sightlines import Sightlines, find_sightlines
 from evoarena.navigation.survey import Survey
@@ -66,22 +66,22 @@ def bake(venue: Venue, seeds: Sequence[Vec] = ()) -> Navigation:
     setup = repr((venue.mode is Mode.CTF, [entity.index for entity in venue.entities], list(seeds)))
     key = cache.content_key(venue.level.digest, rules, setup, *(path.read_bytes() for path in sources))
     if stored := cache.fetch("graphs", key):
-        navigation = _unpack(stored, _spacing(venue))
+        navigation = _unpack(stored, spacing_for(venue))
     else:
         log.info("Finding the ways through %s. This happens only once.", venue.level.name)
         navigation = _bake(venue, seeds)
         cache.keep("graphs", {key: _pack(navigation)})
+    return fitted(venue, navigation)
+
+
+def fitted(venue: Venue, navigation: Navigation) -> Navigation:
+    """With its places and respawn times, which differ between the modes that share a graph."""
     mark_places(venue, navigation.graph)
-    _time_items(venue, navigation.graph)
+    as_numpy(navigation.graph.landmarks)["respawn_ms"] = as_numpy(venue.arena.items)["respawn_ms"]
     return navigation
 
 
-def _time_items(venue: Venue, graph: Graph) -> None:
-    """Respawn times differ between the modes that share a graph."""
-    as_numpy(graph.landmarks)["respawn_ms"] = as_numpy(venue.arena.items)["respawn_ms"]
-
-
-def _spacing(venue: Venue) -> float:
+def spacing_for(venue: Venue) -> float:
     """Wider than a player, and at least two ticks of running."""
     return max(2 * venue.rules.movement.radius + 2, 2 * venue.rules.movement.speed * TICK)
 
@@ -97,7 +97,7 @@ def _bake(venue: Venue, seeds: Sequence[Vec]) -> Navigation:
         )
     nodes, links, switches = _found(survey)
     spawned = reached_from(len(nodes), links, as_numpy(survey.spawn_nodes))
-    landmarks = _landmarks(venue, nodes, spawned & ~nodes["is_trap"])
+    landmarks = landmarks_of(venue, nodes, spawned & ~nodes["is_trap"])
     for item in np.flatnonzero(
         (landmarks["node"] == NOWHERE) & (as_numpy(venue.arena.items)["mover"] == NOBODY)
     ):
@@ -126,10 +126,7 @@ def _found(survey: Survey) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     _price_moving_ground(as_numpy(survey.scene.arena.movers), links)
     _spare_waiting(as_numpy(survey.scene.arena.movers), links)
     links, switches = fit_switches(survey, nodes, links)
-    nodes["stranded"] = ~main_part(len(nodes), links, as_numpy(survey.spawn_nodes))
-    main = np.flatnonzero(~nodes["stranded"])
-    nodes["is_trap"] = ~leading_to(len(nodes), links, main)
-    nodes["stand_in"] = nearest_among(nodes, main[~nodes["is_twin"][main]])
+    mark_parts(nodes, links, as_numpy(survey.spawn_nodes))
     return nodes, links, switches
 
 
@@ -137,7 +134,7 @@ def _survey(venue: Venue, seeds: Sequence[Vec], capacity: int) -> Survey:
     survey = Survey(
         scene=venue.empty_scene(bodies=1),
         rules=venue.rulebook,
-        spacing=_spacing(venue),
+        spacing=spacing_for(venue),
         nodes=np.zeros(capacity, dtype_of(Node)),
         links=np.zeros(capacity * MAX_LINKS_PER_NODE, dtype_of(Link)),
         buckets=np.full(2 * capacity + 1, NOWHERE, np.int32),
@@ -188,7 +185,7 @@ def _spare_waiting(movers: NDArray[Any], links: NDArray[Any]) -> None:
     links["stop"][free] = links["mover"][free] = NOBODY
 
 
-def _landmarks(venue: Venue, nodes: NDArray[Any], on_the_way: NDArray[np.bool_]) -> NDArray[Any]:
+def landmarks_of(venue: Venue, nodes: NDArray[Any], on_the_way: NDArray[np.bool_]) -> NDArray[Any]:
     """An item in a room that players only spawn in and leave is taken from there."""
     spots = venue.arena.items
     landmarks = np.zeros(len(spots), dtype_of(Landmark))

@@ -326,7 +326,7 @@ def _within_reach(routes: Routes, node: int, course: Course) -> Course:
 
 @kernel
 def _scramble(follower: Follower, dice: Dice, time: int) -> None:
-    """Out of a trap, or from under a door, there may be a way that is too narrow or too chancy to be a link."""
+    """Out of a trap or a shaft there may be a way that is too narrow or too chancy to be a link."""
     follower.detour, follower.hops = (
         unit(Vec(either_way(dice), either_way(dice), 0.0)),
         either_way(dice) > 0.0,

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evoarena.navigation.graph import NOWHERE
+from evoarena.navigation.places import nearest_among
 
 Ends = Any  # anything that gives arrays for "source" and "target"
 _SPAWN_WEIGHT = 3
@@ -51,3 +52,11 @@ def reached_from(count: int, links: Ends, starts: NDArray[Any]) -> NDArray[np.bo
 
 def leading_to(count: int, links: Ends, ends: NDArray[Any]) -> NDArray[np.bool_]:
     return reached_from(count, {"source": links["target"], "target": links["source"]}, ends)
+
+
+def mark_parts(nodes: NDArray[Any], links: NDArray[Any], spawn_nodes: NDArray[Any]) -> None:
+    """Which nodes are stranded, which are traps, and what stands in for them."""
+    nodes["stranded"] = ~main_part(len(nodes), links, spawn_nodes)
+    main = np.flatnonzero(~nodes["stranded"])
+    nodes["is_trap"] = ~leading_to(len(nodes), links, main)
+    nodes["stand_in"] = nearest_among(nodes, main[~nodes["is_twin"][main]])

@@ -5,6 +5,7 @@ import json
 from evoarena.api.kinds.base import MAX_SEED, Contest, Experiment
 from evoarena.api.kinds.cast import Cast
 from evoarena.api.kinds.dodger import DodgerExperiment
+from evoarena.api.kinds.game_bot import GameBotExperiment
 from evoarena.api.kinds.joint import JointExperiment
 from evoarena.api.kinds.native import NativeExperiment
 from evoarena.api.kinds.tree import TreeExperiment
@@ -33,6 +34,7 @@ KINDS: dict[str, type[Experiment]] = {
     "native": NativeExperiment,
     "dodger": DodgerExperiment,
     "joint": JointExperiment,
+    "openarena": GameBotExperiment,
 }
 
 

@@ -8,13 +8,18 @@ from pydantic import Field
 
 from evoarena.api.kinds.cast import Cast
 from evoarena.bots.bot import Bot
+from evoarena.bots.game_bot import ONLY_IN_THE_GAME, GameBot
 from evoarena.bots.skill import Skill
+from evoarena.common.errors import InputError
 from evoarena.common.settings import Settings
 from evoarena.engine.rulebook import Mode
 from evoarena.evolution import NeatSettings, Optimiser, SearchSettings, VectorSettings
 from evoarena.experiments import ChampionSettings, Formula, Judges, Plan, StopSettings
+from evoarena.games.openarena.matches import check_hostable
 from evoarena.judges import MatchSettings, TrialSettings
-from evoarena.match.playing import Entrant, MatchSpec
+from evoarena.judges.real import UNCOUNTED, RealGame, stand_in
+from evoarena.maps.installed import locate_maps
+from evoarena.match.playing import Entrant, Host, MatchSpec, play_match
 from evoarena.rules import Rules
 from evoarena.store import Arrays
 from evoarena.workers import Threads
@@ -30,7 +35,9 @@ class Experiment(Settings):
     statistics: ClassVar[Mapping[str, str]]  # that formulas may use, with their meanings
 
     version: Literal[1] = Field(default=1, description="Of this file's format.")
-    brain: str = Field(description="What evolves: tree, native, dodger or joint. It decides the keys.")
+    brain: str = Field(
+        description="What evolves: tree, native, dodger, joint or openarena. It decides the keys."
+    )
     map: str = Field(description="A bundled name, a file, archive.pk3:name or openarena:name.")
     rules: str | None = Field(
         default=None, description="openarena, ut2004 or a rule file. Without it, the map's own."
@@ -45,8 +52,22 @@ class Experiment(Settings):
 
     def plan(self, where: Mapping[str, str]) -> Plan:
         """`where` says for each key where it was set, for the errors in its formulas."""
-        fitness = Formula(self.fitness, self.statistics, where["fitness"])
+        fitness = Formula(self.fitness, self.counted, where["fitness"])
         return Plan(self.seed, self.trials, fitness, self.stop, self.champion, matches_for=self.matches_for)
+
+    @property
+    def is_real(self) -> bool:
+        """Whether it is played in the real game."""
+        return False
+
+    @property
+    def counted(self) -> dict[str, str]:
+        """The statistics that its game has."""
+        return {
+            name: meaning
+            for name, meaning in self.statistics.items()
+            if not (self.is_real and name in UNCOUNTED)
+        }
 
     def map_names(self) -> dict[str, list[str]]:
         """By the key that gives them."""
@@ -148,12 +169,38 @@ class Contest(Experiment):
     def par(self) -> float:
         return 1 / self.sides
 
+    @property
+    def is_real(self) -> bool:
+        return self.match.game != "simulator"
+
+    def check(self, cast: Cast) -> None:
+        for bot in (bot for bots in cast.bots.values() for bot in bots):
+            if isinstance(bot.brain, GameBot) and not self.is_real:
+                raise InputError(f"{bot.name}: {ONLY_IN_THE_GAME}")
+        self.host(cast)
+        super().check(cast)
+
+    def host(self, cast: Cast, watch: bool = True) -> Host:
+        """A run keeps no map file that the real game could load, so its maps must be installed."""
+        if not self.is_real:
+            return play_match
+        files = locate_maps()[0]
+        for key, names in self.map_names().items():
+            for name, level in zip(names, cast.levels[key], strict=True):
+                if not name.lower().startswith("openarena:") or level.name not in files:
+                    raise InputError(
+                        f"{name}: an experiment in the real game needs an installed map. "
+                        "Put its .pk3 into the game's baseoa folder, and name it as openarena:NAME."
+                    )
+                check_hostable(level, cast.rules, files[level.name])
+        return RealGame(files, watch)
+
     def exhibition(self, cast: Cast, bot: Bot, seed: int) -> MatchSpec:
-        """A match to watch, on the first map against the first opponent. The bot has the first side."""
+        """A simulated match to watch, on the first map against the first opponent. The bot is first."""
         (stage,), (opponent,), match = cast.stages("map"), cast.bots["match.opponent"], self.match
         entrants = tuple(
             Entrant(one, side, one.skill or self.skill)
-            for side, one in enumerate([bot, *[opponent] * (self.sides - 1)])
+            for side, one in enumerate([bot, *[stand_in(opponent)] * (self.sides - 1)])
             for _ in range(match.team_size)
         )
         return MatchSpec(stage, entrants, seed, match.seconds, strafe=match.strafe)

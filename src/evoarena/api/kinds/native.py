@@ -48,7 +48,7 @@ class NativeExperiment(Contest):
 
     def plan(self, where: Mapping[str, str]) -> Plan:
         formulas = [
-            Formula(text, self.statistics, where["search.objectives"]) for text in self.search.objectives
+            Formula(text, self.counted, where["search.objectives"]) for text in self.search.objectives
         ]
         return replace(super().plan(where), objectives=tuple(formulas if self._objectives else ()))
 
@@ -84,7 +84,15 @@ class NativeExperiment(Contest):
         match, formation = self.match, self._formation
         (stage,), (opponent,) = cast.stages("map"), cast.bots["match.opponent"]
         training = Fixture(
-            stage, formation, opponent, self.skill, match.seconds, match.overtime, match.strafe, self._bot_of
+            stage,
+            formation,
+            opponent,
+            self.skill,
+            match.seconds,
+            match.overtime,
+            match.strafe,
+            self._bot_of,
+            self.host(cast),
         )
         alone = replace(training, formation=Formation("cr-team", match.teams, match.team_size), overtime=0)
         # Two champions share their test only if that leaves a team of the opponent to measure them against.
@@ -105,7 +113,7 @@ class NativeExperiment(Contest):
         """An endless match counts as the independent ones that it stands in for."""
         formation = self._formation
         if not (formation.together or self.match.endless):
-            return len(set(map(tuple, generation))) * self.match.trials
+            return len(generation if self.is_real else set(map(tuple, generation))) * self.match.trials
         sides = [data["side"] if formation.scheme == "both" else "" for data in generation]
         return len(line_ups(formation.rotas(sides, seed=0, shift=0))) * self.match.trials
 

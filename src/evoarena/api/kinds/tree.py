@@ -21,10 +21,11 @@ from evoarena.experiments import ChampionSettings, Judges, Plan
 from evoarena.judges import (
     CoevolutionJudge,
     CoevolutionSettings,
+    FixtureJudge,
     Referee,
-    SimulatorJudge,
     TreeGenome,
     TreeMatchSettings,
+    candidate,
 )
 from evoarena.judges.settings import MOST_LISTED
 from evoarena.match.statistics import STATISTICS
@@ -145,13 +146,18 @@ class TreeExperiment(Contest):
 
     def judges(self, cast: Cast, workers: Threads) -> Judges[TreeGenome]:
         """Whatever it trained against, the champion is chosen against the fixed opponents."""
-        referee, stages = Referee(self.match, self.skill), cast.stages("map", "match.more_maps")
+        referee, stages = (
+            Referee(self.match, self.skill, self.host(cast)),
+            cast.stages("map", "match.more_maps"),
+        )
         opponents = cast.bots["match.opponent"] + cast.bots["match.more_opponents"]
         unseen = (
             cast.stages("champion.test_maps") or stages,
             cast.bots["champion.test_opponents"] or opponents,
         )
-        fixed = SimulatorJudge(referee, list(itertools.product(stages, opponents)), workers)
+        fixed = FixtureJudge(
+            referee, list(itertools.product(stages, opponents)), workers, candidate, tuple(STATISTICS)
+        )
         judges: Judges[TreeGenome] = Judges(
             search=fixed,
             choose=fixed,
@@ -179,7 +185,7 @@ class TreeExperiment(Contest):
 
     def matches_for(self, generation: Sequence[Any]) -> int:
         if not self.coevolution.coevolve:
-            return len(set(map(repr, generation))) * self.match.trials
+            return len(generation if self.is_real else set(map(repr, generation))) * self.match.trials
         count, hall = len(generation), self.coevolution.hall_of_fame
         rivals = self.coevolution.matches_each(count) - hall
         pairs = math.comb(count, 2) if rivals == count - 1 else rivals * math.ceil(count / 2)

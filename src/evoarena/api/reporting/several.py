@@ -15,7 +15,9 @@ from evoarena.reports.document import Document, Section, Table
 from evoarena.reports.plots import curves
 
 _MOST_NAMED = 3  # keys in the name of a group
-_CONDITIONS = [f"match.{key}" for key in ("seconds", "team_size", "strafe", "weapon", "period", "sentry_aim")]
+_CONDITIONS = [
+    f"match.{key}" for key in ("game", "seconds", "team_size", "strafe", "weapon", "period", "sentry_aim")
+]
 
 _Groups = dict[str, list[Snapshot]]
 

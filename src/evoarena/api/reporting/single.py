@@ -10,8 +10,9 @@ from evoarena.api.kinds import Contest, DodgerExperiment
 from evoarena.api.repeating import arguments_for, keyed
 from evoarena.api.reporting.reading import Snapshot
 from evoarena.api.results import Run
-from evoarena.api.verdicts import interval_text, verdict
+from evoarena.api.verdicts import how_to_add, interval_text, verdict
 from evoarena.bots.bot import Bot, bot_file_text
+from evoarena.bots.game_bot import GameBot
 from evoarena.bots.native import NativeBrain
 from evoarena.common.wording import command_line
 from evoarena.experiments import Purpose, seeds_for
@@ -71,11 +72,18 @@ def _seeds(snapshot: Snapshot, count: int) -> list[int]:
 def _in_matches(snapshot: Snapshot, bot: Bot) -> Iterator[Section]:
     settings = snapshot.settings
     assert isinstance(settings, Contest)
+    if isinstance(bot.brain, GameBot):
+        text = " ".join(
+            ["The largest changes come first.", *(how_to_add(snapshot.run) if snapshot.run else [])]
+        )
+        yield Section("What evolved", text, points=bot.brain.changes, folded={"Its file": bot_file_text(bot)})
+        return
     first = settings.exhibition(snapshot.inputs.cast, bot, _seeds(snapshot, 1)[0])
     first = replace(first, seconds=min(first.seconds, _LONGEST_MATCH))
     count = min(max(round(_WATCHED / (first.seconds * len(first.entrants))), 2), _MOST_MATCHES)
     habits = habits_in(replace(first, seed=seed) for seed in _seeds(snapshot, count))
-    watched = f"{count} further matches of {first.seconds:g} s against {settings.match.opponent}"
+    opponent, kind = first.entrants[-1].bot, "simulated" if settings.is_real else "further"
+    watched = f"{count} {kind} matches of {first.seconds:g} s against {opponent and opponent.name}"
     watched += f" on {snapshot.inputs.map_name}"
     if isinstance(bot.brain, Node):
         points = sentences.of_tree(bot.brain, habits.shares, habits.idle)
@@ -162,7 +170,10 @@ def _search(snapshot: Snapshot) -> Section:
 
 def _repeating(snapshot: Snapshot) -> Section:
     text = f"With evoarena {snapshot.versions['evoarena']}. Any file that it names must be as it was."
-    text += f" The digest should be {snapshot.run.digest}." if snapshot.run else ""
+    if snapshot.settings.is_real:
+        text += " The real game never plays the same twice, so the result will differ."
+    elif snapshot.run:
+        text += f" The digest should be {snapshot.run.digest}."
     listed = [
         f"{key} = {value_text(value)}" for key, value in keyed(snapshot.settings).items() if value is not None
     ]

@@ -1,4 +1,4 @@
-"""A tuned bot as the archive that the game loads. It builds on the game's own templates, and holds none of them."""
+"""A tuned bot as the archive that the game loads. It names the game's own templates, and holds none."""
 
 import io
 import zipfile

@@ -27,11 +27,10 @@ from evoarena.games.openarena.log import tallies_in
 from evoarena.games.openarena.pilot import Pilot
 from evoarena.games.openarena.server import Server, require_server
 from evoarena.games.quake3.connection import Connection
-from evoarena.maps import find_openarena
+from evoarena.maps import Level, find_openarena
 from evoarena.match.loop import advance
 from evoarena.match.playing import MatchResult, MatchSpec
-from evoarena.match.stage import Stage
-from evoarena.rules import load_rules
+from evoarena.rules import Rules, load_rules
 
 RULES = "openarena"
 
@@ -47,9 +46,9 @@ class RealResult(MatchResult):
     on_time: int  # of those
 
 
-def check_hostable(stage: Stage, file: Path | None) -> None:
+def check_hostable(level: Level, rules: Rules, file: Path | None) -> None:
     """`file` is the one that the map came from."""
-    name, rules = stage.venue.level.name, stage.venue.rules
+    name = level.name
     require_server()
     if file is None or not re.fullmatch(r"[\w.+-]{1,50}", name, re.ASCII):
         raise InputError(
@@ -61,13 +60,15 @@ def check_hostable(stage: Stage, file: Path | None) -> None:
 
 
 def play_real_match(spec: MatchSpec, file: Path, watch: bool = True) -> RealResult:
-    """Seats join in their order. Without `watch`, shots, hits and damage of the game's own bots are not counted."""
+    """Seats join in their order. Shots, hits and damage of the game's own bots need `watch`."""
     venue = spec.stage.venue
     brains = [entrant.bot and entrant.bot.brain for entrant in spec.entrants]
     game_bots = {seat: _renamed(one, seat) for seat, one in enumerate(brains) if isinstance(one, GameBot)}
     if len(game_bots) < len(brains):
         native(advance)  # compile before anybody waits
     files = {f"zz_{bot.character}.pk3": archive_of(bot) for bot in game_bots.values() if bot.decisions}
+    if venue.mode is not Mode.DEATHMATCH and any(entrant.team >= len(TEAMS) for entrant in spec.entrants):
+        raise ValueError("the real game has two teams")
     settings = {"g_gametype": numbers.GAME_TYPES[venue.mode]}
     with contextlib.ExitStack() as stack:
         party = Party(stack.enter_context(Server(venue.level.name, settings, {**files, **_map_files(file)})))

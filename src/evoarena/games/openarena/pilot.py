@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from evoarena.common.errors import InputError
 from evoarena.engine.body import Command
@@ -14,6 +14,7 @@ from evoarena.games.openarena.ledger import Ledger
 from evoarena.games.openarena.view import View, obituaries_between
 from evoarena.games.quake3.connection import Connection
 from evoarena.games.quake3.session import SERVER_INFO, GameState, Move, Session, Snapshot, whole
+from evoarena.games.record import Record
 from evoarena.match.mirror import Mirror
 from evoarena.match.playing import Entrant
 from evoarena.match.stage import Stage
@@ -21,21 +22,8 @@ from evoarena.match.state import MOST_UNCONFIRMED
 
 _REPEATED = 3  # moves in each packet, so that a lost one costs nothing
 _TEAM_CHANGE_MS = 5500  # the game allows one in five seconds
-_LONGEST_GAP_MS = 1000  # between snapshots, that counts as play
 _FULL_KEY = 127
 _WEAPON_NUMBERS = {name: number for number, name in numbers.WEAPONS.items()}
-
-
-@dataclass
-class Record:
-    """Since the count began, over all maps."""
-
-    frags: int = 0
-    deaths: int = 0
-    played_ms: int = 0
-    stuck_ms: int = 0
-    commands: int = 0
-    on_time: int = 0
 
 
 def move_for(command: Command, weapon: int, snapshot: Snapshot, time: int) -> Move:
@@ -48,6 +36,8 @@ def move_for(command: Command, weapon: int, snapshot: Snapshot, time: int) -> Mo
 
 
 class Pilot:
+    has_ended = False  # a server goes on from map to map
+
     def __init__(
         self,
         connection: Connection,
@@ -106,9 +96,9 @@ class Pilot:
         return False
 
     def _count(self, slot: int, old: Snapshot, new: Snapshot) -> None:
-        record, gap = self.record, new.time - old.time
+        record = self.record
         self.ledger.note(new.player)
-        record.played_ms += gap if 0 < gap <= _LONGEST_GAP_MS else 0
+        record.add_time(new.time - old.time)
         record.commands += 1
         record.on_time += new.player.fields["commandTime"] >= new.time // TICK_MS * TICK_MS
         for killer, victim in obituaries_between(old, new):
@@ -165,7 +155,7 @@ class Pilot:
         if (number := whole(game.info(SERVER_INFO).get("g_gametype"))) not in numbers.MODES:
             raise InputError(
                 f"{self.connection.server}: plays g_gametype {number}, which our bots do not know. "
-                "Choose a server with free for all (0), tournament (1), team deathmatch (3) or capture the flag (4)."
+                "Choose a server with free for all (0), tournament (1), teams (3) or capture the flag (4)."
             )
         return numbers.MODES[number]
 

@@ -178,7 +178,7 @@ def shots(stage: Stage, place: Range, pitch: float) -> dict[str, tuple[Shot, Sho
 
 
 def _take_places(party: Party, puppets: list[_Puppet], place: Range, command: Command) -> None:
-    """The game's command for it throws a player along y, both alike, and they slide to a halt."""
+    """The game's command throws both along y, and they slide to a halt."""
     for puppet, spot in zip(puppets, (place.shooter, place.victim), strict=True):
         puppet.command = command
         puppet.order(f"setviewpos {spot.x} {spot.y} {spot.z + ORIGIN_HEIGHT} 90")

@@ -1,9 +1,9 @@
 """A dedicated server of our own, on loopback, that plays a frame only when it is told to.
 
 The game has no such mode. But after each frame in which a saved setting has changed, it writes its settings
-file, and only then reads its players' packets. That file is a named pipe here, so the server waits until we read
-it. No command is ever late, however slow the machine, and no time is spent asleep. A second pipe, which it is
-told to write in each frame, keeps it from coming round to the first again before we have closed that.
+file, and only then reads its players' packets. That file is a named pipe here, so the server waits until we
+read it. No command is ever late, however slow the machine, and no time is spent asleep. A second pipe, which
+it is told to write in each frame, keeps it from coming round to the first again before we have closed that.
 """
 
 import contextlib
@@ -193,7 +193,7 @@ class Server:
         assert self.process.stdout
         if not (more := os.read(self.process.stdout.fileno(), 1 << 12)):
             raise InputError(
-                f"OpenArena's server ended before its match did ({self._last_words()}), so there is no result. "
+                f"OpenArena's server ended in mid-match ({self._last_words()}), so there is no result. "
                 "Try again; if it keeps ending, check the map in the game itself."
             )
         self._unread += more

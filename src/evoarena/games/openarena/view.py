@@ -1,7 +1,7 @@
 """Writing a snapshot into a mirror.
 
-A snapshot tells more than a player may know: who is behind a wall or behind one's back, and how hurt a victim is.
-Positions go only into the mirror's world, which no brain can read, and the senses then filter them as always.
+A snapshot tells more than a player may know, such as who is behind a wall or behind one's back. It goes only
+into the mirror's world, which no brain can read, and the senses then filter it as in any match.
 """
 
 from collections.abc import Sequence

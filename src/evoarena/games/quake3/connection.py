@@ -26,7 +26,7 @@ _REMEDIES = {
 
 def as_info_value(text: str) -> str:
     """Without all that could end the value, the quotation or the command in which it is sent."""
-    return re.sub(r"[^\w .,:+@()\[\]!?#*=-]", "_", text, flags=re.ASCII)
+    return re.sub(r'[^ -~]|[\\";%]', "_", text)
 
 
 class Connection:
@@ -112,15 +112,15 @@ class Connection:
             if words[0] == "disconnect":
                 reason = " ".join(words[1:])[:200] or "no reason given"
                 raise InputError(f"{self.server}: the server dropped the bot ({reason}). Ask its owner why.")
-        if session and session.game and not session.snapshot:
-            if whole(session.game.info(SYSTEM_INFO).get("sv_pure")):
-                raise InputError(
-                    f"{self.server}: the server is pure, and lets only the game's own client play. "
-                    "Have it started with +set sv_pure 0."
-                )
+        game = session.game if session and not session.snapshot else None
+        if game and whole(game.info(SYSTEM_INFO).get("sv_pure")):
+            raise InputError(
+                f"{self.server}: the server is pure, and lets only the game's own client play. "
+                "Have it started with +set sv_pure 0."
+            )
         if time.monotonic() - self._heard_at > self._patience:
             raise InputError(
-                f"{self.server}: the server has been silent for {self._patience:g} s. See whether it still runs."
+                f"{self.server}: has been silent for {self._patience:g} s. See whether it still runs."
                 if session
-                else f"{self.server}: no OpenArena server answers. Check the host and the port, and that it runs."
+                else f"{self.server}: no OpenArena server answers. Check the address, and that it runs."
             )

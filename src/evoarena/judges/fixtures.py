@@ -1,7 +1,8 @@
-"""Judging trees against fixed opponents in the simulator."""
+"""Judging bots against fixed opponents."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Generic
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +10,9 @@ from numpy.typing import NDArray
 from evoarena.bots.bot import Bot
 from evoarena.bots.skill import Skill
 from evoarena.evolution import Pair
-from evoarena.judges.settings import TreeMatchSettings
-from evoarena.match.playing import Entrant, MatchSpec, play_match
+from evoarena.evolution.optimiser import Genome
+from evoarena.judges.settings import SideMatchSettings
+from evoarena.match.playing import Entrant, Host, MatchSpec, play_match
 from evoarena.match.stage import Stage
 from evoarena.match.statistics import STATISTICS, statistics_of
 from evoarena.networks import Network
@@ -31,8 +33,13 @@ def candidate(genome: TreeGenome) -> Bot:
 class Referee:
     """Plays one side's bot against another's, as the settings say."""
 
-    settings: TreeMatchSettings
+    settings: SideMatchSettings
     skill: Skill
+    host: Host = play_match
+
+    @property
+    def repeatable(self) -> bool:
+        return self.host is play_match
 
     def play(
         self, stage: Stage, bot: Bot, other: Bot, turn: int, seed: int, both: bool = False
@@ -43,7 +50,7 @@ class Referee:
         bots = [bot if seat // size == own else other for seat in range(sides * size)]
         entrants = tuple(Entrant(one, seat // size, one.skill or self.skill) for seat, one in enumerate(bots))
         spec = MatchSpec(stage, entrants, seed, self.settings.seconds, strafe=self.settings.strafe)
-        result = play_match(spec)
+        result = self.host(spec)
         counted = [
             [statistics_of(side * size + member, spec, result) for member in range(size)]
             for side in ([own, 1 - own] if both else [own])
@@ -64,23 +71,27 @@ def fixture_of(first_seed: int, trial: int, fixtures: int) -> int:
 
 
 @dataclass(frozen=True)
-class SimulatorJudge:
+class FixtureJudge(Generic[Genome]):
     referee: Referee
     fixtures: Sequence[tuple[Stage, Bot]]  # where to play, and whom
     workers: Threads
+    bot_of: Callable[[Genome], Bot]
+    statistics: tuple[str, ...]
 
-    statistics = tuple(STATISTICS)
-    repeatable = True
     together = remembers = False
 
-    def judge(self, genomes: Sequence[TreeGenome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
-        """A tree changes seats each time that it comes back to a fixture."""
+    @property
+    def repeatable(self) -> bool:
+        return self.referee.repeatable
 
-        def play(job: tuple[TreeGenome, int]) -> Counts:
-            tree, trial = job
+    def judge(self, genomes: Sequence[Genome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
+        """A genome changes seats each time that it comes back to a fixture."""
+
+        def play(job: tuple[Genome, int]) -> Counts:
+            genome, trial = job
             number = fixture_of(seeds[0], trial, len(self.fixtures))
             (stage, opponent), turn = self.fixtures[number], trial // len(self.fixtures) + number
-            return self.referee.play(stage, candidate(tree), opponent, turn, seeds[trial])[0]
+            return self.referee.play(stage, self.bot_of(genome), opponent, turn, seeds[trial])[0]
 
-        counts = self.workers.map(play, ((tree, trial) for tree in genomes for trial in range(len(seeds))))
+        counts = self.workers.map(play, ((one, trial) for one in genomes for trial in range(len(seeds))))
         return tables_of([next(counts) for _ in seeds] for _ in genomes)

@@ -1,0 +1,157 @@
+"""The same matches in the real game and in the simulator."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.api.estimates import Mean, mean_of
+from evoarena.api.matches import (
+    BotLike,
+    PlayerTotals,
+    bot_for,
+    check_range,
+    counts_of,
+    line_up,
+    seeds_of,
+    team_size_for,
+    totals_of,
+)
+from evoarena.api.places import mode_named
+from evoarena.engine.rulebook import MAX_PLAYERS
+from evoarena.games.openarena.matches import RULES, RealResult, check_hostable, play_real_match
+from evoarena.judges.real import stand_in
+from evoarena.maps import load_level
+from evoarena.maps.loading import compiled_file
+from evoarena.match.playing import MatchResult, MatchSpec, play_match
+from evoarena.match.stage import Stage
+from evoarena.rules import Rules, load_rules
+from evoarena.workers import Threads
+
+DEFAULT_MAP = "openarena:oa_dm1"
+
+_SIMULATED_EACH = 10  # matches for each real one
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    shots: int
+    hit_rate: float  # hits for each pellet; a blast that hurts is one
+
+
+@dataclass(frozen=True)
+class Side:
+    """Sums over the matches of one game."""
+
+    matches: int
+    game_seconds: float
+    players: list[PlayerTotals]
+    kills_by_weapon: dict[str, int]
+    pickups: dict[str, int]
+    lead: Mean | None  # the first team's frags in a match less the other's, if there are two
+
+
+@dataclass(frozen=True)
+class Verified(Side):
+    """Its own fields are of the real game."""
+
+    accuracy: list[dict[str, Accuracy]]  # for each player, by weapon
+    speed: float  # of one server, over real time
+    on_time: float | None  # the share of our bots' commands
+    simulated: Side  # with `native` in the place of the game's own bots
+
+
+def verify(
+    bots: Sequence[BotLike],
+    *,
+    map: str | Path = DEFAULT_MAP,
+    mode: str = "deathmatch",
+    seconds: float = 300,
+    matches: int | None = None,
+    seed: int = 1,
+    workers: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Verified:
+    """Each match has a new server on loopback, which the bots join in the next order round.
+
+    Without a number of `matches`, each bot joins first once.
+    """
+    check_range("the number of bots", len(bots), 1, MAX_PLAYERS)
+    matches, chosen_mode, rules = (
+        len(bots) if matches is None else matches,
+        mode_named(mode),
+        load_rules(RULES),
+    )
+    check_range("the number of matches", matches, 1, 10_000)
+    seeds, size = (
+        seeds_of(seed, matches * _SIMULATED_EACH, seconds),
+        team_size_for(len(bots), chosen_mode, None),
+    )
+    players, level, file = (
+        [bot_for(bot, rules) for bot in bots],
+        load_level(str(map)),
+        compiled_file(str(map)),
+    )
+    check_hostable(level, rules, file)
+    assert file
+    stage = Stage(level, rules, chosen_mode)
+    stage.check_playable(players)
+    spec = MatchSpec(stage, line_up(players, size), seed, seconds)
+    doubles = replace(spec, entrants=line_up([stand_in(bot) for bot in players], size))
+    with Threads(workers) as threads:
+        real: list[RealResult] = []
+        for first in range(0, matches, threads.count):
+            turns = range(first, min(first + threads.count, matches))
+            real += threads.map(lambda turn: play_real_match(_turned(spec, turn, seeds[turn]), file), turns)
+            if progress:
+                progress(len(real), matches)
+        simulated = list(
+            threads.map(lambda turn: play_match(_turned(doubles, turn, seeds[turn])), range(len(seeds)))
+        )
+    shots, hits = (
+        _summed(arrays) for arrays in ([one.tallies["shots"] for one in real], [one.hits for one in real])
+    )
+    commands = sum(one.commands for one in real)
+    return Verified(
+        **vars(_side(spec, real)),
+        accuracy=[_accuracy(rules, *counts) for counts in zip(shots.tolist(), hits.tolist(), strict=True)],
+        speed=sum(one.seconds for one in real) / sum(one.cpu_seconds for one in real),
+        on_time=sum(one.on_time for one in real) / commands if commands else None,
+        simulated=_side(doubles, simulated),
+    )
+
+
+def _turned(spec: MatchSpec, turn: int, seed: int) -> MatchSpec:
+    first = turn % len(spec.entrants)
+    return replace(spec, seed=seed, entrants=spec.entrants[first:] + spec.entrants[:first])
+
+
+def _in_order(arrays: Sequence[NDArray[Any]]) -> list[NDArray[Any]]:
+    """Each match's rows by seat, turned back into the order of the bots."""
+    return [np.roll(array, turn, axis=0) for turn, array in enumerate(arrays)]
+
+
+def _summed(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    return np.asarray(np.sum(_in_order(arrays), axis=0))
+
+
+def _side(spec: MatchSpec, results: Sequence[MatchResult]) -> Side:
+    tallies = _in_order([one.tallies for one in results])
+    totals = np.sum([one.view("i8") for one in tallies], axis=0).view(tallies[0].dtype)
+    teams = np.array([entrant.team for entrant in spec.entrants])
+    leads = [float(one["frags"] @ np.where(teams, -1, 1)) for one in tallies]
+    players = [totals_of(entrant, tally) for entrant, tally in zip(spec.entrants, totals, strict=True)]
+    seconds, lead = sum(one.seconds for one in results), mean_of(leads) if teams.max() == 1 else None
+    return Side(len(results), seconds, players, *counts_of(totals, spec.stage.venue.rules), lead)
+
+
+def _accuracy(rules: Rules, shots: list[int], hits: list[int]) -> dict[str, Accuracy]:
+    """A weapon that fires only on contact never misses."""
+    return {
+        name: Accuracy(fired, landed / (fired * weapon.pellets))
+        for (name, weapon), fired, landed in zip(rules.weapons.items(), shots, hits, strict=False)
+        if fired and not weapon.fires_on_contact
+    }
