@@ -1,6 +1,7 @@
 """What the benchmarks share: runs that are kept on disk, and Markdown tables of means with 95% intervals."""
 
 import argparse
+import gc
 import re
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from evoarena.store import FILE_NAME
 
 
 def parser_for(description, parts, name):
+    gc.set_threshold(100_000)  # as the command line does
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--out", type=Path, default=Path(f"runs/benchmark-{name}"))

@@ -4,7 +4,14 @@ import numpy as np
 import pytest
 
 from evoarena.bots.skill import Skill
-from evoarena.judges import CoevolutionJudge, CoevolutionSettings, Referee, SimulatorJudge, TreeMatchSettings
+from evoarena.judges import (
+    CoevolutionJudge,
+    CoevolutionSettings,
+    FixtureJudge,
+    Referee,
+    TreeMatchSettings,
+    candidate,
+)
 from evoarena.match.statistics import STATISTICS
 from evoarena.trees import literal
 from evoarena.workers import Threads
@@ -69,7 +76,7 @@ def test_trials_cover_every_map_and_opponent_from_both_sides(first_seed):
     met.clear()
     fixtures = [(stage, opponent) for stage in "ab" for opponent in "xy"]
     with Threads(1) as threads:
-        SimulatorJudge(Ledger(TreeMatchSettings(), Skill()), fixtures, threads).judge(
+        FixtureJudge(Ledger(TreeMatchSettings(), Skill()), fixtures, threads, candidate, ()).judge(
             [literal(1)], range(first_seed, first_seed + 8)
         )
     assert len(set(met)) == 8

@@ -3,6 +3,7 @@
 Commands import what they need only when they run, so that `--help` is quick.
 """
 
+import gc
 import io
 import logging
 import os
@@ -57,6 +58,7 @@ def _options(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and idle threads spin
+    gc.set_threshold(100_000)  # a population is many small lists, and no cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console's encoding may lack a name's letters

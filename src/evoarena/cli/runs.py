@@ -11,7 +11,8 @@ from evoarena.common.wording import command_line
 
 _PRESETS = (
     "deathmatch, ctf, team, dodge, deathmatch-joint, ctf-joint; in the real game, polish and "
-    "openarena-bot; or the papers' kadlec-deathmatch, kadlec-ctf, kadlec-dodge-1 to -5, mora-cr-team and mora-cr-bot"
+    "openarena-bot; or the papers' kadlec-deathmatch, kadlec-ctf, kadlec-dodge-1 to -5, "
+    "mora-cr-team and mora-cr-bot"
 )
 _Changes = Annotated[
     list[str] | None,

@@ -123,7 +123,8 @@ class TeamMatchSettings(MatchSettings):
             raise ValueError('capture the flag has two teams. Set teams = 2, or mode = "team".')
         if self.game != "simulator" and (self.teams > 2 or self.overtime or self.endless):
             raise ValueError(
-                "the real game plays two teams for a fixed time. Set teams = 2, overtime = 0 and endless = false."
+                "the real game plays two teams for a fixed time. "
+                "Set teams = 2, overtime = 0 and endless = false."
             )
         if self.teams * self.team_size > MAX_PLAYERS:
             raise ValueError(

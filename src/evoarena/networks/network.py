@@ -1,7 +1,7 @@
 """A network as plain, comparable data."""
 
 import heapq
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -57,6 +57,10 @@ def reached(starts: Iterable[int], steps: Iterable[tuple[int, int]]) -> set[int]
     onward: dict[int, list[int]] = {}
     for source, target in steps:
         onward.setdefault(source, []).append(target)
+    return reached_along(starts, onward)
+
+
+def reached_along(starts: Iterable[int], onward: Mapping[int, Iterable[int]]) -> set[int]:
     found = set(starts)
     pending = list(found)
     while pending:

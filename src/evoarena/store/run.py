@@ -96,11 +96,9 @@ class RunStore:
 
     def generation(self, number: int) -> Generation:
         *summary, population, statistics = self._generation_row(number, f"{_SUMMARY}, population, statistics")
-        return Generation(
-            Summary(*summary),
-            statistics=arrays_from(self._unpack(statistics)),
-            **json.loads(self._unpack(population)),
-        )
+        parts = json.loads(self._unpack(population))
+        parts.setdefault("canonical", parts["genomes"])
+        return Generation(Summary(*summary), statistics=arrays_from(self._unpack(statistics)), **parts)
 
     def phase(self, name: str) -> Phase | None:
         """None until that phase has ended."""
@@ -118,7 +116,10 @@ class RunStore:
             connection.execute("DELETE FROM phases")
 
     def add_generation(self, generation: Generation, optimiser_state: Any) -> None:
-        population = json_bytes({name: getattr(generation, name) for name in _POPULATION})
+        parts = {name: getattr(generation, name) for name in _POPULATION}
+        if generation.canonical == generation.genomes:
+            del parts["canonical"]  # as with networks, which are large
+        population = json_bytes(parts)
         row = (*generation.summary, _pack(population), _pack(array_bytes(generation.statistics)))
         with self._transaction() as connection:
             connection.execute("INSERT INTO generations VALUES (?, ?, ?, ?, ?, ?, ?)", row)

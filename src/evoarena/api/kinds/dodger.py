@@ -82,7 +82,7 @@ class DodgerExperiment(Experiment):
         return link_traits(data)
 
     def matches_for(self, generation: Sequence[Any]) -> int:
-        return len(set(map(repr, generation))) * self.match.trials
+        return len({tuple(map(tuple, links)) for links in generation}) * self.match.trials
 
     def corridor(self, cast: Cast) -> Corridor:
         return Corridor(cast.stages("map")[0], self.match, self.skill)

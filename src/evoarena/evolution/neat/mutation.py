@@ -1,12 +1,13 @@
 """Changing a genome's weights, and adding links and neurons to it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 from typing import TypeVar
 
 from evoarena.evolution.neat.genes import Gene, Genes, Innovations
 from evoarena.evolution.neat.settings import NeatSettings
-from evoarena.networks.network import reached
+from evoarena.networks.network import reached_along
 from evoarena.trees.chance import gaussian, in_random_order
 
 T = TypeVar("T")
@@ -51,17 +52,24 @@ class Mutator:
     def _add_links(self, rng: Random, genes: Genes) -> None:
         if not self._may_happen(rng, self._settings.add_link):
             return
-        hidden, taken = self._hidden(genes), {(gene.source, gene.target) for gene in genes.values()}
+        hidden = self._hidden(genes)
+        onward = defaultdict[int, set[int]](set)
+        for gene in genes.values():
+            onward[gene.source].add(gene.target)
         places = [
             (source, target)
             for source in (*self._inputs, *hidden)
             for target in (*self._outputs, *hidden)
-            if (source, target) not in taken and source != target
+            if target not in onward[source] and source != target
         ]
         for source, target in self._candidates(rng, places, self._settings.add_link):
-            if source in self._inputs or target in self._outputs or source not in reached([target], taken):
+            if (
+                source in self._inputs
+                or target in self._outputs
+                or source not in reached_along([target], onward)
+            ):
                 self.link(genes, source, target, self._new_weight(rng))
-                taken.add((source, target))
+                onward[source].add(target)
                 if self._settings.rates_per == "genome":
                     return
 

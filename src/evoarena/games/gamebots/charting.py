@@ -72,10 +72,9 @@ def stage_of(chart: Chart, rules: Rules, server: str) -> Stage:
         Entity({"classname": kind, "origin": " ".join(map(str, astuple(at))), "spawnflags": "1"})
         for kind, at in things
     ]
-    shapes = (np.zeros(0, dtype) for dtype in (SIDE, BRUSH, TRIANGLE))
-    level = Level(
-        chart.game.text("level") or server, *shapes, *[(Entity({"classname": "worldspawn"}), *entities)]
-    )
+    sides, brushes, triangles = (np.zeros(0, dtype) for dtype in (SIDE, BRUSH, TRIANGLE))
+    world = Entity({"classname": "worldspawn"})
+    level = Level(chart.game.text("level") or server, sides, brushes, triangles, (world, *entities))
     return Stage(level, rules, chart.mode, lambda venue: _Web(venue, soles, server).navigation(chart, starts))
 
 

@@ -38,7 +38,7 @@ class Link:
         self._heard_at = time.monotonic() if lines else self._heard_at
         if len(self._unread) > _LONGEST_LINE or time.monotonic() - self._heard_at > self._patience:
             raise InputError(
-                f"{self.server}: has sent no line of GameBots for a long time. Check that it is the bots' port, "
+                f"{self.server}: has sent no line of GameBots for a long time. Check the port, "
                 "and that the game runs and is not paused."
             )
         return [parse(line.decode("latin-1")) for line in lines]

@@ -19,7 +19,7 @@ _OWN_SHOT = 100.0  # u between a missile's shooter and the bot
 
 @dataclass
 class Belongings:
-    """Of one life. The server tells the ammunition only of the weapon in hand, so the rest is added up here."""
+    """Of one life. The server tells the ammunition only of the weapon in hand; the rest is added up."""
 
     rules: Rules
     ids: dict[str, str] = field(default_factory=dict)  # by our name of the weapon
@@ -64,8 +64,8 @@ class View:
         for message in batch:
             if message.kind == "SLF":
                 self._show_self(time, message, belongings)
-            elif message.kind == "PLR" and (seat := self._seats.get(message.text("id"))) is not None:
-                self._show_player(seat, message)
+            elif message.kind == "PLR" and message.text("id") in self._seats:
+                self._show_player(self._seats[message.text("id")], message)
             elif (
                 message.kind == "FLG" and message.text("team") in ("0", "1") and mirror.world.rules.has_flags
             ):

@@ -29,10 +29,10 @@ _WEAPON_NUMBERS = {name: number for number, name in numbers.WEAPONS.items()}
 def move_for(command: Command, weapon: int, snapshot: Snapshot, time: int) -> Move:
     """The server adds an angle of its own, by which it turns a player at a spawn or a teleporter."""
     fields, (pitch, yaw) = snapshot.player.fields, turns_of(command.look)
-    keys = (round(_FULL_KEY * key) for key in (command.forward, command.right, command.up))
+    forward, right, up = (round(_FULL_KEY * key) for key in (command.forward, command.right, command.up))
     fires = command.fire and not fields["pm_flags"] & numbers.JUST_SPAWNED  # that lasts until it lets go
     angles = pitch - fields["delta_angles0"], yaw - fields["delta_angles1"], 0
-    return Move(time, *angles, *keys, *(numbers.ATTACK if fires else 0, weapon))
+    return Move(time, *angles, forward, right, up, numbers.ATTACK if fires else 0, weapon)
 
 
 class Pilot:

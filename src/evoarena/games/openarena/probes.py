@@ -77,7 +77,7 @@ class _Puppet:
 
     @property
     def snapshot(self) -> Snapshot | None:
-        return self.connection.session and self.connection.session.snapshot
+        return self.connection.session.snapshot if self.connection.session else None
 
     @property
     def state(self) -> PlayerState:
@@ -138,9 +138,9 @@ def _replayed(stage: Stage, notes: list[tuple[PlayerState, Move]]) -> Stretch:
         player.inventory.powered, player.inventory.powerup_ends[haste] = 1 << haste, NEVER
     for state, move in notes[:-1]:
         pitch, yaw = move.pitch + state.fields["delta_angles0"], move.yaw + state.fields["delta_angles1"]
-        keys = (key / 127 for key in (move.forward, move.right, move.up))
+        look = look_of(pitch * 360 / 65536, yaw * 360 / 65536)
         match.command(
-            0, Command(look_of(pitch * 360 / 65536, yaw * 360 / 65536), *keys, *(False, 0, False, False))
+            0, Command(look, move.forward / 127, move.right / 127, move.up / 127, False, 0, False, False)
         )
         match.advance(1)
     return Stretch(_kind_of(states), _soles(states[0]), distance(body.position, _soles(states[-1])))
@@ -160,7 +160,7 @@ def _kind_of(states: list[PlayerState]) -> str:
 
 
 def shots(stage: Stage, place: Range, pitch: float) -> dict[str, tuple[Shot, Shot]]:
-    """One shot of each weapon at an armoured player, in the game and in our engine. The pitch is in degrees."""
+    """One shot of each weapon at an armoured player, in the game and in our engine. Pitch is in degrees."""
     line, found = place.victim - place.shooter, {}
     look = look_of(pitch, math.degrees(math.atan2(line.y, line.x)))
     with Server(stage.venue.level.name, {}, {}, cheats=True) as server, contextlib.ExitStack() as stack:

@@ -166,7 +166,7 @@ class Session:
         player = read_player(reader, base.player if base else PlayerState())
         entities, baselines = dict(base.entities if base else {}), self.game.baselines if self.game else {}
         while (number := reader.unsigned(_ENTITY_BITS)) != _LAST_ENTITY:
-            if entity := read_entity(reader, entities.pop(number, None) or baselines.get(number, NO_ENTITY)):
+            if entity := read_entity(reader, entities.pop(number, baselines.get(number, NO_ENTITY))):
                 entities[number] = entity
         is_sound = self.game and (base or not back) and not flags & _NOT_IN_PLAY
         return Snapshot(time, player, entities) if is_sound else None
