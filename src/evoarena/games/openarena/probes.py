@@ -2,10 +2,9 @@
 
 import contextlib
 import itertools
-import math
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from evoarena.bots.bot import Bot
@@ -29,6 +28,9 @@ from evoarena.maps.level import ORIGIN_HEIGHT
 from evoarena.match.playing import Entrant, Match, MatchSpec
 from evoarena.match.stage import Stage
 
+RANGE_MAP = "openarena:aggressor"
+
+_RANGE = Vec(-272.0, 492.0, -63.875)  # a place on it with much level floor around
 _SECOND = 1000 // TICK_MS
 _JUMPING = 0.02  # the chance in each tick
 _STEP = 4.0  # u; a level run that rises or sinks more in a tick is on stairs or a ramp
@@ -48,14 +50,6 @@ class Shot(NamedTuple):
     by_victim: int
     by_shooter: int
     pushed: float  # u that the victim moves
-
-
-@dataclass(frozen=True)
-class Range:
-    """Two places on a level floor with nothing between them."""
-
-    shooter: Vec
-    victim: Vec
 
 
 class _Scribe(Pilot):
@@ -159,10 +153,12 @@ def _kind_of(states: list[PlayerState]) -> str:
     return "stairs" if max(rises) > _STEP else "running"
 
 
-def shots(stage: Stage, place: Range, pitch: float) -> dict[str, tuple[Shot, Shot]]:
-    """One shot of each weapon at an armoured player, in the game and in our engine. Pitch is in degrees."""
-    line, found = place.victim - place.shooter, {}
-    look = look_of(pitch, math.degrees(math.atan2(line.y, line.x)))
+def shots(stage: Stage, gap: float, pitch: float) -> dict[str, tuple[Shot, Shot]]:
+    """One shot of each weapon at an armoured player on the `RANGE_MAP`, in the game and in our engine.
+
+    The gap is in units, and the pitch in degrees downward.
+    """
+    look, found = look_of(pitch, 0), {}
     with Server(stage.venue.level.name, {}, {}, cheats=True) as server, contextlib.ExitStack() as stack:
         party = Party(server)
         puppets = [_Puppet(Connection(server.address, {"name": name})) for name in ("shooter", "victim")]
@@ -171,15 +167,15 @@ def shots(stage: Stage, place: Range, pitch: float) -> dict[str, tuple[Shot, Sho
             party.clients.append(puppet)
         party.step_until(lambda: all(puppet.snapshot for puppet in puppets), "a client join")
         for number, name in sorted(numbers.WEAPONS.items(), key=lambda pair: pair[1] == _DEADLY):
-            _take_places(party, puppets, place, Command(look, 0, 0, 0, False, number, False, False))
+            _take_places(party, puppets, gap, Command(look, 0, 0, 0, False, number, False, False))
             before = [puppet.state for puppet in puppets]
             found[name] = _real_shot(party, puppets), _our_shot(stage, before, look, name)
     return found
 
 
-def _take_places(party: Party, puppets: list[_Puppet], place: Range, command: Command) -> None:
+def _take_places(party: Party, puppets: list[_Puppet], gap: float, command: Command) -> None:
     """The game's command throws both along y, and they slide to a halt."""
-    for puppet, spot in zip(puppets, (place.shooter, place.victim), strict=True):
+    for puppet, spot in zip(puppets, (_RANGE - Vec(gap / 2, 0, 0), _RANGE + Vec(gap / 2, 0, 0)), strict=True):
         puppet.command = command
         puppet.order(f"setviewpos {spot.x} {spot.y} {spot.z + ORIGIN_HEIGHT} 90")
     for tick in range(_HAND_SWITCH_TICKS):

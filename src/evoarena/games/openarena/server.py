@@ -80,7 +80,7 @@ class Server:
             script += [f'{"devmap" if cheats else "map"} "{map_name}"']
             _lay_out(home / "baseoa", {**files, "start.cfg": "\n".join([*script, ""]).encode()})
             self._gate, self._latch = home / "baseoa/q3config_server.cfg", home / "baseoa/latch.cfg"
-            self._start(home, stack)
+            self._start(home, {key: settings[key] for key in settings if key.startswith("com_")}, stack)
             self._hold()
             self._cleaning = stack.pop_all()
 
@@ -111,8 +111,9 @@ class Server:
         lines, self._lines = self._lines, []
         return lines
 
-    def _start(self, home: Path, stack: contextlib.ExitStack) -> None:
-        options = {"dedicated": 1, "net_enabled": 1, "net_ip": LOOPBACK, "net_port": _free_port()}
+    def _start(self, home: Path, early: dict[str, object], stack: contextlib.ExitStack) -> None:
+        """The `early` settings cannot be changed later."""
+        options = early | {"dedicated": 1, "net_enabled": 1, "net_ip": LOOPBACK, "net_port": _free_port()}
         options |= {"fs_homepath": home, **{f"sv_master{number}": '""' for number in range(1, 6)}}
         words = [str(word) for pair in options.items() for word in ("+set", *pair)]
         try:

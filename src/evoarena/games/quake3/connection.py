@@ -30,13 +30,11 @@ def as_info_value(text: str) -> str:
 
 
 class Connection:
-    def __init__(
-        self, address: tuple[str, int], details: Mapping[str, str], patience: float = PATIENCE
-    ) -> None:
-        """`details` are the player's name and the like."""
+    def __init__(self, address: tuple[str, int], details: Mapping[str, str], patience: float = 0) -> None:
+        """`details` are the player's name and the like. Without a `patience`, it is the usual."""
         self.server = f"{address[0]}:{address[1]}"
         self.session: Session | None = None
-        self._patience, self._heard_at, self._asked_at = patience, time.monotonic(), -_ASK_EVERY
+        self._patience, self._heard_at, self._asked_at = patience or PATIENCE, time.monotonic(), -_ASK_EVERY
         self._challenge: int | None = None
         self._nonce, self._port_tag = secrets.randbelow(1 << 30), secrets.randbelow(1 << 16)
         self._details = {"model": "sarge", "snaps": "1000", "rate": "90000", "cl_guid": secrets.token_hex(16)}
