@@ -59,7 +59,7 @@ def hosted(map_name="oa_dm4", commands=(), script=(), files=(), **settings):
 
 @contextlib.contextmanager
 def bad_line(host):
-    """It loses, swaps, repeats and cuts packets, and sends noise. Yields its address and a count of its deeds."""
+    """It loses, swaps, repeats, cuts and invents packets. Yields its address and a count of its deeds."""
     rng, deeds, held, client = random.Random(1), [0], [], []
     with socket.socket(type=socket.SOCK_DGRAM) as near, socket.socket(type=socket.SOCK_DGRAM) as far:
         near.bind((LOOPBACK, 0))

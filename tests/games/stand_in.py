@@ -22,10 +22,10 @@ from evoarena.match.playing import Entrant, Match, MatchSpec
 from evoarena.navigation.graph import locate
 from evoarena.navigation.steering import Wish, to_command
 
-WEAPONS = "ShieldGun AssaultRifle BioRifle ShockRifle LinkGun Minigun FlakCannon RocketLauncher SniperRifle ClassicSniperRifle".split()  # noqa: SIM905
-AMMO = dict(
-    zip(WEAPONS[1:], "Assault Bio Shock Link Minigun Flak Rocket Sniper ClassicSniper".split(), strict=True)
-)  # noqa: SIM905
+AMMO = {"AssaultRifle": "Assault", "BioRifle": "Bio", "ShockRifle": "Shock", "LinkGun": "Link"}
+AMMO |= {"Minigun": "Minigun", "FlakCannon": "Flak", "RocketLauncher": "Rocket", "SniperRifle": "Sniper"}
+AMMO |= {"ClassicSniperRifle": "ClassicSniper"}
+WEAPONS = ["ShieldGun", *AMMO]  # in the order of our rules
 OTHERS = {
     "item_health_small": "MiniHealthPack",
     "item_health_mega": "SuperHealthPack",

@@ -36,7 +36,11 @@ def test_a_flag_runner_captures():
 
 
 def test_a_dodger_asks_the_server_for_its_rays():
-    server = StandIn(stage_of(ROOM, "ut2004"), HUNTER, 60)
+    server = StandIn(
+        stage_of(ROOM, "ut2004"), tree_bot("attackWith(nearestEnemy(), ROCKET_LAUNCHER, 1, 1)"), 30
+    )
+    inventory, rockets = server.world.players[1].inventory, 7
+    inventory.owned, inventory.ammo[rockets], inventory.health = 1 << rockets, 30, 10_000
     visit(server, "hunter+sidestep")
     assert {values["Id"] for kind, values in server.heard if kind == "TRACE"} == {"0", "1", "2"}
 

@@ -5,8 +5,10 @@ import functools
 import logging
 import re
 import select
+import threading
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,7 +35,7 @@ GAMES = {"openarena": ("openarena", 27960), "gamebots": ("ut2004", 3000)}  # the
 
 _MARK, _LONGEST_NAME = "[BOT] ", 31
 _LONGEST_WAIT = 0.05  # real seconds, so that a silent server is noticed
-_LONGEST_BENCH = 120.0  # real seconds for which a bot may be kept out of play
+_LONGEST_BENCH = 300.0  # real seconds for which a bot may be kept out of play
 
 log = logging.getLogger(__name__)
 
@@ -122,10 +124,8 @@ def _fly(pilots: list[_Pilot], seconds: float | None) -> None:
         with contextlib.suppress(ValueError):  # a closed socket, which its pilot will report
             select.select([pilot.connection.socket for pilot in pilots], [], [], _LONGEST_WAIT)
         for pilot in pilots:
-            before = time.monotonic()
             pilot.act()
-            busy = time.monotonic() - before  # as with a new map to explore
-            played_at[pilot] = time.monotonic() if pilot.is_playing else played_at[pilot] + busy
+            played_at[pilot] = time.monotonic() if pilot.is_playing else played_at[pilot]
             if time.monotonic() - played_at[pilot] > _LONGEST_BENCH:
                 raise InputError(
                     f"{pilot.connection.server}: has kept the bot out of play for {_LONGEST_BENCH:g} s. "
@@ -133,23 +133,33 @@ def _fly(pilots: list[_Pilot], seconds: float | None) -> None:
                 )
 
 
-def _stages(server: str, given: Level | None, rules: Rules, bots: list[Bot]) -> Callable[[str, Mode], Stage]:
-    """All the bots share a map's stage, and only the present one is kept."""
+def _stages(
+    server: str, given: Level | None, rules: Rules, bots: list[Bot]
+) -> Callable[[str, Mode], Stage | None]:
+    """All the bots share the present map's stage. It is made on the side, lest they fall silent."""
+
+    def make(name: str, mode: Mode, made: Future[Stage]) -> None:
+        try:
+            stage = Stage(
+                given if given and given.name == name else load_level(f"openarena:{name}"), rules, mode
+            )
+            stage.check_playable(bots)
+            made.set_result(stage)
+        except Exception as error:
+            made.set_exception(error)
 
     @functools.lru_cache(maxsize=1)
-    def stage_for(name: str, mode: Mode) -> Stage:
-        is_given = given is not None and given.name == name.lower()
-        if not is_given and name.lower() not in installed_maps():
+    def begun(name: str, mode: Mode) -> Future[Stage]:
+        if name not in (given and given.name, *installed_maps()):
             raise InputError(
                 f"{server}: plays the map '{name[:64]}', which is not installed here. Install OpenArena, "
                 "put the map's .pk3 into its baseoa folder, or give the file with --map."
             )
         log.info("The server plays %s, in the mode %s.", name, mode)
-        stage = Stage(given if given and is_given else load_level(f"openarena:{name}"), rules, mode)
-        stage.check_playable(bots)
-        return stage
+        threading.Thread(target=make, args=(name, mode, made := Future[Stage]()), daemon=True).start()
+        return made
 
-    return stage_for
+    return lambda name, mode: made.result() if (made := begun(name.lower(), mode)).done() else None
 
 
 def _address(server: str, usual_port: int) -> tuple[str, int]:

@@ -42,11 +42,13 @@ class Pilot:
         self,
         connection: Connection,
         entrant: Entrant,
-        stage_for: Callable[[str, Mode], Stage],
+        stage_for: Callable[[str, Mode], Stage | None],
         seed: int,
         strafe: bool = True,
     ) -> None:
-        """An entrant whose team is neither 0 nor 1 lets the server choose."""
+        """An entrant whose team is neither 0 nor 1 lets the server choose. Until `stage_for` has the
+        stage, the bot stands still.
+        """
         self.connection, self._entrant, self._stage_for = connection, entrant, stage_for
         self._seed, self._strafe = seed, strafe
         self.record, self.ledger = Record(), Ledger()
@@ -77,8 +79,8 @@ class Pilot:
         if self._last and new.time // TICK_MS == old.time // TICK_MS:
             return
         self._last = new
-        self._follow_config(session, session.game)
-        self.is_playing = self._has_joined(session, session.game, new)
+        is_ready = session.game.config == self._config or self._follow_config(session, session.game)
+        self.is_playing = is_ready and self._has_joined(session, session.game, new)
         if self.is_playing:
             self._count(session.game.slot, old, new)
         self._moves.append(self.answer(session, old, new))
@@ -131,15 +133,14 @@ class Pilot:
         weapon = list(mirror.stage.venue.rules.weapons)[command.weapon]
         return move_for(command, _WEAPON_NUMBERS[weapon], new, time)
 
-    def _follow_config(self, session: Session, game: GameState) -> None:
+    def _follow_config(self, session: Session, game: GameState) -> bool:
         """A new map, a restart, or a change of the players begins a new mirror."""
-        if game.config == self._config:
-            return
+        if not (stage := self._stage_for(game.info(SERVER_INFO).get("mapname", ""), self._mode(game))):
+            return False
         self._config, self._start = dict(game.config), whole(game.config.get(numbers.LEVEL_START))
         if (flags := game.config.get(numbers.FLAG_STATES, "")) != self._flags and "1" in flags:
             session.order("score")  # which says who has it
         self._flags = flags
-        stage = self._stage_for(game.info(SERVER_INFO).get("mapname", ""), self._mode(game))
         teams = _teams(game, stage.venue.mode)
         if (stage, self._start, teams) != self._setting:
             self._setting, self._view = (stage, self._start, teams), None
@@ -150,6 +151,7 @@ class Pilot:
                     for slot in teams
                 ]
                 self._view = View(Mirror(stage, seats, self._seed, self._strafe), list(teams), self._start)
+        return True
 
     def _mode(self, game: GameState) -> Mode:
         if (number := whole(game.info(SERVER_INFO).get("g_gametype"))) not in numbers.MODES:

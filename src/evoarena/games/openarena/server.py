@@ -95,7 +95,9 @@ class Server:
         self._steps += 1
         self._tell(f"writeconfig {self._latch.name}; {command}; seta step {self._steps}")
         self._drain(self._gate)
+        _renew(self._gate)
         self._drain(self._latch)
+        _renew(self._latch)
         self._read_until(_END_OF_FRAME)
 
     def run(self, frames: int) -> None:
@@ -145,9 +147,8 @@ class Server:
         self.address = LOOPBACK, int(ports[-1])
         self._tell("wait 2; echo evoarena: idle")  # by then it has saved the settings that it began with
         self._read_until(b"evoarena: idle")
-        self._gate.unlink(missing_ok=True)
-        os.mkfifo(self._gate)
-        os.mkfifo(self._latch)
+        _renew(self._gate)
+        _renew(self._latch)
         self._tell("exec start.cfg; seta step 0")
         self._read_until(_END_OF_FRAME)
         if not any("Game Initialization" in line for line in self._lines):
@@ -213,6 +214,12 @@ class Server:
     def _last_words(self) -> str:
         errors = [line for line in self._lines if re.match(r"ERROR|Can't|Sys_Error|Received signal", line)]
         return errors[-1].strip()[:200] if errors else "it gave no reason"
+
+
+def _renew(pipe: Path) -> None:
+    """A process that another thread is just starting may still hold the old one open."""
+    pipe.unlink(missing_ok=True)
+    os.mkfifo(pipe)
 
 
 def _lay_out(folder: Path, files: Mapping[str, bytes | Path]) -> None:

@@ -1,6 +1,7 @@
 """One player's socket: the handshake, and then a session. Nothing here waits."""
 
 import contextlib
+import math
 import re
 import secrets
 import socket
@@ -15,7 +16,7 @@ PATIENCE = 10.0  # real seconds of silence
 
 _OUT_OF_BAND = b"\xff" * 4
 _PROTOCOL = "71"
-_ASK_EVERY = 0.5  # real seconds, during the handshake
+_REPEAT_AFTER = 0.5  # real seconds without a packet of ours
 _MOST_AT_ONCE = 256  # packets, so that a flood cannot hold the caller
 _REMEDIES = {
     "full": "Wait for a free slot, or have sv_maxclients raised.",
@@ -34,7 +35,7 @@ class Connection:
         """`details` are the player's name and the like. Without a `patience`, it is the usual."""
         self.server = f"{address[0]}:{address[1]}"
         self.session: Session | None = None
-        self._patience, self._heard_at, self._asked_at = patience or PATIENCE, time.monotonic(), -_ASK_EVERY
+        self._patience, self._heard_at, self._sent_at = patience or PATIENCE, time.monotonic(), -math.inf
         self._challenge: int | None = None
         self._nonce, self._port_tag = secrets.randbelow(1 << 30), secrets.randbelow(1 << 16)
         self._details = {"model": "sarge", "snaps": "1000", "rate": "90000", "cl_guid": secrets.token_hex(16)}
@@ -60,8 +61,8 @@ class Connection:
             elif self.session and self.session.take(packet):
                 self._heard_at = time.monotonic()
         self._check()
-        if not self.session and time.monotonic() - self._asked_at > _ASK_EVERY:
-            self._ask()
+        if time.monotonic() - self._sent_at > _REPEAT_AFTER:
+            (self.send if self.session else self._ask)()  # a new map is sent only to those who speak
 
     def send(self, moves: Sequence[Move] = ()) -> None:
         """Until the player is in the game, a move at time 0 asks to enter it."""
@@ -76,12 +77,13 @@ class Connection:
         self.socket.close()
 
     def _send(self, packet: bytes) -> None:
+        self._sent_at = time.monotonic()
         with contextlib.suppress(OSError):
             self.socket.send(packet)
 
     def _ask(self) -> None:
         """With a capital C, the server takes the request as plain text."""
-        self._asked_at, request = time.monotonic(), f"getchallenge {self._nonce} Quake3Arena"
+        request = f"getchallenge {self._nonce} Quake3Arena"
         if self._challenge is not None:
             info = {key: as_info_value(value) for key, value in self._details.items()}
             info |= {"protocol": _PROTOCOL, "challenge": str(self._challenge), "qport": str(self._port_tag)}

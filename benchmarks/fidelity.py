@@ -1,0 +1,216 @@
+"""The simulator against the real OpenArena: movement, damage, which bot is better, and what is particular to a map."""
+
+import csv
+import functools
+import multiprocessing
+import resource
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from scipy import stats
+from tables import heading, parser_for, row
+
+import evoarena
+from evoarena.bots.bot import parse_bot
+from evoarena.bots.skill import Skill
+from evoarena.compiled.records import as_numpy
+from evoarena.engine.rulebook import Mode
+from evoarena.games.openarena import probes
+from evoarena.games.openarena.numbers import WEAPONS
+from evoarena.maps import load_level
+from evoarena.match.stage import Stage
+from evoarena.rules import load_rules
+
+TRUTH = Path(__file__).with_name("openarena-truth.csv")
+MOVEMENT_MAPS = ["aggressor", "oa_dm3", "wrackdm17"]
+DUEL_MAPS = ["oa_dm1", "oa_dm4", "aggressor"]
+FIGHT = "attackPlayer(nearestEnemy(), seeAnyEnemy())"
+TREES = {
+    "idles": "stay(1)",
+    "wanders": "wanderAround(1)",
+    "fights where it stands": f"highestActivation({FIGHT}, stay(0.1))",
+    "fights by fits": "highestActivation(attackPlayer(nearestEnemy(), seeAnyEnemy() * sin(100 * time())), wanderAround(0.7))",
+    "fights and wanders": f"highestActivation({FIGHT}, wanderAround(0.1))",
+    "fights and heals": f"highestActivation({FIGHT}, pickHealth(nearestHealth(), 0.1))",
+    "fights and arms": f"highestActivation({FIGHT}, pickWeapon(nearestWeapon(), 0.1))",
+    "gauntlet only": "highestActivation(attackWith(nearestEnemy(), GAUNTLET, 0.01, seeAnyEnemy()), wanderAround(0.1))",
+    "rockets first": "highestActivation(attackWith(nearestEnemy(), ROCKET_LAUNCHER, 0.2, seeAnyEnemy()), pickWeapon(nearestWeapon(), 0.1))",
+}
+MEANS = {"LIGHTNING": "lightning_gun", "ROCKET": "rocket_launcher", "GRENADE": "grenade_launcher"}
+MEANS |= {"PLASMA": "plasma_gun", "NAIL": "nailgun"}
+
+
+@functools.cache
+def stage(name):
+    return Stage(load_level(f"openarena:{name}"), load_rules("openarena"), Mode.DEATHMATCH)
+
+
+def movement(options):
+    found = [one for name in MOVEMENT_MAPS for one in probes.stretches(stage(name), 300)]
+    heading("A second of", "Stretches", "Median error, u", "95th percentile", "Largest")
+    for kind in ("running", "stairs", "jumping", "pads", "all"):
+        errors = [one.error for one in found if kind in (one.kind, "all")]
+        row(kind, len(errors), *(f"{error:.3f}" for error in np.percentile(errors, [50, 95, 100])))
+
+
+def damage(options):
+    place = stage(probes.RANGE_MAP.partition(":")[2])
+    direct, floor = probes.shots(place, gap=50, pitch=0), probes.shots(place, gap=120, pitch=35)
+    heading("Real / ours", "Direct hit", "To the shooter", "At the floor", "To the shooter")
+    for weapon in direct:
+        pairs = [(real[at], ours[at]) for real, ours in (direct[weapon], floor[weapon]) for at in (0, 1)]
+        row(weapon, *(f"{real} / {ours}" if real or ours else "" for real, ours in pairs))
+
+
+def leads(job):
+    """Frags less deaths in ten minutes against `hunter`, real and simulated."""
+    name, bot = job
+    found = evoarena.verify([bot, "hunter"], map=f"openarena:{name}", seconds=300, workers=1)
+    return [
+        2 * (one.players[0].frags - one.players[0].deaths) / one.matches for one in (found, found.simulated)
+    ]
+
+
+def transfer(options):
+    bots = [parse_bot(text, name, name) for name, text in TREES.items()]
+    bots += map(evoarena.load_bot, ["hunter", "native", Path(__file__).with_name("kadlec.bot")])
+    with multiprocessing.get_context("fork").Pool() as pool:  # a client needs a whole core
+        found = [np.array(pool.map(leads, [(name, bot) for bot in bots])) for name in DUEL_MAPS]
+    heading("Real / simulated", *DUEL_MAPS)
+    for at, bot in enumerate(bots):
+        row(Path(bot.name).name, *(f"{one[at, 0]:+.0f} / {one[at, 1]:+.0f}" for one in found))
+    row("Rank correlation", *(f"{stats.spearmanr(*one.T).statistic:.2f}" for one in found))
+
+
+def champion(options):
+    """One bot, trained on other maps and in the simulator alone."""
+    folder, changes = options.out / "champion", {"more_maps": ["foundry"], "opponent": "native", "trials": 2}
+    run = (
+        evoarena.resume(folder, report=False)
+        if folder.exists()
+        else evoarena.evolve(out=folder, changes=changes, report=False)
+    )
+    print(run.champion.text)
+    heading("Aim", "Against", "Map", "Frags", "Lead in a match (95% interval)")
+    rates = {}
+    for aim, level in ((Skill().aim, 4), (Skill().aim, 5), (0, 4)):
+        bots, shots = (
+            [replace(run.champion, skill=Skill(aim=aim)), f"openarena:Beret@{level}"],
+            defaultdict(list),
+        )
+        for name in DUEL_MAPS:
+            found = evoarena.verify(bots, map=f"openarena:{name}", seconds=180, matches=6)
+            lead = f"{found.lead.mean:+.1f} ({found.lead.low:+.1f} to {found.lead.high:+.1f})"
+            row(aim, f"skill {level}", name, " to ".join(str(one.frags) for one in found.players), lead)
+            for seat, accuracy in enumerate(found.accuracy):
+                for weapon, one in accuracy.items():
+                    shots[weapon, seat].append(one)
+        rates[f"Aim {aim} / skill {level}"] = shots
+    heading("Hit rates", *rates)
+    for weapon in sorted({weapon for shots in rates.values() for weapon, _ in shots}):
+        row(weapon, *(" / ".join(rate(shots[weapon, seat]) for seat in (0, 1)) for shots in rates.values()))
+
+
+def rate(counts):
+    fired = sum(one.shots for one in counts)
+    return f"{sum(one.shots * one.hit_rate for one in counts) / fired:.0%} of {fired}" if fired else "-"
+
+
+def read_truth():
+    """For each free-for-all map: pickups, frags by weapon, and the minutes."""
+    pickups, kills, minutes = defaultdict(Counter), defaultdict(Counter), defaultdict(dict)
+    with TRUTH.open() as file:
+        for one in (one for one in csv.DictReader(file) if one["mode"] == "ffa"):
+            name, count, means = (
+                one["map"],
+                int(one["count"]),
+                one["name"].removeprefix("MOD_").removesuffix("_SPLASH"),
+            )
+            minutes[name][one["half"]] = int(one["game_minutes"])
+            if one["kind"] == "pickup":
+                pickups[name][one["name"]] += count
+            elif one["kind"] in ("death", "suicide"):
+                kills[name][MEANS.get(means, means.lower())] += count if one["kind"] == "death" else -count
+    return pickups, kills, {name: sum(halves.values()) for name, halves in minutes.items()}
+
+
+def shares(kills):
+    counts = np.array([kills.get(weapon, 0) for weapon in WEAPONS.values()])
+    return counts / counts.sum()
+
+
+def residuals(cells, counts):
+    """Of log(1 + pickups), after the map, the class and the log of the number of such items."""
+    maps, classes, numbers = zip(*cells, strict=True)
+    dummies = [np.equal.outer(names, sorted(set(names))) for names in map(np.array, (maps, classes))]
+    design, values = np.column_stack([*dummies, np.log(numbers)]), np.log1p(counts)
+    return values - design @ np.linalg.lstsq(design, values)[0]
+
+
+def truth(options):
+    pickups, kills, minutes = read_truth()
+    cells, ours, theirs, distances = [], [], [], []
+    heading("Map", "Frags a minute, real", "Ours", "Distance of our kill shares", "Of the other maps'")
+    for name in minutes:
+        played = evoarena.play(
+            ["native"] * 4, map=f"openarena:{name}", seconds=600, matches=minutes[name] // 10
+        )
+        classes = list(stage(name).venue.rules.items)
+        for kind, number in Counter(as_numpy(stage(name).venue.arena.items)["type"].tolist()).items():
+            cells.append((name, classes[kind], number))
+            ours.append(played.pickups.get(classes[kind], 0))
+            theirs.append(pickups[name][classes[kind]])
+        guess = np.mean([shares(kills[other]) for other in minutes if other != name], axis=0)
+        distances.append(
+            [abs(one - shares(kills[name])).sum() / 2 for one in (shares(played.kills_by_weapon), guess)]
+        )
+        frags = kills[name].total(), sum(one.frags for one in played.players)
+        row(
+            name,
+            *(f"{count / minutes[name]:.1f}" for count in frags),
+            *(f"{one:.2f}" for one in distances[-1]),
+        )
+    row("Median", "", "", *(f"{one:.2f}" for one in np.median(distances, axis=0)))
+    found = stats.spearmanr(residuals(cells, ours), residuals(cells, theirs)).statistic
+    print(f"\nRank correlation of the pickups' residuals: {found:.2f}, over {len(cells)} classes on maps")
+
+
+def tuning(options):
+    folder = options.out / "tuned"
+    run = (
+        evoarena.resume(folder, report=False)
+        if folder.exists()
+        else evoarena.evolve("openarena-bot", out=folder, report=False)
+    )
+    ours, theirs = run.statistics["frags"], run.statistics["deaths"] - run.statistics["suicides"]
+    print(f"\n{run.strength} in {run.test_matches} fresh matches; {ours:.1f} frags to {theirs:.1f}")
+    print(run.champion.text)
+
+
+def speed(options):
+    heading("Players", "Times real time", "On time", "Our peak MB", "The server's")
+    for bots in (["native", "openarena:Beret@4"], ["native"] * 4, ["native"] * 8):
+        found = evoarena.verify(bots, seconds=60, matches=1)
+        peaks = (
+            resource.getrusage(who).ru_maxrss // 1024
+            for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+        )
+        row(
+            ", ".join(f"{count} {name}" for name, count in Counter(bots).items()),
+            f"{found.speed:.0f}",
+            f"{found.on_time:.1%}",
+            *peaks,
+        )
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (speed, movement, damage, truth, transfer, champion, tuning)}
+    options = parser_for(__doc__, parts, "fidelity").parse_args()
+    for name in options.parts:
+        parts[name](options)
+
+
+if __name__ == "__main__":
+    main()
