@@ -1,4 +1,4 @@
-"""The simulator against the real OpenArena: movement, damage, which bot is better, and what is particular to a map."""
+"""The simulator against the real OpenArena: movement, damage, whole matches, and which bot is better."""
 
 import csv
 import functools
@@ -26,17 +26,21 @@ from evoarena.rules import load_rules
 TRUTH = Path(__file__).with_name("openarena-truth.csv")
 MOVEMENT_MAPS = ["aggressor", "oa_dm3", "wrackdm17"]
 DUEL_MAPS = ["oa_dm1", "oa_dm4", "aggressor"]
-FIGHT = "attackPlayer(nearestEnemy(), seeAnyEnemy())"
-TREES = {
-    "idles": "stay(1)",
-    "wanders": "wanderAround(1)",
-    "fights where it stands": f"highestActivation({FIGHT}, stay(0.1))",
-    "fights by fits": "highestActivation(attackPlayer(nearestEnemy(), seeAnyEnemy() * sin(100 * time())), wanderAround(0.7))",
-    "fights and wanders": f"highestActivation({FIGHT}, wanderAround(0.1))",
-    "fights and heals": f"highestActivation({FIGHT}, pickHealth(nearestHealth(), 0.1))",
-    "fights and arms": f"highestActivation({FIGHT}, pickWeapon(nearestWeapon(), 0.1))",
-    "gauntlet only": "highestActivation(attackWith(nearestEnemy(), GAUNTLET, 0.01, seeAnyEnemy()), wanderAround(0.1))",
-    "rockets first": "highestActivation(attackWith(nearestEnemy(), ROCKET_LAUNCHER, 0.2, seeAnyEnemy()), pickWeapon(nearestWeapon(), 0.1))",
+FIGHT, WANDER = "attackPlayer(nearestEnemy(), seeAnyEnemy())", "wanderAround(0.1)"
+ARM = "pickWeapon(nearestWeapon(), 0.1)"
+BRANCHES = {
+    "idles": ("stay(1)", WANDER),
+    "wanders": ("stay(0)", WANDER),
+    "fights where it stands": (FIGHT, "stay(0.1)"),
+    "fights by fits": (
+        "attackPlayer(nearestEnemy(), seeAnyEnemy() * sin(100 * time()))",
+        "wanderAround(0.7)",
+    ),
+    "fights and wanders": (FIGHT, WANDER),
+    "fights and heals": (FIGHT, "pickHealth(nearestHealth(), 0.1)"),
+    "fights and arms": (FIGHT, ARM),
+    "gauntlet only": ("attackWith(nearestEnemy(), GAUNTLET, 0.01, seeAnyEnemy())", WANDER),
+    "rockets first": ("attackWith(nearestEnemy(), ROCKET_LAUNCHER, 0.2, seeAnyEnemy())", ARM),
 }
 MEANS = {"LIGHTNING": "lightning_gun", "ROCKET": "rocket_launcher", "GRENADE": "grenade_launcher"}
 MEANS |= {"PLASMA": "plasma_gun", "NAIL": "nailgun"}
@@ -74,7 +78,7 @@ def leads(job):
 
 
 def transfer(options):
-    bots = [parse_bot(text, name, name) for name, text in TREES.items()]
+    bots = [parse_bot(f"highestActivation({a}, {b})", name, name) for name, (a, b) in BRANCHES.items()]
     bots += map(evoarena.load_bot, ["hunter", "native", Path(__file__).with_name("kadlec.bot")])
     with multiprocessing.get_context("fork").Pool() as pool:  # a client needs a whole core
         found = [np.array(pool.map(leads, [(name, bot) for bot in bots])) for name in DUEL_MAPS]

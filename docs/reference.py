@@ -1,5 +1,6 @@
 """Rewrites the tables in the docs that derive from the code. A test checks that they are up to date."""
 
+import itertools
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -8,6 +9,7 @@ from pathlib import Path
 from evoarena.api.experiment import load_experiment, presets
 from evoarena.api.kinds import KINDS
 from evoarena.bots.dodging.models import MEANINGS, MODELS
+from evoarena.bots.game_bot import DECISIONS
 from evoarena.bots.native import PARAMETERS
 from evoarena.bots.tree.definition import DEFINITIONS
 from evoarena.common.settings import Settings, choices_of, dotted_keys
@@ -37,6 +39,19 @@ def _functions() -> Iterator[list[str]]:
 def _parameters() -> Iterator[list[str]]:
     for name, one in PARAMETERS.items():
         yield [f"`{name}`", f"{one.default:g}", f"{one.low:g} to {one.high:g}", one.unit, one.meaning]
+
+
+def _decisions() -> Iterator[list[str]]:
+    """Weights that differ only in their weapon or item share a row."""
+    for meaning, group in itertools.groupby(DECISIONS.items(), key=lambda pair: pair[1].meaning):
+        names, ones = zip(*group, strict=True)
+        untuned = ", ".join(f"{one.untuned:g}" for one in ones)
+        yield [
+            ", ".join(f"`{name}`" for name in names),
+            untuned,
+            f"{ones[0].low:g} to {ones[0].high:g}",
+            meaning,
+        ]
 
 
 def _senses() -> Iterator[list[str]]:
@@ -75,6 +90,7 @@ def refreshed(page: str) -> str:
         "functions": _table(["Function", "Gives", "Group", "Meaning"], _functions()),
         **{f"{brain}_keys": _keys_of(brain) for brain in KINDS},
         "parameters": _table(["Parameter", "Default", "Range", "Unit", "Meaning"], _parameters()),
+        "decisions": _table(["Decision", "Untuned", "Range", "Meaning"], _decisions()),
         "statistics": _statistics(STATISTICS),
         "corridor_statistics": _statistics(CORRIDOR_STATISTICS),
         "senses": _table(["Input", "Models", "Meaning"], _senses()),
