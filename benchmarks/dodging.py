@@ -95,11 +95,10 @@ def anywhere(options):
 
 def joust(options):
     """Would the thesis's bots have beaten `native` if they could dodge?"""
-    joint, alone = runs_of(options, "ctf-joint"), runs_of(options, "ctf", opponent="native", yardsticks=[])
+    joint = runs_of(options, "ctf-joint", yardsticks=[])
     bots = {
         "`ctf-joint`": [run.folder for run in joint],
         "The same trees without their dodgers": [f"{run.folder}+none" for run in joint],
-        "`ctf`, trained against `native`": [run.folder for run in alone],
         "`flag-runner`": ["flag-runner"] * options.runs,
         "`flag-runner` with those dodgers": [f"flag-runner+{run.folder}" for run in joint],
     }
