@@ -87,13 +87,7 @@ export class Scene {
     if (state.showsMind && inside === null) drawMind(marks, match, state.time, state.player, players);
     if (this.gl && !this.gl.isContextLost()) {
       const opened = Number(inside === null && !state.showsRoofs);
-      this.paint(
-        { matrix, ceiling, opened },
-        state.time,
-        things,
-        [marks, actors],
-        inside === null,
-      );
+      this.paint({ matrix, ceiling, opened }, state.time, things, [marks, actors], inside === null);
     }
     this.placeLabels(state, players, matrix, inside);
     return { players, matrix, ceiling };
