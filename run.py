@@ -16,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PYTEST = ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 
 
 def install(extras: str) -> None:
@@ -44,7 +45,7 @@ def main() -> int:
         os.chdir(ROOT)
     else:
         os.environ["EVOARENA_COMMAND"] = f"{Path(sys.executable).stem} {sys.argv[0]}"
-    command = [str(PYTHON), "-m", *(["pytest", *sys.argv[2:]] if testing else ["evoarena", *sys.argv[1:]])]
+    command = [str(PYTHON), "-m", *([*PYTEST, *sys.argv[2:]] if testing else ["evoarena", *sys.argv[1:]])]
     if os.name != "nt":
         os.execv(PYTHON, command)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches the child too, which ends in good order

@@ -44,7 +44,8 @@ def team(options):
 
 
 def unseen(options):
-    runs = runs_of(options, "deathmatch", more_maps=TRAINING_MAPS, trials=3, test_maps=UNSEEN_MAPS)
+    short = {"generations": 15, "trials": 3, "matches": 12, "test_matches": 800}
+    runs = runs_of(options, "deathmatch", more_maps=TRAINING_MAPS, test_maps=UNSEEN_MAPS, **short)
     heading("Map", "Score", "Lowest", "Runs that win")
     for index, name in enumerate(UNSEEN_MAPS):
         strengths = [run.finalists[0].parts[index].strength for run in runs]

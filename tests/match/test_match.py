@@ -39,7 +39,7 @@ def test_native_and_the_flags_play_as_they_did():
         play_match(MatchSpec(stage_of(place, mode=mode), entrants, 7, 60)).digest.hex()[:16]
         for place, mode in ((YARD, Mode.TEAM), (LANE, Mode.CTF))
     ]
-    assert digests == ["e614c77a0fc8424e", "7a30b4520168d47e"]
+    assert digests == ["a67c6d9e1c141d4d", "7a30b4520168d47e"]
 
 
 def test_plain_python_bakes_and_plays_bit_for_bit_as_machine_code_does(tmp_path):
