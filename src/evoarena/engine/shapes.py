@@ -154,27 +154,18 @@ def fill_grid(
 def _list_by_cell(
     indexes: Whole, first: Whole, spans: Whole, dimensions: Whole
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """A counting sort: where each cell's list starts, and the lists, each in the order of `indexes`."""
-    sizes = np.zeros(dimensions.prod(), np.int64)
-    is_small = spans.prod(axis=1).sum() <= _MOST_ENTRIES
-    kept = list(_entries(first, spans, dimensions)) if is_small else []
-    for _, cells in kept or _entries(first, spans, dimensions):
-        sizes += np.bincount(cells, minlength=len(sizes))
-    starts = np.concatenate([[0], np.cumsum(sizes)])
-    listed, free = np.zeros(starts[-1], np.int32), starts[:-1].copy()
-    for owners, cells in kept or _entries(first, spans, dimensions):
-        order, added = np.argsort(cells, kind="stable"), np.bincount(cells, minlength=len(sizes))
-        listed[free[cells[order]] + _counting(added)] = indexes[owners[order]]
-        free += added
-    return starts.astype(np.int32), listed
-
-
-def _entries(first: Whole, spans: Whole, dimensions: Whole) -> Iterator[tuple[Whole, Whole]]:
-    """Each shape with each cell that it reaches, a chunk at a time."""
+    """Where each cell's list starts, and the lists, each in the order of `indexes`."""
     counts, (columns, rows, _) = spans.prod(axis=1), dimensions
-    cuts = np.flatnonzero(np.diff(np.cumsum(counts) // _ENTRIES_AT_ONCE)) + 1
-    for chunk in np.split(np.arange(len(counts)), cuts):
-        owner, place = np.repeat(chunk, counts[chunk]), _counting(counts[chunk])
-        place, x = np.divmod(place, spans[owner, 0])
-        z, y = np.divmod(place, spans[owner, 1])
-        yield owner, ((z + first[owner, 2]) * rows + y + first[owner, 1]) * columns + x + first[owner, 0]
+    ends, sizes = np.cumsum(counts), np.zeros(dimensions.prod(), np.int64)
+    entries = np.empty(counts.sum(), np.int64)  # a cell in the upper half, and a shape in the lower
+    cuts = np.flatnonzero(np.diff(ends // _ENTRIES_AT_ONCE)) + 1
+    for owners in filter(len, np.split(np.arange(len(counts)), cuts)):
+        place = slice(ends[owners[0]] - counts[owners[0]], ends[owners[-1]])
+        cells = first[owners] @ np.array([1, columns, rows * columns])
+        for axis, stride in ((2, rows * columns), (1, columns), (0, 1)):
+            steps = spans[owners, axis]
+            owners, cells = np.repeat(owners, steps), np.repeat(cells, steps) + _counting(steps) * stride
+        sizes += np.bincount(cells, minlength=len(sizes))
+        entries[place] = cells << 32 | indexes[owners]
+    entries.sort()
+    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32), entries.astype(np.int32)
