@@ -15,6 +15,7 @@ from tables import heading, parser_for, row
 import evoarena
 from evoarena.bots.bot import parse_bot
 from evoarena.bots.skill import Skill
+from evoarena.bots.stand_in import stand_in
 from evoarena.compiled.records import as_numpy
 from evoarena.engine.rulebook import Mode
 from evoarena.games.openarena import probes
@@ -153,32 +154,37 @@ def residuals(cells, counts):
     return values - design @ np.linalg.lstsq(design, values)[0]
 
 
-def truth(options):
+def prediction(bot):
+    """For each map: frags a minute, and the distance of the kill shares. And the pickups' correlation."""
     pickups, kills, minutes = read_truth()
-    cells, ours, theirs, distances = [], [], [], []
-    heading("Map", "Frags a minute, real", "Ours", "Distance of our kill shares", "Of the other maps'")
+    cells, ours, theirs, rates, distances = [], [], [], [], []
     for name in minutes:
-        played = evoarena.play(
-            ["native"] * 4, map=f"openarena:{name}", seconds=600, matches=minutes[name] // 10
-        )
+        played = evoarena.play([bot] * 4, map=f"openarena:{name}", seconds=600, matches=minutes[name] // 10)
         classes = list(stage(name).venue.rules.items)
         for kind, number in Counter(as_numpy(stage(name).venue.arena.items)["type"].tolist()).items():
             cells.append((name, classes[kind], number))
             ours.append(played.pickups.get(classes[kind], 0))
             theirs.append(pickups[name][classes[kind]])
-        guess = np.mean([shares(kills[other]) for other in minutes if other != name], axis=0)
-        distances.append(
-            [abs(one - shares(kills[name])).sum() / 2 for one in (shares(played.kills_by_weapon), guess)]
-        )
-        frags = kills[name].total(), sum(one.frags for one in played.players)
-        row(
-            name,
-            *(f"{count / minutes[name]:.1f}" for count in frags),
-            *(f"{one:.2f}" for one in distances[-1]),
-        )
-    row("Median", "", "", *(f"{one:.2f}" for one in np.median(distances, axis=0)))
-    found = stats.spearmanr(residuals(cells, ours), residuals(cells, theirs)).statistic
-    print(f"\nRank correlation of the pickups' residuals: {found:.2f}, over {len(cells)} classes on maps")
+        rates.append(sum(one.frags for one in played.players) / minutes[name])
+        distances.append(abs(shares(played.kills_by_weapon) - shares(kills[name])).sum() / 2)
+    return rates, distances, stats.spearmanr(residuals(cells, ours), residuals(cells, theirs)).statistic
+
+
+def truth(options):
+    _, kills, minutes = read_truth()
+    real = np.array([shares(kills[name]) for name in minutes])
+    guesses = (real.sum(axis=0) - real) / (len(real) - 1)
+    rates, distances, correlations = zip(
+        *map(prediction, [stand_in(evoarena.load_bot("openarena:Beret@4")), "native"]), strict=True
+    )
+    real_rates = [kills[name].total() / minutes[name] for name in minutes]
+    columns = np.array([real_rates, *rates, *distances, abs(guesses - real).sum(axis=1) / 2])
+    ours = "Stand-in", "`native`"
+    heading("Map", "Frags a minute: the game's", *ours, f"Distance: {ours[0]}", ours[1], "Other maps")
+    middles = ("Median", np.median(columns, axis=1)), ("Mean", columns.mean(axis=1))
+    for name, values in (*zip(minutes, columns.T, strict=True), *middles):
+        row(name, *(f"{one:.1f}" for one in values[:3]), *(f"{one:.2f}" for one in values[3:]))
+    print(f"\nRank correlation of the pickups' residuals: {np.round(correlations, 2)}")
 
 
 def tuning(options):

@@ -40,7 +40,7 @@ def test_the_command_prints_real_results_in_the_order_of_the_bots(tmp_path):
     assert found["accuracy"][1] == {} and all(found["accuracy"][seat] for seat in (0, 2))
     assert found["on_time"] > 0.99 and found["pickups"]["weapon_rocketlauncher"] > 0
     assert (
-        found["simulated"]["players"][2]["bot"] == "native" and found["simulated"]["players"][1]["frags"] == 0
+        found["simulated"]["players"][2]["bot"] == bots[2] and found["simulated"]["players"][1]["frags"] == 0
     )
 
 

@@ -21,9 +21,9 @@ from evoarena.api.matches import (
     totals_of,
 )
 from evoarena.api.places import mode_named
+from evoarena.bots.stand_in import stand_in
 from evoarena.engine.rulebook import MAX_PLAYERS
 from evoarena.games.openarena.matches import RULES, RealResult, check_hostable, play_real_match
-from evoarena.judges.real import stand_in
 from evoarena.maps import load_level
 from evoarena.maps.loading import compiled_file
 from evoarena.match.playing import MatchResult, MatchSpec, play_match
@@ -61,7 +61,7 @@ class Verified(Side):
     accuracy: list[dict[str, Accuracy]]  # for each player, by weapon
     speed: float  # of one server, over real time
     on_time: float | None  # the share of our bots' commands
-    simulated: Side  # with `native` in the place of the game's own bots
+    simulated: Side  # with stand-ins for the game's own bots
 
 
 def verify(

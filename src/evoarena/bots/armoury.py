@@ -1,9 +1,11 @@
 """Choosing a weapon by range, for any rule set."""
 
 import math
+from collections.abc import Iterable
 
 from evoarena.bots.mind import Armoury, Mind
 from evoarena.compiled.kernels import kernel
+from evoarena.compiled.records import as_numpy
 from evoarena.engine.body import is_loaded
 from evoarena.engine.rulebook import TICK_MS, ItemKind, Rulebook, Weapon
 from evoarena.navigation.graph import NOWHERE, Graph
@@ -38,6 +40,14 @@ def make_armoury(rules: Rulebook, graph: Graph, table: Worths) -> Armoury:
     best = max((means[index] for index in _within_reach(rules, graph)), default=0.0)
     power = [max(mean / best if mean < best else 1.0, _LEAST_POWER) for mean in means]
     return Armoury(worth=[worth for row in table for worth in row], best_range=best_range, power=power)
+
+
+def with_tastes(armoury: Armoury, weapons: list[str], tastes: Iterable[tuple[str, float, float]]) -> Armoury:
+    """Fixed worths and powers for the weapons named. The others are a last resort."""
+    given = {name: (worth, power) for name, worth, power in tastes}
+    worths, powers = zip(*(given.get(name, (1.0, _LEAST_POWER)) for name in weapons), strict=True)
+    reaches = as_numpy(armoury.worth).reshape(_BANDS, -1) > 0
+    return Armoury(worth=(reaches * worths).ravel(), best_range=armoury.best_range, power=list(powers))
 
 
 def _within_reach(rules: Rulebook, graph: Graph) -> list[int]:

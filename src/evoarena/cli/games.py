@@ -93,7 +93,7 @@ def _lines(found: "Verified", has_flags: bool) -> list[str]:
     return [
         "In ten minutes, real / simulated:",
         table(["bot", *counts], rows),
-        *(["In the simulator, native plays in the place of the game's own bots."] if is_replaced else []),
+        *(["In the simulator, a stand-in plays for each of the game's own bots."] if is_replaced else []),
         "",
         *([table(["real hits", *(one.bot for one in found.players)], aims), ""] if aims else []),
         *filter(None, (_lead(name, side) for name, side in zip(("Real", "Simulated"), sides, strict=True))),

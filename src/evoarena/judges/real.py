@@ -4,9 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from evoarena.bots.bot import Bot
-from evoarena.bots.game_bot import GameBot
-from evoarena.bots.native import NativeBrain
 from evoarena.games.openarena.matches import play_real_match
 from evoarena.match.playing import MatchResult, MatchSpec
 
@@ -28,8 +25,3 @@ class RealGame:
 
     def __call__(self, spec: MatchSpec) -> MatchResult:
         return play_real_match(spec, self.files[spec.stage.venue.level.name], self.watch)
-
-
-def stand_in(bot: Bot) -> Bot:
-    """For the simulator, which cannot play the game's own bots."""
-    return Bot("native", NativeBrain()) if isinstance(bot.brain, GameBot) else bot

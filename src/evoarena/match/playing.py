@@ -122,7 +122,7 @@ class Match:
         if entrant.bot is not None:
             self.reseat(who, entrant.bot)
         start_afresh(seat.mind.memory.follower, 0)
-        fill(seat.mind, routes=routes, rules=venue.rulebook, armoury=spec.stage.armoury)
+        fill(seat.mind, routes=routes, rules=venue.rulebook, armoury=spec.stage.armoury_of(entrant.bot))
         fill(seat.mind, reflexes=_reflexes(entrant.skill), strafes=spec.strafe)
         fill(seat.mind.percept, body=self.world.scene.bodies[who], inventory=player.inventory)
         if spec.diaries and seat.brain == Brain.NATIVE:

@@ -4,9 +4,10 @@ import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import astuple
 
-from evoarena.bots.armoury import estimated_worths, make_armoury
+from evoarena.bots.armoury import estimated_worths, make_armoury, with_tastes
 from evoarena.bots.bot import Bot
 from evoarena.bots.mind import FIRST_ITEM, FIRST_PLACE, Armoury
+from evoarena.bots.native import NativeBrain
 from evoarena.common.errors import InputError, suggestion
 from evoarena.engine.building import Venue, build_venue
 from evoarena.engine.entities import TEAMS
@@ -36,6 +37,11 @@ class Stage:
         weapons = ((name.upper(), index) for index, name in enumerate(rules.weapons))
         self.constants = (*self.spots.items(), *weapons)  # what each name in a tree stands for
         self._idle_routes: list[Routes] = []
+
+    def armoury_of(self, bot: Bot | None) -> Armoury:
+        if not (bot and isinstance(bot.brain, NativeBrain) and bot.brain.tastes):
+            return self.armoury
+        return with_tastes(self.armoury, list(self.venue.rules.weapons), bot.brain.tastes)
 
     def check_playable(self, bots: Iterable[Bot]) -> None:
         """Refuse a flag that cannot be reached, and a tree that names what is not here."""

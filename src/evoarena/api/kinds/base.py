@@ -10,6 +10,7 @@ from evoarena.api.kinds.cast import Cast
 from evoarena.bots.bot import Bot
 from evoarena.bots.game_bot import ONLY_IN_THE_GAME, GameBot
 from evoarena.bots.skill import Skill
+from evoarena.bots.stand_in import stand_in
 from evoarena.common.errors import InputError
 from evoarena.common.settings import Settings
 from evoarena.engine.rulebook import Mode
@@ -17,7 +18,7 @@ from evoarena.evolution import NeatSettings, Optimiser, SearchSettings, VectorSe
 from evoarena.experiments import ChampionSettings, Formula, Judges, Plan, StopSettings
 from evoarena.games.openarena.matches import check_hostable
 from evoarena.judges import MatchSettings, TrialSettings
-from evoarena.judges.real import UNCOUNTED, RealGame, stand_in
+from evoarena.judges.real import UNCOUNTED, RealGame
 from evoarena.maps.installed import locate_maps
 from evoarena.match.playing import Entrant, Host, MatchSpec, play_match
 from evoarena.rules import Rules

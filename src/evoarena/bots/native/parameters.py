@@ -4,7 +4,7 @@ import math
 import typing
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, Field, create_model
 
@@ -22,10 +22,19 @@ Parameters = tuple[float, ...]  # in the order of PARAMETERS, each in its own un
 DEFAULTS: Parameters = tuple(float(one.default) for one in PARAMETERS.values())
 
 
+class Taste(NamedTuple):
+    """What a weapon counts for, whatever it can do."""
+
+    weapon: str
+    worth: float  # at any range that it reaches; over 1
+    power: float
+
+
 @dataclass(frozen=True)
 class NativeBrain:
     members: tuple[Parameters, ...] = (DEFAULTS,)  # the players of a team take these in turn
     report_delay: float | None = None  # s; None if it neither sends nor hears reports
+    tastes: tuple[Taste, ...] = ()  # of a stand-in for the game's bot, which has no file
 
 
 def parameters_from(genes: Sequence[float]) -> Parameters:
