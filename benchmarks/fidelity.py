@@ -5,7 +5,6 @@ import functools
 import multiprocessing
 import resource
 from collections import Counter, defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,6 @@ from tables import heading, parser_for, row
 
 import evoarena
 from evoarena.bots.bot import parse_bot
-from evoarena.bots.skill import Skill
 from evoarena.bots.stand_in import stand_in
 from evoarena.compiled.records import as_numpy
 from evoarena.engine.rulebook import Mode
@@ -89,30 +87,30 @@ def transfer(options):
     row("Rank correlation", *(f"{stats.spearmanr(*one.T).statistic:.2f}" for one in found))
 
 
+def kept_run(options, preset, **changes):
+    folder = options.out / preset
+    if folder.exists():
+        return evoarena.resume(folder, report=False)
+    return evoarena.evolve(preset, out=folder, changes=changes, report=False)
+
+
 def champion(options):
-    """One bot, trained on other maps and in the simulator alone."""
-    folder, changes = options.out / "champion", {"more_maps": ["foundry"], "opponent": "native", "trials": 2}
-    run = (
-        evoarena.resume(folder, report=False)
-        if folder.exists()
-        else evoarena.evolve(out=folder, changes=changes, report=False)
-    )
-    print(run.champion.text)
-    heading("Aim", "Against", "Map", "Frags", "Lead in a match (95% interval)")
+    """One bot for all three maps, trained in the simulator alone."""
+    first, *more = (f"openarena:{name}" for name in DUEL_MAPS)
+    run = kept_run(options, "deathmatch-joint", map=first, more_maps=more, opponent="native", trials=1)
+    print(run.champion.text, run.strength, sep="\n")
+    heading("Against", "Map", "Frags", "Lead in a match (95% interval)")
     rates = {}
-    for aim, level in ((Skill().aim, 4), (Skill().aim, 5), (0, 4)):
-        bots, shots = (
-            [replace(run.champion, skill=Skill(aim=aim)), f"openarena:Beret@{level}"],
-            defaultdict(list),
-        )
+    for level in (4, 5):
+        bots, shots = [run.champion, f"openarena:Beret@{level}"], defaultdict(list)
         for name in DUEL_MAPS:
-            found = evoarena.verify(bots, map=f"openarena:{name}", seconds=180, matches=6)
+            found = evoarena.verify(bots, map=f"openarena:{name}", seconds=300, matches=options.runs)
             lead = f"{found.lead.mean:+.1f} ({found.lead.low:+.1f} to {found.lead.high:+.1f})"
-            row(aim, f"skill {level}", name, " to ".join(str(one.frags) for one in found.players), lead)
+            row(f"Skill {level}", name, " to ".join(str(one.frags) for one in found.players), lead)
             for seat, accuracy in enumerate(found.accuracy):
                 for weapon, one in accuracy.items():
                     shots[weapon, seat].append(one)
-        rates[f"Aim {aim} / skill {level}"] = shots
+        rates[f"Ours / skill {level}"] = shots
     heading("Hit rates", *rates)
     for weapon in sorted({weapon for shots in rates.values() for weapon, _ in shots}):
         row(weapon, *(" / ".join(rate(shots[weapon, seat]) for seat in (0, 1)) for shots in rates.values()))
@@ -188,12 +186,7 @@ def truth(options):
 
 
 def tuning(options):
-    folder = options.out / "tuned"
-    run = (
-        evoarena.resume(folder, report=False)
-        if folder.exists()
-        else evoarena.evolve("openarena-bot", out=folder, report=False)
-    )
+    run = kept_run(options, "openarena-bot")
     ours, theirs = run.statistics["frags"], run.statistics["deaths"] - run.statistics["suicides"]
     print(f"\n{run.strength} in {run.test_matches} fresh matches; {ours:.1f} frags to {theirs:.1f}")
     print(run.champion.text)

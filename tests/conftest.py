@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -7,6 +8,8 @@ os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 
 
 def pytest_configure(config):
+    # A shell starts a background job deaf to Ctrl-C, and the commands that tests interrupt would inherit it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "openarena: needs an installed OpenArena")
 
 

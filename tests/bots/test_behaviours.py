@@ -20,7 +20,7 @@ def fight(columns, bot=FIGHTER, place=HALL, row=3, **options):
     [
         (["shotgun", "railgun"], 2, "shotgun"),
         (["shotgun", "railgun"], 20, "railgun"),
-        (["lightning_gun", "railgun"], 8, "lightning_gun"),
+        (["lightning_gun", "railgun"], 3, "lightning_gun"),
         (["lightning_gun", "railgun"], 16, "railgun"),
         (["rocket_launcher"], 5, "rocket_launcher"),
         (["rocket_launcher"], 1, "machinegun"),

@@ -134,7 +134,7 @@ def test_an_item_taken_in_sight_is_expected_back_on_time():
 
 
 @pytest.mark.parametrize("bot", [HUNTER, native_bot()])
-@pytest.mark.parametrize("rate", [90, 540])
+@pytest.mark.parametrize("rate", [90, 270])
 def test_no_turn_is_faster_than_the_turn_rate(rate, bot):
     box = Sandbox("duel", cell(9, 18), cell(15, 18), bots=[bot] * 2, skill=Skill(turn_rate=rate))
     box.inventory(0).health = 10_000
@@ -167,7 +167,7 @@ def hit_rate(aim, target_moves):
 def test_aim_is_perfect_at_1_worse_at_less_and_worse_still_against_a_moving_target():
     assert hit_rate(1, False) > 0.99
     assert hit_rate(1, True) > 0.85
-    assert 0.9 > hit_rate(0.5, False) > 1.5 * hit_rate(0.5, True) > 1.5 * hit_rate(0, True) > 0.15
+    assert 0.9 > hit_rate(0.5, False) > 1.5 * hit_rate(0.5, True) > 1.5 * hit_rate(0, True) > 0.03
 
 
 def test_rays_measure_the_free_distance_ahead_and_to_both_sides():

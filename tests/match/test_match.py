@@ -30,7 +30,7 @@ def yard_digest():
 
 def test_the_engine_plays_as_it_did():
     """Any change to the physics, the bots or the graph shows here. If it is meant, put in the new digest."""
-    assert yard_digest()[:16] == "51308425321f8e78"
+    assert yard_digest()[:16] == "f2a41d9632e88c57"
 
 
 def test_native_and_the_flags_play_as_they_did():
@@ -39,7 +39,7 @@ def test_native_and_the_flags_play_as_they_did():
         play_match(MatchSpec(stage_of(place, mode=mode), entrants, 7, 60)).digest.hex()[:16]
         for place, mode in ((YARD, Mode.TEAM), (LANE, Mode.CTF))
     ]
-    assert digests == ["a67c6d9e1c141d4d", "7a30b4520168d47e"]
+    assert digests == ["96374c75b0867956", "f63905d610c66b6a"]
 
 
 def test_plain_python_bakes_and_plays_bit_for_bit_as_machine_code_does(tmp_path):

@@ -8,10 +8,13 @@ from evoarena.compiled.dice import either_way
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import Vec, cross, dot, flat, left_of, length, raised, unit
 from evoarena.engine.body import eye
-from evoarena.engine.rulebook import TICK
+from evoarena.engine.rulebook import TICK, Weapon
 
-_RESTING_ERROR = 0.025  # radians: the standard deviation at the default accuracy, for a still target
-_TRACKING_LAG = 0.06  # s: the error grows by the angle that the target sweeps in this time
+# At the default accuracy, these keep each weapon's hit rate just below that of OpenArena's bots of skill 4.
+_RESTING_ERROR = 0.055  # radians: the standard deviation for a still target
+_TRACKING_LAG = 0.15  # s: the error grows by the angle that the target sweeps in this time
+_MISJUDGED = 0.6  # of a target's speed, when a missile is aimed ahead of it
+_DELIBERATE, _SLOW_MS = 0.7, 1000  # what is left of the error with a weapon that is slow and hits at once
 _UPWARD_ERROR = 0.5  # of the sideways error
 _ERROR_KEPT = 0.6  # from one decision to the next
 _ERROR_RENEWED = math.sqrt((1 - _ERROR_KEPT * _ERROR_KEPT) * 3 / 2)  # keeps the variance at 1
@@ -29,6 +32,21 @@ def waver(mind: Mind) -> None:
 
 
 @kernel
+def _mean_speed(weapon: Weapon) -> float:
+    """Of its missile; 0 if it has none."""
+    return (weapon.speed + max(weapon.top_speed, weapon.speed)) / 2
+
+
+@kernel
+def usual_error(weapon: Weapon, speed: float, angular_speed: float) -> float:
+    """The standard deviation in radians at the default accuracy, for a target that moves so."""
+    error = _RESTING_ERROR + _TRACKING_LAG * angular_speed
+    if weapon.speed > 0.0:
+        return error + _MISJUDGED * speed / _mean_speed(weapon)
+    return error * _DELIBERATE if weapon.refire_ms >= _SLOW_MS else error
+
+
+@kernel
 def _line_of_fire(mind: Mind, enemy: int, time: int) -> Vec:
     """From the eye to where the shot will meet the enemy, both as they will be when it is fired."""
     physics, body, track = mind.rules.physics, mind.percept.body, mind.memory.tracks[enemy]
@@ -43,7 +61,7 @@ def _line_of_fire(mind: Mind, enemy: int, time: int) -> Vec:
     )
     if weapon.speed == 0.0:
         return line
-    speed = (weapon.speed + max(weapon.top_speed, weapon.speed)) / 2
+    speed = _mean_speed(weapon)
     flight = max(length(line) / speed - weapon.head_start, 0.0)
     line += flat(track.velocity) * min(flight, LONGEST_LEAD)
     flight = length(line) / speed
@@ -56,7 +74,8 @@ def aim_at(mind: Mind, enemy: int, time: int) -> Vec:
     line = _line_of_fire(mind, enemy, time)
     true, velocity, error = unit(line), mind.memory.tracks[enemy].velocity, mind.memory.aim_error
     angular_speed = length(velocity - true * dot(velocity, true)) / max(length(line), 1.0)
-    deviation = mind.reflexes.unsteadiness * (_RESTING_ERROR + _TRACKING_LAG * angular_speed)
+    weapon = mind.rules.weapons[mind.percept.inventory.weapon]
+    deviation = mind.reflexes.unsteadiness * usual_error(weapon, length(flat(velocity)), angular_speed)
     left = unit(left_of(true))
     return unit(true + (left * error.x + cross(true, left) * (error.y * _UPWARD_ERROR)) * deviation)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+from evoarena.bots.aiming import usual_error
 from evoarena.bots.mind import Armoury, Mind
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import as_numpy
@@ -13,7 +14,7 @@ from evoarena.navigation.graph import NOWHERE, Graph
 _BAND = 100.0  # u
 _BANDS = 24
 _FIGHTING_BANDS = range(1, 8)  # among which a weapon's best range is sought
-_TYPICAL_AIM_ERROR = 0.05  # radians
+_ACROSS = 0.4  # of its speed, at which a target usually crosses the line of fire
 _DODGE = 0.4  # of its speed, by which a target ends up away from where it was expected
 _FREE_SHOTS = 0.5  # a second: a slow weapon's first shot costs no waiting
 _CONTACT = 0.25  # the share of the time that a hand-to-hand weapon touches an enemy who moves
@@ -71,8 +72,9 @@ def _worth(rules: Rulebook, weapon: Weapon, distance: float) -> float:
         return 0.0
     scatter = distance * (weapon.spread + weapon.spread_limit) / 2
     flight = distance / max(weapon.speed, weapon.top_speed) if weapon.speed else 0.0
-    sideways = distance * _TYPICAL_AIM_ERROR + scatter / 2 + _DODGE * physics.speed * flight
-    upward = distance * _TYPICAL_AIM_ERROR / 2 + scatter / 2 + weapon.gravity * flight * flight / 8
+    miss = distance * usual_error(weapon, 0.0, _ACROSS * physics.speed / distance)
+    sideways = miss + scatter / 2 + _DODGE * physics.speed * flight
+    upward = miss / 2 + scatter / 2 + weapon.gravity * flight * flight / 8
     direct = _chance(physics.radius, sideways) * _chance(physics.height / 2, upward)
     near = 0.0 if weapon.bounces or not weapon.splash_radius else _chance(weapon.splash_radius / 2, sideways)
     own = (

@@ -6,7 +6,6 @@ from evoarena.bots.native import NativeBrain
 from evoarena.bots.native.parameters import DEFAULTS, PARAMETERS, Taste
 from evoarena.bots.skill import Skill
 
-_SKILL = Skill(aim=0.0)
 _GREED = 5.0  # the power of a rocket launcher: those bots want weapons far more than health or armour
 
 
@@ -24,4 +23,4 @@ def stand_in(bot: Bot) -> Bot:
     )
     habits = {"jump_chance": decisions["jumping"], "dodge_chance": 0.0}
     parameters = dict(zip(PARAMETERS, DEFAULTS, strict=True)) | habits
-    return Bot(bot.name, NativeBrain((tuple(parameters.values()),), tastes=tastes), _SKILL)
+    return Bot(bot.name, NativeBrain((tuple(parameters.values()),), tastes=tastes), Skill())
