@@ -95,9 +95,19 @@ def kept_run(options, preset, **changes):
 
 
 def champion(options):
-    """One bot for all three maps, trained in the simulator alone."""
+    """The parameters of `native`, evolved in the simulator on the first of the maps."""
+    duel = {"mode": "deathmatch", "team_size": 1, "fitness": "frags - deaths"}
+    against_the_game(options, kept_run(options, "team", map=f"openarena:{DUEL_MAPS[0]}", **duel))
+
+
+def tree(options):
+    """With a dodger, evolved in the simulator on all three maps."""
     first, *more = (f"openarena:{name}" for name in DUEL_MAPS)
-    run = kept_run(options, "deathmatch-joint", map=first, more_maps=more, opponent="native", trials=1)
+    settings = {"map": first, "more_maps": more, "opponent": "native", "trials": 1}
+    against_the_game(options, kept_run(options, "deathmatch-joint", **settings))
+
+
+def against_the_game(options, run):
     print(run.champion.text, run.strength, sep="\n")
     heading("Against", "Map", "Frags", "Lead in a match (95% interval)")
     rates = {}
@@ -209,7 +219,9 @@ def speed(options):
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, movement, damage, truth, transfer, champion, tuning)}
+    parts = {
+        part.__name__: part for part in (speed, movement, damage, truth, transfer, champion, tree, tuning)
+    }
     options = parser_for(__doc__, parts, "fidelity").parse_args()
     for name in options.parts:
         parts[name](options)

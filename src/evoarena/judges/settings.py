@@ -98,7 +98,7 @@ class CoevolutionSettings(Settings):
 
 
 class TeamMatchSettings(MatchSettings):
-    mode: Literal["team", "ctf"] = Field(default="team", description="The game.")
+    mode: Literal["team", "ctf", "deathmatch"] = Field(default="team", description="The game.")
     opponent: str = Field(default="native", description=_OPPONENT)
     team_size: int = Field(default=2, ge=1, le=8, description="Players in each team, 1 to 8.")
     teams: int = Field(
@@ -119,6 +119,8 @@ class TeamMatchSettings(MatchSettings):
 
     @model_validator(mode="after")
     def _refuse_a_crowd(self) -> Self:
+        if self.mode == "deathmatch" and self.team_size > 1:
+            raise ValueError('a deathmatch has no teams. Set team_size = 1, or mode = "team".')
         if self.mode == "ctf" and self.teams > 2:
             raise ValueError('capture the flag has two teams. Set teams = 2, or mode = "team".')
         if self.game != "simulator" and (self.teams > 2 or self.overtime or self.endless):
