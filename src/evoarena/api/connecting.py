@@ -143,7 +143,7 @@ def _stages(
             stage = Stage(
                 given if given and given.name == name else load_level(f"openarena:{name}"), rules, mode
             )
-            stage.check_playable(bots)
+            stage.prepare_for(bots)
             made.set_result(stage)
         except Exception as error:
             made.set_exception(error)

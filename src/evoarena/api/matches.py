@@ -104,7 +104,7 @@ def play(
     totals, digest, game_seconds, cpu_seconds = zeros(Tally, len(bots)), hashlib.sha256(), 0.0, 0.0
     with Threads(workers) as threads:
         stage = Stage(level, chosen_rules, chosen_mode)
-        stage.check_playable(players)
+        stage.prepare_for(players)
         first = MatchSpec(stage, entrants, seeds[0], seconds, strafe=strafe)
         for result in threads.map(play_match, (replace(first, seed=s) for s in seeds)):
             totals.view("i8")[:] += result.tallies.view("i8")
@@ -172,7 +172,7 @@ def duels(
     players = [bot_for(bot, chosen_rules) for bot in bots]
     with Threads(workers) as threads:
         stage = Stage(level, chosen_rules, chosen_mode)
-        stage.check_playable(players)
+        stage.prepare_for(players)
 
         def first_bots_share(job: tuple[tuple[int, int], int, int]) -> float:
             pair, match_seed, side = job

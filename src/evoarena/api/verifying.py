@@ -98,7 +98,7 @@ def verify(
     check_hostable(level, rules, file)
     assert file
     stage = Stage(level, rules, chosen_mode)
-    stage.check_playable(players)
+    stage.prepare_for(players)
     spec = MatchSpec(stage, line_up(players, size), seed, seconds)
     doubles = replace(spec, entrants=line_up([stand_in(bot) for bot in players], size))
     with Threads(workers) as threads:

@@ -51,6 +51,13 @@ def with_tastes(armoury: Armoury, weapons: list[str], tastes: Iterable[tuple[str
     return Armoury(worth=(reaches * worths).ravel(), best_range=armoury.best_range, power=list(powers))
 
 
+def without_weapon(armoury: Armoury, weapon: int) -> Armoury:
+    """For a player who neither seeks nor draws it."""
+    worth, power = as_numpy(armoury.worth).reshape(_BANDS, -1).copy(), as_numpy(armoury.power).copy()
+    worth[:, weapon], power[weapon] = 0.0, _LEAST_POWER
+    return Armoury(worth=worth.ravel(), best_range=armoury.best_range, power=power)
+
+
 def _within_reach(rules: Rulebook, graph: Graph) -> list[int]:
     """The weapons that a player can have on this map."""
     landmarks = (graph.landmarks[index] for index in range(len(graph.landmarks)))

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
+from evoarena.compiled.vectors import Vec
 from evoarena.engine.entities import SPAWNS, TEAM_SPAWNS, as_the_rules_name_them
 from evoarena.maps.level import Entity, Level
 from evoarena.rules import Rules
@@ -11,6 +13,16 @@ PLACE = "PLACE"
 
 _PREFIXES = {"health": "HEALTH", "armour": "ARMOR", "weapon": "WEAPON", "ammo": "AMMO", "powerup": "POWERUP"}
 _MOST_WORDS, _LONGEST_WORD = 4, 20
+
+
+def name_of_point(point: Iterable[float]) -> str:
+    """M stands for a minus."""
+    return "_".join([PLACE, "AT", *(str(round(x)).replace("-", "M") for x in point)])
+
+
+def point_named(name: str) -> Vec | None:
+    found = re.fullmatch(PLACE + "_AT" + r"_(M?\d{1,6})" * 3, name)
+    return Vec(*(float(x.replace("M", "-")) for x in found.groups())) if found else None
 
 
 def names_of(level: Level, rules: Rules) -> dict[int, str]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from evoarena.bots.bot import Bot
 from evoarena.bots.dodging.steering import mount
 from evoarena.bots.game_bot import ONLY_IN_THE_GAME, GameBot
-from evoarena.bots.mind import DECISION_MS, Percept
+from evoarena.bots.mind import DECISION_MS, Armoury, Percept
 from evoarena.bots.native import PARAMETERS, NativeBrain, Parameters
 from evoarena.bots.native.machine import MOST_CHANGES
 from evoarena.bots.native.plan import Moment
@@ -57,6 +57,7 @@ class Entrant:
     skill: Skill
     start: tuple[Vec, Vec] | None = None  # the position and look of the first life, instead of a spawn point
     wants_rays: bool = False
+    armoury: Armoury | None = None  # in place of the stage's
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,8 @@ class Match:
         if entrant.bot is not None:
             self.reseat(who, entrant.bot)
         start_afresh(seat.mind.memory.follower, 0)
-        fill(seat.mind, routes=routes, rules=venue.rulebook, armoury=spec.stage.armoury_of(entrant.bot))
+        armoury = entrant.armoury or spec.stage.armoury_of(entrant.bot)
+        fill(seat.mind, routes=routes, rules=venue.rulebook, armoury=armoury)
         fill(seat.mind, reflexes=_reflexes(entrant.skill), strafes=spec.strafe)
         fill(seat.mind.percept, body=self.world.scene.bodies[who], inventory=player.inventory)
         if spec.diaries and seat.brain == Brain.NATIVE:

@@ -11,12 +11,14 @@ from evoarena.bots.native import NativeBrain
 from evoarena.common.errors import InputError, suggestion
 from evoarena.engine.building import Venue, build_venue
 from evoarena.engine.entities import TEAMS
+from evoarena.engine.naming import point_named
 from evoarena.engine.rulebook import Mode
 from evoarena.maps import Level
 from evoarena.match.firing_range import tried_worths
 from evoarena.navigation.baking import Navigation, bake
 from evoarena.navigation.diagnosis import no_route_to_flag
 from evoarena.navigation.graph import NOWHERE
+from evoarena.navigation.places import add_places
 from evoarena.navigation.routes import Routes, new_routes
 from evoarena.rules import Rules
 
@@ -38,19 +40,29 @@ class Stage:
         self.constants = (*self.spots.items(), *weapons)  # what each name in a tree stands for
         self._idle_routes: list[Routes] = []
 
+    def name_points(self, names: Iterable[str]) -> None:
+        """Make places of those names that are coordinates. No match may be in play."""
+        points = {name: at for name in names if name not in self.spots and (at := point_named(name))}
+        if points:
+            first = FIRST_PLACE + len(self.navigation.graph.places)
+            add_places(self.navigation.graph, points.values())
+            things = {name: thing for thing, name in enumerate(points, start=first)}
+            self.spots, self.constants = self.spots | things, (*self.constants, *things.items())
+
     def armoury_of(self, bot: Bot | None) -> Armoury:
         if not (bot and isinstance(bot.brain, NativeBrain) and bot.brain.tastes):
             return self.armoury
         return with_tastes(self.armoury, list(self.venue.rules.weapons), bot.brain.tastes)
 
-    def check_playable(self, bots: Iterable[Bot]) -> None:
-        """Refuse a flag that cannot be reached, and a tree that names what is not here."""
+    def prepare_for(self, bots: Iterable[Bot]) -> None:
+        """Refuse a flag that cannot be reached, and a tree that names what is not here. Add their points."""
         here = self.venue.level.name
         for index, team in enumerate(TEAMS[: len(self.venue.arena.bases)]):
             if (stand := self.navigation.graph.places[index]).node == NOWHERE:
                 place = " ".join(f"{x:.0f}" for x in astuple(stand.position))
                 raise InputError(f"{here}, at ({place}): {no_route_to_flag(team)}")
         for bot in bots:
+            self.name_points(bot.spots)
             for spot in bot.spots:
                 if (bot.map or here).lower() != here.lower():
                     raise InputError(

@@ -1,5 +1,6 @@
 """Tying the flags' stands and a map's named places to the graph."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -35,17 +36,25 @@ def nearest_among(nodes: NDArray[Any], chosen: NDArray[np.intp]) -> NDArray[np.i
 
 
 def mark_places(venue: Venue, graph: Graph) -> None:
-    """The stands come first. A named place moves to the nearest node from which there is a way back."""
+    """The stands come first."""
     nodes, stands = as_numpy(graph.nodes), venue.arena.bases
     is_usable = ~(nodes["stranded"] | nodes["is_twin"])
     places = [
         Place(stands[team], node_within_reach(nodes, is_usable, stands[team], venue.rulebook.flag_at_home))
         for team in range(len(stands))
     ]
-    usable = np.flatnonzero(is_usable)
+    fill(graph, places=places)
+    add_places(graph, venue.places.values())
+
+
+def add_places(graph: Graph, points: Iterable[Vec]) -> None:
+    """Each moves to the nearest node from which there is a way back."""
+    nodes = as_numpy(graph.nodes)
+    usable = np.flatnonzero(~(nodes["stranded"] | nodes["is_twin"]))
     positions = floats(nodes["position"])[usable]
-    for position in venue.places.values():
-        node = int(usable[np.square(positions - _row(position)).sum(axis=1).argmin()])
+    places = [graph.places[index] for index in range(len(graph.places))]
+    for point in points:
+        node = int(usable[np.square(positions - _row(point)).sum(axis=1).argmin()])
         places.append(Place(graph.nodes[node].position, node))
     fill(graph, places=places)
 

@@ -23,6 +23,6 @@ class Cast:
         for level in levels:
             if (level.name, level.digest) not in self._stages:
                 stage = Stage(level, self.rules, self.mode)
-                stage.check_playable(bot for bots in self.bots.values() for bot in bots)
+                stage.prepare_for(bot for bots in self.bots.values() for bot in bots)
                 self._stages[level.name, level.digest] = stage
         return [self._stages[level.name, level.digest] for level in levels]

@@ -71,7 +71,7 @@ class Pilot:
             self.connection.send(line_of("PASSWORD", Password=self._password))
         elif message.kind == "EHS":
             self._stage = stage_of(self._chart, self._rules, server)
-            self._stage.check_playable(filter(None, [self._entrant.bot]))
+            self._stage.prepare_for(filter(None, [self._entrant.bot]))
             team = self._entrant.team if self._entrant.team in (0, 1) else 255
             self.connection.send(
                 line_of("INIT", Name=self._name, Team=team), line_of("CONF", VisionTime=TICK)

@@ -1,0 +1,83 @@
+"""MAP-Elites: the strongest style that was found for each manner of play."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from ribs.archives import GridArchive
+
+from evoarena.engine.shapes import Floats
+from evoarena.playtest.bouts import Count, strength, traits
+from evoarena.playtest.lab import Lab, Trial
+from evoarena.playtest.outcome import TRAITS, Elite
+from evoarena.playtest.seating import NATIVE
+from evoarena.playtest.styles import Gene, Repertoire, random_genes, varied
+
+MATCHES_EACH = 4
+
+_FIRST_ROUNDS = 4  # of random styles
+_NEWCOMERS = 0.25  # the share of later rounds that is
+_RETRYING = 0.25  # the share of the work that measures the elites again
+
+
+@dataclass(frozen=True)
+class Explored:
+    genes: Floats  # of every style that was tried
+    counts: Floats  # of its matches against `native`
+    elites: list[Elite]  # the strongest first
+
+
+def explore(lab: Lab, repertoire: Repertoire, share: float) -> Explored:
+    archive, chance, size = _new_archive(lab), lab.chance("exploring"), lab.round_size // MATCHES_EACH
+    tried, results = [], []
+    for done in lab.rounds(share * (1 - _RETRYING)):
+        genes, fresh = random_genes(chance, size), round(_NEWCOMERS * size)
+        if done >= _FIRST_ROUNDS:
+            rivals = archive.sample_elites(2 * (size - fresh))
+            winners = rivals["objective"].reshape(-1, 2).argmax(axis=1) + 2 * np.arange(size - fresh)
+            genes[fresh:] = varied(chance, rivals["solution"][winners])
+        counts = _against_native(lab, repertoire, genes, "searching for styles", done, MATCHES_EACH)
+        archive.add(genes, strength(lab.ground, counts), traits(counts))
+        tried.append(genes)
+        results.append(counts)
+    elites = _retried(lab, repertoire, archive.data("solution"), share * _RETRYING)
+    return Explored(np.concatenate(tried), np.concatenate(results), elites)
+
+
+def _retried(lab: Lab, repertoire: Repertoire, genes: Floats, share: float) -> list[Elite]:
+    """An elite has won its cell partly by luck. So all play fresh matches, which decide their cells anew."""
+    rounds = (
+        _against_native(lab, repertoire, genes, "measuring styles", done, 2) for done in lab.rounds(share)
+    )
+    counts, archive = np.sum(list(rounds), axis=0), _new_archive(lab)
+    strengths, manners = strength(lab.ground, counts), traits(counts)
+    cells, elites = archive.int_to_grid_index(archive.index_of(manners)).tolist(), dict[object, Elite]()
+    for index in np.argsort(-strengths, kind="stable"):
+        style, (*amounts, weapon), own = repertoire.style(genes[index]), cells[index], counts[index]
+        elite = Elite(
+            player=style.player,
+            summary=style.summary,
+            cell=tuple(amounts),
+            weapon=lab.ground.weapon_names[weapon],
+            traits=tuple(manners[index, : len(TRAITS)].tolist()),
+            strength=float(strengths[index]),
+            matches=int(own[Count.MATCHES]),
+        )
+        elites.setdefault((elite.cell, elite.weapon), elite)
+    return list(elites.values())
+
+
+def _against_native(
+    lab: Lab, repertoire: Repertoire, genes: Floats, name: str, done: int, each: int
+) -> Floats:
+    trials = [Trial(name, (repertoire.style(one).player,), (NATIVE,)) for one in genes]
+    return lab.bouts(trials, range(done * each, (done + 1) * each))
+
+
+def _new_archive(lab: Lab) -> GridArchive:
+    weapons = len(lab.ground.weapon_names)
+    return GridArchive(
+        solution_dim=len(Gene),
+        dims=[*(len(trait.bands) for trait in TRAITS), weapons],
+        ranges=[*((trait.low, trait.high) for trait in TRAITS), (-0.5, weapons - 0.5)],
+        seed=lab.seed,
+    )

@@ -1,0 +1,183 @@
+"""What ordinary matches give reason to suspect. Each function looks for one kind of flaw."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from evoarena.compiled.records import as_numpy
+from evoarena.engine.entities import TEAMS
+from evoarena.engine.shapes import Floats
+from evoarena.playtest import measures
+from evoarena.playtest.claims import Claim, worst
+from evoarena.playtest.estimates import Counts
+from evoarena.playtest.ground import Ground, Mask, point_of, within
+from evoarena.playtest.lab import Trial
+from evoarena.playtest.logs import Log
+from evoarena.playtest.measures import FRESH_SECONDS, LONG_RANGE, each_match
+from evoarena.playtest.outcome import Choke
+
+# Beyond these, a difference is large enough to be a finding.
+_SIDE = 0.55  # of the wins
+_SPAWN = 0.7  # of the first fights
+_SPAWN_KILLS = 0.25  # of the lives that begin at one spawn point
+_FALLS = 0.1  # of the deaths
+_CHOKED = 0.35  # of the deaths
+_SNIPED = 0.25  # of the frags
+_CONTACT = 30.0  # s
+_TAKEN = 0.1  # of the matches
+_AREA, _EMPTY = 0.15, 0.1  # of the floor; and of the time that so much floor would have on average
+
+_AROUND = 320.0  # u
+_PATCH = np.array([192.0, 192.0, 128.0])  # u
+
+
+def sides(ground: Ground, trial: Trial) -> Iterator[Claim]:
+    def claim(team: int) -> Claim:
+        def shares(log: Log) -> Floats:
+            return abs(team - log.red_share)
+
+        sentence = f"The {TEAMS[team]} side wins {{size}} of the matches, with the same bots on both."
+        place = point_of(ground.bases[team])
+        return Claim(
+            "side-advantage",
+            sentence,
+            place,
+            trial,
+            each_match(shares),
+            _SIDE,
+            moments=lambda log: ~log.deaths,
+        )
+
+    return map(claim, range(len(ground.bases)))
+
+
+def spawn_advantages(ground: Ground, trial: Trial, log: Log) -> Iterator[Claim]:
+    """The best and the worst spawn point of a trial that starts at each in turn."""
+
+    def claim(spawn: int, is_strong: bool) -> Claim:
+        def counts(log: Log) -> Counts:
+            is_here = log.start == spawn
+            return is_here * (log.opening > 0) * 1.0, is_here * (log.opening != 0) * 1.0
+
+        only = "" if is_strong else "only "
+        sentence = f"A player who starts at this spawn point wins {only}{{size}} of first fights."
+        own = Trial("testing a spawn point", trial.firsts, trial.seconds, starts=(spawn,))
+        limit, place = _SPAWN if is_strong else 1 - _SPAWN, point_of(ground.spawns[spawn])
+        return Claim(
+            "spawn-advantage", sentence, place, own, counts, limit, is_strong, lambda log: log.deaths
+        )
+
+    for is_strong in (True, False):
+        yield from worst([claim(spawn, is_strong) for spawn in trial.starts], log, most=1)
+
+
+def spawn_killing(ground: Ground, trial: Trial, log: Log, who: str = "") -> list[Claim]:
+    def claim(spawn: int) -> Claim:
+        def moments(log: Log) -> Mask:
+            return np.asarray(measures.of_fresh_players(log) & (log.spawn == spawn))
+
+        def counts(log: Log) -> Counts:
+            return log.count(moments(log)), log.returns[:, spawn]
+
+        sentence = f"{who}{{size}} of the players who respawn here are killed within {FRESH_SECONDS} seconds."
+        place = point_of(ground.spawns[spawn])
+        return Claim("spawn-killing", sentence, place, trial, counts, _SPAWN_KILLS, moments=moments)
+
+    return worst([claim(spawn) for spawn in np.flatnonzero(log.returns.any(axis=0))], log, most=2)
+
+
+def deadly_falls(ground: Ground, trial: Trial, log: Log) -> list[Claim]:
+    """Seen from above, as a fall ends far below its start."""
+
+    def claim(centre: Floats) -> Claim:
+        def moments(log: Log) -> Mask:
+            return measures.by_the_map(log) & within(log.place[:, :2], centre[:2], 2 * _AROUND)
+
+        def counts(log: Log) -> Counts:
+            return log.count(moments(log)), log.count(log.deaths)
+
+        sentence = "A fall or a hazard around here causes {size} of all deaths."
+        place = point_of(ground.floor[np.linalg.norm(ground.floor[:, :2] - centre[:2], axis=1).argmin()])
+        return Claim("deadly-fall", sentence, place, trial, counts, _FALLS, moments=moments)
+
+    places = log.place[measures.by_the_map(log)] * (1, 1, 0)
+    return worst([claim(centre) for centre in _crowds(places, 2 * _AROUND)], log)
+
+
+def choke_points(trial: Trial, log: Log, chokes: list[Choke]) -> list[Claim]:
+    def claim(choke: Choke) -> Claim:
+        def moments(log: Log) -> Mask:
+            return log.frags & within(log.place, choke.position, _AROUND)
+
+        def counts(log: Log) -> Counts:
+            return log.count(moments(log)), log.count(log.frags)
+
+        sentence = f"{choke.share:.0%} of trips must pass this narrow place, which sees {{size}} of frags."
+        return Claim("choke-point", sentence, choke.position, trial, counts, _CHOKED, moments=moments)
+
+    return worst(list(map(claim, chokes)), log)
+
+
+def long_sight_lines(ground: Ground, trial: Trial, log: Log) -> Iterator[Claim]:
+    sentence = f"{{size}} of the frags are made from over {LONG_RANGE} map units away, most often from here."
+    counts = measures.measures_on(ground)["long_kills"].counts
+    for centre in _crowds(log.origin[measures.from_afar(log)], _AROUND)[:1]:
+        yield Claim(
+            "long-sight-line", sentence, point_of(centre), trial, counts, _SNIPED, moments=measures.from_afar
+        )
+
+
+def slow_contact(ground: Ground, trial: Trial) -> Claim:
+    sentence = f"With {ground.players} players, the first hit comes only after {{size}} seconds."
+    counts = measures.measures_on(ground)["first_contact"].counts
+    return Claim("slow-contact", sentence, ground.middle, trial, counts, _CONTACT, is_share=False)
+
+
+def unused_items(ground: Ground, trial: Trial, log: Log) -> list[Claim]:
+    def claim(item: int) -> Claim:
+        sentence = f"Players take {ground.item_words(item)} here in only {{size}} of the matches."
+        place = point_of(ground.items[item])
+        return Claim("unused-item", sentence, place, trial, measures.taking(item), _TAKEN, is_too_much=False)
+
+    spots = as_numpy(ground.stage.venue.arena.items)
+    is_plain = (np.bincount(spots["group"], minlength=len(spots))[spots["group"]] == 1) & ~spots[
+        "is_hidden"
+    ].astype(bool)
+    return worst([claim(item) for item in ground.majors if is_plain[item]], log)
+
+
+def unused_areas(ground: Ground, trial: Trial, log: Log) -> Iterator[Claim]:
+    """The largest stretch of neighbouring patches that are all nearly empty."""
+    keys, patch_of = np.unique(ground.floor // _PATCH, axis=0, return_inverse=True)
+    areas = np.bincount(patch_of) / len(patch_of)
+    visits = np.bincount(patch_of[ground.floor_under(log.glance_place)], minlength=len(keys))
+    empty = np.flatnonzero(visits < _EMPTY * areas * visits.sum())
+    if not len(empty):
+        return
+    pairs = KDTree(keys[empty]).query_pairs(1.01, output_type="ndarray").T
+    groups = connected_components(
+        sparse.coo_array((np.ones(pairs.shape[1]), tuple(pairs)), (len(empty),) * 2)
+    )[1]
+    is_inside = np.isin(patch_of, empty[groups == np.bincount(groups, areas[empty]).argmax()])
+
+    def counts(log: Log) -> Counts:
+        matches, inside = log.glance_match.astype(int), is_inside[ground.floor_under(log.glance_place)]
+        return np.bincount(matches, inside, len(log)) * 1.0, np.bincount(matches, minlength=len(log)) * 1.0
+
+    if (area := float(is_inside.mean())) >= _AREA:
+        floor = ground.floor[is_inside]
+        place = point_of(floor[np.linalg.norm(floor - floor.mean(axis=0), axis=1).argmin()])
+        sentence = f"The area around here is {area:.0%} of the floor, and gets {{size}} of the players' time."
+        yield Claim("unused-area", sentence, place, trial, counts, _EMPTY * area, is_too_much=False)
+
+
+def _crowds(places: Floats, radius: float, most: int = 3) -> list[Floats]:
+    """The middles of the densest groups of places."""
+    found: list[Floats] = []
+    while len(places) and len(found) < most:
+        found.append(places[KDTree(places).query_ball_point(places, radius / 2, return_length=True).argmax()])
+        places = places[~within(places, found[-1], 2 * radius)]
+    return found

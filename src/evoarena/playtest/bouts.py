@@ -1,0 +1,98 @@
+"""What the search needs of a match: how well the first player did, and in what manner."""
+
+import enum
+
+import numpy as np
+
+from evoarena.compiled.records import as_numpy
+from evoarena.engine.shapes import Floats, floats
+from evoarena.engine.world import EventKind
+from evoarena.match.statistics import share_of_win
+from evoarena.playtest.ground import Ground, within
+from evoarena.playtest.seating import GLANCE, Seating, Watched, watch
+
+AT_POST = 320.0  # u
+
+_FRAG_DAMAGE = 400.0  # damage that counts as one frag; it tells players apart sooner than frags alone
+_FLAG_WEIGHT = 0.8  # of wins, beside the fighting
+
+
+class Count(enum.IntEnum):
+    """The columns of a bout's counts, which add up over matches. The damage of each weapon follows them."""
+
+    MATCHES = 0
+    WINS = 1
+    FRAGS = 2
+    DEATHS = 3
+    DEALT = 4
+    TAKEN = 5
+    CAPTURES = 6
+    ALIVE = 7  # s; these are of one player of the side
+    MOVED = 8  # s that the way between glances takes at a run
+    FIRING = 9
+    AT_POST = 10
+    RANGE = 11  # the sum of distance times damage
+
+
+def bout(ground: Ground, seating: Seating) -> Floats:
+    watched = watch(ground, seating)
+    own, seat = watched.result.tallies[watched.is_first], int(watched.is_first.argmax())
+    tallied = [own[name].sum() for name in ("frags", "deaths", "damage_dealt", "damage_taken", "captures")]
+    trail, weapons = (
+        watched.trail[watched.is_alive[:, seat], seat],
+        as_numpy(ground.stage.venue.rulebook.weapons),
+    )
+    moved = np.minimum(np.linalg.norm(np.diff(trail, axis=0), axis=1) / ground.rules.movement.speed, GLANCE)
+    firing = watched.result.tallies["shots"][seat, : len(weapons)] @ weapons["refire_ms"] / 1000
+    at_post = within(trail, post, AT_POST).sum() if (post := seating.first.post) else 0
+    manner = [GLANCE * len(trail), moved.sum(), firing, GLANCE * at_post]
+    return np.array(
+        [1, _wins(ground, watched), *tallied, *manner, *_hits(watched, seat, len(weapons))], float
+    )
+
+
+def _wins(ground: Ground, watched: Watched) -> float:
+    """Against each other team in turn, so that par is a half for any number."""
+    teams = [entrant.team for entrant in watched.spec.entrants]
+    points = np.bincount(teams, watched.result.tallies["captures" if ground.has_flags else "score"]).tolist()
+    own = points.pop(teams[int(watched.is_first.argmax())])
+    return sum(share_of_win(round(own - other)) for other in points) / len(points)
+
+
+def _hits(watched: Watched, seat: int, weapons: int) -> list[float]:
+    events = watched.result.events
+    events = events[events["actor"] == seat]
+    kinds, places = events["kind"], floats(events["position"])
+    shots = np.flatnonzero((kinds == EventKind.SHOT) | (kinds == EventKind.SPAWN))
+    hits = np.flatnonzero(
+        (kinds == EventKind.DAMAGE) & (events["subject"] != seat) & (events["detail"] < weapons)
+    )
+    ranges = np.linalg.norm(places[hits] - places[shots[np.searchsorted(shots, hits) - 1]], axis=1)
+    amounts = events["amount"][hits]
+    return [ranges @ amounts, *np.bincount(events["detail"][hits], amounts, weapons)]
+
+
+def fighting_share(counts: Floats, prior: float = 0.5) -> Floats:
+    """Of the frags, helped by the damage. Each match adds a frag, split by `prior`: that judges hiding."""
+    won = counts[..., Count.FRAGS] + counts[..., Count.DEALT] / _FRAG_DAMAGE
+    lost = counts[..., Count.DEATHS] + counts[..., Count.TAKEN] / _FRAG_DAMAGE
+    return np.asarray((won + prior * counts[..., Count.MATCHES]) / (won + lost + counts[..., Count.MATCHES]))
+
+
+def running_share(counts: Floats, prior: float = 0.5) -> Floats:
+    """Of the runs that end in a capture, and not in death."""
+    won, lost, matches = (counts[..., column] for column in (Count.CAPTURES, Count.DEATHS, Count.MATCHES))
+    return np.asarray((won + prior * matches) / (won + lost + matches))
+
+
+def strength(ground: Ground, counts: Floats) -> Floats:
+    fighting, wins = fighting_share(counts, 0.4), counts[..., Count.WINS] / counts[..., Count.MATCHES]
+    return fighting + _FLAG_WEIGHT * (wins - fighting) if ground.has_flags else fighting
+
+
+def traits(counts: Floats) -> Floats:
+    """Movement, range, aggression, and the number of the weapon that did most; indexed [player, trait]."""
+    alive, damage = np.maximum(counts[:, Count.ALIVE], GLANCE), counts[:, len(Count) :]
+    reach = counts[:, Count.RANGE] / np.maximum(damage.sum(axis=1), 1)
+    moving, firing = counts[:, Count.MOVED] / alive, counts[:, Count.FIRING] / alive
+    return np.column_stack([moving, reach, firing, damage.argmax(axis=1)])

@@ -1,0 +1,118 @@
+"""Suspicions, and their test on matches that had no part in raising them."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from evoarena.maps.level import Point
+from evoarena.playtest.estimates import Counts, estimate, verdict_on
+from evoarena.playtest.ground import Mask
+from evoarena.playtest.lab import Lab, Trial
+from evoarena.playtest.logs import Log
+from evoarena.playtest.measures import amount_text
+from evoarena.playtest.outcome import GRAVE, Kind, Scene, Tested
+
+_OTHER_AIM = 0.3  # to either side
+_LEAD_IN = 6.0  # s of a replay before its moment
+_SAME_PLACE = 300.0  # u
+
+
+@dataclass(frozen=True)
+class Claim:
+    kind: Kind
+    sentence: str  # in which {size} stands for the estimate
+    position: Point
+    trial: Trial
+    counts: Callable[[Log], Counts]
+    limit: float
+    is_too_much: bool = True  # whether the flaw lies above the limit
+    moments: Callable[[Log], Mask] | None = None  # that show it
+    is_share: bool = True
+
+    def excess(self, value: float) -> float:
+        """Positive beyond the limit; for a share, 1 at its end."""
+        if not self.is_too_much:
+            return 1 - value / self.limit
+        return (value - self.limit) / (1 - self.limit if self.is_share else self.limit)
+
+    def excess_in(self, log: Log) -> float:
+        return self.excess(estimate(self.counts(log), self.is_share).value)
+
+
+def worst(claims: Sequence[Claim], log: Log, most: int = 3) -> list[Claim]:
+    """Those that look true so far, or else the nearest to it, whose test can clear the map of that kind."""
+
+    def least_excess(claim: Claim) -> float:
+        size = estimate(claim.counts(log), claim.is_share)
+        return claim.excess(size.low if claim.is_too_much else size.high)
+
+    ranked = sorted(claims, key=least_excess, reverse=True)[:most]
+    return [claim for claim in ranked if claim.excess_in(log) > 0] or ranked[:1]
+
+
+def tested(lab: Lab, claims: Sequence[Claim], logs: dict[Trial, Log], share: float) -> list[Tested]:
+    """The worst first. `logs` are of `lab`'s seeds, and `share` pays for trying the flaws at other aims."""
+    results = [(claim, _tested(lab, claim, logs[claim.trial], len(claims))) for claim in claims]
+    order = {"failed": 0, "undecided": 1, "passed": 2}
+    results.sort(
+        key=lambda pair: (
+            order[pair[1].verdict],
+            pair[0].kind not in GRAVE,
+            -pair[0].excess(pair[1].size.value),
+        )
+    )
+    kept: list[tuple[Claim, Tested]] = []
+    for claim, result in results:
+        if not (result.verdict == "failed" and any(_repeats(claim, earlier) for earlier, _ in kept)):
+            kept.append((claim, result))
+    flaws = [(claim, result) for claim, result in kept if result.verdict == "failed"]
+    aims = [aim for step in (-1, 1) if 0 <= (aim := round(lab.aim + step * _OTHER_AIM, 6)) <= 1]
+    trials = dict.fromkeys(claim.trial for claim, _ in flaws)
+    for trial, aim in ((trial, aim) for trial in trials for aim in aims):
+        log = replace(lab, aim=aim).log(trial, share / len(trials) / len(aims))
+        for claim, result in flaws:
+            if claim.trial == trial and claim.excess_in(log) <= 0:
+                result.vanishes_at.append(aim)
+    return [result for _, result in kept]
+
+
+def _repeats(claim: Claim, earlier: Claim) -> bool:
+    is_like = claim.kind == earlier.kind != "unused-item"
+    return is_like and math.dist(claim.position, earlier.position) < _SAME_PLACE
+
+
+def _tested(lab: Lab, claim: Claim, log: Log, tests: int) -> Tested:
+    size = estimate(claim.counts(log), claim.is_share, tests)
+    sound = (-math.inf, claim.limit) if claim.is_too_much else (claim.limit, math.inf)
+    scene = _scene(lab, claim, log)
+    is_first = scene.seating.seats_of_first(lab.ground)[scene.seat]
+    return Tested(
+        kind=claim.kind,
+        verdict=verdict_on(size, *sound),
+        sentence=claim.sentence.replace("{size}", amount_text(size.value, claim.is_share)),
+        position=claim.position,
+        size=size,
+        limit=claim.limit,
+        is_share=claim.is_share,
+        matches=len(log),
+        vanishes_at=[],
+        player=scene.seating.first if is_first else scene.seating.second,
+        scene=scene,
+    )
+
+
+def _scene(lab: Lab, claim: Claim, log: Log) -> Scene:
+    """From one of the first matches that show it most, at the middle one of its moments."""
+    tops, bottoms = claim.counts(log)
+    showing = (tops - claim.limit * bottoms) * (1 if claim.is_too_much else -1)
+    moments = claim.moments(log) if claim.moments else np.zeros(len(log.time), bool)
+    number = int(
+        np.where(log.count(moments) > 0, showing, showing - np.ptp(showing) - 1)[: lab.round_size].argmax()
+    )
+    seating, rows = lab.seating(claim.trial, number), np.flatnonzero(moments & (log.match == number))
+    if not len(rows):
+        return Scene(seating, 0.0, int(seating.seats_of_first(lab.ground).argmax()))
+    row = rows[0 if claim.trial.starts else len(rows) // 2]
+    return Scene(seating, max(float(log.time[row]) - _LEAD_IN, 0.0), int(log.actor[row]))

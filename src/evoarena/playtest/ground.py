@@ -1,0 +1,112 @@
+"""A stage as a playtest sees it: its floor, spawn points, weapons and major items."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from evoarena.compiled.records import as_numpy
+from evoarena.engine.naming import name_of_point
+from evoarena.engine.rulebook import NOBODY, Mode
+from evoarena.engine.shapes import Floats, floats
+from evoarena.maps.level import Point
+from evoarena.match.stage import Stage
+from evoarena.navigation.graph import NOWHERE
+
+Mask = NDArray[np.bool_]
+Indexes = NDArray[np.intp]
+
+_LEAST_MAJOR = {"weapon": 0, "powerup": 0, "armour": 50, "health": 100}  # of an item's amount
+_LOOKOUTS = 32
+_HEIGHT_WEIGHT = 3.0  # a ledge is another place than the floor beside it
+
+
+class Ground:
+    def __init__(self, stage: Stage, players: int) -> None:
+        self.stage, self.players = stage, players
+        venue, graph = stage.venue, stage.navigation.graph
+        self.mode, self.rules = venue.mode, venue.rules
+        nodes, landmarks = as_numpy(graph.nodes), as_numpy(graph.landmarks)
+        self.floor_nodes = np.flatnonzero(~(nodes["stranded"] | nodes["is_twin"]))
+        self.floor = floats(nodes["position"])[self.floor_nodes]
+        self.spawns = floats(as_numpy(venue.arena.spawns)["position"])
+        self.bases = floats(as_numpy(venue.arena.bases))
+        self.items, self.item_types = floats(landmarks["position"]), landmarks["type"]
+        self.item_names, self.weapon_names = venue.item_names, list(venue.rules.weapons)
+        self.item_rules = [list(venue.rules.items.values())[kind] for kind in self.item_types]
+        self.majors = [
+            index
+            for index, item in enumerate(self.item_rules)
+            if landmarks["node"][index] != NOWHERE and item.amount >= _LEAST_MAJOR.get(item.kind, np.inf)
+        ]
+        self.weapon_items = {i: self.item_rules[i].of.lower() for i in self._majors_of("weapon")}
+        self.supplies = self._majors_of("armour", "health", "powerup")
+        self._nearest = KDTree(self.floor)
+
+    @property
+    def has_flags(self) -> bool:
+        return self.mode is Mode.CTF
+
+    @property
+    def middle(self) -> Point:
+        return self.on_floor(self.floor.mean(axis=0))
+
+    @cached_property
+    def weapons(self) -> list[str]:
+        """Those that a player can have here."""
+        book = self.stage.venue.rulebook
+        is_given = (as_numpy(book.loadouts)["ammo"] >= 0).any(axis=0)
+        lying = set(self.weapon_items.values())
+        return [name for index, name in enumerate(self.weapon_names) if is_given[index] or name in lying]
+
+    @cached_property
+    def posts(self) -> dict[str, Point]:
+        """Where a player might camp, by names that a tree can use: at major items, and all over the floor."""
+        nodes = as_numpy(self.stage.navigation.graph.nodes)[self.floor_nodes]
+        is_firm = ~(nodes["swimming"] | nodes["at_brink"]) & (nodes["mover"] == NOBODY)
+        lookouts = spread_out(self.floor[is_firm] if is_firm.any() else self.floor, _LOOKOUTS)
+        posts = {self.item_names[index]: point_of(self.items[index]) for index in self.majors}
+        posts |= {name_of_point(place): point_of(place) for place in lookouts}
+        self.stage.name_points(posts)
+        return posts
+
+    def floor_under(self, points: Floats) -> Indexes:
+        """Indexes into `floor`."""
+        return np.asarray(self._nearest.query(points)[1])
+
+    def on_floor(self, point: Floats) -> Point:
+        return point_of(self.floor[self.floor_under(point)])
+
+    def item_words(self, index: int) -> str:
+        item = self.item_rules[index]
+        if item.kind in ("weapon", "powerup"):
+            return f"the {words(item.of)}"
+        return f"the {item.amount:g} {item.kind}"
+
+    def _majors_of(self, *kinds: str) -> list[int]:
+        return [index for index in self.majors if self.item_rules[index].kind in kinds]
+
+
+def spread_out(points: Floats, count: int) -> Floats:
+    """Each is the farthest from those before it."""
+    stretched = points * (1.0, 1.0, _HEIGHT_WEIGHT)
+    gaps, chosen = np.linalg.norm(stretched - stretched.mean(axis=0), axis=1), list[int]()
+    for _ in range(min(count, len(points))):
+        chosen.append(int(gaps.argmax()))
+        away = np.linalg.norm(stretched - stretched[chosen[-1]], axis=1)
+        gaps = np.minimum(gaps, away) if len(chosen) > 1 else away
+    return points[chosen]
+
+
+def within(points: Floats, centre: Point | Floats, radius: float) -> Mask:
+    return np.asarray(np.linalg.norm(points - centre, axis=-1) <= radius)
+
+
+def point_of(row: Floats) -> Point:
+    x, y, z = row.tolist()
+    return x, y, z
+
+
+def words(name: str) -> str:
+    return name.lower().replace("_", " ")

@@ -1,0 +1,156 @@
+"""Playing rounds of matches within a budget. Each round is saved, so that a playtest resumes by repeating its
+steps, and finds the matches already played."""
+
+import itertools
+import time
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from evoarena.engine.shapes import Floats
+from evoarena.experiments import Purpose, seeds_for
+from evoarena.playtest.bouts import bout
+from evoarena.playtest.ground import Ground
+from evoarena.playtest.logs import Log, logged
+from evoarena.playtest.seating import Player, Seating
+from evoarena.store import Arrays, Phase, RunStore
+from evoarena.workers import Threads
+
+MATCH_SECONDS = 90.0  # long enough for OpenArena's powerups to appear
+
+_SEATS_A_ROUND = 128
+_LEAST_ROUND = 16  # matches
+
+
+@dataclass(frozen=True)
+class Progress:
+    doing: str
+    done: float  # the share of the budget
+    game_hours: float
+
+
+@dataclass(frozen=True)
+class Trial:
+    """An endless series of matches. Each two have one seed and the same players, with the sides swapped."""
+
+    name: str
+    firsts: tuple[Player, ...]
+    seconds: tuple[Player, ...]
+    side: int | None = None  # of the first player, if that is not to be swapped
+    starts: tuple[int, ...] = ()  # spawn points to try in turn
+
+
+class Journal:
+    """The budget is in seconds: of the clock, or of the game if the result is to be repeatable."""
+
+    def __init__(
+        self,
+        store: RunStore | None,
+        budget: float,
+        is_game_time: bool,
+        watcher: Callable[[Progress], None] | None,
+    ) -> None:
+        self._store, self._budget, self._is_game_time, self._watcher = store, budget, is_game_time, watcher
+        self._allowed = self._spent = self.game_seconds = 0.0
+        self._steps, self._since = itertools.count(1), time.monotonic()
+
+    def rounds(self, share: float) -> Iterator[int]:
+        """At least one. What a piece of work saves or overdraws of its share passes to the next."""
+        self._allowed += share * self._budget
+        return itertools.takewhile(lambda done: done == 0 or self._spent < self._allowed, itertools.count())
+
+    def step(self, doing: str, work: Callable[[], tuple[Arrays, float]]) -> Arrays:
+        """`work` also gives the game-seconds that it played."""
+        name = f"{next(self._steps)}: {doing}"
+        if not (phase := self._store and self._store.phase(name)):
+            arrays, played = work()
+            phase = Phase(name, {"game": played, "clock": time.monotonic() - self._since}, arrays, "")
+            if self._store:
+                self._store.add_phase(phase)
+        self._since = time.monotonic()
+        self.game_seconds += phase.result["game"]
+        self._spent += phase.result["game" if self._is_game_time else "clock"]
+        if self._watcher:
+            self._watcher(Progress(doing, min(self._spent / self._budget, 1), self.game_seconds / 3600))
+        return phase.statistics
+
+
+@dataclass(frozen=True)
+class Lab:
+    ground: Ground
+    journal: Journal
+    threads: Threads
+    seed: int
+    aim: float
+    portion: float = 1.0  # of the journal's budget
+    purpose: Purpose = Purpose.TRAINING
+
+    @property
+    def round_size(self) -> int:
+        """In matches; a multiple of 8."""
+        return max(_SEATS_A_ROUND // self.ground.players // 8 * 8, _LEAST_ROUND)
+
+    def rounds(self, share: float) -> Iterator[int]:
+        return self.journal.rounds(share * self.portion)
+
+    def afresh(self) -> "Lab":
+        """With seeds that no search or choice has seen."""
+        return replace(self, purpose=Purpose.TESTING)
+
+    def chance(self, name: str) -> np.random.Generator:
+        return np.random.default_rng([self.seed, zlib.crc32(name.encode())])
+
+    def seating(self, trial: Trial, number: int) -> Seating:
+        pair, is_swapped = divmod(number, 2)
+        (seed,) = seeds_for(self.seed, self.purpose, zlib.crc32(trial.name.encode()) << 32 | pair, 1)
+        first, second = (
+            trial.firsts[(seed >> 8) % len(trial.firsts)],
+            trial.seconds[(seed >> 24) % len(trial.seconds)],
+        )
+        side, start = is_swapped, trial.starts[pair % len(trial.starts)] if trial.starts else None
+        if trial.side is not None:
+            side = trial.side
+        return Seating(first, second, seed, MATCH_SECONDS, self.aim, side, bool(seed % 2 ^ is_swapped), start)
+
+    def bouts(self, trials: Sequence[Trial], numbers: range) -> Floats:
+        """The sums of `Count`s, indexed [trial, count]. Trials of one name share their seeds."""
+
+        def work() -> tuple[Arrays, float]:
+            seatings = [self.seating(trial, number) for trial in trials for number in numbers]
+            counts = np.array(list(self.threads.map(lambda one: bout(self.ground, one), seatings)))
+            return {"counts": counts.reshape(len(trials), len(numbers), -1).sum(axis=1)}, len(
+                counts
+            ) * MATCH_SECONDS
+
+        return self.journal.step(trials[0].name, work)["counts"].copy()
+
+    def log(self, trial: Trial, share: float) -> Log:
+        return Log.joined(self.logged_round(trial, done) for done in self.rounds(share))
+
+    def logged_round(self, trial: Trial, done: int) -> Arrays:
+        def work() -> tuple[Arrays, float]:
+            numbers = range(done * self.round_size, (done + 1) * self.round_size)
+            log = Log.joined(
+                self.threads.map(lambda n: logged(self.ground, self.seating(trial, n), n), numbers)
+            )
+            return vars(log), float(log.seconds.sum())
+
+        return self.journal.step(trial.name, work)
+
+    def race(
+        self, trials: Sequence[Trial], merit: Callable[[Floats], Floats], share: float
+    ) -> tuple[int, Floats]:
+        """The best trial's index and counts. The worse half drops out at each stage."""
+        left, stages = np.arange(len(trials)), max((len(trials) - 1).bit_length(), 1)
+        totals: Floats = np.zeros((len(trials), 1))
+        played = 0
+        for _ in range(stages):
+            each = max(self.round_size // len(left) // 2 * 2, 2)
+            for _ in self.rounds(share / stages):
+                totals = totals + self.bouts([trials[index] for index in left], range(played, played + each))
+                played += each
+            kept = np.argsort(-merit(totals), kind="stable")[: (len(left) + 1) // 2]
+            left, totals = left[kept], totals[kept]
+        return int(left[0]), totals[0]

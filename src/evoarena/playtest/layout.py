@@ -1,0 +1,120 @@
+"""What needs no matches: travel times, lines of sight and narrow passages."""
+
+import math
+from collections import Counter
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
+
+from evoarena.compiled.records import as_numpy
+from evoarena.engine.entities import TEAMS
+from evoarena.engine.shapes import Floats, floats
+from evoarena.maps.level import Point
+from evoarena.match.hindsight import ends_of_rays
+from evoarena.navigation.graph import NOWHERE, LinkKind
+from evoarena.playtest.ground import Ground, Indexes, Mask, point_of, spread_out, within
+from evoarena.playtest.outcome import Choke, Layout
+
+_VIEWPOINTS = 200
+_LISTED = 3
+_APART = 500.0  # u between two things that are both listed
+_PLUG = 128.0  # u; the radius of what is taken out of the map to see whether a passage matters
+_DETOUR = 4.0  # s
+_LEAST_CHOKED = 0.25  # of the trips
+_PLUGS_TRIED, _MOST_SOURCES = 12, 16
+
+
+def layout_of(ground: Ground) -> Layout:
+    graph = ground.stage.navigation.graph
+    goals = {ground.item_names[item]: graph.landmarks[item].node for item in ground.majors}
+    goals |= {f"{TEAMS[team]} flag": graph.places[team].node for team in range(len(ground.bases))}
+    ways, starts = _Ways(ground), ground.stage.navigation.spawn_nodes.astype(np.intp)
+    times = np.array([ways.times(starts[[at]])[0, list(goals.values())] for at in range(len(starts))])
+    times[starts == NOWHERE] = np.inf
+    trips = {
+        name: [round(one, 1) if math.isfinite(one) else None for one in column]
+        for name, column in zip(goals, times.T.tolist(), strict=True)
+    }
+    sources = np.unique(starts[starts != NOWHERE])
+    sources = sources[:: math.ceil(len(sources) / _MOST_SOURCES)]
+    chokes = _chokes(ways, sources, np.unique(np.array([*goals.values(), *sources], np.intp)))
+    in_sight = [(one, other) for one, other in _in_sight(ground, ground.spawns).tolist()]
+    return Layout(
+        trips, [pair for pair in in_sight if not _are_mates(ground, *pair)], _sight_lines(ground), chokes
+    )
+
+
+def _are_mates(ground: Ground, one: int, other: int) -> bool:
+    """With flags, two bits of a spawn point's uses are red's and two are blue's."""
+    spawns = ground.stage.venue.arena.spawns
+    uses = spawns[one].uses | spawns[other].uses
+    return ground.has_flags and not (uses & 0b0011 and uses & 0b1100)
+
+
+def _in_sight(ground: Ground, places: Floats) -> Indexes:
+    """The pairs from whose eyes there is a clear line."""
+    pairs = np.transpose(np.triu_indices(len(places), 1))
+    starts, ends = (places + np.array([0, 0, ground.rules.movement.eye_height]))[pairs.T]
+    reached = ends_of_rays(ground.stage.venue.arena, starts, ends) if len(pairs) else ends
+    return np.asarray(pairs[np.linalg.norm(reached - ends, axis=1) < 1])
+
+
+def _sight_lines(ground: Ground) -> list[tuple[Point, Point]]:
+    places = spread_out(ground.floor, _VIEWPOINTS)
+    lines, found = places[_in_sight(ground, places)], []
+    while len(lines) and len(found) < _LISTED:
+        start, end = lines[np.linalg.norm(lines[:, 0] - lines[:, 1], axis=1).argmax()]
+        found.append((point_of(start), point_of(end)))
+        lines = lines[~(within(lines, start, _APART) | within(lines, end, _APART)).any(axis=1)]
+    return found
+
+
+class _Ways:
+    def __init__(self, ground: Ground) -> None:
+        graph = ground.stage.navigation.graph
+        self.places, links = floats(as_numpy(graph.nodes)["position"]), as_numpy(graph.links)
+        links = links[np.argsort(links["duration_ms"], kind="stable")]
+        pairs = links["source"].astype(np.int64) * len(self.places) + links["target"]
+        self._links = links[np.unique(pairs, return_index=True)[1]]
+        lengths = np.linalg.norm(
+            self.places[self._links["target"]] - self.places[self._links["source"]], axis=1
+        )
+        is_walk = self._links["kind"] == LinkKind.WALK
+        self._seconds = np.where(
+            is_walk, lengths / ground.rules.movement.speed, self._links["duration_ms"] / 1000
+        )
+
+    def matrix(self, is_closed: Mask | None = None) -> sparse.csr_array:
+        is_open = slice(None) if is_closed is None else ~is_closed[self._links["target"]]
+        ends = self._links["source"][is_open], self._links["target"][is_open]
+        return sparse.csr_array((np.maximum(self._seconds[is_open], 1e-3), ends), (len(self.places),) * 2)
+
+    def times(self, sources: Indexes, is_closed: Mask | None = None) -> Floats:
+        return np.asarray(dijkstra(self.matrix(is_closed), indices=np.maximum(sources, 0)))
+
+
+def _chokes(ways: _Ways, sources: Indexes, goals: Indexes) -> list[Choke]:
+    """Busy places, without which many trips from spawn points are much longer or impossible."""
+    times, previous = dijkstra(ways.matrix(), indices=sources, return_predecessors=True)
+    traffic, found = Counter[int](), list[Choke]()
+    for steps in previous.tolist():
+        for node in goals.tolist():
+            while (node := steps[node]) >= 0:
+                traffic[node] += 1
+    busy = ways.places[[node for node, _ in traffic.most_common()]]
+    for _ in range(_PLUGS_TRIED):
+        if not len(busy):
+            break
+        is_closed = within(ways.places, busy[0], _PLUG)
+        is_trip = np.isfinite(times[:, goals]) & ~is_closed[sources, None] & ~is_closed[goals]
+        is_hindered = ways.times(sources, is_closed)[:, goals] > times[:, goals] + _DETOUR
+        found.append(Choke(point_of(busy[0]), float((is_trip & is_hindered).sum() / max(is_trip.sum(), 1))))
+        busy = busy[~within(busy, busy[0], 2 * _PLUG)]
+    listed: list[Choke] = []
+    for choke in sorted(found, key=lambda one: -one.share):
+        if choke.share >= _LEAST_CHOKED and all(
+            math.dist(choke.position, one.position) > _APART for one in listed
+        ):
+            listed.append(choke)
+    return listed[:_LISTED]

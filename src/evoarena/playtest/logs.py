@@ -1,0 +1,142 @@
+"""What findings and measures need of matches: each death and capture, and where the players went."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from evoarena.compiled.records import as_numpy
+from evoarena.engine.shapes import Floats, floats
+from evoarena.engine.world import EventKind
+from evoarena.match.statistics import lead_of, share_of_win
+from evoarena.playtest.ground import Ground, Mask
+from evoarena.playtest.seating import Seating, Watched, watch
+from evoarena.store import Arrays
+
+_ITEM_REACH = 120.0  # u; what is picked up farther from any spot of its class was dropped
+
+
+@dataclass(frozen=True)
+class Log:
+    """Matches 2n and 2n + 1 share a seed, so it is the pairs that are independent."""
+
+    # A row for each match.
+    seconds: Floats
+    red_share: Floats  # of the win, for team 0
+    contact: Floats  # s until the first damage by an enemy, or to the end
+    start: Floats  # the spawn point that is tried, or -1
+    opening: Floats  # 1 if the player who began there killed before it died, -1 if it died first, else 0
+    returns: Floats  # [match, spawn point]: lives that began there after a death
+    taken: Floats  # [match, item]
+    firing: Floats  # [match, weapon], in s
+
+    # A row for each moment: a death, or a capture.
+    match: Floats
+    time: Floats
+    is_capture: Floats
+    actor: Floats  # seats
+    subject: Floats
+    by_first: Floats  # whether the first player did it, to an enemy or a flag
+    to_first: Floats  # whether the first player died
+    is_frag: Floats
+    cause: Floats
+    place: Floats  # of the subject
+    origin: Floats  # where the actor last fired
+    age: Floats  # s since the subject spawned
+    spawn: Floats  # where it did; -1 in its first life
+
+    # A row for each glance at a living player.
+    glance_match: Floats
+    glance_place: Floats
+
+    @classmethod
+    def joined(cls, parts: Iterable[Arrays]) -> Self:
+        listed = list(parts)
+        return cls(**{one.name: np.concatenate([part[one.name] for part in listed]) for one in fields(cls)})
+
+    def __len__(self) -> int:
+        return len(self.seconds)
+
+    @property
+    def deaths(self) -> Mask:
+        return np.asarray(self.is_capture == 0)
+
+    @property
+    def frags(self) -> Mask:
+        return self.is_frag.astype(bool)
+
+    def count(self, moments: Mask) -> Floats:
+        """For each match."""
+        return np.bincount(self.match.astype(int), moments, len(self)).astype(float)
+
+
+def logged(ground: Ground, seating: Seating, number: int) -> Arrays:
+    """One match's part of a `Log`, in which it is to have that number."""
+    watched = watch(ground, seating)
+    events, teams = watched.result.events, np.array(seating.teams(ground))
+    kinds, places = events["kind"], floats(events["position"])
+    is_hostile = teams[events["actor"]] != teams[events["subject"]]
+    spawned = np.flatnonzero(kinds == EventKind.SPAWN)
+    spawn_of = np.full(len(events), -1)
+    spawn_of[spawned] = np.linalg.norm(places[spawned, None] - ground.spawns, axis=2).argmin(axis=1)
+    spawn_of[spawned[np.unique(events["subject"][spawned], return_index=True)[1]]] = -1
+    weapons, hits = as_numpy(ground.stage.venue.rulebook.weapons), (kinds == EventKind.DAMAGE) & is_hostile
+    moments = _moments(watched, is_hostile, spawn_of)
+    of_match = {
+        "seconds": watched.result.seconds,
+        "red_share": share_of_win(lead_of(0, watched.spec, watched.result)),
+        "contact": events["time"][hits.argmax()] / 1000 if hits.any() else watched.result.seconds,
+        "start": -1 if seating.start is None else seating.start,
+        "opening": _opening(moments, int(teams.argmin())),
+        "returns": np.bincount(spawn_of[spawn_of >= 0], minlength=len(ground.spawns)),
+        "taken": _taken(
+            ground, places[kinds == EventKind.PICKUP], events["detail"][kinds == EventKind.PICKUP]
+        ),
+        "firing": watched.result.tallies["shots"].sum(axis=0)[: len(weapons)] * weapons["refire_ms"] / 1000,
+    }
+    glances = watched.trail[watched.is_alive].round()
+    rows = {"match": np.full(len(moments["time"]), number), "glance_match": np.full(len(glances), number)}
+    parts = {name: [value] for name, value in of_match.items()} | moments | rows | {"glance_place": glances}
+    return {name: np.asarray(part, float) for name, part in parts.items()}
+
+
+def _moments(watched: Watched, is_hostile: Mask, spawn_of: Floats) -> dict[str, Floats]:
+    events = watched.result.events
+    kinds, places = events["kind"], floats(events["position"])
+    rows = np.flatnonzero((kinds == EventKind.DEATH) | (kinds == EventKind.CAPTURE))
+    own, is_capture = events[rows], kinds[rows] == EventKind.CAPTURE
+
+    def latest(is_wanted: Mask, seats: Floats) -> Floats:
+        wanted = np.flatnonzero(is_wanted)
+        is_earlier = (events["actor"][wanted] == seats[:, None]) & (wanted < rows[:, None])
+        return np.asarray((is_earlier * wanted).max(axis=1, initial=0))
+
+    born = latest(kinds == EventKind.SPAWN, own["subject"]).astype(int)
+    fired = latest((kinds == EventKind.SPAWN) | (kinds == EventKind.SHOT), own["actor"]).astype(int)
+    return {
+        "time": own["time"] / 1000,
+        "is_capture": is_capture,
+        "actor": own["actor"],
+        "subject": own["subject"],
+        "by_first": watched.is_first[own["actor"]] & (is_hostile[rows] | is_capture),
+        "to_first": watched.is_first[own["subject"]] & ~is_capture,
+        "is_frag": is_hostile[rows].astype(float),
+        "cause": own["detail"],
+        "place": places[rows].round(),
+        "origin": places[fired].round(),
+        "age": (own["time"] - events["time"][born]) / 1000,
+        "spawn": spawn_of[born],
+    }
+
+
+def _opening(moments: dict[str, Floats], seat: int) -> float:
+    results = np.where(moments["subject"] == seat, -1, (moments["actor"] == seat) * moments["is_frag"])
+    return float(next(iter(results[(results != 0) & ~moments["is_capture"].astype(bool)]), 0))
+
+
+def _taken(ground: Ground, places: Floats, types: Floats) -> Floats:
+    gaps = np.linalg.norm(places[:, None] - ground.items, axis=2)
+    gaps[types[:, None] != ground.item_types] = np.inf
+    near = gaps[gaps.min(axis=1, initial=np.inf) < _ITEM_REACH]
+    return np.bincount(near.argmin(axis=1) if len(near) else [], minlength=len(ground.items)).astype(float)

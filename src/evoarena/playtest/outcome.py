@@ -1,0 +1,125 @@
+"""All that a finished playtest knows, as plain data. Its store keeps this, and its files are made from it."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from evoarena.maps.level import Point
+from evoarena.playtest.seating import Player, Seating
+
+Kind = Literal[
+    "side-advantage", "camping-spot", "item-loop", "dominant-weapon", "flag-run", "spawn-killing",
+    "spawn-advantage", "deadly-fall", "choke-point", "long-sight-line", "slow-contact", "unused-item",
+    "unused-area",
+]  # fmt: skip
+Verdict = Literal["passed", "failed", "undecided"]
+
+EXPLOITS: tuple[Kind, ...] = "camping-spot", "item-loop", "dominant-weapon", "flag-run"
+GRAVE: tuple[Kind, ...] = (*EXPLOITS, "side-advantage", "spawn-killing")
+
+
+class Trait(NamedTuple):
+    name: str
+    low: float
+    high: float
+    bands: tuple[str, ...]
+
+
+TRAITS = (
+    Trait("movement", 0.1, 0.7, ("still", "steady", "restless")),  # its headway, as a share of running
+    Trait("range", 100.0, 1000.0, ("close", "middle", "far")),  # u at which it does damage
+    Trait("aggression", 0.0, 0.36, ("shy", "ready", "fierce")),  # the share of its time that it fires
+)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Elite:
+    player: Player
+    summary: str
+    cell: tuple[int, ...]  # a band of each trait
+    weapon: str  # that does most of its damage
+    traits: tuple[float, ...]
+    strength: float  # against `native`; a half is level
+    matches: int
+
+    @property
+    def name(self) -> str:
+        bands = (trait.bands[band] for trait, band in zip(TRAITS, self.cell, strict=True))
+        return "-".join([*bands, self.weapon])
+
+
+@dataclass(frozen=True)
+class Scene:
+    seating: Seating
+    time: float
+    seat: int  # to watch
+
+
+@dataclass(frozen=True)
+class Tested:
+    """A suspicion, after fresh matches. It has failed if the map has the flaw."""
+
+    kind: Kind
+    verdict: Verdict
+    sentence: str
+    position: Point
+    size: Estimate
+    limit: float
+    is_share: bool  # else it is in seconds
+    matches: int
+    vanishes_at: list[float]  # aims
+    player: Player  # who does it
+    scene: Scene
+
+
+@dataclass(frozen=True)
+class Choke:
+    position: Point
+    share: float  # of the trips that depend on it
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What needs no matches."""
+
+    trips: dict[str, list[float | None]]  # s to each major item or flag, from each spawn point
+    spawns_in_sight: list[tuple[int, int]]
+    sight_lines: list[tuple[Point, Point]]  # the longest
+    chokes: list[Choke]
+
+
+@dataclass(frozen=True)
+class Change:
+    measure: str
+    before: float
+    after: float
+    low: float  # of the difference
+    high: float
+
+    @property
+    def is_clear(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    tested: list[Tested]  # the worst first
+    measures: dict[str, Estimate]
+    matches: int  # behind the measures
+    layout: Layout
+    elites: list[Elite]
+    deaths: list[Point]  # samples of where
+    visits: list[Point]
+    game_hours: float = 0.0
+    earlier: list[Tested] | None = None  # of the version before, if there is one
+    changes: list[Change] = field(default_factory=list)
+
+    @property
+    def findings(self) -> list[Tested]:
+        return [one for one in self.tested if one.verdict == "failed"]

@@ -1,0 +1,110 @@
+"""A playtest from start to end: explore, suspect, and test the suspicions on fresh matches."""
+
+import typing
+from dataclasses import replace
+
+import numpy as np
+
+from evoarena.engine.shapes import Floats
+from evoarena.maps.level import Point
+from evoarena.navigation.graph import NOWHERE
+from evoarena.playtest import balance
+from evoarena.playtest.claims import Claim, tested
+from evoarena.playtest.estimates import change, estimate
+from evoarena.playtest.ground import Ground, point_of
+from evoarena.playtest.lab import Lab, Trial
+from evoarena.playtest.layout import layout_of
+from evoarena.playtest.logs import Log
+from evoarena.playtest.measures import SPAWNS_IN_SIGHT, measures_on
+from evoarena.playtest.outcome import EXPLOITS, Change, Elite, Estimate, Kind, Layout, Outcome
+from evoarena.playtest.seating import NATIVE
+from evoarena.playtest.styles import Repertoire
+
+# Shares of the budget.
+_EXPLORING, _EXPLOITING, _SURVEYING, _TESTING, _OTHER_AIMS = 0.3, 0.28, 0.1, 0.26, 0.06
+_ORDINARY = 0.45  # of the testing
+_SPAWN_TRIAL, _DUEL_TRIAL = 1.0, 2.0  # weights within the rest of it
+
+_CAST = 6  # the strongest styles, who play half of the ordinary matches
+_SAMPLED = 6000  # places for a heat map
+
+_WITH_FLAGS: tuple[Kind, ...] = "side-advantage", "flag-run"
+_WITHOUT_FLAGS: tuple[Kind, ...] = "camping-spot", "item-loop", "dominant-weapon", "spawn-advantage"
+
+NATIVES = Trial("playing ordinary matches", (NATIVE,), (NATIVE,))
+
+
+def kinds_sought(ground: Ground, evolves: bool) -> list[Kind]:
+    left_out = (_WITHOUT_FLAGS if ground.has_flags else _WITH_FLAGS) + (() if evolves else EXPLOITS)
+    return [kind for kind in typing.get_args(Kind) if kind not in left_out]
+
+
+def examine(lab: Lab, evolves: bool) -> Outcome:
+    ground, layout = lab.ground, layout_of(lab.ground)
+    if evolves:
+        elites, claims = _evolved(lab)
+    else:
+        elites, claims, lab = [], [], replace(lab, portion=lab.portion / (1 - _EXPLORING - _EXPLOITING))
+    cast = (*(one.player for one in elites[:_CAST]), *[NATIVE] * _CAST)
+    ordinary = replace(NATIVES, firsts=cast, seconds=cast)
+    claims += _surveyed(lab, ordinary, layout)
+    lab = lab.afresh()
+    weights = {
+        one.trial: _SPAWN_TRIAL if one.trial.starts else _DUEL_TRIAL
+        for one in claims
+        if one.trial != ordinary
+    }
+    rest = _TESTING * (1 - _ORDINARY) if weights else 0.0
+    logs = {trial: lab.log(trial, rest * weight / sum(weights.values())) for trial, weight in weights.items()}
+    log = logs[ordinary] = lab.log(ordinary, _TESTING - rest)
+    measures = {name: estimate(one.counts(log), one.is_share) for name, one in measures_on(ground).items()}
+    measures[SPAWNS_IN_SIGHT] = Estimate(*[float(len(layout.spawns_in_sight))] * 3)
+    places = _sample(log.place[log.deaths]), _sample(log.glance_place)
+    return Outcome(tested(lab, claims, logs, _OTHER_AIMS), measures, len(log), layout, elites, *places)
+
+
+def changes_between(before: Lab, after: Lab) -> list[Change]:
+    """`native` plays both, as it needs no names of the map. It takes the whole portion of `after`."""
+    labs = before.afresh(), after.afresh()
+    rounds = [[lab.logged_round(NATIVES, done) for lab in labs] for done in after.rounds(1)]
+    old_log, new_log = map(Log.joined, zip(*rounds, strict=True))
+    old, new = measures_on(before.ground), measures_on(after.ground)
+    names = [name for name in new if name in old]
+    return [change(name, old[name].counts(old_log), new[name].counts(new_log), len(names)) for name in names]
+
+
+def _evolved(lab: Lab) -> tuple[list[Elite], list[Claim]]:
+    from evoarena.playtest.archive import explore  # ribs is slow to import
+    from evoarena.playtest.exploits import exploits
+
+    repertoire = Repertoire.of(lab.ground)
+    explored = explore(lab, repertoire, _EXPLORING)
+    claims = list(exploits(lab, repertoire, explored, _EXPLOITING))
+    for trial in [claim.trial for claim in claims if claim.kind == "camping-spot"]:
+        claims += balance.spawn_killing(lab.ground, trial, lab.log(trial, 0), "With a camper about, ")
+    return explored.elites, claims
+
+
+def _surveyed(lab: Lab, trial: Trial, layout: Layout) -> list[Claim]:
+    ground = lab.ground
+    starts = tuple(np.flatnonzero(ground.stage.navigation.spawn_nodes != NOWHERE).tolist())
+    tries_spawns = len(starts) > 1 and not ground.has_flags
+    log = lab.log(trial, _SURVEYING / (1 + tries_spawns))
+    claims = [
+        *balance.sides(ground, trial),
+        *balance.spawn_killing(ground, trial, log),
+        *balance.deadly_falls(ground, trial, log),
+        *balance.choke_points(trial, log, layout.chokes),
+        *balance.long_sight_lines(ground, trial, log),
+        balance.slow_contact(ground, trial),
+        *balance.unused_items(ground, trial, log),
+        *balance.unused_areas(ground, trial, log),
+    ]
+    if tries_spawns:
+        openings = replace(trial, name="trying the spawn points", starts=starts)
+        claims += balance.spawn_advantages(ground, openings, lab.log(openings, _SURVEYING / 2))
+    return claims
+
+
+def _sample(places: Floats) -> list[Point]:
+    return [point_of(place) for place in places[:_SAMPLED]]
