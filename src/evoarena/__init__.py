@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     from evoarena.api.evolving import evolve, resume
     from evoarena.api.linting import check_map
     from evoarena.api.matches import compare, play
+    from evoarena.api.playtests import playtest, resume_playtest
+    from evoarena.api.playtests.opponents import opponents
+    from evoarena.api.playtests.tuning import tune_rules
     from evoarena.api.ranking import rank
     from evoarena.api.reporting import report
     from evoarena.api.sweeping import resume_sweep, sweep
@@ -22,12 +25,16 @@ __all__ = [
     "connect",
     "evolve",
     "load_bot",
+    "opponents",
     "play",
+    "playtest",
     "rank",
     "report",
     "resume",
+    "resume_playtest",
     "resume_sweep",
     "sweep",
+    "tune_rules",
     "verify",
 ]
 
@@ -39,12 +46,16 @@ _HOMES = {
     "connect": "api.connecting",
     "evolve": "api.evolving",
     "load_bot": "api.bots",
+    "opponents": "api.playtests.opponents",
     "play": "api.matches",
+    "playtest": "api.playtests",
     "rank": "api.ranking",
     "report": "api.reporting",
     "resume": "api.evolving",
+    "resume_playtest": "api.playtests",
     "resume_sweep": "api.sweeping",
     "sweep": "api.sweeping",
+    "tune_rules": "api.playtests.tuning",
     "verify": "api.verifying",
 }
 

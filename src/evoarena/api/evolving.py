@@ -15,6 +15,7 @@ from evoarena.api.experiment import read_experiment
 from evoarena.api.files import write_results
 from evoarena.api.grid import asks_for_sweep
 from evoarena.api.inputs import Inputs
+from evoarena.api.kinds import PLAYTEST
 from evoarena.api.results import Run, run_from
 from evoarena.common.errors import InputError
 from evoarena.common.wording import command_line
@@ -75,6 +76,11 @@ def resume(
     with Threads(workers) as threads, RunStore.open(Path(run), write=True) as store, resumable(store.folder):
         done = carry_on(store, Inputs.kept_in(store), threads, generations, progress)
         return replace(done, report=page_on(store.folder, report))
+
+
+def is_playtest(folder: Path) -> bool:
+    with RunStore.open(folder) as store:
+        return PLAYTEST in store.attachment_names()
 
 
 def page_on(folder: Path, is_wanted: bool) -> Path | None:

@@ -35,6 +35,7 @@ class MapCheck:
     reachable_items: int
     problems: list[Problem]  # the worst first, at the coordinates of the map's own file
     accepted: int  # problems that are left out of the list
+    is_playable: bool  # whether bots reach the flags, and get going from most of the spawn points
 
 
 def check_map(
@@ -67,9 +68,17 @@ def check_map(
         reachable_items=int((as_numpy(navigation.graph.landmarks)["node"] != NOWHERE).sum())
         if navigation
         else 0,
-        problems=[replace(one, position=_in_file(level, one.position)) for one in problems],
+        problems=[replace(one, position=in_file(level, one.position)) for one in problems],
         accepted=len(found) - len(kept),
+        is_playable=navigation is not None and _is_playable(venue, navigation),
     )
+
+
+def _is_playable(venue: Venue, navigation: Navigation) -> bool:
+    graph, starts = navigation.graph, navigation.spawn_nodes
+    is_sound = (starts != NOWHERE) & ~as_numpy(graph.nodes)["is_trap"][starts].astype(bool)
+    has_flags = all(graph.places[team].node != NOWHERE for team in range(len(venue.arena.bases)))
+    return has_flags and bool(is_sound.mean() > 0.5)
 
 
 def _examine(venue: Venue, companion: Companion) -> tuple[Navigation | None, list[Problem]]:
@@ -111,7 +120,7 @@ def _in_map(level: Level, position: Point) -> Point:
     return x, y, z
 
 
-def _in_file(level: Level, position: Point) -> Point:
+def in_file(level: Level, position: Point) -> Point:
     x, y, z = (np.linalg.solve(np.transpose(level.axes), position).round(3) + 0.0).tolist()
     return x, y, z
 

@@ -36,10 +36,13 @@ def write_page(path: Path, data: str | bytes) -> None:
         raise InputError(f"{path}: cannot be written ({error.strerror}). Give another place.") from error
 
 
-def write_replay(path: Path, spec: MatchSpec) -> None:
+def write_replay(path: Path, spec: MatchSpec, opening: str = "") -> None:
+    """`opening` is the end of a link, which the page follows if its address has none."""
     from evoarena.reports.pages import page  # most matches need neither
     from evoarena.reports.replay import replay_data
 
     names = dict.fromkeys(entrant.bot.name for entrant in spec.entrants if entrant.bot)
     title = f"{' v '.join(names)} on {spec.stage.venue.level.name}"
-    write_page(path, page("replay.html", title=title, replay=replay_data(record(spec))))
+    write_page(
+        path, page("replay.html", title=title, replay=replay_data(record(spec)) | {"opening": opening})
+    )

@@ -13,11 +13,13 @@ from typing import Annotated
 
 import typer
 
-from evoarena.cli import bots, games, maps, matches, runs
+from evoarena.cli import bots, games, maps, matches, playtests, runs
 from evoarena.cli.output import Notices, guarded
 
 app = typer.Typer(
-    help="Evolve readable bots for arena shooters.", no_args_is_help=True, pretty_exceptions_enable=False
+    help="Evolve readable bots for arena shooters, and let them playtest your maps.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
 )
 for command in (
     runs.evolve,
@@ -28,6 +30,9 @@ for command in (
     matches.compare,
     matches.rank,
     bots.show,
+    playtests.playtest,
+    playtests.opponents,
+    playtests.tune_rules,
     games.connect,
     games.verify,
     matches.bench,

@@ -9,6 +9,7 @@ import typer
 
 from evoarena.cli import options
 from evoarena.cli.output import FOUND_PROBLEMS, answer, table
+from evoarena.common.wording import place_text
 
 
 def list_maps(as_json: options.Json = False) -> None:
@@ -45,9 +46,9 @@ def check(
         f"bots reach {found.reachable_items} of {found.items} items."
     ]
     for number, problem in enumerate(found.problems, start=1):
-        place = " ".join(f"{round(x, 0 if abs(x) >= 100 else 1) + 0.0:g}" for x in problem.position)
+        place = place_text(problem.position)
         line = f", line {problem.line}" if problem.line else ""
-        lines.append(f"{number}. {problem.severity} at ({place}){line}: {problem.message} [{problem.kind}]")
+        lines.append(f"{number}. {problem.severity} at {place}{line}: {problem.message} [{problem.kind}]")
     lines += [f"Accepted and not shown: {found.accepted}."] if found.accepted else []
     answer(as_json, asdict(found), "\n".join(lines if found.problems else [*lines, "No problems found."]))
     if any(problem.severity == "error" for problem in found.problems):

@@ -12,7 +12,7 @@ import typer
 from evoarena.common.errors import InputError
 from evoarena.common.wording import command_line
 
-FOUND_PROBLEMS, BAD_INPUT, INTERRUPTED = 1, 2, 130
+FOUND_PROBLEMS, BAD_INPUT, UNDECIDED, INTERRUPTED = 1, 2, 3, 130
 
 
 class Notices(logging.Handler):

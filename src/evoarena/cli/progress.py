@@ -1,9 +1,10 @@
 """Showing a run as it goes: a live bar on a terminal, and a line now and then in a log."""
 
 import contextlib
+import math
 import time
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
@@ -13,7 +14,10 @@ from evoarena.api.evolving import Watcher
 from evoarena.cli.output import say
 from evoarena.experiments import Progress
 
-_LOG_EVERY = 2.0  # s
+if TYPE_CHECKING:
+    from evoarena.playtesting import lab
+
+_LOG_EVERY, _PLAYTEST_LOG_EVERY = 2.0, 10.0  # s
 
 
 def _describe(step: Progress[Any]) -> str:
@@ -29,6 +33,30 @@ def _describe(step: Progress[Any]) -> str:
 
 @contextlib.contextmanager
 def watching() -> Iterator[Watcher]:
+    with _display() as show:
+
+        def watch(step: Progress[Any]) -> None:
+            if step.phase != "test":
+                is_last = step.phase == "search" and step.generation == step.total
+                logged = 0.0 if is_last else _LOG_EVERY if step.phase == "search" else math.inf
+                show(_describe(step), step.generation / (step.total + 1), logged)
+
+        yield watch
+
+
+@contextlib.contextmanager
+def watching_playtest() -> Iterator[Callable[["lab.Progress"], None]]:
+    with _display() as show:
+        yield lambda step: show(
+            f"{step.done:.0%}, {step.game_hours:,.0f} game-hours: {step.doing}",
+            step.done,
+            _PLAYTEST_LOG_EVERY,
+        )
+
+
+@contextlib.contextmanager
+def _display() -> Iterator[Callable[[str, float, float], None]]:
+    """Takes a text, the share that is done, and the least pause before it if it goes into a log."""
     console = Console(stderr=True)
     if not console.is_terminal:
         yield _Log()
@@ -36,19 +64,14 @@ def watching() -> Iterator[Watcher]:
     columns = TimeElapsedColumn(), BarColumn(bar_width=16), TextColumn("{task.description}", markup=False)
     with Bar(*columns, console=console, transient=True, refresh_per_second=4, redirect_stdout=False) as bar:
         task = bar.add_task("getting ready", total=None)
-
-        def show(step: Progress[Any]) -> None:
-            if step.phase != "test":
-                bar.update(task, description=_describe(step), completed=step.generation, total=step.total + 1)
-
-        yield show
+        yield lambda text, done, _: bar.update(task, description=text, completed=done, total=1)
 
 
 class _Log:
     def __init__(self) -> None:
-        self._due = 0.0
+        self._last = -math.inf
 
-    def __call__(self, step: Progress[Any]) -> None:
-        if step.phase == "search" and (time.monotonic() >= self._due or step.generation == step.total):
-            self._due = time.monotonic() + _LOG_EVERY
-            say(_describe(step))
+    def __call__(self, text: str, done: float, pause: float) -> None:
+        if time.monotonic() >= self._last + pause:
+            self._last = time.monotonic()
+            say(text)

@@ -7,6 +7,8 @@ from typer import Argument, Option
 
 from evoarena.cli import options
 from evoarena.cli.output import answer
+from evoarena.cli.playtests import end_playtest
+from evoarena.common.errors import InputError
 from evoarena.common.wording import command_line
 
 _PRESETS = (
@@ -55,7 +57,7 @@ def evolve(
 
 
 def resume(
-    run: Annotated[Path, Argument(help="The folder of the run or sweep.")],
+    run: Annotated[Path, Argument(help="The folder of the run, sweep or playtest.")],
     generations: Annotated[
         int | None, Option(metavar="TOTAL", help="A new total, counting those done.")
     ] = None,
@@ -63,15 +65,23 @@ def resume(
     report: _Report = True,
     as_json: options.Json = False,
 ) -> None:
-    """Go on with a run or a sweep that was stopped, or take a finished one further."""
+    """Go on with a run, sweep or playtest that was stopped, or take a finished run further."""
     from evoarena.api import evolving, sweeping
     from evoarena.cli.endings import print_ending
-    from evoarena.cli.progress import watching
+    from evoarena.cli.progress import watching, watching_playtest
 
+    if evolving.is_playtest(run):
+        from evoarena.api.playtests import resume_playtest
+
+        if generations is not None:
+            raise InputError(f"{run}: is a playtest, which has no generations. Leave out --generations.")
+        with watching_playtest() as watcher:
+            result = resume_playtest(run, workers=workers, progress=watcher)
+        return end_playtest(result, as_json)
     go_on = sweeping.resume_sweep if sweeping.is_sweep(run) else evolving.resume
     with watching() as progress:
         finished = go_on(run, generations=generations, workers=workers, report=report, progress=progress)
-    print_ending(finished, as_json)
+    return print_ending(finished, as_json)
 
 
 def report(

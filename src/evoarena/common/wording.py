@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 
 
@@ -14,3 +15,7 @@ def command_line(*words: str | Path) -> str:
 
 def score_text(score: float, low: float, high: float) -> str:
     return f"score {score:.3f}, 95% interval {low:.3f} to {high:.3f}"
+
+
+def place_text(position: Iterable[float]) -> str:
+    return "(" + " ".join(f"{round(x, 0 if abs(x) >= 100 else 1) + 0.0:g}" for x in position) + ")"

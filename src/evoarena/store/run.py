@@ -126,14 +126,16 @@ class RunStore:
             _write_note(connection, "optimiser", optimiser_state)
 
     def add_phase(self, phase: Phase) -> None:
-        row = (
-            phase.name,
-            phase.digest,
-            _pack(json_bytes(phase.result)),
-            _pack(array_bytes(phase.statistics)),
-        )
         with self._transaction() as connection:
-            connection.execute("INSERT INTO phases VALUES (?, ?, ?, ?)", row)
+            _write_phase(connection, phase)
+
+    def end_with(self, phase: Phase) -> None:
+        """It takes the place of all earlier phases, which served only to resume."""
+        with self._transaction() as connection:
+            connection.execute("DELETE FROM phases")
+            _write_phase(connection, phase)
+        with explained(self.folder):
+            self._connection.execute("VACUUM")
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -164,6 +166,11 @@ class RunStore:
 
 def _pack(data: bytes) -> bytes:
     return zlib.compress(data, zlib.Z_BEST_SPEED)
+
+
+def _write_phase(connection: sqlite3.Connection, phase: Phase) -> None:
+    data = _pack(json_bytes(phase.result)), _pack(array_bytes(phase.statistics))
+    connection.execute("INSERT INTO phases VALUES (?, ?, ?, ?)", (phase.name, phase.digest, *data))
 
 
 def _write_note(connection: sqlite3.Connection, name: str, data: Any) -> None:

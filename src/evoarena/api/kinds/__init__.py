@@ -17,6 +17,7 @@ __all__ = [
     "DEFAULT_BRAIN",
     "KINDS",
     "MAX_SEED",
+    "PLAYTEST",
     "SWEEP",
     "Cast",
     "Contest",
@@ -27,6 +28,7 @@ __all__ = [
 ]
 
 SWEEP = "sweep"  # the attachment that a sweep's store has in place of an experiment
+PLAYTEST = "playtest"  # likewise
 
 DEFAULT_BRAIN = "tree"
 KINDS: dict[str, type[Experiment]] = {
@@ -48,5 +50,9 @@ def experiment_in(store: RunStore) -> Experiment:
     source = str(store.folder)
     if SWEEP in store.attachment_names():
         raise InputError(f"{source}: is a sweep, not one run. Give one of the runs inside it.")
+    if PLAYTEST in store.attachment_names():
+        raise InputError(
+            f"{source}: is a playtest. Its bots are the files in it, and 'resume' writes its report again."
+        )
     table = json.loads(store.attachment("experiment"))
     return check(kind_named(table.get("brain", DEFAULT_BRAIN), source), table, source)

@@ -20,6 +20,7 @@ from evoarena.reports.scenery import floor_points
 _MOST_CELLS = 500  # along the plan's longer side
 _BLUR = 44.0  # u
 _SHADES = ListedColormap(["#ffffff", "#f0f2f5", "#c9d0da"])  # nothing, another floor, this floor
+_BADGE = {"boxstyle": "circle,pad=0.15", "facecolor": "white", "edgecolor": INK, "linewidth": 0.6}
 _HEAT = colormaps["inferno_r"]  # ever darker, so that it reads without colour too
 
 
@@ -55,17 +56,23 @@ class _Plan:
 
 
 def of_habits(stage: Stage, habits: Habits) -> Iterator[Plot]:
-    """A figure for each of the three, with a panel for each floor, the top one first."""
-    plan, bases = _Plan(stage), floats(as_numpy(stage.venue.arena.bases))
-    floors, anywhere = range(len(plan.limits), -1, -1), plan.covered(plan.places).astype(int)
-    grounds = {
-        floor: anywhere + plan.covered(plan.places[plan.floors(plan.places) == floor]) for floor in floors
-    }
     kinds = {
         "movement": (habits.visits, "Where it spends its time."),
         "kills": (habits.kills, f"Where it fired from, for {len(habits.kills):,} kills."),
         "deaths": (habits.deaths, f"Where it died, {len(habits.deaths):,} times."),
     }
+    return of_places(stage, kinds, np.zeros((0, 3)))
+
+
+def of_places(stage: Stage, kinds: dict[str, tuple[Floats, str]], numbered: Floats) -> Iterator[Plot]:
+    """A figure for each kind of place and its caption, with a panel for each floor, the top one first."""
+    plan, bases = _Plan(stage), floats(as_numpy(stage.venue.arena.bases))
+    floors, anywhere = range(len(plan.limits), -1, -1), plan.covered(plan.places).astype(int)
+    grounds = {
+        floor: anywhere + plan.covered(plan.places[plan.floors(plan.places) == floor]) for floor in floors
+    }
+    marked, labels = np.vstack([bases, numbered]), [team[0].upper() for team in TEAMS[: len(bases)]]
+    labels += map(str, range(1, len(numbered) + 1))
     aspect = plan.shape[0] / plan.shape[1]
     width = PANEL[0] * (2 if aspect < 0.33 else 1 if aspect < 0.6 else 0.7)
     for name, (points, caption) in kinds.items():
@@ -87,13 +94,7 @@ def of_habits(stage: Stage, habits: Habits) -> Iterator[Plot]:
             share = f", floor {floor + 1}: {len(on_floor[floor]) / max(len(points), 1):.0%}"
             axes.set_title(name.capitalize() + (share if len(floors) > 1 else ""))
             axes.set_axis_off()
-            for team, place, level in zip(TEAMS, plan.cells(bases), plan.floors(bases), strict=False):
+            for text, place, level in zip(labels, plan.cells(marked), plan.floors(marked), strict=True):
                 if level == floor:
-                    box = {
-                        "boxstyle": "circle,pad=0.15",
-                        "facecolor": "white",
-                        "edgecolor": INK,
-                        "linewidth": 0.6,
-                    }
-                    axes.text(*place, team[0].upper(), ha="center", va="center", size=7, bbox=box)
+                    axes.text(*place, text, ha="center", va="center", size=7, bbox=_BADGE)
         yield finished(figure, name, caption)

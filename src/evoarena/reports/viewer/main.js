@@ -98,7 +98,7 @@ function show(now) {
 
 // Such as #t=12.5&player=2&camera=follow. What makes no sense is passed over.
 function followLink() {
-  const link = new URLSearchParams(location.hash.slice(1));
+  const link = new URLSearchParams(location.hash.slice(1) || data.opening);
   const [time, player] = [Number.parseFloat(link.get("t")), Number(link.get("player")) - 1];
   if (match.players[player]) act.choose(player);
   if (CAMERAS.includes(link.get("camera"))) act.useCamera(link.get("camera"));

@@ -6,11 +6,11 @@ import numpy as np
 from ribs.archives import GridArchive
 
 from evoarena.engine.shapes import Floats
-from evoarena.playtest.bouts import Count, strength, traits
-from evoarena.playtest.lab import Lab, Trial
-from evoarena.playtest.outcome import TRAITS, Elite
-from evoarena.playtest.seating import NATIVE
-from evoarena.playtest.styles import Gene, Repertoire, random_genes, varied
+from evoarena.playtesting.bouts import Count, strength, traits
+from evoarena.playtesting.lab import Lab, Trial
+from evoarena.playtesting.outcome import TRAITS, Elite
+from evoarena.playtesting.seating import NATIVE
+from evoarena.playtesting.styles import Gene, Repertoire, random_genes, varied
 
 MATCHES_EACH = 4
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from evoarena.engine.shapes import Floats
 from evoarena.experiments import Purpose, seeds_for
-from evoarena.playtest.bouts import bout
-from evoarena.playtest.ground import Ground
-from evoarena.playtest.logs import Log, logged
-from evoarena.playtest.seating import Player, Seating
+from evoarena.playtesting.bouts import bout
+from evoarena.playtesting.ground import Ground
+from evoarena.playtesting.logs import Log, logged
+from evoarena.playtesting.seating import Player, Seating
 from evoarena.store import Arrays, Phase, RunStore
 from evoarena.workers import Threads
 
@@ -118,13 +118,16 @@ class Lab:
         """The sums of `Count`s, indexed [trial, count]. Trials of one name share their seeds."""
 
         def work() -> tuple[Arrays, float]:
-            seatings = [self.seating(trial, number) for trial in trials for number in numbers]
-            counts = np.array(list(self.threads.map(lambda one: bout(self.ground, one), seatings)))
-            return {"counts": counts.reshape(len(trials), len(numbers), -1).sum(axis=1)}, len(
-                counts
-            ) * MATCH_SECONDS
+            seconds = len(trials) * len(numbers) * MATCH_SECONDS
+            return {"counts": self.each_bout(trials, numbers).sum(axis=1)}, seconds
 
         return self.journal.step(trials[0].name, work)["counts"].copy()
+
+    def each_bout(self, trials: Sequence[Trial], numbers: range) -> Floats:
+        """Indexed [trial, match, count], and not saved."""
+        seatings = [self.seating(trial, number) for trial in trials for number in numbers]
+        counts = list(self.threads.map(lambda one: bout(self.ground, one), seatings))
+        return np.array(counts).reshape(len(trials), len(numbers), -1)
 
     def log(self, trial: Trial, share: float) -> Log:
         return Log.joined(self.logged_round(trial, done) for done in self.rounds(share))
@@ -149,7 +152,9 @@ class Lab:
         for _ in range(stages):
             each = max(self.round_size // len(left) // 2 * 2, 2)
             for _ in self.rounds(share / stages):
-                totals = totals + self.bouts([trials[index] for index in left], range(played, played + each))
+                totals = totals + self.bouts(
+                    [trials[index] for index in left.tolist()], range(played, played + each)
+                )
                 played += each
             kept = np.argsort(-merit(totals), kind="stable")[: (len(left) + 1) // 2]
             left, totals = left[kept], totals[kept]

@@ -10,14 +10,14 @@ from scipy.spatial import KDTree
 from evoarena.compiled.records import as_numpy
 from evoarena.engine.entities import TEAMS
 from evoarena.engine.shapes import Floats
-from evoarena.playtest import measures
-from evoarena.playtest.claims import Claim, worst
-from evoarena.playtest.estimates import Counts
-from evoarena.playtest.ground import Ground, Mask, point_of, within
-from evoarena.playtest.lab import Trial
-from evoarena.playtest.logs import Log
-from evoarena.playtest.measures import FRESH_SECONDS, LONG_RANGE, each_match
-from evoarena.playtest.outcome import Choke
+from evoarena.playtesting import measures
+from evoarena.playtesting.claims import Claim, worst
+from evoarena.playtesting.estimates import Counts
+from evoarena.playtesting.ground import Ground, Mask, point_of, within
+from evoarena.playtesting.lab import Trial
+from evoarena.playtesting.logs import Log
+from evoarena.playtesting.measures import FRESH_SECONDS, LONG_RANGE, each_match
+from evoarena.playtesting.outcome import Choke
 
 # Beyond these, a difference is large enough to be a finding.
 _SIDE = 0.55  # of the wins
@@ -86,7 +86,7 @@ def spawn_killing(ground: Ground, trial: Trial, log: Log, who: str = "") -> list
         place = point_of(ground.spawns[spawn])
         return Claim("spawn-killing", sentence, place, trial, counts, _SPAWN_KILLS, moments=moments)
 
-    return worst([claim(spawn) for spawn in np.flatnonzero(log.returns.any(axis=0))], log, most=2)
+    return worst([claim(spawn) for spawn in np.flatnonzero(log.returns.any(axis=0)).tolist()], log, most=2)
 
 
 def deadly_falls(ground: Ground, trial: Trial, log: Log) -> list[Claim]:
@@ -123,7 +123,7 @@ def choke_points(trial: Trial, log: Log, chokes: list[Choke]) -> list[Claim]:
 
 def long_sight_lines(ground: Ground, trial: Trial, log: Log) -> Iterator[Claim]:
     sentence = f"{{size}} of the frags are made from over {LONG_RANGE} map units away, most often from here."
-    counts = measures.measures_on(ground)["long_kills"].counts
+    counts = measures.measures_on(ground)["long_kills"]
     for centre in _crowds(log.origin[measures.from_afar(log)], _AROUND)[:1]:
         yield Claim(
             "long-sight-line", sentence, point_of(centre), trial, counts, _SNIPED, moments=measures.from_afar
@@ -132,7 +132,7 @@ def long_sight_lines(ground: Ground, trial: Trial, log: Log) -> Iterator[Claim]:
 
 def slow_contact(ground: Ground, trial: Trial) -> Claim:
     sentence = f"With {ground.players} players, the first hit comes only after {{size}} seconds."
-    counts = measures.measures_on(ground)["first_contact"].counts
+    counts = measures.measures_on(ground)["first_contact"]
     return Claim("slow-contact", sentence, ground.middle, trial, counts, _CONTACT, is_share=False)
 
 
@@ -165,7 +165,8 @@ def unused_areas(ground: Ground, trial: Trial, log: Log) -> Iterator[Claim]:
 
     def counts(log: Log) -> Counts:
         matches, inside = log.glance_match.astype(int), is_inside[ground.floor_under(log.glance_place)]
-        return np.bincount(matches, inside, len(log)) * 1.0, np.bincount(matches, minlength=len(log)) * 1.0
+        tops, bottoms = np.bincount(matches, inside, len(log)), np.bincount(matches, minlength=len(log))
+        return tops.astype(float), bottoms.astype(float)
 
     if (area := float(is_inside.mean())) >= _AREA:
         floor = ground.floor[is_inside]

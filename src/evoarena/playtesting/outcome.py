@@ -1,10 +1,11 @@
 """All that a finished playtest knows, as plain data. Its store keeps this, and its files are made from it."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from evoarena.maps.level import Point
-from evoarena.playtest.seating import Player, Seating
+from evoarena.playtesting.seating import Player, Seating
 
 Kind = Literal[
     "side-advantage", "camping-spot", "item-loop", "dominant-weapon", "flag-run", "spawn-killing",
@@ -51,7 +52,7 @@ class Elite:
     @property
     def name(self) -> str:
         bands = (trait.bands[band] for trait, band in zip(TRAITS, self.cell, strict=True))
-        return "-".join([*bands, self.weapon])
+        return "-".join([*bands, re.sub(r"\W", "_", self.weapon)])
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ class Ground:
     def weapons(self) -> list[str]:
         """Those that a player can have here."""
         book = self.stage.venue.rulebook
-        is_given = (as_numpy(book.loadouts)["ammo"] >= 0).any(axis=0)
+        is_given = as_numpy(book.loadouts)["ammo"].max(axis=0) >= 0
         lying = set(self.weapon_items.values())
         return [name for index, name in enumerate(self.weapon_names) if is_given[index] or name in lying]
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from evoarena.engine.shapes import Floats
 from evoarena.maps.level import Point
-from evoarena.playtest.ground import Ground, point_of, words
-from evoarena.playtest.seating import Player
+from evoarena.playtesting.ground import Ground, point_of, words
+from evoarena.playtesting.seating import Player
 
 Choice = TypeVar("Choice")
 

@@ -13,8 +13,8 @@ from evoarena.engine.shapes import Floats, floats
 from evoarena.maps.level import Point
 from evoarena.match.hindsight import ends_of_rays
 from evoarena.navigation.graph import NOWHERE, LinkKind
-from evoarena.playtest.ground import Ground, Indexes, Mask, point_of, spread_out, within
-from evoarena.playtest.outcome import Choke, Layout
+from evoarena.playtesting.ground import Ground, Indexes, Mask, point_of, spread_out, within
+from evoarena.playtesting.outcome import Choke, Layout
 
 _VIEWPOINTS = 200
 _LISTED = 3
@@ -62,7 +62,7 @@ def _in_sight(ground: Ground, places: Floats) -> Indexes:
 
 def _sight_lines(ground: Ground) -> list[tuple[Point, Point]]:
     places = spread_out(ground.floor, _VIEWPOINTS)
-    lines, found = places[_in_sight(ground, places)], []
+    lines, found = places[_in_sight(ground, places)], list[tuple[Point, Point]]()
     while len(lines) and len(found) < _LISTED:
         start, end = lines[np.linalg.norm(lines[:, 0] - lines[:, 1], axis=1).argmax()]
         found.append((point_of(start), point_of(end)))

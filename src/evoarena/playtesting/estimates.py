@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from evoarena.engine.shapes import Floats
-from evoarena.playtest.outcome import Change, Estimate, Verdict
+from evoarena.playtesting.outcome import Change, Estimate, Verdict
 
 Counts = tuple[Floats, Floats]  # the top and the bottom of a ratio, for each match
 

@@ -8,17 +8,17 @@ import numpy as np
 from evoarena.engine.shapes import Floats
 from evoarena.maps.level import Point
 from evoarena.navigation.graph import NOWHERE
-from evoarena.playtest import balance
-from evoarena.playtest.claims import Claim, tested
-from evoarena.playtest.estimates import change, estimate
-from evoarena.playtest.ground import Ground, point_of
-from evoarena.playtest.lab import Lab, Trial
-from evoarena.playtest.layout import layout_of
-from evoarena.playtest.logs import Log
-from evoarena.playtest.measures import SPAWNS_IN_SIGHT, measures_on
-from evoarena.playtest.outcome import EXPLOITS, Change, Elite, Estimate, Kind, Layout, Outcome
-from evoarena.playtest.seating import NATIVE
-from evoarena.playtest.styles import Repertoire
+from evoarena.playtesting import balance
+from evoarena.playtesting.claims import Claim, tested
+from evoarena.playtesting.estimates import change, estimate
+from evoarena.playtesting.ground import Ground, point_of
+from evoarena.playtesting.lab import Lab, Trial
+from evoarena.playtesting.layout import layout_of
+from evoarena.playtesting.logs import Log
+from evoarena.playtesting.measures import SPAWNS_IN_SIGHT, is_share, measures_on
+from evoarena.playtesting.outcome import EXPLOITS, Change, Elite, Estimate, Kind, Layout, Outcome
+from evoarena.playtesting.seating import NATIVE
+from evoarena.playtesting.styles import Repertoire
 
 # Shares of the budget.
 _EXPLORING, _EXPLOITING, _SURVEYING, _TESTING, _OTHER_AIMS = 0.3, 0.28, 0.1, 0.26, 0.06
@@ -57,7 +57,7 @@ def examine(lab: Lab, evolves: bool) -> Outcome:
     rest = _TESTING * (1 - _ORDINARY) if weights else 0.0
     logs = {trial: lab.log(trial, rest * weight / sum(weights.values())) for trial, weight in weights.items()}
     log = logs[ordinary] = lab.log(ordinary, _TESTING - rest)
-    measures = {name: estimate(one.counts(log), one.is_share) for name, one in measures_on(ground).items()}
+    measures = {name: estimate(counts(log), is_share(name)) for name, counts in measures_on(ground).items()}
     measures[SPAWNS_IN_SIGHT] = Estimate(*[float(len(layout.spawns_in_sight))] * 3)
     places = _sample(log.place[log.deaths]), _sample(log.glance_place)
     return Outcome(tested(lab, claims, logs, _OTHER_AIMS), measures, len(log), layout, elites, *places)
@@ -70,12 +70,12 @@ def changes_between(before: Lab, after: Lab) -> list[Change]:
     old_log, new_log = map(Log.joined, zip(*rounds, strict=True))
     old, new = measures_on(before.ground), measures_on(after.ground)
     names = [name for name in new if name in old]
-    return [change(name, old[name].counts(old_log), new[name].counts(new_log), len(names)) for name in names]
+    return [change(name, old[name](old_log), new[name](new_log), len(names)) for name in names]
 
 
 def _evolved(lab: Lab) -> tuple[list[Elite], list[Claim]]:
-    from evoarena.playtest.archive import explore  # ribs is slow to import
-    from evoarena.playtest.exploits import exploits
+    from evoarena.playtesting.archive import explore  # ribs is slow to import
+    from evoarena.playtesting.exploits import exploits
 
     repertoire = Repertoire.of(lab.ground)
     explored = explore(lab, repertoire, _EXPLORING)

@@ -16,7 +16,7 @@ from evoarena.engine.rulebook import TICK, Mode
 from evoarena.engine.shapes import Floats, floats
 from evoarena.maps.level import Point
 from evoarena.match.playing import Entrant, Match, MatchResult, MatchSpec
-from evoarena.playtest.ground import Ground, Mask
+from evoarena.playtesting.ground import Ground, Mask
 
 GLANCE = 3.0  # s between looks at where the players are
 
@@ -69,7 +69,8 @@ class Seating:
             player, armoury = self.first if is_first else self.second, None
             if player.shuns:
                 armoury = without_weapon(ground.stage.armoury, ground.weapon_names.index(player.shuns))
-            entrants.append(Entrant(player.bot(ground), team, skill, armoury=armoury))
+            bot = player.bot(ground)
+            entrants.append(Entrant(bot, team, bot.skill or skill, armoury=armoury))
         if self.start is not None:
             spot, seat = ground.stage.venue.arena.spawns[self.start], teams.index(0)
             entrants[seat] = replace(entrants[seat], start=(spot.position, spot.look))
@@ -97,7 +98,7 @@ def watch(ground: Ground, seating: Seating, room: int = 0) -> Watched:
         match = Match(spec, routes)
         bodies: NDArray[Any] = as_numpy(match.world.scene.bodies)[: ground.players]
         starter = None if seating.start is None else match.world.tallies[seating.teams(ground).index(0)]
-        seen = []
+        seen = list[bytes]()
         while len(seen) < glances and not (starter and starter.frags + starter.deaths):
             match.advance(round(GLANCE / TICK))
             seen.append(bodies.tobytes())

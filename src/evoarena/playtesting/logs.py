@@ -10,8 +10,8 @@ from evoarena.compiled.records import as_numpy
 from evoarena.engine.shapes import Floats, floats
 from evoarena.engine.world import EventKind
 from evoarena.match.statistics import lead_of, share_of_win
-from evoarena.playtest.ground import Ground, Mask
-from evoarena.playtest.seating import Seating, Watched, watch
+from evoarena.playtesting.ground import Ground, Mask
+from evoarena.playtesting.seating import Seating, Watched, watch
 from evoarena.store import Arrays
 
 _ITEM_REACH = 120.0  # u; what is picked up farther from any spot of its class was dropped

@@ -8,8 +8,8 @@ from evoarena.compiled.records import as_numpy
 from evoarena.engine.shapes import Floats, floats
 from evoarena.engine.world import EventKind
 from evoarena.match.statistics import share_of_win
-from evoarena.playtest.ground import Ground, within
-from evoarena.playtest.seating import GLANCE, Seating, Watched, watch
+from evoarena.playtesting.ground import Ground, within
+from evoarena.playtesting.seating import GLANCE, Seating, Watched, watch
 
 AT_POST = 320.0  # u
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evoarena.maps.level import Point
-from evoarena.playtest.estimates import Counts, estimate, verdict_on
-from evoarena.playtest.ground import Mask
-from evoarena.playtest.lab import Lab, Trial
-from evoarena.playtest.logs import Log
-from evoarena.playtest.measures import amount_text
-from evoarena.playtest.outcome import GRAVE, Kind, Scene, Tested
+from evoarena.playtesting.estimates import Counts, estimate, verdict_on
+from evoarena.playtesting.ground import Mask
+from evoarena.playtesting.lab import Lab, Trial
+from evoarena.playtesting.logs import Log
+from evoarena.playtesting.measures import amount_text
+from evoarena.playtesting.outcome import GRAVE, Kind, Scene, Tested
 
 _OTHER_AIM = 0.3  # to either side
 _LEAD_IN = 6.0  # s of a replay before its moment

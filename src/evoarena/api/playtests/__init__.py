@@ -1,0 +1,173 @@
+"""Starting and resuming playtests."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from evoarena.api.evolving import resumable, unused_folder
+from evoarena.api.files import write_file
+from evoarena.api.linting import check_map
+from evoarena.api.places import load_place
+from evoarena.api.playtests.files import write_files, write_junit
+from evoarena.api.playtests.results import REPORT_FILE, Playtest, result_of
+from evoarena.api.playtests.setup import Brief, Options, Setup, finished_in, keep_outcome, outcome_in
+from evoarena.common.errors import InputError
+from evoarena.common.text import read_text
+from evoarena.maps import Level
+from evoarena.playtesting.expectations import Expectation, read_expectations
+from evoarena.playtesting.ground import Ground
+from evoarena.playtesting.lab import Journal, Lab, Progress
+from evoarena.playtesting.outcome import Outcome, Tested
+from evoarena.playtesting.session import changes_between, examine, kinds_sought
+from evoarena.rules import Rules, load_rules
+from evoarena.store import RunStore, check_free
+from evoarena.workers import Threads
+
+Watcher = Callable[[Progress], None]
+
+DEFAULT_MINUTES = 2.5
+
+_COMPARING = 0.15  # of the budget
+
+
+def playtest(
+    map: str | Path,
+    *,
+    rules: str | Path | None = None,
+    mode: str = "deathmatch",
+    players: int | None = None,
+    minutes: float = DEFAULT_MINUTES,
+    game_hours: float | None = None,
+    aim: float = 0.5,
+    evolve: bool = True,
+    expect: str | Path | None = None,
+    junit: str | Path | None = None,
+    before: str | Path | None = None,
+    before_rules: str | Path | None = None,
+    out: str | Path | None = None,
+    seed: int = 1,
+    workers: int | None = None,
+    progress: Watcher | None = None,
+) -> Playtest:
+    """Evolve players for a map, and say what they make of it.
+
+    `game_hours` replaces `minutes` as the budget, and makes the result repeatable. `before` is an earlier
+    version of the map, or the folder of its playtest.
+    """
+    options = Options.checked(mode, players, aim, seed, minutes, game_hours)
+    expectations = None if expect is None else (str(expect), read_text(Path(expect)))
+    if junit is not None and (
+        expect is None or Path(junit).suffix.lower() != ".xml" or not Path(junit).parent.is_dir()
+    ):
+        raise InputError(
+            f"{junit}: give expectations too, and a name that ends in .xml in a folder that exists."
+        )
+    if out is not None:
+        check_free(Path(out))
+    with Threads(workers) as threads:
+        linted = check_map(map, rules=rules, mode=mode)
+        problems = [one for one in linted.problems if one.severity != "note"]
+        if not linted.is_playable:
+            return _with_junit(Playtest(linted.map, False, problems), junit)
+        ground = options.ground(*(place := load_place(map, rules)))
+        older, earlier = _version_before(before, before_rules, place, options)
+        given = {"rules": rules, "expect": expect, "before": before, "before-rules": before_rules}
+        command = _command(map, options, evolve, given)
+        setup = Setup(
+            Brief(options, evolve, place[0].axes, problems, expectations, earlier, command), place, older
+        )
+        _expected(setup, ground)
+        old_ground = older and options.ground(*older)
+        folder = unused_folder(f"playtest-{linted.map}") if out is None else Path(out)
+        with RunStore.create(folder, setup.attachments()) as store, resumable(folder):
+            return _with_junit(_carry_on(store, setup, ground, old_ground, threads, progress), junit)
+
+
+def resume_playtest(
+    run: str | Path, *, workers: int | None = None, progress: Watcher | None = None
+) -> Playtest:
+    """Take a playtest to its end. One that has ended only writes its files again."""
+    with Threads(workers) as threads, RunStore.open(Path(run), write=True) as store, resumable(store.folder):
+        setup = Setup.kept_in(store)
+        ground = setup.brief.options.ground
+        return _carry_on(
+            store, setup, ground(*setup.place), setup.before and ground(*setup.before), threads, progress
+        )
+
+
+def _version_before(
+    before: str | Path | None, rules: str | Path | None, place: tuple[Level, Rules], options: Options
+) -> tuple[tuple[Level, Rules] | None, list[Tested] | None]:
+    if before is None:
+        return None if rules is None else (place[0], load_rules(str(rules))), None
+    if not Path(before).is_dir():
+        level, own_rules = load_place(before, rules)
+        return (level, place[1] if rules is None else own_rules), None
+    setup, outcome = finished_in(Path(before))
+    old = setup.brief.options
+    if rules is not None or (old.mode, old.players, old.aim) != (options.mode, options.players, options.aim):
+        raise InputError(
+            f"{before}: was {old.mode} for {old.players} at an aim of {old.aim:g}, under its own rules. "
+            "Ask for the same, or give the earlier map in place of its playtest."
+        )
+    return setup.place, outcome.tested
+
+
+def _command(
+    map: str | Path, options: Options, evolves: bool, given: dict[str, str | Path | None]
+) -> list[str]:
+    budget = (
+        {"minutes": options.minutes} if options.game_hours is None else {"game-hours": options.game_hours}
+    )
+    flags = {
+        "mode": options.mode,
+        "players": options.players,
+        "aim": options.aim,
+        "seed": options.seed,
+        **budget,
+        **given,
+    }
+    words = [word for name, value in flags.items() if value is not None for word in (f"--{name}", str(value))]
+    return ["playtest", str(map), *words, *([] if evolves else ["--no-evolve"])]
+
+
+def _expected(setup: Setup, ground: Ground) -> list[Expectation]:
+    if setup.brief.expectations is None:
+        return []
+    source, text = setup.brief.expectations
+    return read_expectations(text, source, ground, kinds_sought(ground, setup.brief.evolves))
+
+
+def _carry_on(
+    store: RunStore,
+    setup: Setup,
+    ground: Ground,
+    older: Ground | None,
+    threads: Threads,
+    progress: Watcher | None,
+) -> Playtest:
+    from evoarena.api.playtests.page import page_of  # Matplotlib is slow to import
+
+    if (outcome := outcome_in(store)) is None:
+        options = setup.brief.options
+        lab = Lab(ground, Journal(store, *options.budget, progress), threads, options.seed, options.aim)
+        outcome = _compared(lab, older, setup.brief) if older else examine(lab, setup.brief.evolves)
+        keep_outcome(store, outcome := replace(outcome, game_hours=lab.journal.game_seconds / 3600))
+    result = result_of(store.folder, setup, outcome, _expected(setup, ground))
+    write_files(result, outcome, ground)
+    write_file(store.folder / REPORT_FILE, page_of(result, setup, outcome, ground))
+    return result
+
+
+def _compared(lab: Lab, older: Ground, brief: Brief) -> Outcome:
+    lab, earlier = replace(lab, portion=(1 - _COMPARING) / (1 + (brief.earlier is None))), brief.earlier
+    if earlier is None:
+        earlier = examine(replace(lab, ground=older), brief.evolves).tested
+    outcome, lab = examine(lab, brief.evolves), replace(lab, portion=_COMPARING)
+    return replace(outcome, earlier=earlier, changes=changes_between(replace(lab, ground=older), lab))
+
+
+def _with_junit(result: Playtest, junit: str | Path | None) -> Playtest:
+    if junit is not None:
+        write_junit(Path(junit), result)
+    return result

@@ -1,0 +1,81 @@
+"""The files that a playtest leaves: replays, bots, a point file, and results for a CI server."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+
+from evoarena.api.files import write_file
+from evoarena.api.playtests.results import Playtest
+from evoarena.api.replays import write_replay
+from evoarena.bots.bot import bot_file_text
+from evoarena.maps.level import Level
+from evoarena.playtesting.ground import Ground
+from evoarena.playtesting.outcome import Outcome
+from evoarena.playtesting.seating import Player
+
+_MARK = np.array([(0, 0, 0), (0, 0, 128), (0, 0, 32), (32, 0, 32), (-32, 0, 32), (0, 0, 32)])  # u: a cross
+
+
+def write_files(result: Playtest, outcome: Outcome, ground: Ground) -> None:
+    """A bot file that is there already is left alone, in case its owner has edited it."""
+    for finding, one in zip(result.findings, outcome.findings, strict=True):
+        seating = one.scene.seating
+        ground.stage.prepare_for(player.bot(ground) for player in (seating.first, seating.second))
+        opening = f"t={one.scene.time:g}&player={one.scene.seat + 1}&camera=follow"
+        write_replay(finding.replay, seating.spec(ground), opening)
+        if not finding.bot.exists():
+            write_bot(finding.bot, one.player, ground, one.sentence)
+    for style, elite in zip(result.styles, outcome.elites, strict=True):
+        if not style.bot.exists():
+            write_bot(style.bot, elite.player, ground, f"It {elite.summary}.")
+    if result.point_file:
+        text = "".join(_point_lines(result, ground.stage.venue.level))
+        for suffix in (".pts", ".lin"):
+            write_file(result.point_file.with_suffix(suffix), text)
+
+
+def write_bot(path: Path, player: Player, ground: Ground, remark: str) -> None:
+    write_file(path, f"# {_plain(remark)}\n{bot_file_text(player.bot(ground))}")
+
+
+def _point_lines(result: Playtest, level: Level) -> Iterator[str]:
+    """An editor draws one line through all the points, so each finding gets a cross on it."""
+    cross = _MARK @ np.linalg.inv(level.axes)
+    for finding in result.findings:
+        for point in cross + finding.position:
+            yield " ".join(f"{round(x, 3) + 0.0:.10g}" for x in point) + "\n"
+
+
+def write_junit(path: Path, result: Playtest) -> None:
+    """What there were not enough matches to tell is skipped."""
+    suite, name = ElementTree.Element("testsuite"), _plain(result.map)
+
+    def add(title: str, tag: str, message: str) -> None:
+        case = ElementTree.SubElement(suite, "testcase", classname=name, name=_plain(title))
+        if tag == "system-out":
+            ElementTree.SubElement(case, tag).text = _plain(message)
+        else:
+            ElementTree.SubElement(case, tag, message=_plain(message))
+
+    if not result.is_playable:
+        add("bots can play the map", "error", " ".join(one.message for one in result.problems))
+    for check in result.checks:
+        tag = {"passed": "system-out", "failed": "failure", "undecided": "skipped"}[check.verdict]
+        add(
+            check.expectation,
+            tag,
+            ("Not enough matches to tell. " if tag == "skipped" else "") + check.message,
+        )
+    counted = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
+    suite.attrib = {"name": f"playtest {name}"} | {
+        key: str(len(suite.findall(tag))) for key, tag in counted.items()
+    }
+    ElementTree.indent(suite)
+    write_file(path, ElementTree.tostring(suite, "utf-8", xml_declaration=True) + b"\n")
+
+
+def _plain(text: str) -> str:
+    """On one line, and without what XML forbids."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)

@@ -1,0 +1,22 @@
+"""Sentences on a playtest that the terminal and its page share."""
+
+from evoarena.api.playtests.results import Playtest
+from evoarena.playtesting.measures import amount_text, is_share
+from evoarena.playtesting.outcome import Change
+
+VERDICTS = {"passed": "passed", "failed": "FAILED", "undecided": "not enough matches to tell"}
+FATES = {"gone": "Gone", "stays": "Still there", "undecided": "Too close to tell"}
+
+
+def headline(result: Playtest) -> str:
+    count = len(result.findings)
+    found = "No findings" if count == 0 else "1 finding" if count == 1 else f"{count} findings"
+    return f"{found} on {result.map}, in {result.game_hours:,.0f} game-hours of play."
+
+
+def change_text(change: Change) -> str:
+    share = is_share(change.measure)
+    before, after, low, high = (
+        amount_text(x, share) for x in (change.before, change.after, change.low, change.high)
+    )
+    return f"{change.measure} went from {before} to {after} (a change of {low} to {high})."

@@ -1,0 +1,216 @@
+"""`playtest`, `opponents` and `tune-rules`."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from evoarena.cli import options
+from evoarena.cli.output import FOUND_PROBLEMS, UNDECIDED, answer, table
+from evoarena.common.errors import InputError
+from evoarena.common.wording import place_text
+
+if TYPE_CHECKING:
+    from evoarena.api.playtests.results import Playtest
+    from evoarena.playtesting.expectations import Check
+
+_Map = Annotated[str, Argument(help=options.MAP_HELP)]
+_Players = Annotated[int | None, Option(help="In each match.", show_default="2; in teams, 4")]
+_Minutes = Annotated[float, Option(help="For how long to play.")]
+_Hours = Annotated[float | None, Option(help="Play this much instead, for a result that repeats exactly.")]
+_Aim = Annotated[float, Option(help="The players' accuracy, from 0 to 1.")]
+_MOST_PROBLEMS = 12
+
+
+def playtest(
+    map: _Map,
+    rules: options.Rules = None,
+    mode: options.Mode = "deathmatch",
+    players: _Players = None,
+    minutes: _Minutes = 2.5,
+    game_hours: _Hours = None,
+    aim: _Aim = 0.5,
+    evolve: Annotated[bool, Option(help="Without it, only native plays, and no exploits are sought.")] = True,
+    expect: Annotated[
+        Path | None, Option(help="A TOML file of expectations. Exits with 1 if one fails.")
+    ] = None,
+    junit: Annotated[
+        Path | None, Option(metavar="FILE.xml", help="Write their verdicts as JUnit XML.")
+    ] = None,
+    before: Annotated[
+        str | None, Option(help="Compare with an earlier map, or with its playtest's folder.")
+    ] = None,
+    before_rules: Annotated[str | None, Option(help="Compare with earlier rules.")] = None,
+    out: Annotated[Path | None, Option(help="A new or empty folder.", show_default="under runs/")] = None,
+    seed: options.Seed = 1,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Evolve players for a map, and list what they find wrong with it."""
+    from evoarena.api import playtests
+    from evoarena.cli.progress import watching_playtest
+
+    with watching_playtest() as progress:
+        result = playtests.playtest(
+            map,
+            rules=rules,
+            mode=mode,
+            players=players,
+            minutes=minutes,
+            game_hours=game_hours,
+            aim=aim,
+            evolve=evolve,
+            expect=expect,
+            junit=junit,
+            before=before,
+            before_rules=before_rules,
+            out=out,
+            seed=seed,
+            workers=workers,
+            progress=progress,
+        )
+    end_playtest(result, as_json)
+
+
+def end_playtest(result: "Playtest", as_json: bool) -> None:
+    answer(as_json, _data(result), "\n\n".join(filter(None, _paragraphs(result))))
+    _exit_on(result.checks, result.is_playable)
+
+
+def _paragraphs(result: "Playtest") -> Iterator[str]:
+    from evoarena.api.playtests.wording import FATES, change_text, headline
+
+    problems = [f"  At {place_text(one.position)}: {one.message}" for one in result.problems]
+    if not result.is_playable:
+        yield "\n".join([f"Bots cannot play {result.map}. Mend these first:", *problems])
+        return
+    yield headline(result)
+    for number, one in enumerate(result.findings, start=1):
+        where = f"At {place_text(one.position)}. {one.evidence}"
+        yield f"{number}. {one.message} [{one.kind}]\n   {where}\n   Watch {one.replay}"
+    if result.undecided:
+        kinds = ", ".join(dict.fromkeys(one.kind for one in result.undecided))
+        yield f"Too close to tell: {kinds}. More --minutes may settle that."
+    if problems:
+        more = [f"  and {left} more, in the report."] if (left := len(problems) - _MOST_PROBLEMS) > 0 else []
+        yield "\n".join(["Bots played on despite these problems:", *problems[:_MOST_PROBLEMS], *more])
+    if result.changes:
+        moved = [change_text(one) for one in result.changes if one.is_clear] or [
+            "No measure moved beyond noise."
+        ]
+        fates = [f"{FATES[one.fate]}: {one.message}" for one in result.earlier]
+        yield "\n  ".join(["Since the version before:", *fates, *moved])
+    yield _checks_text("Expectations:", result.checks)
+    yield f"Report: {result.report}"
+
+
+def opponents(
+    run: Annotated[Path, Argument(help="The folder of a playtest.")],
+    against: Annotated[str, Option(help=f"The reference: {options.BOT_HELP}")] = "native",
+    wins: Annotated[str, Option(help="The share that each is to win against it.")] = "25%,50%,75%",
+    out: Annotated[
+        Path | None, Option(help="The folder for the bots.", show_default="opponents, in the run")
+    ] = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Make an easy, a medium and a hard opponent from a playtest's kinds of player."""
+    from evoarena.api.playtests import opponents as making
+
+    try:
+        shares = [float(one.strip("% ")) / (100 if "%" in one else 1) for one in wins.split(",")]
+    except ValueError:
+        raise InputError(f"--wins {wins}: is no list of shares. Write it like --wins 25%,50%,75%.") from None
+    made = making.opponents(run, against=against, wins=shares, out=out, workers=workers)
+    rows = (
+        [
+            one.bot,
+            f"{one.wanted:.0%}",
+            f"{one.score:.0%} ({one.low:.0%} to {one.high:.0%})",
+            one.aim,
+            one.summary,
+        ]
+        for one in made
+    )
+    answer(
+        as_json, {"opponents": list(map(_data, made))}, table(("bot", "wanted", "wins", "aim", "it"), rows)
+    )
+
+
+def tune_rules(
+    map: _Map,
+    want: Annotated[
+        list[str], Option(metavar="MEASURE=RANGE", help='As in "kills.each=under 35%". Repeatable.')
+    ],
+    vary: Annotated[
+        list[str], Option(metavar="KEY=LOW..HIGH", help="As in weapons.railgun.damage=50..100. Repeatable.")
+    ],
+    out: Annotated[Path, Option(help="The rule file to write.")] = Path("tuned.toml"),
+    rules: options.Rules = None,
+    mode: options.Mode = "deathmatch",
+    players: _Players = None,
+    minutes: _Minutes = 1,
+    game_hours: _Hours = None,
+    aim: _Aim = 0.5,
+    seed: options.Seed = 1,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Search for rule values under which a map plays as you want. Exits with 1 if none were found."""
+    from evoarena.api.playtests import tuning
+    from evoarena.cli.progress import watching_playtest
+
+    with watching_playtest() as progress:
+        tuned = tuning.tune_rules(
+            map,
+            {key: text.strip("\"' ") for key, _, text in (one.partition("=") for one in want)},
+            dict(_range(one) for one in vary),
+            out=out,
+            rules=rules,
+            mode=mode,
+            players=players,
+            minutes=minutes,
+            game_hours=game_hours,
+            aim=aim,
+            seed=seed,
+            workers=workers,
+            progress=progress,
+        )
+    values = table(("value", "was", "is"), ([key, *pair] for key, pair in tuned.values.items()))
+    parts = values, _checks_text("Before:", tuned.before), _checks_text("After:", tuned.checks)
+    answer(as_json, _data(tuned), "\n\n".join([*parts, f"Rules: {tuned.rules}"]))
+    _exit_on(tuned.checks)
+
+
+def _range(assignment: str) -> tuple[str, tuple[float, float]]:
+    key, _, ends = assignment.partition("=")
+    try:
+        low, high = map(float, ends.split(".."))
+    except ValueError:
+        remedy = "Write it like --vary weapons.railgun.damage=50..100."
+        raise InputError(f"--vary {assignment}: has no range. {remedy}") from None
+    return key.strip(), (low, high)
+
+
+def _checks_text(title: str, checks: Sequence["Check"]) -> str:
+    from evoarena.api.playtests.wording import VERDICTS
+
+    lines = [f"{one.expectation}: {VERDICTS[one.verdict]}. {one.message}" for one in checks]
+    return "\n  ".join([title, *lines]) if lines else ""
+
+
+def _exit_on(checks: Sequence["Check"], is_playable: bool = True) -> None:
+    verdicts = {one.verdict for one in checks}
+    if "failed" in verdicts or not is_playable:
+        raise typer.Exit(FOUND_PROBLEMS)
+    if "undecided" in verdicts:
+        raise typer.Exit(UNDECIDED)
+
+
+def _data(result: Any) -> dict[str, Any]:
+    """With paths as text."""
+    return dict(json.loads(json.dumps(asdict(result), default=str)))

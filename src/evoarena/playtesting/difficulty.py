@@ -1,0 +1,46 @@
+"""Opponents that win a chosen share of their matches against a reference."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from evoarena.engine.shapes import Floats
+from evoarena.playtesting.bouts import Count
+from evoarena.playtesting.estimates import estimate
+from evoarena.playtesting.lab import Lab, Trial
+from evoarena.playtesting.outcome import Elite, Estimate
+from evoarena.playtesting.seating import Player
+
+_SORTING = 24  # matches for each style
+_STEPS, _STEP_MATCHES, _TEST_MATCHES = 14, 64, 600
+_GAIN = 2.5  # of aim for each share of wins that is missing, at first; it shrinks as the evidence grows
+
+
+def opponents(
+    lab: Lab, elites: Sequence[Elite], reference: Player, targets: Sequence[float]
+) -> Iterator[tuple[Elite, Player, Estimate]]:
+    """For each target, the nearest style still free, with its aim adjusted; and its score on fresh seeds."""
+
+    def wins(lab: Lab, players: Sequence[Player], numbers: range) -> Floats:
+        trials = [Trial("measuring opponents", (player,), (reference,)) for player in players]
+        return lab.bouts(trials, numbers)[:, Count.WINS] / len(numbers)
+
+    scores, taken = wins(lab, [one.player for one in elites], range(_SORTING)), np.zeros(len(elites))
+    for target in targets:
+        nearest = int((abs(scores - target) + taken).argmin())
+        elite, aim = elites[nearest], lab.aim
+        taken[nearest] += 1
+        for step in range(1, _STEPS + 1):
+            numbers = range(step * _STEP_MATCHES, (step + 1) * _STEP_MATCHES)
+            shortfall = target - float(wins(lab, [_aiming(elite.player, aim)], numbers)[0])
+            aim = min(max(aim + _GAIN / (step + 1) * shortfall, 0.0), 1.0)
+        player = _aiming(elite.player, aim)
+        shares = lab.afresh().each_bout(
+            [Trial("testing an opponent", (player,), (reference,))], range(_TEST_MATCHES)
+        )
+        yield elite, player, estimate((shares[0, :, Count.WINS], np.ones(_TEST_MATCHES)))
+
+
+def _aiming(player: Player, aim: float) -> Player:
+    return replace(player, file=f"{player.file}\nskill.aim = {aim:.2f}")

@@ -1,0 +1,131 @@
+"""What a designer expects of a map, and whether a playtest bears it out."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from evoarena.common.errors import InputError, nearest
+from evoarena.common.settings import check_version, parse_toml, place
+from evoarena.playtesting import measures
+from evoarena.playtesting.estimates import verdict_on
+from evoarena.playtesting.ground import Ground
+from evoarena.playtesting.measures import SPAWNS_IN_SIGHT, amount_text, measures_on
+from evoarena.playtesting.outcome import Estimate, Kind, Outcome, Tested, Verdict
+
+VERSION = 1
+
+_ANY, _EACH, _NONE = "findings", "each", "none"
+_NUMBER = r"(\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})\s*(%|s|seconds)?"
+_BOUNDS = {"under": -2, "below": -2, "<": -2, "at most": -1, "<=": -1}  # 2 leaves out the number itself
+_BOUNDS |= {"over": 2, "above": 2, ">": 2, "at least": 1, ">=": 1}
+_FORMS = 'Write it like "45-55%", "under 35%" or "at least 10".'
+
+
+@dataclass(frozen=True)
+class Expectation:
+    name: str  # a measure or a kind of finding
+    text: str
+    least: float = -math.inf
+    most: float = math.inf
+    is_share: bool = False
+
+
+@dataclass(frozen=True)
+class Check:
+    """`undecided` means that there were not enough matches to tell."""
+
+    expectation: str
+    verdict: Verdict
+    message: str
+
+
+def read_expectations(text: str, source: str, ground: Ground, kinds: Sequence[Kind]) -> list[Expectation]:
+    table = parse_toml(text, source)
+    check_version(table, VERSION, source)
+    table.pop("version", None)
+    if not (entries := list(_entries(table, ()))):
+        raise InputError(f'{source}: expects nothing. Add a line such as {_ANY} = "{_NONE}".')
+    return [
+        one
+        for path, value in entries
+        for one in expectations_of(".".join(path), value, place(source, text, path), ground, kinds)
+    ]
+
+
+def _entries(table: Mapping[str, Any], path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    for key, value in table.items():
+        yield from _entries(value, (*path, key)) if isinstance(value, dict) else [((*path, key), value)]
+
+
+def expectations_of(
+    key: str, value: object, where: str, ground: Ground, kinds: Sequence[Kind]
+) -> list[Expectation]:
+    """A key such as `kills.each` stands for several."""
+    shares = {name: measures.is_share(name) for name in measures_on(ground)}
+    absences = [*kinds, _ANY, SPAWNS_IN_SIGHT] if kinds else []
+    key, text = key.strip().lower(), " ".join(str(value).lower().split())
+    group, _, member = key.partition(".")
+    if member == _EACH and (names := [name for name in shares if name.startswith(f"{group}.")]):
+        return [_range(name, text, True, where) for name in names]
+    name = next((one for one in [*shares, *absences] if one.replace("-", "_") == key.replace("-", "_")), None)
+    if name is None:
+        match = nearest(key, [*shares, *absences])
+        lines = [f"{where}: there is no '{key[:60]}' here." + (f" Did you mean '{match}'?" if match else "")]
+        lines += [f"These take a range: {', '.join(shares)}."]
+        lines += [f'These take "{_NONE}": {", ".join(absences)}.'] if absences else []
+        raise InputError("\n".join(lines))
+    if name in absences and text in (_NONE, "no", "0", "false"):
+        return [Expectation(name, _NONE, 0, 0)]
+    if name in absences and name != SPAWNS_IN_SIGHT:
+        raise InputError(f'{where}: {name} is not a figure. Write {name} = "{_NONE}", or remove the line.')
+    return [_range(name, text, shares.get(name, False), where)]
+
+
+def _range(name: str, text: str, is_share: bool, where: str) -> Expectation:
+    def amount(number: str, unit: str | None) -> float:
+        if unit == "%" and not is_share:
+            raise InputError(f"{where}: {name} is not a share. Remove the %.")
+        if (value := float(number) / (100 if unit == "%" else 1)) > 1 and is_share:
+            raise InputError(f"{where}: {name} is a share. Give 0% to 100%, with the sign.")
+        return value
+
+    if found := re.fullmatch(rf"({'|'.join(_BOUNDS)}) ?{_NUMBER}", text):
+        side, limit = _BOUNDS[found[1]], amount(found[2], found[3])
+        limit = math.nextafter(limit, side * math.inf) if abs(side) == 2 and limit else limit
+        return Expectation(name, text, *((limit, math.inf) if side > 0 else (-math.inf, limit)), is_share)
+    if not (found := re.fullmatch(rf"{_NUMBER} ?(?:-|\u2013|to) ?{_NUMBER}", text)):
+        raise InputError(f"{where}: {name} cannot be '{text[:60]}'. {_FORMS}")
+    least, most = amount(found[1], found[2] or found[4]), amount(found[3], found[4])
+    if least > most:
+        raise InputError(f"{where}: the range of {name} runs backward. Put the smaller number first.")
+    return Expectation(name, text, least, most, is_share)
+
+
+def checked(expectation: Expectation, outcome: Outcome) -> Check:
+    if expectation.name in outcome.measures:
+        return check_of(expectation, outcome.measures[expectation.name])
+    title = f"{expectation.name}: {expectation.text}"
+    for one in outcome.tested:
+        if expectation.name in (_ANY, one.kind) and one.verdict != "passed":
+            return Check(title, one.verdict, f"{one.sentence} {evidence(one)}")
+    return Check(title, "passed", "None was found.")
+
+
+def check_of(expectation: Expectation, size: Estimate) -> Check:
+    measured = f"It is {amount_text(size.value, expectation.is_share)}"
+    measured += f" ({interval_text(size, expectation.is_share)})." if size.low < size.high else "."
+    verdict = verdict_on(size, expectation.least, expectation.most)
+    return Check(f"{expectation.name}: {expectation.text}", verdict, measured)
+
+
+def evidence(one: Tested) -> str:
+    size, limit = interval_text(one.size, one.is_share), amount_text(one.limit, one.is_share)
+    aims = " or ".join(f"{aim:g}" for aim in one.vanishes_at)
+    vanishing = f" It vanishes at an aim of {aims}." if aims else ""
+    return f"The interval is {size}, and the limit {limit}.{vanishing}"
+
+
+def interval_text(size: Estimate, is_share: bool) -> str:
+    return f"{amount_text(size.low, is_share)} to {amount_text(size.high, is_share)}"

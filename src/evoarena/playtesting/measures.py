@@ -1,0 +1,88 @@
+"""The figures of a map's balance, by the names that expectations use."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from evoarena.engine.world import Cause
+from evoarena.playtesting.estimates import Counts
+from evoarena.playtesting.ground import Ground, Mask
+from evoarena.playtesting.logs import Log
+
+FRESH_SECONDS = 5  # of a life
+LONG_RANGE = 1500  # u
+SPAWNS_IN_SIGHT = "spawns_in_sight"  # a count that needs no matches
+
+MEANINGS = {
+    "red_wins": "Red's share of the wins, a draw being half",
+    "captures_a_minute": "Captures a minute",
+    "first_contact": "Seconds until the first hit",
+    "frags_a_minute": "Frags a minute",
+    "spawn_kills": f"Respawns that end in a frag within {FRESH_SECONDS} s",
+    "map_deaths": "Deaths by falls and hazards",
+    "long_kills": f"Frags from over {LONG_RANGE} map units",
+}
+
+_AMOUNTS = "captures_a_minute", "first_contact", "frags_a_minute", SPAWNS_IN_SIGHT
+_HAZARDS = Cause.FALL, Cause.LAVA, Cause.SLIME, Cause.DROWNING, Cause.HURT_VOLUME, Cause.VOID, Cause.CRUSH
+
+
+Measure = Callable[[Log], Counts]
+
+
+def is_share(measure: str) -> bool:
+    return measure not in _AMOUNTS
+
+
+def by_the_map(log: Log) -> Mask:
+    return log.deaths & np.isin(log.cause, _HAZARDS)
+
+
+def of_fresh_players(log: Log) -> Mask:
+    return log.frags & (log.spawn >= 0) & (log.age <= FRESH_SECONDS)
+
+
+def from_afar(log: Log) -> Mask:
+    is_far = np.linalg.norm(log.place - log.origin, axis=1) > LONG_RANGE
+    return np.asarray(log.frags & ~by_the_map(log) & is_far)
+
+
+def each_match(values: Callable[[Log], object]) -> Measure:
+    return lambda log: (np.asarray(values(log), float), np.ones(len(log)))
+
+
+def measures_on(ground: Ground) -> dict[str, Measure]:
+    measures: dict[str, Measure] = {}
+    if ground.has_flags:
+        measures["red_wins"] = each_match(lambda log: log.red_share)
+        measures["captures_a_minute"] = lambda log: (log.count(~log.deaths), log.seconds / 60)
+    measures |= {
+        "first_contact": each_match(lambda log: log.contact),
+        "frags_a_minute": lambda log: (log.count(log.frags), log.seconds / 60),
+        "spawn_kills": lambda log: (log.count(of_fresh_players(log)), log.returns.sum(axis=1)),
+        "map_deaths": lambda log: (log.count(by_the_map(log)), log.count(log.deaths)),
+        "long_kills": lambda log: (log.count(from_afar(log)), log.count(log.frags)),
+    }
+    numbers = {name: ground.weapon_names.index(name) for name in ground.weapons}
+    measures |= {f"kills.{name}": _kills(number) for name, number in numbers.items()}
+    measures |= {f"use.{name}": _use(number) for name, number in numbers.items()}
+    return measures | {f"taken.{ground.item_names[item].lower()}": taking(item) for item in ground.majors}
+
+
+def taking(item: int) -> Measure:
+    """The share of matches in which anybody takes it."""
+    return each_match(lambda log: log.taken[:, item] > 0)
+
+
+def _kills(weapon: int) -> Measure:
+    return lambda log: (log.count(log.frags & (log.cause == weapon)), log.count(log.frags))
+
+
+def _use(weapon: int) -> Measure:
+    return lambda log: (log.firing[:, weapon], log.firing.sum(axis=1))
+
+
+def amount_text(value: float, is_share: bool) -> str:
+    if not is_share:
+        return f"{value:.3g}"
+    return f"{value:.1%}" if 0 < abs(value) < 0.095 else f"{value:.0%}"

@@ -1,0 +1,74 @@
+"""Searching for rule values under which `native`'s matches meet some expectations."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from cmaes import CMA
+
+from evoarena.engine.shapes import Floats
+from evoarena.match.stage import Stage
+from evoarena.navigation.baking import fitted
+from evoarena.playtesting.estimates import estimate
+from evoarena.playtesting.expectations import Check, Expectation, check_of
+from evoarena.playtesting.ground import Ground
+from evoarena.playtesting.lab import Lab
+from evoarena.playtesting.logs import Log
+from evoarena.playtesting.measures import measures_on
+from evoarena.playtesting.outcome import Estimate
+from evoarena.playtesting.session import NATIVES
+from evoarena.rules import Rules
+
+_POPULATION, _SPREAD, _FINALISTS = 8, 0.3, 4
+_SEARCHING, _CHOOSING, _TESTING = 0.7, 0.14, 0.08  # shares of the budget; there are two tests
+_DRIFT = 0.03  # the price of moving every value across its whole range
+_UNPLAYABLE = 1e3
+
+
+def search_rules(
+    lab: Lab, wanted: Sequence[Expectation], start: Floats, rules_at: Callable[[Floats], Rules | None]
+) -> tuple[Floats, list[Check], list[Check]]:
+    """Genes run from 0 to 1. Gives the best, and the checks of the old and the new rules on fresh seeds."""
+
+    def under(rules: Rules) -> Lab:
+        """The values that may vary do not change where a player can go, so one graph serves for all."""
+        old = lab.ground.stage
+        stage = Stage(old.venue.level, rules, old.venue.mode, lambda venue: fitted(venue, old.navigation))
+        return replace(lab, ground=Ground(stage, lab.ground.players))
+
+    def sizes(log: Log) -> list[Estimate]:
+        return [estimate(measures[one.name](log), one.is_share) for one in wanted]
+
+    def loss(genes: Floats, play: Callable[[Lab], Log]) -> float:
+        if (rules := rules_at(genes)) is None:
+            return _UNPLAYABLE
+        return sum(map(_miss, wanted, sizes(play(under(rules))))) + _DRIFT * float(abs(genes - start).mean())
+
+    measures, tried = measures_on(lab.ground), list[tuple[float, Floats]]()
+    bounds = np.tile([0.0, 1.0], (len(start), 1))
+    search = CMA(start, _SPREAD, bounds, seed=lab.seed % 2**32, population_size=_POPULATION)
+    for done in lab.rounds(_SEARCHING):
+        asked = [search.ask() for _ in range(_POPULATION)]
+        losses = [loss(genes, lambda one: Log.joined([one.logged_round(NATIVES, done)])) for genes in asked]  # noqa: B023
+        search.tell(list(zip(asked, losses, strict=True)))
+        tried += zip(losses, asked, strict=True)
+    finalists = [
+        start,
+        search.mean,
+        *(genes for _, genes in sorted(tried, key=lambda pair: pair[0])[:_FINALISTS]),
+    ]
+    choosing = replace(NATIVES, name="choosing the rules")
+    best = min(
+        finalists, key=lambda genes: loss(genes, lambda one: one.log(choosing, _CHOOSING / len(finalists)))
+    )
+    old, new = (
+        list(map(check_of, wanted, sizes(under(rules or lab.ground.rules).afresh().log(NATIVES, _TESTING))))
+        for rules in (None, rules_at(best))
+    )
+    return best, old, new
+
+
+def _miss(expectation: Expectation, size: Estimate) -> float:
+    """By how much the interval sticks out."""
+    beyond = max(expectation.least - size.low, 0) + max(size.high - expectation.most, 0)
+    return beyond if expectation.is_share else beyond / max(size.value, 1e-9)
