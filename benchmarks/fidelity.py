@@ -69,8 +69,8 @@ def damage(options):
 
 def leads(job):
     """Frags less deaths in ten minutes against `hunter`, real and simulated."""
-    name, bot = job
-    found = evoarena.verify([bot, "hunter"], map=f"openarena:{name}", seconds=300, workers=1)
+    name, bot, matches = job
+    found = evoarena.verify([bot, "hunter"], map=f"openarena:{name}", seconds=300, matches=matches, workers=1)
     return [
         2 * (one.players[0].frags - one.players[0].deaths) / one.matches for one in (found, found.simulated)
     ]
@@ -80,7 +80,7 @@ def transfer(options):
     bots = [parse_bot(f"highestActivation({a}, {b})", name, name) for name, (a, b) in BRANCHES.items()]
     bots += map(evoarena.load_bot, ["hunter", "native", Path(__file__).with_name("kadlec.bot")])
     with multiprocessing.get_context("fork").Pool() as pool:  # a client needs a whole core
-        found = [np.array(pool.map(leads, [(name, bot) for bot in bots])) for name in DUEL_MAPS]
+        found = [np.array(pool.map(leads, [(name, bot, options.runs) for bot in bots])) for name in DUEL_MAPS]
     heading("Real / simulated", *DUEL_MAPS)
     for at, bot in enumerate(bots):
         row(Path(bot.name).name, *(f"{one[at, 0]:+.0f} / {one[at, 1]:+.0f}" for one in found))

@@ -22,7 +22,7 @@ from evoarena.playtesting.outcome import Choke
 # Beyond these, a difference is large enough to be a finding.
 _SIDE = 0.55  # of the wins
 _SPAWN = 0.7  # of the first fights
-_SPAWN_KILLS = 0.25  # of the lives that begin at one spawn point
+_SPAWN_KILLS = 0.35  # of the lives that begin at one spawn point
 _FALLS = 0.1  # of the deaths
 _CHOKED = 0.35  # of the deaths
 _SNIPED = 0.25  # of the frags

@@ -7,7 +7,6 @@ import numpy as np
 from evoarena.compiled.records import as_numpy
 from evoarena.engine.shapes import Floats, floats
 from evoarena.engine.world import EventKind
-from evoarena.match.statistics import share_of_win
 from evoarena.playtesting.ground import Ground, within
 from evoarena.playtesting.seating import GLANCE, Seating, Watched, watch
 
@@ -21,23 +20,27 @@ class Count(enum.IntEnum):
     """The columns of a bout's counts, which add up over matches. The damage of each weapon follows them."""
 
     MATCHES = 0
-    WINS = 1
+    WINS = 1  # against each other team in turn, so that par is a half for any number
     FRAGS = 2
     DEATHS = 3
     DEALT = 4
     TAKEN = 5
     CAPTURES = 6
-    ALIVE = 7  # s; these are of one player of the side
-    MOVED = 8  # s that the way between glances takes at a run
-    FIRING = 9
-    AT_POST = 10
-    RANGE = 11  # the sum of distance times damage
+    FLAG_TAKES = 7
+    ALIVE = 8  # s; these are of one player of the side
+    MOVED = 9  # s that the way between glances takes at a run
+    FIRING = 10
+    AT_POST = 11
+    RANGE = 12  # the sum of distance times damage
 
 
 def bout(ground: Ground, seating: Seating) -> Floats:
     watched = watch(ground, seating)
     own, seat = watched.result.tallies[watched.is_first], int(watched.is_first.argmax())
-    tallied = [own[name].sum() for name in ("frags", "deaths", "damage_dealt", "damage_taken", "captures")]
+    tallied = [
+        own[name].sum()
+        for name in ("frags", "deaths", "damage_dealt", "damage_taken", "captures", "flag_takes")
+    ]
     trail, weapons = (
         watched.trail[watched.is_alive[:, seat], seat],
         as_numpy(ground.stage.venue.rulebook.weapons),
@@ -45,18 +48,11 @@ def bout(ground: Ground, seating: Seating) -> Floats:
     moved = np.minimum(np.linalg.norm(np.diff(trail, axis=0), axis=1) / ground.rules.movement.speed, GLANCE)
     firing = watched.result.tallies["shots"][seat, : len(weapons)] @ weapons["refire_ms"] / 1000
     at_post = within(trail, post, AT_POST).sum() if (post := seating.first.post) else 0
+    ahead, behind = watched.standing()
     manner = [GLANCE * len(trail), moved.sum(), firing, GLANCE * at_post]
     return np.array(
-        [1, _wins(ground, watched), *tallied, *manner, *_hits(watched, seat, len(weapons))], float
+        [1, (1 + ahead - behind) / 2, *tallied, *manner, *_hits(watched, seat, len(weapons))], float
     )
-
-
-def _wins(ground: Ground, watched: Watched) -> float:
-    """Against each other team in turn, so that par is a half for any number."""
-    teams = [entrant.team for entrant in watched.spec.entrants]
-    points = np.bincount(teams, watched.result.tallies["captures" if ground.has_flags else "score"]).tolist()
-    own = points.pop(teams[int(watched.is_first.argmax())])
-    return sum(share_of_win(round(own - other)) for other in points) / len(points)
 
 
 def _hits(watched: Watched, seat: int, weapons: int) -> list[float]:
@@ -80,9 +76,9 @@ def fighting_share(counts: Floats, prior: float = 0.5) -> Floats:
 
 
 def running_share(counts: Floats, prior: float = 0.5) -> Floats:
-    """Of the runs that end in a capture, and not in death."""
-    won, lost, matches = (counts[..., column] for column in (Count.CAPTURES, Count.DEATHS, Count.MATCHES))
-    return np.asarray((won + prior * matches) / (won + lost + matches))
+    """Of the flags taken, that are brought home. Each match adds one, likewise."""
+    won, taken, matches = (counts[..., at] for at in (Count.CAPTURES, Count.FLAG_TAKES, Count.MATCHES))
+    return np.asarray((won + prior * matches) / (taken + matches))
 
 
 def strength(ground: Ground, counts: Floats) -> Floats:

@@ -24,6 +24,8 @@ class Log:
     # A row for each match.
     seconds: Floats
     red_share: Floats  # of the win, for team 0
+    standing: Floats  # [match, 2]: the shares of its rivals that the first player beat, and lost to
+    flag_takes: Floats  # by the first player
     contact: Floats  # s until the first damage by an enemy, or to the end
     start: Floats  # the spawn point that is tried, or -1
     opening: Floats  # 1 if the player who began there killed before it died, -1 if it died first, else 0
@@ -38,7 +40,6 @@ class Log:
     actor: Floats  # seats
     subject: Floats
     by_first: Floats  # whether the first player did it, to an enemy or a flag
-    to_first: Floats  # whether the first player died
     is_frag: Floats
     cause: Floats
     place: Floats  # of the subject
@@ -86,6 +87,8 @@ def logged(ground: Ground, seating: Seating, number: int) -> Arrays:
     of_match = {
         "seconds": watched.result.seconds,
         "red_share": share_of_win(lead_of(0, watched.spec, watched.result)),
+        "standing": watched.standing(),
+        "flag_takes": watched.result.tallies["flag_takes"][watched.is_first].sum(),
         "contact": events["time"][hits.argmax()] / 1000 if hits.any() else watched.result.seconds,
         "start": -1 if seating.start is None else seating.start,
         "opening": _opening(moments, int(teams.argmin())),
@@ -120,7 +123,6 @@ def _moments(watched: Watched, is_hostile: Mask, spawn_of: Floats) -> dict[str, 
         "actor": own["actor"],
         "subject": own["subject"],
         "by_first": watched.is_first[own["actor"]] & (is_hostile[rows] | is_capture),
-        "to_first": watched.is_first[own["subject"]] & ~is_capture,
         "is_frag": is_hostile[rows].astype(float),
         "cause": own["detail"],
         "place": places[rows].round(),

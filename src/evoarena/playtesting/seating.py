@@ -90,6 +90,15 @@ class Watched:
     trail: Floats  # indexed [glance, seat, axis]
     is_alive: Mask  # indexed [glance, seat]
 
+    def standing(self) -> tuple[float, float]:
+        """The shares of the other teams that the first player's is ahead of, and behind."""
+        teams, has_flags = [one.team for one in self.spec.entrants], self.spec.stage.venue.mode is Mode.CTF
+        points = np.bincount(teams, self.result.tallies["captures" if has_flags else "score"]).tolist()
+        own = points.pop(teams[int(self.is_first.argmax())])
+        return sum(own > other for other in points) / len(points), sum(own < other for other in points) / len(
+            points
+        )
+
 
 def watch(ground: Ground, seating: Seating, room: int = 0) -> Watched:
     room = room or round(_USUAL_EVENTS * ground.players * seating.seconds)

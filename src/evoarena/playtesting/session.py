@@ -25,7 +25,7 @@ _EXPLORING, _EXPLOITING, _SURVEYING, _TESTING, _OTHER_AIMS = 0.3, 0.28, 0.1, 0.2
 _ORDINARY = 0.45  # of the testing
 _SPAWN_TRIAL, _DUEL_TRIAL = 1.0, 2.0  # weights within the rest of it
 
-_CAST = 6  # the strongest styles, who play half of the ordinary matches
+_CAST, _FIT = 6, 0.42  # so many styles of at least this strength share the ordinary matches with `native`
 _SAMPLED = 6000  # places for a heat map
 
 _WITH_FLAGS: tuple[Kind, ...] = "side-advantage", "flag-run"
@@ -45,7 +45,7 @@ def examine(lab: Lab, evolves: bool) -> Outcome:
         elites, claims = _evolved(lab)
     else:
         elites, claims, lab = [], [], replace(lab, portion=lab.portion / (1 - _EXPLORING - _EXPLOITING))
-    cast = (*(one.player for one in elites[:_CAST]), *[NATIVE] * _CAST)
+    cast = (*(one.player for one in elites[:_CAST] if one.strength >= _FIT), *[NATIVE] * _CAST)
     ordinary = replace(NATIVES, firsts=cast, seconds=cast)
     claims += _surveyed(lab, ordinary, layout)
     lab = lab.afresh()
