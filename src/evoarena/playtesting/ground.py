@@ -19,6 +19,7 @@ Indexes = NDArray[np.intp]
 
 _LEAST_MAJOR = {"weapon": 0, "powerup": 0, "armour": 50, "health": 100}  # of an item's amount
 _LOOKOUTS = 32
+_SOON_MS = 5000
 _HEIGHT_WEIGHT = 3.0  # a ledge is another place than the floor beside it
 
 
@@ -66,7 +67,8 @@ class Ground:
         nodes = as_numpy(self.stage.navigation.graph.nodes)[self.floor_nodes]
         is_firm = ~(nodes["swimming"] | nodes["at_brink"]) & (nodes["mover"] == NOBODY)
         lookouts = spread_out(self.floor[is_firm] if is_firm.any() else self.floor, _LOOKOUTS)
-        posts = {self.item_names[index]: point_of(self.items[index]) for index in self.majors}
+        items = [*self.majors, *self._springs()]
+        posts = {self.item_names[index]: point_of(self.items[index]) for index in items}
         posts |= {name_of_point(place): point_of(place) for place in lookouts}
         self.stage.name_points(posts)
         return posts
@@ -83,6 +85,17 @@ class Ground:
         if item.kind in ("weapon", "powerup"):
             return f"the {words(item.of)}"
         return f"the {item.amount:g} {item.kind}"
+
+    def _springs(self) -> list[int]:
+        """Health and armour that come back so soon that it pays to stand on them."""
+        spots, landmarks = self.stage.venue.arena.items, self.stage.navigation.graph.landmarks
+        return [
+            index
+            for index, item in enumerate(self.item_rules)
+            if item.kind in ("health", "armour")
+            and landmarks[index].node != NOWHERE
+            and 0 < spots[index].respawn_ms <= _SOON_MS
+        ]
 
     def _majors_of(self, *kinds: str) -> list[int]:
         return [index for index in self.majors if self.item_rules[index].kind in kinds]

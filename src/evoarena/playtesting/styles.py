@@ -86,6 +86,10 @@ class Repertoire:
         items = tuple(item for item in self.weapon_items if self.ground.weapon_items[item] != weapon)
         return replace(self, weapon_items=items, shunned=weapon)
 
+    def favouring(self, weapon: str) -> Self:
+        items = tuple(item for item in self.weapon_items if self.ground.weapon_items[item] == weapon)
+        return replace(self, weapon_items=items)
+
     def style(self, genes: Floats) -> Style:
         plan = _pick(self.plans, genes[Gene.PLAN])
         needs = {Plan.CAMP: self.posts, Plan.LOOP: self.supplies[1:], Plan.ONE_WEAPON: self.weapon_items}
