@@ -28,13 +28,15 @@ class Explored:
 
 def explore(lab: Lab, repertoire: Repertoire, share: float) -> Explored:
     archive, chance, size = _new_archive(lab), lab.chance("exploring"), lab.round_size // MATCHES_EACH
-    tried, results = [], []
+    tried, results, campers = [], [], repertoire.campers()
     for done in lab.rounds(share * (1 - _RETRYING)):
         genes, fresh = random_genes(chance, size), round(_NEWCOMERS * size)
         if done >= _FIRST_ROUNDS:
             rivals = archive.sample_elites(2 * (size - fresh))
             winners = rivals["objective"].reshape(-1, 2).argmax(axis=1) + 2 * np.arange(size - fresh)
             genes[fresh:] = varied(chance, rivals["solution"][winners])
+        planned, campers = np.split(campers, [size // 2])  # chance alone would miss many a post
+        genes[: len(planned)] = planned
         counts = _against_native(lab, repertoire, genes, "searching for styles", done, MATCHES_EACH)
         archive.add(genes, strength(lab.ground, counts), traits(counts))
         tried.append(genes)

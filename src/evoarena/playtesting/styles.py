@@ -90,6 +90,24 @@ class Repertoire:
         items = tuple(item for item in self.weapon_items if self.ground.weapon_items[item] == weapon)
         return replace(self, weapon_items=items)
 
+    def favourites(self, plan: Plan) -> list[int | None]:
+        """Weapon items; None for a style that has no favourite."""
+        return [
+            *self.weapon_items,
+            *[None] * (0 if plan is Plan.ONE_WEAPON else len(self.weapon_items) // 2 + 1),
+        ]
+
+    def campers(self) -> Floats:
+        """The genes of a player for each post, who only fetches the nearest weapon and stays."""
+        if Plan.CAMP not in self.plans:
+            return np.zeros((0, len(Gene)))
+        genes, favourites = np.zeros((len(self.posts), len(Gene))), self.favourites(Plan.CAMP)
+        for row, post in zip(genes, self.posts, strict=True):
+            gaps = {math.dist(self.ground.posts[post], self.ground.items[at]): at for at in self.weapon_items}
+            row[Gene.WEAPON] = _gene_for(favourites, gaps[min(gaps)] if gaps else None)
+            row[Gene.PLAN], row[Gene.POST] = _gene_for(self.plans, Plan.CAMP), _gene_for(self.posts, post)
+        return genes
+
     def style(self, genes: Floats) -> Style:
         plan = _pick(self.plans, genes[Gene.PLAN])
         needs = {Plan.CAMP: self.posts, Plan.LOOP: self.supplies[1:], Plan.ONE_WEAPON: self.weapon_items}
@@ -110,6 +128,10 @@ def _pick(choices: Sequence[Choice], gene: float) -> Choice:
     return choices[min(int(gene * len(choices)), len(choices) - 1)]
 
 
+def _gene_for(choices: Sequence[Choice], choice: Choice) -> float:
+    return (choices.index(choice) + 0.5) / len(choices)
+
+
 class _Writer:
     """A tree of rules, the most urgent first. A rule applies if its suitability is over 0.1.
 
@@ -118,8 +140,7 @@ class _Writer:
 
     def __init__(self, repertoire: Repertoire, genes: Floats, plan: Plan) -> None:
         self._repertoire, self._ground, self._genes, self._plan = repertoire, repertoire.ground, genes, plan
-        no_favourite = [None] * (0 if plan is Plan.ONE_WEAPON else len(repertoire.weapon_items) // 2 + 1)
-        self._weapon_item = _pick([*repertoire.weapon_items, *no_favourite], genes[Gene.WEAPON])
+        self._weapon_item = _pick(repertoire.favourites(plan), genes[Gene.WEAPON])
         self._weapon = None if self._weapon_item is None else self._ground.weapon_items[self._weapon_item]
         self._post = _pick(repertoire.posts, genes[Gene.POST]) if repertoire.posts else ""
         self._stops = self._loop() if plan is Plan.LOOP else ()
