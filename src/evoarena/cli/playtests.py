@@ -82,7 +82,7 @@ def end_playtest(result: "Playtest", as_json: bool) -> None:
 
 
 def _paragraphs(result: "Playtest") -> Iterator[str]:
-    from evoarena.api.playtests.wording import FATES, change_text, headline
+    from evoarena.api.playtests.wording import change_text, fate_text, headline
 
     problems = [f"  At {place_text(one.position)}: {one.message}" for one in result.problems]
     if not result.is_playable:
@@ -102,7 +102,7 @@ def _paragraphs(result: "Playtest") -> Iterator[str]:
         moved = [change_text(one) for one in result.changes if one.is_clear] or [
             "No measure moved beyond noise."
         ]
-        fates = [f"{FATES[one.fate]}: {one.message}" for one in result.earlier]
+        fates = [fate_text(one) for one in result.earlier]
         yield "\n  ".join(["Since the version before:", *fates, *moved])
     yield _checks_text("Expectations:", result.checks)
     yield f"Report: {result.report}"

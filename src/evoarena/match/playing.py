@@ -70,6 +70,7 @@ class MatchSpec:
     strafe: bool = True
     log_size: int = 0  # how many events to keep
     diaries: bool = False  # whether native bots keep a diary
+    habit: int = 0  # of choosing among equally long ways
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,7 @@ class Match:
             self.world.scene, arena=venue.arena, physics=venue.rulebook.physics, body_count=len(spec.entrants)
         )
         seed_dice(self.world.dice, spec.seed, MAX_PLAYERS)  # for the loadouts of those who are placed
-        routes = routes or new_routes(navigation.graph)
+        routes = routes or new_routes(navigation.graph, habit=spec.habit)
         for who, entrant in enumerate(spec.entrants):
             self._seat(spec, routes, who, entrant)
 
@@ -185,7 +186,7 @@ class Match:
 
 def play_match(spec: MatchSpec) -> MatchResult:
     native(advance)  # compile before the clock starts
-    with spec.stage.borrow_routes() as routes:
+    with spec.stage.borrow_routes(spec.habit) as routes:
         match = Match(spec, routes)
         match.finish()
         return match.result()

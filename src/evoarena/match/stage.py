@@ -19,7 +19,7 @@ from evoarena.navigation.baking import Navigation, bake
 from evoarena.navigation.diagnosis import no_route_to_flag
 from evoarena.navigation.graph import NOWHERE
 from evoarena.navigation.places import add_places
-from evoarena.navigation.routes import Routes, new_routes
+from evoarena.navigation.routes import CACHE_BYTES, Routes, new_routes
 from evoarena.rules import Rules
 
 
@@ -38,7 +38,7 @@ class Stage:
         self.spots = _spots(self.venue)
         weapons = ((name.upper(), index) for index, name in enumerate(rules.weapons))
         self.constants = (*self.spots.items(), *weapons)  # what each name in a tree stands for
-        self._idle_routes: list[Routes] = []
+        self._idle_routes: dict[int, list[Routes]] = {}  # by habit
 
     def name_points(self, names: Iterable[str]) -> None:
         """Make places of those names that are coordinates. No match may be in play."""
@@ -76,16 +76,18 @@ class Stage:
                     )
 
     @contextlib.contextmanager
-    def borrow_routes(self) -> Iterator[Routes]:
+    def borrow_routes(self, habit: int = 0) -> Iterator[Routes]:
         """A route cache for one match at a time, warm if an earlier match has given one back."""
+        idle = self._idle_routes.setdefault(habit, [])
         try:
-            routes = self._idle_routes.pop()
+            routes = idle.pop()
         except IndexError:
-            routes = new_routes(self.navigation.graph)
+            room = CACHE_BYTES // 2 if habit else CACHE_BYTES  # habits come in numbers
+            routes = new_routes(self.navigation.graph, room, habit)
         try:
             yield routes
         finally:
-            self._idle_routes.append(routes)
+            idle.append(routes)
 
 
 def _spots(venue: Venue) -> dict[str, int]:

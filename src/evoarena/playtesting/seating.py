@@ -20,6 +20,7 @@ from evoarena.playtesting.ground import Ground, Mask
 
 GLANCE = 3.0  # s between looks at where the players are
 
+_HABITS = 8
 _USUAL_EVENTS = 16  # at most, for a player in a second
 
 
@@ -74,7 +75,8 @@ class Seating:
         if self.start is not None:
             spot, seat = ground.stage.venue.arena.spawns[self.start], teams.index(0)
             entrants[seat] = replace(entrants[seat], start=(spot.position, spot.look))
-        return MatchSpec(ground.stage, tuple(entrants), self.seed, self.seconds)
+        habit = 1 + (self.seed >> 1) % _HABITS
+        return MatchSpec(ground.stage, tuple(entrants), self.seed, self.seconds, habit=habit)
 
 
 @functools.cache
@@ -103,7 +105,7 @@ class Watched:
 def watch(ground: Ground, seating: Seating, room: int = 0) -> Watched:
     room = room or round(_USUAL_EVENTS * ground.players * seating.seconds)
     spec, glances = replace(seating.spec(ground), log_size=room), math.ceil(seating.seconds / GLANCE)
-    with ground.stage.borrow_routes() as routes:
+    with ground.stage.borrow_routes(spec.habit) as routes:
         match = Match(spec, routes)
         bodies: NDArray[Any] = as_numpy(match.world.scene.bodies)[: ground.players]
         starter = None if seating.start is None else match.world.tallies[seating.teams(ground).index(0)]

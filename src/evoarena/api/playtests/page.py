@@ -7,7 +7,7 @@ import numpy as np
 from evoarena.api.linting import in_file
 from evoarena.api.playtests.results import STYLES_FOLDER, Playtest
 from evoarena.api.playtests.setup import Setup
-from evoarena.api.playtests.wording import FATES, VERDICTS, change_text, headline
+from evoarena.api.playtests.wording import VERDICTS, change_text, fate_text, headline
 from evoarena.common.wording import command_line, place_text
 from evoarena.engine.shapes import Floats
 from evoarena.maps.level import Point
@@ -75,7 +75,7 @@ class _Page:
         return Section("Findings", text, entries=entries, plots=list(heat.of_places(stage, kinds, marks)))
 
     def _changes(self) -> Section:
-        points = [f"{FATES[one.fate]}: {one.message}" for one in self._result.earlier]
+        points = [fate_text(one) for one in self._result.earlier]
         moved = [change_text(one) for one in self._result.changes if one.is_clear]
         text = f"native played both versions on the same seeds. Of {len(self._result.changes)} measures, "
         return Section("Since the version before", f"{text}{len(moved)} moved beyond noise.", points + moved)

@@ -43,6 +43,7 @@ class Fate:
 
     kind: Kind
     message: str
+    position: Point
     fate: Literal["gone", "stays", "undecided"]
 
 
@@ -106,17 +107,19 @@ def result_of(folder: Path, setup: Setup, outcome: Outcome, expectations: list[E
         styles=[StyleFile(styles / f"{one.name}.bot", one.summary, one.strength) for one in outcome.elites],
         checks=[checked(one, outcome) for one in expectations],
         changes=outcome.changes,
-        earlier=[_fate(one, outcome) for one in outcome.earlier or () if one.verdict == "failed"],
+        earlier=[
+            Fate(one.kind, one.sentence, in_file(level, one.position), _fate(one, outcome))
+            for one in outcome.earlier or ()
+            if one.verdict == "failed"
+        ],
     )
 
 
-def _fate(old: Tested, outcome: Outcome) -> Fate:
+def _fate(old: Tested, outcome: Outcome) -> Literal["gone", "stays", "undecided"]:
     is_anywhere = old.kind in ("dominant-weapon", "slow-contact", "long-sight-line")
     verdicts = {
         one.verdict
         for one in outcome.tested
         if one.kind == old.kind and (is_anywhere or math.dist(one.position, old.position) < _SAME_PLACE)
     }
-    if "failed" in verdicts:
-        return Fate(old.kind, old.sentence, "stays")
-    return Fate(old.kind, old.sentence, "undecided" if "undecided" in verdicts else "gone")
+    return "stays" if "failed" in verdicts else "undecided" if "undecided" in verdicts else "gone"

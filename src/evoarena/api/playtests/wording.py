@@ -1,17 +1,22 @@
 """Sentences on a playtest that the terminal and its page share."""
 
-from evoarena.api.playtests.results import Playtest
+from evoarena.api.playtests.results import Fate, Playtest
+from evoarena.common.wording import place_text
 from evoarena.playtesting.measures import amount_text, is_share
 from evoarena.playtesting.outcome import Change
 
 VERDICTS = {"passed": "passed", "failed": "FAILED", "undecided": "not enough matches to tell"}
-FATES = {"gone": "Gone", "stays": "Still there", "undecided": "Too close to tell"}
+_FATES = {"gone": "Gone", "stays": "Still there", "undecided": "Too close to tell"}
 
 
 def headline(result: Playtest) -> str:
     count = len(result.findings)
     found = "No findings" if count == 0 else "1 finding" if count == 1 else f"{count} findings"
     return f"{found} on {result.map}, in {result.game_hours:,.0f} game-hours of play."
+
+
+def fate_text(one: Fate) -> str:
+    return f"{_FATES[one.fate]}, at {place_text(one.position)}: {one.message}"
 
 
 def change_text(change: Change) -> str:
