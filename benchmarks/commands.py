@@ -26,13 +26,12 @@ REPORTS = ["deathmatch-oa_dm1-1", "ctf-joust-1", "team-foundry-1", "dodge-corrid
 REPLAYS = {"openarena:oa_dm1": "deathmatch", "openarena:oasago2": "ctf"}
 
 
-def measure(arguments: str, folder: str) -> tuple[float, float]:
+def measure(arguments: str, folder: str, is_own_cache: bool = True) -> tuple[float, float]:
     """Seconds, and the megabytes of the largest process."""
     command = [sys.executable, "-m", "evoarena", *arguments.split()]
+    cache = {"EVOARENA_CACHE": folder} if is_own_cache else {}
     start = time.perf_counter()
-    process = subprocess.Popen(
-        command, cwd=folder, env=os.environ | {"EVOARENA_CACHE": folder}, stdout=subprocess.DEVNULL
-    )
+    process = subprocess.Popen(command, cwd=folder, env=os.environ | cache, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         sys.exit(f"evoarena {arguments} failed")

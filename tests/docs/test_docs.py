@@ -2,9 +2,11 @@
 
 import re
 import runpy
+import shlex
 from pathlib import Path
 
 import pytest
+from cli.command_line import call
 
 import evoarena
 from evoarena.api.experiment import load_experiment, read_experiment
@@ -76,3 +78,24 @@ def test_the_python_example_runs(saved, capsys):
     (text,) = examples("python")
     runpy.run_path(saved("example.py", text))
     assert capsys.readouterr().out.endswith("\n34\n")
+
+
+def test_the_expectations_are_checked(saved):
+    text = next(one for one in examples("expectations") if "red_wins" in one)
+    result = evoarena.playtest("joust", mode="ctf", players=2, game_hours=1, expect=saved("a.toml", text))
+    assert {"red_wins: 45-55%", "flag-run: none"} < {one.expectation for one in result.checks}
+
+
+def test_the_tutorial_finds_the_flaw_and_passes_once_it_is_mended(saved):
+    def shape(text):
+        return re.sub(r"-?[\d.]*\d", "0", text).replace("\\", "/")
+
+    steps = re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.M | re.S)
+    for kind, text in steps:
+        if kind == "shell":
+            answer = call(*shlex.split(text, comments=True)[1:], code=int("# exit 1" in text)).stdout
+        elif kind == "output":
+            assert shape(text) in shape(answer)
+        else:
+            saved({"expectations": "expect.toml", "sketch": "mended.sketch"}[kind], text)
+    assert 'tests="3" failures="0" errors="0" skipped="0"' in Path("results.xml").read_text()

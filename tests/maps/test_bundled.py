@@ -30,6 +30,7 @@ def test_each_bundled_map_has_a_description_and_its_rules():
         "duel": "openarena",
         "foundry": "openarena",
         "joust": "ut2004",
+        "pitfall": "openarena",
         "ramparts": "openarena",
         "training": "ut2004",
     }

@@ -123,6 +123,21 @@ def test_routes_are_the_cheapest_whatever_the_cache_holds(cache_bytes):
         assert (cost if node == goal else np.inf) == costs[start, goal]
 
 
+def test_habits_take_other_ways_that_are_hardly_longer():
+    graph = stage_of("S.......\n" + "........\n" * 5).navigation.graph
+    start, goal, ways = locate(graph, cell(0, 5)), locate(graph, cell(7, 2)), set()
+    for habit in range(5):
+        routes, node, links = new_routes(graph, habit=habit), start, []
+        while (link := next_link(routes, node, goal)) != NOWHERE:
+            node = graph.links[link].target
+            links.append(link)
+        cost = sum(graph.links[link].cost for link in links)
+        assert node == goal
+        assert cost == pytest.approx(cheapest_costs(graph)[start, goal], rel=0.02)
+        ways.add(tuple(links))
+    assert len(ways) >= 3
+
+
 def test_items_are_listed_by_travel_time_not_by_straight_distance():
     stage = stage_of("S#*\n.#.\n.#.\n*..")
     graph = stage.navigation.graph

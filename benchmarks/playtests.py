@@ -1,0 +1,125 @@
+"""Whether playtests find planted flaws and spare their repaired twins, and what they say of real maps."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from commands import measure
+from tables import heading, parser_for, row
+
+import evoarena
+from evoarena.store import FILE_NAME
+
+PLANTED = Path(__file__).with_name("planted")
+REAL_MAPS = ["oa_dm1", "aggressor", "wrackdm17"]
+
+
+class Flaw(NamedTuple):
+    kind: str
+    columns: tuple[int, int]  # of the sketch, from 0 at the top left, in which the finding must lie
+    rows: tuple[int, int]
+    mode: str = "deathmatch"
+    map: str | None = None  # if the flaw is in the rules
+
+
+FLAWS = {
+    "side": Flaw("side-advantage", (30, 34), (4, 8), "ctf"),
+    "run": Flaw("flag-run", (1, 33), (5, 7), "ctf"),
+    "niche": Flaw("camping-spot", (12, 14), (16, 18)),
+    "strong-lightning": Flaw("dominant-weapon", (8, 18), (6, 6), map="court"),
+    "pen": Flaw("spawn-killing", (2, 6), (1, 1)),
+    "closet": Flaw("spawn-advantage", (1, 5), (1, 1)),
+    "bridge": Flaw("deadly-fall", (10, 16), (1, 15)),
+    "door": Flaw("choke-point", (13, 19), (7, 9)),
+    "hall": Flaw("long-sight-line", (1, 37), (1, 7)),
+    "maze": Flaw("slow-contact", (0, 32), (0, 46)),
+    "wing": Flaw("unused-area", (3, 23), (18, 22)),
+}
+
+
+def kept(options, name, map, **settings):
+    """A playtest on the clock is started again if it was stopped, since a pause would shorten it."""
+    folder = options.out / name
+    if (folder / "report.html").exists():
+        return evoarena.resume_playtest(folder)
+    if (folder / FILE_NAME).exists():
+        shutil.rmtree(folder)
+    return evoarena.playtest(map, out=folder, **settings)
+
+
+def versions(name, flaw):
+    """The flawed map and rules, and the twin's."""
+    if flaw.map:
+        return [(PLANTED / f"{flaw.map}.sketch", rules) for rules in (PLANTED / f"{name}.toml", None)]
+    return [(PLANTED / f"{name}{ending}.sketch", None) for ending in ("", "-repaired")]
+
+
+def is_found(result, flaw, sketch):
+    text = sketch.read_text()
+    cell, rows = int(re.search(r"cell = (\d+)", text)[1]), len(re.findall(r"^#", text, re.M))
+    return any(
+        one.kind == flaw.kind
+        and flaw.columns[0] <= one.position[0] // cell <= flaw.columns[1]
+        and flaw.rows[0] <= rows - 1 - one.position[1] // cell <= flaw.rows[1]
+        for one in result.findings
+    )
+
+
+def planted(options):
+    heading("Flaw", "Kind", "Found", "Game-hours", "Twin's runs with an alarm", "Of kinds")
+    for name, flaw in FLAWS.items():
+        (sketch, _), _ = pair = versions(name, flaw)
+        flawed, twins = (
+            [
+                kept(
+                    options, f"{name}-{tag}-{seed}", map, rules=rules, mode=flaw.mode, seed=seed, minutes=0.5
+                )
+                for seed in range(1, options.runs + 1)
+            ]
+            for tag, (map, rules) in zip(("flawed", "twin"), pair, strict=True)
+        )
+        found = sum(is_found(one, flaw, sketch) for one in flawed)
+        hours = sum(one.game_hours for one in flawed) / len(flawed)
+        alarms = ", ".join(sorted({one.kind for twin in twins for one in twin.findings}))
+        row(name, f"`{flaw.kind}`", found, f"{hours:.0f}", sum(bool(one.findings) for one in twins), alarms)
+
+
+def native(options):
+    """The flaws that are strategies, without evolution: all that it finds there, of any kind."""
+    heading("Flaw", "Findings of `native` alone")
+    for name in ("run", "niche", "strong-lightning"):
+        (map, rules), _ = versions(name, FLAWS[name])
+        given = {"rules": rules, "mode": FLAWS[name].mode, "minutes": 0.5, "evolve": False}
+        findings = kept(options, f"{name}-native", map, **given).findings
+        row(name, " ".join(f"`{one.kind}`: {one.message}" for one in findings) or "None")
+
+
+def real(options):
+    """The default playtest, as a whole command. The engine is compiled beforehand."""
+    evoarena.play(["native", "hunter"], seconds=1)
+    heading("Map", "Seconds", "Peak MB", "Game-hours", "Findings", "Too close to tell")
+    for name in REAL_MAPS:
+        folder, timing = options.out / name, options.out / f"{name}.json"
+        if not timing.exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            timing.write_text(json.dumps(measure(f"playtest openarena:{name} --out {folder}", ".", False)))
+        result = evoarena.resume_playtest(folder)
+        findings = " ".join(f"{one.message} {one.evidence}" for one in result.findings)
+        figures = (f"{one:.0f}" for one in (*json.loads(timing.read_text()), result.game_hours))
+        row(name, *figures, findings, ", ".join(one.kind for one in result.undecided))
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (planted, native, real)}
+    parser = parser_for(__doc__, parts, "playtests")
+    parser.set_defaults(runs=5)
+    options = parser.parse_args()
+    options.out.mkdir(parents=True, exist_ok=True)
+    for name in options.parts:
+        parts[name](options)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,91 @@
+"""Each detector, on a planted flaw. The budget is in game time, so these repeat exactly."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sandbox import stage_of
+
+import evoarena
+from evoarena.engine.rulebook import Mode
+from evoarena.playtesting.ground import Ground
+from evoarena.playtesting.layout import layout_of
+from evoarena.playtesting.styles import Repertoire, random_genes
+
+PLANTED = Path(__file__).parents[2] / "benchmarks/planted"
+
+
+def findings(name, hours=12, evolve=False, **options):
+    return evoarena.playtest(PLANTED / f"{name}.sketch", game_hours=hours, evolve=evolve, **options).findings
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "place", "within", "options"),
+    [
+        ("side", "side-advantage", (3120, 624), 100, {"mode": "ctf"}),
+        ("closet", "spawn-advantage", (120, 1240), 50, {}),
+        ("pen", "spawn-killing", (360, 520), 200, {}),
+        ("door", "choke-point", (1320, 680), 300, {"hours": 30}),
+        ("wing", "unused-area", (1080, 280), 300, {}),
+        ("hall", "long-sight-line", (3432, 792), 3300, {"hours": 30}),
+        ("run", "flag-run", (1120, 416), 1000, {"mode": "ctf", "evolve": True, "hours": 25}),
+        ("niche", "camping-spot", (1080, 120), 150, {"evolve": True, "hours": 70}),
+    ],
+)
+def test_a_planted_flaw_is_found_at_its_place(name, kind, place, within, options):
+    gaps = [math.dist(one.position[:2], place) for one in findings(name, **options) if one.kind == kind]
+    assert min(gaps, default=math.inf) < within
+
+
+def test_a_weapon_that_is_too_strong_is_found_after_counters_fail():
+    rules = PLANTED / "strong-lightning.toml"
+    first = findings("court", 50, evolve=True, rules=rules)[0]
+    assert (first.kind, first.severity) == ("dominant-weapon", "error")
+    assert "lightning gun" in first.message
+    assert "counters" in first.message
+
+
+def test_native_alone_sees_nothing_wrong_with_the_campers_niche():
+    assert [one for one in findings("niche") if math.dist(one.position[:2], (1080, 120)) < 400] == []
+
+
+def test_a_mirrored_flag_map_has_no_findings():
+    assert findings("side-repaired", 25, mode="ctf") == []
+
+
+def far_findings(lane):
+    """A winding corridor of 10 lengths, whose first and last cells are given."""
+    rows = [row for turn in ("#" * 29 + ".", "." + "#" * 29) * 5 for row in ("." * 30, turn)][:-1]
+    rows[0], rows[-1] = lane[0].ljust(30, "."), lane[1].ljust(30, ".")
+    Path("far.sketch").write_text("cell = 96\n" + "\n".join(rows))
+    return evoarena.playtest("far.sketch", game_hours=12, evolve=False).findings
+
+
+def test_an_item_that_is_too_far_to_fetch_is_found():
+    (unused,) = (one for one in far_findings(["S.A.B.S", "Q"]) if one.kind == "unused-item")
+    assert unused.position[:2] == (48, 48)
+
+
+def test_spawn_points_that_are_too_far_apart_are_found():
+    assert next(one for one in far_findings(["S", "S"]) if one.kind == "slow-contact").low > 30
+
+
+def test_the_layout_has_travel_times_and_the_spawn_points_in_sight():
+    layout = layout_of(Ground(stage_of("S.........A\n.##########\nS##########\n.##########\n..S########"), 2))
+    assert layout.spawns_in_sight == [(0, 1)]
+    (times,) = layout.trips.values()
+    assert times == pytest.approx(np.array([10, 12, 16]) * 64 / 320, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    "place", [("duel",), ("S...S",), ("duel", "modern"), ("ramparts", "openarena", Mode.CTF)]
+)
+def test_any_genes_make_a_bot_that_fits_the_map(place):
+    ground = Ground(stage_of.__wrapped__(*place), 2)
+    repertoire = Repertoire.of(ground)
+    genes = np.vstack([random_genes(np.random.default_rng(1), 150), repertoire.campers()])
+    genes[:2] = [[0], [1]]
+    styles = [repertoire.style(one) for one in genes]
+    ground.stage.prepare_for(one.player.bot(ground) for one in styles)
+    assert len({one.player for one in styles}) > 20

@@ -1,0 +1,163 @@
+"""Playtests as their users run them."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from cli.command_line import as_json, call
+
+import evoarena
+
+QUICK = ["--no-evolve", "--game-hours", "8"]
+ROOM = "S..B..S\n.#...#.\n...A...\n"
+
+
+@pytest.fixture(scope="module")
+def done(tmp_path_factory):
+    return evoarena.playtest("pitfall", game_hours=25, out=tmp_path_factory.mktemp("playtest") / "run")
+
+
+def essence(result):
+    findings = [(one.message, one.position, one.low, one.high) for one in result.findings]
+    return findings, result.measures, result.game_hours, [(s.bot.name, s.strength) for s in result.styles]
+
+
+def test_a_finding_has_its_size_bot_replay_and_point(done):
+    (finding,) = done.findings
+    assert finding.limit < finding.low < finding.size < finding.high
+    assert evoarena.play([finding.bot, "hunter"], map="pitfall", matches=5).players[0].damage_dealt > 0
+    assert finding.replay.stat().st_size > 10_000
+    first = done.point_file.read_text().splitlines()[0]
+    assert [float(one) for one in first.split()] == pytest.approx(finding.position, abs=0.01)
+
+
+def test_the_archive_has_many_bots_that_play(done):
+    assert len({one.bot.name for one in done.styles}) == len(done.styles) >= 6
+    played = evoarena.play([one.bot for one in done.styles[:6]], map="pitfall", matches=3)
+    assert all(one.damage_dealt > 0 for one in played.players)
+
+
+def test_an_interrupted_playtest_resumes_to_the_same_result_on_one_thread(done):
+    def interrupt(progress):
+        if progress.done > 0.5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        evoarena.playtest("pitfall", game_hours=25, out="run", progress=interrupt)
+    assert "evoarena resume run" in call("opponents", "run", code=2).stderr
+    assert essence(evoarena.resume_playtest("run", workers=1)) == essence(done)
+
+
+def test_resume_writes_lost_files_again_and_leaves_an_edited_bot(done):
+    shutil.copytree(done.run, "copy")
+    Path("copy/report.html").unlink()
+    Path("copy/finding-1.bot").write_text("stay(1)")
+    assert as_json("resume", "copy")["findings"][0]["message"] == done.findings[0].message
+    assert Path("copy/report.html").exists()
+    assert Path("copy/finding-1.bot").read_text() == "stay(1)"
+
+
+def test_opponents_win_their_shares_against_the_reference(done):
+    made = as_json("opponents", done.run, "--wins", "30%,60%", "--against", "hunter", "--out", "bots")
+    for one in made["opponents"]:
+        score = evoarena.compare(one["bot"], "hunter", map="pitfall", matches=400).score
+        assert score == pytest.approx(one["wanted"], abs=0.12)
+    assert len(made["opponents"]) == 2
+    assert "exists already" in call("opponents", done.run, "--wins", "1,1", "--out", "bots", code=2).stderr
+
+
+def test_a_budget_in_minutes_ends_with_rising_progress():
+    seen = []
+    evoarena.playtest("pitfall", minutes=0.01, evolve=False, progress=seen.append)
+    shares = [one.done for one in seen]
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "tag"),
+    [
+        ('map_deaths = "over 10%"', 0, "system-out"),
+        ('findings = "none"', 1, "failure"),
+        ('map_deaths = "under 33%"', 3, "skipped"),
+    ],
+)
+def test_each_verdict_has_its_exit_code_and_junit_element(line, code, tag):
+    Path("e.toml").write_bytes(f"\ufeff\r\n{line}\r\n".encode())
+    call("playtest", "pitfall", *QUICK, "--expect", "e.toml", "--junit", "r.xml", code=code)
+    assert [one.tag for one in ElementTree.parse("r.xml").find("testcase")] == [tag]
+
+
+def test_a_wrong_expectation_is_refused_before_anything_is_played():
+    Path("e.toml").write_text('red_wins = "45-55%"')
+    assert "e.toml, line 1" in call("playtest", "pitfall", "--expect", "e.toml", code=2).stderr
+    assert not Path("runs").exists()
+
+
+def test_an_unplayable_map_gives_its_problems_and_no_statistics():
+    Path("apart.sketch").write_text("S..#..S")
+    Path("e.toml").write_text('findings = "none"')
+    result = as_json("playtest", "apart.sketch", "--expect", "e.toml", "--junit", "r.xml", code=1)
+    assert result["problems"]
+    assert (result["is_playable"], result["measures"], result["run"]) == (False, {}, None)
+    assert ElementTree.parse("r.xml").getroot().get("errors") == "1"
+
+
+def test_an_item_out_of_reach_is_named_and_the_playtest_goes_on():
+    Path("a.sketch").write_text(ROOM + "#######\n...X...")
+    result = as_json("playtest", "a.sketch", *QUICK)
+    assert "weapon_railgun" in result["problems"][0]["message"]
+    assert result["measures"]["frags_a_minute"]["low"] > 0
+
+
+def test_a_change_of_rules_moves_its_measure_and_no_change_moves_none():
+    Path("a.sketch").write_text(ROOM)
+    Path("weak.toml").write_text('extends = "openarena"\nweapons.shotgun.damage = 3')
+    given = {"game_hours": 12, "evolve": False}
+    changes = evoarena.playtest("a.sketch", rules="weak.toml", before_rules="openarena", **given).changes
+    assert next(one for one in changes if one.measure == "kills.shotgun").high < 0
+    same = evoarena.playtest("a.sketch", before="a.sketch", **given)
+    assert {one.after - one.before for one in same.changes} == {0}
+    assert {one.fate for one in same.earlier} == {"stays"}
+
+
+def test_tuned_rules_meet_the_aim_in_a_playtest():
+    Path("a.sketch").write_text(ROOM)
+    aim = ["--want", "kills.shotgun=under 35%", "--vary", "weapons.shotgun.damage=1..10"]
+    tuned = as_json("tune-rules", "a.sketch", *aim, "--game-hours", "30")
+    assert [one["verdict"] for one in (*tuned["before"], *tuned["checks"])] == ["failed", "passed"]
+    assert (
+        as_json("playtest", "a.sketch", *QUICK, "--rules", "tuned.toml")["measures"]["kills.shotgun"]["value"]
+        < 0.35
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("playtest pitfall --players 17", "number of players"),
+        ("playtest pitfall --players 3 --mode team", "even number"),
+        ("playtest pitfall --minutes nan", "Give more than 0"),
+        ("playtest pitfall --junit r.xml", "give expectations too"),
+        ("tune-rules pitfall --want map_deaths=0-5% --vary weapons.railgun.damag=1..2", "railgun.damage"),
+        ("tune-rules pitfall --want map_deaths=0-5% --vary weapons.railgun.damage=9..2", "smaller number"),
+        ("opponents . --wins most", "no list of shares"),
+    ],
+)
+def test_bad_input_is_refused_with_a_remedy(arguments, message):
+    assert re.search(message, call(*arguments.split(), code=2).stderr)
+
+
+def test_a_later_format_is_refused(done):
+    from evoarena.api.playtests.setup import Setup
+    from evoarena.store import RunStore
+
+    with RunStore.open(done.run) as store:
+        kept = Setup.kept_in(store).attachments()
+    kept["playtest"] = json.dumps(json.loads(kept["playtest"]) | {"version": 2}).encode()
+    with RunStore.create(Path("later"), kept):
+        pass
+    assert "version" in call("resume", "later", code=2).stderr
