@@ -21,7 +21,7 @@ from evoarena.common.errors import InputError
 from evoarena.common.wording import command_line
 from evoarena.experiments import Progress, read_outcome
 from evoarena.store import RunStore, check_free
-from evoarena.workers import Threads
+from evoarena.workers import Scheduler, Workers, hire
 
 Watcher = Callable[[Progress[Any]], None]
 
@@ -42,6 +42,7 @@ def evolve(
     out: str | Path | None = None,
     changes: Mapping[str, Any] | None = None,
     workers: int | None = None,
+    scheduler: Scheduler = None,
     report: bool = True,
     progress: Watcher | None = None,
 ) -> Run:
@@ -56,11 +57,11 @@ def evolve(
     inputs = Inputs.found_for(loaded)
     if out is not None:
         check_free(Path(out))
-    with Threads(workers) as threads:
+    with hire(workers, scheduler) as hired:
         inputs.check()
         folder = unused_folder(f"{file.path.stem}-{inputs.map_name}") if out is None else Path(out)
         with RunStore.create(folder, inputs.attachments()) as store, resumable(folder):
-            run = carry_on(store, inputs, threads, None, progress)
+            run = carry_on(store, inputs, hired, None, progress)
             return replace(run, report=page_on(folder, report))
 
 
@@ -69,12 +70,17 @@ def resume(
     *,
     generations: int | None = None,
     workers: int | None = None,
+    scheduler: Scheduler = None,
     report: bool = True,
     progress: Watcher | None = None,
 ) -> Run:
     """Take a run to its end, or on to a total of `generations`."""
-    with Threads(workers) as threads, RunStore.open(Path(run), write=True) as store, resumable(store.folder):
-        done = carry_on(store, Inputs.kept_in(store), threads, generations, progress)
+    with (
+        hire(workers, scheduler) as hired,
+        RunStore.open(Path(run), write=True) as store,
+        resumable(store.folder),
+    ):
+        done = carry_on(store, Inputs.kept_in(store), hired, generations, progress)
         return replace(done, report=page_on(store.folder, report))
 
 
@@ -107,12 +113,12 @@ def unused_folder(name: str) -> Path:
 def carry_on(
     store: RunStore,
     inputs: Inputs,
-    threads: Threads,
+    hired: Workers,
     total: int | None,
     progress: Watcher | None,
 ) -> Run:
     settings, plan = inputs.settings, inputs.plan
-    judges = settings.judges(inputs.cast, threads)
+    judges = settings.judges(inputs.cast, hired)
     experiments.evolve(
         store, plan, inputs.optimiser(), judges, total=total, canonical=settings.canonical, progress=progress
     )

@@ -4,6 +4,7 @@ import hashlib
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +22,11 @@ from evoarena.compiled.records import zeros
 from evoarena.engine.rulebook import MAX_PLAYERS, Mode
 from evoarena.engine.world import Cause, Tally
 from evoarena.experiments import Purpose, seeds_for
-from evoarena.match.playing import MAX_SECONDS, MAX_TEAMS, Entrant, MatchSpec, play_match
+from evoarena.match.playing import MAX_SECONDS, MAX_TEAMS, Entrant, MatchResult, MatchSpec, play_match
 from evoarena.match.stage import Stage
 from evoarena.match.statistics import lead_of, score_of_pairs, share_of_win
 from evoarena.rules import Rules
-from evoarena.workers import Threads
+from evoarena.workers import Scheduler, hire
 
 MAX_MATCHES = 1_000_000
 
@@ -88,6 +89,7 @@ def play(
     why: bool = False,
     replay: str | Path | None = None,
     workers: int | None = None,
+    scheduler: Scheduler = None,
 ) -> Played:
     """In team mode, the bots are cut in order into `teams` equal teams, two by default.
 
@@ -102,11 +104,11 @@ def play(
     players = [bot_for(bot, chosen_rules) for bot in bots]
     entrants = line_up(players, team_size)
     totals, digest, game_seconds, cpu_seconds = zeros(Tally, len(bots)), hashlib.sha256(), 0.0, 0.0
-    with Threads(workers) as threads:
+    with hire(workers, scheduler) as hired:
         stage = Stage(level, chosen_rules, chosen_mode)
         stage.prepare_for(players)
         first = MatchSpec(stage, entrants, seeds[0], seconds, strafe=strafe)
-        for result in threads.map(play_match, (replace(first, seed=s) for s in seeds)):
+        for result in hired.map(partial(_replayed, first), seeds):
             totals.view("i8")[:] += result.tallies.view("i8")
             digest.update(result.digest)
             game_seconds, cpu_seconds = game_seconds + result.seconds, cpu_seconds + result.cpu_seconds
@@ -139,10 +141,22 @@ def compare(
     seed: int = 1,
     strafe: bool = True,
     workers: int | None = None,
+    scheduler: Scheduler = None,
 ) -> Comparison:
     """Each seed is played twice, with the sides swapped, so an odd number of matches is rounded up."""
     _, (shares,) = duels(
-        [first, second], [(0, 1)], map, rules, mode, team_size, seconds, matches, seed, strafe, workers
+        [first, second],
+        [(0, 1)],
+        map,
+        rules,
+        mode,
+        team_size,
+        seconds,
+        matches,
+        seed,
+        strafe,
+        workers,
+        scheduler,
     )
     found = score_of_pairs(shares)
     return Comparison(
@@ -162,6 +176,7 @@ def duels(
     seed: int,
     strafe: bool,
     workers: int | None,
+    scheduler: Scheduler,
 ) -> tuple[list[str], list[list[float]]]:
     """The bots' names; and for each pair, its first bot's share of the win in each match."""
     check_range("the team size", team_size, 1, MAX_PLAYERS // 2)
@@ -170,18 +185,24 @@ def duels(
         raise InputError("A deathmatch has no teams. Choose the mode 'team', or a team size of 1.")
     level, chosen_rules = load_place(map, rules)
     players = [bot_for(bot, chosen_rules) for bot in bots]
-    with Threads(workers) as threads:
+    with hire(workers, scheduler) as hired:
         stage = Stage(level, chosen_rules, chosen_mode)
         stage.prepare_for(players)
-
-        def first_bots_share(job: tuple[tuple[int, int], int, int]) -> float:
-            pair, match_seed, side = job
-            seated = [players[pair[team ^ side]] for team in (0, 1) for _ in range(team_size)]
-            spec = MatchSpec(stage, line_up(seated, team_size), match_seed, seconds, strafe=strafe)
-            return share_of_win(lead_of(side, spec, play_match(spec)))
-
-        shares = threads.map(first_bots_share, itertools.product(pairs, seeds, (0, 1)))
+        duel = partial(_first_bots_share, MatchSpec(stage, (), 0, seconds, strafe=strafe), team_size)
+        rivals = [(players[one], players[other]) for one, other in pairs]
+        shares = hired.map(duel, itertools.product(rivals, seeds, (0, 1)))
         return [bot.name for bot in players], [list(itertools.islice(shares, 2 * len(seeds))) for _ in pairs]
+
+
+def _replayed(spec: MatchSpec, seed: int) -> MatchResult:
+    return play_match(replace(spec, seed=seed))
+
+
+def _first_bots_share(empty: MatchSpec, team_size: int, job: tuple[tuple[Bot, Bot], int, int]) -> float:
+    pair, seed, side = job
+    seated = [pair[team ^ side] for team in (0, 1) for _ in range(team_size)]
+    spec = replace(empty, entrants=line_up(seated, team_size), seed=seed)
+    return share_of_win(lead_of(side, spec, play_match(spec)))
 
 
 def check_range(what: str, value: float, low: int, high: int) -> None:

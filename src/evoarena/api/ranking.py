@@ -10,6 +10,7 @@ from evoarena.api.matches import MAX_MATCHES, BotLike, check_range, duels
 from evoarena.api.places import DEFAULT_MAP
 from evoarena.common.errors import InputError
 from evoarena.match.statistics import Score, score_of_pairs
+from evoarena.workers import Scheduler
 
 MAX_BOTS = 64
 
@@ -41,6 +42,7 @@ def rank(
     seed: int = 1,
     strafe: bool = True,
     workers: int | None = None,
+    scheduler: Scheduler = None,
 ) -> Ranking:
     """Each pair plays as in `compare`, on the same seeds."""
     check_range("the number of bots", len(bots), 2, MAX_BOTS)
@@ -49,7 +51,9 @@ def rank(
         raise InputError(
             f"That makes over {MAX_MATCHES:,} matches. Give fewer bots, or fewer matches a pair."
         )
-    names, played = duels(bots, pairs, map, rules, mode, team_size, seconds, matches, seed, strafe, workers)
+    names, played = duels(
+        bots, pairs, map, rules, mode, team_size, seconds, matches, seed, strafe, workers, scheduler
+    )
     ratings = _ratings(len(bots), pairs, played)
     shares = dict(zip(pairs, played, strict=True))
     shares |= {(other, one): [1 - share for share in row] for (one, other), row in shares.items()}

@@ -8,6 +8,7 @@ import itertools
 import json
 import logging
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,10 +20,10 @@ from evoarena.api.inputs import Inputs
 from evoarena.api.kinds import SWEEP
 from evoarena.api.results import Run
 from evoarena.api.summary import Combination, summed_up, write_tables
-from evoarena.common.errors import InputError
+from evoarena.common.errors import ClusterError, InputError
 from evoarena.experiments import check_total
 from evoarena.store import FILE_NAME, RunStore, check_free
-from evoarena.workers import Threads
+from evoarena.workers import Scheduler, Workers, hire
 
 log = logging.getLogger(__name__)
 
@@ -36,12 +37,23 @@ class Sweep:
     report: Path | None  # its page, if one was asked for
 
 
+@dataclass(frozen=True)
+class _Order:
+    """One run of a sweep."""
+
+    folder: Path
+    title: str
+    inputs: Mapping[str, str]  # the names under which the sweep keeps the run's attachments
+    seed: int
+
+
 def sweep(
     experiment: str | Path,
     *,
     out: str | Path | None = None,
     changes: Mapping[str, Any] | None = None,
     workers: int | None = None,
+    scheduler: Scheduler = None,
     report: bool = True,
     progress: Watcher | None = None,
 ) -> Sweep:
@@ -50,11 +62,11 @@ def sweep(
     grid = grid_of(file, changes or {})
     if out is not None:
         check_free(Path(out))
-    with Threads(workers) as threads:
+    with hire(workers, scheduler) as hired:
         attachments = _attachments(grid)
         folder = unused_folder(f"{file.path.stem}-sweep") if out is None else Path(out)
         with RunStore.create(folder, attachments) as store, resumable(folder):
-            return _run_all(store, threads, report, progress)
+            return _run_all(store, hired, report, progress)
 
 
 def resume_sweep(
@@ -62,13 +74,14 @@ def resume_sweep(
     *,
     generations: int | None = None,
     workers: int | None = None,
+    scheduler: Scheduler = None,
     report: bool = True,
     progress: Watcher | None = None,
 ) -> Sweep:
     """Finish a sweep, or take all its runs on to a total of `generations`."""
     if not is_sweep(Path(folder)):
         raise InputError(f"{folder}: is a single run. Call evoarena.resume in place of resume_sweep.")
-    with Threads(workers) as threads, RunStore.open(Path(folder), write=True) as store:
+    with hire(workers, scheduler) as hired, RunStore.open(Path(folder), write=True) as store:
         if generations is not None:
             if "stop.generations" in json.loads(store.attachment(SWEEP))["combinations"][0]["settings"]:
                 raise InputError(
@@ -77,7 +90,7 @@ def resume_sweep(
             check_total(store.folder, generations, max(_generations_done(store.folder), default=0))
             store.open_search(generations, None)
         with resumable(store.folder):
-            return _run_all(store, threads, report, progress)
+            return _run_all(store, hired, report, progress)
 
 
 def is_sweep(folder: Path) -> bool:
@@ -115,18 +128,26 @@ def _generations_done(folder: Path) -> Iterator[int]:
             yield store.generations_done()
 
 
-def _run_all(store: RunStore, threads: Threads, report: bool, progress: Watcher | None) -> Sweep:
+def _run_all(store: RunStore, hired: Workers, report: bool, progress: Watcher | None) -> Sweep:
     """Seed by seed, so that the tables of a sweep that is cut short cover every combination alike."""
     plan = json.loads(store.attachment(SWEEP))
     seeds, cells = plan["seeds"], plan["combinations"]
     runs: list[list[Run]] = [[] for _ in cells]
+    orders = [
+        _Order(
+            store.folder / f"{index + 1:0{len(str(len(cells)))}}-seed-{seed}",
+            f"Run {number} of {len(seeds) * len(cells)}: {values_text(cell['settings'] | {'seed': seed})}",
+            cell["inputs"],
+            seed,
+        )
+        for number, (seed, (index, cell)) in enumerate(itertools.product(seeds, enumerate(cells)), start=1)
+    ]
     try:
-        for number, (seed, index) in enumerate(itertools.product(seeds, range(len(cells))), start=1):
-            described = values_text(cells[index]["settings"] | {"seed": seed})
-            log.info("Run %d of %d: %s", number, len(seeds) * len(cells), described)
-            folder = store.folder / f"{index + 1:0{len(str(len(cells)))}}-seed-{seed}"
-            with _opened(folder, store, cells[index]["inputs"], seed) as one:
-                runs[index].append(_finished(one, store.total(), threads, progress))
+        with closing(hired.side_by_side(_finished, orders, progress or (lambda _: None))) as finished:
+            for number, run in enumerate(finished):
+                runs[number % len(cells)].append(run)
+    except ClusterError:
+        raise
     except InputError as error:
         raise InputError(f"{error}\nA sweep's settings are fixed: to change them, start a new one.") from None
     finally:
@@ -138,17 +159,21 @@ def _run_all(store: RunStore, threads: Threads, report: bool, progress: Watcher 
     return Sweep(store.folder, seeds, combinations, digest, page_on(store.folder, report))
 
 
-def _finished(store: RunStore, total: int | None, threads: Threads, progress: Watcher | None) -> Run:
-    inputs = Inputs.kept_in(store)
-    if store.generations_done() > (total or inputs.settings.stop.generations):
-        log.warning("Warning: %s was taken further than the sweep, which favours its row.", store.folder)
-        total = None
-    return carry_on(store, inputs, threads, total, progress)
+def _finished(order: _Order, hired: Workers, progress: Watcher) -> Run:
+    log.info(order.title)
+    with RunStore.open(order.folder.parent) as sweep_store:
+        total, store = sweep_store.total(), _opened(order, sweep_store)
+    with store:
+        inputs = Inputs.kept_in(store)
+        if store.generations_done() > (total or inputs.settings.stop.generations):
+            log.warning("Warning: %s was taken further than the sweep, which favours its row.", store.folder)
+            total = None
+        return carry_on(store, inputs, hired, total, progress)
 
 
-def _opened(folder: Path, sweep_store: RunStore, names: Mapping[str, str], seed: int) -> RunStore:
-    if (folder / FILE_NAME).exists():
-        return RunStore.open(folder, write=True)
-    attachments = {name: sweep_store.attachment(key) for name, key in names.items()}
-    attachments["experiment"] = json.dumps(json.loads(attachments["experiment"]) | {"seed": seed}).encode()
-    return RunStore.create(folder, attachments)
+def _opened(order: _Order, sweep_store: RunStore) -> RunStore:
+    if (order.folder / FILE_NAME).exists():
+        return RunStore.open(order.folder, write=True)
+    attachments = {name: sweep_store.attachment(key) for name, key in order.inputs.items()}
+    experiment = json.loads(attachments["experiment"]) | {"seed": order.seed}
+    return RunStore.create(order.folder, attachments | {"experiment": json.dumps(experiment).encode()})

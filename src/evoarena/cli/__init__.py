@@ -70,4 +70,5 @@ def main() -> None:
     logger = logging.getLogger("evoarena")
     logger.setLevel(logging.INFO)
     logger.addHandler(Notices())
+    logging.getLogger("distributed.client").disabled = True  # we word its failures ourselves
     app(prog_name="evoarena")

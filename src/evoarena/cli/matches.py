@@ -28,6 +28,7 @@ def play(
         str | None, Option(metavar="FILE.html", help="Write the first match as a page to watch in 3D.")
     ] = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Play bots against each other. In team modes, they are cut in order into equal teams."""
@@ -46,6 +47,7 @@ def play(
         why=why,
         replay=replay,
         workers=workers,
+        scheduler=scheduler,
     )
     has_flags = mode.lower() == "ctf"
     heading = ["bot", "team", *(["captures"] if has_flags else []), "score", "frags", "deaths", "suicides"]
@@ -97,6 +99,7 @@ def compare(
     seed: options.Seed = 1,
     strafe: options.Strafe = True,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Measure A's share of wins against B, with the sides swapped in pairs."""
@@ -114,6 +117,7 @@ def compare(
         seed=seed,
         strafe=strafe,
         workers=workers,
+        scheduler=scheduler,
     )
     stronger = first if result.low > 0.5 else second if result.high < 0.5 else None
     lines = [
@@ -135,6 +139,7 @@ def rank(
     seed: options.Seed = 1,
     strafe: options.Strafe = True,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Rate bots by a tournament in which each plays every other."""
@@ -151,6 +156,7 @@ def rank(
         seed=seed,
         strafe=strafe,
         workers=workers,
+        scheduler=scheduler,
     )
     rows = [
         [

@@ -16,4 +16,8 @@ Seconds = Annotated[float, Option(help="The length of a match, in game time.")]
 Matches = Annotated[int, Option(help="How many matches to play.")]
 Strafe = Annotated[bool, Option(help="Whether trees and hunter strafe in a fight.")]
 Workers = Annotated[int | None, Option(help="Threads to play on.", show_default="all cores")]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Play on the Dask cluster of this scheduler, in place of threads."),
+]
 TeamSize = Annotated[int, Option(help="Copies of each bot, in the modes team and ctf.")]

@@ -48,6 +48,7 @@ def playtest(
     out: Annotated[Path | None, Option(help="A new or empty folder.", show_default="under runs/")] = None,
     seed: options.Seed = 1,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Evolve players for a map, and list what they find wrong with it."""
@@ -71,6 +72,7 @@ def playtest(
             out=out,
             seed=seed,
             workers=workers,
+            scheduler=scheduler,
             progress=progress,
         )
     end_playtest(result, as_json)
@@ -116,6 +118,7 @@ def opponents(
         Path | None, Option(help="The folder for the bots.", show_default="opponents, in the run")
     ] = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Make an easy, a medium and a hard opponent from a playtest's kinds of player."""
@@ -125,7 +128,7 @@ def opponents(
         shares = [float(one.strip("% ")) / (100 if "%" in one else 1) for one in wins.split(",")]
     except ValueError:
         raise InputError(f"--wins {wins}: is no list of shares. Write it like --wins 25%,50%,75%.") from None
-    made = making.opponents(run, against=against, wins=shares, out=out, workers=workers)
+    made = making.opponents(run, against=against, wins=shares, out=out, workers=workers, scheduler=scheduler)
     rows = (
         [
             one.bot,
@@ -158,6 +161,7 @@ def tune_rules(
     aim: _Aim = 0.5,
     seed: options.Seed = 1,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Search for rule values under which a map plays as you want. Exits with 1 if none were found."""
@@ -178,6 +182,7 @@ def tune_rules(
             aim=aim,
             seed=seed,
             workers=workers,
+            scheduler=scheduler,
             progress=progress,
         )
     values = table(("value", "was", "is"), ([key, *pair] for key, pair in tuned.values.items()))

@@ -33,6 +33,7 @@ def evolve(
     generations: Annotated[int | None, Option(help="When to stop.")] = None,
     population: Annotated[int | None, Option(help="Genomes in each generation.")] = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     changes: _Changes = None,
     report: _Report = True,
     as_json: options.Json = False,
@@ -51,7 +52,13 @@ def evolve(
     start = sweeping.sweep if asks_for_sweep(read_experiment(experiment), changed) else evolving.evolve
     with watching() as progress:
         finished = start(
-            experiment, out=out, changes=changed, workers=workers, report=report, progress=progress
+            experiment,
+            out=out,
+            changes=changed,
+            workers=workers,
+            scheduler=scheduler,
+            report=report,
+            progress=progress,
         )
     print_ending(finished, as_json)
 
@@ -62,6 +69,7 @@ def resume(
         int | None, Option(metavar="TOTAL", help="A new total, counting those done.")
     ] = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     report: _Report = True,
     as_json: options.Json = False,
 ) -> None:
@@ -76,11 +84,18 @@ def resume(
         if generations is not None:
             raise InputError(f"{run}: is a playtest, which has no generations. Leave out --generations.")
         with watching_playtest() as watcher:
-            result = resume_playtest(run, workers=workers, progress=watcher)
+            result = resume_playtest(run, workers=workers, scheduler=scheduler, progress=watcher)
         return end_playtest(result, as_json)
     go_on = sweeping.resume_sweep if sweeping.is_sweep(run) else evolving.resume
     with watching() as progress:
-        finished = go_on(run, generations=generations, workers=workers, report=report, progress=progress)
+        finished = go_on(
+            run,
+            generations=generations,
+            workers=workers,
+            scheduler=scheduler,
+            report=report,
+            progress=progress,
+        )
     return print_ending(finished, as_json)
 
 

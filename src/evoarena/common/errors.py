@@ -8,6 +8,14 @@ class InputError(ValueError):
     """Bad input. The message names the place and the remedy; the command line prints it and exits with 2."""
 
 
+class ClusterError(InputError):
+    """The scheduler or a worker is at fault, and nothing that was asked for."""
+
+
+class MatchError(InputError):
+    """A match could not be played to its end. The message names its bots and its seed."""
+
+
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that `word` is most likely a slip for, whatever its letter case."""
     by_lower = {choice.lower(): choice for choice in choices}

@@ -22,6 +22,8 @@ from evoarena.experiments.trials import Entrant, Entrants, Trials, hold_trials, 
 from evoarena.store import Generation, Phase, RunStore, Summary
 from evoarena.store.records import array_bytes, best_of
 
+_SAMPLE = 16  # genomes
+
 
 def evolve(
     store: RunStore,
@@ -40,6 +42,8 @@ def evolve(
     """
     run = _Run(store, plan, optimiser, judges, Entrants(optimiser, canonical), progress)
     run.head_for(total)
+    if store.is_from_another_release and not store.phase("test") and run.plays_differently():
+        store.warn_of_another_engine()
     searched = store.phase("search") or run.search()
     chosen = store.phase("choose") or run.choose(searched)
     if not store.phase("test"):
@@ -81,6 +85,17 @@ class _Run(Generic[Genome]):
             state = self._store.optimiser_state()
             self._store.open_search(total, self._optimiser.state() if state is None else state)
             self._total = total
+
+    def plays_differently(self) -> bool:
+        """Whether some of the first generation's matches now end otherwise."""
+        judge = self._judges.search
+        if not (self._tally.generations and judge.repeatable) or judge.remembers:
+            return False
+        first, sample = self._store.generation(1), slice(None if judge.together else _SAMPLE)
+        entrants = list(map(self._entrants.stored, first.canonical[sample]))
+        now = self._hold(judge, entrants, Purpose.TRAINING, 1, self._plan.trials).statistics
+        shared = now.keys() & first.statistics.keys()
+        return any(now[name].tobytes() != first.statistics[name][sample].tobytes() for name in shared)
 
     def search(self) -> Phase:
         self._optimiser.restore(self._store.optimiser_state())

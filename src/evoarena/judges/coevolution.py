@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -13,7 +14,9 @@ from evoarena.judges.settings import CoevolutionSettings
 from evoarena.match.stage import Stage
 from evoarena.match.statistics import STATISTICS
 from evoarena.trees.chance import below, in_random_order, pick
-from evoarena.workers import Threads
+from evoarena.workers import Workers
+
+_Job = tuple[int, TreeGenome, TreeGenome, int, int]
 
 
 class _Bout(NamedTuple):
@@ -31,7 +34,7 @@ class CoevolutionJudge:
     remembers = False  # the hall of fame is handed to it
 
     def __init__(
-        self, referee: Referee, stages: Sequence[Stage], settings: CoevolutionSettings, workers: Threads
+        self, referee: Referee, stages: Sequence[Stage], settings: CoevolutionSettings, workers: Workers
     ) -> None:
         self._referee, self.repeatable = referee, referee.repeatable
         self._stages = stages
@@ -43,14 +46,14 @@ class CoevolutionJudge:
         self._hall[best] = None
 
     def judge(self, genomes: Sequence[TreeGenome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
-        def play(bout: _Bout) -> list[Counts]:
-            stage = self._stages[fixture_of(seeds[0], bout.trial, len(self._stages))]
+        def job(bout: _Bout) -> _Job:
+            stage = fixture_of(seeds[0], bout.trial, len(self._stages))
             other = genomes[bout.other] if isinstance(bout.other, int) else bout.other
-            bots = candidate(genomes[bout.one]), candidate(other)
-            return self._referee.play(stage, *bots, bout.turn, seeds[bout.trial], both=True)
+            return stage, genomes[bout.one], other, bout.turn, seeds[bout.trial]
 
         bouts, rows = list(self._bouts(genomes, Random(seeds[0]))), list[list[Counts]]([] for _ in genomes)
-        for bout, (ours, theirs) in zip(bouts, self._workers.map(play, bouts), strict=True):
+        played = self._workers.map(partial(_play, self._referee, self._stages), map(job, bouts))
+        for bout, (ours, theirs) in zip(bouts, played, strict=True):
             rows[bout.one].append(ours)
             if isinstance(bout.other, int):
                 rows[bout.other].append(theirs)
@@ -70,6 +73,11 @@ class CoevolutionJudge:
             for trial in range(first + rivals, first + each):
                 veteran = pick(rng, list(self._hall) or genomes)
                 yield from (_Bout(one, veteran, trial, trial) for one in range(count))
+
+
+def _play(referee: Referee, stages: Sequence[Stage], job: _Job) -> list[Counts]:
+    stage, one, other, turn, seed = job
+    return referee.play(stages[stage], candidate(one), candidate(other), turn, seed, both=True)
 
 
 def _random_pairs(genomes: Sequence[TreeGenome], trial: int, rng: Random) -> Iterator[_Bout]:

@@ -5,6 +5,7 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from evoarena.bots.dodging import Dodger
 from evoarena.bots.dodging.steering import mount, right_of, steer
 from evoarena.bots.mind import DECISION_MS, Lane, Threat
 from evoarena.bots.skill import Skill
+from evoarena.common.cargo import Cargo
 from evoarena.common.errors import InputError, suggestion
 from evoarena.compiled.native import native
 from evoarena.compiled.records import as_numpy, fill, words_of, zeros
@@ -23,11 +25,11 @@ from evoarena.engine.collision import is_clear, player_sweep, trace_map
 from evoarena.engine.rulebook import TICK_MS
 from evoarena.judges.settings import CorridorSettings
 from evoarena.match.corridor import FINISH, RUNNER, Count, Trials, run_trials
-from evoarena.match.playing import Entrant, Match, MatchSpec
+from evoarena.match.playing import Entrant, Match, MatchSpec, match_error
 from evoarena.match.recording import Recording, watch
 from evoarena.match.senses import cast_rays
 from evoarena.match.stage import Stage
-from evoarena.workers import Threads
+from evoarena.workers import Workers
 
 CORRIDOR_STATISTICS = {
     "win": "1 if the runner reached the goal, else 0",
@@ -50,10 +52,11 @@ _WIDEST = 500.0  # u to each side that pictures show
 _MOST_EVENTS = 100_000
 
 
-class Corridor:
+class Corridor(Cargo):
     """The way from a map's first spawn point to its second. Threads share it."""
 
     def __init__(self, stage: Stage, settings: CorridorSettings, skill: Skill) -> None:
+        self._made_from = stage, settings, skill
         sentry = Skill(aim=settings.sentry_aim, turn_rate=_SENTRY_TURN_RATE)
         self._spec = MatchSpec(
             stage, (Entrant(None, 0, skill), Entrant(None, 1, sentry)), 0, settings.seconds
@@ -63,13 +66,21 @@ class Corridor:
         self.start, self.goal = self._ends()
         self.right = right_of(unit(flat(self.goal - self.start)))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Corridor, self._made_from
+
     def counts(self, dodger: Dodger | None, seeds: Sequence[int], trail: Any = ()) -> NDArray[Any]:
         """A `Count` for each seed. Without a dodger, the runner goes straight."""
         counts = zeros(Count, len(seeds))
         with self._borrowed() as (match, trials):
             mount(trials.steering, dodger)
             fill(trials, seeds=np.array(seeds, np.int64), counts=counts, trail=trail)
-            native(run_trials)(match.state, trials)
+            run = native(run_trials)
+            try:
+                run(match.state, trials)
+            except Exception as error:
+                runner = Bot("runner", "hunter", dodger=dodger)
+                raise match_error(self._spec.stage, [runner], seeds, error) from error
         return counts
 
     def trail(self, dodger: Dodger | None, seed: int) -> NDArray[Any]:
@@ -190,12 +201,12 @@ def _weapon_named(stage: Stage, name: str) -> int:
 @dataclass(frozen=True)
 class CorridorJudge:
     corridor: Corridor
-    workers: Threads
+    workers: Workers
 
     statistics = tuple(CORRIDOR_STATISTICS)
     repeatable = True
     together = remembers = False
 
     def judge(self, genomes: Sequence[Dodger], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
-        rows = self.workers.map(lambda dodger: self.corridor.counts(dodger, seeds), genomes)
+        rows = self.workers.map(partial(self.corridor.counts, seeds=seeds), genomes)
         return self.corridor.statistics(np.stack(list(rows)))

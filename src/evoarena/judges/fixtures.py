@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic
 
 import numpy as np
@@ -17,7 +18,7 @@ from evoarena.match.stage import Stage
 from evoarena.match.statistics import STATISTICS, statistics_of
 from evoarena.networks import Network
 from evoarena.trees import Node
-from evoarena.workers import Threads
+from evoarena.workers import Workers
 
 Counts = list[list[float]]  # of one side in one match, indexed [member][statistic]
 TreeGenome = Node | Pair[Node, Network]  # alone, or with its dodger
@@ -55,7 +56,7 @@ class Referee:
             [statistics_of(side * size + member, spec, result) for member in range(size)]
             for side in ([own, 1 - own] if both else [own])
         ]
-        return [[[member[name] for name in STATISTICS] for member in side] for side in counted]
+        return [[[float(member[name]) for name in STATISTICS] for member in side] for side in counted]
 
 
 def tables_of(rows: Iterable[Iterable[Counts]]) -> dict[str, NDArray[np.float64]]:
@@ -74,7 +75,7 @@ def fixture_of(first_seed: int, trial: int, fixtures: int) -> int:
 class FixtureJudge(Generic[Genome]):
     referee: Referee
     fixtures: Sequence[tuple[Stage, Bot]]  # where to play, and whom
-    workers: Threads
+    workers: Workers
     bot_of: Callable[[Genome], Bot]
     statistics: tuple[str, ...]
 
@@ -86,12 +87,15 @@ class FixtureJudge(Generic[Genome]):
 
     def judge(self, genomes: Sequence[Genome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
         """A genome changes seats each time that it comes back to a fixture."""
-
-        def play(job: tuple[Genome, int]) -> Counts:
-            genome, trial = job
-            number = fixture_of(seeds[0], trial, len(self.fixtures))
-            (stage, opponent), turn = self.fixtures[number], trial // len(self.fixtures) + number
-            return self.referee.play(stage, self.bot_of(genome), opponent, turn, seeds[trial])[0]
-
-        counts = self.workers.map(play, ((one, trial) for one in genomes for trial in range(len(seeds))))
+        count = len(self.fixtures)
+        numbers = [fixture_of(seeds[0], trial, count) for trial in range(len(seeds))]
+        trials = [(at, trial // count + at, seeds[trial]) for trial, at in enumerate(numbers)]
+        jobs = ((bot, *trial) for bot in map(self.bot_of, genomes) for trial in trials)
+        counts = self.workers.map(partial(_play, self.referee, self.fixtures), jobs)
         return tables_of([next(counts) for _ in seeds] for _ in genomes)
+
+
+def _play(referee: Referee, fixtures: Sequence[tuple[Stage, Bot]], job: tuple[Bot, int, int, int]) -> Counts:
+    bot, fixture, turn, seed = job
+    stage, opponent = fixtures[fixture]
+    return referee.play(stage, bot, opponent, turn, seed)[0]

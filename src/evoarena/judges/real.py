@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from evoarena.common.errors import InputError
 from evoarena.games.openarena.matches import play_real_match
+from evoarena.maps.installed import locate_maps
 from evoarena.match.playing import MatchResult, MatchSpec
 
 UNCOUNTED = ("guarding_seconds",)  # statistics that a real match lacks
@@ -24,4 +27,14 @@ class RealGame:
     watch: bool = True
 
     def __call__(self, spec: MatchSpec) -> MatchResult:
-        return play_real_match(spec, self.files[spec.stage.venue.level.name], self.watch)
+        if (name := spec.stage.venue.level.name) not in self.files:
+            raise InputError(f"A worker lacks OpenArena or its map {name}. Install both on every worker.")
+        return play_real_match(spec, self.files[name], self.watch)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another machine has its own game."""
+        return _installed, (self.watch,)
+
+
+def _installed(watch: bool) -> RealGame:
+    return RealGame(locate_maps()[0], watch)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from evoarena.match.playing import Entrant, Host, MatchSpec, play_match
 from evoarena.match.relay import Lane, Relay, Stint
 from evoarena.match.stage import Stage
 from evoarena.match.statistics import STATISTICS, statistics_of
-from evoarena.workers import Threads
+from evoarena.workers import Workers
 
 TEAM_STATISTICS = STATISTICS | {
     "opponent_frags": "mean frags of a player of the fixed opponent meanwhile; 0 if there is none"
@@ -67,7 +68,7 @@ class TeamJudge:
     statistics = tuple(TEAM_STATISTICS)
     remembers = False
 
-    def __init__(self, fixture: Fixture, workers: Threads) -> None:
+    def __init__(self, fixture: Fixture, workers: Workers) -> None:
         self._fixture = fixture
         self._workers = workers
         self.together, self.repeatable = fixture.formation.together, fixture.host is play_match
@@ -76,30 +77,31 @@ class TeamJudge:
         formation, sides = self._fixture.formation, list(map(side_of, genomes))
         bots = list(map(self._fixture.bot_of, genomes))
         jobs = (
-            (placings, trial, seed)
+            ([(one, bots[one.genome]) for one in placings], trial, seed)
             for trial, seed in enumerate(seeds)
             for placings in line_ups(formation.rotas(sides, seed, shift=trial))
         )
-        matches = self._workers.map(lambda job: self._play(bots, *job), jobs)
+        matches = self._workers.map(partial(_play, self._fixture), jobs)
         return _tables((entry for match in matches for entry in match), len(bots), len(seeds), formation)
 
-    def _play(self, bots: list[Bot], placings: list[Placing], trial: int, seed: int) -> list[_Entry]:
-        fixture = self._fixture
-        seated = {seat: bots[placing.genome] for placing in placings for seat in placing.seats}
-        lanes = [
-            Lane(seats, iter([(_Turn(genome, trial, member), bots[genome])]))
-            for genome, seats, member, counts in placings
-            if counts
+
+def _play(fixture: Fixture, job: tuple[list[tuple[Placing, Bot]], int, int]) -> list[_Entry]:
+    placed, trial, seed = job
+    seated = {seat: bot for placing, bot in placed for seat in placing.seats}
+    lanes = [
+        Lane(seats, iter([(_Turn(genome, trial, member), bot)]))
+        for (genome, seats, member, counts), bot in placed
+        if counts
+    ]
+    spec = fixture.spec(seated, seed)
+    if fixture.host is not play_match:
+        result = fixture.host(spec)
+        stints = [
+            Stint(turn, seat, result) for lane in lanes for turn, _ in lane.queue for seat in lane.seats
         ]
-        spec = fixture.spec(seated, seed)
-        if not self.repeatable:
-            result = fixture.host(spec)
-            stints = [
-                Stint(turn, seat, result) for lane in lanes for turn, _ in lane.queue for seat in lane.seats
-            ]
-            return list(_entries(spec, stints, lanes, seated))
-        with fixture.stage.borrow_routes() as routes:
-            return list(_entries(spec, Relay(spec, fixture.overtime, routes).play(lanes), lanes, seated))
+        return list(_entries(spec, stints, lanes, seated))
+    with fixture.stage.borrow_routes() as routes:
+        return list(_entries(spec, Relay(spec, fixture.overtime, routes).play(lanes), lanes, seated))
 
 
 class EndlessJudge:
@@ -143,7 +145,10 @@ def _entries(
         counted = statistics_of(stint.seat, spec, stint.result)
         counted["opponent_frags"] = sum(frags[seat] for seat in opponents) / max(len(opponents), 1)
         genome, trial, member = stint.label
-        yield (genome, trial, member + rank_in_post[stint.seat]), [counted[name] for name in TEAM_STATISTICS]
+        yield (
+            (genome, trial, member + rank_in_post[stint.seat]),
+            [float(counted[name]) for name in TEAM_STATISTICS],
+        )
 
 
 def _tables(

@@ -4,13 +4,13 @@ import functools
 import hashlib
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
-from evoarena.bots.bot import Bot
+from evoarena.bots.bot import Bot, bot_file_text
 from evoarena.bots.dodging.steering import mount
 from evoarena.bots.game_bot import ONLY_IN_THE_GAME, GameBot
 from evoarena.bots.mind import DECISION_MS, Armoury, Percept
@@ -20,7 +20,7 @@ from evoarena.bots.native.plan import Moment
 from evoarena.bots.native.tuning import Tuning
 from evoarena.bots.skill import Skill, reflexes
 from evoarena.bots.tree.interpreter import assemble_tree
-from evoarena.common.errors import InputError
+from evoarena.common.errors import InputError, MatchError
 from evoarena.compiled.dice import seed_dice
 from evoarena.compiled.native import native
 from evoarena.compiled.records import as_numpy, fill, overwrite, zeros
@@ -99,7 +99,7 @@ class Match:
             raise ValueError(f"a match has 1 to {MAX_PLAYERS} players, not {len(spec.entrants)}")
         if spec.stage.venue.rulebook.has_flags and not {one.team for one in spec.entrants} <= {0, 1}:
             raise ValueError("capture the flag has only the teams 0 and 1")
-        self._started, self._spec = time.thread_time(), spec
+        self._started, self._spec, self._bots = time.thread_time(), spec, dict[int, Bot]()
         venue, navigation = spec.stage.venue, spec.stage.navigation
         self.state = MatchState(
             seats=zeros(Seat, len(spec.entrants)),
@@ -139,6 +139,7 @@ class Match:
         seat, brain, entrants = self.state.seats[who], bot.brain, self._spec.entrants
         if isinstance(brain, GameBot):
             raise InputError(f"{bot.name}: {ONLY_IN_THE_GAME}")
+        self._bots[who] = bot
         mount(seat.steering, bot.dodger)
         seat.mind.memory.is_dodging = False
         if isinstance(brain, NativeBrain):
@@ -154,7 +155,11 @@ class Match:
     def advance(self, ticks: int, until_death_of: Iterable[int] = ()) -> bool:
         """Play on; false if the match ended first, or if one of the given players is dead."""
         target = self.world.time + ticks * TICK_MS
-        native(advance)(self.state, ticks, sum(1 << who for who in set(until_death_of)))
+        play, watched = native(advance), sum(1 << who for who in set(until_death_of))
+        try:
+            play(self.state, ticks, watched)
+        except Exception as error:
+            raise match_error(self._spec.stage, self._bots.values(), [self._spec.seed], error) from error
         return self.world.time == target
 
     def finish(self) -> None:
@@ -182,6 +187,15 @@ class Match:
         ).digest()
         events = as_numpy(world.log)[: world.event_count]
         return MatchResult(tallies, world.time / 1000, digest, events, time.thread_time() - self._started)
+
+
+def match_error(stage: "Stage", bots: Iterable[Bot], seeds: Sequence[int], error: Exception) -> MatchError:
+    """With the bots' files, since one that is being bred has no other."""
+    files = "".join(f"\n# {bot.name}\n{bot_file_text(bot)}" for bot in dict.fromkeys(bots))
+    return MatchError(
+        f"The match on {stage.venue.level.name} with the seed {' or '.join(map(str, seeds))} failed "
+        f"({error!r}). That is a fault in evoarena: please report it, with its bots:\n{files}"
+    )
 
 
 def play_match(spec: MatchSpec) -> MatchResult:

@@ -3,19 +3,21 @@
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import astuple
+from typing import Any
 
 from evoarena.bots.armoury import estimated_worths, make_armoury, with_tastes
 from evoarena.bots.bot import Bot
 from evoarena.bots.mind import FIRST_ITEM, FIRST_PLACE, Armoury
 from evoarena.bots.native import NativeBrain
+from evoarena.common.cargo import Cargo
 from evoarena.common.errors import InputError, suggestion
 from evoarena.engine.building import Venue, build_venue
 from evoarena.engine.entities import TEAMS
 from evoarena.engine.naming import point_named
 from evoarena.engine.rulebook import Mode
-from evoarena.maps import Level
+from evoarena.maps import Level, level_from_bytes, level_to_bytes
 from evoarena.match.firing_range import tried_worths
-from evoarena.navigation.baking import Navigation, bake
+from evoarena.navigation.baking import Navigation, bake, fitted, pack, unpack
 from evoarena.navigation.diagnosis import no_route_to_flag
 from evoarena.navigation.graph import NOWHERE
 from evoarena.navigation.places import add_places
@@ -23,7 +25,7 @@ from evoarena.navigation.routes import CACHE_BYTES, Routes, new_routes
 from evoarena.rules import Rules
 
 
-class Stage:
+class Stage(Cargo):
     """The arena and graph of a level under one rule set in one mode. Threads share it."""
 
     def __init__(
@@ -39,6 +41,15 @@ class Stage:
         weapons = ((name.upper(), index) for index, name in enumerate(rules.weapons))
         self.constants = (*self.spots.items(), *weapons)  # what each name in a tree stands for
         self._idle_routes: dict[int, list[Routes]] = {}  # by habit
+
+    @property
+    def edition(self) -> int:
+        return len(self.spots)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """With the graph, so that no worker need bake it."""
+        level, rules, mode = self.venue.level, self.venue.rules, self.venue.mode
+        return _rebuilt, (level_to_bytes(level), rules, mode, pack(self.navigation), list(self.spots))
 
     def name_points(self, names: Iterable[str]) -> None:
         """Make places of those names that are coordinates. No match may be in play."""
@@ -88,6 +99,14 @@ class Stage:
             yield routes
         finally:
             idle.append(routes)
+
+
+def _rebuilt(level: bytes, rules: Rules, mode: Mode, graph: bytes, spots: list[str]) -> Stage:
+    stage = Stage(
+        level_from_bytes(level, "the map"), rules, mode, lambda one: fitted(one, unpack(graph, one))
+    )
+    stage.name_points(spots)
+    return stage
 
 
 def _spots(venue: Venue) -> dict[str, int]:

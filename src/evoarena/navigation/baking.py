@@ -66,11 +66,11 @@ def bake(venue: Venue, seeds: Sequence[Vec] = ()) -> Navigation:
     setup = repr((venue.mode is Mode.CTF, [entity.index for entity in venue.entities], list(seeds)))
     key = cache.content_key(venue.level.digest, rules, setup, *(path.read_bytes() for path in sources))
     if stored := cache.fetch("graphs", key):
-        navigation = _unpack(stored, spacing_for(venue))
+        navigation = unpack(stored, venue)
     else:
         log.info("Finding the ways through %s. This happens only once.", venue.level.name)
         navigation = _bake(venue, seeds)
-        cache.keep("graphs", {key: _pack(navigation)})
+        cache.keep("graphs", {key: pack(navigation)})
     return fitted(venue, navigation)
 
 
@@ -200,7 +200,7 @@ def landmarks_of(venue: Venue, nodes: NDArray[Any], on_the_way: NDArray[np.bool_
     return landmarks
 
 
-def _pack(navigation: Navigation) -> bytes:
+def pack(navigation: Navigation) -> bytes:
     graph, buffer = navigation.graph, io.BytesIO()
     views: tuple[Array[Any], ...] = (
         graph.nodes,
@@ -216,9 +216,9 @@ def _pack(navigation: Navigation) -> bytes:
     return buffer.getvalue()
 
 
-def _unpack(stored: bytes, spacing: float) -> Navigation:
+def unpack(stored: bytes, venue: Venue) -> Navigation:
     with np.load(io.BytesIO(stored), allow_pickle=False) as arrays:
         nodes, links, switches, landmarks, nearest, in_sight, *rest = arrays.values()
-    graph = assemble(nodes, links, landmarks, spacing)
+    graph = assemble(nodes, links, landmarks, spacing_for(venue))
     fill(graph, nearest=nearest, switches=switches)
     return Navigation(graph, Sightlines(nodes=in_sight), *rest)

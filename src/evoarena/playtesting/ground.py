@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from evoarena.common.cargo import Cargo
 from evoarena.compiled.records import as_numpy
 from evoarena.engine.naming import name_of_point
 from evoarena.engine.rulebook import NOBODY, Mode
@@ -23,7 +24,7 @@ _SOON_MS = 5000
 _HEIGHT_WEIGHT = 3.0  # a ledge is another place than the floor beside it
 
 
-class Ground:
+class Ground(Cargo):
     def __init__(self, stage: Stage, players: int) -> None:
         self.stage, self.players = stage, players
         venue, graph = stage.venue, stage.navigation.graph
@@ -44,6 +45,13 @@ class Ground:
         self.weapon_items = {i: self.item_rules[i].of.lower() for i in self._majors_of("weapon")}
         self.supplies = self._majors_of("armour", "health", "powerup")
         self._nearest = KDTree(self.floor)
+
+    @property
+    def edition(self) -> int:
+        return self.stage.edition
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Ground, (self.stage, self.players)
 
     @property
     def has_flags(self) -> bool:

@@ -6,6 +6,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -16,7 +17,8 @@ from evoarena.playtesting.ground import Ground
 from evoarena.playtesting.logs import Log, logged
 from evoarena.playtesting.seating import Player, Seating
 from evoarena.store import Arrays, Phase, RunStore
-from evoarena.workers import Threads
+from evoarena.store.records import array_bytes
+from evoarena.workers import Workers
 
 MATCH_SECONDS = 90.0  # long enough for OpenArena's powerups to appear
 
@@ -64,11 +66,14 @@ class Journal:
     def step(self, doing: str, work: Callable[[], tuple[Arrays, float]]) -> Arrays:
         """`work` also gives the game-seconds that it played."""
         name = f"{next(self._steps)}: {doing}"
+        is_doubted = not self.game_seconds and self._store and self._store.is_from_another_release
         if not (phase := self._store and self._store.phase(name)):
             arrays, played = work()
             phase = Phase(name, {"game": played, "clock": time.monotonic() - self._since}, arrays, "")
             if self._store:
                 self._store.add_phase(phase)
+        elif is_doubted and array_bytes(work()[0]) != array_bytes(phase.statistics) and self._store:
+            self._store.warn_of_another_engine()
         self._since = time.monotonic()
         self.game_seconds += phase.result["game"]
         self._spent += phase.result["game" if self._is_game_time else "clock"]
@@ -81,16 +86,17 @@ class Journal:
 class Lab:
     ground: Ground
     journal: Journal
-    threads: Threads
+    workers: Workers
     seed: int
     aim: float
+    scale: int = 1  # of a round
     portion: float = 1.0  # of the journal's budget
     purpose: Purpose = Purpose.TRAINING
 
     @property
     def round_size(self) -> int:
         """In matches; a multiple of 8."""
-        return max(_SEATS_A_ROUND // self.ground.players // 8 * 8, _LEAST_ROUND)
+        return self.scale * max(_SEATS_A_ROUND // self.ground.players // 8 * 8, _LEAST_ROUND)
 
     def rounds(self, share: float) -> Iterator[int]:
         return self.journal.rounds(share * self.portion)
@@ -126,7 +132,7 @@ class Lab:
     def each_bout(self, trials: Sequence[Trial], numbers: range) -> Floats:
         """Indexed [trial, match, count], and not saved."""
         seatings = [self.seating(trial, number) for trial in trials for number in numbers]
-        counts = list(self.threads.map(lambda one: bout(self.ground, one), seatings))
+        counts = list(self.workers.map(partial(bout, self.ground), seatings))
         return np.array(counts).reshape(len(trials), len(numbers), -1)
 
     def log(self, trial: Trial, share: float) -> Log:
@@ -135,9 +141,8 @@ class Lab:
     def logged_round(self, trial: Trial, done: int) -> Arrays:
         def work() -> tuple[Arrays, float]:
             numbers = range(done * self.round_size, (done + 1) * self.round_size)
-            log = Log.joined(
-                self.threads.map(lambda n: logged(self.ground, self.seating(trial, n), n), numbers)
-            )
+            jobs = ((self.seating(trial, number), number) for number in numbers)
+            log = Log.joined(self.workers.map(partial(logged, self.ground), jobs))
             return vars(log), float(log.seconds.sum())
 
         return self.journal.step(trial.name, work)

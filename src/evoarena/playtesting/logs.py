@@ -72,8 +72,9 @@ class Log:
         return np.bincount(self.match.astype(int), moments, len(self)).astype(float)
 
 
-def logged(ground: Ground, seating: Seating, number: int) -> Arrays:
+def logged(ground: Ground, match: tuple[Seating, int]) -> Arrays:
     """One match's part of a `Log`, in which it is to have that number."""
+    seating, number = match
     watched = watch(ground, seating)
     events, teams = watched.result.events, np.array(seating.teams(ground))
     kinds, places = events["kind"], floats(events["position"])

@@ -1,6 +1,7 @@
 """Reading and writing one run. Each method that writes is one transaction."""
 
 import json
+import logging
 import platform
 import sqlite3
 import zlib
@@ -12,12 +13,15 @@ from typing import Any, Self
 
 import numpy as np
 
+from evoarena.common.release import release
 from evoarena.store.database import FILE_NAME, SCHEMA, connect, damaged, explained
 from evoarena.store.folder import DRAFT_NAME, check_free, take_lock
 from evoarena.store.records import Generation, Phase, Summary, array_bytes, arrays_from, json_bytes
 
 _SUMMARY = ", ".join(Summary._fields)
 _POPULATION = ("genomes", "canonical", "sizes", "fitness", "yardsticks", "species")
+
+log = logging.getLogger(__name__)
 
 
 class RunStore:
@@ -73,6 +77,18 @@ class RunStore:
     def versions(self) -> dict[str, str]:
         """Of the software that created the run."""
         return dict(self._note("versions") or {})
+
+    @property
+    def is_from_another_release(self) -> bool:
+        return self.versions().get("release") != release()
+
+    def warn_of_another_engine(self) -> None:
+        log.warning(
+            "Warning: %s was begun by evoarena %s, whose engine plays differently. It goes on with this one, "
+            "so its history will mix the two, and will not repeat.",
+            self.folder,
+            self.versions().get("release") or self.versions()["evoarena"],
+        )
 
     def total(self) -> int | None:
         """The number of generations that the run is heading for; None until the search begins."""
@@ -195,6 +211,7 @@ def _write_new_database(folder: Path, attachments: Mapping[str, bytes], versions
 def _own_versions() -> dict[str, str]:
     return {
         "evoarena": metadata.version("evoarena"),
+        "release": release(),
         "python": platform.python_version(),
         "numpy": np.__version__,
     }

@@ -70,6 +70,10 @@ class Node:
     def __hash__(self) -> int:
         return self._hash
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Without the hash, which differs from process to process."""
+        return Node, (self.name, self.children, self.value)
+
     def walk(self) -> Iterator["Node"]:
         """Every node, children before their parent."""
         for child in self.children:

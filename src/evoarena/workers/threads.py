@@ -3,19 +3,16 @@
 import collections
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Self, TypeVar
 
 from evoarena.common.cores import usable_cores
 from evoarena.common.errors import InputError
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
+from evoarena.workers.base import Job, Result, Workers
 
 MAX_WORKERS = 1024
 _QUEUED_EACH = 64  # jobs for each thread, which bounds memory however many there are
 
 
-class Threads:
+class Threads(Workers):
     def __init__(self, count: int | None = None) -> None:
         self.count = usable_cores() if count is None else count
         if not 1 <= self.count <= MAX_WORKERS:
@@ -24,14 +21,10 @@ class Threads:
             )
         self._pool = ThreadPoolExecutor(self.count, thread_name_prefix="evoarena")
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-        """The results in the order of the jobs."""
         queued: collections.deque[Future[Result]] = collections.deque()
         batch = _QUEUED_EACH * self.count
         for job in jobs:

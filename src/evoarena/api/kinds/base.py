@@ -23,7 +23,7 @@ from evoarena.maps.installed import locate_maps
 from evoarena.match.playing import Entrant, Host, MatchSpec, play_match
 from evoarena.rules import Rules
 from evoarena.store import Arrays
-from evoarena.workers import Threads
+from evoarena.workers import Workers
 
 MAX_SEED = 2**63 - 1
 
@@ -118,7 +118,7 @@ class Experiment(Settings):
     def optimiser(self, cast: Cast) -> Optimiser[Any]: ...
 
     @abstractmethod
-    def judges(self, cast: Cast, workers: Threads) -> Judges[Any]: ...
+    def judges(self, cast: Cast, workers: Workers) -> Judges[Any]: ...
 
     def idle_keys(self) -> dict[str, str]:
         """Those that the other settings leave without effect, each with what it would need."""

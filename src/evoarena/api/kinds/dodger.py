@@ -16,7 +16,7 @@ from evoarena.judges import CORRIDOR_STATISTICS, Corridor, CorridorJudge, Corrid
 from evoarena.networks import Network
 from evoarena.rules import Rules
 from evoarena.store import Arrays
-from evoarena.workers import Threads
+from evoarena.workers import Workers
 
 _DRAWING = ("method", "population", "first_hidden", "max_hidden", "first_weights", "weight_range")
 
@@ -71,7 +71,7 @@ class DodgerExperiment(Experiment):
     def optimiser(self, cast: Cast) -> Optimiser[Network]:
         return network_optimiser(self.dodger.shape, self.search, self.seed)
 
-    def judges(self, cast: Cast, workers: Threads) -> Judges[Network]:
+    def judges(self, cast: Cast, workers: Workers) -> Judges[Network]:
         return Judges.only(CorridorJudge(self.corridor(cast), workers))
 
     def bot_from(self, data: Any, name: str, rules: Rules, map_name: str) -> Bot:

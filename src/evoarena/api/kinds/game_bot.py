@@ -16,7 +16,7 @@ from evoarena.judges import FixtureJudge, Referee, SideMatchSettings
 from evoarena.judges.real import UNCOUNTED, UNWATCHED
 from evoarena.match.statistics import STATISTICS
 from evoarena.rules import Rules
-from evoarena.workers import Threads
+from evoarena.workers import Workers
 
 
 class GameBotMatchSettings(SideMatchSettings):
@@ -61,7 +61,7 @@ class GameBotExperiment(Contest):
     def optimiser(self, cast: Cast) -> Optimiser[Any]:
         return vector_optimiser(self.search, self.seed, UNTUNED_GENES)
 
-    def judges(self, cast: Cast, workers: Threads) -> Judges[Chromosome]:
+    def judges(self, cast: Cast, workers: Workers) -> Judges[Chromosome]:
         (opponent,), referee = (
             cast.bots["match.opponent"],
             Referee(self.match, self.skill, self.host(cast, watch=False)),

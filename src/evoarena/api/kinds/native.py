@@ -26,7 +26,7 @@ from evoarena.judges import (
 )
 from evoarena.judges.lineups import line_ups
 from evoarena.rules import Rules
-from evoarena.workers import Threads
+from evoarena.workers import Workers
 
 
 class NativeExperiment(Contest):
@@ -79,7 +79,7 @@ class NativeExperiment(Contest):
             )
         return vector_optimiser(self.search, self.seed, start, max(len(self._objectives), 1))
 
-    def judges(self, cast: Cast, workers: Threads) -> Judges[TeamGenome]:
+    def judges(self, cast: Cast, workers: Workers) -> Judges[TeamGenome]:
         """Finalists play as whole teams against the opponent, in matches of a fixed length."""
         match, formation = self.match, self._formation
         (stage,), (opponent,) = cast.stages("map"), cast.bots["match.opponent"]

@@ -31,7 +31,7 @@ from evoarena.judges.settings import MOST_LISTED
 from evoarena.match.statistics import STATISTICS
 from evoarena.rules import Rules
 from evoarena.trees import Node
-from evoarena.workers import Threads
+from evoarena.workers import Workers
 
 _BREEDING = ("elite", "selection", "tournament_size", "crossover", "mutation", "grafting", "memory")
 _BREEDING_AIDS = ("operators", "spare_dead_code", "species", "species_distance")
@@ -144,7 +144,7 @@ class TreeExperiment(Contest):
         start = list(map(self._tree_of, given))
         return tree_optimiser(language, self.search, self.seed, Domain(simplify, OPERATORS, groups), start)
 
-    def judges(self, cast: Cast, workers: Threads) -> Judges[TreeGenome]:
+    def judges(self, cast: Cast, workers: Workers) -> Judges[TreeGenome]:
         """Whatever it trained against, the champion is chosen against the fixed opponents."""
         referee, stages = (
             Referee(self.match, self.skill, self.host(cast)),

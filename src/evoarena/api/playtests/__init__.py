@@ -21,7 +21,7 @@ from evoarena.playtesting.outcome import Outcome, Tested
 from evoarena.playtesting.session import changes_between, examine, kinds_sought
 from evoarena.rules import Rules, load_rules
 from evoarena.store import RunStore, check_free
-from evoarena.workers import Threads
+from evoarena.workers import Scheduler, Workers, hire
 
 Watcher = Callable[[Progress], None]
 
@@ -47,6 +47,7 @@ def playtest(
     out: str | Path | None = None,
     seed: int = 1,
     workers: int | None = None,
+    scheduler: Scheduler = None,
     progress: Watcher | None = None,
 ) -> Playtest:
     """Evolve players for a map, and say what they make of it.
@@ -64,7 +65,8 @@ def playtest(
         )
     if out is not None:
         check_free(Path(out))
-    with Threads(workers) as threads:
+    with hire(workers, scheduler) as hired:
+        options = options.scaled_for(hired.count)
         linted = check_map(map, rules=rules, mode=mode)
         problems = [one for one in linted.problems if one.severity != "note"]
         if not linted.is_playable:
@@ -80,18 +82,26 @@ def playtest(
         old_ground = older and options.ground(*older)
         folder = unused_folder(f"playtest-{linted.map}") if out is None else Path(out)
         with RunStore.create(folder, setup.attachments()) as store, resumable(folder):
-            return _with_junit(_carry_on(store, setup, ground, old_ground, threads, progress), junit)
+            return _with_junit(_carry_on(store, setup, ground, old_ground, hired, progress), junit)
 
 
 def resume_playtest(
-    run: str | Path, *, workers: int | None = None, progress: Watcher | None = None
+    run: str | Path,
+    *,
+    workers: int | None = None,
+    scheduler: Scheduler = None,
+    progress: Watcher | None = None,
 ) -> Playtest:
     """Take a playtest to its end. One that has ended only writes its files again."""
-    with Threads(workers) as threads, RunStore.open(Path(run), write=True) as store, resumable(store.folder):
+    with (
+        hire(workers, scheduler) as hired,
+        RunStore.open(Path(run), write=True) as store,
+        resumable(store.folder),
+    ):
         setup = Setup.kept_in(store)
         ground = setup.brief.options.ground
         return _carry_on(
-            store, setup, ground(*setup.place), setup.before and ground(*setup.before), threads, progress
+            store, setup, ground(*setup.place), setup.before and ground(*setup.before), hired, progress
         )
 
 
@@ -143,14 +153,16 @@ def _carry_on(
     setup: Setup,
     ground: Ground,
     older: Ground | None,
-    threads: Threads,
+    hired: Workers,
     progress: Watcher | None,
 ) -> Playtest:
     from evoarena.api.playtests.page import page_of  # Matplotlib is slow to import
 
     if (outcome := outcome_in(store)) is None:
         options = setup.brief.options
-        lab = Lab(ground, Journal(store, *options.budget, progress), threads, options.seed, options.aim)
+        lab = Lab(
+            ground, Journal(store, *options.budget, progress), hired, options.seed, options.aim, options.scale
+        )
         outcome = _compared(lab, older, setup.brief) if older else examine(lab, setup.brief.evolves)
         keep_outcome(store, outcome := replace(outcome, game_hours=lab.journal.game_seconds / 3600))
     result = result_of(store.folder, setup, outcome, _expected(setup, ground))

@@ -12,7 +12,7 @@ from evoarena.common.errors import InputError
 from evoarena.playtesting import difficulty
 from evoarena.playtesting.lab import Journal, Lab
 from evoarena.playtesting.seating import Player
-from evoarena.workers import Threads
+from evoarena.workers import Scheduler, hire
 
 _LEVELS = "easy", "medium", "hard"
 _MOST = 10
@@ -36,6 +36,7 @@ def opponents(
     wins: Sequence[float] = (0.25, 0.5, 0.75),
     out: str | Path | None = None,
     workers: int | None = None,
+    scheduler: Scheduler = None,
 ) -> list[Opponent]:
     """A bot file for each share of `wins` against the reference, the weakest first."""
     check_range("the number of opponents", len(wins), 1, _MOST)
@@ -53,8 +54,8 @@ def opponents(
     ground = options.ground(*setup.place)
     ground.stage.prepare_for([reference, *(one.player.bot(ground) for one in outcome.elites)])
     made = []
-    with Threads(workers) as threads:
-        lab = Lab(ground, Journal(None, 1, True, None), threads, options.seed, options.aim)
+    with hire(workers, scheduler) as hired:
+        lab = Lab(ground, Journal(None, 1, True, None), hired, options.seed, options.aim)
         rival = Player(reference.name, bot_file_text(reference))
         found = difficulty.opponents(lab, outcome.elites, rival, sorted(wins))
         for path, wanted, (elite, player, size) in zip(paths, sorted(wins), found, strict=True):

@@ -25,6 +25,7 @@ VERSION = 1
 
 _OUTCOME = "outcome"
 _MOST_MINUTES, _MOST_HOURS = 600, 200_000
+_THREADS_A_ROUND, _HOURS_A_SCALE, _LARGEST_SCALE = 4, 2000, 32
 _USUAL_PLAYERS = {Mode.DEATHMATCH: 2, Mode.TEAM: 4, Mode.CTF: 4}
 
 
@@ -36,6 +37,7 @@ class Options:
     seed: int
     minutes: float
     game_hours: float | None
+    scale: int = 1  # of a round of matches
 
     @classmethod
     def checked(
@@ -55,6 +57,11 @@ class Options:
         if chosen is not Mode.DEATHMATCH and players % 2:
             raise InputError(f"Two teams need an even number of players, not {players}. Add or remove one.")
         return cls(chosen, players, aim, seed, minutes, game_hours)
+
+    def scaled_for(self, threads: int) -> Self:
+        """Larger rounds keep many threads busy. A repeatable playtest can only go by its budget."""
+        scale = threads // _THREADS_A_ROUND if self.game_hours is None else self.game_hours // _HOURS_A_SCALE
+        return replace(self, scale=min(max(int(scale), 1), _LARGEST_SCALE))
 
     @property
     def budget(self) -> tuple[float, bool]:

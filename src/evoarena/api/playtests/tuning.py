@@ -22,7 +22,7 @@ from evoarena.playtesting.lab import Journal, Lab
 from evoarena.playtesting.rule_search import search_rules
 from evoarena.rules import Rules, bundled_rules
 from evoarena.rules.schema import VERSION
-from evoarena.workers import Threads
+from evoarena.workers import Scheduler, hire
 
 _SECTIONS = "weapons", "items", "powerups", "health", "combat"
 _MOST_VARIED = 32
@@ -50,6 +50,7 @@ def tune_rules(
     aim: float = 0.5,
     seed: int = 1,
     workers: int | None = None,
+    scheduler: Scheduler = None,
     progress: Watcher | None = None,
 ) -> TunedRules:
     """`want` is like {"kills.each": "under 35%"}, and `vary` like {"weapons.railgun.damage": (50, 100)}."""
@@ -62,8 +63,8 @@ def tune_rules(
     dials = _Dials(old, {key.lower(): ends for key, ends in vary.items()})
     ground = options.ground(level, old)
     wanted = [one for key, text in want.items() for one in expectations_of(key, text, "--want", ground, [])]
-    with Threads(workers) as threads:
-        lab = Lab(ground, Journal(None, *options.budget, progress), threads, seed, aim)
+    with hire(workers, scheduler) as hired:
+        lab = Lab(ground, Journal(None, *options.budget, progress), hired, seed, aim)
         genes, before, checks = search_rules(lab, wanted, dials.start, dials.rules_at)
     parent = str(rules or level.rules)
     parent = (

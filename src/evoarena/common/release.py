@@ -1,0 +1,15 @@
+"""Which evoarena this is."""
+
+import functools
+from importlib import metadata
+from pathlib import Path
+
+from evoarena.common.cache import content_key
+
+
+@functools.cache
+def release() -> str:
+    """The version, with a hash of the source that tells two checkouts of it apart."""
+    paths = sorted(Path(__file__).parents[1].rglob("*.py"), key=Path.as_posix)
+    source = content_key(*(path.read_bytes().replace(b"\r\n", b"\n") for path in paths))
+    return f"{metadata.version('evoarena')}+{source[:12]}"
