@@ -1,6 +1,7 @@
 """Whether playtests find planted flaws and spare their repaired twins, and what they say of real maps."""
 
 import json
+import multiprocessing
 import re
 import shutil
 from pathlib import Path
@@ -67,19 +68,23 @@ def is_found(result, flaw, sketch):
     )
 
 
+def series(options, name, mode, map, rules):
+    return [
+        kept(options, f"{name}-{seed}", map, rules=rules, mode=mode, seed=seed, minutes=0.5, workers=1)
+        for seed in range(1, options.runs + 1)
+    ]
+
+
 def planted(options):
+    """A flawed map and its twin are tested side by side, with one thread each."""
     heading("Flaw", "Kind", "Found", "Game-hours", "Twin's runs with an alarm", "Of kinds")
     for name, flaw in FLAWS.items():
         (sketch, _), _ = pair = versions(name, flaw)
-        flawed, twins = (
-            [
-                kept(
-                    options, f"{name}-{tag}-{seed}", map, rules=rules, mode=flaw.mode, seed=seed, minutes=0.5
-                )
-                for seed in range(1, options.runs + 1)
-            ]
-            for tag, (map, rules) in zip(("flawed", "twin"), pair, strict=True)
-        )
+        tagged = zip(("flawed", "twin"), pair, strict=True)
+        with multiprocessing.get_context("fork").Pool(2) as pool:
+            flawed, twins = pool.starmap(
+                series, [(options, f"{name}-{tag}", flaw.mode, *one) for tag, one in tagged]
+            )
         found = sum(is_found(one, flaw, sketch) for one in flawed)
         hours = sum(one.game_hours for one in flawed) / len(flawed)
         alarms = ", ".join(sorted({one.kind for twin in twins for one in twin.findings}))

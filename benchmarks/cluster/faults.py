@@ -38,7 +38,7 @@ JOBS = {
     "NSGA-II": evolving("team", 15, "trials=1", "method=nsga2"),
     "NEAT": evolving("dodge", 40),
     "GP and NEAT in turns": evolving(
-        "deathmatch-joint", 12, "trials=1", "pruning_matches=4", "networks.population=12"
+        "deathmatch-joint", 12, "trials=1", "pruning_matches=4", "neat.population=12"
     ),
     "a sweep": evolving("deathmatch", 8, *TREES, "sweep.seeds=3"),
     "MAP-Elites, in a playtest": ["playtest", "duel", "--game-hours", 20],

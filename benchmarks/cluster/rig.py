@@ -98,8 +98,7 @@ class Rig(contextlib.AbstractContextManager):
     def add_workers(self, *names, threads=1, **environment):
         for name in names:
             cache = self.folder.absolute() / name / "cache"
-            with contextlib.suppress(FileNotFoundError):
-                shutil.copytree(cache_folder() / "programs", cache / "programs")
+            shutil.copytree(cache_folder() / "programs", cache / "programs")
             words = ["worker", self.address, "--name", name, "--nthreads", threads, "--no-nanny"]
             self._start(name, words, EVOARENA_CACHE=str(cache), **environment)
         for name in names:

@@ -52,7 +52,7 @@ def test_results_come_in_order_from_every_worker_and_the_users_client_stays_open
     [
         ("deathmatch", TREES | {"more_maps": ["training"], "yardsticks": ["native"]}),
         ("deathmatch", TREES | {"coevolve": True, "sample": 2}),
-        ("deathmatch-joint", TREES | {"networks.population": 6}),
+        ("deathmatch-joint", TREES | {"neat.population": 6}),
         ("team", {"scheme": "both"}),
         ("dodge", {}),
     ],
@@ -95,10 +95,10 @@ def test_a_batch_leaves_its_stage_out_until_that_changes():
     batch, parcels = packed([stage, stage])
     assert len(batch) < 200
     assert packed(stage)[1] == parcels
-    stage.name_points(["AT_100_100_0"])
+    stage.name_points(["PLACE_AT_100_100_0"])
     (parcel,) = packed(stage)[1].values()
     assert pickle.loads(parcel).constants == stage.constants
-    assert "AT_100_100_0" in stage.spots
+    assert "PLACE_AT_100_100_0" in stage.spots
 
 
 def test_a_tree_from_another_process_hashes_as_one_from_this():

@@ -1,6 +1,7 @@
 """The error for a user's mistake, and help in wording it."""
 
 import difflib
+import re
 from collections.abc import Iterable
 
 
@@ -14,6 +15,11 @@ class ClusterError(InputError):
 
 class MatchError(InputError):
     """A match could not be played to its end. The message names its bots and its seed."""
+
+
+def comma_hint(text: str) -> str:
+    """A sentence to add to the refusal of a number, if it has a decimal comma."""
+    return " Write a decimal point, not a comma." if re.search(r"\d,\d", text) else ""
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:

@@ -14,6 +14,11 @@ from evoarena.common.errors import InputError, nearest, suggestion
 
 Table = dict[str, Any]
 
+_MOST_DOTS = 64
+_LONG_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{_MOST_DOTS}}}"""
+)
+
 _REASONS = {
     "model_type": "should be a table",
     "dict_type": "should be tables with names, each under a line such as [table.1]",
@@ -43,6 +48,8 @@ S = TypeVar("S", bound=Settings)
 
 def parse_toml(text: str, source: str) -> Table:
     """The table in `text`, with its keys in lower case."""
+    if _LONG_KEY.search(text):  # tomllib's time grows with the square of its parts
+        raise InputError(f"{source}: a key is nested over {_MOST_DOTS} deep. Remove some of its dots.")
     try:
         return _lower_keys(tomllib.loads(text), source)
     except RecursionError:

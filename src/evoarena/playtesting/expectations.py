@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from evoarena.common.errors import InputError, nearest
+from evoarena.common.errors import InputError, comma_hint, nearest
 from evoarena.common.settings import check_version, parse_toml, place
 from evoarena.playtesting import measures
 from evoarena.playtesting.estimates import verdict_on
@@ -96,7 +96,7 @@ def _range(name: str, text: str, is_share: bool, where: str) -> Expectation:
         limit = math.nextafter(limit, side * math.inf) if abs(side) == 2 and limit else limit
         return Expectation(name, text, *((limit, math.inf) if side > 0 else (-math.inf, limit)), is_share)
     if not (found := re.fullmatch(rf"{_NUMBER} ?(?:-|\u2013|to) ?{_NUMBER}", text)):
-        raise InputError(f"{where}: {name} cannot be '{text[:60]}'. {_FORMS}")
+        raise InputError(f"{where}: {name} cannot be '{text[:60]}'. {_FORMS}{comma_hint(text)}")
     least, most = amount(found[1], found[2] or found[4]), amount(found[3], found[4])
     if least > most:
         raise InputError(f"{where}: the range of {name} runs backward. Put the smaller number first.")

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from evoarena.common.errors import InputError, suggestion
+from evoarena.common.errors import InputError, comma_hint, suggestion
 from evoarena.maps.limits import MAX_SKETCH_CELLS
 from evoarena.maps.sketch import symbols
 from evoarena.maps.sketch.symbols import OUTSIDE, WALL
@@ -199,9 +199,8 @@ def _number(line: _Line, start: int, key: str, value: str, bounds: tuple[int, in
     except ValueError:
         number = math.nan
     if not bounds[0] <= number <= bounds[1]:
-        raise line.error(
-            start, f"{key} is {value[:20]!r}. Give a plain number from {bounds[0]} to {bounds[1]}."
-        )
+        remedy = f"Give a plain number from {bounds[0]} to {bounds[1]}.{comma_hint(value)}"
+        raise line.error(start, f"{key} is {value[:20]!r}. {remedy}")
     return number
 
 

@@ -1,0 +1,86 @@
+"""What each format version stored still opens. The folders beside this file are never made again."""
+
+import json
+import shutil
+import sqlite3
+import zlib
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import evoarena
+from evoarena.api.experiment import load_experiment
+from evoarena.rules import load_rules
+from evoarena.store import FILE_NAME, FORMAT_VERSION, RunStore
+
+VERSIONS = [Path(__file__).with_name(f"version-{number + 1}") for number in range(FORMAT_VERSION)]
+RUNS = ["deathmatch", "team", "dodge", "deathmatch-joint"]
+
+
+@pytest.fixture(params=VERSIONS, ids=lambda path: path.name)
+def stored(request, tmp_path):
+    return shutil.copytree(request.param, tmp_path / "stored")
+
+
+def edit(run, table, name, change):
+    with closing(sqlite3.connect(run / FILE_NAME)) as connection, connection:
+        ((data,),) = connection.execute(f"SELECT data FROM {table} WHERE name = ?", [name])
+        change(content := json.loads(zlib.decompress(data)))
+        connection.execute(
+            f"REPLACE INTO {table} VALUES (?, ?)", (name, zlib.compress(json.dumps(content).encode()))
+        )
+
+
+def as_if_from_another_engine(run):
+    """Its matches were played with other health than they would be now."""
+    edit(run, "notes", "versions", lambda versions: versions.update(release="0.0.1"))
+    edit(run, "attachments", "rules", lambda rules: rules["health"].update(at_spawn=60))
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_gives_its_champion_and_goes_further(stored, name):
+    champion = evoarena.load_bot(stored / f"{name}.bot")
+    opened = evoarena.resume(stored / name, report=False)
+    assert (opened.champion.brain, opened.champion.dodger) == (champion.brain, champion.dodger)
+    assert f"({opened.digest[:12]})" in (stored / f"{name}.bot").read_text()
+    assert evoarena.resume(stored / name, generations=3, report=False).generations == 3
+
+
+def test_a_sweep_a_playtest_an_experiment_and_rules_open(stored):
+    assert evoarena.resume_sweep(stored / "sweep", report=False).seeds == [1, 2]
+    playtest = evoarena.resume_playtest(stored / "playtest")
+    assert playtest.game_hours > 1
+    assert playtest.report.exists()
+    assert load_experiment(str(stored / "experiment.toml"), {}).settings.search.population == 37
+    assert load_rules(str(stored / "rules.toml")).weapons["railgun"].damage == 80
+
+
+def test_a_run_of_an_engine_that_plays_differently_reports_and_says_so_when_resumed(stored, caplog):
+    as_if_from_another_engine(stored / "deathmatch")
+    assert evoarena.report(stored / "deathmatch").report.exists()
+    assert "plays differently" not in caplog.text
+    assert evoarena.resume(stored / "deathmatch", generations=3, report=False).generations == 3
+    assert "was begun by evoarena 0.0.1, whose engine plays differently" in caplog.text
+
+
+def test_a_run_of_another_release_that_plays_alike_resumes_without_a_word(tmp_path, caplog):
+    tiny = {"population": 4, "generations": 1, "seconds": 20, "candidates": 1, "test_matches": 2}
+    run = evoarena.evolve("kadlec-deathmatch", out=tmp_path, changes=tiny, report=False).folder
+    edit(run, "notes", "versions", lambda versions: versions.update(release="0.0.1"))
+    with RunStore.open(run) as store:
+        assert store.is_from_another_release
+    evoarena.resume(run, generations=2, report=False)
+    assert "differently" not in caplog.text
+
+
+def test_a_playtest_of_an_engine_that_plays_differently_says_so_when_resumed(tmp_path, caplog):
+    def stop(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        evoarena.playtest("duel", out=tmp_path, game_hours=1, evolve=False, progress=stop)
+    as_if_from_another_engine(tmp_path)
+    with pytest.raises(KeyboardInterrupt):
+        evoarena.resume_playtest(tmp_path, progress=stop)
+    assert "whose engine plays differently" in caplog.text
