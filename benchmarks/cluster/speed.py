@@ -82,10 +82,8 @@ def growth(home, _):
             usage = os.wait4(process.pid, 0)[2]
             output.seek(0)
             assert json.load(output)["generations"] == generations
-        size = (folder / FILE_NAME).stat().st_size / 1e6
-        print(
-            f"| {population} | {generations} | {time.perf_counter() - began:.1f} | {size:.2f} | {usage.ru_maxrss // 1024} |"
-        )
+        seconds, size = time.perf_counter() - began, (folder / FILE_NAME).stat().st_size / 1e6
+        print(f"| {population} | {generations} | {seconds:.1f} | {size:.2f} | {usage.ru_maxrss // 1024} |")
 
 
 def main():

@@ -1,6 +1,7 @@
 """Real scheduler and worker processes."""
 
 import operator
+import os
 import pickle
 import shutil
 import socket
@@ -121,6 +122,22 @@ def test_a_worker_of_another_release_is_refused_by_name_whenever_it_joins(tmp_pa
                 list(cluster.map(abs, [1]))
         with pytest.raises(InputError, match="The worker stale at tcp"):
             hire(None, rig.address)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="OpenSSL is not installed")
+def test_tls_comes_through_dasks_own_settings(tmp_path):
+    pem = tmp_path / "both.pem"
+    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=test"
+    subprocess.run([*request.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    keys = "TLS__CA_FILE", *(f"TLS__{role}__CERT" for role in ("CLIENT", "SCHEDULER", "WORKER"))
+    settings = {f"DASK_DISTRIBUTED__COMM__{key}": str(pem) for key in keys}
+    settings["DASK_DISTRIBUTED__COMM__REQUIRE_ENCRYPTION"] = "true"
+    with Rig(tmp_path, **settings) as rig:
+        rig.add_workers("one")
+        assert rig.address.startswith("tls://")
+        play = "play", "hunter", "native", "--scheduler", rig.address
+        assert as_json(*play, env=os.environ | settings)["digest"] == evoarena.play(play[1:3]).digest
+        assert "TLS" in call(*play, code=2).stderr
 
 
 def test_a_scheduler_that_does_not_answer_is_named_before_any_folder_is_made(tmp_path):

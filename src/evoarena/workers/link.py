@@ -3,7 +3,9 @@
 import contextlib
 import logging
 import math
+import threading
 import time
+from concurrent.futures import Future
 from typing import Any
 
 from distributed import Client, Security
@@ -116,12 +118,28 @@ class Link:
             log.warning(text)
 
 
+class _OurClient(Client):  # type: ignore[misc]
+    def __del__(self) -> None:
+        """Dask's own would hold up the exit and print a traceback, if the client never connected."""
+
+
 def _connected(address: str, security: Security | None) -> Client:
     example = "Give the one that dask scheduler prints, such as tcp://HOST:8786."
     if not address.strip():  # Dask would start a cluster of its own
         raise ClusterError(f"The scheduler's address is empty. {example}")
+    connection = Future[Client]()
+
+    def connect() -> None:
+        try:
+            connection.set_result(
+                _OurClient(address.strip(), timeout=_CONNECTING, security=security, set_as_default=False)
+            )
+        except Exception as error:
+            connection.set_exception(error)
+
+    threading.Thread(target=connect, daemon=True).start()  # Dask would wait for ever on a silent listener
     try:
-        return Client(address.strip(), timeout=_CONNECTING, security=security, set_as_default=False)
+        return connection.result(_CONNECTING + 1)
     except OSError:
         raise ClusterError(
             f"No scheduler answers at {address}. Start one with 'dask scheduler', "
