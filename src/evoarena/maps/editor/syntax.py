@@ -34,6 +34,10 @@ _PATCH_SIZE = token(r"\(\s*+(\d{1,6})\s++(\d{1,6})\s[^()]*+\)")
 _CONTROL_POINT = token(rf"\(\s*+({_THREE})(?:\s[^()\n]*+)?\)")
 _GAME = re.compile(r"^//[ \t]*game:(.*)", re.IGNORECASE | re.MULTILINE)
 
+# As editors lay them out. Counting these refuses a huge map in a fraction of the time that reading takes.
+_BRUSH_START = re.compile(r"\n[ \t]*+(\{)\s*+\( ?[-\d]")
+_FACE_START = re.compile(r"\n[ \t]*+(\() ?[-\d][^()\n]*+\) ?\(")
+
 _A_FACE = "a face such as ( 0 0 0 ) ( 0 1 0 ) ( 1 0 0 ) texture 0 0 0 1 1"
 _AN_EQUATION = 'a face such as ( 0 0 1 -64 ) ( ( 1 0 0 ) ( 0 1 0 ) ) "texture" 0 0 0'
 _NO_BRACKETS = str.maketrans("()", "  ")
@@ -42,6 +46,8 @@ _NO_TILT = 1e-7  # a smaller part of a normal is the editor's rounding
 
 
 def read_document(text: str, source: str) -> Document:
+    check_count(len(_BRUSH_START.findall(text)), limits.MAX_BRUSHES, "brushes", source)
+    check_count(len(_FACE_START.findall(text)), limits.MAX_SIDES, "brush sides", source)
     return _Reader(Scanner(text, source)).read()
 
 
