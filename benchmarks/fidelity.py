@@ -27,6 +27,7 @@ MOVEMENT_MAPS = ["aggressor", "oa_dm3", "wrackdm17"]
 DUEL_MAPS = ["oa_dm1", "oa_dm4", "aggressor"]
 FIGHT, WANDER = "attackPlayer(nearestEnemy(), seeAnyEnemy())", "wanderAround(0.1)"
 ARM = "pickWeapon(nearestWeapon(), 0.1)"
+REAL_LEADS = Path(__file__).with_name("transfer.csv")  # a row for each bot, and a column for each map
 BRANCHES = {
     "idles": ("stay(1)", WANDER),
     "wanders": ("stay(0)", WANDER),
@@ -76,15 +77,30 @@ def leads(job):
     ]
 
 
+def twelve_bots():
+    trees = [parse_bot(f"highestActivation({a}, {b})", name, name) for name, (a, b) in BRANCHES.items()]
+    return [*trees, *map(evoarena.load_bot, ["hunter", "native", Path(__file__).with_name("kadlec.bot")])]
+
+
 def transfer(options):
-    bots = [parse_bot(f"highestActivation({a}, {b})", name, name) for name, (a, b) in BRANCHES.items()]
-    bots += map(evoarena.load_bot, ["hunter", "native", Path(__file__).with_name("kadlec.bot")])
+    bots = twelve_bots()
     with multiprocessing.get_context("fork").Pool() as pool:  # a client needs a whole core
         found = [np.array(pool.map(leads, [(name, bot, options.runs) for bot in bots])) for name in DUEL_MAPS]
+    np.savetxt(REAL_LEADS, np.rint(found)[:, :, 0].T, "%d", ",")
     heading("Real / simulated", *DUEL_MAPS)
     for at, bot in enumerate(bots):
         row(Path(bot.name).name, *(f"{one[at, 0]:+.0f} / {one[at, 1]:+.0f}" for one in found))
     row("Rank correlation", *(f"{stats.spearmanr(*one.T).statistic:.2f}" for one in found))
+
+
+def hearing(_):
+    """The real leads that `transfer` saved, against a simulator in which bots hear less."""
+    rules, real = Path(__file__).with_name("short-hearing.toml"), np.loadtxt(REAL_LEADS, delimiter=",")
+    for name, column in zip(DUEL_MAPS, real.T, strict=True):
+        given = {"map": f"openarena:{name}", "rules": rules, "seconds": 300, "matches": 40}
+        played = [evoarena.play([bot, "hunter"], **given).players[0] for bot in twelve_bots()]
+        found = [(one.frags - one.deaths) / 20 for one in played]
+        print(name, np.round(found), f"{stats.spearmanr(found, column).statistic:.2f}")
 
 
 def kept_run(options, preset, **changes):
@@ -220,7 +236,8 @@ def speed(options):
 
 def main() -> None:
     parts = {
-        part.__name__: part for part in (speed, movement, damage, truth, transfer, champion, tree, tuning)
+        part.__name__: part
+        for part in (speed, movement, damage, truth, transfer, hearing, champion, tree, tuning)
     }
     options = parser_for(__doc__, parts, "fidelity").parse_args()
     for name in options.parts:
