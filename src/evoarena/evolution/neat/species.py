@@ -25,12 +25,15 @@ def sorted_in(
     """Each network joins the oldest species that is within reach, or founds one. The best species leads."""
     species = [Species(one.number, one.example, one.record, one.idle) for one in earlier]
     species.sort(key=lambda one: one.number)
+    shapes = [_shape(one.example) for one in species]
     for index in standings.best_first:
-        genes = population[index]
-        home = next((one for one in species if distance(genes, one.example) < reach), None)
+        genes, own = population[index], _shape(population[index])
+        alike = (one for one, shape in zip(species, shapes, strict=True) if (own ^ shape).bit_count() < reach)
+        home = next((one for one in alike if distance(genes, one.example) < reach), None)
         if home is None:
             home = Species(next_number + len(species) - len(earlier), genes)
             species.append(home)
+            shapes.append(own)
         home.members.append(index)
     living = [one for one in species if one.members]
     for one in living:
@@ -40,6 +43,11 @@ def sorted_in(
         )
     rank = {index: place for place, index in enumerate(standings.best_first)}
     return sorted(living, key=lambda one: rank[one.members[0]])
+
+
+def _shape(genes: Genes) -> int:
+    """A bit for each link. Unmatched links alone put most species out of reach, and are quick to count."""
+    return sum(1 << number for number in genes)
 
 
 def thriving(species: list[Species], patience: int) -> list[Species]:
