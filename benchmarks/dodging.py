@@ -11,7 +11,6 @@ from evoarena.networks.running import outputs_of
 THESIS = [f"kadlec-dodge-{number}" for number in range(1, 6)]
 ROCKETEER = str(Path(__file__).with_name("rocketeer.bot").absolute())
 TREE = str(Path(__file__).with_name("kadlec.bot").absolute())
-REAL_MAP = "openarena:oa_dm1"
 
 # In the middle of the corridor, half a second before a rocket passes.
 MIDWAY = {"bias": 1, "impact_time": 0.5, "goal_distance": 0.6, "path_offset": 0, "front_ray": 0.87}
@@ -74,7 +73,15 @@ def against(opponent, bots, **options):
 
 
 def anywhere(options):
-    given = {"map": REAL_MAP, "opponent": ROCKETEER, "start_from": [TREE], "tree_turns": 0}
+    lent_to(options, TREE, "openarena:oa_dm1")
+
+
+def even(options):
+    lent_to(options, ROCKETEER, "openarena:oa_shine")
+
+
+def lent_to(options, tree, map):
+    given = {"map": map, "opponent": ROCKETEER, "start_from": [tree], "tree_turns": 0}
     dodgers = {
         "None": ["none"] * options.runs,
         "`sidestep`": ["sidestep"] * options.runs,
@@ -85,7 +92,7 @@ def anywhere(options):
         ],
     }
     found = {
-        title: against(ROCKETEER, [f"{TREE}+{one}" for one in names], map=REAL_MAP)
+        title: against(ROCKETEER, [f"{tree}+{one}" for one in names], map=map)
         for title, names in dodgers.items()
     }
     heading("Dodger", "Score", "Gain")
@@ -108,7 +115,7 @@ def joust(options):
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (corridor, findings, personality, anywhere, joust)}
+    parts = {part.__name__: part for part in (corridor, findings, personality, anywhere, even, joust)}
     options = parser_for(__doc__, parts, "dodging").parse_args()
     for name in options.parts:
         parts[name](options)
