@@ -68,9 +68,9 @@ def is_found(result, flaw, sketch):
     )
 
 
-def series(options, name, mode, map, rules):
+def series(options, name, mode, map, rules, workers=1):
     return [
-        kept(options, f"{name}-{seed}", map, rules=rules, mode=mode, seed=seed, minutes=0.5, workers=1)
+        kept(options, f"{name}-{seed}", map, rules=rules, mode=mode, seed=seed, minutes=0.5, workers=workers)
         for seed in range(1, options.runs + 1)
     ]
 
@@ -89,6 +89,16 @@ def planted(options):
         hours = sum(one.game_hours for one in flawed) / len(flawed)
         alarms = ", ".join(sorted({one.kind for twin in twins for one in twin.findings}))
         row(name, f"`{flaw.kind}`", found, f"{hours:.0f}", sum(bool(one.findings) for one in twins), alarms)
+
+
+def again(options):
+    """The flaws that one thread sometimes misses, with all cores."""
+    heading("Flaw", "Found", "Game-hours")
+    for name in ("niche", "closet", "hall"):
+        (sketch, rules), _ = versions(name, flaw := FLAWS[name])
+        runs = series(options, f"{name}-again", flaw.mode, sketch, rules, workers=None)
+        hours = sum(one.game_hours for one in runs) / len(runs)
+        row(name, sum(is_found(one, flaw, sketch) for one in runs), f"{hours:.0f}")
 
 
 def native(options):
@@ -117,7 +127,7 @@ def real(options):
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (planted, native, real)}
+    parts = {part.__name__: part for part in (planted, again, native, real)}
     parser = parser_for(__doc__, parts, "playtests")
     parser.set_defaults(runs=5)
     options = parser.parse_args()
