@@ -126,8 +126,15 @@ def real(options):
         row(name, *figures, findings, ", ".join(one.kind for one in result.undecided))
 
 
+def verified(options):
+    """The best camper with a shotgun that `real` evolved on the first map, on the real server."""
+    camper = options.out / REAL_MAPS[0] / "styles" / "still-close-fierce-shotgun.bot"
+    found = evoarena.verify([camper, "native"], map=f"openarena:{REAL_MAPS[0]}", seconds=90, matches=16)
+    print(f"\nIts lead over `native`. Real: {found.lead}. Simulated: {found.simulated.lead}")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (planted, again, native, real)}
+    parts = {part.__name__: part for part in (planted, again, native, real, verified)}
     parser = parser_for(__doc__, parts, "playtests")
     parser.set_defaults(runs=5)
     options = parser.parse_args()
