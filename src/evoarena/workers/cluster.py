@@ -1,5 +1,6 @@
 """Jobs on a Dask cluster, in batches. Dask places them, and repeats those of a worker that is lost."""
 
+import asyncio
 import collections
 import itertools
 import math
@@ -12,6 +13,7 @@ from functools import partial
 from typing import Any
 
 from distributed import KilledWorker, Security
+from distributed.comm import CommClosedError
 
 from evoarena.common.cores import usable_cores
 from evoarena.common.errors import ClusterError, InputError
@@ -138,7 +140,7 @@ class Cluster(Workers):
     def _answer(self, future: futures.Future[Done | Lacking]) -> Done | Lacking:
         try:
             return future.result()
-        except (futures.CancelledError, ConnectionError):
+        except (futures.CancelledError, asyncio.CancelledError, CommClosedError, ConnectionError):
             raise self._link.lost() from None
         except KilledWorker as error:
             raise ClusterError(
@@ -148,6 +150,7 @@ class Cluster(Workers):
         except InputError:
             raise
         except Exception:
+            self._link.check_scheduler()
             self._link.check_workers()
             raise
 

@@ -1,5 +1,6 @@
 """The connection to a Dask scheduler, and what its failures mean to a user."""
 
+import asyncio
 import contextlib
 import logging
 import math
@@ -61,6 +62,9 @@ class Link:
                 "one that hangs loses its matches to the others after the scheduler's worker-ttl."
             )
 
+    def check_scheduler(self) -> None:
+        self._count()
+
     def check_workers(self) -> None:
         """One that does not answer now, or joins later, is checked with its batches."""
         answers: dict[str, object] = {}
@@ -105,7 +109,7 @@ class Link:
                 return sum(self._ask(_QUIET, self.client.nthreads).values())
             except TimeoutError:
                 log.warning("The scheduler at %s does not answer.", self.address)
-            except (OSError, AttributeError, RuntimeError):  # the last two from a client that is closing
+            except (Exception, asyncio.CancelledError):  # a client that is closing fails in many ways
                 break
         raise self.lost()
 
