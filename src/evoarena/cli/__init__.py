@@ -15,6 +15,7 @@ import typer
 
 from evoarena.cli import bots, games, maps, matches, playtests, runs
 from evoarena.cli.output import Notices, guarded
+from evoarena.common.extras import hush_dask
 
 app = typer.Typer(
     help="Evolve readable bots for arena shooters, and let them playtest your maps.",
@@ -70,5 +71,5 @@ def main() -> None:
     logger = logging.getLogger("evoarena")
     logger.setLevel(logging.INFO)
     logger.addHandler(Notices())
-    logging.getLogger("distributed.client").disabled = True  # we word its failures ourselves
+    hush_dask()
     app(prog_name="evoarena")

@@ -1,6 +1,7 @@
 """Libraries that only some features need, and that a user may not have installed."""
 
 import importlib
+import logging
 import os
 import shlex
 import subprocess
@@ -19,6 +20,12 @@ def optional_module(name: str, needed_by: str) -> ModuleType:
         raise InputError(
             f"{needed_by} needs the {library} library. Install it with: {_python()} -m pip install {library}"
         ) from None
+
+
+def hush_dask() -> None:
+    """For a process of our own, which words a cluster's failures itself. Dask would log tracebacks too."""
+    for part in ("batched", "cfexecutor", "client", "comm.core", "comm.tcp", "core", "utils"):
+        logging.getLogger(f"distributed.{part}").disabled = True
 
 
 def _python() -> str:

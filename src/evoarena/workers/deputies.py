@@ -20,6 +20,7 @@ from logging.handlers import QueueHandler
 from typing import IO, Any, Literal
 
 from evoarena.common.errors import ClusterError
+from evoarena.common.extras import hush_dask
 from evoarena.workers.base import Job, Result, Teller, Workers
 
 _Kind = Literal["result", "error", "told", "log", "end"]
@@ -124,7 +125,7 @@ def serve() -> None:
     hire, lead, level = orders.get()
     _logger.setLevel(level)
     _logger.addHandler(Forwarder(queue.SimpleQueue()))
-    logging.getLogger("distributed.client").disabled = True
+    hush_dask()
     try:
         workers = hire()
         while True:
