@@ -1,11 +1,14 @@
 """Rewrites the tables in the docs that derive from the code. A test checks that they are up to date."""
 
+import inspect
 import itertools
 import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import evoarena
+from evoarena import extend
 from evoarena.api.experiment import load_experiment, presets
 from evoarena.api.kinds import KINDS
 from evoarena.bots.dodging.models import MEANINGS, MODELS
@@ -85,10 +88,28 @@ def _keys_of(brain: str) -> str:
     return _table(["Key", "Meaning", *(f"`{name.replace('kadlec-dodge', '')}`" for name in shown)], rows)
 
 
+def _own_keys() -> Iterator[list[str]]:
+    games = [load_experiment(brain, {}).settings.game for brain in KINDS if brain.startswith("own-")]
+    yield from {row[0]: row for game in games for row in _keys([game], "game.")}.values()
+
+
+def _library() -> Iterator[list[str]]:
+    for module in (evoarena, extend):
+        for name in module.__all__:
+            if inspect.isfunction(thing := getattr(module, name)):
+                found = inspect.signature(thing)
+                bare = [one.replace(annotation=one.empty) for one in found.parameters.values()]
+                form = found.replace(parameters=bare, return_annotation=found.empty)
+                summary = inspect.getdoc(thing).split("\n\n")[0].replace("\n", " ")
+                yield [f"`{'extend.' * (module is extend)}{name}{form}`", summary]
+
+
 def refreshed(page: str) -> str:
     tables = {
         "functions": _table(["Function", "Gives", "Group", "Meaning"], _functions()),
-        **{f"{brain}_keys": _keys_of(brain) for brain in KINDS},
+        **{f"{brain}_keys": _keys_of(brain) for brain in KINDS if not brain.startswith("own-")},
+        "own_keys": _table(["Key", "Meaning", "Default"], _own_keys()),
+        "library": _table(["Function", "Does"], _library()),
         "parameters": _table(["Parameter", "Default", "Range", "Unit", "Meaning"], _parameters()),
         "decisions": _table(["Decision", "Untuned", "Range", "Meaning"], _decisions()),
         "statistics": _statistics(STATISTICS),

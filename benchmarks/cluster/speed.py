@@ -10,14 +10,18 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 import psutil
 from distributed import Client
 from rig import EVOARENA, Rig
 
 import evoarena
 from evoarena.store import FILE_NAME
+from evoarena.workers import hire
+from evoarena.workers.cluster import SCHEDULER_SECONDS
 
 CHANGES = {"map": "openarena:oa_dm1", "generations": 5, "test_matches": 100, "candidates": 4}
+BATCHES = 400
 
 
 def timed(home, **workers):
@@ -39,32 +43,49 @@ def overhead(home, options):
 
 
 def costs(home, _):
-    """CPU time between the ends of the second and the last generation of a run."""
+    """CPU time between the second and the last generation of a run, less what the processes use when idle."""
     with Rig(home) as rig, Client(rig.address) as client:
         rig.add_workers("one", "two")
         processes = [psutil.Process(), *(psutil.Process(one.pid) for one in rig.processes.values())]
-        marks = []
 
-        def mark(step):
-            if step.phase == "search":
-                batches = client.run(lambda dask_worker: dask_worker.state.executed_count)
-                marks.append([sum(batches.values()), *(sum(one.cpu_times()[:2]) for one in processes)])
+        def used():
+            return np.array([time.monotonic(), *(sum(one.cpu_times()[:2]) for one in processes)])
 
-        changes = CHANGES | {"generations": 12}
+        def spent(first, last):
+            return (last - first - idle * (last[0] - first[0]))[1:]
+
+        before = used()
+        time.sleep(10)
+        idle, marks = (used() - before) / 10, []
         run = evoarena.evolve(
-            out=home / "run", changes=changes, report=False, scheduler=client, progress=mark
+            out=home / "run",
+            changes=CHANGES | {"generations": 12},
+            report=False,
+            scheduler=client,
+            progress=lambda step: marks.append(used()) if step.phase == "search" else None,
         )
-    batches, coordinator, scheduler, *workers = (
-        last - first for first, last in zip(marks[1], marks[-1], strict=True)
-    )
-    each = run.training_matches / len(marks)
-    matches, playing = each * (len(marks) - 2), sum(workers)
-    print(f"A generation: {each:.0f} matches, {playing / matches * each:.1f} CPU-seconds on the workers")
+        coordinator, _, *workers = spent(marks[1], marks[-1]) / (len(marks) - 2)
+        with hire(None, client) as cluster:
+            before = used()
+            for _ in range(BATCHES // 4):
+                list(cluster.map(time.sleep, [0.05] * 4))  # each is too long to share a batch
+            batch = spent(before, used())[1] / BATCHES
+    matches, playing = run.training_matches / len(marks), sum(workers)
+    print(f"A generation: {matches:.0f} matches, {playing:.1f} CPU-seconds on the workers")
     print(
         f"A match: {1000 * playing / matches:.2f} ms on a worker, {1000 * coordinator / matches:.3f} ms here"
     )
-    print(f"A batch: {1000 * scheduler / batches:.2f} ms in the scheduler")
-    print(f"Cores that one process feeds: {playing / coordinator:.0f}")
+    print(f"A batch: {1000 * batch:.2f} ms in the scheduler")
+    print("| Projected cores | These matches | Matches ten times as long |")
+    for runs in (1, 16, 128):
+        fed = [
+            min(
+                runs * factor * playing / coordinator,
+                (runs * factor * playing / max(batch, SCHEDULER_SECONDS)) ** 0.5,
+            )
+            for factor in (1, 10)
+        ]
+        print(f"| {runs} at once | {fed[0]:.0f} | {fed[1]:.0f} |")
 
 
 def growth(home, _):

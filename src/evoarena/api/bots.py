@@ -4,9 +4,10 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from evoarena.api.kinds import experiment_in
+from evoarena.api.kinds import ArenaExperiment, experiment_in
+from evoarena.bots import bot as bot_files
 from evoarena.bots import game_bot
-from evoarena.bots.bot import BUILT_IN, Bot, parse_bot
+from evoarena.bots.bot import BUILT_IN, Bot
 from evoarena.bots.dodging import SIDESTEP, Dodger
 from evoarena.common.errors import InputError, nearest, suggestion
 from evoarena.common.text import read_text
@@ -39,7 +40,12 @@ def load_bot(name: str | Path, rules: Rules | None = None, base: Path = Path()) 
     if not path.exists():
         known = [*BUILT_IN, *_bots_beside(name, base)]
         raise InputError(f"There is no bot '{name}'. {suggestion(str(name), known)}")
-    return parse_bot(read_text(path), str(name), str(path), tuple(rules.weapons) if rules else ())
+    return bot_files.parse_bot(read_text(path), str(name), str(path), tuple(rules.weapons) if rules else ())
+
+
+def parse_bot(text: str, name: str = "bot") -> Bot:
+    """From a tree, or from what a bot file holds."""
+    return bot_files.parse_bot(text, name, name)
 
 
 def _parts_of(name: str, base: Path) -> tuple[str, str] | None:
@@ -73,7 +79,8 @@ def _may_be_bot(path: Path) -> bool:
 
 def _champion_of(folder: Path, name: str) -> Bot:
     with RunStore.open(folder) as store:
-        settings = experiment_in(store)
+        if not isinstance(settings := experiment_in(store), ArenaExperiment):
+            raise InputError(f"{folder}: its bot is for a game of your own. Take it from its champion.json.")
         rules = rules_from_json(store.attachment("rules"), name)
         map_name = level_from_bytes(store.attachment("map"), name).name
         outcome = read_outcome(store, lambda data: settings.bot_from(data, name, rules, map_name))

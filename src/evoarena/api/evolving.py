@@ -14,16 +14,17 @@ from evoarena.api import reporting
 from evoarena.api.experiment import read_experiment
 from evoarena.api.files import write_results
 from evoarena.api.grid import asks_for_sweep
-from evoarena.api.inputs import Inputs
+from evoarena.api.inputs import AnyInputs, inputs_for, inputs_in
 from evoarena.api.kinds import PLAYTEST
+from evoarena.api.own_inputs import GivenJudge
 from evoarena.api.results import Run, run_from
-from evoarena.common.errors import InputError
+from evoarena.common.errors import InputError, JudgeError
 from evoarena.common.wording import command_line
 from evoarena.experiments import Progress, read_outcome
 from evoarena.store import RunStore, check_free
 from evoarena.workers import Scheduler, Workers, hire
 
-Watcher = Callable[[Progress[Any]], None]
+Watcher = Callable[[Progress[Any]], object]
 
 log = logging.getLogger(__name__)
 
@@ -41,12 +42,16 @@ def evolve(
     *,
     out: str | Path | None = None,
     changes: Mapping[str, Any] | None = None,
+    judge: GivenJudge = None,
     workers: int | None = None,
     scheduler: Scheduler = None,
     report: bool = True,
     progress: Watcher | None = None,
 ) -> Run:
-    """Run a preset or an experiment file. `changes` sets keys, as in {"map": "training", "seed": 2}."""
+    """Run a preset or an experiment file. `changes` sets keys, as in {"map": "training", "seed": 2}.
+
+    `progress` is called after each step, and ends the search by returning True. `judge` is for your own game.
+    """
     file = read_experiment(str(experiment))
     if asks_for_sweep(file, changes or {}):
         raise InputError(f"{experiment}: a sweep is many runs. Call evoarena.sweep in place of evolve.")
@@ -54,10 +59,10 @@ def evolve(
     for key, need in loaded.settings.idle_keys().items():
         if key in loaded.changed:
             log.warning("Warning: %s has no effect without %s.", key, need)
-    inputs = Inputs.found_for(loaded)
+    inputs = inputs_for(loaded, judge)
     if out is not None:
         check_free(Path(out))
-    with hire(workers, scheduler) as hired:
+    with hire_for(judge, workers, scheduler) as hired:
         inputs.check()
         folder = unused_folder(f"{file.path.stem}-{inputs.map_name}") if out is None else Path(out)
         with RunStore.create(folder, inputs.attachments()) as store, resumable(folder):
@@ -69,6 +74,7 @@ def resume(
     run: str | Path,
     *,
     generations: int | None = None,
+    judge: GivenJudge = None,
     workers: int | None = None,
     scheduler: Scheduler = None,
     report: bool = True,
@@ -76,12 +82,17 @@ def resume(
 ) -> Run:
     """Take a run to its end, or on to a total of `generations`."""
     with (
-        hire(workers, scheduler) as hired,
+        hire_for(judge, workers, scheduler) as hired,
         RunStore.open(Path(run), write=True) as store,
         resumable(store.folder),
     ):
-        done = carry_on(store, Inputs.kept_in(store), hired, generations, progress)
+        done = carry_on(store, inputs_in(store, judge), hired, generations, progress)
         return replace(done, report=page_on(store.folder, report))
+
+
+def hire_for(judge: GivenJudge, workers: int | None, scheduler: Scheduler) -> Workers:
+    """A user's function may not be safe in several threads, so it gets one unless they ask for more."""
+    return hire(1 if callable(judge) and workers is None and scheduler is None else workers, scheduler)
 
 
 def is_playtest(folder: Path) -> bool:
@@ -101,6 +112,9 @@ def resumable(folder: Path) -> Iterator[None]:
         yield
     except KeyboardInterrupt:
         raise Interrupted(folder) from None
+    except JudgeError as error:
+        error.args = (f"{error}\nAll generations so far are saved. Mend the judge, then resume {folder}.",)
+        raise
 
 
 def unused_folder(name: str) -> Path:
@@ -112,15 +126,19 @@ def unused_folder(name: str) -> Path:
 
 def carry_on(
     store: RunStore,
-    inputs: Inputs,
+    inputs: AnyInputs,
     hired: Workers,
     total: int | None,
     progress: Watcher | None,
 ) -> Run:
     settings, plan = inputs.settings, inputs.plan
-    judges = settings.judges(inputs.cast, hired)
+    judges, optimiser = inputs.judges(hired), inputs.optimiser()
+
+    def tell(step: Progress[Any]) -> object:
+        return progress and progress(replace(step, best=inputs.bot_from(optimiser.encode(step.best), "best")))
+
     experiments.evolve(
-        store, plan, inputs.optimiser(), judges, total=total, canonical=settings.canonical, progress=progress
+        store, plan, optimiser, judges, total=total, canonical=settings.canonical, progress=tell
     )
     outcome = read_outcome(store, lambda data: data)
     assert outcome is not None

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from evoarena.api.kinds import DEFAULT_BRAIN, KINDS, Experiment, kind_named
+from evoarena.api.places import Map
 from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import Table, check, check_version, dotted_keys, merged, parse_toml, place
 from evoarena.common.text import read_text
 from evoarena.experiments import Plan
+from evoarena.judges.own import Language
 
 VERSION = 1
 
@@ -61,7 +63,7 @@ class ExperimentFile:
     def load(self, changes: Mapping[str, Any], label: str = "as changed by the options") -> LoadedExperiment:
         """With `changes` such as {"search.population": 50} laid over it. Errors in them cite the `label`."""
         settings = check(self.kind, self.table, self.source, self.text)
-        keyed = {self.full_key(key): value for key, value in changes.items()}
+        keyed = {self.full_key(key): _plain(value) for key, value in changes.items()}
         changed_source = f"{self.source} {label}"
         if keyed:
             settings = check(self.kind, _over(self.table, _nested(keyed)), changed_source)
@@ -147,7 +149,7 @@ def _refuse_if_foreign(key: str, where: str) -> None:
 
 def _check_limits(settings: Experiment, source: str) -> None:
     for key, names in (
-        settings.map_names() | settings.bot_names() | {"rules": [settings.rules or ""]}
+        settings.map_names() | settings.bot_names() | {"rules": [getattr(settings, "rules", None) or ""]}
     ).items():
         for name in names:
             if not name.isprintable():
@@ -173,6 +175,13 @@ def _over(base: Table, changes: Table) -> Table:
                 changes, {"search": {"elite": min(max(elite, min(int(old["elite"]), 1)), 100_000)}}
             )
     return merged(base, changes)
+
+
+def _plain(value: Any) -> Any:
+    """As a file would hold it."""
+    if isinstance(value, list | tuple | Language):
+        return list(map(_plain, value))
+    return str(value) if isinstance(value, Path | Map) else value
 
 
 def _nested(keyed: Mapping[str, Any]) -> Table:

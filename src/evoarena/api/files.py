@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 from pathlib import Path
@@ -12,22 +13,29 @@ from evoarena.bots.game_bot import GameBot
 from evoarena.common.errors import InputError
 from evoarena.common.text import write_atomically
 from evoarena.games.openarena.characters import archive_of
+from evoarena.judges.own import OwnBot
 
 MEASURES = ("score", "score_low", "score_high", "frag_ratio", "frag_ratio_low", "frag_ratio_high")
 
 YARDSTICK_TABLE = "yardsticks.csv"
 
+_OWN_VERSION = 1  # of champion.json
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def write_results(run: Run) -> None:
     champion, *_ = run.finalists
+    if isinstance(champion.bot, OwnBot):
+        kept = {"version": _OWN_VERSION, "brain": run.brain, "digest": run.digest, "text": champion.bot.text}
+        if not _is_from(run, champion.file):
+            write_file(champion.file, json.dumps(kept | {"bot": champion.bot.data}) + "\n")
+        return
     _write_bot(run.folder / CHAMPION_FILE, champion, "The champion", run)
     for finalist in run.finalists:
         if finalist.side:
             _write_bot(finalist.file, finalist, f"The best of the {finalist.side} population", run)
-    if run.archive and isinstance(run.champion.brain, GameBot):
-        write_file(run.archive, archive_of(run.champion.brain))
+    if run.archive and isinstance(champion.bot.brain, GameBot):
+        write_file(run.archive, archive_of(champion.bot.brain))
     if champion.objectives:
         _write_front(run)
     if run.yardstick_history:
@@ -97,6 +105,7 @@ def _write_bot(path: Path, finalist: Finalist, title: str, run: Run) -> None:
         f"# {title} after {run.generations} generations ({run.digest[:12]}).\n"
         "# Edit a copy: taking the run further replaces this file.\n"
     )
+    assert not isinstance(finalist.bot, OwnBot)
     if not _is_from(run, path):
         write_file(path, heading + bot_file_text(finalist.bot))
 

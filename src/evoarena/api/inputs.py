@@ -1,26 +1,31 @@
 """All that a run is made from: found by name when it starts, and in its store ever after."""
 
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 from evoarena.api.bots import load_bot
 from evoarena.api.experiment import LoadedExperiment
-from evoarena.api.kinds import Cast, Experiment, experiment_in
+from evoarena.api.kinds import ArenaExperiment, Cast, OwnExperiment, experiment_in
+from evoarena.api.own_inputs import HOME, GivenJudge, OwnInputs
 from evoarena.api.places import load_place
-from evoarena.bots.bot import bot_file_text, parse_bot
+from evoarena.bots.bot import Bot, bot_file_text, parse_bot
 from evoarena.common.errors import InputError
 from evoarena.common.settings import dotted_keys
 from evoarena.evolution import Optimiser
-from evoarena.experiments import Plan
+from evoarena.experiments import Judges, Plan
 from evoarena.maps import level_from_bytes, level_to_bytes, load_level
 from evoarena.rules import rules_from_json
-from evoarena.store import RunStore
+from evoarena.store import Arrays, RunStore
+from evoarena.workers import Workers
 
 
 @dataclass(frozen=True)
 class Inputs:
     source: str
-    settings: Experiment
+    settings: ArenaExperiment
     plan: Plan
     cast: Cast
 
@@ -28,6 +33,7 @@ class Inputs:
     def found_for(cls, loaded: LoadedExperiment) -> Self:
         """All maps are played under the rules of the first."""
         settings, base_of = loaded.settings, loaded.base_of
+        assert isinstance(settings, ArenaExperiment)
         first, rules = load_place(settings.map, settings.rules, base_of("map"), base_of("rules"))
         levels = {
             key: [first] if key == "map" else [load_level(name, base_of(key)) for name in names]
@@ -40,8 +46,8 @@ class Inputs:
         return cls(loaded.source, settings, loaded.plan, Cast(rules, settings.mode, levels, bots))
 
     @classmethod
-    def kept_in(cls, store: RunStore) -> Self:
-        source, settings = str(store.folder), experiment_in(store)
+    def kept_in(cls, store: RunStore, settings: ArenaExperiment, plan: Plan) -> Self:
+        source = str(store.folder)
         levels = {
             key: [level_from_bytes(store.attachment(_label(key, at)), source) for at in range(len(names))]
             for key, names in settings.map_names().items()
@@ -53,7 +59,6 @@ class Inputs:
             ]
             for key, names in settings.bot_names().items()
         }
-        plan = settings.plan({key: f"{source}: {key}" for key in dotted_keys(type(settings))})
         rules = rules_from_json(store.attachment("rules"), source)
         return cls(source, settings, plan, Cast(rules, settings.mode, levels, bots))
 
@@ -80,6 +85,49 @@ class Inputs:
         """Refuse what cannot be run, before any folder is made."""
         self.optimiser()
         self.settings.check(self.cast)
+
+    def judges(self, workers: Workers) -> Judges[Any]:
+        return self.settings.judges(self.cast, workers)
+
+    def bot_from(self, data: Any, name: str) -> Bot:
+        return self.settings.bot_from(data, name, self.cast.rules, self.map_name)
+
+    def baselines(self, seeds: Sequence[int]) -> dict[str, Arrays]:
+        return self.settings.baselines(self.cast, seeds)
+
+    def contents(self, *keys: str) -> list[str]:
+        """Of the rules, and of the maps and bots under these keys: a file can change and keep its name."""
+        maps = [level.digest for key in keys for level in self.cast.levels.get(key, ())]
+        bots = [bot_file_text(bot) for key in keys for bot in self.cast.bots.get(key, ())]
+        return [self.settings.mode, self.cast.rules.model_dump_json(), *maps, *bots]
+
+
+AnyInputs = Inputs | OwnInputs
+
+
+def inputs_for(loaded: LoadedExperiment, judge: GivenJudge = None) -> AnyInputs:
+    if isinstance(loaded.settings, OwnExperiment):
+        return OwnInputs.found_for(loaded, judge)
+    _refuse_judge(loaded.source, judge)
+    return Inputs.found_for(loaded)
+
+
+def inputs_in(store: RunStore, judge: GivenJudge = None) -> AnyInputs:
+    source, settings = str(store.folder), experiment_in(store)
+    plan = settings.plan({key: f"{source}: {key}" for key in dotted_keys(type(settings))})
+    if isinstance(settings, OwnExperiment):
+        return OwnInputs(source, settings, plan, Path(os.fsdecode(store.attachment(HOME))), judge)
+    assert isinstance(settings, ArenaExperiment)
+    _refuse_judge(source, judge)
+    return Inputs.kept_in(store, settings, plan)
+
+
+def _refuse_judge(source: str, judge: GivenJudge) -> None:
+    if judge is not None:
+        raise InputError(
+            f"{source}: is played in our arenas, and takes no judge. For a game of your own, start from "
+            "own-tree, own-network or own-parameters."
+        )
 
 
 def _label(key: str, index: int) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from evoarena.api.places import load_place, mode_named
+from evoarena.api.places import MapLike, load_place, mode_named
 from evoarena.common.errors import InputError
 from evoarena.common.text import write_atomically
 from evoarena.compiled.records import as_numpy
@@ -39,7 +39,7 @@ class MapCheck:
 
 
 def check_map(
-    map: str | Path,
+    map: MapLike,
     *,
     rules: str | Path | None = None,
     mode: str = "deathmatch",

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from evoarena.api.bots import load_bot
 from evoarena.api.diaries import StateChange, state_changes
 from evoarena.api.kinds import MAX_SEED
-from evoarena.api.places import DEFAULT_MAP, load_place, mode_named
+from evoarena.api.places import DEFAULT_MAP, MapLike, load_place, mode_named
 from evoarena.api.replays import check_replay_length, page_path, write_replay
 from evoarena.bots.bot import Bot
 from evoarena.bots.skill import Skill
@@ -22,6 +22,7 @@ from evoarena.compiled.records import zeros
 from evoarena.engine.rulebook import MAX_PLAYERS, Mode
 from evoarena.engine.world import Cause, Tally
 from evoarena.experiments import Purpose, seeds_for
+from evoarena.judges.own import OwnBot
 from evoarena.match.playing import MAX_SECONDS, MAX_TEAMS, Entrant, MatchResult, MatchSpec, play_match
 from evoarena.match.stage import Stage
 from evoarena.match.statistics import lead_of, score_of_pairs, share_of_win
@@ -30,7 +31,7 @@ from evoarena.workers import Scheduler, hire
 
 MAX_MATCHES = 1_000_000
 
-BotLike = str | Path | Bot
+BotLike = str | Path | Bot | OwnBot
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class Comparison:
 def play(
     bots: Sequence[BotLike],
     *,
-    map: str | Path = DEFAULT_MAP,
+    map: MapLike = DEFAULT_MAP,
     rules: str | Path | None = None,
     mode: str = "deathmatch",
     teams: int | None = None,
@@ -132,7 +133,7 @@ def compare(
     first: BotLike,
     second: BotLike,
     *,
-    map: str | Path = DEFAULT_MAP,
+    map: MapLike = DEFAULT_MAP,
     rules: str | Path | None = None,
     mode: str = "deathmatch",
     team_size: int = 1,
@@ -167,7 +168,7 @@ def compare(
 def duels(
     bots: Sequence[BotLike],
     pairs: Sequence[tuple[int, int]],
-    map: str | Path,
+    map: MapLike,
     rules: str | Path | None,
     mode: str,
     team_size: int,
@@ -233,6 +234,8 @@ def seeds_of(seed: int, matches: int, seconds: float) -> list[int]:
 
 
 def bot_for(bot: BotLike, rules: Rules) -> Bot:
+    if isinstance(bot, OwnBot):
+        raise InputError("A bot that was evolved for a game of your own cannot play in ours. Give another.")
     return bot if isinstance(bot, Bot) else load_bot(bot, rules)
 
 

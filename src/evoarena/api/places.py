@@ -1,5 +1,6 @@
 """Finding a map, its rules and its names."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from evoarena.common.errors import InputError, suggestion
@@ -7,15 +8,53 @@ from evoarena.engine.building import build_venue
 from evoarena.engine.rulebook import Mode
 from evoarena.maps import Level, load_level
 from evoarena.maps.level import Point
+from evoarena.navigation.baking import bake
 from evoarena.rules import Rules, load_rules
 
 DEFAULT_MAP = "duel"
 
 
+@dataclass(frozen=True, repr=False)
+class Map:
+    """A map that was read once, and can stand wherever a map's name can."""
+
+    source: str
+    _level: Level
+
+    @property
+    def name(self) -> str:
+        return self._level.name
+
+    @property
+    def rules(self) -> str:
+        """Those that it is played by, unless you name others."""
+        return self._level.rules
+
+    def __str__(self) -> str:
+        return self.source
+
+    def __repr__(self) -> str:
+        return f"load_map({self.source!r})"
+
+    def _repr_png_(self) -> bytes:
+        from evoarena.reports.plots.plan import of_map  # Matplotlib is slow to import
+
+        venue = build_venue(*load_place(self, None), Mode.DEATHMATCH)
+        return of_map(venue, bake(venue).graph, []).png
+
+
+MapLike = str | Path | Map
+
+
+def load_map(name: str | Path) -> Map:
+    """A bundled name, a file, `archive.pk3:name`, or `openarena:name` from the installed game."""
+    return Map(str(name), load_level(str(name)))
+
+
 def load_place(
-    map: str | Path, rules: str | Path | None, map_base: Path | None = None, rules_base: Path | None = None
+    map: MapLike, rules: str | Path | None, map_base: Path | None = None, rules_base: Path | None = None
 ) -> tuple[Level, Rules]:
-    level = load_level(str(map), map_base)
+    level = map._level if isinstance(map, Map) else load_level(str(map), map_base)
     if rules is not None:
         return level, load_rules(str(rules), rules_base)
     try:

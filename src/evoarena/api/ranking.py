@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evoarena.api.matches import MAX_MATCHES, BotLike, check_range, duels
-from evoarena.api.places import DEFAULT_MAP
+from evoarena.api.places import DEFAULT_MAP, MapLike
 from evoarena.common.errors import InputError
 from evoarena.match.statistics import Score, score_of_pairs
 from evoarena.workers import Scheduler
@@ -33,7 +33,7 @@ class Ranking:
 def rank(
     bots: Sequence[BotLike],
     *,
-    map: str | Path = DEFAULT_MAP,
+    map: MapLike = DEFAULT_MAP,
     rules: str | Path | None = None,
     mode: str = "deathmatch",
     team_size: int = 1,

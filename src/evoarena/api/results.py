@@ -1,22 +1,24 @@
 """What a finished run has found, read from its store."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from evoarena import experiments
-from evoarena.api.estimates import Ratio, ratio_of
-from evoarena.api.inputs import Inputs
+from evoarena.api.estimates import Ratio, mean_of, ratio_of
+from evoarena.api.inputs import AnyInputs
 from evoarena.bots.bot import Bot
 from evoarena.bots.game_bot import GameBot
 from evoarena.experiments import Outcome, Plan, Purpose, seeds_for
 from evoarena.judges import fixture_of
+from evoarena.judges.own import OwnBot
 from evoarena.match.statistics import Score, score_of
 from evoarena.store import Arrays, RunStore
 
 CHAMPION_FILE = "champion.bot"
+OWN_CHAMPION_FILE = "champion.json"
 FRONT_FOLDER = "front"
 FRONT_TABLE = "front.csv"
 
@@ -36,11 +38,11 @@ class Finalist:
     """A bot that a run chose, as measured on seeds that took no part in the search or in the choice."""
 
     file: Path
-    bot: Bot
+    bot: Bot | OwnBot
     side: str  # its population under the scheme `both`, else empty
     fitness: float
     objectives: dict[str, float]  # by formula; empty unless the search had several
-    strength: Score  # against the opponent
+    strength: Score  # against the opponent; in a user's own game, its mean fitness
     frag_ratio: Ratio | None  # a player's frags over an opponent's, in team matches in which those had any
     statistics: dict[str, float]  # means for one player and one match
     parts: list[Part]
@@ -63,16 +65,21 @@ class Run:
     yardstick_history: dict[str, list[float]]  # the score of each generation's best against each
     baselines: dict[str, dict[str, float]]  # the mean statistics of fixed bots in the champion's test
     digest: str
+    versions: dict[str, str]  # of the software that made it
     report: Path | None = None  # its page, if one was asked for
 
     @property
-    def champion(self) -> Bot:
+    def champion(self) -> Bot | OwnBot:
         return self.finalists[0].bot
+
+    @property
+    def champion_file(self) -> Path:
+        return self.folder / (OWN_CHAMPION_FILE if isinstance(self.champion, OwnBot) else CHAMPION_FILE)
 
     @property
     def archive(self) -> Path | None:
         """What to drop into the game, if the champion is one of its own bots."""
-        brain = self.champion.brain
+        brain = getattr(self.champion, "brain", None)
         return self.folder / f"{brain.character.lower()}.pk3" if isinstance(brain, GameBot) else None
 
     @property
@@ -87,25 +94,30 @@ class Run:
     def statistics(self) -> dict[str, float]:
         return self.finalists[0].statistics
 
+    def _repr_html_(self) -> str:
+        from evoarena.api.tables import open_run  # which builds on this module
 
-def run_from(store: RunStore, outcome: Outcome[Any], inputs: Inputs) -> Run:
+        return open_run(self.folder)._repr_html_()
+
+
+def run_from(store: RunStore, outcome: Outcome[Any], inputs: AnyInputs) -> Run:
     """The genomes of `outcome` are plain data."""
     settings, plan = inputs.settings, inputs.plan
     finalists = []
     for number, one in enumerate(outcome.finalists, start=1):
         file = store.folder / _file_name(number, one.side, plan)
-        bot = settings.bot_from(
-            one.genome, str(store.folder if number == 1 else file), inputs.cast.rules, inputs.map_name
+        bot = inputs.bot_from(one.genome, str(store.folder if number == 1 else file))
+        finalists.append(
+            _measured_outside(one, store.folder / OWN_CHAMPION_FILE, bot, plan)
+            if isinstance(bot, OwnBot)
+            else _measured(one, file, bot, plan, settings.tests)
         )
-        finalists.append(_measured(one, file, bot, plan, settings.tests))
     matches, history = 0, dict[str, list[float]]()
     for generation in store.generations():
         matches += settings.matches_for(generation.canonical)
         for name, means in generation.yardsticks.items():
             history.setdefault(name, []).append(means["win"])
-    baselines = settings.baselines(
-        inputs.cast, seeds_for(plan.seed, Purpose.TESTING, 0, plan.champion.test_matches)
-    )
+    baselines = inputs.baselines(seeds_for(plan.seed, Purpose.TESTING, 0, plan.champion.test_matches))
     return Run(
         folder=store.folder,
         brain=settings.brain,
@@ -119,6 +131,7 @@ def run_from(store: RunStore, outcome: Outcome[Any], inputs: Inputs) -> Run:
         yardstick_history=history,
         baselines={name: _means(_by_match(arrays)) for name, arrays in baselines.items()},
         digest=outcome.digest,
+        versions=store.versions(),
     )
 
 
@@ -143,6 +156,13 @@ def _measured(
         statistics=_means(by_match),
         parts=_parts(by_match["win"], plan, tests),
         yardsticks={name: score_of(_by_match(arrays)["win"]) for name, arrays in tested.yardsticks.items()},
+    )
+
+
+def _measured_outside(tested: experiments.Finalist[Any], file: Path, bot: OwnBot, plan: Plan) -> Finalist:
+    strength = Score(*astuple(mean_of(plan.fitness(tested.statistics).tolist())))
+    return Finalist(
+        file, bot, "", tested.fitness, {}, strength, None, _means(_by_match(tested.statistics)), [], {}
     )
 
 

@@ -9,6 +9,7 @@ from evoarena.api.estimates import Mean, mean_of
 from evoarena.api.files import MEASURES, measures_of, write_csv
 from evoarena.api.grid import value_text
 from evoarena.api.results import Finalist, Run
+from evoarena.api.verdicts import mean_score
 
 SUMMARY_TABLE = "summary.csv"
 RUNS_TABLE = "runs.csv"
@@ -37,7 +38,7 @@ def summed_up(settings: dict[str, Any], runs: list[Run]) -> Iterator[Combination
             side=side,
             runs=runs,
             par=runs[0].par,
-            score=mean_of([one.strength.score for one in champions], 0, 1),
+            score=mean_score(champions),
             frag_ratio=mean_of(ratios, 0) if len(ratios) == len(runs) else None,
             training_matches=sum(run.training_matches for run in runs) / len(runs),
         )

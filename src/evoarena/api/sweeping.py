@@ -13,17 +13,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from evoarena.api.evolving import Watcher, carry_on, page_on, resumable, unused_folder
+from evoarena.api.evolving import Watcher, carry_on, hire_for, page_on, resumable, unused_folder
 from evoarena.api.experiment import LoadedExperiment, read_experiment
 from evoarena.api.grid import Grid, grid_of, values_text
-from evoarena.api.inputs import Inputs
+from evoarena.api.inputs import AnyInputs, inputs_for, inputs_in
 from evoarena.api.kinds import SWEEP
+from evoarena.api.own_inputs import GivenJudge
 from evoarena.api.results import Run
 from evoarena.api.summary import Combination, summed_up, write_tables
-from evoarena.common.errors import ClusterError, InputError
-from evoarena.experiments import check_total
+from evoarena.common.errors import ClusterError, InputError, JudgeError
+from evoarena.experiments import Progress, check_total
 from evoarena.store import FILE_NAME, RunStore, check_free
-from evoarena.workers import Scheduler, Workers, hire
+from evoarena.workers import Scheduler, Workers
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +46,7 @@ class _Order:
     title: str
     inputs: Mapping[str, str]  # the names under which the sweep keeps the run's attachments
     seed: int
+    judge: GivenJudge
 
 
 def sweep(
@@ -52,6 +54,7 @@ def sweep(
     *,
     out: str | Path | None = None,
     changes: Mapping[str, Any] | None = None,
+    judge: GivenJudge = None,
     workers: int | None = None,
     scheduler: Scheduler = None,
     report: bool = True,
@@ -62,17 +65,18 @@ def sweep(
     grid = grid_of(file, changes or {})
     if out is not None:
         check_free(Path(out))
-    with hire(workers, scheduler) as hired:
-        attachments = _attachments(grid)
+    with hire_for(judge, workers, scheduler) as hired:
+        attachments = _attachments(grid, judge)
         folder = unused_folder(f"{file.path.stem}-sweep") if out is None else Path(out)
         with RunStore.create(folder, attachments) as store, resumable(folder):
-            return _run_all(store, hired, report, progress)
+            return _run_all(store, judge, hired, report, progress)
 
 
 def resume_sweep(
     folder: str | Path,
     *,
     generations: int | None = None,
+    judge: GivenJudge = None,
     workers: int | None = None,
     scheduler: Scheduler = None,
     report: bool = True,
@@ -81,7 +85,7 @@ def resume_sweep(
     """Finish a sweep, or take all its runs on to a total of `generations`."""
     if not is_sweep(Path(folder)):
         raise InputError(f"{folder}: is a single run. Call evoarena.resume in place of resume_sweep.")
-    with hire(workers, scheduler) as hired, RunStore.open(Path(folder), write=True) as store:
+    with hire_for(judge, workers, scheduler) as hired, RunStore.open(Path(folder), write=True) as store:
         if generations is not None:
             if "stop.generations" in json.loads(store.attachment(SWEEP))["combinations"][0]["settings"]:
                 raise InputError(
@@ -90,7 +94,7 @@ def resume_sweep(
             check_total(store.folder, generations, max(_generations_done(store.folder), default=0))
             store.open_search(generations, None)
         with resumable(store.folder):
-            return _run_all(store, hired, report, progress)
+            return _run_all(store, judge, hired, report, progress)
 
 
 def is_sweep(folder: Path) -> bool:
@@ -98,12 +102,12 @@ def is_sweep(folder: Path) -> bool:
         return SWEEP in store.attachment_names()
 
 
-def _attachments(grid: Grid) -> dict[str, bytes]:
+def _attachments(grid: Grid, judge: GivenJudge) -> dict[str, bytes]:
     """An input that several combinations share is kept once, under its hash."""
     kept: dict[str, bytes] = {}
     cells = []
     for values, loaded in grid.cells:
-        inputs, names = _usable_inputs(values, loaded), {}
+        inputs, names = _usable_inputs(values, loaded, judge), {}
         for name, data in inputs.attachments().items():
             names[name] = hashlib.sha256(data).hexdigest()
             kept[names[name]] = data
@@ -111,9 +115,9 @@ def _attachments(grid: Grid) -> dict[str, bytes]:
     return kept | {SWEEP: json.dumps({"seeds": grid.seeds, "combinations": cells}).encode()}
 
 
-def _usable_inputs(values: Mapping[str, Any], loaded: LoadedExperiment) -> Inputs:
+def _usable_inputs(values: Mapping[str, Any], loaded: LoadedExperiment, judge: GivenJudge) -> AnyInputs:
     try:
-        inputs = Inputs.found_for(loaded)
+        inputs = inputs_for(loaded, judge)
         inputs.check()
     except InputError as error:
         raise InputError(
@@ -128,7 +132,9 @@ def _generations_done(folder: Path) -> Iterator[int]:
             yield store.generations_done()
 
 
-def _run_all(store: RunStore, hired: Workers, report: bool, progress: Watcher | None) -> Sweep:
+def _run_all(
+    store: RunStore, judge: GivenJudge, hired: Workers, report: bool, progress: Watcher | None
+) -> Sweep:
     """Seed by seed, so that the tables of a sweep that is cut short cover every combination alike."""
     plan = json.loads(store.attachment(SWEEP))
     seeds, cells = plan["seeds"], plan["combinations"]
@@ -139,14 +145,21 @@ def _run_all(store: RunStore, hired: Workers, report: bool, progress: Watcher | 
             f"Run {number} of {len(seeds) * len(cells)}: {values_text(cell['settings'] | {'seed': seed})}",
             cell["inputs"],
             seed,
+            judge,
         )
         for number, (seed, (index, cell)) in enumerate(itertools.product(seeds, enumerate(cells)), start=1)
     ]
+
+    def tell(step: Progress[Any]) -> None:
+        """What it returns is dropped: runs that end early could not be compared."""
+        if progress:
+            progress(step)
+
     try:
-        with closing(hired.side_by_side(_finished, orders, progress or (lambda _: None))) as finished:
+        with closing(hired.side_by_side(_finished, orders, tell)) as finished:
             for number, run in enumerate(finished):
                 runs[number % len(cells)].append(run)
-    except ClusterError:
+    except (ClusterError, JudgeError):
         raise
     except InputError as error:
         raise InputError(f"{error}\nA sweep's settings are fixed: to change them, start a new one.") from None
@@ -164,7 +177,7 @@ def _finished(order: _Order, hired: Workers, progress: Watcher) -> Run:
     with RunStore.open(order.folder.parent) as sweep_store:
         total, store = sweep_store.total(), _opened(order, sweep_store)
     with store:
-        inputs = Inputs.kept_in(store)
+        inputs = inputs_in(store, order.judge)
         if store.generations_done() > (total or inputs.settings.stop.generations):
             log.warning("Warning: %s was taken further than the sweep, which favours its row.", store.folder)
             total = None

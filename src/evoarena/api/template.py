@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from evoarena.api.experiment import load_experiment
+from evoarena.api.kinds import Contest
 from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import Settings, choices_of
 from evoarena.engine.rulebook import Mode
@@ -49,7 +50,9 @@ def write_experiment(path: Path, preset: str | None, map: str | None, style: str
         map = map or DEFENDED_MAP
     preset = preset or ("ctf" if style == "defender" else "deathmatch")
     settings = load_experiment(preset, {} if map is None else {"map": map}).settings
-    if style == "defender" and settings.mode is not Mode.CTF:
+    if style is not None and not isinstance(settings, Contest):
+        raise InputError(f"A style is a way of fighting, and {preset} has no fights. Leave out the style.")
+    if style == "defender" and isinstance(settings, Contest) and settings.mode is not Mode.CTF:
         raise InputError(f"A defender needs a flag to guard, and {preset} has none. Choose the preset ctf.")
     if style is not None:
         settings = settings.model_copy(update={"fitness": f"{settings.fitness} {STYLES[style]}"})
@@ -61,7 +64,7 @@ def write_experiment(path: Path, preset: str | None, map: str | None, style: str
 
 
 def _lines(settings: Settings, statistics: Mapping[str, str]) -> Iterator[str]:
-    for key, value in settings:
+    for key, value in sorted(settings, key=lambda pair: isinstance(pair[1], Settings)):
         if isinstance(value, Settings):
             yield from (f"[{key}]", "", *_lines(value, statistics))
             continue

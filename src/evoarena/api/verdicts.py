@@ -1,15 +1,24 @@
 """How strong a champion is, in words."""
 
+from collections.abc import Sequence
 from dataclasses import astuple
 
-from evoarena.api.estimates import Mean, Ratio
-from evoarena.api.results import Run
+from evoarena.api.estimates import Mean, Ratio, mean_of
+from evoarena.api.results import Finalist, Run
 from evoarena.bots.game_bot import GameBot
 from evoarena.common.wording import score_text
+from evoarena.judges.own import OwnBot
 from evoarena.match.statistics import Score
 
 
 def verdict(run: Run) -> list[str]:
+    if isinstance(run.champion, OwnBot):
+        found, means_of = run.strength, ", ".join(f"{k} {v:.4g}" for k, v in run.statistics.items())
+        return [
+            f"Its mean fitness in {run.test_matches:,} fresh trials is {found.score:.4g}, "
+            f"95% interval {found.low:.4g} to {found.high:.4g}.",
+            *([f"On average: {means_of}."] if len(run.statistics) > 1 else []),
+        ]
     if run.baselines:
         damage, straight = run.statistics["damage_taken"], run.baselines["straight"]["damage_taken"]
         return [
@@ -46,8 +55,14 @@ def verdict(run: Run) -> list[str]:
     return lines
 
 
+def mean_score(champions: Sequence[Finalist]) -> Mean:
+    """A share of wins has ends, and a fitness in a user's own game has none."""
+    scores = [one.strength.score for one in champions]
+    return mean_of(scores) if isinstance(champions[0].bot, OwnBot) else mean_of(scores, 0, 1)
+
+
 def how_to_add(run: Run) -> list[str]:
-    if not isinstance(brain := run.champion.brain, GameBot):
+    if not isinstance(brain := getattr(run.champion, "brain", None), GameBot):
         return []
     command = f"addbot {brain.character} {brain.level}"
     return [f"Copy {run.archive} into the game's baseoa folder, and type in its console: {command}"]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,7 @@ from evoarena.api.matches import (
     team_size_for,
     totals_of,
 )
-from evoarena.api.places import mode_named
+from evoarena.api.places import MapLike, mode_named
 from evoarena.bots.stand_in import stand_in
 from evoarena.engine.rulebook import MAX_PLAYERS
 from evoarena.games.openarena.matches import RULES, RealResult, check_hostable, play_real_match
@@ -67,7 +66,7 @@ class Verified(Side):
 def verify(
     bots: Sequence[BotLike],
     *,
-    map: str | Path = DEFAULT_MAP,
+    map: MapLike = DEFAULT_MAP,
     mode: str = "deathmatch",
     seconds: float = 300,
     matches: int | None = None,

@@ -20,7 +20,7 @@ from evoarena.bots.tree.definition import DEFINITIONS
 from evoarena.common.errors import InputError
 from evoarena.common.settings import Settings, check, check_version, parse_toml, place
 from evoarena.rules import bundled_rules, load_rules
-from evoarena.trees import LITERAL, Node, parse, to_text
+from evoarena.trees import LITERAL, Node, parse, to_svg, to_text
 
 VERSION = 1
 
@@ -39,6 +39,8 @@ _GAME_KEYS = {"character", "level", "decisions"}
 
 @dataclass(frozen=True)
 class Bot:
+    """A player for the simulator: a brain, and perhaps a skill and a dodger."""
+
     name: str
     brain: Brain
     skill: Skill | None = None  # None to play with the match's own
@@ -49,6 +51,13 @@ class Bot:
     def text(self) -> str:
         """The tree, or else what the bot does in words; and then its dodger, as a comment."""
         return self.brain_text + self.dodger_text
+
+    def _repr_svg_(self) -> str | None:
+        tree = self.brain
+        return to_svg(tree, bot_language(_constants_in(tree))) if isinstance(tree, Node) else None
+
+    def __repr__(self) -> str:
+        return f"# {self.name}\n{self.text}"
 
     @property
     def dodger_text(self) -> str:

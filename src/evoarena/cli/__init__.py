@@ -15,6 +15,7 @@ import typer
 
 from evoarena.cli import bots, games, maps, matches, playtests, runs
 from evoarena.cli.output import Notices, guarded
+from evoarena.common import plugins
 from evoarena.common.extras import hush_dask
 
 app = typer.Typer(
@@ -54,12 +55,20 @@ def _print_version(wanted: bool) -> None:
 
 
 @app.callback()
+@guarded
 def _options(
     version: Annotated[
         bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
     ] = False,
+    plugin: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE.py", help="A module that adds senses, statistics or optimisers. Repeatable."
+        ),
+    ] = None,
 ) -> None:
-    pass
+    plugins.load_from_environment()
+    plugins.load(plugin or [])
 
 
 def main() -> None:

@@ -9,10 +9,11 @@ from typing import Any
 from evoarena.api.estimates import Mean, Ratio
 from evoarena.api.files import YARDSTICK_TABLE
 from evoarena.api.grid import value_text
-from evoarena.api.results import CHAMPION_FILE, FRONT_TABLE, Finalist, Run
+from evoarena.api.results import FRONT_TABLE, Finalist, Run
 from evoarena.api.summary import RUNS_TABLE, SUMMARY_TABLE
 from evoarena.api.sweeping import Sweep
 from evoarena.api.verdicts import how_to_add, interval_text, verdict
+from evoarena.bots.bot import Bot
 from evoarena.cli.output import answer, table
 
 
@@ -40,7 +41,7 @@ def _run_text(run: Run) -> str:
         *_yardsticks(run),
         *_finalists(run),
         f"Run: {run.folder}",
-        f"Bot: {run.folder / CHAMPION_FILE}",
+        f"Bot: {run.champion_file}",
         *([f"Report: {run.report}"] if run.report else []),
         *how_to_add(run),
     ]
@@ -52,7 +53,7 @@ def _run_data(run: Run) -> dict[str, Any]:
         "run": str(run.folder),
         "generations": run.generations,
         "stopped_by": run.stopped_by,
-        "champion": str(run.folder / CHAMPION_FILE),
+        "champion": str(run.champion_file),
         "archive": run.archive and str(run.archive),
         "text": run.champion.text,
         "nodes": run.champion.nodes,
@@ -86,7 +87,9 @@ def _measures(finalist: Finalist) -> dict[str, Any]:
 
 def _champion_text(run: Run) -> str:
     """The corridor tries no brain."""
-    return run.champion.dodger_text.replace("\n# ", "\n").strip() if run.baselines else run.champion.text
+    if run.baselines and isinstance(run.champion, Bot):
+        return run.champion.dodger_text.replace("\n# ", "\n").strip()
+    return run.champion.text
 
 
 def _runners(run: Run) -> list[str]:
@@ -196,7 +199,7 @@ def _sweep_data(sweep: Sweep) -> dict[str, Any]:
     return {
         "run": str(sweep.folder),
         "generations": best.generations,
-        "champion": str(best.folder / CHAMPION_FILE),
+        "champion": str(best.champion_file),
         "seeds": sweep.seeds,
         "combinations": combinations,
         "digest": sweep.digest,

@@ -9,12 +9,12 @@ from evoarena.cli import options
 from evoarena.cli.output import answer
 from evoarena.cli.playtests import end_playtest
 from evoarena.common.errors import InputError
-from evoarena.common.wording import command_line
+from evoarena.common.wording import command_line, words_of
 
 _PRESETS = (
     "deathmatch, ctf, team, dodge, deathmatch-joint, ctf-joint; in the real game, polish and "
     "openarena-bot; or the papers' kadlec-deathmatch, kadlec-ctf, kadlec-dodge-1 to -5, "
-    "mora-cr-team and mora-cr-bot"
+    "mora-cr-team and mora-cr-bot; in a game of your own, own-tree, own-network and own-parameters"
 )
 _Changes = Annotated[
     list[str] | None,
@@ -68,6 +68,9 @@ def resume(
     generations: Annotated[
         int | None, Option(metavar="TOTAL", help="A new total, counting those done.")
     ] = None,
+    judge: Annotated[
+        str | None, Option(metavar="COMMAND", help="For your own game: the program that judges from now on.")
+    ] = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     report: _Report = True,
@@ -91,6 +94,7 @@ def resume(
         finished = go_on(
             run,
             generations=generations,
+            judge=None if judge is None else words_of(judge),
             workers=workers,
             scheduler=scheduler,
             report=report,

@@ -17,6 +17,10 @@ class MatchError(InputError):
     """A match could not be played to its end. The message names its bots and its seed."""
 
 
+class JudgeError(InputError):
+    """A user's own judge gave no usable answer. The message shows the bot and the seed."""
+
+
 def comma_hint(text: str) -> str:
     """A sentence to add to the refusal of a number, if it has a decimal comma."""
     return " Write a decimal point, not a comma." if re.search(r"\d,\d", text) else ""

@@ -2,13 +2,11 @@
 
 import importlib
 import logging
-import os
-import shlex
-import subprocess
 import sys
 from types import ModuleType
 
 from evoarena.common.errors import InputError
+from evoarena.common.wording import shell_line
 
 
 def optional_module(name: str, needed_by: str) -> ModuleType:
@@ -17,17 +15,11 @@ def optional_module(name: str, needed_by: str) -> ModuleType:
     try:
         return importlib.import_module(name)
     except ModuleNotFoundError:
-        raise InputError(
-            f"{needed_by} needs the {library} library. Install it with: {_python()} -m pip install {library}"
-        ) from None
+        command = shell_line(sys.executable, "-m", "pip", "install", library)  # a bare pip may be another's
+        raise InputError(f"{needed_by} needs the {library} library. Install it with: {command}") from None
 
 
 def hush_dask() -> None:
     """For a process of our own, which words a cluster's failures itself. Dask would log tracebacks too."""
     for part in ("batched", "cfexecutor", "client", "comm.core", "comm.tcp", "core", "utils"):
         logging.getLogger(f"distributed.{part}").disabled = True
-
-
-def _python() -> str:
-    """This very interpreter, as a shell wants it written: a bare `pip` may belong to another."""
-    return subprocess.list2cmdline([sys.executable]) if os.name == "nt" else shlex.quote(sys.executable)

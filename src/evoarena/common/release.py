@@ -4,6 +4,7 @@ import functools
 from importlib import metadata
 from pathlib import Path
 
+from evoarena.common import plugins
 from evoarena.common.cache import content_key
 
 
@@ -13,3 +14,7 @@ def release() -> str:
     paths = sorted(Path(__file__).parents[1].rglob("*.py"), key=Path.as_posix)
     source = content_key(*(path.read_bytes().replace(b"\r\n", b"\n") for path in paths))
     return f"{metadata.version('evoarena')}+{source[:12]}"
+
+
+def release_with_plugins() -> str:
+    return f"{release()} with the plugins {plugins.loaded_text()}" if plugins.LOADED else release()

@@ -6,11 +6,26 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
+from evoarena.common import plugins
+from evoarena.common.errors import InputError
+
 
 def command_line(*words: str | Path) -> str:
     """A command that the user can paste. A launcher may say how it is itself called."""
-    quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return f"{os.environ.get('EVOARENA_COMMAND', 'evoarena')} {quote([str(word) for word in words])}"
+    options = [word for one in plugins.LOADED.values() if one.file for word in ("--plugin", one.file)]
+    return f"{os.environ.get('EVOARENA_COMMAND', 'evoarena')} {shell_line(*options, *words)}"
+
+
+def shell_line(*words: str | Path) -> str:
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([str(word) for word in words])
+
+
+def words_of(line: str) -> list[str]:
+    """The reverse of `shell_line`. On Windows a backslash is part of a path."""
+    try:
+        return shlex.split(line.replace("\\", "\\\\") if os.name == "nt" else line)
+    except ValueError:
+        raise InputError(f"The command {line!r} has an open quote. Close it.") from None
 
 
 def score_text(score: float, low: float, high: float) -> str:

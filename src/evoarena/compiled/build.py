@@ -13,9 +13,12 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from evoarena.common import cache
+from evoarena.common import cache, plugins
 from evoarena.common.cores import usable_cores
-from evoarena.compiled.kernels import CHECK_BOUNDS, Kernel, fingerprint, reachable, symbol
+from evoarena.common.errors import InputError
+from evoarena.compiled.kernels import CHECK_BOUNDS, KERNELS, Kernel, fingerprint, reachable, symbol
+
+PLUGIN_AT_FAULT = 3  # a translator's exit code
 
 _MOST_TRANSLATORS = 4  # each takes a second to start, and 250 MB
 
@@ -78,7 +81,10 @@ def _run_translator(names: list[str]) -> dict[str, str]:
     # Optimising each kernel by itself would be wasted: the linked whole is optimised.
     environment = os.environ | {"NUMBA_OPT": "0", "PYTHONPATH": os.pathsep.join(sys.path)}
     command = [sys.executable, "-P", "-m", "evoarena.compiled.translator"]
-    done = subprocess.run(command, input=json.dumps(names).encode(), capture_output=True, env=environment)
+    order = {"plugins": plugins.importable(), "kernels": {name: fingerprint(KERNELS[name]) for name in names}}
+    done = subprocess.run(command, input=json.dumps(order).encode(), capture_output=True, env=environment)
+    if done.returncode == PLUGIN_AT_FAULT:
+        raise InputError(done.stderr.decode(errors="replace").strip())
     if done.returncode != 0:
         raise RuntimeError(f"Compiling failed:\n{done.stderr.decode(errors='replace')}")
     translated: dict[str, str] = json.loads(done.stdout)

@@ -31,6 +31,22 @@ def kernel(function: K) -> K:
     return function
 
 
+class ProgramCall:
+    """Stands in a kernel for another program's entry. See `in_its_own_program`."""
+
+    def __init__(self, entry: Kernel) -> None:
+        functools.update_wrapper(self, entry)
+        self.entry, self.__name__ = entry, f"{entry.__name__}_program"
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.entry(*arguments)
+
+
+def in_its_own_program(entry: K) -> K:
+    """A kernel that calls the result calls the machine code of `native(entry)`, which is not linked again."""
+    return kernel(typing.cast(K, ProgramCall(entry)))
+
+
 def symbol(function: Kernel) -> str:
     return f"{function.__module__}.{function.__name__}"
 
@@ -55,6 +71,11 @@ def reachable(entry: Kernel) -> list[Kernel]:
     return list(found)
 
 
+def program_calls(entry: Kernel) -> set[ProgramCall]:
+    used = (value for function in reachable(entry) for value in _globals_used(function).values())
+    return {value for value in used if isinstance(value, ProgramCall)}
+
+
 @functools.cache
 def fingerprint(function: Kernel) -> str:
     """A hash of all that the kernel's own code is compiled from, wherever that is written."""
@@ -73,6 +94,8 @@ def _describe(value: Any) -> str:
         parameters, result = signature(value)
         names = value.__code__.co_varnames[: len(parameters)]
         return f"{symbol(value)}{names}{[_describe_type(hint) for hint in (*parameters, result)]}"
+    if isinstance(value, ProgramCall):
+        return f"program {_describe(value.entry)}"
     if isinstance(value, enum.EnumType):
         return repr(list(value))
     if isinstance(value, type) and issubclass(value, Value):

@@ -5,13 +5,14 @@ import threading
 from types import NoneType
 from typing import Any, cast
 
-from evoarena.compiled.kernels import INTERPRETED, K, Kernel, signature, symbol
+from evoarena.compiled.kernels import INTERPRETED, K, Kernel, program_calls, signature, symbol
 from evoarena.compiled.records import Record, Scalar, layout_of
 
 _RETURNED, _RETURNED_NONE = 0, -2  # Numba's status codes
 
-_loading = threading.Lock()
+_loading = threading.RLock()
 _loaded: dict[Kernel, "_Program"] = {}
+_retired: list["_Program"] = []
 
 
 def native(entry: K) -> K:
@@ -24,12 +25,21 @@ def native(entry: K) -> K:
         return cast(K, _loaded[entry])
 
 
+def forget_programs() -> None:
+    """For when a kernel has been replaced. The old code stays in memory, as it may be running."""
+    with _loading:
+        _retired.extend(_loaded.values())
+        _loaded.clear()
+
+
 class _Program:
     def __init__(self, entry: Kernel) -> None:
         import llvmlite.binding as llvm
 
         from evoarena.compiled.build import object_code, target_machine
 
+        for call in program_calls(entry):
+            llvm.add_symbol(symbol(call), cast(_Program, native(call.entry)).address)
         self._name = symbol(entry)
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(object_code(entry)))
@@ -40,7 +50,8 @@ class _Program:
         shape = ctypes.CFUNCTYPE(
             ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, *map(_c_type, self._parameters)
         )
-        self._call = shape(self._engine.get_function_address(self._name))
+        self.address: int = self._engine.get_function_address(self._name)
+        self._call = shape(self.address)
 
     def __call__(self, *arguments: Any) -> Any:
         values = [

@@ -6,11 +6,13 @@ It reads their symbols from standard input, and writes their code to standard ou
 import importlib
 import json
 import sys
+from typing import NoReturn
 
 import llvmlite.binding as llvm
 import numba
 
-from evoarena.compiled.kernels import KERNELS, Kernel, signature, symbol
+from evoarena.compiled.build import PLUGIN_AT_FAULT
+from evoarena.compiled.kernels import KERNELS, Kernel, fingerprint, signature, symbol
 from evoarena.compiled.lowering import teach_numba, type_of
 
 
@@ -31,13 +33,34 @@ def translate(function: Kernel) -> str:
 
 
 def main() -> None:
-    wanted = json.load(sys.stdin)
-    for name in wanted:
-        importlib.import_module(name.rpartition(".")[0])
+    order, answer, sys.stdout = json.load(sys.stdin), sys.stdout, sys.stderr  # a plugin may print
+    wanted = order["kernels"]
+    for module in [*order["plugins"], *(name.rpartition(".")[0] for name in wanted)]:
+        importlib.import_module(module)
+    if order["plugins"] and any(n not in KERNELS or fingerprint(KERNELS[n]) != wanted[n] for n in wanted):
+        _blame_plugin(
+            "A plugin adds other senses when it is imported afresh. Restart Python after editing it."
+        )
     teach_numba(list(KERNELS.values()))
     for name in KERNELS:
         llvm.add_symbol(name, 1)  # Numba links what it compiles, though nothing is run here
-    json.dump({name: translate(KERNELS[name]) for name in wanted}, sys.stdout)
+    json.dump({name: _translated(name) for name in wanted}, answer)
+
+
+def _translated(name: str) -> str:
+    try:
+        return translate(KERNELS[name])
+    except Exception as error:
+        if not name.startswith("evoarena."):
+            _blame_plugin(
+                f"{name} cannot be compiled. Use only annotated functions of numbers in it.\n{error}"
+            )
+        raise
+
+
+def _blame_plugin(message: str) -> NoReturn:
+    print(message, file=sys.stderr)
+    sys.exit(PLUGIN_AT_FAULT)
 
 
 if __name__ == "__main__":

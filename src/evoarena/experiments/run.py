@@ -33,12 +33,13 @@ def evolve(
     *,
     total: int | None = None,
     canonical: Callable[[Genome], Genome] | None = None,
-    progress: Callable[[Progress[Genome]], None] | None = None,
+    progress: Callable[[Progress[Genome]], object] | None = None,
 ) -> Outcome[Genome]:
     """Take the run in `store` to its end, from wherever it stands.
 
     The plan, optimiser and judges must be made the same way each time. `total` takes the place of
     `plan.stop.generations` from now on. `canonical` gives a genome's simplest form that behaves the same.
+    The search ends early if `progress` returns True.
     """
     run = _Run(store, plan, optimiser, judges, Entrants(optimiser, canonical), progress)
     run.head_for(total)
@@ -61,7 +62,7 @@ class _Run(Generic[Genome]):
         optimiser: Optimiser[Genome],
         judges: Judges[Genome],
         entrants: Entrants[Genome],
-        progress: Callable[[Progress[Genome]], None] | None,
+        progress: Callable[[Progress[Genome]], object] | None,
     ) -> None:
         self._store = store
         self._plan = plan
@@ -99,6 +100,7 @@ class _Run(Generic[Genome]):
 
     def search(self) -> Phase:
         self._optimiser.restore(self._store.optimiser_state())
+        self._store.note_release()
         if self._judges.search.remembers and not self._tally.fired(self._plan.stop, self._total):
             self._remind_the_judge()
         for generation in self._store.generations() if self._judges.honour else ():
@@ -214,7 +216,8 @@ class _Run(Generic[Genome]):
         self._tally.add(summary)
         self._count_matches(generation)
         self._honour(generation)
-        self._report("search", entrants, trials, yardsticks)
+        if self._report("search", entrants, trials, yardsticks) is True:
+            self.head_for(number)
 
     def _measured(self, best: Entrant[Genome], number: int) -> dict[str, dict[str, float]]:
         """On seeds that no generation trains on."""
@@ -255,11 +258,11 @@ class _Run(Generic[Genome]):
         entrants: Sequence[Entrant[Genome]],
         trials: Trials,
         yardsticks: dict[str, dict[str, float]] | None = None,
-    ) -> None:
+    ) -> object:
         if self._progress is None:
-            return
+            return None
         best = best_of(trials.fitness, [entrant.size for entrant in entrants])
-        self._progress(
+        return self._progress(
             Progress(
                 phase=phase,
                 generation=self._tally.generations,

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from evoarena.judges.fixtures import Counts, Referee, TreeGenome, candidate, fixture_of, tables_of
 from evoarena.judges.settings import CoevolutionSettings
 from evoarena.match.stage import Stage
-from evoarena.match.statistics import STATISTICS
 from evoarena.trees.chance import below, in_random_order, pick
 from evoarena.workers import Workers
 
@@ -29,7 +28,6 @@ class _Bout(NamedTuple):
 class CoevolutionJudge:
     """A genome's trials are its matches, so it needs as many seeds as `settings.matches_each` gives."""
 
-    statistics = tuple(STATISTICS)
     together = True
     remembers = False  # the hall of fame is handed to it
 
@@ -37,6 +35,7 @@ class CoevolutionJudge:
         self, referee: Referee, stages: Sequence[Stage], settings: CoevolutionSettings, workers: Workers
     ) -> None:
         self._referee, self.repeatable = referee, referee.repeatable
+        self.statistics = referee.statistics
         self._stages = stages
         self._settings = settings
         self._workers = workers
@@ -57,7 +56,7 @@ class CoevolutionJudge:
             rows[bout.one].append(ours)
             if isinstance(bout.other, int):
                 rows[bout.other].append(theirs)
-        return tables_of(rows)
+        return tables_of(rows, self.statistics)
 
     def _bouts(self, genomes: Sequence[TreeGenome], rng: Random) -> Iterator[_Bout]:
         count, settings = len(genomes), self._settings

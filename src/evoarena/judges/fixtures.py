@@ -42,6 +42,10 @@ class Referee:
     def repeatable(self) -> bool:
         return self.host is play_match
 
+    @property
+    def statistics(self) -> tuple[str, ...]:
+        return (*STATISTICS, *self.settings.own_statistics)
+
     def play(
         self, stage: Stage, bot: Bot, other: Bot, turn: int, seed: int, both: bool = False
     ) -> list[Counts]:
@@ -51,19 +55,19 @@ class Referee:
         bots = [bot if seat // size == own else other for seat in range(sides * size)]
         entrants = tuple(Entrant(one, seat // size, one.skill or self.skill) for seat, one in enumerate(bots))
         spec = MatchSpec(stage, entrants, seed, self.settings.seconds, strafe=self.settings.strafe)
-        result = self.host(spec)
+        result, names, added = self.host(spec), self.statistics, self.settings.own_statistics
         counted = [
-            [statistics_of(side * size + member, spec, result) for member in range(size)]
+            [statistics_of(side * size + member, spec, result, added) for member in range(size)]
             for side in ([own, 1 - own] if both else [own])
         ]
-        return [[[float(member[name]) for name in STATISTICS] for member in side] for side in counted]
+        return [[[float(member[name]) for name in names] for member in side] for side in counted]
 
 
-def tables_of(rows: Iterable[Iterable[Counts]]) -> dict[str, NDArray[np.float64]]:
+def tables_of(rows: Iterable[Iterable[Counts]], names: Sequence[str]) -> dict[str, NDArray[np.float64]]:
     """From each genome's counts in each trial. A lone player needs no index for the member."""
     table = np.array([list(row) for row in rows], np.float64)
     table = table[:, :, 0] if table.shape[2] == 1 else table
-    return {name: table[..., column] for column, name in enumerate(STATISTICS)}
+    return {name: table[..., column] for column, name in enumerate(names)}
 
 
 def fixture_of(first_seed: int, trial: int, fixtures: int) -> int:
@@ -92,7 +96,7 @@ class FixtureJudge(Generic[Genome]):
         trials = [(at, trial // count + at, seeds[trial]) for trial, at in enumerate(numbers)]
         jobs = ((bot, *trial) for bot in map(self.bot_of, genomes) for trial in trials)
         counts = self.workers.map(partial(_play, self.referee, self.fixtures), jobs)
-        return tables_of([next(counts) for _ in seeds] for _ in genomes)
+        return tables_of(([next(counts) for _ in seeds] for _ in genomes), self.referee.statistics)
 
 
 def _play(referee: Referee, fixtures: Sequence[tuple[Stage, Bot]], job: tuple[Bot, int, int, int]) -> Counts:

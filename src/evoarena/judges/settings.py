@@ -16,7 +16,6 @@ _OPPONENT = "Whom to play: hunter, flag-runner, native, a bot file or a run fold
 
 
 class TrialSettings(Settings):
-    seconds: float
     trials: int
 
 
@@ -34,6 +33,9 @@ class MatchSettings(TrialSettings):
     game: Literal["simulator", "openarena"] = Field(
         default="simulator",
         description="Where matches are played. The real game is far slower, and never repeats.",
+    )
+    own_statistics: list[str] = Field(
+        default=[], max_length=MOST_LISTED, description="Those of plugins that are to be counted too."
     )
 
 

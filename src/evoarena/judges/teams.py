@@ -49,6 +49,11 @@ class Fixture:
     strafe: bool
     bot_of: Callable[[TeamGenome], Bot]
     host: Host = play_match
+    own_statistics: Sequence[str] = ()
+
+    @property
+    def statistics(self) -> tuple[str, ...]:
+        return (*TEAM_STATISTICS, *self.own_statistics)
 
     def spec(self, bots: Mapping[int, Bot], seed: int) -> MatchSpec:
         """`bots` are those of the evolving seats."""
@@ -65,11 +70,11 @@ class Fixture:
 class TeamJudge:
     """Independent matches, side by side. The evolving teams move on by one team's seats in each trial."""
 
-    statistics = tuple(TEAM_STATISTICS)
     remembers = False
 
     def __init__(self, fixture: Fixture, workers: Workers) -> None:
         self._fixture = fixture
+        self.statistics = fixture.statistics
         self._workers = workers
         self.together, self.repeatable = fixture.formation.together, fixture.host is play_match
 
@@ -82,7 +87,7 @@ class TeamJudge:
             for placings in line_ups(formation.rotas(sides, seed, shift=trial))
         )
         matches = self._workers.map(partial(_play, self._fixture), jobs)
-        return _tables((entry for match in matches for entry in match), len(bots), len(seeds), formation)
+        return _tables((entry for match in matches for entry in match), len(bots), len(seeds), self._fixture)
 
 
 def _play(fixture: Fixture, job: tuple[list[tuple[Placing, Bot]], int, int]) -> list[_Entry]:
@@ -99,19 +104,19 @@ def _play(fixture: Fixture, job: tuple[list[tuple[Placing, Bot]], int, int]) -> 
         stints = [
             Stint(turn, seat, result) for lane in lanes for turn, _ in lane.queue for seat in lane.seats
         ]
-        return list(_entries(spec, stints, lanes, seated))
+        return list(_entries(fixture, spec, stints, lanes, seated))
     with fixture.stage.borrow_routes() as routes:
-        return list(_entries(spec, Relay(spec, fixture.overtime, routes).play(lanes), lanes, seated))
+        return list(_entries(fixture, spec, Relay(spec, fixture.overtime, routes).play(lanes), lanes, seated))
 
 
 class EndlessJudge:
     """One match for the whole search, in which genomes take over from each other. It has the first seed."""
 
-    statistics = tuple(TEAM_STATISTICS)
     repeatable = together = remembers = True
 
     def __init__(self, fixture: Fixture) -> None:
         self._fixture = fixture
+        self.statistics = fixture.statistics
         self._relay: Relay | None = None
 
     def judge(self, genomes: Sequence[TeamGenome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
@@ -121,8 +126,8 @@ class EndlessJudge:
         seated = {seat: bots[one.genome] for one in line_ups(trials[0])[0] for seat in one.seats}
         self._relay = self._relay or Relay(fixture.spec(seated, seeds[0]), fixture.overtime)
         lanes = [lane for rotas in zip(*trials, strict=True) for lane in _lanes(rotas, bots)]
-        entries = _entries(self._relay.spec, self._relay.play(lanes), lanes, seated)
-        return _tables(entries, len(bots), len(seeds), fixture.formation)
+        entries = _entries(fixture, self._relay.spec, self._relay.play(lanes), lanes, seated)
+        return _tables(entries, len(bots), len(seeds), fixture)
 
 
 def _lanes(rotas: Sequence[Rota], bots: list[Bot]) -> list[Lane[_Turn]]:
@@ -136,25 +141,29 @@ def _lanes(rotas: Sequence[Rota], bots: list[Bot]) -> list[Lane[_Turn]]:
 
 
 def _entries(
-    spec: MatchSpec, stints: Iterable[Stint[_Turn]], lanes: list[Lane[_Turn]], evolving: Mapping[int, Bot]
+    fixture: Fixture,
+    spec: MatchSpec,
+    stints: Iterable[Stint[_Turn]],
+    lanes: list[Lane[_Turn]],
+    evolving: Mapping[int, Bot],
 ) -> Iterator[_Entry]:
     opponents = [seat for seat in range(len(spec.entrants)) if seat not in evolving]
     rank_in_post = {seat: rank for lane in lanes for rank, seat in enumerate(lane.seats)}
     for stint in stints:
         frags = stint.result.tallies["frags"].tolist()
-        counted = statistics_of(stint.seat, spec, stint.result)
+        counted = statistics_of(stint.seat, spec, stint.result, fixture.own_statistics)
         counted["opponent_frags"] = sum(frags[seat] for seat in opponents) / max(len(opponents), 1)
         genome, trial, member = stint.label
         yield (
             (genome, trial, member + rank_in_post[stint.seat]),
-            [float(counted[name]) for name in TEAM_STATISTICS],
+            [float(counted[name]) for name in fixture.statistics],
         )
 
 
 def _tables(
-    entries: Iterable[_Entry], genomes: int, trials: int, formation: Formation
+    entries: Iterable[_Entry], genomes: int, trials: int, fixture: Fixture
 ) -> dict[str, NDArray[np.float64]]:
-    table = np.full((genomes, trials, formation.members, len(TEAM_STATISTICS)), np.nan)
+    table = np.full((genomes, trials, fixture.formation.members, len(fixture.statistics)), np.nan)
     for place, values in entries:
         table[place] = values
-    return {name: table[..., column] for column, name in enumerate(TEAM_STATISTICS)}
+    return {name: table[..., column] for column, name in enumerate(fixture.statistics)}

@@ -2,9 +2,11 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from evoarena.common.errors import InputError
+from evoarena.common.plugins import Additions
 from evoarena.engine.rulebook import Mode
 from evoarena.match.playing import MatchResult, MatchSpec
 
@@ -46,6 +48,19 @@ class Score:
     high: float
 
 
+@dataclass(frozen=True)
+class Counts:
+    """What one player did in one match."""
+
+    statistics: dict[str, float]  # those that every formula may use
+    kills: dict[str, int]  # by each weapon of the rules
+    shots: dict[str, int]  # likewise
+    pickups: dict[str, int]  # by each class of item of the rules
+
+
+OWN_STATISTICS = Additions[Callable[[Counts], float]]("statistic")
+
+
 def lead_of(team: int, spec: MatchSpec, result: MatchResult) -> int:
     scores: dict[int, int] = {}
     points = result.tallies["captures" if spec.stage.venue.mode is Mode.CTF else "score"].tolist()
@@ -58,7 +73,34 @@ def share_of_win(lead: int) -> float:
     return 1.0 if lead > 0 else 0.5 if lead == 0 else 0.0
 
 
-def statistics_of(who: int, spec: MatchSpec, result: MatchResult) -> dict[str, float]:
+def statistics_of(
+    who: int, spec: MatchSpec, result: MatchResult, own: Sequence[str] = ()
+) -> dict[str, float]:
+    """With the `own` ones of plugins."""
+    usual = _usual_statistics(who, spec, result)
+    if not own:
+        return usual
+    tally, rules = result.tallies[who], spec.stage.venue.rules
+    counts = Counts(
+        {name: float(value) for name, value in usual.items()},
+        dict(zip(rules.weapons, tally["kills"].tolist(), strict=False)),
+        dict(zip(rules.weapons, tally["shots"].tolist(), strict=False)),
+        dict(zip(rules.items, tally["pickups"].tolist(), strict=False)),
+    )
+    return usual | {name: _own_statistic(name, counts) for name in own}
+
+
+def _own_statistic(name: str, counts: Counts) -> float:
+    count = OWN_STATISTICS[name]
+    try:
+        if math.isfinite(value := float(count(counts))):
+            return value
+    except Exception as error:
+        raise InputError(f"The statistic {name} raised {error!r}. Mend it, and resume the run.") from error
+    raise InputError(f"The statistic {name} gave {value}. Make it give a finite number, and resume the run.")
+
+
+def _usual_statistics(who: int, spec: MatchSpec, result: MatchResult) -> dict[str, float]:
     tally, lead = result.tallies[who], lead_of(spec.entrants[who].team, spec, result)
     pickups = tally["pickups"].tolist()
     counted = {name: tally[name] for name in _TALLIED + _TALLIED_FOR_FLAGS}

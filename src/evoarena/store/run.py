@@ -6,14 +6,14 @@ import platform
 import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
-from evoarena.common.release import release
+from evoarena.common import plugins
+from evoarena.common.errors import InputError
+from evoarena.common.release import release, release_with_plugins
 from evoarena.store.database import FILE_NAME, SCHEMA, connect, damaged, explained
 from evoarena.store.folder import DRAFT_NAME, check_free, take_lock
 from evoarena.store.records import Generation, Phase, Summary, array_bytes, arrays_from, json_bytes
@@ -36,7 +36,7 @@ class RunStore:
     def create(
         cls, folder: Path, attachments: Mapping[str, bytes], versions: Mapping[str, str] | None = None
     ) -> Self:
-        """Start a run in a new or empty folder. `versions` adds to those of evoarena, Python and NumPy."""
+        """Start a run in a new or empty folder. `versions` adds to those of evoarena and its libraries."""
         check_free(folder)
         with explained(folder), ExitStack() as cleanup:
             folder.mkdir(parents=True, exist_ok=True)
@@ -63,8 +63,14 @@ class RunStore:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        with closing(self), suppress(InputError):
+            if (
+                isinstance(error, InputError)
+                and (used := self.versions().get("plugins"))
+                and not plugins.LOADED
+            ):
+                error.args = (f"{error}\nThe run was made with the plugins {used}. {plugins.HOW_TO_LOAD}",)
 
     def attachment_names(self) -> list[str]:
         return [name for (name,) in self._select("name FROM attachments ORDER BY name")]
@@ -78,9 +84,22 @@ class RunStore:
         """Of the software that created the run."""
         return dict(self._note("versions") or {})
 
+    def note_release(self) -> None:
+        """Of software that takes the run further, if it is not that which began it."""
+        versions, now = self.versions(), release_with_plugins()
+        later = versions.get("resumed_with", "").split("; ")
+        if self.is_from_another_release and now not in later:
+            with self._transaction() as connection:
+                _write_note(
+                    connection,
+                    "versions",
+                    versions | {"resumed_with": "; ".join(filter(None, [*later, now]))},
+                )
+
     @property
     def is_from_another_release(self) -> bool:
-        return self.versions().get("release") != release()
+        versions = self.versions()
+        return (versions.get("release"), versions.get("plugins", "")) != (release(), plugins.loaded_text())
 
     def warn_of_another_engine(self) -> None:
         log.warning(
@@ -213,5 +232,7 @@ def _own_versions() -> dict[str, str]:
         "evoarena": metadata.version("evoarena"),
         "release": release(),
         "python": platform.python_version(),
-        "numpy": np.__version__,
+        "platform": f"{platform.system()} {platform.machine()}",
+        **{name: metadata.version(name) for name in ("numpy", "numba", "cmaes")},
+        **({"plugins": plugins.loaded_text()} if plugins.LOADED else {}),
     }

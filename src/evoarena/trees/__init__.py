@@ -1,5 +1,6 @@
 """Typed expressions for any `Language`: reading, writing, growing and varying them."""
 
+from evoarena.trees.drawing import to_svg
 from evoarena.trees.growth import Grower, random_tree
 from evoarena.trees.language import (
     ADD,
@@ -44,5 +45,6 @@ __all__ = [
     "parse",
     "random_tree",
     "to_line",
+    "to_svg",
     "to_text",
 ]

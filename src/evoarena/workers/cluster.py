@@ -17,7 +17,7 @@ from distributed.comm import CommClosedError
 
 from evoarena.common.cores import usable_cores
 from evoarena.common.errors import ClusterError, InputError
-from evoarena.common.release import release
+from evoarena.common.release import release_with_plugins
 from evoarena.workers.base import Job, Result, Teller, Workers
 from evoarena.workers.deputies import among_deputies
 from evoarena.workers.link import Link
@@ -25,10 +25,11 @@ from evoarena.workers.packing import packed
 from evoarena.workers.remote import Done, Lacking, run_batch
 
 _SHORTEST, _LONGEST = 0.04, 2.0  # s of a batch: Dask's cost must vanish in it, and a lost one cost little
+SCHEDULER_SECONDS = 0.002  # that we allow it for a batch
 _FIRST_BATCH = 4  # jobs, until one has been timed
 _BATCHES_EACH = 2  # under way for each thread, so that none waits for its next
 _LOOK_AHEAD = 100_000  # jobs
-_THREADS_A_DEPUTY = 16
+_THREADS_A_DEPUTY = 8
 _MOST_PARCELS = 64  # that the cluster holds for workers yet to ask
 
 
@@ -93,8 +94,10 @@ class Cluster(Workers):
         share = math.ceil(left * self._sharers / (_BATCHES_EACH * self.count))
         if self._job_seconds is None:
             return min(share, _FIRST_BATCH, left)
+        # Shorter batches would occupy more threads than the scheduler can hand them out to.
+        bearable = math.sqrt(self._sharers * left * self._job_seconds * SCHEDULER_SECONDS)
         least, most = (
-            math.ceil(seconds / self._job_seconds) for seconds in (_SHORTEST * self._sharers, _LONGEST)
+            math.ceil(seconds / self._job_seconds) for seconds in (max(_SHORTEST, bearable), _LONGEST)
         )
         return min(max(share, least), most, left)
 
@@ -106,7 +109,7 @@ class Cluster(Workers):
                 executor = client.get_executor(pure=False, workers=[lacking.worker], allow_other_workers=True)
                 parcels = {key: self._parcel(key, batch.parcels[key]) for key in lacking.cargo}
             future: futures.Future[Done | Lacking] = executor.submit(
-                run_batch, release(), batch.data, list(batch.parcels), parcels
+                run_batch, release_with_plugins(), batch.data, list(batch.parcels), parcels
             )
         except Exception:
             if client.status != "running":

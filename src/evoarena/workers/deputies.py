@@ -19,6 +19,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from logging.handlers import QueueHandler
 from typing import IO, Any, Literal
 
+from evoarena.common import plugins
 from evoarena.common.errors import ClusterError
 from evoarena.common.extras import hush_dask
 from evoarena.workers.base import Job, Result, Teller, Workers
@@ -72,6 +73,7 @@ class _Deputy:
     def __init__(self, inbox: queue.SimpleQueue[Any], hire: object, lead: object) -> None:
         command = [sys.executable, "-P", "-c", f"import {__name__} as deputy; deputy.serve()"]
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        environment[plugins.VARIABLE] = os.pathsep.join(plugins.importable())
         self._process: Any = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
         )
@@ -127,6 +129,7 @@ def serve() -> None:
     _logger.addHandler(Forwarder(queue.SimpleQueue()))
     hush_dask()
     try:
+        plugins.load_from_environment()
         workers = hire()
         while True:
             send("result", lead(orders.get(), workers, lambda news: send("told", news)))

@@ -12,7 +12,7 @@ from typing import Any
 from distributed import Client, Security
 
 from evoarena.common.errors import ClusterError
-from evoarena.common.release import release
+from evoarena.common.release import release_with_plugins
 from evoarena.workers.remote import check_release
 
 # All in seconds.
@@ -69,14 +69,16 @@ class Link:
         """One that does not answer now, or joins later, is checked with its batches."""
         answers: dict[str, object] = {}
         with contextlib.suppress(OSError):
-            answers = self._ask(_CONNECTING, self.client.run, check_release, release(), on_error="return")
+            answers = self._ask(
+                _CONNECTING, self.client.run, check_release, release_with_plugins(), on_error="return"
+            )
         for address, answer in answers.items():
             if isinstance(answer, ClusterError):
                 raise answer
             if isinstance(answer, ImportError | AttributeError):
                 raise ClusterError(
                     f"The worker at {address} cannot load evoarena ({answer}). "
-                    f"Install {release()} there and restart the worker, or stop it."
+                    f"Install {release_with_plugins()} there and restart the worker, or stop it."
                 )
 
     def lost(self) -> ClusterError:

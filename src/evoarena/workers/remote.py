@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 from distributed import get_worker
 
+from evoarena.common import plugins
 from evoarena.common.errors import ClusterError
-from evoarena.common.release import release
+from evoarena.common.release import release_with_plugins
 
 _MOST_KEPT = 16  # pieces of cargo, unless one batch needs more
 
@@ -32,10 +33,11 @@ class Lacking(NamedTuple):
 
 
 def check_release(wanted: str, dask_worker: Any) -> None:
-    if release() != wanted:
+    plugins.load_from_environment()
+    if (own := release_with_plugins()) != wanted:
         name, address = dask_worker.name, dask_worker.address
         raise ClusterError(
-            f"The worker {name if name == address else f'{name} at {address}'} has evoarena {release()}, and "
+            f"The worker {name if name == address else f'{name} at {address}'} has evoarena {own}, and "
             f"this machine {wanted}, so their results could differ. Install the same on both and restart the "
             "worker, or stop it."
         )

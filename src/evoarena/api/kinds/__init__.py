@@ -2,12 +2,19 @@
 
 import json
 
-from evoarena.api.kinds.base import MAX_SEED, Contest, Experiment
+from evoarena.api.kinds.arena import ArenaExperiment, Contest
+from evoarena.api.kinds.base import MAX_SEED, Experiment
 from evoarena.api.kinds.cast import Cast
 from evoarena.api.kinds.dodger import DodgerExperiment
 from evoarena.api.kinds.game_bot import GameBotExperiment
 from evoarena.api.kinds.joint import JointExperiment
 from evoarena.api.kinds.native import NativeExperiment
+from evoarena.api.kinds.own import (
+    OwnExperiment,
+    OwnNetworkExperiment,
+    OwnParameterExperiment,
+    OwnTreeExperiment,
+)
 from evoarena.api.kinds.tree import TreeExperiment
 from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import check
@@ -19,10 +26,12 @@ __all__ = [
     "MAX_SEED",
     "PLAYTEST",
     "SWEEP",
+    "ArenaExperiment",
     "Cast",
     "Contest",
     "DodgerExperiment",
     "Experiment",
+    "OwnExperiment",
     "experiment_in",
     "kind_named",
 ]
@@ -37,6 +46,9 @@ KINDS: dict[str, type[Experiment]] = {
     "dodger": DodgerExperiment,
     "joint": JointExperiment,
     "openarena": GameBotExperiment,
+    "own-tree": OwnTreeExperiment,
+    "own-network": OwnNetworkExperiment,
+    "own-parameters": OwnParameterExperiment,
 }
 
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from pydantic import Field
 
-from evoarena.api.kinds.base import Experiment, Traits
+from evoarena.api.kinds.arena import ArenaExperiment
+from evoarena.api.kinds.base import Traits
 from evoarena.api.kinds.cast import Cast
 from evoarena.bots.bot import Bot
 from evoarena.bots.dodging import HEADING, MODELS, SIDESTEP, Model
@@ -40,7 +41,7 @@ def idle_in(table: str, search: NeatSettings) -> dict[str, str]:
     return {f"{table}.{key}": f'{table}.method = "neat"' for key in unused}
 
 
-class DodgerExperiment(Experiment):
+class DodgerExperiment(ArenaExperiment):
     preset = "dodge"
     statistics = CORRIDOR_STATISTICS
 

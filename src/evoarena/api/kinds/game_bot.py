@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from evoarena.api.kinds.base import Contest, Traits
+from evoarena.api.kinds.arena import Contest
+from evoarena.api.kinds.base import Traits
 from evoarena.api.kinds.cast import Cast
 from evoarena.bots.bot import Bot
 from evoarena.bots.game_bot import NAME_PATTERN, UNTUNED_GENES, tuned
@@ -26,8 +27,8 @@ class GameBotMatchSettings(SideMatchSettings):
 
 
 class GameBotSearchSettings(VectorSettings):
-    method: Literal["ga", "random", "cmaes"] = Field(
-        default="ga", description="A genetic algorithm, random search as a control, or CMA-ES."
+    method: Literal["ga", "random", "cmaes", "plugin"] = Field(
+        default="ga", description="A genetic algorithm, random search as a control, CMA-ES, or a plugin's."
     )
 
 
@@ -48,7 +49,7 @@ class GameBotExperiment(Contest):
         return super().map_names() | {"match.more_maps": self.match.more_maps}
 
     def idle_keys(self) -> dict[str, str]:
-        return {"search.objectives": 'brain = "native"'}
+        return self.search.idle_keys() | {"search.objectives": 'brain = "native"'}
 
     @property
     def sides(self) -> int:
@@ -67,7 +68,7 @@ class GameBotExperiment(Contest):
             Referee(self.match, self.skill, self.host(cast, watch=False)),
         )
         fixtures = [(stage, opponent) for stage in cast.stages("map", "match.more_maps")]
-        return Judges.only(FixtureJudge(referee, fixtures, workers, self._bot_of, tuple(self.statistics)))
+        return Judges.only(FixtureJudge(referee, fixtures, workers, self._bot_of, tuple(self.counted)))
 
     def bot_from(self, data: Any, name: str, rules: Rules, map_name: str) -> Bot:
         return self._bot_of(tuple(data), name)

@@ -6,7 +6,8 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
-from evoarena.api.kinds.base import Contest, Traits
+from evoarena.api.kinds.arena import Contest
+from evoarena.api.kinds.base import Traits
 from evoarena.api.kinds.cast import Cast
 from evoarena.bots.bot import Bot
 from evoarena.bots.native import DEFAULT_GENES, NativeBrain, parameters_from
@@ -53,15 +54,8 @@ class NativeExperiment(Contest):
         return replace(super().plan(where), objectives=tuple(formulas if self._objectives else ()))
 
     def idle_keys(self) -> dict[str, str]:
-        method, start = self.search.method, self.search.start
-        needs = {
-            "search.crossover": (method == "ga", 'method = "ga"'),
-            "search.mutation": (method == "ga", 'method = "ga"'),
-            "search.objectives": (method == "nsga2", 'method = "nsga2"'),
-            "search.spread": (method == "cmaes" or start == "defaults", 'start = "defaults"'),
-            "team.report_delay": (self.team.communication, "communication = true"),
-        }
-        return {key: need for key, (is_met, need) in needs.items() if not is_met}
+        silent = {} if self.team.communication else {"team.report_delay": "communication = true"}
+        return self.search.idle_keys() | silent
 
     @property
     def sides(self) -> int:
@@ -93,6 +87,7 @@ class NativeExperiment(Contest):
             match.strafe,
             self._bot_of,
             self.host(cast),
+            match.own_statistics,
         )
         alone = replace(training, formation=Formation("cr-team", match.teams, match.team_size), overtime=0)
         # Two champions share their test only if that leaves a team of the opponent to measure them against.

@@ -9,10 +9,12 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from evoarena.api.kinds.base import Contest, Traits
+from evoarena.api.kinds.arena import Contest
+from evoarena.api.kinds.base import Traits
 from evoarena.api.kinds.cast import Cast
 from evoarena.bots.bot import Bot, parse_bot
 from evoarena.bots.tree import bot_language, simplify, spots_in
+from evoarena.bots.tree.definition import PLUGGED
 from evoarena.bots.tree.operators import OPERATORS
 from evoarena.common.errors import InputError
 from evoarena.engine.rulebook import Mode
@@ -35,6 +37,18 @@ from evoarena.workers import Workers
 
 _BREEDING = ("elite", "selection", "tournament_size", "crossover", "mutation", "grafting", "memory")
 _BREEDING_AIDS = ("operators", "spare_dead_code", "species", "species_distance")
+
+
+def idle_in_trees(search: SearchSettings) -> dict[str, str]:
+    idle = {} if search.selection == "tournament" else {"search.tournament_size": 'selection = "tournament"'}
+    idle |= {} if search.species else {"search.species_distance": "species = true"}
+    unused = () if search.method == "gp" else _BREEDING + _BREEDING_AIDS
+    return idle | {f"search.{key}": 'method = "gp"' for key in unused}
+
+
+def word_traits(tree: str) -> Traits:
+    """Which name follows which in its text. Numbers do not count."""
+    return dict.fromkeys(itertools.pairwise(["", *re.findall(r"\b[A-Za-z]\w*", tree)]), 1.0)
 
 
 class TreeChampionSettings(ChampionSettings):
@@ -101,17 +115,10 @@ class TreeExperiment(Contest):
         }
 
     def idle_keys(self) -> dict[str, str]:
-        search, coevolves = self.search, self.coevolution.coevolve
-        needs = {
-            "search.tournament_size": (search.selection == "tournament", 'selection = "tournament"'),
-            "search.species_distance": (search.species, "species = true"),
-            "match.yardstick_matches": (bool(self.match.yardsticks), "yardsticks"),
-            "coevolution.sample": (coevolves, "coevolve = true"),
-            "coevolution.hall_of_fame": (coevolves, "coevolve = true"),
-        }
-        if search.method != "gp":
-            needs |= {f"search.{key}": (False, 'method = "gp"') for key in _BREEDING + _BREEDING_AIDS}
-        return {key: need for key, (is_met, need) in needs.items() if not is_met}
+        idle = idle_in_trees(self.search)
+        idle |= {} if self.match.yardsticks else {"match.yardstick_matches": "yardsticks"}
+        unused = [] if self.coevolution.coevolve else ["coevolution.sample", "coevolution.hall_of_fame"]
+        return idle | dict.fromkeys(unused, "coevolve = true")
 
     @property
     def sides(self) -> int:
@@ -140,7 +147,7 @@ class TreeExperiment(Contest):
             [*cast.rules.weapons, *(name for bot in given for name in bot.weapons)], spots
         )
         groups = {"basic": True, "flags": self.mode is Mode.CTF, "tactics": True}
-        groups |= {"team": self.match.team_size > 1, "places": True}
+        groups |= {"team": self.match.team_size > 1, "places": True, PLUGGED: False}
         start = list(map(self._tree_of, given))
         return tree_optimiser(language, self.search, self.seed, Domain(simplify, OPERATORS, groups), start)
 
@@ -156,7 +163,7 @@ class TreeExperiment(Contest):
             cast.bots["champion.test_opponents"] or opponents,
         )
         fixed = FixtureJudge(
-            referee, list(itertools.product(stages, opponents)), workers, candidate, tuple(STATISTICS)
+            referee, list(itertools.product(stages, opponents)), workers, candidate, referee.statistics
         )
         judges: Judges[TreeGenome] = Judges(
             search=fixed,
@@ -180,8 +187,7 @@ class TreeExperiment(Contest):
         return replace(bot, map=map_name if bot.spots else None)
 
     def traits(self, data: Any) -> Traits:
-        """Which name follows which in its text. Numbers do not count."""
-        return dict.fromkeys(itertools.pairwise(["", *re.findall(r"\b[A-Za-z]\w*", data)]), 1.0)
+        return word_traits(data)
 
     def matches_for(self, generation: Sequence[Any]) -> int:
         if not self.coevolution.coevolve:

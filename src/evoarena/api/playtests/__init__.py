@@ -7,7 +7,7 @@ from pathlib import Path
 from evoarena.api.evolving import resumable, unused_folder
 from evoarena.api.files import write_file
 from evoarena.api.linting import check_map
-from evoarena.api.places import load_place
+from evoarena.api.places import MapLike, load_place
 from evoarena.api.playtests.files import write_files, write_junit
 from evoarena.api.playtests.results import REPORT_FILE, Playtest, result_of
 from evoarena.api.playtests.setup import Brief, Options, Setup, finished_in, keep_outcome, outcome_in
@@ -31,7 +31,7 @@ _COMPARING = 0.15  # of the budget
 
 
 def playtest(
-    map: str | Path,
+    map: MapLike,
     *,
     rules: str | Path | None = None,
     mode: str = "deathmatch",
@@ -123,9 +123,7 @@ def _version_before(
     return setup.place, outcome.tested
 
 
-def _command(
-    map: str | Path, options: Options, evolves: bool, given: dict[str, str | Path | None]
-) -> list[str]:
+def _command(map: MapLike, options: Options, evolves: bool, given: dict[str, str | Path | None]) -> list[str]:
     budget = (
         {"minutes": options.minutes} if options.game_hours is None else {"game-hours": options.game_hours}
     )

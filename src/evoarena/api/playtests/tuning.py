@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from evoarena.api.files import write_file
-from evoarena.api.places import load_place
+from evoarena.api.places import MapLike, load_place
 from evoarena.api.playtests import Watcher
 from evoarena.api.playtests.setup import Options
 from evoarena.common.errors import InputError, suggestion
@@ -37,7 +37,7 @@ class TunedRules:
 
 
 def tune_rules(
-    map: str | Path,
+    map: MapLike,
     want: Mapping[str, str],
     vary: Mapping[str, tuple[float, float]],
     *,

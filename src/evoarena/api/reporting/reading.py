@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from evoarena.api.inputs import Inputs
+from evoarena.api.inputs import AnyInputs, inputs_in
 from evoarena.api.kinds import SWEEP, Experiment
 from evoarena.api.results import Run, run_from
 from evoarena.bots.bot import Bot
 from evoarena.common.errors import InputError
 from evoarena.experiments import read_outcome
+from evoarena.judges.own import OwnBot
 from evoarena.reports.history import History, history_of
 from evoarena.store import FILE_NAME, RunStore
 
@@ -20,11 +21,11 @@ MOST_RUNS = 1000
 @dataclass(frozen=True)
 class Snapshot:
     folder: Path
-    inputs: Inputs
+    inputs: AnyInputs
     total: int  # generations that it is heading for, or has ended with
     history: History
     run: Run | None  # once it has finished
-    best: Bot | None  # the champion, or else the best of the last generation
+    best: Bot | OwnBot | None  # the champion, or else the best of the last generation
     versions: dict[str, str]
 
     @property
@@ -38,7 +39,7 @@ def snapshots_in(folders: Sequence[Path]) -> list[Snapshot]:
     if len(runs) > MOST_RUNS:
         raise InputError(f"A report takes at most {MOST_RUNS:,} runs, not {len(runs):,}. Give fewer.")
     distinct: dict[object, Snapshot] = {}
-    for one in map(_snapshot, runs.values()):
+    for one in map(snapshot_of, runs.values()):
         distinct.setdefault((one.run.digest, one.settings.model_dump_json()) if one.run else one.folder, one)
     return list(distinct.values())
 
@@ -52,9 +53,9 @@ def _runs_in(folder: Path) -> Iterator[Path]:
     return iter(runs)
 
 
-def _snapshot(folder: Path) -> Snapshot:
+def snapshot_of(folder: Path) -> Snapshot:
     with RunStore.open(folder) as store:
-        inputs, outcome = Inputs.kept_in(store), read_outcome(store, lambda data: data)
+        inputs, outcome = inputs_in(store), read_outcome(store, lambda data: data)
         settings, done = inputs.settings, outcome.generations if outcome else store.generations_done()
         generations, is_fixed = itertools.islice(store.generations(), done), bool(settings.trained_against)
         history = history_of(generations, settings.traits, is_fixed, settings.is_networks_turn)
@@ -62,6 +63,6 @@ def _snapshot(folder: Path) -> Snapshot:
         best = run.champion if run else None
         if done and not run:
             last = store.generation(done)
-            best = settings.bot_from(last.canonical[last.best], "", inputs.cast.rules, inputs.map_name)
+            best = inputs.bot_from(last.canonical[last.best], "")
         total = done if run else store.total() or settings.stop.generations
         return Snapshot(folder, inputs, total, history, run, best, store.versions())

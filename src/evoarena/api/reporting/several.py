@@ -1,15 +1,16 @@
 """The report of several runs. Those that differ only in their seed form a group."""
 
 import json
+import math
 import statistics
 from collections.abc import Sequence
 
-from evoarena.api.estimates import mean_of
+from evoarena.api.estimates import Mean
 from evoarena.api.grid import value_text
 from evoarena.api.repeating import arguments_for, keyed
 from evoarena.api.reporting.reading import Snapshot
-from evoarena.api.verdicts import interval_text
-from evoarena.bots.bot import bot_file_text
+from evoarena.api.verdicts import interval_text, mean_score
+from evoarena.bots.bot import Bot, bot_file_text
 from evoarena.common.wording import command_line
 from evoarena.reports.document import Document, Section, Table
 from evoarena.reports.plots import curves
@@ -50,7 +51,7 @@ def _grouped(snapshots: Sequence[Snapshot]) -> _Groups:
     """A group is named by the keys in which groups differ or, if those are many, by its first run."""
     alike: _Groups = {}
     for one in snapshots:
-        contents = _contents(one, *one.settings.map_names(), *one.settings.bot_names())
+        contents = one.inputs.contents(*one.settings.map_names(), *one.settings.bot_names())
         alike.setdefault(json.dumps([keyed(one.settings) | {"seed": 0}, contents]), []).append(one)
     tables = [keyed(group[0].settings) | {"seed": 0} for group in alike.values()]
     keys = [key for key in tables[0] if any(table.get(key) != tables[0][key] for table in tables)]
@@ -62,19 +63,13 @@ def _grouped(snapshots: Sequence[Snapshot]) -> _Groups:
     return named
 
 
-def _contents(snapshot: Snapshot, *keys: str) -> list[str]:
-    """Of the rules, and of the maps and bots under these keys: a file can change and keep its name."""
-    cast = snapshot.inputs.cast
-    maps = [level.digest for key in keys for level in cast.levels.get(key, ())]
-    bots = [bot_file_text(bot) for key in keys for bot in cast.bots.get(key, ())]
-    return [cast.rules.model_dump_json(), *maps, *bots]
+def _mean_score(group: list[Snapshot]) -> Mean:
+    return mean_score([one.run.finalists[0] for one in group if one.run])
 
 
 def _group_row(name: str, group: list[Snapshot], scores: list[float]) -> list[str]:
     against = " and ".join(dict.fromkeys(opponent for _, opponent in group[0].settings.tests))
-    found = (
-        [f"{statistics.median(scores):.3f}", interval_text(mean_of(scores, 0, 1))] if scores else ["-", "-"]
-    )
+    found = [f"{statistics.median(scores):.3f}", interval_text(_mean_score(group))] if scores else ["-", "-"]
     return [name, f"{len(scores)} of {len(group)}", against, *found]
 
 
@@ -84,7 +79,7 @@ def _answer(groups: _Groups, scores: dict[str, list[float]]) -> str:
     )
     if not ranked:
         return "No run has ended yet, so there are no champions to compare."
-    best = mean_of(scores[ranked[0]], 0, 1)
+    best = _mean_score(groups[ranked[0]])
     if len(groups) == 1:
         return f"The champions' mean score is {interval_text(best)}."
     tests = {_test_of(one) for name in ranked for one in groups[name]}
@@ -93,7 +88,7 @@ def _answer(groups: _Groups, scores: dict[str, list[float]]) -> str:
     lead = f"The highest mean score, {interval_text(best)}, is that of group {ranked[0]}."
     if len(ranked) == 1:
         return f"{lead} No run of another has ended."
-    highs = [mean_of(scores[name], 0, 1).high for name in ranked[1:]]
+    highs = [_mean_score(groups[name]).high for name in ranked[1:]]
     if best.low is None or None in highs:
         return f"{lead} One run of a group says little about another seed."
     is_clear = all(high is not None and high < best.low for high in highs)
@@ -106,7 +101,7 @@ def _test_of(snapshot: Snapshot) -> str:
     maps = ["champion.test_maps"] if values.get("champion.test_maps") else ["map", "match.more_maps"]
     own = ["match.opponent", "match.more_opponents"]
     bots = ["champion.test_opponents"] if values.get("champion.test_opponents") else own
-    return repr([settings.mode, settings.par, conditions, _contents(snapshot, *maps, *bots)])
+    return repr([settings.par, conditions, snapshot.inputs.contents(*maps, *bots)])
 
 
 def _runs(groups: _Groups) -> Section:
@@ -115,9 +110,10 @@ def _runs(groups: _Groups) -> Section:
         for one in group:
             score = interval_text(one.run.strength) if one.run else "not ended"
             rows.append([name.partition(":")[0], one.folder, one.settings.seed, len(one.history), score])
-        best = max(group, key=lambda one: one.run.strength.score if one.run else -1)
+        best = max(group, key=lambda one: one.run.strength.score if one.run else -math.inf)
         command = command_line(*arguments_for(best.settings, best.total))
-        text = bot_file_text(best.best) if best.best else "None yet.\n"
+        bot = best.best
+        text = bot_file_text(bot) if isinstance(bot, Bot) else f"{bot.text if bot else 'None yet.'}\n"
         folded[f"The best of {name}"] = f"{text}\n{command}"
     table = Table(["Group", "Run", "Seed", "Generations", "Score (95% interval)"], rows)
     return Section(

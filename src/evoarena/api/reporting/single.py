@@ -6,7 +6,7 @@ from dataclasses import replace
 from evoarena.api.experiment import load_experiment
 from evoarena.api.grid import value_text
 from evoarena.api.inputs import Inputs
-from evoarena.api.kinds import Contest, DodgerExperiment
+from evoarena.api.kinds import Contest, DodgerExperiment, OwnExperiment
 from evoarena.api.repeating import arguments_for, keyed
 from evoarena.api.reporting.reading import Snapshot
 from evoarena.api.results import Run
@@ -17,6 +17,7 @@ from evoarena.bots.native import NativeBrain
 from evoarena.common.wording import command_line
 from evoarena.experiments import Purpose, seeds_for
 from evoarena.judges import Corridor
+from evoarena.judges.own import OwnBot, OwnNetwork
 from evoarena.match.playing import MatchSpec
 from evoarena.match.recording import record
 from evoarena.networks import Network
@@ -35,24 +36,40 @@ _PATHS = 16
 
 
 def document(snapshot: Snapshot) -> Document:
-    settings, run, done = snapshot.settings, snapshot.run, len(snapshot.history)
-    sections = []
-    if snapshot.best:
-        bot = replace(snapshot.best, name="champion" if run else "best so far")
-        is_contest = isinstance(settings, Contest)
-        portrait, *more = (_in_matches if is_contest else _in_corridor)(snapshot, bot)
-        sections = [portrait, *([_strength(run)] if run else []), _search(snapshot), *more]
-    levels = snapshot.inputs.cast.levels
-    maps = ", ".join(level.name for level in [*levels["map"], *levels.get("match.more_maps", ())])
-    facts = [f"{settings.mode if isinstance(settings, Contest) else 'dodging'} on {maps}"]
-    facts += [f"{snapshot.inputs.cast.rules.name} rules", f"seed {settings.seed}"]
+    run, done, inputs = snapshot.run, len(snapshot.history), snapshot.inputs
+    facts = [
+        *(_setting(inputs) if isinstance(inputs, Inputs) else ["your own game"]),
+        f"seed {inputs.plan.seed}",
+    ]
     facts += [f"{done} generation{'s' * (done != 1)}" if run else f"{done} of {snapshot.total} generations"]
     facts += [f"{run.training_matches:,} matches in training"] if run else []
-    title = snapshot.folder.resolve().name
-    return Document(title, " · ".join(facts), _answer(snapshot), [*sections, _repeating(snapshot)])
+    sections = [*_about_the_best(snapshot), _repeating(snapshot)]
+    return Document(snapshot.folder.resolve().name, " · ".join(facts), answer(snapshot), sections)
 
 
-def _answer(snapshot: Snapshot) -> str:
+def _setting(inputs: Inputs) -> list[str]:
+    settings, levels = inputs.settings, inputs.cast.levels
+    maps = ", ".join(level.name for level in [*levels["map"], *levels.get("match.more_maps", ())])
+    game = settings.mode if isinstance(settings, Contest) else "dodging"
+    return [f"{game} on {maps}", f"{inputs.cast.rules.name} rules"]
+
+
+def _about_the_best(snapshot: Snapshot) -> list[Section]:
+    best, run, inputs = snapshot.best, snapshot.run, snapshot.inputs
+    if best is None:
+        return []
+    if isinstance(best, OwnBot):
+        plots = [brains.of_network(best.network)] if isinstance(best, OwnNetwork) else []
+        return [Section("What evolved", plots=plots, code=best.text), search_section(snapshot)]
+    assert isinstance(inputs, Inputs)
+    bot = replace(best, name="champion" if run else "best so far")
+    portrait, *more = (_in_matches if isinstance(inputs.settings, Contest) else _in_corridor)(
+        snapshot, inputs, bot
+    )
+    return [portrait, *([_strength(run)] if run else []), search_section(snapshot), *more]
+
+
+def answer(snapshot: Snapshot) -> str:
     if snapshot.run:
         return " ".join(verdict(snapshot.run))
     resume = f"If no process is working on it, go on with: {command_line('resume', snapshot.folder)}"
@@ -69,7 +86,7 @@ def _seeds(snapshot: Snapshot, count: int) -> list[int]:
     return seeds_for(snapshot.settings.seed, Purpose.PLAYING, 0, count)
 
 
-def _in_matches(snapshot: Snapshot, bot: Bot) -> Iterator[Section]:
+def _in_matches(snapshot: Snapshot, inputs: Inputs, bot: Bot) -> Iterator[Section]:
     settings = snapshot.settings
     assert isinstance(settings, Contest)
     if isinstance(bot.brain, GameBot):
@@ -78,7 +95,7 @@ def _in_matches(snapshot: Snapshot, bot: Bot) -> Iterator[Section]:
         )
         yield Section("What evolved", text, points=bot.brain.changes, folded={"Its file": bot_file_text(bot)})
         return
-    first = settings.exhibition(snapshot.inputs.cast, bot, _seeds(snapshot, 1)[0])
+    first = settings.exhibition(inputs.cast, bot, _seeds(snapshot, 1)[0])
     first = replace(first, seconds=min(first.seconds, _LONGEST_MATCH))
     count = min(max(round(_WATCHED / (first.seconds * len(first.entrants))), 2), _MOST_MATCHES)
     habits = habits_in(replace(first, seed=seed) for seed in _seeds(snapshot, count))
@@ -121,9 +138,9 @@ def _usual_corridor() -> Corridor:
     return inputs.settings.corridor(inputs.cast)
 
 
-def _in_corridor(snapshot: Snapshot, bot: Bot) -> Iterator[Section]:
+def _in_corridor(snapshot: Snapshot, inputs: Inputs, bot: Bot) -> Iterator[Section]:
     assert isinstance(snapshot.settings, DodgerExperiment) and isinstance(bot.dodger, Network)
-    corridor = snapshot.settings.corridor(snapshot.inputs.cast)
+    corridor = snapshot.settings.corridor(inputs.cast)
     yield Section("What evolved", sentences.of_network(bot.dodger), folded={"Its file": bot_file_text(bot)})
     paths = dodging.of_paths(corridor, bot.dodger, _seeds(snapshot, _PATHS))
     yield Section("How it dodges", plots=[*_steering(corridor, bot.dodger), paths])
@@ -157,11 +174,12 @@ def _strength(run: Run) -> Section:
     return Section("How strong it is", text, table=Table(["Against", "Map", "Score (95% interval)"], rows))
 
 
-def _search(snapshot: Snapshot) -> Section:
+def search_section(snapshot: Snapshot) -> Section:
     settings, bot = snapshot.settings, snapshot.best
-    unit = "links" if isinstance(settings, DodgerExperiment) else "nodes" if bot and bot.nodes else ""
+    is_network = isinstance(settings, DodgerExperiment) or isinstance(bot, OwnNetwork)
+    unit = "links" if is_network else "nodes" if bot and bot.nodes else ""
     opponent = " and ".join(dict.fromkeys(name for _, name in settings.tests))
-    strength = snapshot.run.strength if snapshot.run else None
+    strength = snapshot.run.strength if snapshot.run and not isinstance(bot, OwnBot) else None
     plots = curves.of_run(snapshot.history, settings.trained_against, opponent, settings.par, strength, unit)
     has_sides = snapshot.run and snapshot.run.finalists[0].side
     pooled = "The lines are over both populations. " if has_sides else ""
@@ -172,6 +190,8 @@ def _repeating(snapshot: Snapshot) -> Section:
     text = f"With evoarena {snapshot.versions['evoarena']}. Any file that it names must be as it was."
     if snapshot.settings.is_real:
         text += " The real game never plays the same twice, so the result will differ."
+    elif isinstance(settings := snapshot.settings, OwnExperiment):
+        text += "" if settings.game.command else " Its judge was given from Python, and must be given again."
     elif snapshot.run:
         text += f" The digest should be {snapshot.run.digest}."
     listed = [

@@ -32,6 +32,8 @@ TeamType = Annotated[int, Type("TeamType")]
 State = Annotated[int, Type("FlagState")]
 WeaponType = Annotated[int, WEAPON_TYPE]  # ABSENT for a weapon that the rules in play do not have
 
+PLUGGED = "plugin"  # the group of senses that users have added
+
 Bounds = tuple[float, float]
 ANY_NUMBER: Bounds = (-LARGEST_NUMBER, LARGEST_NUMBER)
 

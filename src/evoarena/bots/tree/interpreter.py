@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evoarena.bots.mind import ABSENT, Action, Behaviour, Mind, NodeState, doing
-from evoarena.bots.tree.definition import DEFINITIONS, Definition
+from evoarena.bots.tree.definition import DEFINITIONS, PLUGGED, Definition
 from evoarena.compiled.kernels import kernel, signature
+from evoarena.compiled.native import forget_programs
 from evoarena.compiled.records import Array, Int32, Value, dtype_of
 from evoarena.trees import LITERAL, Node
 
 _CONSTANT = -1
 _ARGUMENTS = ("first", "second", "third", "fourth")
+MOST_ARGUMENTS = len(_ARGUMENTS)
 
 
 class Step(Value):
@@ -58,6 +60,12 @@ def _assembled(tree: Node, constants: Sequence[tuple[str, int]]) -> tuple[NDArra
     return np.array(list(steps), dtype_of(Step)), of_nodes
 
 
+@kernel
+def _held(number: float, low: float, high: float) -> float:
+    """The simplifier trusts a sense's bounds. NaN counts as low."""
+    return min(number, high) if number > low else low
+
+
 def _call(name: str, definition: Definition) -> str:
     """The expression that applies a primitive, with every value packed as a `Behaviour`."""
     parameters, result = signature(definition.body)
@@ -69,6 +77,11 @@ def _call(name: str, definition: Definition) -> str:
             part = "" if hint is Behaviour else ".suitability" if hint is float else ".target"
             arguments.append(f"mind.memory.nodes[step.{next(fields)}].value{part}")
     call = f"{name}({', '.join(arguments)})"
+    if definition.primitive.group == PLUGGED:
+        things = [text for text in arguments if text.endswith(".target")]
+        present = " and ".join(f"{text} != ABSENT" for text in things) or "True"
+        low, high = definition.bounds
+        call = f"_held({call} if {present} else 0.0, {low}, {high})"
     if result is Behaviour:
         return call
     return f"doing(Action.STAY, ABSENT, {call})" if result is float else f"doing(Action.STAY, {call}, 0.0)"
@@ -87,6 +100,13 @@ def _write_dispatch() -> Callable[[Mind, Step, NodeState], Behaviour]:
 
 
 _apply = _write_dispatch()
+
+
+def renew_dispatch() -> None:
+    """After a primitive was added."""
+    global _apply
+    _apply = _write_dispatch()
+    forget_programs()
 
 
 @kernel

@@ -7,6 +7,7 @@ from evoarena.evolution.vectors.cma_es import CmaEs
 from evoarena.evolution.vectors.genes import Chromosome
 from evoarena.evolution.vectors.genetic import GeneticAlgorithm, RandomChromosomes
 from evoarena.evolution.vectors.nsga2 import Nsga2
+from evoarena.evolution.vectors.plugged import PluggedSearch
 from evoarena.evolution.vectors.settings import VectorSettings
 
 _METHODS: dict[str, Callable[[VectorSettings, int, Chromosome, int], Optimiser[Chromosome]]] = {
@@ -14,6 +15,7 @@ _METHODS: dict[str, Callable[[VectorSettings, int, Chromosome, int], Optimiser[C
     "random": RandomChromosomes,
     "cmaes": CmaEs,
     "nsga2": Nsga2,
+    "plugin": PluggedSearch,
 }
 
 

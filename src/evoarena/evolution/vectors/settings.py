@@ -11,9 +11,12 @@ _LEAST_POPULATION = {"cmaes": 4, "nsga2": 4}
 
 
 class VectorSettings(Settings):
-    method: Literal["ga", "random", "cmaes", "nsga2"] = Field(
+    method: Literal["ga", "random", "cmaes", "nsga2", "plugin"] = Field(
         default="ga",
-        description="A genetic algorithm, random search as a control, CMA-ES, or NSGA-II for several goals.",
+        description="A genetic algorithm, random search as a control, CMA-ES, NSGA-II, or a plugin's.",
+    )
+    optimiser: str = Field(
+        default="", description="The name of the one that a plugin has added (plugin only)."
     )
     population: int = Field(default=27, ge=2, le=1000, description="Chromosomes in each generation.")
     crossover: float = Field(
@@ -34,6 +37,18 @@ class VectorSettings(Settings):
     objectives: list[str] = Field(
         default=[], max_length=8, description="Two or more formulas to maximise together (nsga2 only)."
     )
+
+    def idle_keys(self) -> dict[str, str]:
+        """Those that the others leave without effect, each with what it would need."""
+        method, start = self.method, self.start
+        needs = {
+            "search.optimiser": (method == "plugin", 'method = "plugin"'),
+            "search.crossover": (method == "ga", 'method = "ga"'),
+            "search.mutation": (method == "ga", 'method = "ga"'),
+            "search.objectives": (method == "nsga2", 'method = "nsga2"'),
+            "search.spread": (method == "cmaes" or start == "defaults", 'start = "defaults"'),
+        }
+        return {key: need for key, (is_met, need) in needs.items() if not is_met}
 
     @model_validator(mode="after")
     def _refuse_the_impossible(self) -> Self:

@@ -83,13 +83,14 @@ def of_network(network: Network) -> Plot:
     columns = dict.fromkeys(range(len(names)), 0)
     for source, target, _ in network.links:
         columns[target] = max(columns[target], columns[source] + 1)
-    columns[first_output] = max(columns[first_output], 1)
+    outputs = range(first_output, first_output + len(network.outputs))
+    columns |= dict.fromkeys(outputs, max(*columns.values(), 1))
     places: dict[int, tuple[int, float]] = {}
     for column, group in itertools.groupby(sorted(columns, key=columns.__getitem__), columns.__getitem__):
         neurons = list(group)
         stagger = 0.25 * (-1) ** column if 0 < column < columns[first_output] else 0
         places |= {one: (column, (row + 0.5 + stagger) / len(neurons)) for row, one in enumerate(neurons)}
-    figure = new_figure(PANEL[0], 3.3)
+    figure = new_figure(PANEL[0], min(max(3.3, 0.2 * max(first_output, len(outputs))), 30))
     axes = figure.add_subplot(title="The network", ylim=(1, 0))
     axes.set_axis_off()
     heaviest = max((abs(link.weight) for link in network.links), default=0) or 1
@@ -99,14 +100,10 @@ def of_network(network: Network) -> Plot:
         axes.plot(*ends, color=colour, linestyle=dashes, linewidth=0.3 + 3.2 * abs(weight) / heaviest)
     for neuron, (x, y) in places.items():
         axes.plot(
-            x, y, "o", color=INK, markerfacecolor="white", markersize=8 if neuron <= first_output else 16
+            x, y, "o", color=INK, markerfacecolor="white", markersize=8 if neuron < outputs.stop else 16
         )
         shift, side = (
-            (-9, "right")
-            if neuron < first_output
-            else (9, "left")
-            if neuron == first_output
-            else (0, "center")
+            (-9, "right") if neuron < first_output else (9, "left") if neuron in outputs else (0, "center")
         )
         size = 7 if side == "center" else 9.5
         axes.annotate(

@@ -129,11 +129,11 @@ def of_groups(groups: Mapping[str, Sequence[History]]) -> Iterator[Plot]:
 
 def of_champions(groups: Mapping[str, Sequence[float]]) -> Plot:
     figure = new_figure(PANEL[0], 1 + 0.5 * len(groups))
-    axes = figure.add_subplot(
-        title="Champions", xlabel="score on fresh matches", xlim=(-0.02, 1.02), yticks=[]
-    )
+    axes = figure.add_subplot(title="Champions", xlabel="score on fresh matches", yticks=[])
+    if all(0 <= score <= 1 for scores in groups.values() for score in scores):
+        axes.set_xlim(-0.02, 1.02)
     for row, (name, scores) in enumerate(groups.items()):
-        axes.text(0, row - 0.2, label(name), fontsize=8.5)
+        axes.text(0.02, row - 0.2, label(name), fontsize=8.5, transform=axes.get_yaxis_transform())
         axes.plot(scores, [row + 0.1] * len(scores), "o", color=COLOURS[row % len(COLOURS)], alpha=0.6)
         if scores:
             axes.vlines(np.median(scores), row - 0.08, row + 0.28, color=INK)

@@ -1,0 +1,46 @@
+"""An optimiser that a user's module has added."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+import numpy as np
+
+from evoarena.common.errors import InputError
+from evoarena.common.plugins import Additions
+from evoarena.evolution.vectors.genes import Chromosome, clipped
+from evoarena.evolution.vectors.replayed import ReplayedSearch
+from evoarena.evolution.vectors.search import Means
+
+
+class AskAndTell(Protocol):
+    def ask(self) -> Sequence[Sequence[float]]: ...
+
+    def tell(self, fitness: list[float], /) -> None: ...
+
+
+# Each is made from a start, a population and a seed.
+OWN_OPTIMISERS = Additions[Callable[[list[float], int, int], AskAndTell]]("optimiser")
+
+
+class PluggedSearch(ReplayedSearch):
+    """It need not save anything, so long as all its chance comes from the seed."""
+
+    library = "the plugin"
+
+    def _set_up(self, seed: int) -> list[Chromosome]:
+        make = OWN_OPTIMISERS[self._settings.optimiser]
+        self._theirs = make(list(self._start), self._settings.population, seed)
+        return self._asked()
+
+    def _step(self, means: Means) -> list[Chromosome]:
+        self._theirs.tell([objectives[0] for objectives in means])
+        return self._asked()
+
+    def _asked(self) -> list[Chromosome]:
+        genomes, (count, length) = list(self._theirs.ask()), (self._settings.population, len(self._start))
+        if [np.shape(genome) for genome in genomes] != [(length,)] * count or np.isnan(genomes).any():
+            raise InputError(
+                f"The optimiser '{self._settings.optimiser}' must give {count} lists of {length} numbers "
+                "from ask(), and no NaN."
+            )
+        return list(map(clipped, genomes))

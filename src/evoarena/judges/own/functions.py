@@ -1,0 +1,26 @@
+"""A Python function as the judge."""
+
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from evoarena.judges.own.bots import OwnBot
+from evoarena.judges.own.judge import NoAnswerError, Request, within
+
+JudgeFunction = Callable[[OwnBot, int], float | Mapping[str, float]]
+
+
+@dataclass(frozen=True)
+class Function:
+    play: JudgeFunction
+
+    most_at_once = 8  # Ctrl-C waits for a batch to end
+
+    def answers(self, requests: Sequence[Request], patience: float) -> Generator[Any, None, None]:
+        yield from within(patience, map(self._answer, requests))
+
+    def _answer(self, request: Request) -> Any:
+        try:
+            return self.play(*request)
+        except (Exception, SystemExit) as error:
+            raise NoAnswerError(f"raised {error!r:.500}.") from error

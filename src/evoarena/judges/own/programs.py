@@ -1,0 +1,100 @@
+"""A program that reads and writes JSON lines as the judge."""
+
+import collections
+import contextlib
+import json
+import subprocess
+import sys
+import tempfile
+import textwrap
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from evoarena.judges.own.judge import NoAnswerError, Request, within
+
+_LONGEST_LINE = 1_000_000  # bytes
+_LINES_SHOWN = 10
+_GRACE = 2  # s for it to end by itself
+
+
+@dataclass(frozen=True)
+class Program:
+    """It is started for each batch. Its input is a file, as some engines cannot read a pipe."""
+
+    command: tuple[str, ...]
+    folder: Path
+
+    most_at_once = 5000
+
+    def answers(self, requests: Sequence[Request], patience: float) -> Generator[Any, None, None]:
+        early, remarks = dict[int, Any](), collections.deque[str](maxlen=_LINES_SHOWN)
+        with self._started(requests) as process:
+            assert process.stdout
+            answers = within(patience, _answers_in(process.stdout, len(requests), remarks))
+            try:
+                for number in range(len(requests)):
+                    while number not in early:
+                        early.update([next(answers, None) or _ended(process)])
+                    yield early.pop(number)
+            except NoAnswerError as error:
+                said = textwrap.indent("\n".join(remarks.copy()), "    ")
+                raise NoAnswerError(f"{error} Its last words:\n{said}" if said else str(error)) from None
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(_GRACE)
+
+    @contextlib.contextmanager
+    def _started(self, requests: Sequence[Request]) -> Iterator["subprocess.Popen[bytes]"]:
+        with tempfile.TemporaryDirectory(prefix="evoarena-", ignore_cleanup_errors=True) as scratch:
+            with (path := Path(scratch, "requests.jsonl")).open("w", newline="\n") as file:
+                for number, (bot, seed) in enumerate(requests):
+                    print(json.dumps({"id": number, "seed": seed, "bot": bot.data}), file=file)
+            process = self._process(path)
+            try:
+                yield process
+            finally:
+                process.kill()
+                process.wait()
+
+    def _process(self, requests: Path) -> "subprocess.Popen[bytes]":
+        program, *arguments = (
+            word.replace("{requests}", str(requests)).replace("{python}", sys.executable)
+            for word in self.command
+        )
+        folder = self.folder if self.folder.is_dir() else Path.cwd()  # a cluster's worker may lack it
+        is_beside = Path(program).name != program and (folder / program).is_file()
+        try:
+            with requests.open("rb") as file:
+                return subprocess.Popen(
+                    [folder / program if is_beside else program, *arguments],
+                    cwd=folder,
+                    stdin=file,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.STDOUT,
+                )
+        except (OSError, ValueError) as error:
+            reason = getattr(error, "strerror", error)
+            raise NoAnswerError(f"'{program}' cannot be started in {folder} ({reason}).") from None
+
+
+def _answers_in(output: IO[bytes], count: int, remarks: collections.deque[str]) -> Iterator[tuple[int, Any]]:
+    """Each once, with its number. All other lines are remarks, and do not count as a sign of life."""
+    awaited = set(range(count))
+    with output:
+        for raw in iter(lambda: output.readline(_LONGEST_LINE), b""):
+            line = raw.decode("utf-8-sig", errors="replace").strip()
+            try:
+                answer = json.loads(line)
+                awaited.remove(answer["id"])
+            except (ValueError, KeyError, TypeError, RecursionError):
+                remarks.extend([line[:200]] if line else [])
+            else:
+                yield int(answer["id"]), answer
+
+
+def _ended(process: "subprocess.Popen[bytes]") -> Any:
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        process.wait(_GRACE)
+    how = "closed its output" if process.returncode is None else f"ended with code {process.returncode}"
+    raise NoAnswerError(f"{how} before it answered.")

@@ -1,0 +1,1 @@
+"""Many matches that are played one decision at a time, with seats for a policy outside compiled code."""
