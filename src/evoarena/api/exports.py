@@ -1,0 +1,212 @@
+"""Taking a bot to another engine."""
+
+import logging
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from evoarena.api.bots import load_bot
+from evoarena.api.inputs import AnyInputs, Inputs, inputs_in
+from evoarena.api.matches import BotLike, check_range, line_up
+from evoarena.api.own_inputs import OwnInputs
+from evoarena.api.places import DEFAULT_MAP, MapLike, load_place, mode_named
+from evoarena.api.tables import open_run
+from evoarena.bots.bot import BUILT_IN, Bot
+from evoarena.bots.dodging import SIDESTEP
+from evoarena.bots.game_bot import GameBot
+from evoarena.bots.native import NativeBrain
+from evoarena.bots.tree import bot_language
+from evoarena.bots.tree.definition import DEFINITIONS
+from evoarena.common.errors import InputError, suggestion
+from evoarena.engine.rulebook import Mode
+from evoarena.experiments import Purpose, seeds_for
+from evoarena.exporting import data
+from evoarena.exporting.folder import write_files
+from evoarena.exporting.naming import stem_of
+from evoarena.exporting.situations import recorded
+from evoarena.exporting.sources import GODOT, Sources
+from evoarena.exporting.writing import TARGETS
+from evoarena.judges.own import OwnBot, OwnNetwork, OwnTree
+from evoarena.maps import Level, bundled_maps
+from evoarena.match.playing import MatchSpec
+from evoarena.match.stage import Stage
+from evoarena.networks import Network
+from evoarena.rules import Rules, load_rules
+from evoarena.store import FILE_NAME, RunStore
+from evoarena.trees import Language, Node, to_svg
+
+_PICTURES = ("dot", "svg")
+FORMATS = (*TARGETS, GODOT, "json", *_PICTURES)
+MAX_SITUATIONS = 100_000
+
+_FLAG_MAP = "ramparts"
+_MATCH_SECONDS = 90
+_SITUATIONS_A_MATCH = 20  # at the least; with fewer, a recording gives up and comes out shorter
+
+_log = logging.getLogger(__name__)
+
+
+def export(
+    bot: BotLike,
+    to: str,
+    out: str | Path,
+    *,
+    situations: int = 0,
+    map: MapLike | None = None,
+    rules: str | Path | None = None,
+    mode: str | None = None,
+    overwrite: bool = False,
+) -> list[Path]:
+    """Write a bot as c, csharp, gdscript, godot, lua, python, json, dot or svg, and give the files' paths.
+
+    Code can come with so many recorded `situations` and a program that checks it against them. They are from
+    matches on the map, by default a run's own. Files that were edited are replaced only with `overwrite`.
+    """
+    if (to := to.lower()) not in FORMATS:
+        raise InputError(f"There is no format '{to}'. {suggestion(to, FORMATS)}")
+    check_range("the number of situations", situations, 0, MAX_SITUATIONS)
+    is_code = to in (*TARGETS, GODOT)
+    if situations and not is_code:
+        raise InputError(f"Only code can be checked against situations, and {to} is none. Ask for none.")
+    if not situations and (map is not None or mode is not None):
+        raise InputError(
+            "A map or a mode only says where situations are recorded. Ask for some, or give neither."
+        )
+    run = _run_of(bot)
+    name, loaded = _loaded(bot, run, rules)
+    if isinstance(loaded, OwnBot):
+        files = {f"{stem_of(name)}.{to}": _picture_of_own(loaded, name, to)}
+    elif is_code:
+        _check_fit(loaded, to)
+        sources, recording = Sources(loaded, to), None
+        if situations:
+            stage = _stage_for(loaded, run if isinstance(run, Inputs) else None, map, rules, mode)
+            recording = recorded(loaded, _matches(loaded, stage, situations), situations)
+        files = sources.files(recording)
+    else:
+        _check_fit(loaded, to)
+        files = {f"{stem_of(name)}{ending}": text for ending, text in _descriptions(loaded, to)}
+    return write_files(Path(out), files, overwrite)
+
+
+def _run_of(bot: BotLike) -> AnyInputs | None:
+    if isinstance(bot, Bot | OwnBot) or str(bot).lower() in BUILT_IN:
+        return None
+    if not os.path.isfile(Path(bot) / FILE_NAME):  # noqa: PTH113 (never raises)
+        return None
+    with RunStore.open(Path(bot)) as store:
+        return inputs_in(store)
+
+
+def _loaded(bot: BotLike, run: AnyInputs | None, rules: str | Path | None) -> tuple[str, Bot | OwnBot]:
+    """With its name."""
+    if isinstance(bot, Bot | OwnBot):
+        return bot.name if isinstance(bot, Bot) else "bot", bot
+    if isinstance(run, OwnInputs) and (result := open_run(bot).result):
+        return str(bot), result.champion
+    return str(bot), load_bot(bot, None if rules is None else load_rules(str(rules)))
+
+
+def _picture_of_own(bot: OwnBot, name: str, to: str) -> str:
+    """Only its own game knows what its functions do."""
+    if isinstance(bot, OwnTree) and to in _PICTURES:
+        return _picture_of_tree(bot.tree, bot.language, to)
+    if isinstance(bot, OwnNetwork) and to in _PICTURES:
+        return _picture_of_network(bot.network, to)
+    drawing = ", or export it to dot or svg" if isinstance(bot, OwnTree | OwnNetwork) else ""
+    raise InputError(
+        f"{name}: is for a game of your own, and cannot be written as {to}. "
+        f"Take it from its run's champion.json{drawing}."
+    )
+
+
+def _check_fit(bot: Bot, to: str) -> None:
+    """Of a bot with a hand-written brain and a network, there is still the network to take."""
+    has_network = isinstance(bot.dodger, Network)
+    if isinstance(bot.brain, GameBot):
+        raise InputError(
+            f"{bot.name}: is one of OpenArena's own bots, which only that game can play. Export another."
+        )
+    if to in (*TARGETS, GODOT) and bot.dodger == SIDESTEP:
+        raise InputError(
+            f"{bot.name}: its dodger 'sidestep' is hand-written, and cannot be written as {to}. "
+            "Put +none after the bot to leave it out, or + and a bot that has a network."
+        )
+    is_native = isinstance(bot.brain, NativeBrain)
+    if isinstance(bot.brain, Node) or (to == "json" and (is_native or has_network)):
+        return
+    problem = f"{bot.name}: its brain '{'native' if is_native else 'hunter'}' is hand-written"
+    if not has_network or to == GODOT:
+        remedy = "Export its parameters to json." if is_native else "Export a tree, such as flag-runner."
+        raise InputError(f"{problem}, and cannot be written as {to}. {remedy}")
+    _log.warning("%s, so only its dodging network is written.", problem)
+
+
+def _descriptions(bot: Bot, to: str) -> Iterator[tuple[str, str]]:
+    """The end of each file's name, and its text."""
+    if to == "json":
+        yield ".json", data.as_json(bot)
+        return
+    if isinstance(bot.brain, Node):
+        yield f".{to}", _picture_of_tree(bot.brain, bot_language(bot.weapons, bot.spots), to)
+    if isinstance(bot.dodger, Network):
+        yield f"_dodger.{to}", _picture_of_network(bot.dodger, to)
+
+
+def _picture_of_tree(tree: Node, language: Language, to: str) -> str:
+    return data.tree_as_dot(tree, language) if to == "dot" else to_svg(tree, language)
+
+
+def _picture_of_network(network: Network, to: str) -> str:
+    if to == "dot":
+        return data.network_as_dot(network)
+    from evoarena.reports.plots import brains, canvas  # Matplotlib is slow to import
+
+    with canvas.styled():
+        return brains.of_network(network).svg.decode()
+
+
+def _stage_for(
+    bot: Bot, run: Inputs | None, map: MapLike | None, rules: str | Path | None, mode: str | None
+) -> Stage:
+    """Where the bot has most to decide. The corridor of a dodger's run is no place for a match."""
+    run = run if isinstance(bot.brain, Node) else None
+    chosen_mode = mode_named(mode) if mode is not None else run.cast.mode if run else _mode_for(bot)
+    level, chosen_rules = _place_for(bot, run, map, rules, chosen_mode)
+    for weapon in bot.weapons:
+        if weapon not in chosen_rules.weapons:
+            raise InputError(
+                f"{bot.name}: names {weapon.upper()}, which the rules in play on {level.name} lack, "
+                "so its situations cannot be recorded. Give rules that have it."
+            )
+    stage = Stage(level, chosen_rules, chosen_mode)
+    stage.prepare_for([bot])
+    return stage
+
+
+def _mode_for(bot: Bot) -> Mode:
+    nodes = bot.brain.walk() if isinstance(bot.brain, Node) else ()
+    groups = {DEFINITIONS[node.name].primitive.group for node in nodes if node.name in DEFINITIONS}
+    return Mode.CTF if "flags" in groups else Mode.TEAM if "team" in groups else Mode.DEATHMATCH
+
+
+def _place_for(
+    bot: Bot, run: Inputs | None, map: MapLike | None, rules: str | Path | None, mode: Mode
+) -> tuple[Level, Rules]:
+    if run and map is None:
+        return run.cast.levels["map"][0], run.cast.rules if rules is None else load_rules(str(rules))
+    if map is None and bot.spots and bot.map and bot.map.lower() not in bundled_maps():
+        raise InputError(
+            f"{bot.name}: names {bot.spots[0]} of the map {bot.map}. Give that map to record on."
+        )
+    usual = (bot.spots and bot.map) or (_FLAG_MAP if mode is Mode.CTF else DEFAULT_MAP)
+    level, its_rules = load_place(usual if map is None else map, rules)
+    return level, run.cast.rules if run and rules is None else its_rules
+
+
+def _matches(bot: Bot, stage: Stage, situations: int) -> Iterator[MatchSpec]:
+    """Against `native`, and in a team mode with a copy of the bot as a mate."""
+    size = 1 if stage.venue.mode is Mode.DEATHMATCH else 2
+    entrants = line_up([bot] * size + [load_bot("native")] * size, size)
+    for seed in seeds_for(1, Purpose.PLAYING, 0, 20 + situations // _SITUATIONS_A_MATCH):
+        yield MatchSpec(stage, entrants, seed, _MATCH_SECONDS)

@@ -1,0 +1,39 @@
+"""`export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from evoarena.cli import options
+from evoarena.cli.output import answer
+
+_FORMATS = "c, csharp, gdscript, lua or python; godot, which is gdscript with a body; json, dot or svg."
+
+
+def export(
+    bot: Annotated[str, Argument(help=options.BOT_HELP)],
+    to: Annotated[str, Option(metavar="FORMAT", help=_FORMATS)],
+    out: Annotated[Path, Option(metavar="FOLDER", help="Where the files go.")] = Path("exported"),
+    situations: Annotated[
+        int, Option(help="Record this many decisions, and add a program that checks the code against them.")
+    ] = 0,
+    map: Annotated[
+        str | None, Option(help=f"To record on. {options.MAP_HELP}", show_default="one that suits the bot")
+    ] = None,
+    rules: options.Rules = None,
+    mode: Annotated[
+        str | None,
+        Option(help="To record in: deathmatch, team or ctf.", show_default="one that suits the bot"),
+    ] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace even files that were edited.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Write a bot as code for another engine, with a page on what the game must do for it."""
+    from evoarena.api import exports
+
+    paths = exports.export(
+        bot, to, out, situations=situations, map=map, rules=rules, mode=mode, overwrite=overwrite
+    )
+    files = [str(path) for path in paths]
+    answer(as_json, {"files": files}, "\n".join(files))

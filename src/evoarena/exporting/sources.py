@@ -1,0 +1,94 @@
+"""All the files of a bot in one language: its brain, its page, its check and its body."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+from typing import Any
+
+from evoarena.bots.bot import Bot
+from evoarena.bots.skill import Skill
+from evoarena.bots.tree.definition import DEFINITIONS, PLUGGED
+from evoarena.exporting import notes
+from evoarena.exporting.naming import harmless, stem_of
+from evoarena.exporting.planning import is_constant, plan
+from evoarena.exporting.program import Program, Question, action
+from evoarena.exporting.situations import HEADER, TOLERANCE
+from evoarena.exporting.writing import HOME, Writer, target_named
+from evoarena.networks import Network
+from evoarena.trees import Node
+
+GODOT = "godot"  # GDScript, with a body
+
+_BODY = ("bot_body", "bot_senses", "bot_memory", "bot_aim", "bot_path", "godot3", "godot4")
+_MOST_SHOWN = 5  # differences that a check prints
+
+_log = logging.getLogger(__name__)
+
+
+class Sources:
+    """Making one refuses a bot that cannot be written, before any match is played for it."""
+
+    def __init__(self, bot: Bot, language: str) -> None:
+        self._bot, self._has_body = bot, language == GODOT
+        self._tree = bot.brain if isinstance(bot.brain, Node) else None
+        network = bot.dodger if isinstance(bot.dodger, Network) else None
+        self._writer = Writer(target_named("gdscript" if self._has_body else language), stem_of(bot.name))
+        self._program = plan(self._tree, network, bot.name, self._writer.target.shunned)
+
+    def files(self, situations: str | None = None) -> dict[str, str]:
+        """By name. With the text of recorded situations, there is a check too."""
+        writer, target = self._writer, self._writer.target
+        page, recording = writer.named(f"{{stem}}_{target.name}.md"), writer.named("{stem}_situations.txt")
+        values = self._values() | {"page": page, "situations": situations and recording}
+
+        def rendered(templates: dict[str, str]) -> dict[str, str]:
+            return {
+                writer.named(name): writer.render(f"targets/{target.name}/{template}", **values)
+                for name, template in templates.items()
+            }
+
+        files = rendered(target.files)
+        files[page] = writer.render("page.jinja", brain_files=list(files), **values)
+        if situations:
+            files |= rendered(target.check_files) | {recording: situations} | _copies(target.check_needs)
+        if self._has_body:
+            files |= _copies(f"godot/{name}.gd" for name in _BODY)
+            _note_gaps(self._program, files["bot_senses.gd"])
+        return files
+
+    def _values(self) -> dict[str, Any]:
+        nodes = self._tree.walk() if self._tree else ()
+        return {
+            "program": self._program,
+            "tree": self._bot.brain_text if self._tree else "",
+            "skill": dict(self._bot.skill or Skill()),
+            "names": sorted({node.name for node in nodes if is_constant(node)}),
+            "spots": self._bot.spots,
+            "meanings": {one.key: _meaning(one) for one in self._program.questions},
+            "duties": notes.ACTIONS,
+            "action": action,
+            "has_body": self._has_body,
+            "header": HEADER,
+            "tolerance": f"{TOLERANCE:f}",
+            "most_shown": _MOST_SHOWN,
+        }
+
+
+def _meaning(question: Question) -> str:
+    """As a cell of a Markdown table."""
+    note = notes.SENSES.get(question.key, "")
+    if (definition := DEFINITIONS.get(question.key)) and definition.primitive.group == PLUGGED:
+        note = "Held between {:g} and {:g}.".format(*definition.bounds)
+        note += " Given an absent player, it is as near to 0 as that allows." if question.parameters else ""
+    text = " ".join(harmless(f"{question.meaning} {note}").split())
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace("|", "&#124;").replace("[", "&#91;")
+
+
+def _copies(paths: Iterable[str]) -> dict[str, str]:
+    return {PurePosixPath(path).name: (HOME / path).read_text("utf-8") for path in paths}
+
+
+def _note_gaps(program: Program, senses: str) -> None:
+    if missing := [one.name for one in program.questions if f"\nfunc {one.name}(" not in senses]:
+        dodging = " It does not dodge until you call dodge() from it." if program.dodge else ""
+        _log.warning("The body lacks %s. Add that to bot_senses.gd.%s", ", ".join(missing), dodging)

@@ -1,0 +1,146 @@
+"""Running exported code with each language's real tools. `benchmarks/exports.py` does so at full size."""
+
+import functools
+import re
+import shutil
+import subprocess
+import sys
+from random import Random
+
+from evoarena.api.bots import load_bot, parse_bot
+from evoarena.api.matches import line_up
+from evoarena.api.places import load_place
+from evoarena.bots.bot import Bot
+from evoarena.bots.tree import bot_language
+from evoarena.bots.tree.definition import BEHAVIOUR, DEFINITIONS, PLUGGED
+from evoarena.engine.rulebook import Mode
+from evoarena.exporting import situations
+from evoarena.exporting.folder import write_files
+from evoarena.exporting.naming import in_case, stem_of
+from evoarena.exporting.sources import Sources
+from evoarena.match.playing import MatchSpec
+from evoarena.match.stage import Stage
+from evoarena.trees import Grower, Node
+
+TOOLS = {
+    "c": ["gcc"],
+    "csharp": ["mcs", "mono"],
+    "gdscript": ["godot3-server"],
+    "lua": ["lua5.4"],
+    "python": [],
+}
+
+# It gets about, fights and carries flags, so that the trees that ride with it meet all sorts of situations.
+DRIVER = parse_bot(
+    "sequentialArbiter(attackPlayer(nearestEnemy(), seeAnyEnemy()),"
+    "sequentialArbiter(pickWeapon(nearestWeapon(), 1 - distanceTo(nearestWeapon()) + -0.5),"
+    "sequentialArbiter(goTo(teamFlagBase(MINE), doIhaveAflag()),"
+    "sequentialArbiter(goTo(flag(ENEMY), 1), wanderAround(1)))))"
+).brain
+
+_ALL_CHECKS = """class All { static int Main(string[] a) {
+    var main = System.Type.GetType(a[0]).GetMethod("Main");
+    return (int)main.Invoke(null, new object[] { new string[0] }); } }"""
+
+
+def missing_tools(target):
+    return [tool for tool in TOOLS[target] if not shutil.which(tool)]
+
+
+def run(folder, *command, seconds=120):
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=seconds)
+
+
+def build(folder, *command):
+    done = run(folder, *command)
+    assert (done.returncode, done.stderr) == (0, ""), done.stdout + done.stderr
+
+
+def checks(target, folder, stems):
+    """The finished check of each bot in the folder. A compiler's warning counts as an error."""
+    if target == "csharp":
+        (folder / "All.cs").write_text(_ALL_CHECKS)
+        sources = [f"{in_case(stem, 'pascal')}{part}.cs" for stem in stems for part in ("Brain", "Check")]
+        build(
+            folder, "mcs", "-warnaserror", "-langversion:4", "-main:All", "-out:all.exe", "All.cs", *sources
+        )
+    for stem in stems:
+        if target == "c":
+            strict = "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"
+            build(folder, "gcc", *strict, f"{stem}_brain.c", f"{stem}_check.c", "-lm", "-o", "check")
+        command = {
+            "c": [str(folder / "check")],
+            "csharp": ["mono", "all.exe", f"{in_case(stem, 'pascal')}Bot.Check"],
+            "gdscript": ["godot3-server", "-s", f"{stem}_check.gd"],
+            "lua": ["lua5.4", f"{stem}_check.lua"],
+            "python": [sys.executable, "-BS", f"{stem}_check.py"],  # without any installed package
+        }
+        yield run(folder, *command[target])
+
+
+def verdict(done):
+    """How many situations were checked, and how many of them differ."""
+    found = re.search(r"^(\d+) situations, (\d+) differ$", done.stdout, re.M)
+    assert found and "SCRIPT ERROR" not in done.stderr, done.stdout + done.stderr
+    assert done.returncode == (found[2] != "0" or found[1] == "0")
+    return int(found[1]), int(found[2])
+
+
+@functools.cache
+def stages():
+    """One with flags, and one in which they are absent."""
+    return [
+        Stage(*load_place(name, None), mode) for name, mode in (("ramparts", Mode.CTF), ("duel", Mode.TEAM))
+    ]
+
+
+def random_bots(count, seed):
+    """Of all our functions, with the weapons and the places that both stages have."""
+    first, second = stages()
+    language = bot_language(first.venue.rules.weapons, sorted(first.spots.keys() & second.spots.keys()))
+    plugged = {name for name, one in DEFINITIONS.items() if one.primitive.group == PLUGGED}
+    grower, rng, bots = Grower(language, sorted(language.primitives.keys() - plugged)), Random(seed), []
+    while len(bots) < count:
+        tree = grower.grow(rng, BEHAVIOUR, rng.randint(4, 9), 60)
+        for _ in range(rng.randint(0, 4)):  # most grown trees are one action, which would decide nothing
+            arbiter = rng.choice(["highestActivation", "sequentialArbiter"])
+            tree = Node(arbiter, (grower.grow(rng, BEHAVIOUR, rng.randint(3, 7), 35), tree))
+        bots.append(Bot(f"tree{len(bots)}", tree))
+    return bots
+
+
+def _matches(seconds):
+    entrants = line_up([load_bot("flag-runner")] * 2 + [load_bot("native")] * 2, 2)
+    for seed in range(1_000_000):
+        yield MatchSpec(stages()[seed % 2], entrants, seed, seconds)
+
+
+def _carloads(bots):
+    """As many as fit beside the driver, in turn."""
+    load, spec = [], next(_matches(1))
+    for bot in bots:
+        if not situations.has_room(spec, situations.carrying(DRIVER, [one.brain for one in (*load, bot)])):
+            yield load
+            load = []
+        load.append(bot)
+    yield load
+
+
+def shared_situations(bots, count, seconds=90):
+    """Each bot with its recording. All are in the same situations: those of the driver's matches."""
+    for load in _carloads(bots):
+        carrier = Bot("driver", situations.carrying(DRIVER, [bot.brain for bot in load]))
+        lines, left = {bot: [] for bot in load}, count
+        for spec in _matches(seconds):
+            tape = situations.watch(spec, carrier)
+            for bot in load:
+                lines[bot] += [situations.NEW_MATCH, *situations.decision_lines(bot.brain, tape)[:left]]
+            if (left := left - len(tape.times)) <= 0:
+                break
+        yield from ((bot, situations.text_of(lines[bot])) for bot in load)
+
+
+def write(folder, bot, recording, targets=TOOLS):
+    for target in targets:
+        write_files(folder, Sources(bot, target).files(recording), overwrite=False)
+    return stem_of(bot.name)
