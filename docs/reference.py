@@ -17,6 +17,9 @@ from evoarena.bots.native import PARAMETERS
 from evoarena.bots.tree.definition import DEFINITIONS
 from evoarena.common.settings import Settings, choices_of, dotted_keys
 from evoarena.judges import CORRIDOR_STATISTICS
+from evoarena.match.batch.action import Choice
+from evoarena.match.batch.layout import inner_records, table_of
+from evoarena.match.batch.observation import Observation
 from evoarena.match.statistics import STATISTICS
 from evoarena.trees import ADD, COMPLEMENT, MULTIPLY
 
@@ -104,6 +107,12 @@ def _library() -> Iterator[list[str]]:
                 yield [f"`{'extend.' * (module is extend)}{name}{form}`", summary]
 
 
+def _observation_parts() -> Iterator[list[str]]:
+    for record in inner_records(Observation):
+        for number, (_, name, kind, meaning) in enumerate(table_of(record)):
+            yield [record.__name__ * (number == 0), name, kind, meaning]
+
+
 def refreshed(page: str) -> str:
     tables = {
         "functions": _table(["Function", "Gives", "Group", "Meaning"], _functions()),
@@ -114,6 +123,9 @@ def refreshed(page: str) -> str:
         "decisions": _table(["Decision", "Untuned", "Range", "Meaning"], _decisions()),
         "statistics": _statistics(STATISTICS),
         "corridor_statistics": _statistics(CORRIDOR_STATISTICS),
+        "action": _table(["Index", "Part", "Meaning"], ([*row[:2], row[3]] for row in table_of(Choice))),
+        "observation": _table(["Index", "Name", "Kind", "Meaning"], table_of(Observation)),
+        "observation_parts": _table(["Of", "Name", "Kind", "Meaning"], _observation_parts()),
         "senses": _table(["Input", "Models", "Meaning"], _senses()),
     }
     marked = r"(<!-- written by reference.py: (\w+) -->\n)(?:\|.*\n)*"

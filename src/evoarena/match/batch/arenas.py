@@ -39,9 +39,9 @@ class Arenas:
         fill(self._batch, seats=self.seats, ratings=spec.stage.ratings)
         fill(self._batch, choices=choices, observations=observations, counts=counts)
         routes = new_routes(spec.stage.navigation.graph)
-        self._matches = [Match(spec, routes) for _ in range(count)]
-        fresh_state, fresh_seats = (words.copy() for words in _memory_of(self._matches[0]))
-        for number, match in enumerate(self._matches):
+        self.matches = [Match(spec, routes) for _ in range(count)]
+        fresh_state, fresh_seats = (words.copy() for words in _memory_of(self.matches[0]))
+        for number, match in enumerate(self.matches):
             slot, (state, seats) = self._batch.slots[number], _memory_of(match)
             slot.match = match.state
             _back_up(slot.state, state, fresh_state, [_SEED_WORD])
@@ -65,7 +65,7 @@ class Arenas:
 
     def statistics(self, row: int) -> dict[str, float]:
         arena, index = divmod(row, len(self.seats))
-        found = statistics_of(self.seats[index], self.spec, self._matches[arena].result())
+        found = statistics_of(self.seats[index], self.spec, self.matches[arena].result())
         return {name: float(found[name]) for name in COUNTED}
 
     def _call(self, plays: bool) -> NDArray[np.float32]:
@@ -73,7 +73,7 @@ class Arenas:
             self._run(self._batch, plays)
         except Exception as error:
             bots = [entrant.bot for entrant in self.spec.entrants if entrant.bot]
-            seeds = [match.state.seed for match in self._matches]
+            seeds = [match.state.seed for match in self.matches]
             raise match_error(self.spec.stage, bots, seeds, error) from error
         return self._observations.astype(np.float32)
 

@@ -128,7 +128,10 @@ def _show_place(place: Place, mind: Mind, ahead: Vec, position: Vec) -> None:
 def _show_body(view: Observation, mind: Mind, ahead: Vec) -> None:
     percept, body, graph = mind.percept, mind.percept.body, mind.routes.graph
     view.alive, view.has_flag = 1.0, carries_a_flag(mind, percept.seat)
-    view.health, view.armour = _share(percept.inventory.health, _MUCH), _share(percept.inventory.armour, _MUCH)
+    view.health, view.armour = (
+        _share(percept.inventory.health, _MUCH),
+        _share(percept.inventory.armour, _MUCH),
+    )
     half = Vec(graph.columns, graph.rows, 0.0) * (graph.column_size / 2)
     offset = body.position - graph.origin - half
     view.x, view.y, view.z = _share(offset.x, half.x), _share(offset.y, half.y), _share(offset.z, _FAR)
@@ -176,7 +179,10 @@ def _show_player(view: Other, mind: Mind, ahead: Vec, who: int) -> None:
     _show_place(view.place, mind, ahead, track.position)
     _show_velocity(view.velocity, mind, ahead, track.velocity)
     view.seen, view.heard, view.firing = contact.seen, contact.heard, contact.is_firing
-    view.age, view.has_flag = _share(mind.percept.time - track.noted_at, _LONG_AGO_MS), carries_a_flag(mind, who)
+    view.age, view.has_flag = (
+        _share(mind.percept.time - track.noted_at, _LONG_AGO_MS),
+        carries_a_flag(mind, who),
+    )
     if contact.seen:
         view.facing = _share(dot(contact.look, unit(mind.percept.body.position - track.position)), 1.0)
     if contact.seen or not contact.is_enemy:

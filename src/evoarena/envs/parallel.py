@@ -1,0 +1,75 @@
+"""The PettingZoo environment."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Unpack
+
+from gymnasium.spaces import Space
+from gymnasium.utils import EzPickle, seeding
+from pettingzoo import ParallelEnv
+
+from evoarena.common.errors import InputError
+from evoarena.envs import spaces
+from evoarena.envs.episodes import Episodes, checked_seed
+from evoarena.envs.game import DUEL, Players, Settings, game_of
+from evoarena.envs.spaces import Action, Observed
+from evoarena.match.batch.checking import checked_action
+
+Infos = dict[str, dict[str, Any]]
+
+
+class ArenaParallelEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
+    """A match with an agent `player_N` for each seat N that is None in `players`. A copy starts afresh."""
+
+    metadata: ClassVar[dict[str, Any]] = {
+        "name": "evoarena_v0",
+        "render_modes": [],
+        "is_parallelizable": True,
+    }
+    render_mode = None
+
+    def __init__(self, players: Players = DUEL, **settings: Unpack[Settings]) -> None:
+        EzPickle.__init__(self, players, **settings)
+        self._episodes, (self._chance, _) = Episodes(game_of(players, settings), 1), seeding.np_random()
+        self.possible_agents = [f"player_{seat}" for seat in self._episodes.seats]
+        self.agents: list[str] = []
+        self.observation_spaces = {agent: spaces.observation_space() for agent in self.possible_agents}
+        self.action_spaces = {agent: spaces.action_space() for agent in self.possible_agents}
+
+    def observation_space(self, agent: str) -> Space[Observed]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Space[Action]:
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Observed], Infos]:
+        if seed is not None:
+            self._chance, _ = seeding.np_random(checked_seed(seed))
+        self._episodes.schedule(0, self._chance)
+        self.agents = list(self.possible_agents)
+        return self._by_agent(self._episodes.start()), {agent: {} for agent in self.agents}
+
+    def step(
+        self, actions: Mapping[str, Action]
+    ) -> tuple[dict[str, Observed], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """Every agent acts until the match ends, since the dead come back."""
+        self._episodes.check_in_play()
+        seen, rewards, terminated, truncated, infos = self._episodes.step(self._in_order(actions))
+        self.agents = [] if infos else self.agents
+        return (
+            self._by_agent(seen),
+            self._by_agent(rewards.tolist()),
+            self._by_agent(terminated.tolist()),
+            self._by_agent(truncated.tolist()),
+            {agent: infos.get(row, {}) for row, agent in enumerate(self.possible_agents)},
+        )
+
+    def _by_agent(self, rows: Any) -> dict[str, Any]:
+        return dict(zip(self.possible_agents, rows, strict=True))
+
+    def _in_order(self, actions: Mapping[str, Action]) -> list[Action]:
+        if not isinstance(actions, Mapping) or actions.keys() != set(self.possible_agents):
+            given = f"the keys {list(actions)}" if isinstance(actions, Mapping) else f"{actions!r:.80}"
+            raise InputError(f"Give a dict with an action for each of {self.possible_agents}, not {given}.")
+        return [checked_action(actions[agent], f" of {agent}") for agent in self.possible_agents]

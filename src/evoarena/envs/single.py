@@ -1,0 +1,39 @@
+"""The Gymnasium environment."""
+
+from typing import Any, Unpack
+
+import gymnasium
+from gymnasium.utils import EzPickle
+
+from evoarena.common.errors import InputError
+from evoarena.envs import spaces
+from evoarena.envs.episodes import Episodes, checked_seed
+from evoarena.envs.game import DUEL, Players, Settings, game_of
+from evoarena.envs.spaces import Action, Observed
+from evoarena.match.batch.checking import checked_action
+
+
+class ArenaEnv(gymnasium.Env[Observed, Action], EzPickle):
+    """A match in which the policy has the one seat that is None in `players`. A copy starts afresh."""
+
+    def __init__(self, players: Players = DUEL, **settings: Unpack[Settings]) -> None:
+        EzPickle.__init__(self, players, **settings)
+        self._episodes = Episodes(game_of(players, settings), 1)
+        if (seats := len(self._episodes.seats)) != 1:
+            raise InputError(
+                f"An ArenaEnv has one seat for the policy, not {seats}. "
+                "For more, use an ArenaParallelEnv or an ArenaVectorEnv."
+            )
+        self.observation_space, self.action_space = spaces.observation_space(), spaces.action_space()
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observed, dict[str, Any]]:
+        super().reset(seed=checked_seed(seed))
+        self._episodes.schedule(0, self.np_random)
+        return self._episodes.start()[0], {}
+
+    def step(self, action: Action) -> tuple[Observed, float, bool, bool, dict[str, Any]]:
+        self._episodes.check_in_play()
+        seen, rewards, terminated, truncated, infos = self._episodes.step(checked_action(action)[None])
+        return seen[0], float(rewards[0]), bool(terminated[0]), bool(truncated[0]), infos.get(0, {})
