@@ -177,16 +177,20 @@ def bench(
     rounds: Annotated[int, Option(help="How often to time everything; the median counts.")] = 7,
     as_json: options.Json = False,
 ) -> None:
-    """Time duels in the simulator, and in the real OpenArena server if it is installed."""
+    """Time duels in the simulator, and in the real OpenArena server and ViZDoom if they are installed."""
     from evoarena.api import bench as api
 
     result = api.bench(rounds, lambda done: say(f"round {done}/{rounds}"))
-    rows = [("evoarena", f"{result.speed:,.0f}")]
-    rows += [("OpenArena server", f"{result.server_speed:,.0f}")] if result.server_speed else []
+    peers = (
+        (f"OpenArena's server on {result.map}", result.server_speed, result.ratio),
+        ("ViZDoom, which also draws pixels", result.vizdoom_speed, result.vizdoom_ratio),
+    )
+    rows = [(f"evoarena on {result.map}", f"{result.speed:,.0f}", "")]
+    rows += [(name, f"{speed:,.0f}", f"{ratio:.0f} times") for name, speed, ratio in peers if speed and ratio]
     lines = [
-        table((f"A duel on {result.map}", "game-seconds per CPU-second"), rows),
+        table(("A duel", "game-seconds per CPU-second", "evoarena is faster by"), rows),
         "",
-        f"evoarena is {result.ratio:.0f} times as fast." if result.ratio else result.note,
         f"Two threads play {result.two_threads:.2f} times as fast as one.",
+        *result.note.splitlines(),
     ]
     answer(as_json, asdict(result), "\n".join(lines))
