@@ -109,7 +109,7 @@ def random_bots(count, seed):
     return bots
 
 
-def _matches(seconds):
+def matches(seconds):
     entrants = line_up([load_bot("flag-runner")] * 2 + [load_bot("native")] * 2, 2)
     for seed in range(1_000_000):
         yield MatchSpec(stages()[seed % 2], entrants, seed, seconds)
@@ -117,7 +117,7 @@ def _matches(seconds):
 
 def _carloads(bots):
     """As many as fit beside the driver, in turn."""
-    load, spec = [], next(_matches(1))
+    load, spec = [], next(matches(1))
     for bot in bots:
         if not situations.has_room(spec, situations.carrying(DRIVER, [one.brain for one in (*load, bot)])):
             yield load
@@ -131,7 +131,7 @@ def shared_situations(bots, count, seconds=90):
     for load in _carloads(bots):
         carrier = Bot("driver", situations.carrying(DRIVER, [bot.brain for bot in load]))
         lines, left = {bot: [] for bot in load}, count
-        for spec in _matches(seconds):
+        for spec in matches(seconds):
             tape = situations.watch(spec, carrier)
             for bot in load:
                 lines[bot] += [situations.NEW_MATCH, *situations.decision_lines(bot.brain, tape)[:left]]

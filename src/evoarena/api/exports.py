@@ -92,10 +92,11 @@ def export(
 def _run_of(bot: BotLike) -> AnyInputs | None:
     if isinstance(bot, Bot | OwnBot) or str(bot).lower() in BUILT_IN:
         return None
-    if not os.path.isfile(Path(bot) / FILE_NAME):  # noqa: PTH113 (never raises)
-        return None
-    with RunStore.open(Path(bot)) as store:
-        return inputs_in(store)
+    for folder in filter(None, (str(bot), str(bot).rpartition("+")[0])):  # it may borrow a dodger
+        if os.path.isfile(Path(folder) / FILE_NAME):  # noqa: PTH113 (never raises)
+            with RunStore.open(Path(folder)) as store:
+                return inputs_in(store)
+    return None
 
 
 def _loaded(bot: BotLike, run: AnyInputs | None, rules: str | Path | None) -> tuple[str, Bot | OwnBot]:

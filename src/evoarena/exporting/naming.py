@@ -28,8 +28,9 @@ def in_case(name: str, case: str) -> str:
 
 def stem_of(bot_name: str) -> str:
     """What a bot's files and types are named after. Nothing else of its name is ever written."""
-    last = PureWindowsPath(bot_name).name  # which splits at either slash
-    letters = unicodedata.normalize("NFKD", re.sub(r"\.bot\b", "", last, flags=re.IGNORECASE))
+    own = re.split(r"(?<=[^+])\+(?=[^+])", bot_name)[0]  # without the bot whose dodger it borrows
+    last = PureWindowsPath(own).name  # which splits at either slash
+    letters = unicodedata.normalize("NFKD", re.sub(r"\.bot$", "", last, flags=re.IGNORECASE))
     stem = snake_case(letters.encode("ascii", "ignore").decode())[:_LONGEST_STEM].rstrip("_")
     return stem if stem[:1].isalpha() else f"bot_{stem}".rstrip("_")
 

@@ -152,6 +152,11 @@ class _Planner:
         if question.key not in self.questions:
             name = self._question_namer.fresh(question.name)
             self.questions[question.key] = replace(question, name=name)
+        if self.questions[question.key].meaning != question.meaning:
+            raise InputError(
+                f"{self._source}: its code would have two different senses called '{question.key}'. "
+                "Rename your own."
+            )
         return Term("ask", question.result, tuple(arguments), self.questions[question.key].name)
 
     def _calculation(self, node: Node) -> Term:

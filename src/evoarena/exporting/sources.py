@@ -91,4 +91,4 @@ def _copies(paths: Iterable[str]) -> dict[str, str]:
 def _note_gaps(program: Program, senses: str) -> None:
     if missing := [one.name for one in program.questions if f"\nfunc {one.name}(" not in senses]:
         dodging = " It does not dodge until you call dodge() from it." if program.dodge else ""
-        _log.warning("The body lacks %s. Add that to bot_senses.gd.%s", ", ".join(missing), dodging)
+        _log.warning("The body lacks %s. Add each to bot_senses.gd.%s", ", ".join(missing), dodging)
