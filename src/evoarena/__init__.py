@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from evoarena.api.playtests.tuning import tune_rules as tune_rules
     from evoarena.api.ranking import rank as rank
     from evoarena.api.reporting import report as report
+    from evoarena.api.reproducing import reproduce as reproduce
     from evoarena.api.results import Run as Run
     from evoarena.api.sweeping import resume_sweep as resume_sweep
     from evoarena.api.sweeping import sweep as sweep
@@ -57,6 +58,7 @@ _HOMES = {
     "playtest": "api.playtests",
     "rank": "api.ranking",
     "report": "api.reporting",
+    "reproduce": "api.reproducing",
     "resume": "api.evolving",
     "resume_playtest": "api.playtests",
     "resume_sweep": "api.sweeping",

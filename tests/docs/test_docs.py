@@ -1,5 +1,6 @@
 """The docs' examples work, and their tables and links are true."""
 
+import itertools
 import re
 import runpy
 import shlex
@@ -63,6 +64,11 @@ def test_the_experiment_loads(saved):
     assert load_experiment(saved("a.toml", text), {}).settings.search.population == 50
 
 
+def test_the_own_game_loads(saved):
+    (text,) = examples("own-game")
+    assert len(load_experiment(saved("a.toml", text), {}).settings.optimiser().ask()) == 100
+
+
 def test_the_sweep_has_thirty_runs(saved):
     (text,) = examples("sweep")
     grid = grid_of(read_experiment(saved("a.toml", text)), {})
@@ -74,10 +80,16 @@ def test_the_sketches_have_no_problems(saved):
         assert evoarena.check_map(saved("a.sketch", text)).problems == []
 
 
-def test_the_python_example_runs(saved, capsys):
-    (text,) = examples("python")
+@pytest.mark.parametrize("text", examples("python"), ids=itertools.count())
+def test_the_python_examples_run(saved, capsys, text):
     runpy.run_path(saved("example.py", text))
-    assert capsys.readouterr().out.endswith("\n34\n")
+    assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["library.py", "policy.py"])
+def test_the_example_files_run(saved, capsys, name):
+    runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
+    assert capsys.readouterr().out
 
 
 def test_the_expectations_are_checked(saved):

@@ -13,7 +13,7 @@ from typing import Annotated
 
 import typer
 
-from evoarena.cli import bots, games, maps, matches, playtests, runs
+from evoarena.cli import bots, exports, games, maps, matches, playtests, runs
 from evoarena.cli.output import Notices, guarded
 from evoarena.common import plugins
 from evoarena.common.extras import hush_dask
@@ -26,12 +26,14 @@ app = typer.Typer(
 for command in (
     runs.evolve,
     runs.resume,
+    runs.reproduce,
     runs.report,
     runs.init,
     matches.play,
     matches.compare,
     matches.rank,
     bots.show,
+    exports.export,
     playtests.playtest,
     playtests.opponents,
     playtests.tune_rules,

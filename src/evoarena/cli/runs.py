@@ -1,12 +1,13 @@
-"""`evolve`, `resume`, `report` and `init`."""
+"""`evolve`, `resume`, `reproduce`, `report` and `init`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from evoarena.cli import options
-from evoarena.cli.output import answer
+from evoarena.cli.output import answer, table
 from evoarena.cli.playtests import end_playtest
 from evoarena.common.errors import InputError
 from evoarena.common.wording import command_line, words_of
@@ -78,14 +79,19 @@ def resume(
 ) -> None:
     """Go on with a run, sweep or playtest that was stopped, or take a finished run further."""
     from evoarena.api import evolving, sweeping
+    from evoarena.api.reproducing import quickness_of
     from evoarena.cli.endings import print_ending
     from evoarena.cli.progress import watching, watching_playtest
 
-    if evolving.is_playtest(run):
+    quick, is_playtest = quickness_of(run), evolving.is_playtest(run)
+    if (is_playtest or quick is not None) and (generations, judge) != (None, None):
+        kind = "is a playtest, which has no generations" if is_playtest else "has the papers' own settings"
+        raise InputError(f"{run}: {kind}. Leave out --generations and --judge.")
+    if quick is not None:
+        return reproduce(run, quick, workers, scheduler, as_json)
+    if is_playtest:
         from evoarena.api.playtests import resume_playtest
 
-        if generations is not None:
-            raise InputError(f"{run}: is a playtest, which has no generations. Leave out --generations.")
         with watching_playtest() as watcher:
             result = resume_playtest(run, workers=workers, scheduler=scheduler, progress=watcher)
         return end_playtest(result, as_json)
@@ -101,6 +107,29 @@ def resume(
             progress=progress,
         )
     return print_ending(finished, as_json)
+
+
+def reproduce(
+    out: Annotated[
+        Path | None, Option(help="A new folder, or one to go on in.", show_default="runs/reproduction")
+    ] = None,
+    quick: Annotated[bool, Option("--quick", help="Three seeds, and a tenth of the generations.")] = False,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Run every experiment of both papers with ten seeds, and test their claims."""
+    from evoarena.api import reproducing
+    from evoarena.cli.progress import watching
+
+    with watching() as progress:
+        done = reproducing.reproduce(
+            out, quick=quick, workers=workers, scheduler=scheduler, progress=progress
+        )
+    data = asdict(done) | {"run": str(done.folder), "report": str(done.report)}
+    del data["folder"]
+    rows = [[f"{one.claim}. {one.measure}"[:78], f"{one.ours.mean:.2f}", one.verdict] for one in done.claims]
+    answer(as_json, data, f"{table(['', 'ours', ''], rows)}\n\n{done.summary}\nReport: {done.report}")
 
 
 def report(

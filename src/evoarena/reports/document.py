@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from evoarena.reports.pages import data_address, page
-from evoarena.reports.plots.canvas import Plot
+
+if TYPE_CHECKING:
+    from evoarena.reports.plots.canvas import Plot  # Matplotlib is slow to import
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Section:
     points: Sequence[str] = ()
     entries: Sequence[Entry] = field(default=(), kw_only=True)
     table: Table | None = None
-    plots: Sequence[Plot] = ()
+    plots: Sequence["Plot"] = ()
     code: str = ""
     folded: dict[str, str] = field(default_factory=dict)  # code that opens at a click on its title
     replay: dict[str, Any] | None = None
@@ -46,7 +48,7 @@ class Document:
     sections: Sequence[Section]
 
     @property
-    def plots(self) -> Iterator[Plot]:
+    def plots(self) -> Iterator["Plot"]:
         return (plot for section in self.sections for plot in section.plots)
 
     def html(self) -> str:

@@ -25,6 +25,7 @@ __all__ = [
     "KINDS",
     "MAX_SEED",
     "PLAYTEST",
+    "REPRODUCTION",
     "SWEEP",
     "ArenaExperiment",
     "Cast",
@@ -38,6 +39,7 @@ __all__ = [
 
 SWEEP = "sweep"  # the attachment that a sweep's store has in place of an experiment
 PLAYTEST = "playtest"  # likewise
+REPRODUCTION = "reproduction"  # likewise
 
 DEFAULT_BRAIN = "tree"
 KINDS: dict[str, type[Experiment]] = {
@@ -65,6 +67,10 @@ def experiment_in(store: RunStore) -> Experiment:
     if PLAYTEST in store.attachment_names():
         raise InputError(
             f"{source}: is a playtest. Its bots are the files in it, and 'resume' writes its report again."
+        )
+    if REPRODUCTION in store.attachment_names():
+        raise InputError(
+            f"{source}: holds the papers' experiments. Give one of the sweeps or runs inside it."
         )
     table = json.loads(store.attachment("experiment"))
     return check(kind_named(table.get("brain", DEFAULT_BRAIN), source), table, source)

@@ -96,11 +96,6 @@ class Session:
         """It is repeated until the server has run it."""
         self._ours[max(self._ours) + 1] = command
 
-    @property
-    def is_behind(self) -> bool:
-        """Whether some order has not been confirmed."""
-        return self._ours_done < max(self._ours)
-
     def take(self, packet: bytes) -> bool:
         """Whether it completed a sound message. Any other is dropped whole, as if it were lost."""
         if (message := self.channel.unwrap(packet)) is None:
