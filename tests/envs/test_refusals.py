@@ -92,6 +92,8 @@ def test_the_agents_must_each_have_one_action(actions):
         ({"reward": "frag"}, "Did you mean 'frags'"),
         ({"reward": {"frags": 1}}, "Give a formula"),
         ({"skill": {"aim": 2}}, "aim"),
+        ({"skill": 0.5}, "Give a dict"),
+        ({"mode": "team", "teams": 2.0}, "a whole number"),
     ],
 )
 def test_a_bad_setting_is_refused(settings, message):

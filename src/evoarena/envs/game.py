@@ -14,7 +14,7 @@ from evoarena.common.settings import check
 from evoarena.engine.rulebook import MAX_PLAYERS
 from evoarena.experiments import Formula
 from evoarena.match.batch.arenas import COUNTED
-from evoarena.match.playing import MAX_SECONDS, Entrant, MatchSpec
+from evoarena.match.playing import MAX_SECONDS, MAX_TEAMS, Entrant, MatchSpec
 from evoarena.match.stage import Stage
 
 Players = Sequence[BotLike | None]  # None is a seat of the policy
@@ -54,14 +54,14 @@ class Game:
 
 
 def game_of(players: Players, settings: Settings) -> Game:
-    for name in settings.keys() - _DEFAULTS.keys():
+    if name := next((name for name in settings if name not in _DEFAULTS), None):
         raise TypeError(f"An environment has no argument '{name}'. {suggestion(name, _DEFAULTS)}")
     given = _DEFAULTS | settings
     _check_players(players)
-    _check_limits(given["seconds"], given["score_limit"])
+    _check_numbers(given["seconds"], given["score_limit"], given["teams"])
     mode = mode_named(given["mode"])
     team_size = team_size_for(len(players), mode, given["teams"])
-    skill, reward = check(Skill, given["skill"] or {}, "skill"), _formula(given["reward"])
+    skill, reward = _skill(given["skill"]), _formula(given["reward"])
     level, rules = load_place(given["map"], given["rules"])
     bots = [None if player is None else bot_for(player, rules) for player in players]
     stage = Stage(level, rules, mode)
@@ -88,12 +88,20 @@ def _check_players(players: Any) -> None:
     check_range("the number of players", len(players), 1, MAX_PLAYERS)
 
 
-def _check_limits(seconds: Any, score_limit: Any) -> None:
+def _check_numbers(seconds: Any, score_limit: Any, teams: Any) -> None:
     if not isinstance(seconds, Real):
         raise InputError(f"The length of a match is {seconds!r}. Give a number of seconds.")
     check_range("the length of a match in seconds", float(seconds), 1, MAX_SECONDS)
     if score_limit is not None:
         check_whole("the score limit", score_limit, 1, _MOST_POINTS)
+    if teams is not None:
+        check_whole("the number of teams", teams, 2, MAX_TEAMS)
+
+
+def _skill(given: Any) -> Skill:
+    if not isinstance(given, Mapping | None):
+        raise InputError(f"The skill is {given!r:.80}. Give a dict, such as {{'aim': 0.8}}.")
+    return check(Skill, dict(given or {}), "skill")
 
 
 def _formula(reward: Any) -> Formula:
