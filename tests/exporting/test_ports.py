@@ -50,7 +50,7 @@ highestActivation(
   highestActivation(stay(0.3), turnLeft(0.30000000000000004 * seeAnyEnemy())),
   sequentialArbiter(wanderAround(min(0.1, health())), goTo(nearestWeapon(), (0.1 + 0.2) * health())))
 """
-OVERFLOWING = "stay(-1e9 * (1 + time()) + time() * 1e9 * 1e9 * 0.5)"
+OVERFLOWING = "stay(-1e9 * (spike(0.7) + time()) + time() * 1e9 * 1e9 * 0.5 + spike(0.2))"
 
 
 @pytest.fixture(params=ports.TOOLS)

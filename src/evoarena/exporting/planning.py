@@ -79,11 +79,9 @@ def plan(tree: Node | None, network: Network | None, source: str, shunned: Colle
 class _Planner:
     def __init__(self, source: str, shunned: Collection[str]) -> None:
         self._source, self._namer, self._question_namer = source, Namer("decide", "dodge"), Namer()
-        self.library, self.questions, self.memory = (
-            Library(self._namer, shunned),
-            dict[str, Question](),
-            list[str](),
-        )
+        self.library = Library(self._namer, shunned)
+        self.questions: dict[str, Question] = {}
+        self.memory: list[str] = []
         self._terms: dict[Node, Term] = {}  # equal branches have equal values, so each is worked out once
         self._uses = Counter[Node]()
         self._sensing: list[Statement] = []
@@ -102,9 +100,8 @@ class _Planner:
         for neuron, weights in tables_of(network).items():
             for source in weights:
                 if source not in terms and source != "bias":
-                    question = Question(
-                        source, source, (), Kind.NUMBER, f"{MEANINGS[Sense[source.upper()]]}."
-                    )
+                    meaning = f"{MEANINGS[Sense[source.upper()]]}."
+                    question = Question(source, source, (), Kind.NUMBER, meaning)
                     terms[source] = self._let(sensing, source, self._asked(question, ()))
             total = _weighted_sum([(weight, terms.get(source)) for source, weight in weights.items()])
             terms[neuron] = self._let(thinking, neuron, self.library.call(squash, [total]))
@@ -160,19 +157,20 @@ class _Planner:
         return Term("ask", question.result, tuple(arguments), self.questions[question.key].name)
 
     def _calculation(self, node: Node) -> Term:
+        """Arithmetic that cannot overflow needs no guard against that."""
         parts = list(map(self._term, node.children))
         if node.name in (ADD, MULTIPLY, COMPLEMENT) and max(map(abs, bounds(node))) < LARGEST_NUMBER:
-            term = (
-                arithmetic("-", number(1), *parts)
-                if node.name == COMPLEMENT
-                else arithmetic(node.name, *parts)
-            )
+            form, parts = ("-", [number(1), *parts]) if node.name == COMPLEMENT else (node.name, parts)
+            term = arithmetic(form, *parts)
         else:
             term = self.library.call(DEFINITIONS[node.name].body, parts)
         is_named = self._uses[node] > 1 or term.width > _WIDEST
         return self._let(self._thinking, _label(node), term) if is_named else term
 
     def _spike(self, node: Node) -> Term:
+        low, high = bounds(node)
+        if low == high:
+            return number(low)  # a compiler would warn of a condition that never changes
         level, now = self._term(node.children[0]), self._milliseconds
         name = self._namer.fresh(_label(node))
         self.memory.append(self._namer.fresh(f"{name}_ends"))
