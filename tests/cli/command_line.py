@@ -1,8 +1,13 @@
 """Running the real command in a process of its own."""
 
 import json
+import multiprocessing
+import os
+import runpy
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 EVOARENA = [sys.executable, "-m", "evoarena"]
 
@@ -12,8 +17,47 @@ SMALL += ["--set", "champion.matches=2", "--set", "pruning_matches=4", "--set", 
 SMALL += ["--no-report"]
 
 
+# Importing takes longer than most commands do, so their processes are forked from one that has done it.
+_IMPORTED = [
+    "cli",
+    "api.reproducing",
+    "api.playtests",
+    "api.ranking",
+    "api.reporting.single",
+    "compiled.build",
+]
+_CAN_FORK = sys.platform == "linux"
+if _CAN_FORK:
+    _FORKING = multiprocessing.get_context("forkserver")
+    _FORKING.set_forkserver_preload([f"evoarena.{name}" for name in _IMPORTED])
+
+
+def _main(words, environment, cwd, outputs):
+    os.environ.clear()
+    os.environ.update(environment)
+    os.chdir(cwd)
+    for number, path in enumerate(outputs, start=1):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), number)
+    sys.argv = ["evoarena", *words]
+    runpy.run_module("evoarena", run_name="__main__")
+
+
+def _forked(words, cwd="."):
+    with tempfile.TemporaryDirectory() as folder:
+        outputs = Path(folder, "out"), Path(folder, "err")
+        process = _FORKING.Process(target=_main, args=(words, dict(os.environ), Path(cwd).resolve(), outputs))
+        process.start()
+        process.join()
+        return subprocess.CompletedProcess(words, process.exitcode, *(path.read_text() for path in outputs))
+
+
 def call(*arguments, code=0, **options):
-    done = subprocess.run([*EVOARENA, *map(str, arguments)], capture_output=True, text=True, **options)
+    """Any option but `cwd` gives it a new interpreter."""
+    words = list(map(str, arguments))
+    if _CAN_FORK and options.keys() <= {"cwd"}:
+        done = _forked(words, **options)
+    else:
+        done = subprocess.run([*EVOARENA, *words], capture_output=True, text=True, **options)
     assert done.returncode == code, done.stderr
     assert "Traceback" not in done.stderr
     return done

@@ -1,4 +1,4 @@
-"""Every command that the docs show is run, at a small size. Those that need a server are only parsed."""
+"""The commands that the docs show are run at a small size, but for a few that are only parsed here."""
 
 import re
 import shlex
@@ -25,11 +25,11 @@ SMALLER = {
     "compare": ["--matches", "2"],
     "rank": ["--matches", "2"],
     "verify": ["--matches", "1", "--seconds", "3"],
-    "playtest": ["--game-hours", "0.2"],
+    "playtest": ["--game-hours", "0.2", "--no-evolve"],
     "tune-rules": ["--game-hours", "0.2"],
 }
 # Their own tests run these: with a server of the test's, or cut down in ways that no option offers.
-ELSEWHERE = {"connect", "--scheduler", "bench", "reproduce", "--plugin"}
+ELSEWHERE = {"connect", "--scheduler", "bench", "reproduce", "opponents", "--plugin"}
 
 
 @pytest.fixture(scope="module")

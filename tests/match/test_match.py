@@ -44,19 +44,20 @@ def test_native_and_the_flags_play_as_they_did():
 
 def test_plain_python_bakes_and_plays_bit_for_bit_as_machine_code_does(tmp_path):
     program = """
+import os, sys
 from sandbox import *
 from evoarena.match.playing import play_match
-bots = [HUNTER, tree_bot("attackPlayer(enemy(), sin(time()))")]
-print(play_match(spec_of(stage_of("S.R.1"), bots, 3, 20)).digest)
 bots = [native_bot(), tree_bot("holdPlace(flag(ENEMY), timeUntil(bestArmor()))")]
 print(play_match(spec_of(stage_of(FLAG_LEGEND + "UF.a.fu", mode=Mode.CTF), bots, 3, 10)).digest)
+for empty in sys.argv[1:]:
+    os.environ["EVOARENA_CACHE"] = empty
+bots = [HUNTER, tree_bot("attackPlayer(enemy(), sin(time()))")]
+print(play_match(spec_of(stage_of("SR1"), bots, 3, 20)).digest)
 """
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
-    interpreted = environment | {"NUMBA_DISABLE_JIT": "1", "EVOARENA_CACHE": str(tmp_path)}
-    digests = [
-        subprocess.check_output([sys.executable, "-c", program], env=e) for e in (environment, interpreted)
-    ]
-    assert digests[0] == digests[1]
+    interpreted = environment | {"NUMBA_DISABLE_JIT": "1"}
+    compiled = subprocess.check_output([sys.executable, "-c", program], env=environment)
+    assert subprocess.check_output([sys.executable, "-c", program, tmp_path], env=interpreted) == compiled
     assert [path.name for path in tmp_path.iterdir()] == ["graphs"]
 
 

@@ -1,29 +1,35 @@
 """Measuring the simulator's speed, beside the real OpenArena server and ViZDoom where they are installed."""
 
+import math
 import statistics
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from evoarena.api.places import DEFAULT_MAP, load_place
 from evoarena.bots.bot import Bot
+from evoarena.bots.native import NativeBrain
 from evoarena.bots.skill import Skill
 from evoarena.common.errors import InputError
 from evoarena.engine.rulebook import Mode
 from evoarena.games import doom
 from evoarena.games.openarena.server import find_server
-from evoarena.games.openarena.timing import time_duel
+from evoarena.games.openarena.timing import time_match
 from evoarena.maps import installed_maps
 from evoarena.maps.installed import HOW_TO_INSTALL
 from evoarena.match.playing import Entrant, MatchSpec, play_match
 from evoarena.match.stage import Stage
 from evoarena.workers import Threads
 
+CROWD = 8  # players
+
 _REAL_MAP = "oa_dm1"
 _MATCH_SECONDS = 90
-_MATCHES = 300  # a round
-_SERVER_SECONDS = 600  # a round
+_SEATS = 400  # in all the matches of a timing
+_SERVER_SECONDS = 1200  # of all players together, in a timing
 _DOOM_STEPS = 5000  # a round
 _NO_SERVER = f"OpenArena's server was not found, so it was not measured. {HOW_TO_INSTALL}"
 
@@ -40,7 +46,15 @@ class Benchmark:
     ratio: float | None  # of our speed to the server's
     vizdoom_speed: float | None
     vizdoom_ratio: float | None
+    crowd_speed: float  # these three are of eight players, and all others of two
+    crowd_server_speed: float | None
+    crowd_ratio: float | None
     note: str  # a line for each peer that was not measured
+
+
+class _Timing(NamedTuple):
+    seconds: float  # on the clock
+    speed: float
 
 
 def bench(rounds: int = 7, progress: Callable[[int], None] | None = None) -> Benchmark:
@@ -50,29 +64,35 @@ def bench(rounds: int = 7, progress: Callable[[int], None] | None = None) -> Ben
     has_map = _REAL_MAP in installed_maps()
     server = find_server() if has_map and sys.platform != "win32" else None
     stage = Stage(*load_place(f"openarena:{_REAL_MAP}" if has_map else DEFAULT_MAP, None), Mode.DEATHMATCH)
-    _time_duels(stage, 2, 0)  # compile, and fill each thread's route cache
-    no_doom = doom.why_not_timed()
-    speeds, gains, server_speeds, doom_speeds = [], [], [], []
+    _time_matches(stage, 2, 2, 0)  # compile, and fill each thread's route cache
+    no_doom, found = doom.why_not_timed(), defaultdict[str, list[float]](list)
     for number in range(rounds):
-        elapsed, cpu_seconds = _time_duels(stage, 1, 2 * number + 1)
-        speeds.append(_MATCHES * _MATCH_SECONDS / cpu_seconds)
-        if server:
-            start_up = time_duel(_REAL_MAP, 1)
-            server_speeds.append(_SERVER_SECONDS / (time_duel(_REAL_MAP, 1 + _SERVER_SECONDS) - start_up))
-        if not no_doom:
-            doom_speeds.append(doom.STEP_SECONDS * doom.steps_per_cpu_second(_DOOM_STEPS))
-        gains.append(elapsed / _time_duels(stage, 2, 2 * number + 2)[0])
+        on_one = _time_matches(stage, 2, 1, 2 * number + 1)
+        found["duel"].append(on_one.speed)
+        found["duel's server"] += [_server_speed(2)] if server else []
+        found["doom"] += [] if no_doom else [doom.STEP_SECONDS * doom.steps_per_cpu_second(_DOOM_STEPS)]
+        found["gain"].append(on_one.seconds / _time_matches(stage, 2, 2, 2 * number + 2).seconds)
+        found["crowd"].append(_time_matches(stage, CROWD, 1, number).speed)
+        found["crowd's server"] += [_server_speed(CROWD)] if server else []
         if progress:
             progress(number + 1)
     return Benchmark(
         stage.venue.level.name,
         rounds,
-        statistics.median(speeds),
-        statistics.median(gains),
-        *_beside(speeds, server_speeds),
-        *_beside(speeds, doom_speeds),
+        statistics.median(found["duel"]),
+        statistics.median(found["gain"]),
+        *_beside(found["duel"], found["duel's server"]),
+        *_beside(found["duel"], found["doom"]),
+        statistics.median(found["crowd"]),
+        *_beside(found["crowd"], found["crowd's server"]),
         note="\n".join(filter(None, (None if server else _NO_SERVER, no_doom))),
     )
+
+
+def _server_speed(players: int) -> float:
+    """Without its start-up."""
+    seconds = _SERVER_SECONDS // players
+    return seconds / (time_match(_REAL_MAP, players, 1 + seconds) - time_match(_REAL_MAP, players, 1))
 
 
 def _beside(ours: list[float], theirs: list[float]) -> tuple[float | None, float | None]:
@@ -83,11 +103,12 @@ def _beside(ours: list[float], theirs: list[float]) -> tuple[float | None, float
     return statistics.median(theirs), statistics.median(ratios)
 
 
-def _time_duels(stage: Stage, workers: int, batch: int) -> tuple[float, float]:
-    """Wall-clock and CPU seconds, with the Python around each match. Each batch has seeds of its own."""
-    entrants = tuple(Entrant(Bot("hunter", "hunter"), team, Skill()) for team in range(2))
-    seeds = range(batch * _MATCHES, (batch + 1) * _MATCHES)
+def _time_matches(stage: Stage, players: int, workers: int, batch: int) -> _Timing:
+    """With the Python around each match. Each batch has seeds of its own."""
+    entrants = tuple(Entrant(Bot("native", NativeBrain()), team, Skill()) for team in range(players))
+    seeds = range(batch * _SEATS, batch * _SEATS + math.ceil(_SEATS / players))
     start, cpu_start = time.perf_counter(), time.process_time()
     with Threads(workers) as threads:
         list(threads.map(play_match, (MatchSpec(stage, entrants, seed, _MATCH_SECONDS) for seed in seeds)))
-    return time.perf_counter() - start, time.process_time() - cpu_start
+    speed = len(seeds) * _MATCH_SECONDS / max(time.process_time() - cpu_start, 1e-6)
+    return _Timing(time.perf_counter() - start, speed)

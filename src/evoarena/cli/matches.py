@@ -177,18 +177,29 @@ def bench(
     rounds: Annotated[int, Option(help="How often to time everything; the median counts.")] = 7,
     as_json: options.Json = False,
 ) -> None:
-    """Time duels in the simulator, and in the real OpenArena server and ViZDoom if they are installed."""
+    """Time matches in the simulator, and in the real OpenArena server and ViZDoom if they are installed."""
     from evoarena.api import bench as api
 
     result = api.bench(rounds, lambda done: say(f"round {done}/{rounds}"))
     peers = (
-        (f"OpenArena's server on {result.map}", result.server_speed, result.ratio),
-        ("ViZDoom, which also draws pixels", result.vizdoom_speed, result.vizdoom_ratio),
+        ("OpenArena's server, 2 bots", result.server_speed, result.speed, result.ratio),
+        (
+            f"OpenArena's server, {api.CROWD} bots",
+            result.crowd_server_speed,
+            result.crowd_speed,
+            result.crowd_ratio,
+        ),
+        ("ViZDoom, which also draws pixels", result.vizdoom_speed, result.speed, result.vizdoom_ratio),
     )
-    rows = [(f"evoarena on {result.map}", f"{result.speed:,.0f}", "")]
-    rows += [(name, f"{speed:,.0f}", f"{ratio:.0f} times") for name, speed, ratio in peers if speed and ratio]
+    rows = [
+        (name, f"{theirs:,.0f}", f"{ours:,.0f}", f"{ratio:.0f}")
+        for name, theirs, ours, ratio in peers
+        if ratio
+    ]
     lines = [
-        table(("A duel", "game-seconds per CPU-second", "evoarena is faster by"), rows),
+        f"In a CPU-second, evoarena plays {result.speed:,.0f} game-seconds with 2 native bots on "
+        f"{result.map}, and {result.crowd_speed:,.0f} with {api.CROWD}.",
+        *(["", table(("Beside", "it plays", "evoarena", "ratio"), rows)] if rows else []),
         "",
         f"Two threads play {result.two_threads:.2f} times as fast as one.",
         *result.note.splitlines(),

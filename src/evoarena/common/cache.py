@@ -8,6 +8,7 @@ import contextlib
 import hashlib
 import os
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import platformdirs
@@ -16,10 +17,22 @@ from evoarena.common.text import write_atomically
 
 _KEEP_UNUSED_SECONDS = 30 * 24 * 3600
 _CHECKSUM_BYTES = 32
+_LONGEST_TURN = 300  # s
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("EVOARENA_CACHE") or platformdirs.user_cache_dir("evoarena", appauthor=False))
+
+
+@contextlib.contextmanager
+def taking_turns(job: str) -> Iterator[None]:
+    """So that processes do not all make the same entry at once. One that hangs is not waited for long."""
+    from filelock import FileLock  # slow to import
+
+    with contextlib.ExitStack() as held:
+        with contextlib.suppress(OSError, NotImplementedError):  # a timeout is an OSError
+            held.enter_context(FileLock(cache_folder() / f"{job}.lock", _LONGEST_TURN))
+        yield
 
 
 def content_key(*parts: str | bytes) -> str:

@@ -29,7 +29,7 @@ _REASONS = {
 class Settings(BaseModel):
     """A TOML table. Unknown keys are errors; the letter case of keys and of fixed choices is free."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

@@ -1,5 +1,6 @@
 """Timing OpenArena's dedicated server as it plays its own bots as fast as it can."""
 
+import itertools
 import os
 
 from evoarena.bots.game_bot import GameBot
@@ -10,11 +11,11 @@ from evoarena.games.openarena.server import Server
 _BOTS = ("Arachna", "Beret")
 
 
-def time_duel(map_name: str, seconds: int) -> float:
-    """The CPU seconds that the server takes to start, play a duel and quit."""
+def time_match(map_name: str, players: int, seconds: int) -> float:
+    """The CPU seconds that the server takes to start, play and quit."""
     before = os.times()
     with Server(map_name, {}, {}) as server:
-        for name in _BOTS:
+        for name in itertools.islice(itertools.cycle(_BOTS), players):
             Party(server).add_game_bot(GameBot(name), name, "free")
         server.run(seconds * 1000 // TICK_MS)
     return sum(os.times()[2:4]) - sum(before[2:4])
