@@ -10,7 +10,6 @@ from evoarena.api.inputs import AnyInputs, Inputs, inputs_in
 from evoarena.api.matches import BotLike, check_range, line_up
 from evoarena.api.own_inputs import OwnInputs
 from evoarena.api.places import DEFAULT_MAP, MapLike, load_place, mode_named
-from evoarena.api.tables import open_run
 from evoarena.bots.bot import BUILT_IN, Bot
 from evoarena.bots.dodging import SIDESTEP
 from evoarena.bots.game_bot import GameBot
@@ -103,8 +102,11 @@ def _loaded(bot: BotLike, run: AnyInputs | None, rules: str | Path | None) -> tu
     """With its name."""
     if isinstance(bot, Bot | OwnBot):
         return bot.name if isinstance(bot, Bot) else "bot", bot
-    if isinstance(run, OwnInputs) and (result := open_run(bot).result):
-        return str(bot), result.champion
+    if isinstance(run, OwnInputs):
+        from evoarena.api.tables import open_run  # it brings in the plotting, which is slow to import
+
+        if result := open_run(bot).result:
+            return str(bot), result.champion
     return str(bot), load_bot(bot, None if rules is None else load_rules(str(rules)))
 
 
