@@ -58,6 +58,8 @@ def home(tmp_path_factory):
     "page", [page for page in PAGES if SHOWN.search(page.read_text("utf-8"))], ids=lambda page: page.name
 )
 def test_the_commands_of_a_page_work(home, page, monkeypatch):
+    if page.name == "export.md" and not shutil.which("godot3-server"):
+        pytest.skip("Godot 3 is not installed")
     monkeypatch.chdir(home)
     for line in SHOWN.findall(page.read_text("utf-8")):
         name, *words = shlex.split(line, comments=True)

@@ -40,6 +40,11 @@ def object_code(entry: Kernel) -> bytes:
     if code := cache.fetch("programs", key):
         return code
     _announce()
+    with cache.taking_turns("compiling"):
+        return cache.fetch("programs", key) or _compiled(entry, key, keys)
+
+
+def _compiled(entry: Kernel, key: str, keys: dict[str, str]) -> bytes:
     parts = {name: cache.fetch("kernels", part_key) for name, part_key in keys.items()}
     translated = _translate([name for name, part in parts.items() if part is None])
     cache.keep("kernels", {keys[name]: part for name, part in translated.items()})
