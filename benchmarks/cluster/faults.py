@@ -5,6 +5,7 @@ It needs Linux; the disks and the partitions also need root, for namespaces of t
 
 import argparse
 import contextlib
+import functools
 import json
 import os
 import random
@@ -27,6 +28,7 @@ def evolving(preset, generations, *changes):
     return ["evolve", preset, "--generations", generations, "--no-report", *settings]
 
 
+LONGEST_LIFE = 20  # s before a kill, so that one long job takes many
 TREES = "trials=2", "pruning_matches=4"
 JOBS = {
     "GP": evolving("deathmatch", 30, *TREES),
@@ -116,7 +118,7 @@ def killed(trial, kills, seed=1):
     while kills:
         process = trial.start()
         try:
-            process.wait(chance.uniform(0, trial.seconds))
+            process.wait(chance.uniform(0, min(trial.seconds, LONGEST_LIFE)))
         except subprocess.TimeoutExpired:
             process.kill()
             process.communicate()
@@ -264,10 +266,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["kills", *faults], help=", ".join(["kills", *faults]))
     parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--only", default="", help="kill only the jobs with this in their names")
     options, cases = parser.parse_args(), []
     for seed, (name, job) in enumerate(JOBS.items() if "kills" in options.parts else ()):
         kills = len(range(seed, options.kills, len(JOBS)))
-        cases.append((f"{kills} kills of {name}", job, lambda trial, n=kills, s=seed: killed(trial, n, s)))
+        if options.only in name:
+            cases.append((f"{kills} kills of {name}", job, functools.partial(killed, kills=kills, seed=seed)))
     cases += [(name.replace("_", " "), JOBS["GP"], faults[name]) for name in options.parts if name != "kills"]
     results = [survives(*case) for case in cases]
     raise SystemExit(0 if all(results) else 1)

@@ -13,19 +13,23 @@ from evoarena.common.errors import InputError, nearest, suggestion
 from evoarena.common.text import read_text
 from evoarena.experiments import read_outcome
 from evoarena.maps import level_from_bytes
-from evoarena.rules import Rules, rules_from_json
+from evoarena.rules import Rules, load_rules, rules_from_json
 from evoarena.store import FILE_NAME, RunStore
 
 _NO_DODGER = "none"
 
 
-def load_bot(name: str | Path, rules: Rules | None = None, base: Path = Path()) -> Bot:
+def load_bot(name: str | Path, rules: str | Path | None = None) -> Bot:
     """A built-in bot, a bot file, or a run folder's champion. The tree may name the weapons of `rules`.
 
     `openarena:NAME@SKILL` is one of that game's own bots, which play only in the real game.
 
     `A+B` is the bot A with the dodger of the bot B, which may also be `sidestep` or `none`.
     """
+    return bot_named(name, None if rules is None else load_rules(str(rules)))
+
+
+def bot_named(name: str | Path, rules: Rules | None, base: Path = Path()) -> Bot:
     if isinstance(name, str) and name.lower() in BUILT_IN:
         return Bot(name, BUILT_IN[name.lower()])
     if isinstance(name, str) and name.lower().startswith(game_bot.PREFIX):
@@ -34,7 +38,7 @@ def load_bot(name: str | Path, rules: Rules | None = None, base: Path = Path()) 
     if path.is_dir():
         return _champion_of(path, str(name))
     if not path.exists() and (parts := _parts_of(str(name), base)):
-        if isinstance((own := load_bot(parts[0], rules, base)).brain, game_bot.GameBot):
+        if isinstance((own := bot_named(parts[0], rules, base)).brain, game_bot.GameBot):
             raise InputError(f"{name}: a bot of the game itself cannot take a dodger. Remove the +.")
         return replace(own, name=str(name), dodger=_dodger_of(parts[1], rules, base))
     if not path.exists():
@@ -63,7 +67,7 @@ def _dodger_of(name: str, rules: Rules | None, base: Path) -> Dodger | None:
     if name.lower() not in BUILT_IN and not (base / name).exists():
         match = nearest(name, [SIDESTEP, _NO_DODGER, *_bots_beside(name, base)])
         raise InputError(f"There is no dodger '{name}'. " + (f"Did you mean '{match}'?" if match else remedy))
-    if (dodger := load_bot(name, rules, base).dodger) is None:
+    if (dodger := bot_named(name, rules, base).dodger) is None:
         raise InputError(f"There is no dodger in '{name}'. {remedy}")
     return dodger
 

@@ -22,10 +22,9 @@ def show(
     from evoarena.bots import tree
     from evoarena.bots.bot import bot_file_text
     from evoarena.bots.native import NativeBrain, wording
-    from evoarena.rules import load_rules
     from evoarena.trees import Node
 
-    loaded = load_bot(bot, load_rules(rules) if rules else None)
+    loaded = load_bot(bot, rules)
     if simplify and isinstance(loaded.brain, Node):
         loaded = replace(loaded, brain=tree.simplify(loaded.brain))
     text, differences = loaded.text, []
