@@ -107,7 +107,7 @@ def _loaded(bot: BotLike, run: AnyInputs | None, rules: str | Path | None) -> tu
 
         if result := open_run(bot).result:
             return str(bot), result.champion
-    return str(bot), load_bot(bot, None if rules is None else load_rules(str(rules)))
+    return str(bot), load_bot(bot, rules)
 
 
 def _picture_of_own(bot: OwnBot, name: str, to: str) -> str:

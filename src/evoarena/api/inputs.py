@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from evoarena.api.bots import load_bot
+from evoarena.api.bots import bot_named
 from evoarena.api.experiment import LoadedExperiment
 from evoarena.api.kinds import ArenaExperiment, Cast, OwnExperiment, experiment_in
 from evoarena.api.own_inputs import HOME, GivenJudge, OwnInputs
@@ -40,7 +40,7 @@ class Inputs:
             for key, names in settings.map_names().items()
         }
         bots = {
-            key: [load_bot(name, rules, base_of(key)) for name in names]
+            key: [bot_named(name, rules, base_of(key)) for name in names]
             for key, names in settings.bot_names().items()
         }
         return cls(loaded.source, settings, loaded.plan, Cast(rules, settings.mode, levels, bots))

@@ -10,7 +10,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from evoarena.api.bots import load_bot
+from evoarena.api.bots import bot_named
 from evoarena.api.diaries import StateChange, state_changes
 from evoarena.api.kinds import MAX_SEED
 from evoarena.api.places import DEFAULT_MAP, MapLike, load_place, mode_named
@@ -92,8 +92,9 @@ def play(
     workers: int | None = None,
     scheduler: Scheduler = None,
 ) -> Played:
-    """In team mode, the bots are cut in order into `teams` equal teams, two by default.
+    """Play bots against each other, and sum up what they did.
 
+    In team mode, the bots are cut in order into `teams` equal teams, two by default.
     `replay` is the page to write of the first match.
     """
     check_range("the number of bots", len(bots), 1, MAX_PLAYERS)
@@ -144,7 +145,10 @@ def compare(
     workers: int | None = None,
     scheduler: Scheduler = None,
 ) -> Comparison:
-    """Each seed is played twice, with the sides swapped, so an odd number of matches is rounded up."""
+    """The first bot's share of wins.
+
+    Each seed is played twice, with the sides swapped, so an odd number of matches is rounded up.
+    """
     _, (shares,) = duels(
         [first, second],
         [(0, 1)],
@@ -236,7 +240,7 @@ def seeds_of(seed: int, matches: int, seconds: float) -> list[int]:
 def bot_for(bot: BotLike, rules: Rules) -> Bot:
     if isinstance(bot, OwnBot):
         raise InputError("A bot that was evolved for a game of your own cannot play in ours. Give another.")
-    return bot if isinstance(bot, Bot) else load_bot(bot, rules)
+    return bot if isinstance(bot, Bot) else bot_named(bot, rules)
 
 
 def line_up(bots: list[Bot], team_size: int) -> tuple[Entrant, ...]:

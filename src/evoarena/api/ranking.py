@@ -44,7 +44,7 @@ def rank(
     workers: int | None = None,
     scheduler: Scheduler = None,
 ) -> Ranking:
-    """Each pair plays as in `compare`, on the same seeds."""
+    """Rate bots by a tournament. Each pair plays as in `compare`, on the same seeds."""
     check_range("the number of bots", len(bots), 2, MAX_BOTS)
     pairs = list(itertools.combinations(range(len(bots)), 2))
     if len(pairs) * matches > MAX_MATCHES:

@@ -74,7 +74,9 @@ def verify(
     workers: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Verified:
-    """Each match has a new server on loopback, which the bots join in the next order round.
+    """Play in the real OpenArena, beside the simulator.
+
+    Each match has a new server on loopback, which the bots join in the next order round.
 
     Without a number of `matches`, each bot joins first once.
     """

@@ -53,7 +53,9 @@ def tune_rules(
     scheduler: Scheduler = None,
     progress: Watcher | None = None,
 ) -> TunedRules:
-    """`want` is like {"kills.each": "under 35%"}, and `vary` like {"weapons.railgun.damage": (50, 100)}."""
+    """Search for rule values under which a map plays as you want.
+
+    `want` is like {"kills.each": "under 35%"}, and `vary` like {"weapons.railgun.damage": (50, 100)}."""
     options, path = Options.checked(mode, players, aim, seed, minutes, game_hours), Path(out)
     if not (want and 1 <= len(vary) <= _MOST_VARIED):
         raise InputError(f"Say what you --want, and give 1 to {_MOST_VARIED} values to --vary.")
