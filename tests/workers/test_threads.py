@@ -27,3 +27,15 @@ def test_endless_jobs_are_drawn_only_a_little_ahead():
 def test_a_job_s_error_reaches_the_caller():
     with Threads(2) as threads, pytest.raises(ZeroDivisionError):
         list(threads.map(lambda x: 1 / x, [1, 0, 1]))
+
+
+def test_no_job_begins_after_one_has_failed():
+    begun = []
+
+    def work(job):
+        begun.append(job)
+        return 1 / (job - 2)
+
+    with Threads(1) as threads, pytest.raises(ZeroDivisionError):
+        list(threads.map(work, range(50)))
+    assert begun == [0, 1, 2]

@@ -26,9 +26,20 @@ class Threads(Workers):
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
         queued: collections.deque[Future[Result]] = collections.deque()
-        batch = _QUEUED_EACH * self.count
+        batch, failures = _QUEUED_EACH * self.count, list[Exception]()
+
+        def unless_failed(job: Job) -> Result:
+            """The queued jobs might each take as long to fail."""
+            if failures:
+                raise failures[0]
+            try:
+                return work(job)
+            except Exception as error:
+                failures.append(error)
+                raise
+
         for job in jobs:
-            queued.append(self._pool.submit(work, job))
+            queued.append(self._pool.submit(unless_failed, job))
             if len(queued) == 2 * batch:
                 queued[batch - 1].result()  # wake once for a batch: each waking takes the GIL from a worker
                 yield from (queued.popleft().result() for _ in range(batch))
