@@ -1,5 +1,6 @@
 """Rewrites the tables in the docs that derive from the code. A test checks that they are up to date."""
 
+import functools
 import inspect
 import itertools
 import json
@@ -113,8 +114,9 @@ def _observation_parts() -> Iterator[list[str]]:
             yield [record.__name__ * (number == 0), name, kind, meaning]
 
 
-def refreshed(page: str) -> str:
-    tables = {
+@functools.cache
+def _tables() -> dict[str, str]:
+    return {
         "functions": _table(["Function", "Gives", "Group", "Meaning"], _functions()),
         **{f"{brain}_keys": _keys_of(brain) for brain in KINDS if not brain.startswith("own-")},
         "own_keys": _table(["Key", "Meaning", "Default"], _own_keys()),
@@ -128,8 +130,11 @@ def refreshed(page: str) -> str:
         "observation_parts": _table(["Of", "Name", "Kind", "Meaning"], _observation_parts()),
         "senses": _table(["Input", "Models", "Meaning"], _senses()),
     }
+
+
+def refreshed(page: str) -> str:
     marked = r"(<!-- written by reference.py: (\w+) -->\n)(?:\|.*\n)*"
-    return re.sub(marked, lambda found: found[1] + tables[found[2]], page)
+    return re.sub(marked, lambda found: found[1] + _tables()[found[2]], page)
 
 
 if __name__ == "__main__":

@@ -74,7 +74,7 @@ def test_without_turns_for_trees_the_user_s_own_gets_a_dodger_that_starts_from_t
     run = evoarena.evolve(
         "deathmatch-joint", changes=changes | {"pruning_matches": 0}, progress=seen.append, report=False
     )
-    assert {step.best.first for step in seen} == {run.champion.brain} == {evoarena.load_bot("mine.bot").brain}
+    assert {step.best.brain for step in seen} == {run.champion.brain} == {evoarena.load_bot("mine.bot").brain}
     assert model_of(run.champion.dodger) == 2
     with RunStore.open(run.folder) as store:
         assert next(iter(store.generations())).genomes[0][1] == list(map(list, given.links))

@@ -64,7 +64,7 @@ def test_the_hall_of_fame_is_each_generation_s_best_also_after_resuming(monkeypa
         "kadlec-ctf",
         out="run",
         changes=changes,
-        progress=lambda s: s.phase == "search" and bests.append(s.best),
+        progress=lambda s: s.phase == "search" and bests.append(s.best.brain),
         report=False,
     )
     monkeypatch.setattr(CoevolutionJudge, "honour", lambda _, best: honoured.append(best))

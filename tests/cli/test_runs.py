@@ -125,11 +125,11 @@ def test_the_file_from_init_is_the_preset_and_is_not_overwritten():
         ("resume nowhere", "nowhere"),
     ],
 )
-def test_bad_input_is_refused_before_any_work(arguments, message, tmp_path):
+def test_bad_input_is_refused_before_any_work(arguments, message, tmp_path, monkeypatch):
     Path("cut.bsp").write_bytes(b"IBSP\x2e\0\0\0\x90")
     Path("empty.sketch").write_text("....")
-    cache = {"EVOARENA_CACHE": str(tmp_path / "cache")}
-    assert message in call(*arguments.split(), code=2, env=os.environ | cache).stderr
+    monkeypatch.setenv("EVOARENA_CACHE", str(tmp_path / "cache"))
+    assert message in call(*arguments.split(), code=2).stderr
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cut.bsp", "empty.sketch"]
 
 

@@ -41,7 +41,7 @@ def home(tmp_path_factory):
     for name in ("mymap.map", "new.map", "yard.map", "maps/yard.map"):
         (folder / name).write_text(written(load_level("joust"), "valve"))
     for name, text in {
-        "maps/yard-expect.toml": "",
+        "maps/yard-expect.toml": 'findings = "none"',
         "mine.bot": "wanderAround(1)",
         "old.toml": 'extends = "openarena"',
         "new.toml": 'extends = "openarena"\nweapons.railgun.damage = 70',

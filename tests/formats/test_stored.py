@@ -1,4 +1,7 @@
-"""What each format version stored still opens. The folders beside this file are never made again."""
+"""What each format version stored still opens. The folders beside this file are never made again.
+
+The team was evolved by the GA, since CMA-ES goes further only on the kind of machine that began it.
+"""
 
 import json
 import shutil

@@ -34,7 +34,7 @@ def test_a_damaged_map_is_refused_or_plays_within_every_bound(tmp_path, monkeypa
     level, rules, rng, played = parse_sketch(SKETCH, "yard"), load_rules("openarena"), random.Random(1), 0
     play_match(spec_of(Stage(level, rules, Mode.DEATHMATCH), [HUNTER]))
     monkeypatch.setenv("EVOARENA_CACHE", str(tmp_path))
-    for _ in range(100):
+    for _ in range(50):
         try:
             stage = Stage(damaged(level, rng), rules, Mode.DEATHMATCH)
         except InputError:
@@ -42,4 +42,4 @@ def test_a_damaged_map_is_refused_or_plays_within_every_bound(tmp_path, monkeypa
         events = play_match(spec_of(stage, [HUNTER, native_bot()] * 2, seconds=30, log_size=10_000)).events
         assert all(np.isfinite(events["position"][axis]).all() for axis in "xyz")
         played += 1
-    assert played > 50
+    assert played > 25

@@ -47,7 +47,16 @@ def test_what_was_stored_comes_back(run):
     with RunStore.open(run) as store:
         assert (store.attachment_names(), store.attachment("map")) == (["map"], MAP)
         assert (store.total(), store.optimiser_state(), store.generations_done()) == (5, {"next": 2}, 1)
-        assert store.versions().keys() == {"evoarena", "release", "python", "numpy", "engine"}
+        assert store.versions().keys() == {
+            "evoarena",
+            "release",
+            "python",
+            "platform",
+            "numpy",
+            "numba",
+            "cmaes",
+            "engine",
+        }
         assert list(store.summaries()) == [(1, 2.5, 1.0, 0.25, "abc")]
         (stored,) = store.generations()
         np.testing.assert_equal(vars(stored), vars(generation(1)))

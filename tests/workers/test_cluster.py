@@ -64,7 +64,7 @@ def test_a_run_has_the_digest_that_threads_give(client, tmp_path, preset, change
 
 
 def test_a_playtest_and_a_ranking_are_those_that_threads_give(client, tmp_path):
-    playtest = partial(evoarena.playtest, "duel", game_hours=1)
+    playtest = partial(evoarena.playtest, "pitfall", game_hours=1)
     far, near = playtest(out=tmp_path / "far", scheduler=client), playtest(out=tmp_path / "near")
     assert (far.measures, far.undecided) == (near.measures, near.undecided)
     rank = partial(evoarena.rank, ["hunter", "native", "flag-runner"], matches=4, seconds=20)
