@@ -18,10 +18,10 @@ from rig import EVOARENA, Rig
 import evoarena
 from evoarena.store import FILE_NAME
 from evoarena.workers import hire
-from evoarena.workers.cluster import SCHEDULER_SECONDS
+from evoarena.workers.cluster import LONGEST, SCHEDULER_SECONDS, SHORTEST
 
 CHANGES = {"map": "openarena:oa_dm1", "generations": 5, "test_matches": 100, "candidates": 4}
-BATCHES = 400
+SLEEPERS = 200
 
 
 def timed(home, **workers):
@@ -40,6 +40,16 @@ def overhead(home, options):
     assert len({digest for pair in rounds for _, digest in pair}) == 1
     ratios = [near / far for (near, _), (far, _) in rounds[1:]]
     print(f"Two workers over two threads: {statistics.median(ratios):.2f}, of", *(f"{r:.2f}" for r in ratios))
+
+
+def batches(client):
+    return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+def projected(runs, playing, coordinator, batch):
+    """The cores in use, as far as the leading processes, the runs' batches and the scheduler each allow."""
+    length = min(max((runs * playing * SCHEDULER_SECONDS) ** 0.5, SHORTEST), LONGEST)
+    return min(runs * playing / coordinator, runs * playing / length, length / batch)
 
 
 def costs(home, _):
@@ -65,11 +75,13 @@ def costs(home, _):
             progress=lambda step: marks.append(used()) if step.phase == "search" else None,
         )
         coordinator, _, *workers = spent(marks[1], marks[-1]) / (len(marks) - 2)
+        rig.add_workers("wide", threads=SLEEPERS)  # a busy scheduler bundles its messages
         with hire(None, client) as cluster:
-            before = used()
-            for _ in range(BATCHES // 4):
-                list(cluster.map(time.sleep, [0.05] * 4))  # each is too long to share a batch
-            batch = spent(before, used())[1] / BATCHES
+            list(cluster.map(time.sleep, [0.1] * SLEEPERS))
+            count, before = batches(client), used()
+            for _ in range(8):
+                list(cluster.map(time.sleep, [0.5] * SLEEPERS))
+            batch = spent(before, used())[1] / (batches(client) - count)
     matches, playing = run.training_matches / len(marks), sum(workers)
     print(f"A generation: {matches:.0f} matches, {playing:.1f} CPU-seconds on the workers")
     print(
@@ -78,13 +90,7 @@ def costs(home, _):
     print(f"A batch: {1000 * batch:.2f} ms in the scheduler")
     print("| Projected cores | These matches | Matches ten times as long |")
     for runs in (1, 16, 128):
-        fed = [
-            min(
-                runs * factor * playing / coordinator,
-                (runs * factor * playing / max(batch, SCHEDULER_SECONDS)) ** 0.5,
-            )
-            for factor in (1, 10)
-        ]
+        fed = [projected(runs, factor * playing, coordinator, batch) for factor in (1, 10)]
         print(f"| {runs} at once | {fed[0]:.0f} | {fed[1]:.0f} |")
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial.distance import pdist
 
 from evoarena.store import Generation
 
@@ -68,6 +67,8 @@ def _row(generation: Generation, traits: Callable[[Any], _Traits], is_fixed: boo
 
 def diversity(genomes: Sequence[_Traits]) -> float:
     """The mean over all pairs of sum |a - b| / sum (|a| + |b|): 0 for twins, 1 with nothing in common."""
+    from scipy.spatial.distance import pdist  # slow to import
+
     columns = {name: at for at, name in enumerate(dict.fromkeys(name for one in genomes for name in one))}
     if len(genomes) < 2 or not columns:
         return 0.0

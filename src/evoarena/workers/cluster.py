@@ -24,7 +24,7 @@ from evoarena.workers.link import Link
 from evoarena.workers.packing import packed
 from evoarena.workers.remote import Done, Lacking, run_batch
 
-_SHORTEST, _LONGEST = 0.04, 2.0  # s of a batch: Dask's cost must vanish in it, and a lost one cost little
+SHORTEST, LONGEST = 0.04, 2.0  # s of a batch: Dask's cost must vanish in it, and a lost one cost little
 SCHEDULER_SECONDS = 0.002  # that we allow it for a batch
 _FIRST_BATCH = 4  # jobs, until one has been timed
 _BATCHES_EACH = 2  # under way for each thread, so that none waits for its next
@@ -97,7 +97,7 @@ class Cluster(Workers):
         # Shorter batches would occupy more threads than the scheduler can hand them out to.
         bearable = math.sqrt(self._sharers * left * self._job_seconds * SCHEDULER_SECONDS)
         least, most = (
-            math.ceil(seconds / self._job_seconds) for seconds in (max(_SHORTEST, bearable), _LONGEST)
+            math.ceil(seconds / self._job_seconds) for seconds in (max(SHORTEST, bearable), LONGEST)
         )
         return min(max(share, least), most, left)
 
