@@ -87,7 +87,9 @@ FILES = [
     ("sweep.toml", lambda: f"[sweep]\nseeds = 101\npopulation = {list(range(10, 110))}", "10,000"),
     (
         "weapons.rules",
-        lambda: tables("weapons", 6, "damage = 1\nrefire = 1\nlowering = 0\nraising = 0\nrange = 99"),
+        lambda: tables(
+            "weapons", 6, "damage = 1\nrefire = 1\nlowering = 0\nraising = 0\nrange = 99\nammo_per_shot = 0"
+        ),
         "16",
     ),
     ("powerups.rules", lambda: tables("powerups", 9, ""), "8"),
