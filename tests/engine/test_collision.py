@@ -86,7 +86,7 @@ class Walls:
         arena, physics = stage.venue.arena, stage.venue.rulebook.physics
         shapes, sides = as_numpy(arena.shapes), as_numpy(arena.sides)
         self.physics = physics
-        self.shapes = shapes[np.unique(as_numpy(arena.for_boxes.shapes))]
+        self.shapes = shapes[np.unique(as_numpy(arena.for_boxes.listed))]
         self.low, self.high = floats(self.shapes["low"]), floats(self.shapes["high"])
         self.normals = floats(sides["normal"])
         self.distances = sides["distance"]

@@ -211,8 +211,8 @@ def test_the_size_of_a_chunk_changes_no_array(tmp_path, monkeypatch):
             arena.sides,
             arena.shapes,
             arena.for_boxes.starts,
-            arena.for_boxes.shapes,
-            arena.for_rays.shapes,
+            arena.for_boxes.listed,
+            arena.for_rays.listed,
         )
         return [as_numpy(view).tobytes() for view in views]
 

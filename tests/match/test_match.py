@@ -79,7 +79,7 @@ def test_playing_leaves_the_arena_the_graph_and_the_rules_untouched():
         arena.triggers,
         arena.items,
         arena.spawns,
-        arena.for_boxes.shapes,
+        arena.for_boxes.listed,
     ]
     arrays += [graph.nodes, graph.links, graph.landmarks, graph.nearest, rules.weapons, rules.item_types]
 

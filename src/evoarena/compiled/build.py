@@ -16,7 +16,7 @@ import llvmlite.binding as llvm
 from evoarena.common import cache, plugins
 from evoarena.common.cores import usable_cores
 from evoarena.common.errors import InputError
-from evoarena.compiled.kernels import CHECK_BOUNDS, KERNELS, Kernel, fingerprint, reachable, symbol
+from evoarena.compiled.kernels import CHECK_BOUNDS, INLINED, KERNELS, Kernel, fingerprint, reachable, symbol
 
 PLUGIN_AT_FAULT = 3  # a translator's exit code
 
@@ -36,7 +36,7 @@ def target_machine() -> Any:
 
 def object_code(entry: Kernel) -> bytes:
     keys = {symbol(k): cache.content_key(_toolchain(), fingerprint(k)) for k in reachable(entry)}
-    key = cache.content_key(*_processor(), *keys.values())
+    key = cache.content_key(*_processor(), *keys.values(), *sorted(INLINED.intersection(keys)))
     if code := cache.fetch("programs", key):
         return code
     _announce()
@@ -104,6 +104,8 @@ def _link(entry: str, parts: list[bytes]) -> bytes:
     for function in module.functions:
         if not function.is_declaration and function.name != entry:
             function.linkage = "internal"
+        if function.name in INLINED:
+            function.add_function_attribute("alwaysinline")
     machine = target_machine()
     builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     builder.getModulePassManager().run(module, builder)

@@ -15,6 +15,7 @@ Kernel = Callable[..., Any]
 K = TypeVar("K", bound=Kernel)
 
 KERNELS: dict[str, Kernel] = {}
+INLINED: set[str] = set()
 
 # Numba's own switches keep their meaning.
 INTERPRETED = os.environ.get("NUMBA_DISABLE_JIT", "0") != "0"
@@ -29,6 +30,12 @@ def kernel(function: K) -> K:
     """
     KERNELS[symbol(function)] = function
     return function
+
+
+def inlined_kernel(function: K) -> K:
+    """A kernel that is copied into its callers. It pays where many numbers go in and out for little work."""
+    INLINED.add(symbol(function))
+    return kernel(function)
 
 
 class ProgramCall:

@@ -209,7 +209,7 @@ def _layout_of(hint: Any) -> Layout:
 
 def zeros(cls: type, count: int) -> NDArray[Any]:
     """Like `np.zeros`, which is slow for nested fields."""
-    return np.zeros(count * dtype_of(cls).itemsize, np.uint8).view(dtype_of(cls))
+    return np.ndarray(count, dtype_of(cls), np.zeros(count * dtype_of(cls).itemsize, np.uint8))
 
 
 def dtype_of(cls: type) -> np.dtype[Any]:

@@ -36,17 +36,18 @@ class Shape(Record):
 
 
 class Grid(Record):
-    """For each cubic cell, the fixed shapes that something centred in the cell can touch."""
+    """For each cubic cell, the shapes, movers, triggers or items that something in the cell can touch."""
 
     origin: Vec
     far_corner: Vec
     cell_size: float
+    cells_per_unit: float
     slack: float  # a cell also serves centres this far outside it, so a short sweep needs only one
     columns: int
     rows: int
     layers: int
-    starts: Array[Int32]  # cell c holds shapes[starts[c] : starts[c + 1]]
-    shapes: Array[Int32]
+    starts: Array[Int32]  # cell c holds listed[starts[c] : starts[c + 1]], in rising order
+    listed: Array[Int32]
 
 
 class Model(Value):
@@ -178,6 +179,9 @@ class Arena(Record):
     for_rays: Grid
     for_boxes: Grid
     for_liquids: Grid
+    for_movers: Grid
+    for_triggers: Grid
+    for_items: Grid  # by the soles of a player, and the others by the centre of a box
     movers: Array[Mover]
     mover_of: Array[int]  # for each model, or NOBODY
     stops: Array[Stop]

@@ -1,15 +1,17 @@
 """From a level and a rule set to the arena that kernels play in."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evoarena.common.errors import InputError
-from evoarena.compiled.records import fill
+from evoarena.compiled.records import as_numpy, fill, zeros
 from evoarena.compiled.vectors import ZERO, Vec, flat, highest, unit
 from evoarena.engine import entities as quake
-from evoarena.engine.arena import ITEM_HALF_SIZE, Arena, ItemSpot, Scene, Spawn
+from evoarena.engine.arena import ITEM_HALF_SIZE, Arena, Grid, ItemSpot, Scene, Shape, Spawn
 from evoarena.engine.body import half_size
 from evoarena.engine.collision import STOPS_PLAYERS, STOPS_SHOTS
 from evoarena.engine.items import resting_place
@@ -26,7 +28,7 @@ from evoarena.rules import Rules
 
 _LIQUIDS = Contents.WATER | Contents.SLIME | Contents.LAVA
 _MODEL_GROWTH = Vec(2.0, 2.0, 2.0)  # the game measures an entity 1 u larger each way
-_RAY_CELL, _BOX_CELL = 64.0, 32.0  # u
+_RAY_CELL, _BOX_CELL, _THING_CELL = 64.0, 32.0, 64.0  # u
 _FEW_SHAPES, _WIDE_RAY_CELL = 12, 2048.0  # among so few, a ray is quicker to try them all than to walk cells
 _VOID_DEPTH = 256.0  # u below the lowest shape
 _SPAWN_DROP = 9.0  # u above the marked place
@@ -58,10 +60,13 @@ def build_venue(level: Level, rules: Rules, mode: Mode) -> Venue:
     _place_shapes(site)
     check_scale(site)
     movers = place_movers(site)
+    _list_for_sweeps(site, site.arena.for_movers, as_numpy(site.arena.movers), _THING_CELL)
     reset_movers(site.scene)
     triggers = wiring.place_triggers()
+    _list_for_sweeps(site, site.arena.for_triggers, as_numpy(site.arena.triggers)["model"], _THING_CELL)
     bases = _place_bases(site) if mode is Mode.CTF else []
     spawns, items = _place_spawns(site), _place_items(site)
+    _list_items(site)
     for entities in (movers, items):
         wiring.indexes |= {id(entity): index for index, entity in enumerate(entities)}
     for field, entities in (("movers", movers), ("spawns", spawns), ("items", items)):
@@ -79,7 +84,7 @@ def build_venue(level: Level, rules: Rules, mode: Mode) -> Venue:
 
 
 def _place_shapes(site: Site) -> None:
-    arena, movement = site.arena, site.rules.movement
+    arena = site.arena
     _, stored = convex_shapes(site.level, {})
     models = [model_of(stored, int(index)) for index in np.unique(stored["model"]) if index > 0]
     site.extents = {model.index: model.high - model.low + _MODEL_GROWTH for model in models}
@@ -89,14 +94,35 @@ def _place_shapes(site: Site) -> None:
     contents = np.where(np.isin(shapes["model"], still), shapes["contents"], 0)
     arena.void_height = float(floats(shapes["low"])[:, 2].min(initial=1e6)) - _VOID_DEPTH
     fill(arena, sides=sides, shapes=shapes)
-    largest_box = highest(half_size(site.rulebook.physics), ITEM_HALF_SIZE)
-    half_a_move = max(movement.speed * TICK, movement.step_height) / 2 + 1
     ray_cell = _WIDE_RAY_CELL if len(shapes) <= _FEW_SHAPES else _RAY_CELL
-    fill_grid(arena.for_rays, shapes, contents & STOPS_SHOTS != 0, ZERO, ray_cell)
-    fill_grid(arena.for_boxes, shapes, contents & STOPS_PLAYERS != 0, largest_box, _BOX_CELL, half_a_move)
-    fill_grid(arena.for_liquids, shapes, contents & _LIQUIDS != 0, ZERO, _RAY_CELL)
+    fill_grid(arena.for_rays, shapes, ZERO, ray_cell, chosen=contents & STOPS_SHOTS != 0)
+    fill_grid(arena.for_liquids, shapes, ZERO, _RAY_CELL, chosen=contents & _LIQUIDS != 0)
+    _list_for_sweeps(site, arena.for_boxes, shapes, _BOX_CELL, contents & STOPS_PLAYERS != 0)
     for trigger in site.with_shapes(*TRIGGERS):
         shapes["contents"][shapes["model"] == trigger.model] = Contents.SOLID
+
+
+def _list_for_sweeps(
+    site: Site, grid: Grid, boxes: NDArray[Any], size: float, chosen: NDArray[np.bool_] | None = None
+) -> None:
+    movement, largest_box = site.rules.movement, highest(half_size(site.rulebook.physics), ITEM_HALF_SIZE)
+    half_a_move = max(movement.speed * TICK, movement.step_height) / 2 + 1
+    fill_grid(grid, boxes, largest_box, size, half_a_move, chosen)
+
+
+def _list_items(site: Site) -> None:
+    """Each by the box in which a player's soles touch it, wherever its mover takes it."""
+    arena = site.arena
+    boxes = zeros(Shape, len(arena.items))
+    for index in range(len(boxes)):
+        spot = arena.items[index]
+        item = site.rulebook.item_types[spot.type]
+        low, high = spot.position + item.reach_low, spot.position + item.reach_high
+        if spot.mover != NOBODY:
+            mover = arena.movers[spot.mover]
+            low, high = low + mover.low - mover.model.low, high + mover.high - mover.model.high
+        boxes["low"][index], boxes["high"][index] = astuple(low), astuple(high)
+    fill_grid(arena.for_items, boxes, ZERO, _THING_CELL)
 
 
 def _place_bases(site: Site) -> list[Entity]:

@@ -1,11 +1,12 @@
 """Sweeping a box or a ray through the scene."""
 
-from evoarena.compiled.kernels import kernel
+from evoarena.compiled.kernels import inlined_kernel, kernel
 from evoarena.compiled.maths import INFINITY
 from evoarena.compiled.records import Value
 from evoarena.compiled.vectors import ZERO, Vec, dot, highest, largest_part, lowest, overlap
 from evoarena.engine.arena import Arena, Grid, Model, Scene
 from evoarena.engine.body import Body, centre, half_size, half_size_of
+from evoarena.engine.grids import cell_at, cell_number, entries_at
 from evoarena.engine.rulebook import NOBODY
 from evoarena.maps.level import Contents
 
@@ -32,7 +33,17 @@ class Trace(Value):
     stuck: bool  # the whole sweep lies inside something
 
 
+class _Passage(Value):
+    """Of a sweep through the space behind some of a shape's sides."""
+
+    enter: float
+    leave: float
+    side: int  # that it enters by; NOBODY if it starts behind them all
+    ends_outside: bool
+
+
 CLEAR = Trace(1.0, ZERO, 0, NOBODY, NOBODY, NOBODY, False)
+_WITHIN, _MISS = _Passage(-INFINITY, 1.0, NOBODY, False), _Passage(INFINITY, 0.0, NOBODY, True)
 
 
 @kernel
@@ -40,41 +51,60 @@ def point_at(sweep: Sweep, fraction: float) -> Vec:
     return sweep.start + (sweep.end - sweep.start) * fraction
 
 
-@kernel
+@inlined_kernel
+def _past_side(passage: _Passage, side: int, before: float, after: float) -> _Passage:
+    """`before` and `after` are how far outside the side the sweep starts and ends."""
+    if before > 0.0:
+        if after >= GAP or after >= before:
+            return _MISS
+        fraction = (before - GAP) / (before - after)
+        if fraction > passage.enter:
+            return _Passage(fraction, passage.leave, side, passage.ends_outside)
+    elif after > 0.0:
+        leave = min(passage.leave, (before + GAP) / (before - after))
+        return _Passage(passage.enter, leave, passage.side, True)
+    return passage
+
+
+@inlined_kernel
+def _past_slab(passage: _Passage, side: int, start: float, end: float, low: float, high: float) -> _Passage:
+    """Two sides that are square to one axis, which need no normal."""
+    passage = _past_side(passage, side, low - start, low - end)
+    return _past_side(passage, side + 1, start - high, end - high)
+
+
+@inlined_kernel
 def clip_to_shape(arena: Arena, index: int, sweep: Sweep, best: Trace) -> Trace:
     """`best`, or the hit on this shape if that is earlier. A box is a ray against sides moved outward."""
-    shape = arena.shapes[index]
-    enter, leave, entered_side = -INFINITY, 1.0, NOBODY
-    ends_outside = False
-    for number in range(shape.first_side, shape.end_side):
+    shape, start, end = arena.shapes[index], sweep.start, sweep.end
+    first, low, high = shape.first_side, shape.low - sweep.half, shape.high + sweep.half
+    passage = _past_slab(_WITHIN, first, start.x, end.x, low.x, high.x)
+    passage = _past_slab(passage, first + 2, start.y, end.y, low.y, high.y)
+    passage = _past_slab(passage, first + 4, start.z, end.z, low.z, high.z)
+    for number in range(first + 6, shape.end_side):
+        if passage.enter == INFINITY:
+            return best
         side = arena.sides[number]
         normal = side.normal
         moved = side.distance + dot(Vec(abs(normal.x), abs(normal.y), abs(normal.z)), sweep.half)
-        before, after = dot(normal, sweep.start) - moved, dot(normal, sweep.end) - moved
-        if before > 0.0:
-            if after >= GAP or after >= before:
-                return best
-            fraction = (before - GAP) / (before - after)
-            if fraction > enter:
-                enter, entered_side = fraction, number
-        elif after > 0.0:
-            ends_outside = True
-            leave = min(leave, (before + GAP) / (before - after))
-    if entered_side == NOBODY:
-        return best if ends_outside else Trace(0.0, ZERO, 0, shape.model, index, NOBODY, True)
-    enter = max(enter, 0.0)
-    if enter >= leave or enter >= best.fraction:
+        passage = _past_side(passage, number, dot(normal, start) - moved, dot(normal, end) - moved)
+    if passage.side == NOBODY and not passage.ends_outside:
+        return Trace(0.0, ZERO, 0, shape.model, index, NOBODY, True)
+    enter = max(passage.enter, 0.0)
+    if passage.side == NOBODY or enter >= passage.leave or enter >= best.fraction:
         return best
-    side = arena.sides[entered_side]
+    side = arena.sides[passage.side]
     return Trace(enter, side.normal, side.surface, shape.model, index, NOBODY, False)
 
 
-@kernel
-def _clip_to_cell(arena: Arena, grid: Grid, cell: int, sweep: Sweep, a: Vec, b: Vec, best: Trace) -> Trace:
+@inlined_kernel
+def _clip_to_listed(
+    arena: Arena, grid: Grid, first: int, end: int, sweep: Sweep, a: Vec, b: Vec, best: Trace
+) -> Trace:
     """`a` and `b` are the ends of the part of the sweep that lies in the cell."""
     low, high = lowest(a, b) - sweep.half - MARGIN, highest(a, b) + sweep.half + MARGIN
-    for entry in range(grid.starts[cell], grid.starts[cell + 1]):
-        index = grid.shapes[entry]
+    for entry in range(first, end):
+        index = grid.listed[entry]
         shape = arena.shapes[index]
         if overlap(low, high, shape.low, shape.high) and shape.contents & sweep.mask:
             best = clip_to_shape(arena, index, sweep, best)
@@ -100,19 +130,6 @@ def _span_inside(start: Vec, change: Vec, low: Vec, high: Vec) -> tuple[Vec, flo
 
 
 @kernel
-def _cell_at(grid: Grid, point: Vec) -> tuple[int, int, int]:
-    """The nearest cell, for a point outside the grid."""
-    at = (lowest(highest(point, grid.origin), grid.far_corner) - grid.origin) * (1.0 / grid.cell_size)
-    return int(at.x), int(at.y), int(at.z)
-
-
-@kernel
-def _cell_number(grid: Grid, point: Vec) -> int:
-    x, y, z = _cell_at(grid, point)
-    return (z * grid.rows + y) * grid.columns + x
-
-
-@kernel
 def _crossings(start: float, change: float, cell_start: float, size: float) -> tuple[float, float]:
     """The fraction at which a move first leaves its cell along one axis, and that between crossings."""
     if change == 0.0:
@@ -125,7 +142,7 @@ def _crossings(start: float, change: float, cell_start: float, size: float) -> t
 def _walk_grid(arena: Arena, grid: Grid, sweep: Sweep) -> Trace:
     """Visit the cells along the sweep in order, until one holds a hit."""
     start, change, size = sweep.start, sweep.end - sweep.start, grid.cell_size
-    x, y, z = _cell_at(grid, start)
+    x, y, z = cell_at(grid, start)
     next_x, each_x = _crossings(start.x, change.x, grid.origin.x + x * size, size)
     next_y, each_y = _crossings(start.y, change.y, grid.origin.y + y * size, size)
     next_z, each_z = _crossings(start.z, change.z, grid.origin.z + z * size, size)
@@ -133,9 +150,10 @@ def _walk_grid(arena: Arena, grid: Grid, sweep: Sweep) -> Trace:
     while 0 <= x < grid.columns and 0 <= y < grid.rows and 0 <= z < grid.layers:
         reached = min(next_x, next_y, next_z, 1.0)
         way_out = start + change * reached
-        cell = (z * grid.rows + y) * grid.columns + x
-        if grid.starts[cell] < grid.starts[cell + 1]:
-            best = _clip_to_cell(arena, grid, cell, sweep, entry, way_out, best)
+        cell = cell_number(grid, x, y, z)
+        first, end = grid.starts[cell], grid.starts[cell + 1]
+        if first < end:
+            best = _clip_to_listed(arena, grid, first, end, sweep, entry, way_out, best)
         if best.fraction <= reached:
             break
         entry = way_out
@@ -161,15 +179,28 @@ def clip_to_model(arena: Arena, model: Model, offset: Vec, sweep: Sweep, best: T
 
 
 @kernel
+def _is_short(grid: Grid, sweep: Sweep) -> bool:
+    """Whether the cell of its middle lists all that it can touch."""
+    change = sweep.end - sweep.start
+    return largest_part(Vec(abs(change.x), abs(change.y), abs(change.z))) <= 2.0 * grid.slack
+
+
+@inlined_kernel
 def trace_fixed(arena: Arena, sweep: Sweep) -> Trace:
     """The first hit on the parts of the map that never move."""
     grid = arena.for_boxes if sweep.half.x > 0.0 else arena.for_rays
-    change = sweep.end - sweep.start
-    if largest_part(highest(change, ZERO - change)) > 2.0 * grid.slack:
+    if not _is_short(grid, sweep):
         return _walk_grid(arena, grid, sweep)
-    return _clip_to_cell(
-        arena, grid, _cell_number(grid, point_at(sweep, 0.5)), sweep, sweep.start, sweep.end, CLEAR
-    )
+    first, end = entries_at(grid, point_at(sweep, 0.5))
+    return _clip_to_listed(arena, grid, first, end, sweep, sweep.start, sweep.end, CLEAR)
+
+
+@kernel
+def may_meet_a_mover(arena: Arena, sweep: Sweep) -> bool:
+    if len(arena.movers) == 0:
+        return False
+    first, end = entries_at(arena.for_movers, point_at(sweep, 0.5))
+    return first < end or not _is_short(arena.for_movers, sweep)
 
 
 @kernel
@@ -177,7 +208,7 @@ def trace_map(scene: Scene, sweep: Sweep) -> Trace:
     """The first hit on the map, its movers included."""
     arena = scene.arena
     best = trace_fixed(arena, sweep)
-    if len(arena.movers) == 0:
+    if not may_meet_a_mover(arena, sweep):
         return best
     end, reach = point_at(sweep, best.fraction), sweep.half + MARGIN
     low, high = lowest(sweep.start, end) - reach, highest(sweep.start, end) + reach
@@ -219,12 +250,14 @@ def clip_to_bodies(scene: Scene, sweep: Sweep, passes: int, best: Trace) -> Trac
 
 @kernel
 def _is_near_a_body(scene: Scene, sweep: Sweep, passes: int) -> bool:
-    """A quick test along one axis, which most sweeps fail."""
-    reach = scene.physics.radius + sweep.half.x + abs(sweep.end.x - sweep.start.x) + 1.0
-    near = False
+    """A quick test from above, which most sweeps fail."""
+    change = sweep.end - sweep.start
+    reach = scene.physics.radius + sweep.half.x + max(abs(change.x), abs(change.y)) + 1.0
+    near = 0
     for index in range(scene.body_count):
-        near |= ((passes >> index) & 1 == 0) & (abs(scene.bodies[index].position.x - sweep.start.x) < reach)
-    return near
+        offset = scene.bodies[index].position - sweep.start
+        near |= int((abs(offset.x) < reach) & (abs(offset.y) < reach)) << index
+    return near & ~passes != 0
 
 
 @kernel
@@ -274,10 +307,9 @@ def in_wall(scene: Scene, soles: Vec) -> bool:
 @kernel
 def liquid_at(arena: Arena, point: Vec) -> int:
     """The contents of the liquid at a point, or 0."""
-    grid = arena.for_liquids
-    if not overlap(point, point, grid.origin, grid.far_corner):
+    first, end = entries_at(arena.for_liquids, point)
+    if first == end:
         return 0
-    found = _clip_to_cell(
-        arena, grid, _cell_number(grid, point), Sweep(point, point, ZERO, -1), point, point, CLEAR
-    )
+    probe = Sweep(point, point, ZERO, -1)
+    found = _clip_to_listed(arena, arena.for_liquids, first, end, probe, point, point, CLEAR)
     return arena.shapes[found.shape].contents if found.stuck else 0

@@ -2,12 +2,12 @@
 
 from evoarena.compiled.dice import below, either_way
 from evoarena.compiled.kernels import kernel
-from evoarena.compiled.maths import INFINITY
-from evoarena.compiled.vectors import ZERO, Vec, highest, largest_part, raised
+from evoarena.compiled.vectors import Vec, raised
 from evoarena.engine.arena import ITEM_HALF_SIZE, LONGEST_ITEM_FALL, ItemSpot, Scene
 from evoarena.engine.body import Inventory, can_take, gap_to_item, has_bit
 from evoarena.engine.collision import STOPS_SHOTS, Sweep, mover_hit, point_at, trace_map
 from evoarena.engine.effects import fire
+from evoarena.engine.grids import entries_at
 from evoarena.engine.rulebook import NEVER, NOBODY, ItemKind, ItemType
 from evoarena.engine.world import MAX_DROPS, EventKind, World, emit
 
@@ -95,30 +95,26 @@ def _schedule_return(world: World, taken: int) -> None:
 
 
 @kernel
-def _take_from_spots(world: World, who: int) -> float:
-    """Returns how far the player is from touching any spot."""
-    rules, spots, soles = world.rules, world.scene.arena.items, world.scene.bodies[who].position
-    least = INFINITY
-    for index in range(len(spots)):
-        spot = spots[index]
+def _take_from_spots(world: World, who: int) -> None:
+    rules, arena, soles = world.rules, world.scene.arena, world.scene.bodies[who].position
+    first, end = entries_at(arena.for_items, soles)
+    for entry in range(first, end):
+        index = arena.for_items.listed[entry]
+        spot = arena.items[index]
         item = rules.item_types[spot.type]
-        gap = gap_to_item(item, item_position(world.scene, spot), soles)
-        least = min(least, gap if spot.mover == NOBODY else 0.0)
-        if gap <= 0.0 and world.item_returns[index] <= world.time:
+        is_there = world.item_returns[index] <= world.time
+        if is_there and gap_to_item(item, item_position(world.scene, spot), soles) <= 0.0:
             stays = rules.weapons_stay and item.kind == ItemKind.WEAPON
             if _take(world, who, spot.type, spot.amount, rules.weapons_top_up):
                 fire(world.scene, spot.wire, who)
                 if not stays:
                     _schedule_return(world, index)
-    return least
 
 
 @kernel
 def pick_up_items(world: World, who: int) -> None:
-    rules, player, soles = world.rules, world.players[who], world.scene.bodies[who].position
-    moved = soles - player.no_items_around
-    if largest_part(highest(moved, ZERO - moved)) >= player.no_items_within:
-        player.no_items_around, player.no_items_within = soles, _take_from_spots(world, who)
+    rules, soles = world.rules, world.scene.bodies[who].position
+    _take_from_spots(world, who)
     for index in range(min(world.drop_count, MAX_DROPS) if world.time < world.drops_end else 0):
         drop = world.drops[index]
         is_here = (

@@ -11,6 +11,7 @@ from evoarena.engine.collision import (
     body_sweep,
     clip_to_shape,
     liquid_at,
+    may_meet_a_mover,
     mover_hit,
     player_sweep,
     ray,
@@ -57,10 +58,12 @@ def _feel_ground(scene: Scene, who: int) -> None:
 @kernel
 def _is_on_same_floor(scene: Scene, body: Body) -> bool:
     """Most ticks end on the level shape that they began on, and asking that one spares a search."""
-    may_change = len(scene.arena.movers) > 0 or body.water_level > 0 or body.velocity.z > _LIFT_OFF_SPEED
+    may_change = body.water_level > 0 or body.velocity.z > _LIFT_OFF_SPEED
     if may_change or body.ground_model != 0 or body.ground_normal.z < 1.0:
         return False
     probe = body_sweep(scene, body, body.position, raised(body.position, -_GROUND_REACH))
+    if may_meet_a_mover(scene.arena, probe):
+        return False
     return clip_to_shape(scene.arena, body.ground_shape, probe, CLEAR).normal.z == 1.0
 
 

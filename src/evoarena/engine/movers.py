@@ -3,7 +3,7 @@
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import INFINITY, TURN, clamp, cos
 from evoarena.compiled.vectors import ZERO, Vec, distance, dot, length, overlap, with_z
-from evoarena.engine.arena import Mover, MoverKind, Scene
+from evoarena.engine.arena import Mover, MoverKind, MoverState, Scene
 from evoarena.engine.body import UNSEEN_MOVER, Body, MoverView
 from evoarena.engine.collision import (
     CLEAR,
@@ -32,6 +32,11 @@ def deck_centre(mover: Mover) -> Vec:
 @kernel
 def never_rests(mover: Mover) -> bool:
     return mover.period_ms > 0
+
+
+@kernel
+def is_idle(mover: Mover, state: MoverState) -> bool:
+    return not never_rests(mover) and state.gone == 0.0 and state.direction == 0
 
 
 @kernel
@@ -116,15 +121,13 @@ def view_mover(scene: Scene, index: int, body: Body) -> MoverView:
     if index == NOBODY:
         return UNSEEN_MOVER
     mover, state = scene.arena.movers[index], scene.movers[index]
-    is_idle, is_hindered = not never_rests(mover) and state.gone == 0.0 and state.direction == 0, False
-    if mover.kind == MoverKind.DOOR and not is_idle:
+    rests, is_hindered = is_idle(mover, state), False
+    if mover.kind == MoverKind.DOOR and not rests:
         box = body_sweep(scene, body, body.position, body.position)
         is_hindered = overlap(
             box.start - box.half - _BERTH, box.start + box.half + _BERTH, mover.low, mover.high
         )
-    return MoverView(
-        state.offset, state.stops, state.direction > 0, _rides(mover, body), is_idle, is_hindered
-    )
+    return MoverView(state.offset, state.stops, state.direction > 0, _rides(mover, body), rests, is_hindered)
 
 
 @kernel

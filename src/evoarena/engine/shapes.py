@@ -129,12 +129,17 @@ def _bevel(corners: Floats) -> tuple[Floats, Floats, NDArray[np.int64]]:
 
 
 def fill_grid(
-    grid: Grid, shapes: NDArray[Any], chosen: NDArray[np.bool_], reach: Vec, size: float, slack: float = 0.0
+    grid: Grid,
+    boxes: NDArray[Any],
+    reach: Vec,
+    size: float,
+    slack: float = 0.0,
+    chosen: NDArray[np.bool_] | None = None,
 ) -> None:
-    """List each chosen shape in every cell that comes within `reach` of it. Large maps get larger cells."""
-    indexes = np.flatnonzero(chosen)
+    """List each box in every cell within `reach` of its `low` and `high`. Large maps get larger cells."""
+    indexes = np.arange(len(boxes)) if chosen is None else np.flatnonzero(chosen)
     margin = np.array([reach.x, reach.y, reach.z]) + slack + 1.0
-    low, high = floats(shapes["low"])[indexes] - margin, floats(shapes["high"])[indexes] + margin
+    low, high = floats(boxes["low"])[indexes] - margin, floats(boxes["high"])[indexes] + margin
     high = np.maximum(low, high)
     origin, corner = (low.min(axis=0), high.max(axis=0)) if len(indexes) else (np.zeros(3), np.zeros(3))
     most_entries = max(_MOST_ENTRIES, _ENTRIES_PER_SHAPE * len(indexes))
@@ -147,8 +152,8 @@ def fill_grid(
         size *= 2
     columns, rows, layers = map(int, dimensions)
     starts, listed = _list_by_cell(indexes, first, spans, dimensions)
-    fill(grid, origin=Vec(*origin), far_corner=Vec(*corner), cell_size=size, slack=slack)
-    fill(grid, columns=columns, rows=rows, layers=layers, starts=starts, shapes=listed)
+    fill(grid, origin=Vec(*origin), far_corner=Vec(*corner), cell_size=size, cells_per_unit=1 / size)
+    fill(grid, columns=columns, rows=rows, layers=layers, slack=slack, starts=starts, listed=listed)
 
 
 def _list_by_cell(

@@ -6,6 +6,7 @@ from evoarena.compiled.vectors import ZERO, overlap
 from evoarena.engine.arena import Scene, Trigger, TriggerKind
 from evoarena.engine.collision import CLEAR, Sweep, body_sweep, clip_to_model
 from evoarena.engine.effects import fire, teleport
+from evoarena.engine.grids import entries_at
 from evoarena.engine.rulebook import NOBODY
 
 
@@ -30,7 +31,9 @@ def touch_triggers(scene: Scene, who: int) -> int:
     body, sender = scene.bodies[who], NOBODY
     body.launched, body.teleported, body.hurt_by = False, False, NOBODY
     box = body_sweep(scene, body, body.position, body.position)
-    for index in range(len(scene.arena.triggers)):
+    first, end = entries_at(scene.arena.for_triggers, box.start)
+    for entry in range(first, end):
+        index = scene.arena.for_triggers.listed[entry]
         trigger = scene.arena.triggers[index]
         if not is_in_trigger(scene, trigger, box):
             continue

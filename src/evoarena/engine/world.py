@@ -97,8 +97,6 @@ class Player(Record):
     hurt_from: Vec  # the direction, as the screen shows it
     noise_at: int
     picked_up_at: int
-    no_items_around: Vec  # the middle of a cube in which no item spot can be touched,
-    no_items_within: float  # and half its width
 
 
 class Missile(Record):

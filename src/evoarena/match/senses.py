@@ -7,7 +7,7 @@ from evoarena.compiled.vectors import Vec, distance, dot, flat, left_of, length,
 from evoarena.engine.body import UNSEEN_MOVER, centre, eye
 from evoarena.engine.collision import CLEAR, clip_to_shape, ray, trace_map
 from evoarena.engine.items import item_position
-from evoarena.engine.movers import view_mover
+from evoarena.engine.movers import is_idle, view_mover
 from evoarena.engine.powerups import powers
 from evoarena.engine.rulebook import NOBODY
 from evoarena.engine.world import World, are_enemies
@@ -149,9 +149,14 @@ def _update_team_display(match: MatchState, who: int) -> None:
 
 @kernel
 def perceive_movers(world: World, mind: Mind) -> None:
+    """One that has stayed at rest looks as it did, unless the player steps on or off it."""
     body = mind.percept.body
     for index in range(len(world.scene.arena.movers)):
-        mover = world.scene.arena.movers[index]
+        mover, state = world.scene.arena.movers[index], world.scene.movers[index]
+        view = mind.percept.movers[index]
+        is_untouched = not view.is_underfoot and body.ground_model != mover.model.index
+        if view.is_idle and is_untouched and is_idle(mover, state) and view.stops == state.stops:
+            continue
         is_near = overlap(body.position - _MOVER_SIGHT, body.position + _MOVER_SIGHT, mover.low, mover.high)
         mind.percept.movers[index] = view_mover(world.scene, index, body) if is_near else UNSEEN_MOVER
 
