@@ -61,7 +61,7 @@ def measure(map_name: str, seeds: range, changes: dict[str, object], control: bo
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("maps", nargs="*", default=["openarena:oa_dm1"])
+    parser.add_argument("maps", nargs="*", default=["duel", "openarena:oa_dm1", "openarena:oa_dm3"])
     parser.add_argument("--runs", type=int, default=10)
     parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
