@@ -5,7 +5,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from maps import measure_baking
+from real_maps import measure_baking
 from tables import heading, row
 
 SIDES = 36, 114  # cells; the first has about as much floor as OpenArena's median map

@@ -1,22 +1,34 @@
-"""The commands that the docs show are run at a small size, but for a few that are only parsed here."""
+"""The commands that the docs show are run at a small size, and the scripts that they name are started."""
 
+import contextlib
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
 
 import pytest
-import typer.main
+from cli.command_line import call
+from games.hosting import hosted
+from games.stand_in import StandIn, serving
 from maps.editor_support import written
+from rig import Rig
+from sandbox import HUNTER, stage_of
 from typer.testing import CliRunner
 
 import evoarena
+from evoarena.api import reproducing
 from evoarena.cli import app
 from evoarena.maps import load_level
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-SHOWN = re.compile(r"^ {4,}evoarena (.*)", re.M)
+SHOWN = re.compile(r"^(?: {4,}|```sh\n)evoarena (.*)", re.M)
+SCRIPTS = re.findall(
+    r"^ {4}python ((?:benchmarks|fuzz)/\S+)((?: [a-z]+)*)",
+    "".join(page.read_text("utf-8") for page in PAGES),
+    re.M,
+)
 
 TINY = {"population": 4, "generations": 1, "candidates": 1, "test_matches": 2, "champion.matches": 1}
 SMALLER = {
@@ -27,9 +39,10 @@ SMALLER = {
     "verify": ["--matches", "1", "--seconds", "3"],
     "playtest": ["--game-hours", "0.2", "--no-evolve"],
     "tune-rules": ["--game-hours", "0.2"],
+    "connect": ["--seconds", "2"],
+    "reproduce": ["--quick"],
+    "bench": ["--rounds", "1"],
 }
-# Their own tests run these: with a server of the test's, or cut down in ways that no option offers.
-ELSEWHERE = {"connect", "--scheduler", "bench", "reproduce", "opponents", "--plugin"}
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +55,7 @@ def home(tmp_path_factory):
         (folder / name).write_text(written(load_level("joust"), "valve"))
     for name, text in {
         "maps/yard-expect.toml": 'findings = "none"',
+        "sweep.toml": 'extends = "deathmatch"\nsweep.seeds = 2',
         "mine.bot": "wanderAround(1)",
         "old.toml": 'extends = "openarena"',
         "new.toml": 'extends = "openarena"\nweapons.railgun.damage = 70',
@@ -53,25 +67,53 @@ def home(tmp_path_factory):
     return folder
 
 
+@contextlib.contextmanager
+def with_own_peers(words, folder):
+    """The words, with the address of a server or a cluster that the test has started."""
+    with contextlib.ExitStack() as started:
+        if "gamebots" in words:
+            address = started.enter_context(serving(StandIn(stage_of("training", "ut2004"), HUNTER, 9)))
+        elif "--server" in words:
+            address = started.enter_context(hosted()).address
+        elif "--scheduler" in words:
+            rig = started.enter_context(Rig(folder))
+            rig.add_workers("one")
+            address = rig.address
+        before = ["", *words[:-1]]
+        yield [
+            address if flag in ("--server", "--scheduler") else one
+            for flag, one in zip(before, words, strict=True)
+        ]
+
+
 @pytest.mark.openarena
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if SHOWN.search(page.read_text("utf-8"))], ids=lambda page: page.name
 )
-def test_the_commands_of_a_page_work(home, page, monkeypatch):
+def test_the_commands_of_a_page_work(home, page, monkeypatch, tmp_path_factory):
     if page.name == "export.md" and not shutil.which("godot3-server"):
         pytest.skip("Godot 3 is not installed")
     monkeypatch.chdir(home)
+    monkeypatch.setattr(reproducing, "STUDIES", {"deathmatch": reproducing.STUDIES["deathmatch"]})
+    monkeypatch.setattr(reproducing, "CLAIMS", reproducing.CLAIMS[:2])
     for line in SHOWN.findall(page.read_text("utf-8")):
-        name, *words = shlex.split(line, comments=True)
-        if ELSEWHERE & {name, *words}:
-            name, *words = words[1:] if name == "--plugin" else [name, *words]
-            typer.main.get_command(app).commands[name].make_context(name, words)
+        words = shlex.split(line, comments=True)
+        name, *rest = words[2:] if words[0] == "--plugin" else words
+        is_match = name == "evolve" and (rest[0] == "sweep.toml" or not rest[0].endswith(".toml"))
+        words += SMALLER.get(name, []) + ["--set", "seconds=3"] * is_match
+        if name == "opponents":
+            shutil.rmtree(rest[0], ignore_errors=True)
+            evoarena.playtest("duel", out=rest[0], game_hours=0.2)
+        if words[0] == "--plugin":  # which would stay in this process
+            call(*words)
             continue
-        is_match = name == "evolve" and not words[0].endswith(".toml")
-        shorter = ["--set", "seconds=3"] if is_match else []
-        done = CliRunner().invoke(
-            app, [name, *words, *SMALLER.get(name, []), *shorter], catch_exceptions=False
-        )
-        assert done.exit_code in ((0, 1, 3) if name in ("playtest", "tune-rules") else (0,)), (
-            f"{line}\n{done.output}"
-        )
+        with with_own_peers(words, tmp_path_factory.mktemp("peers")) as words:
+            done = CliRunner().invoke(app, words, catch_exceptions=False)
+        allowed = (0, 1, 3) if name in ("playtest", "tune-rules") else (0,)
+        assert done.exit_code in allowed, f"{line}\n{done.output}"
+
+
+@pytest.mark.parametrize(("script", "parts"), SCRIPTS)
+def test_a_script_of_many_minutes_loads_and_has_the_parts_that_are_named(script, parts, monkeypatch):
+    monkeypatch.syspath_prepend((ROOT / script).parent)
+    assert set(parts.split()) <= runpy.run_path(str(ROOT / script)).keys()

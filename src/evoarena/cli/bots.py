@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from evoarena.cli import options
 from evoarena.cli.output import answer
 
 
 def show(
-    bot: Annotated[str, Argument(help=options.BOT_HELP)],
+    bot: options.Bot,
     simplify: Annotated[bool, Option("--simplify", help="Remove all that cannot change a decision.")] = False,
     in_full: Annotated[bool, Option("--all", help="List every parameter that differs, not ten.")] = False,
     as_file: Annotated[bool, Option("--toml", help="Print the bot as a file to edit.")] = False,

@@ -3,28 +3,37 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-from evoarena.cli import options
+from evoarena.cli import completion, options
 from evoarena.cli.output import answer
 
 _FORMATS = "c, csharp, gdscript, lua or python; godot, which is gdscript with a body; json, dot or svg."
 
 
 def export(
-    bot: Annotated[str, Argument(help=options.BOT_HELP)],
-    to: Annotated[str, Option(metavar="FORMAT", help=_FORMATS)],
+    bot: options.Bot,
+    to: Annotated[str, Option(metavar="FORMAT", help=_FORMATS, autocompletion=completion.formats)],
     out: Annotated[Path, Option(metavar="FOLDER", help="Where the files go.")] = Path("exported"),
     situations: Annotated[
         int, Option(help="Record this many decisions, and add a program that checks the code against them.")
     ] = 0,
     map: Annotated[
-        str | None, Option(help=f"To record on. {options.MAP_HELP}", show_default="one that suits the bot")
+        str | None,
+        Option(
+            help=f"To record on. {options.MAP_HELP}",
+            autocompletion=completion.maps,
+            show_default="one that suits the bot",
+        ),
     ] = None,
     rules: options.Rules = None,
     mode: Annotated[
         str | None,
-        Option(help="To record in: deathmatch, team or ctf.", show_default="one that suits the bot"),
+        Option(
+            help="To record in: deathmatch, team or ctf.",
+            autocompletion=completion.modes,
+            show_default="one that suits the bot",
+        ),
     ] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace even files that were edited.")] = False,
     as_json: options.Json = False,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from evoarena.cli import options
+from evoarena.cli import completion, options
 from evoarena.cli.output import INTERRUPTED, answer, say, table
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ _RATE = 600  # seconds
 
 
 def connect(
-    bots: Annotated[list[str], Argument(help=f"Each is {options.BOT_HELP}")],
+    bots: options.Bots,
     server: Annotated[str, Option(metavar="HOST:PORT", help="Only one whose owner agrees to bots.")],
     game: Annotated[
         str, Option(help="openarena; or gamebots for UT2004, which has not been tried with the real game.")
@@ -42,7 +42,10 @@ def connect(
 def verify(
     bots: Annotated[
         list[str],
-        Argument(help=f"Each is one of the game's own, as in openarena:Beret@4; or {options.BOT_HELP}"),
+        Argument(
+            help=f"Each is one of the game's own, as in openarena:Beret@4; or {options.BOT_HELP}",
+            autocompletion=completion.bots,
+        ),
     ],
     map: Annotated[str, Option(help="openarena:name, a .bsp, or archive.pk3:name.")] = "openarena:oa_dm1",
     mode: options.Mode = "deathmatch",

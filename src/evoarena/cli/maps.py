@@ -28,7 +28,7 @@ def list_maps(as_json: options.Json = False) -> None:
 
 
 def check(
-    map: Annotated[str, typer.Argument(help=options.MAP_HELP)],
+    map: options.MapArgument,
     rules: options.Rules = None,
     mode: options.Mode = "deathmatch",
     plan: Annotated[
@@ -56,7 +56,7 @@ def check(
 
 
 def names(
-    map: Annotated[str, typer.Argument(help=options.MAP_HELP)],
+    map: options.MapArgument,
     rules: options.Rules = None,
     mode: options.Mode = "deathmatch",
     as_json: options.Json = False,

@@ -6,13 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from evoarena.cli import options
+from evoarena.cli import completion, options
 from evoarena.cli.output import answer, say, table
 from evoarena.common.wording import score_text
 
 
 def play(
-    bots: Annotated[list[str], Argument(help=f"Each is {options.BOT_HELP}")],
+    bots: options.Bots,
     map: options.Map = "duel",
     rules: options.Rules = None,
     mode: options.Mode = "deathmatch",
@@ -88,8 +88,8 @@ def _counts(title: str, counts: dict[str, int]) -> str:
 
 
 def compare(
-    first: Annotated[str, Argument(metavar="A", help=options.BOT_HELP)],
-    second: Annotated[str, Argument(metavar="B", help=options.BOT_HELP)],
+    first: Annotated[str, Argument(metavar="A", help=options.BOT_HELP, autocompletion=completion.bots)],
+    second: Annotated[str, Argument(metavar="B", help=options.BOT_HELP, autocompletion=completion.bots)],
     map: options.Map = "duel",
     rules: options.Rules = None,
     mode: options.Mode = "deathmatch",
@@ -129,7 +129,7 @@ def compare(
 
 
 def rank(
-    bots: Annotated[list[str], Argument(help=f"Each is {options.BOT_HELP}")],
+    bots: options.Bots,
     map: options.Map = "duel",
     rules: options.Rules = None,
     mode: options.Mode = "deathmatch",

@@ -2,15 +2,27 @@
 
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
+
+from evoarena.cli import completion
 
 BOT_HELP = "hunter, flag-runner, native, a bot file or a run folder; BOT+OTHER takes the dodger of another."
 MAP_HELP = "A bundled name, a file, archive.pk3:name or openarena:name."
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object; progress goes to standard error.")]
-Map = Annotated[str, Option(help=MAP_HELP)]
-Rules = Annotated[str | None, Option(help="openarena, ut2004 or a rule file.", show_default="the map's own")]
-Mode = Annotated[str, Option(help="deathmatch, team or ctf.")]
+Bot = Annotated[str, Argument(help=BOT_HELP, autocompletion=completion.bots)]
+Bots = Annotated[list[str], Argument(help=f"Each is {BOT_HELP}", autocompletion=completion.bots)]
+MapArgument = Annotated[str, Argument(help=MAP_HELP, autocompletion=completion.maps)]
+Map = Annotated[str, Option(help=MAP_HELP, autocompletion=completion.maps)]
+Rules = Annotated[
+    str | None,
+    Option(
+        help="openarena, ut2004, modern or a rule file.",
+        show_default="the map's own",
+        autocompletion=completion.rules,
+    ),
+]
+Mode = Annotated[str, Option(help="deathmatch, team or ctf.", autocompletion=completion.modes)]
 Seed = Annotated[int, Option(help="The same seed gives the same matches.")]
 Seconds = Annotated[float, Option(help="The length of a match, in game time.")]
 Matches = Annotated[int, Option(help="How many matches to play.")]

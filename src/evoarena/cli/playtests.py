@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from evoarena.cli import options
+from evoarena.cli import completion, options
 from evoarena.cli.output import FOUND_PROBLEMS, UNDECIDED, answer, table
 from evoarena.common.errors import InputError
 from evoarena.common.wording import place_text
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from evoarena.api.playtests.results import Playtest
     from evoarena.playtesting.expectations import Check
 
-_Map = Annotated[str, Argument(help=options.MAP_HELP)]
 _Players = Annotated[int | None, Option(help="In each match.", show_default="2; in teams, 4")]
 _Minutes = Annotated[float, Option(help="For how long to play.")]
 _Hours = Annotated[float | None, Option(help="Play this much instead, for a result that repeats exactly.")]
@@ -27,7 +26,7 @@ _MOST_PROBLEMS = 12
 
 
 def playtest(
-    map: _Map,
+    map: options.MapArgument,
     rules: options.Rules = None,
     mode: options.Mode = "deathmatch",
     players: _Players = None,
@@ -112,7 +111,9 @@ def _paragraphs(result: "Playtest") -> Iterator[str]:
 
 def opponents(
     run: Annotated[Path, Argument(help="The folder of a playtest.")],
-    against: Annotated[str, Option(help=f"The reference: {options.BOT_HELP}")] = "native",
+    against: Annotated[
+        str, Option(help=f"The reference: {options.BOT_HELP}", autocompletion=completion.bots)
+    ] = "native",
     wins: Annotated[str, Option(help="The share that each is to win against it.")] = "25%,50%,75%",
     out: Annotated[
         Path | None, Option(help="The folder for the bots.", show_default="opponents, in the run")
@@ -145,7 +146,7 @@ def opponents(
 
 
 def tune_rules(
-    map: _Map,
+    map: options.MapArgument,
     want: Annotated[
         list[str], Option(metavar="MEASURE=RANGE", help='As in "kills.each=under 35%". Repeatable.')
     ],

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from evoarena.cli import options
+from evoarena.cli import completion, options
 from evoarena.cli.output import answer, table
 from evoarena.cli.playtests import end_playtest
 from evoarena.common.errors import InputError
@@ -22,11 +22,15 @@ _Changes = Annotated[
     Option("--set", metavar="KEY=VALUE", help="Change any key of the experiment. Repeatable."),
 ]
 _Report = Annotated[bool, Option(help="End by writing report.html into the folder.")]
-_MapChange = Annotated[str | None, Option(help=options.MAP_HELP, show_default="the experiment's")]
+_MapChange = Annotated[
+    str | None, Option(help=options.MAP_HELP, autocompletion=completion.maps, show_default="the experiment's")
+]
 
 
 def evolve(
-    experiment: Annotated[str, Argument(help=f"A TOML file, or a preset: {_PRESETS}.")],
+    experiment: Annotated[
+        str, Argument(help=f"A TOML file, or a preset: {_PRESETS}.", autocompletion=completion.presets)
+    ],
     map: _MapChange = None,
     rules: options.Rules = None,
     out: Annotated[Path | None, Option(help="A new or empty folder.", show_default="under runs/")] = None,
@@ -152,11 +156,19 @@ def init(
     file: Annotated[Path, Argument(help="The file to write.")] = Path("experiment.toml"),
     preset: Annotated[
         str | None,
-        Option(help=f"What to start from: {_PRESETS}.", show_default="deathmatch; for a defender, ctf"),
+        Option(
+            help=f"What to start from: {_PRESETS}.",
+            autocompletion=completion.presets,
+            show_default="deathmatch; for a defender, ctf",
+        ),
     ] = None,
     map: _MapChange = None,
     style: Annotated[
-        str | None, Option(help="Write a fitness for a cautious, aggressive or defender bot.")
+        str | None,
+        Option(
+            help="Write a fitness for a cautious, aggressive or defender bot.",
+            autocompletion=completion.styles,
+        ),
     ] = None,
     as_json: options.Json = False,
 ) -> None:

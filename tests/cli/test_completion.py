@@ -1,0 +1,31 @@
+import os
+
+import pytest
+from cli.command_line import call
+
+from evoarena.api.experiment import presets
+from evoarena.api.exports import FORMATS
+from evoarena.api.template import STYLES
+from evoarena.bots.bot import BUILT_IN
+from evoarena.engine.rulebook import Mode
+from evoarena.maps import bundled_maps
+from evoarena.rules.loading import bundled_rules
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("evolve ", presets()),
+        ("evolve mora", ["mora-cr-bot", "mora-cr-team"]),
+        ("play hunter ", BUILT_IN),
+        ("map check ", bundled_maps()),
+        ("compare a b --rules ", bundled_rules()),
+        ("playtest duel --mode ", [mode.name.lower() for mode in Mode]),
+        ("export a --to ", FORMATS),
+        ("init --style ", STYLES),
+    ],
+)
+def test_the_shell_is_offered_the_names_that_a_command_takes(typed, offered):
+    asked = {"COMP_WORDS": f"evoarena {typed}", "COMP_CWORD": str(typed.count(" ") + 1)}
+    answer = call(env=os.environ | asked | {"_EVOARENA_COMPLETE": "complete_bash"})
+    assert sorted(answer.stdout.split()) == sorted(offered)
