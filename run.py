@@ -44,7 +44,8 @@ def main() -> int:
     if testing:
         os.chdir(ROOT)
     else:
-        os.environ["EVOARENA_COMMAND"] = f"{Path(sys.executable).stem} {sys.argv[0]}"
+        script = f'"{sys.argv[0]}"' if " " in sys.argv[0] else sys.argv[0]
+        os.environ["EVOARENA_COMMAND"] = f"{Path(sys.executable).stem} {script}"
     command = [str(PYTHON), "-m", *([*PYTEST, *sys.argv[2:]] if testing else ["evoarena", *sys.argv[1:]])]
     if os.name != "nt":
         os.execv(PYTHON, command)

@@ -1,4 +1,4 @@
-"""The thesis's dodging runs and findings, the `dodge` preset, and dodgers in whole matches."""
+"""The thesis's dodging runs, the `dodge` preset, and dodgers in whole matches."""
 
 from pathlib import Path
 
@@ -6,15 +6,10 @@ import numpy as np
 from tables import difference, estimate, heading, means, parser_for, row, runs_of, scores
 
 import evoarena
-from evoarena.networks.running import outputs_of
 
 THESIS = [f"kadlec-dodge-{number}" for number in range(1, 6)]
 ROCKETEER = str(Path(__file__).with_name("rocketeer.bot").absolute())
 TREE = str(Path(__file__).with_name("kadlec.bot").absolute())
-
-# In the middle of the corridor, half a second before a rocket passes.
-MIDWAY = {"bias": 1, "impact_time": 0.5, "goal_distance": 0.6, "path_offset": 0, "front_ray": 0.87}
-MIDWAY |= {"left_ray": 0.47, "right_ray": 0.47}
 
 
 def corridor(options):
@@ -31,28 +26,6 @@ def corridor(options):
         hidden = np.median([run.champion.dodger.hidden for run in runs])
         cells = estimate(scores(runs)), estimate(means(runs, "damage_taken"), 1)
         row(title, *cells, f"{best.strength.score:.2f}, {best.statistics['damage_taken']:.0f}", f"{hidden:g}")
-
-
-def swerve(network):
-    """Degrees by which it heads farther right when 50 units right of the trajectory than when as far left."""
-    cases = [[(MIDWAY | {"missile_offset": side})[name] for name in network.inputs] for side in (0.3, -0.3)]
-    right, left = outputs_of(network, cases)[:, 0]
-    return 360 * (right - left)
-
-
-def findings(options):
-    heading("", "`hugging`", "Size of `offset`", "`evasion`", "Swerve", "`turning`", "`wall_hits`")
-    for preset in THESIS:
-        runs = runs_of(options, preset)
-        swerves = "" if preset == THESIS[0] else estimate([swerve(run.champion.dodger) for run in runs], 0)
-        cells = estimate(means(runs, "hugging"), 2), estimate(np.abs(means(runs, "offset")).tolist(), 0)
-        cells += estimate(means(runs, "evasion"), 2), swerves, estimate(means(runs, "turning"), 0)
-        row(f"`{preset}`", *cells, estimate(means(runs, "wall_hits"), 1))
-    plain, smooth = (
-        means([run for preset in pair for run in runs_of(options, preset)], "turning")
-        for pair in (THESIS[1:3], THESIS[3:])
-    )
-    print(f"\n`turning` with the smooth fitness, less that with the plain: {difference(smooth, plain, 0)}")
 
 
 def personality(options):
@@ -115,7 +88,7 @@ def joust(options):
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (corridor, findings, personality, anywhere, even, joust)}
+    parts = {part.__name__: part for part in (corridor, personality, anywhere, even, joust)}
     options = parser_for(__doc__, parts, "dodging").parse_args()
     for name in options.parts:
         parts[name](options)

@@ -66,13 +66,12 @@ class Sandbox(Match):
         skill=None,
         seed=1,
         settle=True,
-        rays=False,
         strafe=True,
     ):
         self.stage = stage_of(place, rules, mode)
         starts = [start if isinstance(start, tuple) else (start, EAST) for start in starts]
         seats = zip(bots or [None] * len(starts), teams or range(len(starts)), starts, strict=True)
-        entrants = tuple(Entrant(bot, team, skill or Skill(), start, rays) for bot, team, start in seats)
+        entrants = tuple(Entrant(bot, team, skill or Skill(), start) for bot, team, start in seats)
         spec = MatchSpec(self.stage, entrants, seed, 3600, strafe=strafe, log_size=20_000, diaries=True)
         super().__init__(spec)
         for who in range(len(starts)):

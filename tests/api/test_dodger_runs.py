@@ -5,8 +5,8 @@ from cli.command_line import as_json, call
 
 import evoarena
 from evoarena import InputError
-from evoarena.api.evolving import Interrupted
 from evoarena.api.experiment import load_experiment
+from evoarena.api.folders import Interrupted
 from evoarena.bots.dodging import model_of
 from evoarena.store import RunStore
 

@@ -83,3 +83,19 @@ def test_a_loaded_map_plays_when_its_file_is_gone(tmp_path):
     loaded = evoarena.load_map(file)
     file.unlink()
     assert evoarena.play(["hunter"] * 2, map=loaded).digest == evoarena.play(["hunter"] * 2).digest
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "options", "message"),
+    [
+        ("play", ["hunter"], {}, "not in a list"),
+        ("rank", ["hunter"], {}, "not in a list"),
+        ("verify", ["hunter"], {}, "not in a list"),
+        ("compare", ["hunter", "native"], {"matches": 1e3}, "Give a whole number"),
+        ("play", [["hunter"]], {"seconds": "90"}, "Give a number"),
+        ("playtest", ["duel"], {"players": 2.0}, "Give a whole number"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_bad_input(function, arguments, options, message):
+    with pytest.raises(evoarena.InputError, match=message):
+        getattr(evoarena, function)(*arguments, **options)

@@ -77,6 +77,7 @@ def test_a_statistic_and_an_optimiser_resume_exactly_and_the_run_opens_without_t
         ('"spots"', '"seeanyenemy"', "mine.py, line 5: the plugin fails with InputError: There is already"),
         ("factor: float", "factor", "must be a plain function"),
         ("times(1.0", "times(mind.percept.mood", "mine.spots cannot be compiled"),
+        ("one * other", "math.gamma(one)\nimport math", "mine.times uses gamma"),
     ],
 )
 def test_a_faulty_sense_is_named(old, new, message):

@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 
 import evoarena
 from evoarena.api.estimates import Mean
-from evoarena.api.evolving import Interrupted
 from evoarena.api.experiment import presets
+from evoarena.api.folders import Interrupted
 from evoarena.api.reproducing import measures, studies
 from evoarena.api.reproducing.claims import Claim
 from evoarena.api.reproducing.verdicts import verdict_on
@@ -60,10 +60,10 @@ def test_it_resumes_where_it_was_stopped_and_reports_each_claim(tmp_path, monkey
     monkeypatch.setattr(studies, "QUICK_SEEDS", 2)
     monkeypatch.chdir(tmp_path)
     with pytest.raises(Interrupted) as stop:
-        evoarena.reproduce("papers", quick=True, progress=interrupt)
+        evoarena.reproduce(out="papers", quick=True, progress=interrupt)
     assert stop.value.folder == Path("papers")
     with pytest.raises(evoarena.InputError, match="holds the quick form"):
-        evoarena.reproduce("papers")
+        evoarena.reproduce(out="papers")
     done = json.loads(CliRunner().invoke(app, ["resume", "papers", "--json"], catch_exceptions=False).stdout)
 
     level = next(one for one in done["claims"] if one["measure"] == "Score against flag-runner")

@@ -7,8 +7,8 @@ import pytest
 import evoarena
 from evoarena import InputError
 from evoarena.api.changes import parse_change
-from evoarena.api.evolving import Interrupted
 from evoarena.api.experiment import read_experiment
+from evoarena.api.folders import Interrupted
 from evoarena.api.grid import grid_of
 
 TINY = {"map": "duel", "population": 4, "generations": 2, "seconds": 20, "candidates": 2, "matches": 1}

@@ -4,7 +4,7 @@ import pytest
 
 import evoarena
 from evoarena.api.estimates import mean_of, ratio_of
-from evoarena.api.evolving import Interrupted
+from evoarena.api.folders import Interrupted
 from evoarena.store import RunStore
 
 TINY = {"map": "duel", "teams": 3, "population": 5, "generations": 3, "seconds": 10, "overtime": 5}

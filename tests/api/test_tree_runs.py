@@ -5,8 +5,8 @@ import pytest
 
 import evoarena
 from evoarena import InputError
-from evoarena.api.evolving import Interrupted
 from evoarena.api.experiment import load_experiment
+from evoarena.api.folders import Interrupted
 from evoarena.api.template import write_experiment
 from evoarena.judges import CoevolutionJudge
 from evoarena.store import RunStore

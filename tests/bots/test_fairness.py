@@ -14,6 +14,7 @@ from evoarena.bots.tree import bot_language
 from evoarena.compiled.records import bytes_of
 from evoarena.compiled.vectors import Vec, dot
 from evoarena.engine.world import EventKind
+from evoarena.match.senses import cast_rays
 from evoarena.trees import random_tree
 
 # Two rooms with no way between them, 1600 units apart.
@@ -171,5 +172,6 @@ def test_aim_is_perfect_at_1_worse_at_less_and_worse_still_against_a_moving_targ
 
 
 def test_rays_measure_the_free_distance_ahead_and_to_both_sides():
-    box = Sandbox(HALL, Vec(2260, 100, 1), rays=True)
+    box = Sandbox(HALL, Vec(2260, 100, 1))
+    cast_rays(box.world, box.state.seats[0].mind, Vec(1, 0, 0))
     assert list(box.percept(0).rays) == approx([300 * math.sqrt(2), 300, 100 * math.sqrt(2)], abs=0.3)

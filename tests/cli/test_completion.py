@@ -17,6 +17,7 @@ from evoarena.rules.loading import bundled_rules
     [
         ("evolve ", presets()),
         ("evolve mora", ["mora-cr-bot", "mora-cr-team"]),
+        ("evolve c", ["ctf", "ctf-joint", "cautious.toml"]),
         ("play hunter ", BUILT_IN),
         ("map check ", bundled_maps()),
         ("compare a b --rules ", bundled_rules()),
@@ -25,7 +26,8 @@ from evoarena.rules.loading import bundled_rules
         ("init --style ", STYLES),
     ],
 )
-def test_the_shell_is_offered_the_names_that_a_command_takes(typed, offered):
+def test_the_shell_is_offered_the_names_that_a_command_takes(typed, offered, tmp_path):
+    (tmp_path / "cautious.toml").touch()
     asked = {"COMP_WORDS": f"evoarena {typed}", "COMP_CWORD": str(typed.count(" ") + 1)}
-    answer = call(env=os.environ | asked | {"_EVOARENA_COMPLETE": "complete_bash"})
+    answer = call(cwd=tmp_path, env=os.environ | asked | {"_EVOARENA_COMPLETE": "complete_bash"})
     assert sorted(answer.stdout.split()) == sorted(offered)

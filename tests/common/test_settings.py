@@ -4,7 +4,8 @@ import pytest
 from pydantic import Field
 
 from evoarena.common.errors import InputError
-from evoarena.common.settings import Settings, check, check_version, dotted_keys, merged, parse_toml
+from evoarena.common.settings import Settings, check, dotted_keys
+from evoarena.common.toml import check_version, merged, parse_toml
 
 
 class Search(Settings):

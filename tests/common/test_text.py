@@ -1,7 +1,7 @@
 import pytest
 
 from evoarena.common.errors import InputError
-from evoarena.common.text import read_text, write_atomically
+from evoarena.common.text import read_text, write_atomically, write_file
 
 TEXT = "# caf\u00e9\nstay(1)\n"
 
@@ -44,3 +44,10 @@ def test_a_failed_write_leaves_nothing_behind(tmp_path):
     with pytest.raises(OSError, match="folder"):
         write_atomically(tmp_path / "folder", b"new")
     assert [path.name for path in tmp_path.iterdir()] == ["folder"]
+
+
+def test_a_result_gets_the_folders_above_it_or_says_why_not(tmp_path):
+    write_file(tmp_path / "a/b/c.bot", "stay(1)")
+    assert (tmp_path / "a/b/c.bot").read_text() == "stay(1)"
+    with pytest.raises(InputError, match="cannot be written"):
+        write_file(tmp_path / "a/b/c.bot/d", "")

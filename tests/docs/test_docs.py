@@ -105,7 +105,7 @@ def test_the_tutorial_finds_the_flaw_and_passes_once_it_is_mended(saved):
     steps = re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.M | re.S)
     for kind, text in steps:
         if kind == "shell":
-            answer = call(*shlex.split(text, comments=True)[1:], code=int("# exit 1" in text)).stdout
+            answer = call(*shlex.split(text)[1:], code=int("pitfall" in text and "--expect" in text)).stdout
         elif kind == "output":
             assert shape(text) in shape(answer)
         else:

@@ -7,8 +7,8 @@ import subprocess
 import sys
 from random import Random
 
+from evoarena.api.arguments import line_up
 from evoarena.api.bots import load_bot, parse_bot
-from evoarena.api.matches import line_up
 from evoarena.api.places import load_place
 from evoarena.bots.bot import Bot
 from evoarena.bots.tree import bot_language
@@ -20,6 +20,7 @@ from evoarena.exporting.naming import in_case, stem_of
 from evoarena.exporting.sources import Sources
 from evoarena.match.playing import MatchSpec
 from evoarena.match.stage import Stage
+from evoarena.rules import load_rules
 from evoarena.trees import Grower, Node
 
 TOOLS = {
@@ -142,5 +143,5 @@ def shared_situations(bots, count, seconds=90):
 
 def write(folder, bot, recording, targets=TOOLS):
     for target in targets:
-        write_files(folder, Sources(bot, target).files(recording), overwrite=False)
+        write_files(folder, Sources(bot, target, load_rules("openarena")).files(recording), overwrite=False)
     return stem_of(bot.name)

@@ -30,7 +30,7 @@ def test_recording_does_not_change_a_match(place, rules, mode, stride):
 
 def test_a_match_with_more_events_than_usual_keeps_them_all(monkeypatch):
     spec = spec_of(stage_of("duel"), [HUNTER] * 4, seconds=20)
-    monkeypatch.setattr(recording, "_USUAL_EVENTS", 0.1)
+    monkeypatch.setattr(recording, "USUAL_EVENTS", 0.1)
     events = recording.record(spec).result.events
     assert events.tolist() == play_match(replace(spec, log_size=10_000)).events.tolist()
 

@@ -52,7 +52,7 @@ def test_an_interrupted_playtest_resumes_to_the_same_result_on_one_thread(done):
 
 
 def test_resume_writes_lost_files_again_and_leaves_an_edited_bot(done):
-    shutil.copytree(done.run, "copy")
+    shutil.copytree(done.folder, "copy")
     Path("copy/report.html").unlink()
     Path("copy/finding-1.bot").write_text("stay(1)")
     assert as_json("resume", "copy")["findings"][0]["message"] == done.findings[0].message
@@ -61,12 +61,12 @@ def test_resume_writes_lost_files_again_and_leaves_an_edited_bot(done):
 
 
 def test_opponents_win_their_shares_against_the_reference(done):
-    made = as_json("opponents", done.run, "--wins", "30%,60%", "--against", "hunter", "--out", "bots")
+    made = as_json("opponents", done.folder, "--wins", "30%,60%", "--against", "hunter", "--out", "bots")
     for one in made["opponents"]:
         score = evoarena.compare(one["bot"], "hunter", map="pitfall", matches=400).score
         assert score == pytest.approx(one["wanted"], abs=0.12)
     assert len(made["opponents"]) == 2
-    assert "exists already" in call("opponents", done.run, "--wins", "1,1", "--out", "bots", code=2).stderr
+    assert "exists already" in call("opponents", done.folder, "--wins", "1,1", "--out", "bots", code=2).stderr
 
 
 def test_a_budget_in_minutes_ends_with_rising_progress():
@@ -155,7 +155,7 @@ def test_a_later_format_is_refused(done):
     from evoarena.api.playtests.setup import Setup
     from evoarena.store import RunStore
 
-    with RunStore.open(done.run) as store:
+    with RunStore.open(done.folder) as store:
         kept = Setup.kept_in(store).attachments()
     kept["playtest"] = json.dumps(json.loads(kept["playtest"]) | {"version": 2}).encode()
     with RunStore.create(Path("later"), kept):

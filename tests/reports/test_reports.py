@@ -13,8 +13,8 @@ from reports.viewing import part, shown
 
 import evoarena
 from evoarena import InputError
-from evoarena.api.evolving import Interrupted
 from evoarena.api.experiment import load_experiment, presets
+from evoarena.api.folders import Interrupted
 from evoarena.api.repeating import arguments_for
 from evoarena.judges import Corridor
 from evoarena.store import RunStore

@@ -31,7 +31,11 @@ _MATCH_SECONDS = 90
 _SEATS = 400  # in all the matches of a timing
 _SERVER_SECONDS = 1200  # of all players together, in a timing
 _DOOM_STEPS = 5000  # a round
-_NO_SERVER = f"OpenArena's server was not found, so it was not measured. {HOW_TO_INSTALL}"
+_NO_SERVER = (
+    "OpenArena's server cannot be timed on Windows."
+    if sys.platform == "win32"
+    else f"OpenArena's server was not found, so it was not measured. {HOW_TO_INSTALL}"
+)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,12 @@
 """Finding the bot that a name stands for."""
 
+import logging
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from evoarena.api.folders import CHAMPION_FILE
 from evoarena.api.kinds import ArenaExperiment, experiment_in
 from evoarena.bots import bot as bot_files
 from evoarena.bots import game_bot
@@ -11,15 +14,19 @@ from evoarena.bots.bot import BUILT_IN, Bot
 from evoarena.bots.dodging import SIDESTEP, Dodger
 from evoarena.common.errors import InputError, nearest, suggestion
 from evoarena.common.text import read_text
+from evoarena.common.wording import command_line
 from evoarena.experiments import read_outcome
-from evoarena.maps import level_from_bytes
+from evoarena.maps import Level, level_from_bytes
+from evoarena.maps.loading import is_map_file
 from evoarena.rules import Rules, load_rules, rules_from_json
 from evoarena.store import FILE_NAME, RunStore
 
 _NO_DODGER = "none"
 
+_log = logging.getLogger(__name__)
 
-def load_bot(name: str | Path, rules: str | Path | None = None) -> Bot:
+
+def load_bot(name: str | Path, *, rules: str | Path | None = None) -> Bot:
     """A built-in bot, a bot file, or a run folder's champion. The tree may name the weapons of `rules`.
 
     `openarena:NAME@SKILL` is one of that game's own bots, which play only in the real game.
@@ -44,6 +51,8 @@ def bot_named(name: str | Path, rules: Rules | None, base: Path = Path()) -> Bot
     if not path.exists():
         known = [*BUILT_IN, *_bots_beside(name, base)]
         raise InputError(f"There is no bot '{name}'. {suggestion(str(name), known)}")
+    if is_map_file(path):
+        raise InputError(f"{name}: is a map, not a bot. Put --map before it.")
     return bot_files.parse_bot(read_text(path), str(name), str(path), tuple(rules.weapons) if rules else ())
 
 
@@ -78,16 +87,33 @@ def _bots_beside(name: str | Path, base: Path) -> list[str]:
 
 
 def _may_be_bot(path: Path) -> bool:
-    return path.suffix.lower() == ".bot" or os.path.isfile(path / FILE_NAME)  # noqa: PTH113 (never raises)
+    return path.suffix.lower() == ".bot" or os.path.isfile(path / CHAMPION_FILE)  # noqa: PTH113 (never raises)
+
+
+def note_if_away(bots: Iterable[object], level: Level, rules: Rules) -> None:
+    """A run's folder stands for its bot alone, which is easily taken to bring its map and rules along."""
+    for name in dict.fromkeys(bot for bot in bots if isinstance(bot, str | Path)):
+        if str(name).lower() not in BUILT_IN and os.path.isfile(Path(name, FILE_NAME)):  # noqa: PTH113
+            with RunStore.open(Path(name)) as store:
+                own_map, own_rules = _home_of(store)
+            if own_map != level.name:
+                _log.info("%s evolved on %s, and plays here on %s; see --map.", name, own_map, level.name)
+            if own_rules != rules:
+                _log.info("%s evolved under other rules than it plays by here; see --rules.", name)
+
+
+def _home_of(store: RunStore) -> tuple[str, Rules]:
+    level = level_from_bytes(store.attachment("map"), str(store.folder))
+    return level.name, rules_from_json(store.attachment("rules"), str(store.folder))
 
 
 def _champion_of(folder: Path, name: str) -> Bot:
     with RunStore.open(folder) as store:
         if not isinstance(settings := experiment_in(store), ArenaExperiment):
             raise InputError(f"{folder}: its bot is for a game of your own. Take it from its champion.json.")
-        rules = rules_from_json(store.attachment("rules"), name)
-        map_name = level_from_bytes(store.attachment("map"), name).name
+        map_name, rules = _home_of(store)
         outcome = read_outcome(store, lambda data: settings.bot_from(data, name, rules, map_name))
     if outcome is None:
-        raise InputError(f"{folder}: the run has no champion yet. Finish it with: evoarena resume {name}")
+        remedy = f"Finish it with: {command_line('resume', name)}"
+        raise InputError(f"{folder}: the run has no champion yet. {remedy}")
     return outcome.champion

@@ -12,15 +12,16 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 
+from evoarena.api.arguments import BotLike, bot_for, check_bots, check_range, check_whole
 from evoarena.api.kinds import MAX_SEED
-from evoarena.api.matches import BotLike, bot_for, check_range
+from evoarena.api.places import MapLike
 from evoarena.bots.bot import Bot
 from evoarena.bots.game_bot import GameBot
 from evoarena.bots.skill import Skill
 from evoarena.common.errors import InputError, suggestion
 from evoarena.compiled.native import native
 from evoarena.engine.entities import TEAMS
-from evoarena.engine.rulebook import MAX_PLAYERS, NOBODY, Mode
+from evoarena.engine.rulebook import NOBODY, Mode
 from evoarena.games.gamebots import pilot as gamebots
 from evoarena.games.gamebots.link import Link
 from evoarena.games.openarena import pilot as openarena
@@ -71,7 +72,7 @@ def connect(
     seconds: float | None = None,
     team: str | None = None,
     password: str = "",
-    map: str | Path | None = None,
+    map: MapLike | None = None,
     seed: int = 1,
 ) -> Visit:
     """Play for some seconds of game time, or else until Ctrl-C. Only where the server's owner agrees.
@@ -80,8 +81,8 @@ def connect(
     """
     if (game := game.lower()) not in GAMES:
         raise InputError(f"There is no game '{game}'. {suggestion(game, GAMES)}")
-    check_range("the number of bots", len(bots), 1, MAX_PLAYERS)
-    check_range("the seed", seed, 0, MAX_SEED)
+    check_bots(bots)
+    check_whole("the seed", seed, 0, MAX_SEED)
     check_range("the time in seconds", 1 if seconds is None else seconds, 1, 100 * MAX_SECONDS)
     if re.search(r'[^ -~]|[\\";%{}]', password) or len(password) > 100:
         raise InputError(

@@ -1,10 +1,7 @@
 """Starting and resuming runs."""
 
-import contextlib
-import itertools
 import logging
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,12 +10,13 @@ from evoarena import experiments
 from evoarena.api import reporting
 from evoarena.api.experiment import read_experiment
 from evoarena.api.files import write_results
+from evoarena.api.folders import REPORT_FILE, kind_of, resumable, unused_folder
 from evoarena.api.grid import asks_for_sweep
 from evoarena.api.inputs import AnyInputs, inputs_for, inputs_in
-from evoarena.api.kinds import PLAYTEST
+from evoarena.api.kinds import PLAYTEST, SWEEP
 from evoarena.api.own_inputs import GivenJudge
 from evoarena.api.results import Run, run_from
-from evoarena.common.errors import InputError, JudgeError
+from evoarena.common.errors import InputError
 from evoarena.common.wording import command_line
 from evoarena.experiments import Progress, read_outcome
 from evoarena.store import RunStore, check_free
@@ -27,14 +25,6 @@ from evoarena.workers import Scheduler, Workers, hire
 Watcher = Callable[[Progress[Any]], object]
 
 log = logging.getLogger(__name__)
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C, at a time when the run or sweep in `folder` can be resumed."""
-
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
-        self.folder = folder
 
 
 def evolve(
@@ -81,6 +71,8 @@ def resume(
     progress: Watcher | None = None,
 ) -> Run:
     """Take a run to its end, or on to a total of `generations`."""
+    if (kind := kind_of(Path(run))) in (SWEEP, PLAYTEST):
+        raise InputError(f"{run}: is a {kind}. Call evoarena.resume_{kind} in place of resume.")
     with (
         hire_for(judge, workers, scheduler) as hired,
         RunStore.open(Path(run), write=True) as store,
@@ -95,33 +87,10 @@ def hire_for(judge: GivenJudge, workers: int | None, scheduler: Scheduler) -> Wo
     return hire(1 if callable(judge) and workers is None and scheduler is None else workers, scheduler)
 
 
-def is_playtest(folder: Path) -> bool:
-    with RunStore.open(folder) as store:
-        return PLAYTEST in store.attachment_names()
-
-
 def page_on(folder: Path, is_wanted: bool) -> Path | None:
-    if not is_wanted and (folder / reporting.REPORT_FILE).exists():
+    if not is_wanted and (folder / REPORT_FILE).exists():
         log.warning("The report may be out of date. Renew it with: %s", command_line("report", folder))
     return reporting.report(folder).report if is_wanted else None
-
-
-@contextlib.contextmanager
-def resumable(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt:
-        raise Interrupted(folder) from None
-    except JudgeError as error:
-        error.args = (f"{error}\nAll generations so far are saved. Mend the judge, then resume {folder}.",)
-        raise
-
-
-def unused_folder(name: str) -> Path:
-    safe = re.sub(r"[^\w.-]+", "_", name)[:80]
-    return next(
-        path for number in itertools.count(1) if not (path := Path("runs", f"{safe}-{number}")).exists()
-    )
 
 
 def carry_on(

@@ -9,10 +9,13 @@ from typing import Any
 from evoarena.api.kinds import DEFAULT_BRAIN, KINDS, Experiment, kind_named
 from evoarena.api.places import Map
 from evoarena.common.errors import InputError, suggestion
-from evoarena.common.settings import Table, check, check_version, dotted_keys, merged, parse_toml, place
+from evoarena.common.settings import check, dotted_keys
 from evoarena.common.text import read_text
+from evoarena.common.toml import Table, check_version, merged, parse_toml, place
 from evoarena.experiments import Plan
 from evoarena.judges.own import Language
+from evoarena.maps.loading import is_map_file
+from evoarena.rules.loading import bundled_rules
 
 VERSION = 1
 
@@ -94,8 +97,14 @@ def read_experiment(name: str) -> ExperimentFile:
     path = _PRESETS / f"{name.lower()}.toml" if is_preset else Path(name)
     if not path.is_file():
         raise InputError(f"There is no preset or experiment file '{name}'. {suggestion(name, presets())}")
+    if is_map_file(path):
+        raise InputError(f"{name}: is a map, not an experiment. Write: evolve deathmatch --map {name}")
     text = read_text(path)
     own = parse_toml(text, name)
+    if str(own.get("extends")).lower() in bundled_rules():
+        raise InputError(
+            f"{name}: is a rule file, not an experiment. Write: evolve deathmatch --rules {name}"
+        )
     check_version(own, VERSION, name)
     at_brain, sweep = place(name, text, ("brain",)), own.pop("sweep", None)
     kind = kind_named(own.get("brain", DEFAULT_BRAIN), at_brain)

@@ -5,9 +5,9 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from evoarena.api.arguments import BotLike, check_whole, line_up
 from evoarena.api.bots import load_bot
 from evoarena.api.inputs import AnyInputs, Inputs, inputs_in
-from evoarena.api.matches import BotLike, check_range, line_up
 from evoarena.api.own_inputs import OwnInputs
 from evoarena.api.places import DEFAULT_MAP, MapLike, load_place, mode_named
 from evoarena.bots.bot import BUILT_IN, Bot
@@ -48,7 +48,7 @@ _log = logging.getLogger(__name__)
 def export(
     bot: BotLike,
     to: str,
-    out: str | Path,
+    out: str | Path = "exported",
     *,
     situations: int = 0,
     map: MapLike | None = None,
@@ -61,9 +61,9 @@ def export(
     Code can come with so many recorded `situations` and a program that checks it against them. They are from
     matches on the map, by default a run's own. Files that were edited are replaced only with `overwrite`.
     """
-    if (to := to.lower()) not in FORMATS:
+    if (to := to.lower().replace("#", "sharp")) not in FORMATS:
         raise InputError(f"There is no format '{to}'. {suggestion(to, FORMATS)}")
-    check_range("the number of situations", situations, 0, MAX_SITUATIONS)
+    check_whole("the number of situations", situations, 0, MAX_SITUATIONS)
     is_code = to in (*TARGETS, GODOT)
     if situations and not is_code:
         raise InputError(f"Only code can be checked against situations, and {to} is none. Ask for none.")
@@ -77,7 +77,7 @@ def export(
         files = {f"{stem_of(name)}.{to}": _picture_of_own(loaded, name, to)}
     elif is_code:
         _check_fit(loaded, to)
-        sources, recording = Sources(loaded, to), None
+        sources, recording = Sources(loaded, to, _rules_for(run, rules)), None
         if situations:
             stage = _stage_for(loaded, run if isinstance(run, Inputs) else None, map, rules, mode)
             recording = recorded(loaded, _matches(loaded, stage, situations), situations)
@@ -107,7 +107,13 @@ def _loaded(bot: BotLike, run: AnyInputs | None, rules: str | Path | None) -> tu
 
         if result := open_run(bot).result:
             return str(bot), result.champion
-    return str(bot), load_bot(bot, rules)
+    return str(bot), load_bot(bot, rules=rules)
+
+
+def _rules_for(run: AnyInputs | None, rules: str | Path | None) -> Rules:
+    if rules is None and isinstance(run, Inputs):
+        return run.cast.rules
+    return load_place(DEFAULT_MAP, rules)[1]
 
 
 def _picture_of_own(bot: OwnBot, name: str, to: str) -> str:

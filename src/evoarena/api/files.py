@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 from pathlib import Path
 
-from evoarena.api.results import CHAMPION_FILE, FRONT_FOLDER, FRONT_TABLE, Finalist, Run
+from evoarena.api.folders import CHAMPION_FILE
+from evoarena.api.results import FRONT_FOLDER, FRONT_TABLE, Finalist, Run
 from evoarena.bots.bot import bot_file_text
 from evoarena.bots.game_bot import GameBot
-from evoarena.common.errors import InputError
-from evoarena.common.text import write_atomically
+from evoarena.common.text import write_file
 from evoarena.games.openarena.characters import archive_of
 from evoarena.judges.own import OwnBot
 
@@ -60,18 +60,6 @@ def csv_text(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows([_cell(value) for value in row] for row in [heading, *rows])
     return text.getvalue()
-
-
-def write_file(path: Path, content: str | bytes) -> None:
-    try:
-        path.parent.mkdir(exist_ok=True)
-        write_atomically(
-            path, content.encode(errors="backslashreplace") if isinstance(content, str) else content
-        )
-    except OSError as error:
-        raise InputError(
-            f"{path}: cannot be written ({error.strerror}). Mend that, then resume the run."
-        ) from error
 
 
 def _cell(value: object) -> object:

@@ -9,7 +9,7 @@ import numpy as np
 
 from evoarena.api.places import MapLike, load_place, mode_named
 from evoarena.common.errors import InputError
-from evoarena.common.text import write_atomically
+from evoarena.common.text import write_file
 from evoarena.compiled.records import as_numpy
 from evoarena.compiled.vectors import Vec
 from evoarena.engine.building import Venue, build_venue
@@ -129,7 +129,4 @@ def _draw(path: Path, venue: Venue, navigation: Navigation | None, problems: lis
     from evoarena.reports.plots.plan import of_map  # slow to import
 
     plot = of_map(venue, navigation.graph if navigation else None, problems)
-    try:
-        write_atomically(path, plot.svg if path.suffix.lower() == ".svg" else plot.png)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror}). Choose another place.") from error
+    write_file(path, plot.svg if path.suffix.lower() == ".svg" else plot.png)

@@ -10,28 +10,28 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from evoarena.api.bots import bot_named
+from evoarena.api.arguments import (
+    BotLike,
+    bot_for,
+    check_bots,
+    check_team_size,
+    line_up,
+    paired_seeds,
+    seeds_of,
+    team_size_for,
+)
+from evoarena.api.bots import note_if_away
 from evoarena.api.diaries import StateChange, state_changes
-from evoarena.api.kinds import MAX_SEED
 from evoarena.api.places import DEFAULT_MAP, MapLike, load_place, mode_named
 from evoarena.api.replays import check_replay_length, page_path, write_replay
 from evoarena.bots.bot import Bot
-from evoarena.bots.skill import Skill
-from evoarena.common.errors import InputError
 from evoarena.compiled.records import zeros
-from evoarena.engine.rulebook import MAX_PLAYERS, Mode
 from evoarena.engine.world import Cause, Tally
-from evoarena.experiments import Purpose, seeds_for
-from evoarena.judges.own import OwnBot
-from evoarena.match.playing import MAX_SECONDS, MAX_TEAMS, Entrant, MatchResult, MatchSpec, play_match
+from evoarena.match.playing import Entrant, MatchResult, MatchSpec, play_match
 from evoarena.match.stage import Stage
 from evoarena.match.statistics import lead_of, score_of_pairs, share_of_win
 from evoarena.rules import Rules
-from evoarena.workers import Scheduler, hire
-
-MAX_MATCHES = 1_000_000
-
-BotLike = str | Path | Bot | OwnBot
+from evoarena.workers import Scheduler, Workers, hire
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Played:
     kills_by_weapon: dict[str, int]
     pickups: dict[str, int]
     state_changes: list[StateChange]  # of native bots in the first match, if asked for
-    replay: str | None  # the page, likewise
+    replay: Path | None  # the page, likewise
 
 
 @dataclass(frozen=True)
@@ -97,13 +97,14 @@ def play(
     In team mode, the bots are cut in order into `teams` equal teams, two by default.
     `replay` is the page to write of the first match.
     """
-    check_range("the number of bots", len(bots), 1, MAX_PLAYERS)
+    check_bots(bots)
     seeds, chosen_mode = seeds_of(seed, matches, seconds), mode_named(mode)
     team_size = team_size_for(len(bots), chosen_mode, teams)
     if page := None if replay is None else page_path(replay):
         check_replay_length(seconds)
     level, chosen_rules = load_place(map, rules)
     players = [bot_for(bot, chosen_rules) for bot in bots]
+    note_if_away(bots, level, chosen_rules)
     entrants = line_up(players, team_size)
     totals, digest, game_seconds, cpu_seconds = zeros(Tally, len(bots)), hashlib.sha256(), 0.0, 0.0
     with hire(workers, scheduler) as hired:
@@ -126,7 +127,7 @@ def play(
         kills_by_weapon=kills,
         pickups=pickups,
         state_changes=state_changes(first) if why else [],
-        replay=str(page) if page else None,
+        replay=page,
     )
 
 
@@ -149,54 +150,40 @@ def compare(
 
     Each seed is played twice, with the sides swapped, so an odd number of matches is rounded up.
     """
-    _, (shares,) = duels(
-        [first, second],
-        [(0, 1)],
-        map,
-        rules,
-        mode,
-        team_size,
-        seconds,
-        matches,
-        seed,
-        strafe,
-        workers,
-        scheduler,
-    )
-    found = score_of_pairs(shares)
-    return Comparison(
-        found.score, found.low, found.high, len(shares), *(shares.count(s) for s in (1, 0.5, 0))
-    )
-
-
-def duels(
-    bots: Sequence[BotLike],
-    pairs: Sequence[tuple[int, int]],
-    map: MapLike,
-    rules: str | Path | None,
-    mode: str,
-    team_size: int,
-    seconds: float,
-    matches: int,
-    seed: int,
-    strafe: bool,
-    workers: int | None,
-    scheduler: Scheduler,
-) -> tuple[list[str], list[list[float]]]:
-    """The bots' names; and for each pair, its first bot's share of the win in each match."""
-    check_range("the team size", team_size, 1, MAX_PLAYERS // 2)
-    seeds, chosen_mode = seeds_of(seed, matches, seconds)[: (matches + 1) // 2], mode_named(mode)
-    if team_size > 1 and chosen_mode is Mode.DEATHMATCH:
-        raise InputError("A deathmatch has no teams. Choose the mode 'team', or a team size of 1.")
-    level, chosen_rules = load_place(map, rules)
-    players = [bot_for(bot, chosen_rules) for bot in bots]
+    seeds = paired_seeds(seed, matches, seconds)
     with hire(workers, scheduler) as hired:
-        stage = Stage(level, chosen_rules, chosen_mode)
-        stage.prepare_for(players)
-        duel = partial(_first_bots_share, MatchSpec(stage, (), 0, seconds, strafe=strafe), team_size)
-        rivals = [(players[one], players[other]) for one, other in pairs]
+        duels = Duels([first, second], map, rules, mode, team_size)
+        (shares,) = duels.shares([(0, 1)], seeds, seconds, strafe, hired)
+    return comparison_of(shares)
+
+
+def comparison_of(shares: list[float]) -> Comparison:
+    found = score_of_pairs(shares)
+    return Comparison(found.score, found.low, found.high, len(shares), *map(shares.count, (1, 0.5, 0)))
+
+
+class Duels:
+    """Bots that meet in pairs, each as a team of its copies."""
+
+    def __init__(
+        self, bots: Sequence[BotLike], map: MapLike, rules: str | Path | None, mode: str, team_size: int
+    ) -> None:
+        check_team_size(team_size, mode_named(mode))
+        level, chosen_rules = load_place(map, rules)
+        self.bots, self._team_size = [bot_for(bot, chosen_rules) for bot in bots], team_size
+        note_if_away(bots, level, chosen_rules)
+        self._stage = Stage(level, chosen_rules, mode_named(mode))
+        self._stage.prepare_for(self.bots)
+
+    def shares(
+        self, pairs: Sequence[tuple[int, int]], seeds: list[int], seconds: float, strafe: bool, hired: Workers
+    ) -> list[list[float]]:
+        """For each pair, its first bot's share of the win in each match."""
+        empty = MatchSpec(self._stage, (), 0, seconds, strafe=strafe)
+        rivals = [(self.bots[one], self.bots[other]) for one, other in pairs]
+        duel = partial(_first_bots_share, empty, self._team_size)
         shares = hired.map(duel, itertools.product(rivals, seeds, (0, 1)))
-        return [bot.name for bot in players], [list(itertools.islice(shares, 2 * len(seeds))) for _ in pairs]
+        return [list(itertools.islice(shares, 2 * len(seeds))) for _ in pairs]
 
 
 def _replayed(spec: MatchSpec, seed: int) -> MatchResult:
@@ -208,43 +195,6 @@ def _first_bots_share(empty: MatchSpec, team_size: int, job: tuple[tuple[Bot, Bo
     seated = [pair[team ^ side] for team in (0, 1) for _ in range(team_size)]
     spec = replace(empty, entrants=line_up(seated, team_size), seed=seed)
     return share_of_win(lead_of(side, spec, play_match(spec)))
-
-
-def check_range(what: str, value: float, low: int, high: int) -> None:
-    if not low <= value <= high:
-        raise InputError(f"{what.capitalize()} is {value}. Give {low} to {high:,}.")
-
-
-def team_size_for(bots: int, mode: Mode, teams: int | None) -> int:
-    if mode is Mode.DEATHMATCH:
-        if teams is not None:
-            raise InputError("A deathmatch has no teams. Choose the mode 'team', or give no number of teams.")
-        return 1
-    teams = 2 if teams is None else teams
-    if mode is Mode.CTF and teams != 2:
-        raise InputError(f"Capture the flag has two teams, not {teams}. Give no number of teams.")
-    check_range("the number of teams", teams, 2, MAX_TEAMS)
-    if bots % teams:
-        needed = "an even number of bots" if teams == 2 else f"a multiple of {teams} bots"
-        raise InputError(f"{teams} teams need {needed}, not {bots}. Add or remove some.")
-    return bots // teams
-
-
-def seeds_of(seed: int, matches: int, seconds: float) -> list[int]:
-    check_range("the seed", seed, 0, MAX_SEED)
-    check_range("the number of matches", matches, 1, MAX_MATCHES)
-    check_range("the length of a match in seconds", seconds, 1, MAX_SECONDS)
-    return seeds_for(seed, Purpose.PLAYING, 0, matches)
-
-
-def bot_for(bot: BotLike, rules: Rules) -> Bot:
-    if isinstance(bot, OwnBot):
-        raise InputError("A bot that was evolved for a game of your own cannot play in ours. Give another.")
-    return bot if isinstance(bot, Bot) else bot_named(bot, rules)
-
-
-def line_up(bots: list[Bot], team_size: int) -> tuple[Entrant, ...]:
-    return tuple(Entrant(bot, seat // team_size, bot.skill or Skill()) for seat, bot in enumerate(bots))
 
 
 def counts_of(tallies: NDArray[Any], rules: Rules) -> tuple[dict[str, int], dict[str, int]]:

@@ -84,7 +84,7 @@ class OwnInputs:
                 raise InputError(
                     f"judge is {self.judge!r}. Give a function, or a command as a list of words."
                 )
-            return Program(tuple(map(str, self.judge)), Path.cwd())
+            return Program(tuple(map(str, self.judge)), str(Path.cwd()))
         if not command:
             raise InputError(f"{self.source}: has no judge. Give game.command, or in Python judge=FUNCTION.")
         if not cache.fetch(_APPROVED, self._approval):
@@ -93,7 +93,7 @@ class OwnInputs:
                 f"{self.source}: its judge is a program that was not started on this machine lately. "
                 f"If you trust it, go to the program's folder and run: {again}"
             )
-        return Program(command, self.home)
+        return Program(command, str(self.home))
 
     @property
     def _approval(self) -> str:

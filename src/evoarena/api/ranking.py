@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from evoarena.api.matches import MAX_MATCHES, BotLike, check_range, duels
+from evoarena.api.arguments import MAX_MATCHES, BotLike, check_bots, paired_seeds
+from evoarena.api.matches import Duels
 from evoarena.api.places import DEFAULT_MAP, MapLike
 from evoarena.common.errors import InputError
 from evoarena.match.statistics import Score, score_of_pairs
-from evoarena.workers import Scheduler
+from evoarena.workers import Scheduler, hire
 
 MAX_BOTS = 64
 
@@ -45,22 +46,23 @@ def rank(
     scheduler: Scheduler = None,
 ) -> Ranking:
     """Rate bots by a tournament. Each pair plays as in `compare`, on the same seeds."""
-    check_range("the number of bots", len(bots), 2, MAX_BOTS)
+    check_bots(bots, 2, MAX_BOTS)
+    seeds = paired_seeds(seed, matches, seconds)
     pairs = list(itertools.combinations(range(len(bots)), 2))
     if len(pairs) * matches > MAX_MATCHES:
         raise InputError(
             f"That makes over {MAX_MATCHES:,} matches. Give fewer bots, or fewer matches a pair."
         )
-    names, played = duels(
-        bots, pairs, map, rules, mode, team_size, seconds, matches, seed, strafe, workers, scheduler
-    )
+    with hire(workers, scheduler) as hired:
+        duels = Duels(bots, map, rules, mode, team_size)
+        played = duels.shares(pairs, seeds, seconds, strafe, hired)
     ratings = _ratings(len(bots), pairs, played)
     shares = dict(zip(pairs, played, strict=True))
     shares |= {(other, one): [1 - share for share in row] for (one, other), row in shares.items()}
     order = sorted(range(len(bots)), key=lambda one: -ratings[one][0])
     standings = [
         Standing(
-            names[one],
+            duels.bots[one].name,
             *ratings[one],
             statistics.fmean(share for other in order if other != one for share in shares[one, other]),
             [None if other == one else score_of_pairs(shares[one, other]) for other in order],

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from evoarena.common.errors import InputError
-from evoarena.common.text import write_atomically
+from evoarena.common.text import write_file
 from evoarena.match.playing import MatchSpec
 from evoarena.match.recording import record
 
@@ -27,22 +27,13 @@ def check_replay_length(seconds: float) -> None:
         )
 
 
-def write_page(path: Path, data: str | bytes) -> None:
-    """Or a file that goes with one."""
-    try:
-        path.parent.mkdir(exist_ok=True)
-        write_atomically(path, data if isinstance(data, bytes) else data.encode(errors="backslashreplace"))
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror}). Give another place.") from error
-
-
-def write_replay(path: Path, spec: MatchSpec, opening: str = "") -> None:
+def write_replay(path: Path, spec: MatchSpec, opening: str = "", title: str = "") -> None:
     """`opening` is the end of a link, which the page follows if its address has none."""
     from evoarena.reports.pages import page  # most matches need neither
     from evoarena.reports.replay import replay_data
 
     names = dict.fromkeys(entrant.bot.name for entrant in spec.entrants if entrant.bot)
-    title = f"{' v '.join(names)} on {spec.stage.venue.level.name}"
-    write_page(
+    title = title or f"{' v '.join(names)} on {spec.stage.venue.level.name}"
+    write_file(
         path, page("replay.html", title=title, replay=replay_data(record(spec)) | {"opening": opening})
     )

@@ -8,6 +8,7 @@ import numpy as np
 
 from evoarena import experiments
 from evoarena.api.estimates import Ratio, mean_of, ratio_of
+from evoarena.api.folders import CHAMPION_FILE
 from evoarena.api.inputs import AnyInputs
 from evoarena.bots.bot import Bot
 from evoarena.bots.game_bot import GameBot
@@ -17,7 +18,6 @@ from evoarena.judges.own import OwnBot
 from evoarena.match.statistics import Score, score_of
 from evoarena.store import Arrays, RunStore
 
-CHAMPION_FILE = "champion.bot"
 OWN_CHAMPION_FILE = "champion.json"
 FRONT_FOLDER = "front"
 FRONT_TABLE = "front.csv"

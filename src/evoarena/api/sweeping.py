@@ -13,8 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from evoarena.api.evolving import Watcher, carry_on, hire_for, page_on, resumable, unused_folder
+from evoarena.api.evolving import Watcher, carry_on, hire_for, page_on
 from evoarena.api.experiment import LoadedExperiment, read_experiment
+from evoarena.api.folders import kind_of, resumable, unused_folder
 from evoarena.api.grid import Grid, grid_of, values_text
 from evoarena.api.inputs import AnyInputs, inputs_for, inputs_in
 from evoarena.api.kinds import SWEEP
@@ -73,7 +74,7 @@ def sweep(
 
 
 def resume_sweep(
-    folder: str | Path,
+    run: str | Path,
     *,
     generations: int | None = None,
     judge: GivenJudge = None,
@@ -83,9 +84,9 @@ def resume_sweep(
     progress: Watcher | None = None,
 ) -> Sweep:
     """Finish a sweep, or take all its runs on to a total of `generations`."""
-    if not is_sweep(Path(folder)):
-        raise InputError(f"{folder}: is a single run. Call evoarena.resume in place of resume_sweep.")
-    with hire_for(judge, workers, scheduler) as hired, RunStore.open(Path(folder), write=True) as store:
+    if kind_of(folder := Path(run)) != SWEEP:
+        raise InputError(f"{folder}: is no sweep. Call evoarena.resume in place of resume_sweep.")
+    with hire_for(judge, workers, scheduler) as hired, RunStore.open(folder, write=True) as store:
         if generations is not None:
             if "stop.generations" in json.loads(store.attachment(SWEEP))["combinations"][0]["settings"]:
                 raise InputError(
@@ -95,11 +96,6 @@ def resume_sweep(
             store.open_search(generations, None)
         with resumable(store.folder):
             return _run_all(store, judge, hired, report, progress)
-
-
-def is_sweep(folder: Path) -> bool:
-    with RunStore.open(folder) as store:
-        return SWEEP in store.attachment_names()
 
 
 def _attachments(grid: Grid, judge: GivenJudge) -> dict[str, bytes]:

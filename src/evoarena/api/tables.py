@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from evoarena.api.arguments import check_whole
 from evoarena.api.repeating import keyed
 from evoarena.api.reporting.reading import snapshot_of
 from evoarena.api.results import Run
@@ -82,8 +83,11 @@ class StoredRun:
 
     def bot(self, generation: int, genome: int) -> Bot | OwnBot:
         """That of a row of `genomes`."""
+        check_whole("the generation", generation, 1, len(self._numbers))
         with RunStore.open(self.folder) as store:
-            data = store.generation(int(generation)).canonical[genome]
+            genomes = store.generation(int(generation)).canonical
+        check_whole("the genome", genome, 0, len(genomes) - 1)
+        data = genomes[genome]
         return self._snapshot.inputs.bot_from(data, f"genome {genome} of generation {generation}")
 
     @property

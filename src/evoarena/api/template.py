@@ -1,15 +1,16 @@
 """Writing an experiment file that sets and explains every key."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 
-from evoarena.api.experiment import load_experiment
+from evoarena.api.experiment import load_experiment, presets
 from evoarena.api.kinds import Contest
 from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import Settings, choices_of
 from evoarena.engine.rulebook import Mode
 from evoarena.maps import bundled_maps, load_level
+from evoarena.rules.loading import bundled_rules, load_rules
 
 _HEADING = ["# An evoarena experiment. Run it with: evoarena evolve THIS_FILE", ""]
 _EXAMPLES = {
@@ -37,19 +38,25 @@ STYLES = {
 DEFENDED_MAP = "ramparts"  # on joust, players spawn at the other team's flag
 
 
-def write_experiment(path: Path, preset: str | None, map: str | None, style: str | None = None) -> None:
+def write_experiment(
+    path: Path, preset: str | None, map: str | None, style: str | None = None, rules: str | None = None
+) -> None:
+    if str(path).lower() in presets():
+        raise InputError(f"{path}: is a preset, not a name for the file. Write: init --preset {path}")
     style = style and style.lower()
     if style is not None and style not in STYLES:
         raise InputError(f"There is no style '{style}'. {suggestion(style, STYLES)}")
     if map is not None:
         load_level(map)
-        # A path in the file starts from the file's own folder.
-        is_path = map.lower() not in bundled_maps() and not map.lower().startswith("openarena:")
-        map = str(Path(map).absolute()) if is_path and path.parent != Path() else map
+        map = _as_named_in(path, map, bundled_maps())
+    if rules is not None:
+        load_rules(rules)
+        rules = _as_named_in(path, rules, bundled_rules())
     if style == "defender" and preset is None:
         map = map or DEFENDED_MAP
     preset = preset or ("ctf" if style == "defender" else "deathmatch")
-    settings = load_experiment(preset, {} if map is None else {"map": map}).settings
+    changes = {key: value for key, value in (("map", map), ("rules", rules)) if value is not None}
+    settings = load_experiment(preset, changes).settings
     if style is not None and not isinstance(settings, Contest):
         raise InputError(f"A style is a way of fighting, and {preset} has no fights. Leave out the style.")
     if style == "defender" and isinstance(settings, Contest) and settings.mode is not Mode.CTF:
@@ -57,10 +64,17 @@ def write_experiment(path: Path, preset: str | None, map: str | None, style: str
     if style is not None:
         settings = settings.model_copy(update={"fitness": f"{settings.fitness} {STYLES[style]}"})
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
             file.write("\n".join([*_HEADING, *_lines(settings, settings.counted), *_SWEEP]))
     except OSError as error:
         raise InputError(f"{path}: cannot be created ({error.strerror}). Give another name.") from error
+
+
+def _as_named_in(file: Path, name: str, bundled: Container[str]) -> str:
+    """A path in the file starts from the file's own folder."""
+    is_path = name.lower() not in bundled and not name.lower().startswith("openarena:")
+    return str(Path(name).absolute()) if is_path and file.parent != Path() else name
 
 
 def _lines(settings: Settings, statistics: Mapping[str, str]) -> Iterator[str]:

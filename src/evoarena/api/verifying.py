@@ -7,21 +7,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evoarena.api.estimates import Mean, mean_of
-from evoarena.api.matches import (
+from evoarena.api.arguments import (
     BotLike,
-    PlayerTotals,
     bot_for,
-    check_range,
-    counts_of,
+    check_bots,
+    check_whole,
     line_up,
     seeds_of,
     team_size_for,
-    totals_of,
 )
+from evoarena.api.estimates import Mean, mean_of
+from evoarena.api.matches import PlayerTotals, counts_of, totals_of
 from evoarena.api.places import MapLike, mode_named
 from evoarena.bots.stand_in import stand_in
-from evoarena.engine.rulebook import MAX_PLAYERS
 from evoarena.games.openarena.matches import RULES, RealResult, check_hostable, play_real_match
 from evoarena.maps import load_level
 from evoarena.maps.loading import compiled_file
@@ -32,6 +30,7 @@ from evoarena.workers import Threads
 
 DEFAULT_MAP = "openarena:oa_dm1"
 
+_MOST_MATCHES = 10_000
 _SIMULATED_EACH = 10  # matches for each real one
 
 
@@ -80,22 +79,14 @@ def verify(
 
     Without a number of `matches`, each bot joins first once.
     """
-    check_range("the number of bots", len(bots), 1, MAX_PLAYERS)
-    matches, chosen_mode, rules = (
-        len(bots) if matches is None else matches,
-        mode_named(mode),
-        load_rules(RULES),
-    )
-    check_range("the number of matches", matches, 1, 10_000)
-    seeds, size = (
-        seeds_of(seed, matches * _SIMULATED_EACH, seconds),
-        team_size_for(len(bots), chosen_mode, None),
-    )
-    players, level, file = (
-        [bot_for(bot, rules) for bot in bots],
-        load_level(str(map)),
-        compiled_file(str(map)),
-    )
+    check_bots(bots)
+    matches = len(bots) if matches is None else matches
+    check_whole("the number of matches", matches, 1, _MOST_MATCHES)
+    seeds = seeds_of(seed, matches * _SIMULATED_EACH, seconds)
+    chosen_mode, rules = mode_named(mode), load_rules(RULES)
+    size = team_size_for(len(bots), chosen_mode, None)
+    players = [bot_for(bot, rules) for bot in bots]
+    level, file = load_level(str(map)), compiled_file(str(map))
     check_hostable(level, rules, file)
     assert file
     stage = Stage(level, rules, chosen_mode)
@@ -112,6 +103,11 @@ def verify(
         simulated = list(
             threads.map(lambda turn: play_match(_turned(doubles, turn, seeds[turn])), range(len(seeds)))
         )
+    return _verified(spec, real, _side(doubles, simulated))
+
+
+def _verified(spec: MatchSpec, real: Sequence[RealResult], simulated: Side) -> Verified:
+    rules = spec.stage.venue.rules
     shots, hits = (
         _summed(arrays) for arrays in ([one.tallies["shots"] for one in real], [one.hits for one in real])
     )
@@ -121,7 +117,7 @@ def verify(
         accuracy=[_accuracy(rules, *counts) for counts in zip(shots.tolist(), hits.tolist(), strict=True)],
         speed=sum(one.seconds for one in real) / sum(one.cpu_seconds for one in real),
         on_time=sum(one.on_time for one in real) / commands if commands else None,
-        simulated=_side(doubles, simulated),
+        simulated=simulated,
     )
 
 

@@ -23,6 +23,7 @@ _LEAST_POWER = 0.05
 LOYALTY = 1.25  # another weapon must be this much better to be worth the switch
 
 DISTANCES = [(band + 0.5) * _BAND for band in range(_BANDS)]
+HAND_TO_HAND = 100.0  # u; a weapon with a shorter best range is carried straight to the enemy
 Worths = list[list[float]]  # for each of those, of each weapon
 
 

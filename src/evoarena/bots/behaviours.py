@@ -1,6 +1,6 @@
 """From a chosen behaviour to an intent. Every brain acts through these, so brains differ only in choosing."""
 
-from evoarena.bots.armoury import best_weapon
+from evoarena.bots.armoury import HAND_TO_HAND, best_weapon
 from evoarena.bots.knowledge import closest_enemy, has_ammunition, is_in_sight, node_of, position_of, range_to
 from evoarena.bots.mind import ABSENT, Action, Behaviour, Intent, Mind
 from evoarena.compiled.dice import below, uniform
@@ -15,7 +15,6 @@ from evoarena.navigation.routes import next_link
 _TURN_AHEAD = 0.7  # the tangent of 35 degrees a decision, which is half a turn in half a second
 _SHORTEST_STRAFE_MS, _LONGEST_STRAFE_MS = 300, 1100
 _FAR_TOO_FAR = 500.0  # u beyond a weapon's best range, from where a fighter takes the path to close in
-_HAND_TO_HAND = 100.0  # u; a weapon with a shorter best range is carried straight to the enemy
 _HELD_GROUND = 150.0  # u around a place that is held
 _PLAIN_NEAREST, _PLAIN_FARTHEST = 200.0, 1000.0  # u
 
@@ -78,7 +77,7 @@ def _attack(mind: Mind, behaviour: Behaviour) -> Intent:
     if weapon == ABSENT or not is_loaded(mind.rules, mind.percept.inventory, weapon):
         weapon = best_weapon(mind, distance)
     best_range = float(behaviour.distance) if behaviour.distance > 0 else mind.armoury.best_range[weapon]
-    if not seen or best_range < _HAND_TO_HAND:
+    if not seen or best_range < HAND_TO_HAND:
         course = Course(node_of(mind, enemy), ZERO)
     elif not mind.strafes:
         too_far = distance > _PLAIN_NEAREST + (_PLAIN_FARTHEST - _PLAIN_NEAREST) * uniform(mind.memory.dice)

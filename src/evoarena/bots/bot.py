@@ -18,7 +18,9 @@ from evoarena.bots.skill import Skill
 from evoarena.bots.tree import bot_language, spots_in
 from evoarena.bots.tree.definition import DEFINITIONS
 from evoarena.common.errors import InputError
-from evoarena.common.settings import Settings, check, check_version, parse_toml, place
+from evoarena.common.settings import Settings, check
+from evoarena.common.toml import check_version, parse_toml, place
+from evoarena.engine.rulebook import MAX_TEAM_SIZE
 from evoarena.rules import bundled_rules, load_rules
 from evoarena.trees import LITERAL, Node, parse, to_svg, to_text
 
@@ -32,7 +34,6 @@ BUILT_IN: dict[str, Brain] = {
 }
 
 _HUNTER = "Engage an enemy in sight; turn when hit; pursue; else grab, heal or roam."
-_MOST_MEMBERS = 8
 _NATIVE_KEYS = {"parameters", "members", "communication", "report_delay"}
 _GAME_KEYS = {"character", "level", "decisions"}
 
@@ -102,7 +103,7 @@ class _BotFile(Settings):
     skill: Skill | None = None
     dodger: DodgerTable | None = None
     parameters: ParameterTable = ParameterTable()
-    members: dict[str, ParameterTable] = Field(default={}, max_length=_MOST_MEMBERS)
+    members: dict[str, ParameterTable] = Field(default={}, max_length=MAX_TEAM_SIZE)
     communication: bool = False
     report_delay: float = Field(default=0.5, ge=0, le=MAX_REPORT_DELAY)
 

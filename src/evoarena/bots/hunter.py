@@ -8,6 +8,7 @@ from evoarena.bots.knowledge import (
     closest_item,
     has_ammunition,
     is_in_sight,
+    is_startled,
     is_worth_fetching,
     node_of,
     range_to,
@@ -16,11 +17,9 @@ from evoarena.bots.knowledge import (
 from evoarena.bots.mind import ABSENT, FIRST_ITEM, Action, Behaviour, Mind, doing
 from evoarena.compiled.dice import below
 from evoarena.compiled.kernels import kernel
-from evoarena.compiled.vectors import dot
 from evoarena.engine.body import has_bit
 from evoarena.engine.rulebook import ItemKind
 
-_STARTLED_MS = 500
 _WOUNDED = 0.75  # of normal health
 _GRAB_RANGE = 500.0  # u
 
@@ -108,9 +107,7 @@ def decide_as_hunter(mind: Mind) -> Behaviour:
     can_fight = enemy != ABSENT and has_ammunition(mind)
     if can_fight and is_in_sight(mind, enemy):
         return doing(Action.ATTACK, enemy, 1.0)
-    was_shot = (
-        percept.time - percept.hurt_at < _STARTLED_MS and dot(percept.hurt_from, percept.hurt_from) > 0.0
-    )
+    was_shot = is_startled(percept)
     if was_shot and not is_in_sight(mind, enemy):
         return doing(Action.TURN_LEFT, ABSENT, 1.0)
     return doing(Action.ATTACK, enemy, 1.0) if can_fight else _run_errands(mind)

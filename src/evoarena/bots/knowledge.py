@@ -1,14 +1,15 @@
 """Questions that any brain may ask of its percept and memory."""
 
-from evoarena.bots.mind import ABSENT, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, Mind
+from evoarena.bots.mind import ABSENT, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, Mind, Percept
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import INFINITY
-from evoarena.compiled.vectors import Vec, distance
+from evoarena.compiled.vectors import Vec, distance, dot
 from evoarena.engine.body import can_take, has_bit, is_loaded
 from evoarena.engine.rulebook import FlagState, ItemKind, ItemType
 from evoarena.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE, locate, nearest_items
 
 _OUT_OF_SIGHT = 1e9  # u added to a distance, so that a player in sight always counts as nearer
+_STARTLED_MS = 500
 
 
 @kernel
@@ -72,16 +73,27 @@ def carries_a_flag(mind: Mind, player: int) -> bool:
 
 
 @kernel
-def closest_enemy(mind: Mind) -> int:
-    """The nearest in sight; else the nearest that was heard or is remembered."""
-    best, least = ABSENT, INFINITY
-    for index in range(mind.percept.player_count):
-        contact = mind.percept.players[index]
-        if contact.is_enemy and mind.memory.tracks[index].known_until > mind.percept.time:
+def closest_player(mind: Mind, is_enemy: bool, passed_over: int) -> int:
+    """Of those with no bit in `passed_over`: the nearest in sight, else the nearest heard or remembered."""
+    percept, best, least = mind.percept, ABSENT, INFINITY
+    for index in range(percept.player_count):
+        contact, is_known = percept.players[index], mind.memory.tracks[index].known_until > percept.time
+        if contact.is_enemy == is_enemy and is_known and not has_bit(passed_over, index):
             remoteness = range_to(mind, index) + (0.0 if contact.seen else _OUT_OF_SIGHT)
             if remoteness < least:
                 best, least = index, remoteness
     return best
+
+
+@kernel
+def closest_enemy(mind: Mind) -> int:
+    return closest_player(mind, True, 0)
+
+
+@kernel
+def is_startled(percept: Percept) -> bool:
+    """Just hurt, and from a direction that it could turn to."""
+    return percept.time - percept.hurt_at < _STARTLED_MS and dot(percept.hurt_from, percept.hurt_from) > 0.0
 
 
 @kernel

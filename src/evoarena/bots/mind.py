@@ -16,6 +16,7 @@ from evoarena.navigation.routes import Routes
 from evoarena.trees import MAX_NODES
 
 DECISION_MS = 100
+FARTHEST_THREAT = 2.0  # s from now
 RAY_COUNT = 3  # 45 degrees to the left, straight ahead, and 45 degrees to the right
 RAY_LENGTH = 1000.0
 

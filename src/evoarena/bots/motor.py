@@ -13,12 +13,16 @@ from evoarena.navigation.steering import Wish, to_command
 _ON_TARGET = 0.995  # the cosine between look and aim from which a bot pulls the trigger
 _WORTH_RELOADING = 0.4
 _LEAST_LEVEL = 0.0014  # the square of the level part of a look: the game limits pitch to 87.9 degrees
+_RANGE_MARGIN = 4  # player's radii beyond a weapon's range from which it is fired
 
 
 @kernel
 def _is_in_range(mind: Mind, enemy: int) -> bool:
     weapon = mind.rules.weapons[mind.percept.inventory.weapon]
-    return weapon.range == 0.0 or range_to(mind, enemy) < weapon.range + 4 * mind.rules.physics.radius
+    return (
+        weapon.range == 0.0
+        or range_to(mind, enemy) < weapon.range + _RANGE_MARGIN * mind.rules.physics.radius
+    )
 
 
 @kernel

@@ -8,6 +8,7 @@ import io
 import logging
 import os
 import sys
+from collections.abc import Callable, Sequence
 from importlib import metadata
 from typing import Annotated
 
@@ -21,33 +22,24 @@ from evoarena.common.extras import hush_dask
 app = typer.Typer(
     help="Evolve readable bots for arena shooters, and let them playtest your maps.",
     no_args_is_help=True,
+    context_settings={"help_option_names": ["--help", "-h"]},
     pretty_exceptions_enable=False,
 )
-for command in (
-    runs.evolve,
-    runs.resume,
-    runs.reproduce,
-    runs.report,
-    runs.init,
-    matches.play,
-    matches.compare,
-    matches.rank,
-    bots.show,
-    exports.export,
-    playtests.playtest,
-    playtests.opponents,
-    playtests.tune_rules,
-    games.connect,
-    games.verify,
-    matches.bench,
-):
-    app.command()(guarded(command))
+_PANELS: dict[str, Sequence[Callable[..., None]]] = {
+    "Evolving bots": (runs.evolve, runs.init, runs.resume, runs.report, bots.show, exports.export),
+    "Playing them": (matches.play, matches.compare, matches.rank, games.verify, games.connect),
+    "Testing maps": (playtests.playtest, playtests.opponents, playtests.tune_rules),
+    "Measuring evoarena": (runs.reproduce, matches.bench),
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(guarded(command))
 
 map_app = typer.Typer(help="List and check maps.", no_args_is_help=True)
 map_app.command("list")(guarded(maps.list_maps))
 map_app.command("check")(guarded(maps.check))
 map_app.command("names")(guarded(maps.names))
-app.add_typer(map_app, name="map")
+app.add_typer(map_app, name="map", rich_help_panel="Testing maps")
 
 
 def _print_version(wanted: bool) -> None:

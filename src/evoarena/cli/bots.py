@@ -24,7 +24,7 @@ def show(
     from evoarena.bots.native import NativeBrain, wording
     from evoarena.trees import Node
 
-    loaded = load_bot(bot, rules)
+    loaded = load_bot(bot, rules=rules)
     if simplify and isinstance(loaded.brain, Node):
         loaded = replace(loaded, brain=tree.simplify(loaded.brain))
     text, differences = loaded.text, []

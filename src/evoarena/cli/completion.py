@@ -12,20 +12,27 @@ def _stems(pattern: str) -> list[str]:
     return sorted(path.stem for path in _PACKAGE.glob(pattern))
 
 
-def presets() -> list[str]:
-    return _stems("api/presets/*.toml")
+def _or_files(names: list[str], incomplete: str) -> list[str]:
+    """A name that fits would keep the shell from offering the files that do."""
+    fitting = [name for name in names if name.startswith(incomplete)]
+    files = sorted(path.name for path in Path().iterdir() if incomplete and path.name.startswith(incomplete))
+    return fitting and fitting + files
 
 
-def maps() -> list[str]:
-    return _stems("maps/bundled/*.sketch")
+def presets(incomplete: str) -> list[str]:
+    return _or_files(_stems("api/presets/*.toml"), incomplete)
 
 
-def rules() -> list[str]:
-    return _stems("rules/*.toml")
+def maps(incomplete: str) -> list[str]:
+    return _or_files(_stems("maps/bundled/*.sketch"), incomplete)
 
 
-def bots() -> list[str]:
-    return ["hunter", "flag-runner", "native"]
+def rules(incomplete: str) -> list[str]:
+    return _or_files(_stems("rules/*.toml"), incomplete)
+
+
+def bots(incomplete: str) -> list[str]:
+    return _or_files(["hunter", "flag-runner", "native"], incomplete)
 
 
 def modes() -> list[str]:

@@ -15,6 +15,7 @@ from evoarena.api.sweeping import Sweep
 from evoarena.api.verdicts import how_to_add, interval_text, verdict
 from evoarena.bots.bot import Bot
 from evoarena.cli.output import answer, table
+from evoarena.common.wording import counted
 
 
 def print_ending(finished: Run | Sweep, as_json: bool) -> None:
@@ -30,7 +31,7 @@ def _run_text(run: Run) -> str:
     notes += [] if run.stopped_by == "generations" else [f"the '{run.stopped_by}' rule ended the search"]
     aside = f" ({'; '.join(notes)})" if notes else ""
     lines = [
-        f"The champion after {run.generations} generations{aside}:",
+        f"The champion after {counted(run.generations, 'generation')}{aside}:",
         "",
         textwrap.indent(_champion_text(run), "    "),
         "",
@@ -164,7 +165,7 @@ def _sweep_text(sweep: Sweep) -> str:
         ]
         for one in sweep.combinations
     ]
-    heading = ["", *keys, "matches", "par", "score", *(["frag ratio"] if has_ratios else [])]
+    heading = ["", *keys, "training matches", "par", "score", *(["frag ratio"] if has_ratios else [])]
     count = len(sweep.seeds)
     over = f"means of {count} runs with 95% intervals" if count > 1 else "one run each, so no intervals"
     lines = [
@@ -172,6 +173,7 @@ def _sweep_text(sweep: Sweep) -> str:
         "",
         table(heading, rows),
         "",
+        "Par is the score of a bot that is as good as its opponent.",
         f"Sweep: {sweep.folder}",
         f"Tables: {sweep.folder / SUMMARY_TABLE} and {RUNS_TABLE}",
         *([f"Report: {sweep.report}"] if sweep.report else []),

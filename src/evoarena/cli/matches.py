@@ -2,13 +2,16 @@
 
 import textwrap
 from dataclasses import asdict
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from evoarena.cli import completion, options
 from evoarena.cli.output import answer, say, table
 from evoarena.common.wording import score_text
+
+if TYPE_CHECKING:
+    from evoarena.api.matches import Played
 
 
 def play(
@@ -49,7 +52,11 @@ def play(
         workers=workers,
         scheduler=scheduler,
     )
-    has_flags = mode.lower() == "ctf"
+    data = asdict(played) | {"replay": played.replay and str(played.replay)}
+    answer(as_json, data, _match_text(played, mode.lower() == "ctf", why))
+
+
+def _match_text(played: "Played", has_flags: bool, why: bool) -> str:
     heading = ["bot", "team", *(["captures"] if has_flags else []), "score", "frags", "deaths", "suicides"]
     rows = [
         (
@@ -78,7 +85,7 @@ def play(
         f"{played.game_seconds:,.0f} game-seconds took {played.cpu_seconds:.2f} CPU-seconds.",
         *([f"Replay: {played.replay}"] if played.replay else []),
     ]
-    answer(as_json, asdict(played), "\n".join(lines))
+    return "\n".join(lines)
 
 
 def _counts(title: str, counts: dict[str, int]) -> str:

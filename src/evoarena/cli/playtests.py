@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from evoarena.playtesting.expectations import Check
 
 _Players = Annotated[int | None, Option(help="In each match.", show_default="2; in teams, 4")]
-_Minutes = Annotated[float, Option(help="For how long to play.")]
+_Minutes = Annotated[float, Option(help="For how long to play, by the clock.")]
 _Hours = Annotated[float | None, Option(help="Play this much instead, for a result that repeats exactly.")]
 _Aim = Annotated[float, Option(help="The players' accuracy, from 0 to 1.")]
 _MOST_PROBLEMS = 12
@@ -35,7 +35,8 @@ def playtest(
     aim: _Aim = 0.5,
     evolve: Annotated[bool, Option(help="Without it, only native plays, and no exploits are sought.")] = True,
     expect: Annotated[
-        Path | None, Option(help="A TOML file of expectations. Exits with 1 if one fails.")
+        Path | None,
+        Option(help="A TOML file of expectations. Exits with 1 if one fails, and 3 if undecided."),
     ] = None,
     junit: Annotated[
         Path | None, Option(metavar="FILE.xml", help="Write their verdicts as JUnit XML.")
@@ -78,7 +79,9 @@ def playtest(
 
 
 def end_playtest(result: "Playtest", as_json: bool) -> None:
-    answer(as_json, _data(result), "\n\n".join(filter(None, _paragraphs(result))))
+    data = _data(result)
+    data["run"] = data.pop("folder")
+    answer(as_json, data, "\n\n".join(filter(None, _paragraphs(result))))
     _exit_on(result.checks, result.is_playable)
 
 
@@ -95,7 +98,7 @@ def _paragraphs(result: "Playtest") -> Iterator[str]:
         yield f"{number}. {one.message} [{one.kind}]\n   {where}\n   Watch {one.replay}"
     if result.undecided:
         kinds = ", ".join(dict.fromkeys(one.kind for one in result.undecided))
-        yield f"Too close to tell: {kinds}. More --minutes may settle that."
+        yield f"Too close to tell: {kinds}. A longer playtest may settle that."
     if problems:
         more = [f"  and {left} more, in the report."] if (left := len(problems) - _MOST_PROBLEMS) > 0 else []
         yield "\n".join(["Bots played on despite these problems:", *problems[:_MOST_PROBLEMS], *more])
@@ -128,7 +131,9 @@ def opponents(
     try:
         shares = [float(one.strip("% ")) / (100 if "%" in one else 1) for one in wins.split(",")]
     except ValueError:
-        raise InputError(f"--wins {wins}: is no list of shares. Write it like --wins 25%,50%,75%.") from None
+        shares = []
+    if not shares or max(shares) > 1:
+        raise InputError(f"--wins {wins}: is no list of shares. Write it like --wins 25%,50%,75%.")
     made = making.opponents(run, against=against, wins=shares, out=out, workers=workers, scheduler=scheduler)
     rows = (
         [
@@ -188,7 +193,9 @@ def tune_rules(
         )
     values = table(("value", "was", "is"), ([key, *pair] for key, pair in tuned.values.items()))
     parts = values, _checks_text("Before:", tuned.before), _checks_text("After:", tuned.checks)
-    answer(as_json, _data(tuned), "\n\n".join([*parts, f"Rules: {tuned.rules}"]))
+    is_missed = any(one.verdict == "failed" for one in tuned.checks)
+    advice = ["No values were found that meet your aims. Widen the ranges, or vary others."] * is_missed
+    answer(as_json, _data(tuned), "\n\n".join([*parts, *advice, f"Rules: {tuned.rules}"]))
     _exit_on(tuned.checks)
 
 

@@ -12,6 +12,7 @@ from rich.progress import Progress as Bar
 
 from evoarena.api.evolving import Watcher
 from evoarena.cli.output import say
+from evoarena.common.wording import counted
 from evoarena.experiments import Progress
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ _LOG_EVERY, _PLAYTEST_LOG_EVERY = 2.0, 10.0  # s
 
 def _describe(step: Progress[Any]) -> str:
     if step.phase == "choose" or (step.phase == "search" and step.generation == step.total):
-        return f"{step.generation} generations done; choosing and testing the champion"
+        return f"{counted(step.generation, 'generation')} done; choosing and testing the champion"
     size = f" (size {step.best_size})" if step.best_size else ""
     against = "".join(f", {means['win']:.2f} against {name}" for name, means in step.yardsticks.items())
     return (

@@ -19,7 +19,7 @@ _PRESETS = (
 )
 _Changes = Annotated[
     list[str] | None,
-    Option("--set", metavar="KEY=VALUE", help="Change any key of the experiment. Repeatable."),
+    Option("--set", metavar="KEY=VALUE", help="Change any key that `init` lists. Repeatable."),
 ]
 _Report = Annotated[bool, Option(help="End by writing report.html into the folder.")]
 _MapChange = Annotated[
@@ -83,11 +83,13 @@ def resume(
 ) -> None:
     """Go on with a run, sweep or playtest that was stopped, or take a finished run further."""
     from evoarena.api import evolving, sweeping
+    from evoarena.api.folders import kind_of
+    from evoarena.api.kinds import PLAYTEST, SWEEP
     from evoarena.api.reproducing import quickness_of
     from evoarena.cli.endings import print_ending
     from evoarena.cli.progress import watching, watching_playtest
 
-    quick, is_playtest = quickness_of(run), evolving.is_playtest(run)
+    quick, is_playtest = quickness_of(run), kind_of(run) == PLAYTEST
     if (is_playtest or quick is not None) and (generations, judge) != (None, None):
         kind = "is a playtest, which has no generations" if is_playtest else "has the papers' own settings"
         raise InputError(f"{run}: {kind}. Leave out --generations and --judge.")
@@ -99,7 +101,7 @@ def resume(
         with watching_playtest() as watcher:
             result = resume_playtest(run, workers=workers, scheduler=scheduler, progress=watcher)
         return end_playtest(result, as_json)
-    go_on = sweeping.resume_sweep if sweeping.is_sweep(run) else evolving.resume
+    go_on = sweeping.resume_sweep if kind_of(run) == SWEEP else evolving.resume
     with watching() as progress:
         finished = go_on(
             run,
@@ -128,7 +130,7 @@ def reproduce(
 
     with watching() as progress:
         done = reproducing.reproduce(
-            out, quick=quick, workers=workers, scheduler=scheduler, progress=progress
+            out=out, quick=quick, workers=workers, scheduler=scheduler, progress=progress
         )
     data = asdict(done) | {"run": str(done.folder), "report": str(done.report)}
     del data["folder"]
@@ -163,6 +165,7 @@ def init(
         ),
     ] = None,
     map: _MapChange = None,
+    rules: options.Rules = None,
     style: Annotated[
         str | None,
         Option(
@@ -175,5 +178,5 @@ def init(
     """Write a commented experiment file to edit."""
     from evoarena.api.template import write_experiment
 
-    write_experiment(file, preset, map, style)
+    write_experiment(file, preset, map, style, rules)
     answer(as_json, {"file": str(file)}, f"Wrote {file}. Edit it, then run: {command_line('evolve', file)}")

@@ -54,3 +54,14 @@ def write_atomically(path: Path, data: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    """A result for the user, with the folders above it."""
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, data)
+    except OSError as error:
+        remedy = "Mend that, and run the command again or resume its run."
+        raise InputError(f"{path}: cannot be written ({error.strerror}). {remedy}") from error

@@ -1,6 +1,7 @@
 """Bits of text that the terminal and the pages share."""
 
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Iterable
@@ -17,7 +18,13 @@ def command_line(*words: str | Path) -> str:
 
 
 def shell_line(*words: str | Path) -> str:
-    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([str(word) for word in words])
+    return " ".join(map(quoted_for_windows if os.name == "nt" else shlex.quote, map(str, words)))
+
+
+def quoted_for_windows(word: str) -> str:
+    """Its shells give a meaning to signs such as & and (, which `list2cmdline` leaves bare."""
+    text = subprocess.list2cmdline([word])
+    return text if text.startswith('"') or re.fullmatch(r"[\w./:\\=+-]+", word) else f'"{text}"'
 
 
 def words_of(line: str) -> list[str]:
@@ -26,6 +33,10 @@ def words_of(line: str) -> list[str]:
         return shlex.split(line.replace("\\", "\\\\") if os.name == "nt" else line)
     except ValueError:
         raise InputError(f"The command {line!r} has an open quote. Close it.") from None
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def score_text(score: float, low: float, high: float) -> str:

@@ -5,6 +5,7 @@ It reads their symbols from standard input, and writes their code to standard ou
 
 import importlib
 import json
+import re
 import sys
 from typing import NoReturn
 
@@ -49,13 +50,16 @@ def main() -> None:
 
 def _translated(name: str) -> str:
     try:
-        return translate(KERNELS[name])
+        code = translate(KERNELS[name])
     except Exception as error:
         if not name.startswith("evoarena."):
             _blame_plugin(
                 f"{name} cannot be compiled. Use only annotated functions of numbers in it.\n{error}"
             )
         raise
+    if helper := re.search(r"^declare .*@numba_(\w+)", code, re.M):  # which no running program has
+        _blame_plugin(f"{name} uses {helper[1]}, which compiled code lacks. Work it out in another way.")
+    return code
 
 
 def _blame_plugin(message: str) -> NoReturn:

@@ -131,7 +131,8 @@ def _place_bases(site: Site) -> list[Entity]:
         if not (found := site.of_class(f"team_ctf_{team}flag")):
             raise InputError(
                 f"{site.level.name}: has no {team} flag, so capture the flag cannot be played on it. "
-                f"Add a team_CTF_{team}flag, or choose a map with flags, such as joust."
+                f"Add a team_CTF_{team}flag (in a sketch, by a line of the legend), "
+                "or choose a map with flags, such as joust."
             )
         flags.append(found[0])
     fill(site.arena, bases=[_where_it_lies(site, flag)[0] for flag in flags])

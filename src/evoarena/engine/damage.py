@@ -101,7 +101,8 @@ def _points(world: World, victim: int, killer: int) -> int:
     if killer != NOBODY and are_enemies(world, killer, victim):
         is_carrier = world.rules.has_flags and world.flags[world.players[killer].team].carrier == victim
         return 1 + (world.rules.flags.carrier_kill_points if is_carrier else 0)
-    if not world.rules.combat.lenient_scoring or world.scene.body_count < 3:
+    is_duel = world.scene.body_count <= 2
+    if is_duel or not world.rules.combat.lenient_scoring:
         return -1
     is_free = world.rules.teams and killer != NOBODY
     return 0 if is_free or world.tallies[victim].score <= 0 else -1

@@ -2,7 +2,7 @@
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import ZERO
-from evoarena.engine.body import SUBMERGED, Body, Inventory
+from evoarena.engine.body import SUBMERGED, WADING, Body, Inventory
 from evoarena.engine.damage import Hit, hurt, kill
 from evoarena.engine.powerups import powers
 from evoarena.engine.rulebook import NEVER, NOBODY, TICK_MS, Rulebook
@@ -13,6 +13,7 @@ _BURN_PAUSE_MS = 700
 _FIRST_GASP, _GASP_GROWTH, _WORST_GASP = 4, 2, 15  # points a second
 _REGAINED_FOOTING_MS = 500
 _CROUCHED_FALL = 1.4142  # the game doubles the square of the speed
+_WADING_FALL, _SWIMMING_FALL = 0.7071, 0.5  # and takes a half or a quarter of it in water
 
 
 @kernel
@@ -26,7 +27,7 @@ def fall_damage(rules: Rulebook, body: Body) -> int:
     if body.ground_surface & Surface.NO_FALL_DAMAGE or body.water_level == SUBMERGED:
         return 0
     speed = body.landing_speed * (_CROUCHED_FALL if body.crouched else 1.0)
-    speed *= 1.0 if body.water_level == 0 else 0.7071 if body.water_level == 1 else 0.5
+    speed *= 1.0 if body.water_level == 0 else _WADING_FALL if body.water_level == WADING else _SWIMMING_FALL
     damage = 0
     for index in range(len(rules.falls)):
         fall = rules.falls[index]

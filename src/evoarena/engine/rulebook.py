@@ -11,6 +11,7 @@ from evoarena.rules import Rules, schema
 TICK_MS = 50
 TICK = TICK_MS / 1000
 MAX_PLAYERS = 16
+MAX_TEAM_SIZE = MAX_PLAYERS // 2
 MAX_ITEMS = 512
 MAX_MOVERS = 128
 NOBODY = -1

@@ -20,6 +20,7 @@ from evoarena.maps.level import ORIGIN_HEIGHT, Entity, Level, Problem, ProblemKi
 from evoarena.rules import Rules
 
 _NUDGES = [Vec(x, y, z) for z in (0, -8, 8, 24) for x in (0, -12, 12) for y in (0, -12, 12)]
+_LEAST_GRAVITY = 10  # u/s²; below it, a map's own is taken as not set
 
 
 class Site:
@@ -27,7 +28,7 @@ class Site:
         self.level, self.rules, self.mode = level, rules, mode
         self.entities = quake.entities_in_mode(level, rules, mode)
         gravity = next((e.number("gravity") for e in self.entities if e.classname == "worldspawn"), 0.0)
-        self.rulebook = make_rulebook(rules, mode, gravity if gravity >= 10 else None)
+        self.rulebook = make_rulebook(rules, mode, gravity if gravity >= _LEAST_GRAVITY else None)
         self.arena = Arena()
         self.scene = Scene(arena=self.arena, physics=self.rulebook.physics)
         self.extents: dict[int, Vec] = {}  # of each model that has shapes

@@ -11,6 +11,8 @@ from evoarena.engine.rulebook import NOBODY, TICK
 _OVERCLIP = 1.001  # leave a surface slightly, rather than grind along it
 _MOST_SWEEPS = 4
 _INTO = 0.1  # u/s; less than this along a normal is motion into the surface
+_SAME_PLANE = 0.99  # the cosine between two normals
+_LAST_CONTACT = 5
 
 
 class _Contacts(Value):
@@ -34,9 +36,9 @@ def _contact(contacts: _Contacts, index: int) -> Vec:
 @kernel
 def _has_met(contacts: _Contacts, normal: Vec) -> bool:
     closest = 0.0
-    for index in range(6):
+    for index in range(_LAST_CONTACT + 1):
         closest = max(closest, dot(_contact(contacts, index), normal))
-    return closest > 0.99
+    return closest > _SAME_PLANE
 
 
 @kernel
@@ -64,19 +66,19 @@ def _opposing(contacts: _Contacts, velocity: Vec, first: int, skip_a: int, skip_
 @kernel
 def _deflect(contacts: _Contacts, velocity: Vec, final: Vec) -> tuple[Vec, Vec]:
     """Both velocities along one contact, or in the crease of two. Three stop them."""
-    one = _opposing(contacts, velocity, 5, -1, -1)
+    one = _opposing(contacts, velocity, _LAST_CONTACT, -1, -1)
     if one < 0:
         return velocity, final
     normal = _contact(contacts, one)
     slid, slid_final = along(velocity, normal), along(final, normal)
-    two = _opposing(contacts, slid, 5, one, -1)
+    two = _opposing(contacts, slid, _LAST_CONTACT, one, -1)
     while two >= 0:
         other = _contact(contacts, two)
         slid, slid_final = along(slid, other), along(slid_final, other)
         if dot(slid, normal) < 0.0:
             crease = unit(cross(normal, other))
             slid, slid_final = crease * dot(crease, velocity), crease * dot(crease, final)
-            if _opposing(contacts, slid, 5, one, two) >= 0:
+            if _opposing(contacts, slid, _LAST_CONTACT, one, two) >= 0:
                 return ZERO, ZERO
         two = _opposing(contacts, slid, two - 1, one, -1)
     return slid, slid_final

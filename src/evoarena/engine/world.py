@@ -14,6 +14,7 @@ from evoarena.rules.schema import MAX_ITEM_CLASSES, MAX_WEAPONS
 
 MAX_MISSILES = 512
 MAX_DROPS = 32
+_DETAILS, _KINDS = 64, 16  # the room for each in an event's hash
 
 
 class Cause(enum.IntEnum):
@@ -188,7 +189,7 @@ def emit(world: World, kind: EventKind, actor: int, subject: int, detail: int, a
     actor = subject if actor == NOBODY else actor
     event = Event(kind, world.time, actor, subject, detail, amount, world.scene.bodies[subject].position)
     _count(world, event)
-    packed = (((amount * 64 + detail) * MAX_PLAYERS + actor) * MAX_PLAYERS + subject) * 16 + kind
+    packed = (((amount * _DETAILS + detail) * MAX_PLAYERS + actor) * MAX_PLAYERS + subject) * _KINDS + kind
     world.event_hash = scramble(scramble(world.event_hash + world.time) + packed)
     if not EventKind.STUCK <= kind <= EventKind.FLAG_RESET:
         world.players[subject].noise_at = world.time

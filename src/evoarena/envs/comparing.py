@@ -5,15 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evoarena.api.matches import BotLike, Comparison, seeds_of
+from evoarena.api.arguments import BotLike, check_team_size, paired_seeds
+from evoarena.api.matches import Comparison, comparison_of
 from evoarena.api.places import DEFAULT_MAP, MapLike, mode_named
 from evoarena.common.errors import InputError
-from evoarena.engine.rulebook import MAX_PLAYERS, Mode
-from evoarena.envs.game import Settings, check_whole, game_of
+from evoarena.envs.game import Settings, game_of
 from evoarena.envs.spaces import Observed
 from evoarena.match.batch.arenas import Arenas
 from evoarena.match.playing import MatchSpec
-from evoarena.match.statistics import score_of_pairs
 
 Policy = Callable[[Observed], Any]
 
@@ -41,19 +40,13 @@ def compare(
     """
     if not callable(policy) or opponent is None:
         raise InputError("Give a function from an observation to an action, and then the bot that it plays.")
-    check_whole("the team size", team_size, 1, MAX_PLAYERS // 2)
-    if team_size > 1 and mode_named(mode) is Mode.DEATHMATCH:
-        raise InputError("A deathmatch has no teams. Choose the mode 'team', or a team size of 1.")
-    seeds = seeds_of(seed, matches, seconds)[: (matches + 1) // 2]
+    check_team_size(team_size, mode_named(mode))
+    seeds = paired_seeds(seed, matches, seconds)
     settings = Settings(map=map, rules=rules, mode=mode, seconds=seconds, skill=skill)
     spec = game_of([None] * team_size + [opponent] * team_size, settings).spec
     for_rows = policy if batched else lambda rows: [policy(row) for row in rows]
     sides = [list(_shares(one, seeds, for_rows)) for one in (spec, _with_sides_swapped(spec))]
-    shares = [share for pair in zip(*sides, strict=True) for share in pair]
-    found = score_of_pairs(shares)
-    return Comparison(
-        found.score, found.low, found.high, len(shares), *(shares.count(share) for share in (1, 0.5, 0))
-    )
+    return comparison_of([share for pair in zip(*sides, strict=True) for share in pair])
 
 
 def _with_sides_swapped(spec: MatchSpec) -> MatchSpec:

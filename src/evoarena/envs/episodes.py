@@ -6,8 +6,9 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
+from evoarena.api.arguments import check_whole
 from evoarena.api.kinds import MAX_SEED
-from evoarena.envs.game import Game, check_whole
+from evoarena.envs.game import Game
 from evoarena.envs.spaces import Observed
 from evoarena.experiments import Purpose, seeds_for
 from evoarena.match.batch.arenas import Arenas

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, TypedDict
 
-from evoarena.api.matches import BotLike, bot_for, check_range, team_size_for
+from evoarena.api.arguments import BotLike, bot_for, check_range, check_whole, team_size_for
 from evoarena.api.places import DEFAULT_MAP, MapLike, load_place, mode_named
 from evoarena.bots.skill import Skill
 from evoarena.common.errors import InputError, suggestion
@@ -72,12 +71,6 @@ def game_of(players: Players, settings: Settings) -> Game:
     return Game(MatchSpec(stage, entrants, 0, given["seconds"], given["score_limit"] or 0), reward)
 
 
-def check_whole(what: str, value: Any, low: int, high: int) -> None:
-    if not isinstance(value, Integral):
-        raise InputError(f"{what.capitalize()} is {value!r}. Give a whole number from {low} to {high:,}.")
-    check_range(what, int(value), low, high)
-
-
 def _check_players(players: Any) -> None:
     is_list = isinstance(players, Sequence) and not isinstance(players, str)
     if not (is_list and None in players and all(isinstance(one, BotLike | None) for one in players)):
@@ -89,9 +82,7 @@ def _check_players(players: Any) -> None:
 
 
 def _check_numbers(seconds: Any, score_limit: Any, teams: Any) -> None:
-    if not isinstance(seconds, Real):
-        raise InputError(f"The length of a match is {seconds!r}. Give a number of seconds.")
-    check_range("the length of a match in seconds", float(seconds), 1, MAX_SECONDS)
+    check_range("the length of a match in seconds", seconds, 1, MAX_SECONDS)
     if score_limit is not None:
         check_whole("the score limit", score_limit, 1, _MOST_POINTS)
     if teams is not None:

@@ -9,10 +9,11 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from evoarena.api.arguments import check_whole
 from evoarena.common.errors import InputError
 from evoarena.envs import spaces
 from evoarena.envs.episodes import Episodes, checked_seed
-from evoarena.envs.game import DUEL, Players, Settings, check_whole, game_of
+from evoarena.envs.game import DUEL, Players, Settings, game_of
 from evoarena.envs.spaces import Action, Observed
 
 _MOST_ENVS = 65_536

@@ -15,6 +15,7 @@ from evoarena.exporting.program import Program, Question, action
 from evoarena.exporting.situations import HEADER, TOLERANCE
 from evoarena.exporting.writing import HOME, Writer, target_named
 from evoarena.networks import Network
+from evoarena.rules import Rules
 from evoarena.trees import Node
 
 GODOT = "godot"  # GDScript, with a body
@@ -28,7 +29,8 @@ _log = logging.getLogger(__name__)
 class Sources:
     """Making one refuses a bot that cannot be written, before any match is played for it."""
 
-    def __init__(self, bot: Bot, language: str) -> None:
+    def __init__(self, bot: Bot, language: str, rules: Rules) -> None:
+        self._speed = rules.movement.speed
         self._bot, self._has_body = bot, language == GODOT
         self._tree = bot.brain if isinstance(bot.brain, Node) else None
         network = bot.dodger if isinstance(bot.dodger, Network) else None
@@ -63,6 +65,7 @@ class Sources:
             "tree": self._bot.brain_text if self._tree else "",
             "skill": dict(self._bot.skill or Skill()),
             "names": sorted({node.name for node in nodes if is_constant(node)}),
+            "speed": self._speed,
             "spots": self._bot.spots,
             "meanings": {one.key: _meaning(one) for one in self._program.questions},
             "duties": notes.ACTIONS,

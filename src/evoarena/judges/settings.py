@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from evoarena.bots.native import MAX_REPORT_DELAY
 from evoarena.common.settings import Settings
-from evoarena.engine.rulebook import MAX_PLAYERS
+from evoarena.engine.rulebook import MAX_PLAYERS, MAX_TEAM_SIZE
 from evoarena.judges.lineups import Scheme
 from evoarena.match.playing import MAX_SECONDS, MAX_TEAMS
 
@@ -52,7 +52,7 @@ class SideMatchSettings(MatchSettings):
     team_size: int = Field(
         default=1,
         ge=1,
-        le=8,
+        le=MAX_TEAM_SIZE,
         description="In the other modes: players in each team, who all run the one bot.",
     )
     more_maps: list[str] = Field(
@@ -102,7 +102,7 @@ class CoevolutionSettings(Settings):
 class TeamMatchSettings(MatchSettings):
     mode: Literal["team", "ctf", "deathmatch"] = Field(default="team", description="The game.")
     opponent: str = Field(default="native", description=_OPPONENT)
-    team_size: int = Field(default=2, ge=1, le=8, description="Players in each team, 1 to 8.")
+    team_size: int = Field(default=2, ge=1, le=MAX_TEAM_SIZE, description="Players in each team, 1 to 8.")
     teams: int = Field(
         default=2,
         ge=2,

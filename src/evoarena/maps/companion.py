@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from evoarena.common.settings import Settings, check, check_version, parse_toml
+from evoarena.common.settings import Settings, check
 from evoarena.common.text import read_text
+from evoarena.common.toml import check_version, parse_toml
 from evoarena.maps.level import ProblemKind
 from evoarena.maps.limits import MAX_COORDINATE, MAX_ENTITIES
 

@@ -39,6 +39,11 @@ def load_level(name: str, base: Path | None = None) -> Level:
     return _load_file(_find_file(name, base))
 
 
+def is_map_file(path: Path) -> bool:
+    """By its ending. A .txt file could be anything."""
+    return path.suffix.lower() in set(_SUFFIXES) - {".txt"}
+
+
 def compiled_file(name: str) -> Path | None:
     """The archive or .bsp that `load_level` has read a map from; None for any other kind."""
     name = name.strip()
@@ -121,7 +126,7 @@ def _not_found(name: str, path: Path, beside: list[str]) -> InputError:
         return InputError(
             f"{path}: no such file. " + (f"Did you mean '{match}'?" if match else "Check the path.")
         )
-    known = {other: other for other in (*_bundled_files(), *beside)}
+    known = {Path(other).stem: other for other in (*beside, *_bundled_files())}
     known = {other: _GAME + other for other in installed_maps()} | known
     if match := nearest(name.rpartition(":")[2], known):
         return InputError(f"There is no map '{name}'. Did you mean '{known[match]}'?")

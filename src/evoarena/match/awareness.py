@@ -1,6 +1,6 @@
 """The senses that only some brains ask for: missiles, players' weapons, mates' health and the radio."""
 
-from evoarena.bots.mind import DECISION_MS, NO_REPORT, NO_THREAT, Mind, Threat
+from evoarena.bots.mind import DECISION_MS, FARTHEST_THREAT, NO_REPORT, NO_THREAT, Mind, Threat
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import dot
 from evoarena.engine.body import centre, eye
@@ -9,7 +9,6 @@ from evoarena.engine.world import Missile, World, are_enemies
 from evoarena.match.senses import is_in_view
 from evoarena.match.state import REPORTS_KEPT, MatchState
 
-_FARTHEST_THREAT = 2.0  # s from now
 _NEAR_MISS = 2.0  # player's radii beyond a missile's splash
 
 
@@ -23,7 +22,7 @@ def _as_threat(world: World, mind: Mind, missile: Missile) -> Threat:
     line = missile.position - centre(physics, mind.percept.body)
     seconds = -dot(line, missile.velocity) / max(dot(missile.velocity, missile.velocity), 1.0)
     miss, reach = line + missile.velocity * seconds, weapon.splash_radius + _NEAR_MISS * physics.radius
-    if not 0.0 < seconds < _FARTHEST_THREAT or dot(miss, miss) > reach * reach or not is_in_view(mind, line):
+    if not 0.0 < seconds < FARTHEST_THREAT or dot(miss, miss) > reach * reach or not is_in_view(mind, line):
         return NO_THREAT
     return Threat(True, missile.weapon, launched_at, seconds, missile.position, missile.velocity)
 

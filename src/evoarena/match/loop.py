@@ -103,14 +103,18 @@ def _watch_for_sticking(world: World, seat: Seat, who: int) -> None:
 
 
 @kernel
-def _has_winner(match: MatchState) -> bool:
-    world = match.world
+def team_points(world: World, who: int) -> int:
+    points = 0
+    for mate in range(world.scene.body_count):
+        if not are_enemies(world, who, mate):
+            points += world.tallies[mate].captures if world.rules.has_flags else world.tallies[mate].score
+    return points
+
+
+@kernel
+def has_winner(match: MatchState) -> bool:
     for who in range(len(match.seats) if match.score_limit > 0 else 0):
-        score = 0
-        for mate in range(len(match.seats)):
-            points = world.tallies[mate].captures if world.rules.has_flags else world.tallies[mate].score
-            score += 0 if are_enemies(world, who, mate) else points
-        if score >= match.score_limit:
+        if team_points(match.world, who) >= match.score_limit:
             return True
     return False
 
@@ -130,7 +134,7 @@ def advance(match: MatchState, ticks: int, watched: int) -> None:
     if not match.has_started:
         _start(match)
     for _ in range(ticks):
-        if world.time >= match.ends_at or _has_winner(match) or _is_any_dead(world, watched):
+        if world.time >= match.ends_at or has_winner(match) or _is_any_dead(world, watched):
             break
         if match.mirroring.is_on:
             catch_up(world, match.mirroring)

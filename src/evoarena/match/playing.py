@@ -56,7 +56,6 @@ class Entrant:
     team: int
     skill: Skill
     start: tuple[Vec, Vec] | None = None  # the position and look of the first life, instead of a spawn point
-    wants_rays: bool = False
     armoury: Armoury | None = None  # in place of the stage's
 
 
@@ -120,7 +119,7 @@ class Match:
 
     def _seat(self, spec: MatchSpec, routes: Routes, who: int, entrant: Entrant) -> None:
         seat, player, venue = self.state.seats[who], self.world.players[who], spec.stage.venue
-        player.team, seat.wants_rays = entrant.team, entrant.wants_rays
+        player.team = entrant.team
         if entrant.bot is not None:
             self.reseat(who, entrant.bot)
         start_afresh(seat.mind.memory.follower, 0)

@@ -18,13 +18,12 @@ Tables = dict[str, NDArray[Any]]
 
 TICKS_A_DECISION = DECISION_MS // TICK_MS
 
-_USUAL_EVENTS = 20  # at most, for a player in a second
+USUAL_EVENTS = 20  # at most, for a player in a second
 
 
 @dataclass(frozen=True)
 class Recording:
     spec: MatchSpec
-    stride: int  # ticks from one frame to the next
     world: Tables  # each indexed [frame, ...]; the first frame is the start
     minds: Tables  # each indexed [decision, player, ...]; with a stride, the last decision before each frame
     missiles: list[NDArray[Any]]  # of each frame
@@ -34,7 +33,7 @@ class Recording:
 
 def record(spec: MatchSpec, stride: int = 1) -> Recording:
     """With a stride of more than a tick, there are only positions and what the brains chose."""
-    room = max(spec.log_size, round(_USUAL_EVENTS * len(spec.entrants) * spec.seconds))
+    room = max(spec.log_size, round(USUAL_EVENTS * len(spec.entrants) * spec.seconds))
     spec = replace(spec, log_size=room, diaries=stride == 1)
     with spec.stage.borrow_routes(spec.habit) as routes:
         match = Match(spec, routes)
@@ -62,7 +61,7 @@ def watch(match: Match, spec: MatchSpec, frames: Iterable[None], stride: int = 1
         if frame and (stride > 1 or frame % TICKS_A_DECISION == 1):
             minds.note()
     diaries = [match.diary(who) for who in range(len(spec.entrants))]
-    return Recording(spec, stride, world.tables(), minds.tables(), missiles, diaries, match.result())
+    return Recording(spec, world.tables(), minds.tables(), missiles, diaries, match.result())
 
 
 # A view of the match's memory, and the type in which to keep copies of it.

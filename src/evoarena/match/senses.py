@@ -3,7 +3,7 @@
 from evoarena.bots.mind import ABSENT, DECISION_MS, RAY_COUNT, RAY_LENGTH, Glimpse, Mind
 from evoarena.compiled.dice import either_way
 from evoarena.compiled.kernels import kernel
-from evoarena.compiled.vectors import Vec, distance, dot, flat, left_of, length, overlap, unit
+from evoarena.compiled.vectors import Vec, distance, dot, left_of, length, overlap, unit
 from evoarena.engine.body import UNSEEN_MOVER, centre, eye
 from evoarena.engine.collision import CLEAR, clip_to_shape, ray, trace_map
 from evoarena.engine.items import item_position
@@ -173,7 +173,5 @@ def perceive(match: MatchState) -> None:
             percept.time, percept.hurt_at, percept.hurt_from = world.time, player.hurt_at, player.hurt_from
             percept.node = node_under(mind.routes.graph, percept.body, mind.memory.follower)
             _perceive_items(match, mind)
-            if match.seats[who].wants_rays:
-                cast_rays(world, mind, unit(flat(percept.body.look)))
         if mind.percept.team_size > 1:
             _update_team_display(match, who)

@@ -78,7 +78,8 @@ class Stage(Cargo):
                 if (bot.map or here).lower() != here.lower():
                     raise InputError(
                         f"{bot.name}: names {spot} of the map {bot.map}, and cannot play on {here}. "
-                        f"Play it on {bot.map}, or replace the name with a sense such as nearestWeapon()."
+                        f"Play it on {bot.map}, change the map line of its file, or replace the name with a "
+                        "sense such as nearestWeapon()."
                     )
                 if spot not in self.spots:
                     raise InputError(

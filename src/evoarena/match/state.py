@@ -39,7 +39,6 @@ class Seat(Record):
     brain: Brain
     steps: Array[Step]
     steering: Steering
-    wants_rays: bool
     is_awake: bool  # it has made a decision in this life
     gazes: Annotated[Array[Gaze], MAX_PLAYERS]
     flag_gazes: Annotated[Array[Gaze], 2]

@@ -36,7 +36,7 @@ STATISTICS = {
 _TALLIED = ("score", "frags", "deaths", "suicides", "damage_dealt", "damage_taken")
 _TALLIED_FOR_FLAGS = ("captures", "flag_takes", "flag_returns")
 _Z_95 = 1.96
-_PRIOR = (0.0, 0.0, 1.0, 1.0)
+PRIOR = (0.0, 0.0, 1.0, 1.0)
 
 
 @dataclass(frozen=True)
@@ -61,11 +61,16 @@ class Counts:
 OWN_STATISTICS = Additions[Callable[[Counts], float]]("statistic")
 
 
-def lead_of(team: int, spec: MatchSpec, result: MatchResult) -> int:
+def points_by_team(spec: MatchSpec, result: MatchResult) -> dict[int, int]:
     scores: dict[int, int] = {}
     points = result.tallies["captures" if spec.stage.venue.mode is Mode.CTF else "score"].tolist()
     for entrant, score in zip(spec.entrants, points, strict=True):
         scores[entrant.team] = scores.get(entrant.team, 0) + score
+    return scores
+
+
+def lead_of(team: int, spec: MatchSpec, result: MatchResult) -> int:
+    scores = points_by_team(spec, result)
     return scores.pop(team) - max(scores.values(), default=0)
 
 
@@ -129,7 +134,7 @@ def score_of(shares: Sequence[float]) -> Score:
     As in Agresti and Coull's interval, two wins and two losses are added first, which keeps it honest
     for few or one-sided results. The variance is the results' own, so draws narrow it.
     """
-    padded = [*shares, *_PRIOR]
+    padded = [*shares, *PRIOR]
     centre = math.fsum(padded) / len(padded)
     margin = _Z_95 * math.sqrt(math.fsum((share - centre) ** 2 for share in padded)) / len(padded)
     score = math.fsum(shares) / len(shares)

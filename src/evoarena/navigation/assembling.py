@@ -15,6 +15,7 @@ from evoarena.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE, Arrival
 from evoarena.navigation.search import UNREACHED, Search, begin_search, offer, settle_next, size_search
 
 _MOST_COLUMNS = 1024  # along each side
+_LONGEST_STEP = 1.6  # spacings, which takes in a diagonal
 
 
 def assemble(nodes: NDArray[Any], links: NDArray[Any], landmarks: NDArray[Any], spacing: float) -> Graph:
@@ -108,7 +109,7 @@ def _choose_hubs(graph: Graph) -> None:
             is_step = (
                 link.kind <= LinkKind.SWIM
                 and link.stop == NOBODY
-                and distance(node.position, other.position) < 1.6 * graph.spacing
+                and distance(node.position, other.position) < _LONGEST_STEP * graph.spacing
             )
             if is_step and link.target < index and other.hub == link.target and not other.stranded:
                 node.hub = link.target

@@ -16,16 +16,17 @@ from evoarena.compiled import records
 from evoarena.compiled.records import Array, as_numpy, dtype_of, fill
 from evoarena.compiled.vectors import Vec
 from evoarena.engine import building
-from evoarena.engine.arena import MoverKind, TriggerKind
+from evoarena.engine.arena import TriggerKind
 from evoarena.engine.building import Venue
 from evoarena.engine.rulebook import NOBODY, TICK, Mode
 from evoarena.navigation.assembling import assemble, signpost
 from evoarena.navigation.gates import fit_switches
-from evoarena.navigation.graph import MAX_LINKS_PER_NODE, NOWHERE, Graph, Landmark, Link, LinkKind, Node
+from evoarena.navigation.graph import MAX_LINKS_PER_NODE, NOWHERE, Graph, Landmark, Link, Node
 from evoarena.navigation.jobs import Job, run
 from evoarena.navigation.pads import Flight
 from evoarena.navigation.parts import mark_parts, reached_from
 from evoarena.navigation.places import mark_places, node_within_reach
+from evoarena.navigation.pricing import price_moving_ground, price_risk, spare_waiting
 from evoarena.navigation.search import size_search
 from evoarena.navigation.sightlines import Sightlines, find_sightlines
 from evoarena.navigation.survey import Survey
@@ -34,10 +35,6 @@ MAX_NODES = 400_000
 
 _FIRST_CAPACITY = 25_000  # nodes; a larger map starts again with more room
 _EFFORT = 2000  # nodes between chances to notice Ctrl-C
-_BRINK_PRICE, _WALL_PRICE = 2.0, 1.2  # factors on the cost of walking to such a node
-# A long leap onto a ledge with few steps to take from it passes its trials, yet often fails in play.
-_PERCH_STEPS, _LONG_LEAP_MS, _PERCH_PRICE_MS = 3, 800, 8000
-_TIMING_PRICE_MS = 2000
 
 log = logging.getLogger(__name__)
 
@@ -122,9 +119,9 @@ def _found(survey: Survey) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     nodes = as_numpy(survey.nodes)[: survey.node_count]
     used = np.arange(MAX_LINKS_PER_NODE) < (nodes["end_link"] - nodes["first_link"])[:, None]
     links = as_numpy(survey.links)[np.flatnonzero(used)]
-    _price_risk(nodes, links)
-    _price_moving_ground(as_numpy(survey.scene.arena.movers), links)
-    _spare_waiting(as_numpy(survey.scene.arena.movers), links)
+    price_risk(nodes, links)
+    price_moving_ground(as_numpy(survey.scene.arena.movers), links)
+    spare_waiting(as_numpy(survey.scene.arena.movers), links)
     links, switches = fit_switches(survey, nodes, links)
     mark_parts(nodes, links, as_numpy(survey.spawn_nodes))
     return nodes, links, switches
@@ -154,35 +151,6 @@ def _survey(venue: Venue, seeds: Sequence[Vec], capacity: int) -> Survey:
             "Check its scale, or wall off the parts that are not for play."
         )
     return _survey(venue, seeds, 4 * capacity) if survey.is_full else survey
-
-
-def _price_risk(nodes: NDArray[Any], links: NDArray[Any]) -> None:
-    walks = links["kind"] == LinkKind.WALK
-    steps = np.bincount(links["source"][walks], minlength=len(nodes))
-    by_wall, is_perch = steps < 8, nodes["at_brink"] & (steps <= _PERCH_STEPS)
-    is_long_leap = np.isin(links["kind"], (LinkKind.DROP, LinkKind.JUMP)) & (
-        links["duration_ms"] > _LONG_LEAP_MS
-    )
-    links["cost"][is_long_leap & is_perch[links["target"]]] += _PERCH_PRICE_MS
-    prices = np.where(nodes["at_brink"], _BRINK_PRICE, np.where(by_wall, _WALL_PRICE, 1.0))
-    links["cost"][walks] = links["cost"][walks] * prices[links["target"][walks]]
-
-
-def _price_moving_ground(movers: NDArray[Any], links: NDArray[Any]) -> None:
-    """A leap to or from a platform that never rests depends on timing far more than a step does."""
-    leaps = np.flatnonzero((links["stop"] != NOBODY) & (links["kind"] == LinkKind.JUMP))
-    links["cost"][leaps[movers["period_ms"][links["mover"][leaps]] > 0]] += _TIMING_PRICE_MS
-
-
-def _spare_waiting(movers: NDArray[Any], links: NDArray[Any]) -> None:
-    """A step that works at both ends of a platform's bobbing up and down works in between too."""
-    gated = np.flatnonzero((links["stop"] != NOBODY) & (links["kind"] == LinkKind.WALK))
-    own = movers[links["mover"][gated]]
-    gated = gated[(own["kind"] == MoverKind.BOBBING) & (own["travel"]["z"] != 0)]
-    _, pair, counts = np.unique(links[["source", "target"]][gated], return_inverse=True, return_counts=True)
-    free = gated[counts[pair] > 1]
-    links["cost"][free] = links["duration_ms"][free]
-    links["stop"][free] = links["mover"][free] = NOBODY
 
 
 def landmarks_of(venue: Venue, nodes: NDArray[Any], on_the_way: NDArray[np.bool_]) -> NDArray[Any]:

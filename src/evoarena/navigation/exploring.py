@@ -23,6 +23,7 @@ from evoarena.navigation.graph import NOWHERE, Link, LinkKind, completed
 from evoarena.navigation.search import cost_of, offer
 from evoarena.navigation.steering import PRECISE, STAND, has_footing
 from evoarena.navigation.survey import (
+    RUN_UP,
     Survey,
     add_link,
     column_centre,
@@ -281,7 +282,7 @@ def _try_jumps(survey: Survey, node: int, course: Vec) -> None:
     if ran and length(flat(body.position - body.deck_offset - ahead)) < 0.5 * spacing:
         return
     for again in range(2 if survey.scene.physics.air_jumps > 0 else 1):
-        run_up = plan_for(survey, LinkKind.JUMP, node, start + course * (1.5 * spacing), 1.0, 0, again > 0)
+        run_up = plan_for(survey, LinkKind.JUMP, node, start + course * (RUN_UP * spacing), 1.0, 0, again > 0)
         _leap(survey, run_up, start + course * FAR)
         _leap(survey, run_up, start + course * (5.0 * spacing))
         _leap(survey, plan_for(survey, LinkKind.JUMP, node, start + course, 1.0, 0, again > 0), ahead)

@@ -20,6 +20,7 @@ from evoarena.navigation.survey import Survey
 _LONGEST_WAY_MS = 12_000  # to a switch, and again back
 _SPARE_MS = 300  # that a door must stay open after the bot is expected at it
 _SHOT_PRICE_MS = 1000
+_LONGEST_CHAIN = 2  # of movers that start each other
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ def _starters(arena: Arena, started: int, depth: int = 0) -> Iterator[_Starter]:
             yield _Starter(work, index, NOBODY, mover.field_low, mover.field_high)
         elif mover.leader == started and mover.answers_shots:
             yield _Starter(Work.SHOOT, index, NOBODY, mover.model.low, mover.model.high)
-        elif depth < 2 and (delay_ms := _delay(arena, mover.wire, started)) is not None:
+        elif depth < _LONGEST_CHAIN and (delay_ms := _delay(arena, mover.wire, started)) is not None:
             for one in _starters(arena, mover.leader, depth + 1):
                 yield replace(one, delay_ms=one.delay_ms + _travel_ms(mover) + delay_ms)
     for index in range(len(arena.triggers)):

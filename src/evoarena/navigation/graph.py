@@ -13,6 +13,7 @@ NOWHERE = -1
 MAX_LINKS_PER_NODE = 32
 NEAREST_KEPT = 16  # items of each kind that a node lists
 MOST_IN_SIGHT = 47  # items that are seen from one node
+_NEARBY_COLUMNS = 2  # beyond these, any node will do
 
 
 class LinkKind(enum.IntEnum):
@@ -176,6 +177,6 @@ def locate(graph: Graph, soles: Vec) -> int:
                 if remoteness < least:
                     best, least = node, remoteness
         covered = (reach + 0.6) * graph.column_size
-        if least <= covered * covered or (best != NOWHERE and reach > 2):
+        if least <= covered * covered or (best != NOWHERE and reach > _NEARBY_COLUMNS):
             return best
         reach = max(3 * reach, 1)

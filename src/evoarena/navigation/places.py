@@ -13,6 +13,8 @@ from evoarena.engine.rulebook import ItemType
 from evoarena.engine.shapes import floats
 from evoarena.navigation.graph import NOWHERE, Graph, Place
 
+_LEAST_DEPTH = 2.0  # u
+
 
 def node_within_reach(nodes: NDArray[Any], usable: NDArray[np.bool_], position: Vec, item: ItemType) -> int:
     """Of the usable nodes, the one that lies deepest within an item's reach."""
@@ -20,7 +22,7 @@ def node_within_reach(nodes: NDArray[Any], usable: NDArray[np.bool_], position: 
     offsets = floats(nodes["position"][near]) - _row(position)
     depths = np.minimum(offsets - _row(item.reach_low), _row(item.reach_high) - offsets)
     depth = np.where(depths[:, 2] < 0, -1.0, depths[:, :2].min(axis=1))
-    return int(near[depth.argmax()]) if depth.max(initial=0) > 2 else NOWHERE
+    return int(near[depth.argmax()]) if depth.max(initial=0) > _LEAST_DEPTH else NOWHERE
 
 
 def _width(item: ItemType) -> float:

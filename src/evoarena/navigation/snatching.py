@@ -9,7 +9,7 @@ from evoarena.compiled.vectors import Vec, flat, length, unit
 from evoarena.engine.rulebook import NOBODY
 from evoarena.navigation.exploring import FAR, compass, plan_for, priced_leap
 from evoarena.navigation.graph import MAX_LINKS_PER_NODE, NOWHERE, Link, LinkKind, completed
-from evoarena.navigation.survey import Survey, add_link, add_node, known_node
+from evoarena.navigation.survey import RUN_UP, Survey, add_link, add_node, known_node
 from evoarena.navigation.trials import FAILED, stage_movers, try_leap
 
 _JUMP_REACH, _PAD_REACH = 260.0, 2000.0  # u from the item, measured level
@@ -35,7 +35,7 @@ def _try_jumps(survey: Survey, node: int, item: Vec) -> None:
     course = unit(flat(item - start) + Vec(1e-3, 0.0, 0.0))
     for again in range(2 if survey.scene.physics.air_jumps > 0 else 1):
         for run_up in range(2):
-            via = start + course * (1.5 * survey.spacing if run_up else 1.0)
+            via = start + course * (RUN_UP * survey.spacing if run_up else 1.0)
             plan = plan_for(survey, LinkKind.JUMP, node, via, 1.0, 0, again > 0)
             _try(survey, plan, Vec(item.x, item.y, start.z))
             _try(survey, plan, start + course * FAR)

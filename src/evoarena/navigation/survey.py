@@ -18,6 +18,7 @@ from evoarena.navigation.steering import Crossing
 
 BURNS = Contents.LAVA | Contents.SLIME
 _LIFT_CLEARANCE = 8.0  # u
+RUN_UP = 1.5  # spacings before a jump
 
 
 class Audition(Record):

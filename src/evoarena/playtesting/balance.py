@@ -32,6 +32,7 @@ _AREA, _EMPTY = 0.15, 0.1  # of the floor; and of the time that so much floor wo
 
 _AROUND = 320.0  # u
 _PATCH = np.array([192.0, 192.0, 128.0])  # u
+_MOST_CROWDS = 3
 
 
 def sides(ground: Ground, trial: Trial) -> Iterator[Claim]:
@@ -64,7 +65,7 @@ def spawn_advantages(ground: Ground, trial: Trial, log: Log) -> Iterator[Claim]:
 
         only = "" if is_strong else "only "
         sentence = f"A player who starts at this spawn point wins {only}{{size}} of first fights."
-        own = Trial("testing a spawn point", trial.firsts, trial.seconds, starts=(spawn,))
+        own = Trial("testing a spawn point", trial.firsts, trial.rivals, starts=(spawn,))
         limit, place = _SPAWN if is_strong else 1 - _SPAWN, point_of(ground.spawns[spawn])
         return Claim(
             "spawn-advantage", sentence, place, own, counts, limit, is_strong, lambda log: log.deaths
@@ -175,10 +176,10 @@ def unused_areas(ground: Ground, trial: Trial, log: Log) -> Iterator[Claim]:
         yield Claim("unused-area", sentence, place, trial, counts, _EMPTY * area, is_too_much=False)
 
 
-def _crowds(places: Floats, radius: float, most: int = 3) -> list[Floats]:
+def _crowds(places: Floats, radius: float) -> list[Floats]:
     """The middles of the densest groups of places."""
     found: list[Floats] = []
-    while len(places) and len(found) < most:
+    while len(places) and len(found) < _MOST_CROWDS:
         found.append(places[KDTree(places).query_ball_point(places, radius / 2, return_length=True).argmax()])
         places = places[~within(places, found[-1], 2 * radius)]
     return found

@@ -13,6 +13,7 @@ from evoarena.playtesting.seating import GLANCE, Seating, Watched, watch
 AT_POST = 320.0  # u
 
 _FRAG_DAMAGE = 400.0  # damage that counts as one frag; it tells players apart sooner than frags alone
+CHOOSING_PRIOR = 0.4  # under a half, so that a search does not reward hiding
 _FLAG_WEIGHT = 0.8  # of wins, beside the fighting
 
 
@@ -82,7 +83,10 @@ def running_share(counts: Floats, prior: float = 0.5) -> Floats:
 
 
 def strength(ground: Ground, counts: Floats) -> Floats:
-    fighting, wins = fighting_share(counts, 0.4), counts[..., Count.WINS] / counts[..., Count.MATCHES]
+    fighting, wins = (
+        fighting_share(counts, CHOOSING_PRIOR),
+        counts[..., Count.WINS] / counts[..., Count.MATCHES],
+    )
     return fighting + _FLAG_WEIGHT * (wins - fighting) if ground.has_flags else fighting
 
 

@@ -115,4 +115,5 @@ def _scene(lab: Lab, claim: Claim, log: Log) -> Scene:
     if not len(rows):
         return Scene(seating, 0.0, int(seating.seats_of_first(lab.ground).argmax()))
     row = rows[0 if claim.trial.starts else len(rows) // 2]
-    return Scene(seating, max(float(log.time[row]) - _LEAD_IN, 0.0), int(log.actor[row]))
+    watched = log.subject if claim.kind == "deadly-fall" else log.actor
+    return Scene(seating, max(float(log.time[row]) - _LEAD_IN, 0.0), int(watched[row]))

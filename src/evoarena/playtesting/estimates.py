@@ -6,12 +6,12 @@ import numpy as np
 from scipy.special import stdtrit
 
 from evoarena.engine.shapes import Floats
+from evoarena.match.statistics import PRIOR
 from evoarena.playtesting.outcome import Change, Estimate, Verdict
 
 Counts = tuple[Floats, Floats]  # the top and the bottom of a ratio, for each match
 
 _RISK = 0.05
-_PRIOR = np.array([0.0, 0.0, 1.0, 1.0])
 
 
 def estimate(counts: Counts, is_share: bool = True, tests: int = 1) -> Estimate:
@@ -22,7 +22,7 @@ def estimate(counts: Counts, is_share: bool = True, tests: int = 1) -> Estimate:
     tops, bottoms = map(_by_pair, counts)
     value = tops.sum() / bottoms.sum() if bottoms.any() else 0.0
     if is_share:
-        tops, bottoms = np.append(tops, _PRIOR), np.append(bottoms, np.ones_like(_PRIOR))
+        tops, bottoms = np.append(tops, PRIOR), np.append(bottoms, np.ones_like(PRIOR))
     centre, errors = _linearised(tops, bottoms)
     margin = _margin(errors, tests)
     low, high = max(min(centre - margin, value), 0.0), max(centre + margin, value)

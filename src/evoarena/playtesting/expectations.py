@@ -4,10 +4,11 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from evoarena.common.errors import InputError, comma_hint, nearest
-from evoarena.common.settings import check_version, parse_toml, place
+from evoarena.common.toml import check_version, parse_toml, place
+from evoarena.maps.level import Problem, ProblemKind
 from evoarena.playtesting import measures
 from evoarena.playtesting.estimates import verdict_on
 from evoarena.playtesting.ground import Ground
@@ -16,7 +17,8 @@ from evoarena.playtesting.outcome import Estimate, Kind, Outcome, Tested, Verdic
 
 VERSION = 1
 
-_ANY, _EACH, _NONE = "findings", "each", "none"
+_ANY, _PROBLEMS, _EACH, _NONE = "findings", "problems", "each", "none"
+_PROBLEMS_SHOWN = 5
 _NUMBER = r"(\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})\s*(%|s|seconds)?"
 _BOUNDS = {"under": -2, "below": -2, "<": -2, "at most": -1, "<=": -1}  # 2 leaves out the number itself
 _BOUNDS |= {"over": 2, "above": 2, ">": 2, "at least": 1, ">=": 1}
@@ -64,15 +66,14 @@ def expectations_of(
 ) -> list[Expectation]:
     """A key such as `kills.each` stands for several."""
     shares = {name: measures.is_share(name) for name in measures_on(ground)}
-    absences = [*kinds, _ANY, SPAWNS_IN_SIGHT] if kinds else []
+    absences = [*kinds, _ANY, _PROBLEMS, SPAWNS_IN_SIGHT] if kinds else []
     key, text = key.strip().lower(), " ".join(str(value).lower().split())
     group, _, member = key.partition(".")
     if member == _EACH and (names := [name for name in shares if name.startswith(f"{group}.")]):
         return [_range(name, text, True, where) for name in names]
     name = next((one for one in [*shares, *absences] if one.replace("-", "_") == key.replace("-", "_")), None)
     if name is None:
-        match = nearest(key, [*shares, *absences])
-        lines = [f"{where}: there is no '{key[:60]}' here." + (f" Did you mean '{match}'?" if match else "")]
+        lines = [f"{where}: there is no '{key[:60]}' here.{_hint(key, [*shares, *absences])}"]
         lines += [f"These take a range: {', '.join(shares)}."]
         lines += [f'These take "{_NONE}": {", ".join(absences)}.'] if absences else []
         raise InputError("\n".join(lines))
@@ -81,6 +82,14 @@ def expectations_of(
     if name in absences and name != SPAWNS_IN_SIGHT:
         raise InputError(f'{where}: {name} is not a figure. Write {name} = "{_NONE}", or remove the line.')
     return [_range(name, text, shares.get(name, False), where)]
+
+
+def _hint(key: str, known: list[str]) -> str:
+    if key.replace("_", "-") in get_args(ProblemKind) and _PROBLEMS in known:
+        return f' It is one of the problems of "map check". Write {_PROBLEMS} = "{_NONE}".'
+    if key.replace("_", "-") in get_args(Kind):
+        return " It is not sought in this mode, or not without evolution."
+    return f" Did you mean '{match}'?" if (match := nearest(key, known)) else ""
 
 
 def _range(name: str, text: str, is_share: bool, where: str) -> Expectation:
@@ -103,10 +112,12 @@ def _range(name: str, text: str, is_share: bool, where: str) -> Expectation:
     return Expectation(name, text, least, most, is_share)
 
 
-def checked(expectation: Expectation, outcome: Outcome) -> Check:
+def checked(expectation: Expectation, outcome: Outcome, problems: Sequence[Problem]) -> Check:
     if expectation.name in outcome.measures:
         return check_of(expectation, outcome.measures[expectation.name])
     title = f"{expectation.name}: {expectation.text}"
+    if expectation.name == _PROBLEMS and problems:
+        return Check(title, "failed", " ".join(one.message for one in problems[:_PROBLEMS_SHOWN]))
     for one in outcome.tested:
         if expectation.name in (_ANY, one.kind) and one.verdict != "passed":
             return Check(title, one.verdict, f"{one.sentence} {evidence(one)}")

@@ -39,7 +39,7 @@ class Trial:
 
     name: str
     firsts: tuple[Player, ...]
-    seconds: tuple[Player, ...]
+    rivals: tuple[Player, ...]
     side: int | None = None  # of the first player, if that is not to be swapped
     starts: tuple[int, ...] = ()  # spawn points to try in turn
 
@@ -113,7 +113,7 @@ class Lab:
         (seed,) = seeds_for(self.seed, self.purpose, zlib.crc32(trial.name.encode()) << 32 | pair, 1)
         first, second = (
             trial.firsts[(seed >> 8) % len(trial.firsts)],
-            trial.seconds[(seed >> 24) % len(trial.seconds)],
+            trial.rivals[(seed >> 24) % len(trial.rivals)],
         )
         side, start = is_swapped, trial.starts[pair % len(trial.starts)] if trial.starts else None
         if trial.side is not None:

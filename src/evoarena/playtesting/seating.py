@@ -16,12 +16,13 @@ from evoarena.engine.rulebook import TICK, Mode
 from evoarena.engine.shapes import Floats, floats
 from evoarena.maps.level import Point
 from evoarena.match.playing import Entrant, Match, MatchResult, MatchSpec
+from evoarena.match.recording import USUAL_EVENTS
+from evoarena.match.statistics import points_by_team
 from evoarena.playtesting.ground import Ground, Mask
 
 GLANCE = 3.0  # s between looks at where the players are
 
 _HABITS = 8
-_USUAL_EVENTS = 16  # at most, for a player in a second
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Seating:
     seconds: float
     aim: float
     side: int = 0  # of `first`: in a deathmatch, 0 for the lowest team's number and 1 for the highest
-    is_reversed: bool = False  # whether the highest team has the first seats, which act first in a tick
+    is_reversed: bool = False  # whether the highest team has the first seats
     start: int | None = None  # a spawn point for a player of team 0; the match ends when that kills or dies
 
     def teams(self, ground: Ground) -> list[int]:
@@ -94,16 +95,15 @@ class Watched:
 
     def standing(self) -> tuple[float, float]:
         """The shares of the other teams that the first player's is ahead of, and behind."""
-        teams, has_flags = [one.team for one in self.spec.entrants], self.spec.stage.venue.mode is Mode.CTF
-        points = np.bincount(teams, self.result.tallies["captures" if has_flags else "score"]).tolist()
-        own = points.pop(teams[int(self.is_first.argmax())])
+        by_team = points_by_team(self.spec, self.result)
+        own, points = by_team.pop(self.spec.entrants[int(self.is_first.argmax())].team), by_team.values()
         return sum(own > other for other in points) / len(points), sum(own < other for other in points) / len(
             points
         )
 
 
 def watch(ground: Ground, seating: Seating, room: int = 0) -> Watched:
-    room = room or round(_USUAL_EVENTS * ground.players * seating.seconds)
+    room = room or round(USUAL_EVENTS * ground.players * seating.seconds)
     spec, glances = replace(seating.spec(ground), log_size=room), math.ceil(seating.seconds / GLANCE)
     with ground.stage.borrow_routes(spec.habit) as routes:
         match = Match(spec, routes)

@@ -46,7 +46,7 @@ def examine(lab: Lab, evolves: bool) -> Outcome:
     else:
         elites, claims, lab = [], [], replace(lab, portion=lab.portion / (1 - _EXPLORING - _EXPLOITING))
     cast = (*(one.player for one in elites[:_CAST] if one.strength >= _FIT), *[NATIVE] * _CAST)
-    ordinary = replace(NATIVES, firsts=cast, seconds=cast)
+    ordinary = replace(NATIVES, firsts=cast, rivals=cast)
     claims += _surveyed(lab, ordinary, layout)
     lab = lab.afresh()
     weights = {

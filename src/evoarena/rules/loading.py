@@ -4,8 +4,9 @@ import json
 from pathlib import Path
 
 from evoarena.common.errors import InputError, suggestion
-from evoarena.common.settings import Table, check, check_version, merged, parse_toml, place
+from evoarena.common.settings import check
 from evoarena.common.text import read_text
+from evoarena.common.toml import Table, check_version, merged, parse_toml, place
 from evoarena.rules.schema import VERSION, Rules
 from evoarena.rules.units import LENGTHS, METRE, UNITS, in_map_units
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evoarena.common.settings import Table
+from evoarena.common.toml import Table
 
 METRE = 32.0  # map units
 UNITS = {"map": 1.0, "metres": METRE, "meters": METRE}

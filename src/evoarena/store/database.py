@@ -47,7 +47,10 @@ def connect(folder: Path, *, write: bool) -> sqlite3.Connection:
     """
     path = folder / FILE_NAME
     if not path.is_file():
-        raise InputError(f"{folder}: not a run, for it has no {FILE_NAME}. Give the folder that evolve made.")
+        reason = f"it has no {FILE_NAME}" if folder.exists() else "there is no such folder"
+        inside = next(folder.glob(f"*/{FILE_NAME}"), None) if folder.is_dir() else None
+        example = f", such as {inside.parent}" if inside else ""
+        raise InputError(f"{folder}: not a run, for {reason}. Give the folder that evolve made{example}.")
     # Readers ask for "rw" too, so that SQLite may undo a transaction that a crash cut short.
     # It opens a write-protected file all the same.
     connection = sqlite3.connect(_uri(path) + "?mode=rw", timeout=_BUSY_SECONDS, uri=True)

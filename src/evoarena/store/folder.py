@@ -12,6 +12,8 @@ LOCK_NAME = ".evoarena.lock"
 # A new database is built under this name, and gets its real one only when it is complete.
 DRAFT_NAME = ".evoarena.draft"
 
+_LITTER = ".DS_Store", "Thumbs.db", "desktop.ini"  # which file managers leave in a folder that they show
+
 
 def check_free(folder: Path) -> None:
     """Refuse a place where a new run would meet someone's files. What a killed start left does not count."""
@@ -22,7 +24,7 @@ def check_free(folder: Path) -> None:
             raise InputError(f"{folder}: is a file. Give a new or empty folder for the run.")
         if (folder / FILE_NAME).exists():
             raise InputError(f"{folder}: already holds a run. Resume it, or give another folder.")
-        if any(path.name not in (LOCK_NAME, DRAFT_NAME) for path in folder.iterdir()):
+        if any(path.name not in (LOCK_NAME, DRAFT_NAME, *_LITTER) for path in folder.iterdir()):
             raise InputError(f"{folder}: is not empty. Give a new or empty folder for the run.")
 
 

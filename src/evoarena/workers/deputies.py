@@ -17,6 +17,7 @@ import threading
 import traceback
 from collections.abc import Callable, Generator, Iterator, Sequence
 from logging.handlers import QueueHandler
+from pathlib import Path
 from typing import IO, Any, Literal
 
 from evoarena.common import plugins
@@ -107,10 +108,13 @@ def serve() -> None:
     gc.set_threshold(100_000)
     orders, writing = queue.SimpleQueue[Any](), threading.Lock()
     to_parent, sys.stdout = sys.stdout.buffer, sys.stderr
+    from_parent = os.fdopen(os.dup(0), "rb")
+    with Path(os.devnull).open("rb") as nothing:  # on Windows, a wait on standard input blocks loading NumPy
+        os.dup2(nothing.fileno(), 0)
 
     def listen() -> None:
         try:
-            for order in _messages(sys.stdin.buffer):
+            for order in _messages(from_parent):
                 orders.put(order)
         finally:
             os._exit(0)  # a run survives that at any moment

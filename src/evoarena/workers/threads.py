@@ -2,7 +2,7 @@
 
 import collections
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from evoarena.common.cores import usable_cores
 from evoarena.common.errors import InputError
@@ -10,6 +10,12 @@ from evoarena.workers.base import Job, Result, Workers
 
 MAX_WORKERS = 1024
 _QUEUED_EACH = 64  # jobs for each thread, which bounds memory however many there are
+
+
+def _await(future: Future[Result]) -> None:
+    """On Windows, Ctrl-C cannot end a wait that has no time limit."""
+    while not future.done():
+        wait([future], timeout=0.2)
 
 
 class Threads(Workers):
@@ -41,8 +47,8 @@ class Threads(Workers):
         for job in jobs:
             queued.append(self._pool.submit(unless_failed, job))
             if len(queued) == 2 * batch:
-                queued[batch - 1].result()  # wake once for a batch: each waking takes the GIL from a worker
+                _await(queued[batch - 1])  # wake once for a batch: each waking takes the GIL from a worker
                 yield from (queued.popleft().result() for _ in range(batch))
         if queued:
-            queued[-1].result()
+            _await(queued[-1])
         yield from (future.result() for future in queued)

@@ -1,18 +1,17 @@
 """Starting and resuming playtests."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from evoarena.api.evolving import resumable, unused_folder
-from evoarena.api.files import write_file
+from evoarena.api.folders import REPORT_FILE, resumable, unused_folder
 from evoarena.api.linting import check_map
-from evoarena.api.places import MapLike, load_place
+from evoarena.api.places import Map, MapLike, load_place
 from evoarena.api.playtests.files import write_files, write_junit
-from evoarena.api.playtests.results import REPORT_FILE, Playtest, result_of
+from evoarena.api.playtests.results import Playtest, result_of
 from evoarena.api.playtests.setup import Brief, Options, Setup, finished_in, keep_outcome, outcome_in
 from evoarena.common.errors import InputError
-from evoarena.common.text import read_text
+from evoarena.common.text import read_text, write_file
 from evoarena.maps import Level
 from evoarena.playtesting.expectations import Expectation, read_expectations
 from evoarena.playtesting.ground import Ground
@@ -42,7 +41,7 @@ def playtest(
     evolve: bool = True,
     expect: str | Path | None = None,
     junit: str | Path | None = None,
-    before: str | Path | None = None,
+    before: MapLike | None = None,
     before_rules: str | Path | None = None,
     out: str | Path | None = None,
     seed: int = 1,
@@ -57,12 +56,10 @@ def playtest(
     """
     options = Options.checked(mode, players, aim, seed, minutes, game_hours)
     expectations = None if expect is None else (str(expect), read_text(Path(expect)))
-    if junit is not None and (
-        expect is None or Path(junit).suffix.lower() != ".xml" or not Path(junit).parent.is_dir()
-    ):
-        raise InputError(
-            f"{junit}: give expectations too, and a name that ends in .xml in a folder that exists."
-        )
+    if junit is not None and expect is None:
+        raise InputError(f"{junit}: would hold no verdicts. Give expectations too, with --expect.")
+    if junit is not None and Path(junit).suffix.lower() != ".xml":
+        raise InputError(f"{junit}: is not the name of a JUnit file. Give one that ends in .xml.")
     if out is not None:
         check_free(Path(out))
     with hire(workers, scheduler) as hired:
@@ -106,11 +103,11 @@ def resume_playtest(
 
 
 def _version_before(
-    before: str | Path | None, rules: str | Path | None, place: tuple[Level, Rules], options: Options
+    before: MapLike | None, rules: str | Path | None, place: tuple[Level, Rules], options: Options
 ) -> tuple[tuple[Level, Rules] | None, list[Tested] | None]:
     if before is None:
         return None if rules is None else (place[0], load_rules(str(rules))), None
-    if not Path(before).is_dir():
+    if isinstance(before, Map) or not Path(before).is_dir():
         level, own_rules = load_place(before, rules)
         return (level, place[1] if rules is None else own_rules), None
     setup, outcome = finished_in(Path(before))
@@ -123,7 +120,7 @@ def _version_before(
     return setup.place, outcome.tested
 
 
-def _command(map: MapLike, options: Options, evolves: bool, given: dict[str, str | Path | None]) -> list[str]:
+def _command(map: MapLike, options: Options, evolves: bool, given: Mapping[str, object]) -> list[str]:
     budget = (
         {"minutes": options.minutes} if options.game_hours is None else {"game-hours": options.game_hours}
     )

@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from evoarena.api.files import write_file
 from evoarena.api.playtests.results import Playtest
 from evoarena.api.replays import write_replay
 from evoarena.bots.bot import bot_file_text
+from evoarena.common.text import write_file
 from evoarena.maps.level import Level
 from evoarena.playtesting.ground import Ground
 from evoarena.playtesting.outcome import Outcome
@@ -24,7 +24,7 @@ def write_files(result: Playtest, outcome: Outcome, ground: Ground) -> None:
         seating = one.scene.seating
         ground.stage.prepare_for(player.bot(ground) for player in (seating.first, seating.second))
         opening = f"t={one.scene.time:g}&player={one.scene.seat + 1}&camera=follow"
-        write_replay(finding.replay, seating.spec(ground), opening)
+        write_replay(finding.replay, seating.spec(ground), opening, f"{result.map}: {one.sentence}")
         if not finding.bot.exists():
             write_bot(finding.bot, one.player, ground, one.sentence)
     for style, elite in zip(result.styles, outcome.elites, strict=True):

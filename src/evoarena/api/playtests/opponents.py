@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from evoarena.api.matches import BotLike, bot_for, check_range
+from evoarena.api.arguments import BotLike, bot_for, check_range
 from evoarena.api.playtests.files import write_bot
 from evoarena.api.playtests.setup import finished_in
 from evoarena.bots.bot import bot_file_text

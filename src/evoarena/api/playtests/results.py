@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from evoarena.api.folders import REPORT_FILE
 from evoarena.api.linting import in_file
 from evoarena.api.playtests.setup import Setup
 from evoarena.maps.level import Point, Problem
 from evoarena.playtesting.expectations import Check, Expectation, checked, evidence
 from evoarena.playtesting.outcome import GRAVE, Change, Estimate, Kind, Outcome, Tested
 
-REPORT_FILE = "report.html"
 STYLES_FOLDER = "styles"
 
 _SAME_PLACE = 400.0  # u
@@ -61,7 +61,7 @@ class Playtest:
     map: str
     is_playable: bool
     problems: list[Problem]
-    run: Path | None = None
+    folder: Path | None = None
     report: Path | None = None
     point_file: Path | None = None
     game_hours: float = 0.0
@@ -97,7 +97,7 @@ def result_of(folder: Path, setup: Setup, outcome: Outcome, expectations: list[E
         map=level.name,
         is_playable=True,
         problems=setup.brief.problems,
-        run=folder,
+        folder=folder,
         report=folder / REPORT_FILE,
         point_file=folder / "findings.pts" if findings else None,
         game_hours=outcome.game_hours,
@@ -105,7 +105,7 @@ def result_of(folder: Path, setup: Setup, outcome: Outcome, expectations: list[E
         undecided=[suspicion(one) for one in outcome.tested if one.verdict == "undecided"],
         measures=outcome.measures,
         styles=[StyleFile(styles / f"{one.name}.bot", one.summary, one.strength) for one in outcome.elites],
-        checks=[checked(one, outcome) for one in expectations],
+        checks=[checked(one, outcome, setup.brief.problems) for one in expectations],
         changes=outcome.changes,
         earlier=[
             Fate(one.kind, one.sentence, in_file(level, one.position), _fate(one, outcome))

@@ -7,11 +7,12 @@ from typing import Self
 
 from pydantic import TypeAdapter
 
+from evoarena.api.arguments import check_range, check_whole
 from evoarena.api.kinds import MAX_SEED, PLAYTEST
-from evoarena.api.matches import check_range
 from evoarena.api.places import mode_named
 from evoarena.common.errors import InputError
-from evoarena.common.settings import check_version
+from evoarena.common.toml import check_version
+from evoarena.common.wording import command_line
 from evoarena.engine.rulebook import MAX_PLAYERS, Mode
 from evoarena.maps import Level, level_from_bytes, level_to_bytes
 from evoarena.maps.level import Point, Problem
@@ -45,9 +46,9 @@ class Options:
     ) -> Self:
         chosen = mode_named(mode)
         players = _USUAL_PLAYERS[chosen] if players is None else players
-        check_range("the number of players", players, 2, MAX_PLAYERS)
+        check_whole("the number of players", players, 2, MAX_PLAYERS)
         check_range("the aim", aim, 0, 1)
-        check_range("the seed", seed, 0, MAX_SEED)
+        check_whole("the seed", seed, 0, MAX_SEED)
         for name, value, most in (
             ("minutes", minutes, _MOST_MINUTES),
             ("game-hours", game_hours, _MOST_HOURS),
@@ -135,5 +136,7 @@ def finished_in(folder: Path) -> tuple[Setup, Outcome]:
     with RunStore.open(folder) as store:
         setup, outcome = Setup.kept_in(store), outcome_in(store)
     if outcome is None:
-        raise InputError(f"{folder}: the playtest has not ended. Finish it with: evoarena resume {folder}")
+        raise InputError(
+            f"{folder}: the playtest has not ended. Finish it with: {command_line('resume', folder)}"
+        )
     return setup, outcome

@@ -10,12 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from evoarena.api.files import write_file
 from evoarena.api.places import MapLike, load_place
 from evoarena.api.playtests import Watcher
 from evoarena.api.playtests.setup import Options
 from evoarena.common.errors import InputError, suggestion
-from evoarena.common.settings import Table, check, merged
+from evoarena.common.settings import check
+from evoarena.common.text import write_file
+from evoarena.common.toml import Table, merged
 from evoarena.engine.shapes import Floats
 from evoarena.playtesting.expectations import Check, expectations_of
 from evoarena.playtesting.lab import Journal, Lab
@@ -68,10 +69,7 @@ def tune_rules(
     with hire(workers, scheduler) as hired:
         lab = Lab(ground, Journal(None, *options.budget, progress), hired, seed, aim)
         genes, before, checks = search_rules(lab, wanted, dials.start, dials.rules_at)
-    parent = str(rules or level.rules)
-    parent = (
-        parent if parent.lower() in bundled_rules() else Path(os.path.relpath(parent, path.parent)).as_posix()
-    )
+    parent = _parent(str(rules or level.rules), path.parent)
     values = {key: (dials.old[key], new) for key, new in dials.values_at(genes).items()}
     lines = [f"version = {VERSION}", f"extends = {json.dumps(parent, ensure_ascii=False)}", ""]
     for key, (was, new) in values.items():
@@ -81,6 +79,16 @@ def tune_rules(
         lines.append(f"{dotted} = {new}  # was {was}")
     write_file(path, "\n".join(lines) + "\n")
     return TunedRules(path, values, before, checks)
+
+
+def _parent(rules: str, folder: Path) -> str:
+    """As a file in that folder names it."""
+    if rules.lower() in bundled_rules():
+        return rules
+    try:
+        return Path(os.path.relpath(rules, folder)).as_posix()
+    except ValueError:  # they are on different drives
+        return Path(rules).absolute().as_posix()
 
 
 class _Dials:

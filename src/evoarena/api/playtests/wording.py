@@ -1,7 +1,7 @@
 """Sentences on a playtest that the terminal and its page share."""
 
 from evoarena.api.playtests.results import Fate, Playtest
-from evoarena.common.wording import place_text
+from evoarena.common.wording import counted, place_text
 from evoarena.playtesting.measures import amount_text, is_share
 from evoarena.playtesting.outcome import Change
 
@@ -11,12 +11,13 @@ _FATES = {"gone": "Gone", "stays": "Still there", "undecided": "Too close to tel
 
 def headline(result: Playtest) -> str:
     count = len(result.findings)
-    found = "No findings" if count == 0 else "1 finding" if count == 1 else f"{count} findings"
-    return f"{found} on {result.map}, in {result.game_hours:,.0f} game-hours of play."
+    found = counted(count, "finding") if count else "No findings"
+    also = f" The check of the map has {counted(len(result.problems), 'problem')}." if result.problems else ""
+    return f"{found} on {result.map}, in {result.game_hours:,.0f} game-hours of play.{also}"
 
 
 def fate_text(one: Fate) -> str:
-    return f"{_FATES[one.fate]}, at {place_text(one.position)}: {one.message}"
+    return f"{_FATES[one.fate]}, at {place_text(one.position)}. It was: {one.message}"
 
 
 def change_text(change: Change) -> str:
@@ -24,4 +25,4 @@ def change_text(change: Change) -> str:
     before, after, low, high = (
         amount_text(x, share) for x in (change.before, change.after, change.low, change.high)
     )
-    return f"{change.measure} went from {before} to {after} (a change of {low} to {high})."
+    return f"{change.measure} went from {before} to {after} (the difference is between {low} and {high})."

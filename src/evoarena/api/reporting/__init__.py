@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evoarena.api.files import csv_text
-from evoarena.api.replays import page_path, write_page
+from evoarena.api.folders import REPORT_FILE
+from evoarena.api.replays import page_path
 from evoarena.api.reporting.reading import Snapshot, snapshots_in
 from evoarena.common.errors import InputError
+from evoarena.common.text import write_file
 
-REPORT_FILE = "report.html"
 HISTORY_TABLE = "history.csv"
 
 
@@ -39,10 +40,10 @@ def report(runs: str | Path | Sequence[str | Path], *, out: str | Path | None = 
     files: dict[str, str | bytes] = {HISTORY_TABLE: _history_text(snapshots)}
     for plot in document.plots:
         files |= {f"{plot.name}.svg": plot.svg, f"{plot.name}.png": plot.png}
-    write_page(path, document.html())
+    write_file(path, document.html())
     beside = path.with_name(f"{path.stem}-files")
     for name, data in files.items():
-        write_page(beside / name, data)
+        write_file(beside / name, data)
     _remove_plots(beside, keep=files)
     return Report(path, [beside / name for name in files])
 

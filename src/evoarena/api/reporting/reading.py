@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from evoarena.api.folders import kind_of
 from evoarena.api.inputs import AnyInputs, inputs_in
 from evoarena.api.kinds import SWEEP, Experiment
 from evoarena.api.results import Run, run_from
@@ -45,8 +46,7 @@ def snapshots_in(folders: Sequence[Path]) -> list[Snapshot]:
 
 
 def _runs_in(folder: Path) -> Iterator[Path]:
-    with RunStore.open(folder) as store:
-        is_sweep = SWEEP in store.attachment_names()
+    is_sweep = kind_of(folder) == SWEEP
     runs = sorted(path.parent for path in folder.glob(f"*/{FILE_NAME}")) if is_sweep else [folder]
     if not runs:
         raise InputError(f"{folder}: the sweep has not begun a run yet. Resume it first.")

@@ -11,7 +11,7 @@ from evoarena.api.repeating import arguments_for, keyed
 from evoarena.api.reporting.reading import Snapshot
 from evoarena.api.verdicts import interval_text, mean_score
 from evoarena.bots.bot import Bot, bot_file_text
-from evoarena.common.wording import command_line
+from evoarena.common.wording import command_line, counted
 from evoarena.reports.document import Document, Section, Table
 from evoarena.reports.plots import curves
 
@@ -43,7 +43,7 @@ def document(snapshots: Sequence[Snapshot]) -> Document:
         ),
         _runs(groups),
     ]
-    subtitle = f"{len(groups)} group{'s' * (len(groups) != 1)} of runs that differ only in their seeds"
+    subtitle = f"{counted(len(groups), 'group')}; within one, runs differ only in their seeds"
     return Document(f"{len(snapshots)} runs", subtitle, _answer(groups, scores), sections)
 
 

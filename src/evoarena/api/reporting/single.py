@@ -14,7 +14,7 @@ from evoarena.api.verdicts import how_to_add, interval_text, verdict
 from evoarena.bots.bot import Bot, bot_file_text
 from evoarena.bots.game_bot import GameBot
 from evoarena.bots.native import NativeBrain
-from evoarena.common.wording import command_line
+from evoarena.common.wording import command_line, counted
 from evoarena.experiments import Purpose, seeds_for
 from evoarena.judges import Corridor
 from evoarena.judges.own import OwnBot, OwnNetwork
@@ -41,7 +41,7 @@ def document(snapshot: Snapshot) -> Document:
         *(_setting(inputs) if isinstance(inputs, Inputs) else ["your own game"]),
         f"seed {inputs.plan.seed}",
     ]
-    facts += [f"{done} generation{'s' * (done != 1)}" if run else f"{done} of {snapshot.total} generations"]
+    facts += [counted(done, "generation") if run else f"{done} of {snapshot.total} generations"]
     facts += [f"{run.training_matches:,} matches in training"] if run else []
     sections = [*_about_the_best(snapshot), _repeating(snapshot)]
     return Document(snapshot.folder.resolve().name, " · ".join(facts), answer(snapshot), sections)

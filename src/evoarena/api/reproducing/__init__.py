@@ -9,17 +9,17 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from evoarena.api.evolving import Watcher, resumable
-from evoarena.api.files import write_file
+from evoarena.api.evolving import Watcher
+from evoarena.api.folders import REPORT_FILE, resumable
 from evoarena.api.kinds import REPRODUCTION
-from evoarena.api.reporting import REPORT_FILE
 from evoarena.api.reproducing.claims import CLAIMS, Runs
 from evoarena.api.reproducing.measures import search_seconds
 from evoarena.api.reproducing.studies import STUDIES
 from evoarena.api.reproducing.verdicts import Tested, Timed, claim_table, tested, time_table
 from evoarena.api.sweeping import Sweep, resume_sweep, sweep
 from evoarena.common.errors import InputError
-from evoarena.common.settings import check_version
+from evoarena.common.text import write_file
+from evoarena.common.toml import check_version
 from evoarena.reports.document import Document, Section, Table
 from evoarena.store import FILE_NAME, RunStore
 from evoarena.workers import Scheduler, hire
@@ -56,8 +56,8 @@ class Reproduction:
 
 
 def reproduce(
-    out: str | Path | None = None,
     *,
+    out: str | Path | None = None,
     quick: bool = False,
     workers: int | None = None,
     scheduler: Scheduler = None,

@@ -20,6 +20,7 @@ _NUMBERS_WEIGHT = 0.2  # of edge, for each mate nearby and each further enemy in
 _FACING = 0.7  # the cosine within which an enemy is looking at the bot
 _HOPELESS = -0.4  # an edge
 _HEARTENED = 0.15  # of edge more that a bot needs to end a retreat than to stay in a fight
+_TASTE_SWAY = 0.6  # the strongest liking makes missiles count fourfold
 
 
 @kernel
@@ -45,7 +46,7 @@ def is_engaged(mind: Mind, plan: Plan) -> bool:
 def favourite_weapon(mind: Mind, plan: Plan, distance: float) -> int:
     """The best of the loaded ones, to the bot's taste. The one in hand, or being drawn, is favoured."""
     inventory, liking = mind.percept.inventory, plan.tuning.missile_liking
-    taste = (1.0 + 0.6 * liking) / (1.0 - 0.6 * liking)
+    taste = (1.0 + _TASTE_SWAY * liking) / (1.0 - _TASTE_SWAY * liking)
     best, most = inventory.weapon, -1.0
     for weapon in range(len(mind.rules.weapons)):
         if is_loaded(mind.rules, inventory, weapon):

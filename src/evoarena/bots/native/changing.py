@@ -1,6 +1,6 @@
 """Changing state, and the choice among the ways to meet an enemy."""
 
-from evoarena.bots.armoury import weapon_worth
+from evoarena.bots.armoury import HAND_TO_HAND, weapon_worth
 from evoarena.bots.knowledge import range_to
 from evoarena.bots.mind import ABSENT, Mind
 from evoarena.bots.native.appraisal import is_engaged, weakness
@@ -9,7 +9,6 @@ from evoarena.bots.native.plan import Plan, Reason, State, after, note
 from evoarena.compiled.kernels import kernel
 from evoarena.navigation.following import HALT, Course
 
-_HAND_TO_HAND = 100.0  # u; a weapon with a shorter best range is carried straight to the enemy
 _STILL_USEFUL = 0.5  # of its worth at its best range, which a weapon must keep for a long shot
 _WANDER_SECONDS, _HOLD_SECONDS, _STAKE_OUT_SECONDS = 4.0, 1.0, 2.5
 
@@ -58,7 +57,7 @@ def end_of_fight(mind: Mind, plan: Plan) -> Reason:
 
 @kernel
 def needs_contact(mind: Mind, plan: Plan) -> bool:
-    return mind.armoury.best_range[plan.weapon] < _HAND_TO_HAND
+    return mind.armoury.best_range[plan.weapon] < HAND_TO_HAND
 
 
 @kernel

@@ -1,6 +1,6 @@
 """One decision of `native`: take stock, let the states choose a course, and point the weapon."""
 
-from evoarena.bots.knowledge import is_in_sight, position_of, range_to
+from evoarena.bots.knowledge import is_in_sight, is_startled, position_of, range_to
 from evoarena.bots.mind import ABSENT, Intent, Mind
 from evoarena.bots.native.appraisal import (
     best_enemy,
@@ -19,7 +19,7 @@ from evoarena.bots.native.plan import Plan, Reason, State, Task, by_chance, note
 from evoarena.bots.native.roaming import roaming, wandering
 from evoarena.bots.native.teamwork import watch_mates
 from evoarena.compiled.kernels import kernel
-from evoarena.compiled.vectors import ZERO, Vec, dot, flat, unit
+from evoarena.compiled.vectors import ZERO, Vec, flat, unit
 from evoarena.engine.body import SWIMMING
 from evoarena.engine.rulebook import NEVER
 from evoarena.navigation.following import HALT, Course
@@ -29,7 +29,6 @@ MOST_CHANGES = 6  # in one decision
 
 _FALLING_SPEED = 150.0  # u/s downward, which a step down does not reach
 _USUAL_RANGE = 400.0  # u, for which a weapon is held ready
-_STARTLED_MS = 500
 _FRESH_MS, _WORRYING = 1000, 800.0  # an unseen enemy known this lately and this near (u) is faced
 
 
@@ -131,7 +130,7 @@ def _way_to_look(mind: Mind, plan: Plan, course: Course) -> Vec:
     percept = mind.percept
     if plan.state == State.RETREATING and not plan.fights_back:
         return ZERO
-    if percept.time - percept.hurt_at < _STARTLED_MS and dot(percept.hurt_from, percept.hurt_from) > 0.0:
+    if is_startled(percept):
         return unit(flat(percept.hurt_from))
     if plan.enemy != ABSENT and percept.body.water_level < SWIMMING:
         is_fresh = percept.time - mind.memory.tracks[plan.enemy].noted_at < _FRESH_MS

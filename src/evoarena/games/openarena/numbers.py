@@ -90,7 +90,7 @@ class Event(enum.IntEnum):
 
 
 # Of a player's movement: its type, and bits of its flags.
-PLAYING, DEAD, INTERMISSION = 0, 3, 5
+PLAYING, DEAD = 0, 3
 CROUCHED, JUMP_HELD, LANDING, SLIPPING, WATER_JUMP, JUST_SPAWNED, FOLLOWING = 1, 2, 32, 64, 256, 512, 4096
 
 # Bits of an entity's flags.

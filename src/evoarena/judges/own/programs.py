@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -24,7 +25,7 @@ class Program:
     """It is started for each batch. Its input is a file, as some engines cannot read a pipe."""
 
     command: tuple[str, ...]
-    folder: Path
+    folder: str  # as a Path of one system cannot be unpickled on another
 
     most_at_once = 5000
 
@@ -62,12 +63,13 @@ class Program:
             word.replace("{requests}", str(requests)).replace("{python}", sys.executable)
             for word in self.command
         )
-        folder = self.folder if self.folder.is_dir() else Path.cwd()  # a cluster's worker may lack it
-        is_beside = Path(program).name != program and (folder / program).is_file()
+        folder = (
+            Path(self.folder) if Path(self.folder).is_dir() else Path.cwd()
+        )  # a cluster's worker may lack it
         try:
             with requests.open("rb") as file:
                 return subprocess.Popen(
-                    [folder / program if is_beside else program, *arguments],
+                    [_located(program, folder), *arguments],
                     cwd=folder,
                     stdin=file,
                     stdout=subprocess.PIPE,
@@ -76,6 +78,14 @@ class Program:
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", error)
             raise NoAnswerError(f"'{program}' cannot be started in {folder} ({reason}).") from None
+
+
+def _located(program: str, folder: Path) -> str:
+    """Windows would look neither in the folder, nor for endings such as .cmd."""
+    if Path(program).name == program:
+        return shutil.which(program) or program
+    beside = folder / program
+    return shutil.which(beside.name, path=beside.parent) or (str(beside) if beside.is_file() else program)
 
 
 def _answers_in(output: IO[bytes], count: int, remarks: collections.deque[str]) -> Iterator[tuple[int, Any]]:

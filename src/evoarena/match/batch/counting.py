@@ -4,6 +4,7 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Array, Record
 from evoarena.engine.rulebook import NEVER
 from evoarena.engine.world import Tally, World, are_enemies
+from evoarena.match.loop import team_points
 
 
 class Totals(Record):
@@ -28,15 +29,6 @@ class Totals(Record):
     flag_returns: float
     guarding_seconds: float
     seconds: float
-
-
-@kernel
-def team_points(world: World, who: int) -> int:
-    points = 0
-    for mate in range(world.scene.body_count):
-        if not are_enemies(world, who, mate):
-            points += world.tallies[mate].captures if world.rules.has_flags else world.tallies[mate].score
-    return points
 
 
 @kernel

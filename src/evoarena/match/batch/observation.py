@@ -2,10 +2,19 @@
 
 from typing import Annotated
 
-from evoarena.bots.knowledge import carries_a_flag, closest_item, position_of, range_to
-from evoarena.bots.mind import ABSENT, DECISION_MS, FIRST_FLAG, FIRST_PLACE, RAY_COUNT, RAY_LENGTH, Mind
+from evoarena.bots.knowledge import carries_a_flag, closest_item, closest_player, position_of
+from evoarena.bots.mind import (
+    ABSENT,
+    DECISION_MS,
+    FARTHEST_THREAT,
+    FIRST_FLAG,
+    FIRST_PLACE,
+    RAY_COUNT,
+    RAY_LENGTH,
+    Mind,
+)
 from evoarena.compiled.kernels import kernel
-from evoarena.compiled.maths import INFINITY, clamp
+from evoarena.compiled.maths import clamp
 from evoarena.compiled.records import Array, Record
 from evoarena.compiled.vectors import Vec, dot, flat, left_of, length, unit
 from evoarena.engine.body import SWIMMING, has_bit
@@ -18,8 +27,6 @@ LISTED = 3  # enemies, and as many mates
 _FAR = 2000.0  # u
 _MUCH = 200.0  # points of health, armour or damage
 _LONG_AGO_MS = 10_000
-_SOON = 2.0  # s
-_OUT_OF_SIGHT = 1e9  # u added to a distance, so that those in sight come first
 
 
 class Vector(Record):
@@ -161,19 +168,6 @@ def _show_belongings(view: Observation, mind: Mind) -> None:
 
 
 @kernel
-def _nearest_player(mind: Mind, is_enemy: bool, passed_over: int) -> int:
-    """Of those who are known, and have no bit in `passed_over`."""
-    percept, best, least = mind.percept, ABSENT, INFINITY
-    for index in range(percept.player_count):
-        contact, is_known = percept.players[index], mind.memory.tracks[index].known_until > percept.time
-        if is_known and contact.is_enemy == is_enemy and not has_bit(passed_over, index):
-            remoteness = range_to(mind, index) + (0.0 if contact.seen else _OUT_OF_SIGHT)
-            if remoteness < least:
-                best, least = index, remoteness
-    return best
-
-
-@kernel
 def _show_player(view: Other, mind: Mind, ahead: Vec, who: int) -> None:
     contact, track = mind.percept.players[who], mind.memory.tracks[who]
     _show_place(view.place, mind, ahead, track.position)
@@ -195,7 +189,7 @@ def _show_player(view: Other, mind: Mind, ahead: Vec, who: int) -> None:
 def _show_players(views: Array[Other], listed: Array[int], mind: Mind, ahead: Vec, is_enemy: bool) -> None:
     passed_over = 0
     for rank in range(LISTED):
-        who = listed[rank] = _nearest_player(mind, is_enemy, passed_over)
+        who = listed[rank] = closest_player(mind, is_enemy, passed_over)
         if who != ABSENT:
             _show_player(views[rank], mind, ahead, who)
             passed_over |= 1 << who
@@ -207,7 +201,7 @@ def _show_missile(view: Missile, mind: Mind, ahead: Vec) -> None:
     if threat.is_seen:
         _show_place(view.place, mind, ahead, threat.position)
         _show_vector(view.heading, ahead, unit(threat.velocity))
-        view.time_left = _share(threat.seconds_left, _SOON)
+        view.time_left = _share(threat.seconds_left, FARTHEST_THREAT)
 
 
 @kernel

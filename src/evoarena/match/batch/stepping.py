@@ -12,10 +12,10 @@ from evoarena.compiled.vectors import flat, unit
 from evoarena.engine.rulebook import MAX_PLAYERS, TICK_MS
 from evoarena.match.awareness import perceive_more
 from evoarena.match.batch.action import Choice, intend
-from evoarena.match.batch.counting import Totals, count, team_points
+from evoarena.match.batch.counting import Totals, count
 from evoarena.match.batch.observation import Observation, Shown, observe
 from evoarena.match.flag_senses import perceive_flags
-from evoarena.match.loop import advance
+from evoarena.match.loop import advance, has_winner
 from evoarena.match.senses import cast_rays, perceive, perceive_movers
 from evoarena.match.state import Brain, MatchState
 
@@ -95,9 +95,8 @@ def _show(batch: Batch, match: MatchState, who: int, row: int) -> None:
 
 @kernel
 def _status(match: MatchState) -> Status:
-    for who in range(len(match.seats) if match.score_limit > 0 else 0):
-        if team_points(match.world, who) >= match.score_limit:
-            return Status.DECIDED
+    if has_winner(match):
+        return Status.DECIDED
     return Status.OUT_OF_TIME if match.world.time >= match.ends_at else Status.PLAYING
 
 
