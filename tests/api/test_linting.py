@@ -140,8 +140,9 @@ def test_the_plan_marks_errors_and_warnings(checked, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("a.jpg", "End its name with"), ("no/a.svg", "cannot be written")]
+    ("name", "message"), [("a.jpg", "End its name with"), ("taken/a.svg", "cannot be written")]
 )
 def test_a_plan_that_cannot_be_made_is_refused(checked, tmp_path, name, message):
+    (tmp_path / "taken").touch()
     with pytest.raises(InputError, match=message):
         checked(lane(), plan=tmp_path / name)

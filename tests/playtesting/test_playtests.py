@@ -141,7 +141,7 @@ def test_tuned_rules_meet_the_aim_in_a_playtest():
         ("playtest pitfall --players 17", "number of players"),
         ("playtest pitfall --players 3 --mode team", "even number"),
         ("playtest pitfall --minutes nan", "Give more than 0"),
-        ("playtest pitfall --junit r.xml", "give expectations too"),
+        ("playtest pitfall --junit r.xml", "Give expectations too"),
         ("tune-rules pitfall --want map_deaths=0-5% --vary weapons.railgun.damag=1..2", "railgun.damage"),
         ("tune-rules pitfall --want map_deaths=0-5% --vary weapons.railgun.damage=9..2", "smaller number"),
         ("opponents . --wins most", "no list of shares"),
