@@ -55,6 +55,13 @@ def test_a_planted_problem_is_found_with_its_place_and_line(checked, kind, sever
     assert problem.position[:2] == (x, 64)
 
 
+def test_a_problem_in_a_sketch_names_its_letter_with_line_and_column(tmp_path):
+    (tmp_path / "a.sketch").write_text("\n  #######\n  #S.S#Q#\n  #...#.#\n  #######\n")
+    (problem,) = check_map(tmp_path / "a.sketch").problems
+    assert (problem.kind, problem.line) == ("unreachable-item", 3)
+    assert problem.message.startswith("'Q' in column 8: ")
+
+
 def test_a_sound_map_has_no_problems(checked):
     assert checked(lane(PAD, APEX, thing("item_quad", 900))).problems == []
 

@@ -66,6 +66,10 @@ class Sketch:
     def error(self, cell: Cell, problem: str) -> InputError:
         return _error(self.source, self.lines[cell[1]], self.indent + cell[0], problem)
 
+    def place(self, cell: Cell) -> tuple[int, int]:
+        """Its line and column in the file, both from 1."""
+        return self.lines[cell[1]], self.indent + cell[0] + 1
+
     def centre(self, cell: Cell) -> tuple[float, float]:
         return (cell[0] + 0.5) * self.settings.cell, (cell[1] + 0.5) * self.settings.cell
 

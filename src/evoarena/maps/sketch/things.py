@@ -35,12 +35,13 @@ class _Things:
     def __init__(self, sketch: Sketch, terrain: Terrain) -> None:
         self.sketch = sketch
         self.terrain = terrain
-        self.entities: list[Entity] = []
+        self.entities = [Entity({"classname": "worldspawn", "message": sketch.settings.description})]
         self.models: list[list[Brush]] = []
-        self._add("worldspawn", {"message": sketch.settings.description})
 
     def add_pit(self, cells: list[Cell]) -> None:
-        self._add("trigger_hurt", {"dmg": str(_PIT_DAMAGE)}, self._boxes(cells, _PIT_TRIGGER_HEIGHT))
+        self._add(
+            cells[0], "trigger_hurt", {"dmg": str(_PIT_DAMAGE)}, self._boxes(cells, _PIT_TRIGGER_HEIGHT)
+        )
 
     def add_letter(self, thing: Thing, cells: list[Cell]) -> None:
         """Adjoining cells make one entity of a class that has a shape, and one each of any other."""
@@ -51,13 +52,13 @@ class _Things:
         elif thing.classname == LIFT:
             self._add_lift(thing, cells)
         elif thing.classname.startswith(("func_", "trigger_")):
-            self._add(thing.classname, thing.keys, self._boxes(cells, thing.tall))
+            self._add(cells[0], thing.classname, thing.keys, self._boxes(cells, thing.tall))
         elif thing.classname != MARK:
             check_count(len(cells), MAX_ENTITIES, "entities", self.sketch.source)
             for cell in cells:
                 is_spawn = thing.classname in SPAWN_CLASSES
                 keys = self._standing(cell) if is_spawn else {"origin": self._above(cell, _ITEM_HEIGHT)}
-                self._add(thing.classname, keys | thing.keys)
+                self._add(cell, thing.classname, keys | thing.keys)
 
     def _add_pad(self, thing: Thing, cells: list[Cell]) -> None:
         brushes = [self._inset(brush) for brush in self._boxes(cells, _PAD_HEIGHT)]
@@ -75,10 +76,10 @@ class _Things:
                 "two between the pad and a ledge, or raise 'ceiling'.",
             )
         name = f"apex{len(self.models) + 1}"
-        self._add(PAD, thing.keys | {"target": name}, brushes)
+        self._add(cells[0], PAD, thing.keys | {"target": name}, brushes)
         # The game measures a pad's arc from the middle of its trigger.
         origin = _text((apex[0], apex[1], apex[2] + _PAD_HEIGHT / 2))
-        self._add("target_position", {"targetname": name, "origin": origin})
+        self._add(landing, "target_position", {"targetname": name, "origin": origin})
 
     def _add_teleporter(self, thing: Thing, cells: list[Cell]) -> None:
         arrival = self._destination(thing, cells[0])
@@ -87,21 +88,25 @@ class _Things:
             raise self.sketch.error(cells[0], "this teleporter leads into another. Lead it to a cell nearby.")
         name = f"arrival{len(self.models) + 1}"
         brushes = [self._inset(brush) for brush in self._boxes(cells, thing.tall)]
-        self._add(TELEPORTER, thing.keys | {"target": name}, brushes)
+        self._add(cells[0], TELEPORTER, thing.keys | {"target": name}, brushes)
         own_keys = there.keys if there.classname == MARK else {}
-        self._add("misc_teleporter_dest", self._standing(arrival) | own_keys | {"targetname": name})
+        self._add(arrival, "misc_teleporter_dest", self._standing(arrival) | own_keys | {"targetname": name})
 
     def _add_lift(self, thing: Thing, cells: list[Cell]) -> None:
         """A column, stored raised as the game expects, so that nobody can get under it."""
         lift = next(lift for lift in self.terrain.lifts if lift.cells == cells)
         brushes = boxes(cells, self.sketch.settings.cell, lift.bottom - LIFT_RECESS, lift.top)
-        self._add(LIFT, {"height": _text((lift.top - lift.bottom,))} | thing.keys, brushes)
+        self._add(cells[0], LIFT, {"height": _text((lift.top - lift.bottom,))} | thing.keys, brushes)
 
-    def _add(self, classname: str, keys: dict[str, str], brushes: list[Brush] | None = None) -> None:
+    def _add(
+        self, cell: Cell, classname: str, keys: dict[str, str], brushes: list[Brush] | None = None
+    ) -> None:
         if brushes:
             self.models.append(brushes)
             keys = keys | {"model": f"*{len(self.models)}"}
-        self.entities.append(Entity({"classname": classname} | keys))
+        line, column = self.sketch.place(cell)
+        label = f"'{self.sketch.grid[cell]}' in column {column}"
+        self.entities.append(Entity({"classname": classname} | keys, line, label))
         check_count(len(self.entities), MAX_ENTITIES, "entities", self.sketch.source)
         check_count(len(self.models) + 1, MAX_MODELS, "models", self.sketch.source)
 
