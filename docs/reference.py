@@ -17,14 +17,32 @@ from evoarena.bots.game_bot import DECISIONS
 from evoarena.bots.native import PARAMETERS
 from evoarena.bots.tree.definition import DEFINITIONS
 from evoarena.common.settings import Settings, choices_of, dotted_keys
+from evoarena.compiled.records import Record
 from evoarena.judges import CORRIDOR_STATISTICS
 from evoarena.match.batch.action import Choice
-from evoarena.match.batch.layout import inner_records, table_of
+from evoarena.match.batch.layout import names_in, parts_of
 from evoarena.match.batch.observation import Observation
 from evoarena.match.statistics import STATISTICS
 from evoarena.trees import ADD, COMPLEMENT, MULTIPLY
 
 _OPERATORS = {ADD: "a + b", MULTIPLY: "a * b", COMPLEMENT: "1 - x"}
+
+
+def _fields_of(record: type) -> Iterator[list[str]]:
+    """The indexes, name, kind and meaning of each field."""
+    first = 0
+    for name, kind, length, meaning in parts_of(record):
+        is_record = issubclass(kind, Record)
+        size = (length or 1) * (len(list(names_in(kind))) if is_record else 1)
+        indexes = f"{first}-{first + size - 1}" if size > 1 else str(first)
+        yield [indexes, f"`{name}[{length}]`" if length else f"`{name}`", kind.__name__ * is_record, meaning]
+        first += size
+
+
+def _inner_records(record: type) -> list[type]:
+    """Each once, in the order of their first use."""
+    kinds = (part.kind for part in parts_of(record) if issubclass(part.kind, Record))
+    return list(dict.fromkeys(inner for kind in kinds for inner in (kind, *_inner_records(kind))))
 
 
 def _table(heading: list[str], rows: Iterable[list[str]]) -> str:
@@ -109,8 +127,8 @@ def _library() -> Iterator[list[str]]:
 
 
 def _observation_parts() -> Iterator[list[str]]:
-    for record in inner_records(Observation):
-        for number, (_, name, kind, meaning) in enumerate(table_of(record)):
+    for record in _inner_records(Observation):
+        for number, (_, name, kind, meaning) in enumerate(_fields_of(record)):
             yield [record.__name__ * (number == 0), name, kind, meaning]
 
 
@@ -125,8 +143,8 @@ def _tables() -> dict[str, str]:
         "decisions": _table(["Decision", "Untuned", "Range", "Meaning"], _decisions()),
         "statistics": _statistics(STATISTICS),
         "corridor_statistics": _statistics(CORRIDOR_STATISTICS),
-        "action": _table(["Index", "Part", "Meaning"], ([*row[:2], row[3]] for row in table_of(Choice))),
-        "observation": _table(["Index", "Name", "Kind", "Meaning"], table_of(Observation)),
+        "action": _table(["Index", "Part", "Meaning"], ([*row[:2], row[3]] for row in _fields_of(Choice))),
+        "observation": _table(["Index", "Name", "Kind", "Meaning"], _fields_of(Observation)),
         "observation_parts": _table(["Of", "Name", "Kind", "Meaning"], _observation_parts()),
         "senses": _table(["Input", "Models", "Meaning"], _senses()),
     }

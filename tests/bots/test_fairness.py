@@ -11,11 +11,11 @@ from sandbox import EAST, HALL, HUNTER, NORTH, WEST, Sandbox, cell, native_bot, 
 from evoarena.bots.bot import Bot
 from evoarena.bots.skill import Skill
 from evoarena.bots.tree import bot_language
-from evoarena.compiled.records import bytes_of
+from evoarena.compiled.records import words_of
 from evoarena.compiled.vectors import Vec, dot
 from evoarena.engine.world import EventKind
 from evoarena.match.senses import cast_rays
-from evoarena.trees import random_tree
+from evoarena.trees import Grower
 
 # Two rooms with no way between them, 1600 units apart.
 ROOMS = "\n".join(
@@ -29,7 +29,9 @@ WARY = tree_bot(
 
 def thoughts(bot, place, enemy_start, enemy_bot):
     box = Sandbox(place, cell(0, 2), enemy_start, bots=[bot, enemy_bot], settle=False)
-    minds = [box.advance(5) and (bytes_of(box.memory()), box.world.players[0].command) for _ in range(80)]
+    minds = [
+        box.advance(5) and (words_of(box.memory()).tobytes(), box.world.players[0].command) for _ in range(80)
+    ]
     return minds, box.diary(0).tolist()
 
 
@@ -40,7 +42,7 @@ def brains():
         WARY,
         native_bot(),
         native_bot(report_delay=0),
-        *(Bot("", random_tree(language, rng, 6)) for _ in range(12)),
+        *(Bot("", Grower(language).grow(rng, language.root, 6)) for _ in range(12)),
     ]
 
 
@@ -63,7 +65,7 @@ def test_a_silent_enemy_behind_a_bot_s_back_changes_nothing():
         box = Sandbox(HALL, cell(30, 3), cell(column, 3), bots=[watcher, None])
         box.body(1).position = cell(column + 22, 3)
         box.advance(40)
-        minds.append(bytes_of(box.memory()))
+        minds.append(words_of(box.memory()).tobytes())
     assert minds[0] == minds[1]
 
 

@@ -5,7 +5,7 @@ from sandbox import BLUE, EAST, FLAG_LEGEND, RED, WEST, cell, flag_box, native_b
 
 import evoarena
 from evoarena.bots.native.plan import Task
-from evoarena.compiled.records import bytes_of
+from evoarena.compiled.records import words_of
 from evoarena.compiled.vectors import distance, flat, length
 from evoarena.engine.damage import kill
 from evoarena.engine.world import Cause
@@ -56,7 +56,7 @@ def test_where_an_unseen_flag_is_carried_or_dropped_changes_nothing_in_a_bot_s_m
         box.advance(6)
         kill(box.world, 1, 2, Cause.TELEFRAG)
         box.advance(6)
-        minds.append((bytes_of(box.memory()), box.percept(0).flags[1]))
+        minds.append((words_of(box.memory()).tobytes(), box.percept(0).flags[1]))
     assert minds[0] == minds[1]
     assert not minds[0][1].seen
 

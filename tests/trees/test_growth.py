@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from trees.toy_language import ACTION, KEY, PLACE, TOY, is_well_typed
 
-from evoarena.trees import LITERAL, NUMBER, Grower, random_tree
+from evoarena.trees import LITERAL, NUMBER, Grower
 
 
 def test_random_trees_are_well_typed_and_within_their_limits():
@@ -23,7 +23,7 @@ def test_every_primitive_that_can_be_completed_is_drawn():
 
 
 def test_subtypes_stand_in_for_their_parent():
-    names = {random_tree(TOY, Random(seed), 1, wanted=PLACE).name for seed in range(30)}
+    names = {Grower(TOY).grow(Random(seed), PLACE, 1).name for seed in range(30)}
     assert names == {"nearestEnemy", "nearestFood"}
 
 
@@ -38,4 +38,4 @@ def test_a_literal_weighs_as_four_primitives_and_has_two_decimals():
 @pytest.mark.parametrize(("wanted", "depth", "nodes"), [(ACTION, 1, 9), (ACTION, 9, 1), (KEY, 9, 9)])
 def test_growing_fails_where_no_tree_exists(wanted, depth, nodes):
     with pytest.raises(ValueError, match=f"No {wanted.name} fits"):
-        random_tree(TOY, Random(0), depth, nodes, wanted)
+        Grower(TOY).grow(Random(0), wanted, depth, nodes)

@@ -5,7 +5,7 @@ import pytest
 from trees.toy_language import TOY, is_well_typed
 
 from evoarena.common.errors import InputError
-from evoarena.trees import MAX_DEPTH, Language, Node, literal, parse, random_tree, to_text
+from evoarena.trees import MAX_DEPTH, Grower, Language, Node, literal, parse, to_text
 
 HEALTH = Node("health")
 
@@ -110,7 +110,7 @@ def test_a_huge_text_gets_a_short_refusal(piece):
 def test_a_damaged_text_is_refused_or_gives_a_well_typed_tree():
     rng = Random(1)
     for _ in range(1000):
-        characters = list(to_text(random_tree(TOY, rng, 4), TOY))
+        characters = list(to_text(Grower(TOY).grow(rng, TOY.root, 4), TOY))
         characters[rng.randrange(len(characters))] = rng.choice(["", *"(),+-*/#.1e \n\u00b2\u0663\u00e9"])
         with contextlib.suppress(InputError):
             assert is_well_typed(read("".join(characters)))

@@ -229,10 +229,6 @@ def as_numpy(array: Array[Any]) -> NDArray[Any]:
     return np.frombuffer(memory, array._element.dtype)
 
 
-def bytes_of(record: Record) -> bytes:
-    return ctypes.string_at(record._address, dtype_of(type(record)).itemsize)
-
-
 def words_of(record: Record) -> NDArray[np.int64]:
     """The record's own memory, for a kernel to copy."""
     return as_numpy(

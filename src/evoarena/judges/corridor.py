@@ -1,8 +1,6 @@
 """Judging dodgers by runs through the corridor."""
 
 import contextlib
-import itertools
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,21 +11,20 @@ from numpy.typing import NDArray
 
 from evoarena.bots.bot import Bot
 from evoarena.bots.dodging import Dodger
-from evoarena.bots.dodging.steering import mount, right_of, steer
-from evoarena.bots.mind import DECISION_MS, Lane, Threat
+from evoarena.bots.dodging.steering import mount, right_of
+from evoarena.bots.mind import DECISION_MS
 from evoarena.bots.skill import Skill
 from evoarena.common.cargo import Cargo
 from evoarena.common.errors import InputError, suggestion
 from evoarena.compiled.native import native
 from evoarena.compiled.records import as_numpy, fill, words_of, zeros
-from evoarena.compiled.vectors import Vec, distance, dot, flat, left_of, raised, unit
-from evoarena.engine.collision import is_clear, player_sweep, trace_map
+from evoarena.compiled.vectors import Vec, distance, flat, raised, unit
+from evoarena.engine.collision import is_clear
 from evoarena.engine.rulebook import TICK_MS
 from evoarena.judges.settings import CorridorSettings
 from evoarena.match.corridor import FINISH, RUNNER, Count, Trials, run_trials
 from evoarena.match.playing import Entrant, Match, MatchSpec, match_error
 from evoarena.match.recording import Recording, watch
-from evoarena.match.senses import cast_rays
 from evoarena.match.stage import Stage
 from evoarena.workers import Workers
 
@@ -48,7 +45,6 @@ CORRIDOR_STATISTICS = {
 
 _SENTRY_TURN_RATE = 3600
 _SHORTEST_WAY = 500.0  # u
-_WIDEST = 500.0  # u to each side that pictures show
 _MOST_EVENTS = 100_000
 
 
@@ -58,10 +54,8 @@ class Corridor(Cargo):
     def __init__(self, stage: Stage, settings: CorridorSettings, skill: Skill) -> None:
         self._made_from = stage, settings, skill
         sentry = Skill(aim=settings.sentry_aim, turn_rate=_SENTRY_TURN_RATE)
-        self._spec = MatchSpec(
-            stage, (Entrant(None, 0, skill), Entrant(None, 1, sentry)), 0, settings.seconds
-        )
-        self._weapon, self._period_ms = _weapon_named(stage, settings.weapon), round(1000 * settings.period)
+        self.spec = MatchSpec(stage, (Entrant(None, 0, skill), Entrant(None, 1, sentry)), 0, settings.seconds)
+        self.weapon, self._period_ms = _weapon_named(stage, settings.weapon), round(1000 * settings.period)
         self._idle: list[tuple[Match, Trials]] = []
         self.start, self.goal = self._ends()
         self.right = right_of(unit(flat(self.goal - self.start)))
@@ -80,19 +74,19 @@ class Corridor(Cargo):
                 run(match.state, trials)
             except Exception as error:
                 runner = Bot("runner", "hunter", dodger=dodger)
-                raise match_error(self._spec.stage, [runner], seeds, error) from error
+                raise match_error(self.spec.stage, [runner], seeds, error) from error
         return counts
 
     def trail(self, dodger: Dodger | None, seed: int) -> NDArray[Any]:
         """The runner's position at each decision of one trial."""
-        trail = zeros(Vec, round(1000 * self._spec.seconds) // DECISION_MS + 1)
+        trail = zeros(Vec, round(1000 * self.spec.seconds) // DECISION_MS + 1)
         return trail[: self.counts(dodger, [seed], trail)["decisions"][0]]
 
     def recording(self, dodger: Dodger, seed: int) -> Recording:
         """A trial cannot be stopped and go on, so it is run afresh up to each tick."""
-        runner, sentry = self._spec.entrants
+        runner, sentry = self.spec.entrants
         shown = replace(runner, bot=Bot("champion", "hunter", dodger=dodger))
-        spec = replace(self._spec, entrants=(shown, sentry), seed=seed, log_size=_MOST_EVENTS)
+        spec = replace(self.spec, entrants=(shown, sentry), seed=seed, log_size=_MOST_EVENTS)
         (match, trials), ms = self._new_kit(spec), int(self.counts(dodger, [seed])["ms"][0])
         mount(trials.steering, dodger)
         seat = match.state.seats[RUNNER]
@@ -106,40 +100,9 @@ class Corridor(Cargo):
 
         return watch(match, spec, frames())
 
-    def walls(self) -> tuple[float, float]:
-        """How far a runner's middle can be to the left and to the right of the line, at half way."""
-        scene, middle = Match(self._spec).world.scene, (self.start + self.goal) * 0.5
-        sweeps = (player_sweep(scene, middle, middle + self.right * way) for way in (-_WIDEST, _WIDEST))
-        left, right = (_WIDEST * trace_map(scene, sweep).fraction for sweep in sweeps)
-        return -left, right
-
-    def turns(
-        self, dodger: Dodger, offsets: Sequence[float], seconds: Sequence[float], lines: Sequence[float]
-    ) -> NDArray[np.float64]:
-        """Radians to the right, indexed [offset, seconds, line], for a runner at half way and at full speed.
-
-        The missile comes straight down the corridor, in so many seconds, on a line with that offset.
-        """
-        match, middle = Match(self._spec), (self.start + self.goal) * 0.5
-        seat, body, rules = match.state.seats[RUNNER], match.world.scene.bodies[RUNNER], match.world.rules
-        mind, ahead, speed = seat.mind, left_of(self.right), rules.weapons[self._weapon].speed
-        mount(seat.steering, dodger)
-        mind.memory.lane, body.velocity = Lane(self.start, ahead, self.goal, 0), ahead * rules.physics.speed
-        turns = np.zeros((len(offsets), len(seconds), len(lines)))
-        for column, offset in enumerate(offsets):
-            body.position = middle + self.right * offset
-            cast_rays(match.world, mind, ahead)
-            for (row, left), (panel, line) in itertools.product(enumerate(seconds), enumerate(lines)):
-                position = middle + self.right * line + ahead * (speed * left)
-                mind.percept.threat = Threat(True, self._weapon, 0, left, position, ahead * -speed)
-                steer(mind, seat.steering)
-                dodge = mind.memory.dodge
-                turns[column, row, panel] = math.atan2(dot(dodge, self.right), dot(dodge, ahead))
-        return turns
-
     def statistics(self, counts: NDArray[Any]) -> dict[str, NDArray[np.float64]]:
         """Each has the shape of `counts`."""
-        rules, seconds = self._spec.stage.venue.rulebook, counts["ms"] / 1000
+        rules, seconds = self.spec.stage.venue.rulebook, counts["ms"] / 1000
         covered = counts["progress"] * FINISH * distance(self.start, self.goal)
         found = {
             "win": counts["progress"] == 1,
@@ -158,7 +121,7 @@ class Corridor(Cargo):
         return {name: values.astype(np.float64) for name, values in found.items()}
 
     def _ends(self) -> tuple[Vec, Vec]:
-        venue, scene = self._spec.stage.venue, Match(self._spec).world.scene
+        venue, scene = self.spec.stage.venue, Match(self.spec).world.scene
         spawns = [venue.arena.spawns[index].position for index in range(min(len(venue.arena.spawns), 2))]
         start, goal = spawns[0], spawns[-1]
         eyes = (raised(end, venue.rulebook.physics.eye_height) for end in (start, goal))
@@ -175,14 +138,14 @@ class Corridor(Cargo):
         try:
             kit = self._idle.pop()
         except IndexError:
-            kit = self._new_kit(self._spec)
+            kit = self._new_kit(self.spec)
         yield kit
         self._idle.append(kit)
 
     def _new_kit(self, spec: MatchSpec) -> tuple[Match, Trials]:
         match = Match(spec)
         state, seats = words_of(match.state), as_numpy(match.state.seats).view(np.int64)
-        trials = Trials(start=self.start, goal=self.goal, weapon=self._weapon, period_ms=self._period_ms)
+        trials = Trials(start=self.start, goal=self.goal, weapon=self.weapon, period_ms=self._period_ms)
         trials.ends_at = match.state.ends_at
         fill(trials, state=state, seats=seats, fresh_state=state.copy(), fresh_seats=seats.copy())
         return match, trials

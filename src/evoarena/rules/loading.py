@@ -7,8 +7,9 @@ from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import check
 from evoarena.common.text import read_text
 from evoarena.common.toml import Table, check_version, merged, parse_toml, place
+from evoarena.common.units import METRE
 from evoarena.rules.schema import VERSION, Rules
-from evoarena.rules.units import LENGTHS, METRE, UNITS, in_map_units
+from evoarena.rules.units import LENGTHS, UNITS, in_map_units
 
 _FOLDER = Path(__file__).parent
 _LONGEST_CHAIN = 8

@@ -3,8 +3,8 @@
 from typing import Any
 
 from evoarena.common.toml import Table
+from evoarena.common.units import METRE
 
-METRE = 32.0  # map units
 UNITS = {"map": 1.0, "metres": METRE, "meters": METRE}
 
 # By section, the keys that hold a length, a speed or an acceleration.

@@ -1,7 +1,7 @@
 """Typed expressions for any `Language`: reading, writing, growing and varying them."""
 
 from evoarena.trees.drawing import to_svg
-from evoarena.trees.growth import Grower, random_tree
+from evoarena.trees.growth import Grower
 from evoarena.trees.language import (
     ADD,
     COMPLEMENT,
@@ -43,7 +43,6 @@ __all__ = [
     "literal",
     "mutate",
     "parse",
-    "random_tree",
     "to_line",
     "to_svg",
     "to_text",

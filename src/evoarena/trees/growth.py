@@ -86,10 +86,3 @@ class Grower:
                 tree = Node(name, children)
                 options.append(_Option(tree.size, tree, primitive.parameters))
         return sorted(options, key=_by_size)
-
-
-def random_tree(
-    language: Language, rng: Random, depth: int, nodes: int = MAX_NODES, wanted: Type | None = None
-) -> Node:
-    """One random tree, by default of the language's root type. For many, keep a `Grower`."""
-    return Grower(language).grow(rng, wanted or language.root, depth, nodes)

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evoarena.common.errors import InputError
+from evoarena.common.units import METRE
 from evoarena.maps.companion import Companion, companion_path
 from evoarena.maps.level import Level
-from evoarena.maps.mesh.fitting import METRE, Fit
+from evoarena.maps.mesh.fitting import Fit
 from evoarena.maps.mesh.markers import Marker, Surveyor, added_nodes
 from evoarena.maps.mesh.placing import Placer, all_corners
 from evoarena.maps.mesh.probing import Probe

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evoarena.common.errors import InputError
+from evoarena.common.units import METRE
 from evoarena.maps.companion import MeshSettings
 from evoarena.maps.limits import MAX_COORDINATE
 from evoarena.maps.mesh.markers import Marker
@@ -15,8 +16,6 @@ from evoarena.maps.mesh.remarks import Remarks, quoted
 from evoarena.maps.mesh.scene import Floats
 from evoarena.maps.mesh.solids import count_on_floor
 from evoarena.maps.mesh.transforms import bounds
-
-METRE = 32.0  # map units
 
 _UNITS = {
     METRE: "metres",

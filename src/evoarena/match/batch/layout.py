@@ -33,20 +33,3 @@ def names_in(record: type) -> Iterator[str]:
                 yield from (f"{element}.{inner}" for inner in names_in(kind))
             else:
                 yield element
-
-
-def table_of(record: type) -> Iterator[list[str]]:
-    """For the manual: the indexes, name, kind and meaning of each field."""
-    first = 0
-    for name, kind, length, meaning in parts_of(record):
-        is_record = issubclass(kind, Record)
-        size = (length or 1) * (len(list(names_in(kind))) if is_record else 1)
-        indexes = f"{first}-{first + size - 1}" if size > 1 else str(first)
-        yield [indexes, f"`{name}[{length}]`" if length else f"`{name}`", kind.__name__ * is_record, meaning]
-        first += size
-
-
-def inner_records(record: type) -> list[type]:
-    """Each once, in the order of their first use."""
-    kinds = (part.kind for part in parts_of(record) if issubclass(part.kind, Record))
-    return list(dict.fromkeys(inner for kind in kinds for inner in (kind, *inner_records(kind))))

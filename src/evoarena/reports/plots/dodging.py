@@ -9,6 +9,7 @@ from evoarena.engine.shapes import floats
 from evoarena.judges import Corridor
 from evoarena.networks import Network
 from evoarena.reports.plots.canvas import BLUE, INK, PANEL, RED, Plot, finished, new_figure
+from evoarena.reports.plots.steering import turns_of, walls_of
 
 _ACROSS, _TIMES = 9, np.linspace(0.1, 1, 7)
 _LINES = {"on the left": 0.2, "in the middle": 0.5, "on the right": 0.8}  # as shares of the width
@@ -19,7 +20,7 @@ def _row(vector: Vec) -> list[float]:
 
 
 def of_paths(corridor: Corridor, network: Network, seeds: Sequence[int]) -> Plot:
-    figure, walls = new_figure(2 * PANEL[0], 2.3), corridor.walls()
+    figure, walls = new_figure(2 * PANEL[0], 2.3), walls_of(corridor)
     axes = figure.add_subplot(title="Paths", xlabel="units from the start", ylabel="units to the right")
     directions = np.transpose([_row(left_of(corridor.right)), _row(corridor.right)])
     deaths = corridor.counts(network, seeds)["health"] == 0
@@ -38,12 +39,12 @@ def of_paths(corridor: Corridor, network: Network, seeds: Sequence[int]) -> Plot
 
 
 def of_headings(corridor: Corridor, network: Network) -> Iterator[Plot]:
-    left, right = corridor.walls()
+    left, right = walls_of(corridor)
     offsets, lines = (
         np.linspace(left + 1, right - 1, _ACROSS),
         np.interp(list(_LINES.values()), (0, 1), (left, right)),
     )
-    turns = corridor.turns(network, offsets.tolist(), _TIMES.tolist(), lines.tolist())
+    turns = turns_of(corridor, network, offsets.tolist(), _TIMES.tolist(), lines.tolist())
     for number, (name, line) in enumerate(zip(_LINES, lines, strict=True)):
         figure = new_figure(0.64 * PANEL[0], 3.1)
         axes = figure.add_subplot(title=f"A missile {name}")
