@@ -59,6 +59,11 @@ def test_a_sweep_a_playtest_an_experiment_and_rules_open(stored):
     assert load_rules(str(stored / "rules.toml")).weapons["railgun"].damage == 80
 
 
+def test_a_tuned_bot_of_the_game_opens(stored):
+    text = str(evoarena.load_bot(stored / "game.bot"))
+    assert all(part in text for part in ("Ada at skill 4", "camping = 0.25", "use_railgun = 400"))
+
+
 def test_a_run_of_an_engine_that_plays_differently_reports_and_says_so_when_resumed(stored, caplog):
     as_if_from_another_engine(stored / "deathmatch")
     assert evoarena.report(stored / "deathmatch").report.exists()
