@@ -132,6 +132,14 @@ def test_a_hit_pushes_five_units_a_second_for_each_point():
     assert length(box.body(1).velocity) == approx(500)
 
 
+def test_no_more_than_200_points_of_a_hit_push():
+    box = duel("railgun")
+    quad = list(box.stage.venue.rules.powerups).index("quad")
+    box.inventory().powered, box.inventory().powerup_ends[quad] = 1 << quad, 30_000
+    assert hit(box) == [300]
+    assert length(box.body(1).velocity) == approx(1000)
+
+
 def test_a_grenade_is_lobbed_bounces_at_65_percent_and_goes_off_after_2_5_seconds():
     box = Sandbox(HALL, cell(1, 3))
     box.arm("grenade_launcher")
