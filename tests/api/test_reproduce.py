@@ -12,7 +12,7 @@ from evoarena.api.experiment import presets
 from evoarena.api.folders import Interrupted
 from evoarena.api.reproducing import measures, studies
 from evoarena.api.reproducing.claims import Claim
-from evoarena.api.reproducing.verdicts import verdict_on
+from evoarena.api.reproducing.verdicts import figure, verdict_on
 from evoarena.cli import app
 
 
@@ -36,6 +36,12 @@ def test_every_preset_of_the_papers_is_run_unchanged_with_ten_seeds_and_a_contro
 )
 def test_a_verdict_takes_the_whole_interval(low, high, verdict):
     assert verdict_on(Claim("", "", "", "", len, above=0.4, below=0.6), Mean(0.5, low, high)) == verdict
+
+
+def test_a_figure_has_the_digits_that_its_size_needs_and_no_negative_zero():
+    assert figure(Mean(-0.4, -17, 16)) == "0 (-17 to 16)"
+    assert figure(Mean(-0.001, -0.2, 0.2)) == "0.00 (-0.20 to 0.20)"
+    assert figure(Mean(0.012, 0.004, 0.02)) == "0.012 (0.004 to 0.020)"
 
 
 def test_a_span_is_the_papers_generations_and_never_empty():

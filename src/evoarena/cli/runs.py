@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from evoarena.cli import completion, options
-from evoarena.cli.output import answer, table
+from evoarena.cli.output import answer
 from evoarena.cli.playtests import end_playtest
 from evoarena.common.errors import InputError
 from evoarena.common.wording import command_line, words_of
@@ -126,6 +126,7 @@ def reproduce(
 ) -> None:
     """Run every experiment of both papers with ten seeds, and test their claims."""
     from evoarena.api import reproducing
+    from evoarena.api.reproducing.verdicts import figure
     from evoarena.cli.progress import watching
 
     with watching() as progress:
@@ -134,8 +135,11 @@ def reproduce(
         )
     data = asdict(done) | {"run": str(done.folder), "report": str(done.report)}
     del data["folder"]
-    rows = [[f"{one.claim}. {one.measure}"[:78], f"{one.ours.mean:.2f}", one.verdict] for one in done.claims]
-    answer(as_json, data, f"{table(['', 'ours', ''], rows)}\n\n{done.summary}\nReport: {done.report}")
+    lines = [
+        f"{one.claim}: {one.verdict}.\n    {one.measure}: {figure(one.ours)}; it holds if {one.holds_if}."
+        for one in done.claims
+    ]
+    answer(as_json, data, "\n".join([*lines, "", done.summary, f"Report: {done.report}"]))
 
 
 def report(

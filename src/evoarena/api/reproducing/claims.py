@@ -31,7 +31,9 @@ def _deathmatch() -> Iterator[Claim]:
         "Deathmatch bots improve between generations 20 and 40",
         "a curve",
         gain.format("41-50", "11-20"),
-        lambda runs: measures.fitness_gain(runs["deathmatch"], (10 / 80, 20 / 80), (40 / 80, 50 / 80)),
+        lambda runs: measures.fitness_gain(
+            runs["deathmatch"], "mean", (10 / 80, 20 / 80), (40 / 80, 50 / 80)
+        ),
         above=0,
     )
     yield claim(
@@ -91,7 +93,7 @@ def _dodging() -> Iterator[Claim]:
     for number in range(1, 6):
         measure = "Share of the corridor covered, less that when running straight"
         gain = partial(_beyond_straight, f"dodge-{number}")
-        yield claim(f"Networks learn to dodge, in run {number}", "a curve", measure, gain, above=0)
+        yield claim(f"Run {number} finds a network that dodges", "a curve", measure, gain, above=0)
     yield claim(
         "With the first senses, a bot hugs a wall",
         "as watched",
@@ -112,6 +114,50 @@ def _dodging() -> Iterator[Claim]:
         "Turning in runs 4 and 5, as a share of that in 2 and 3",
         lambda runs: _turning(runs, 4, 5) / max(_turning(runs, 2, 3), 1),
         below=0.5,
+    )
+
+
+def _dodging_curves() -> Iterator[Claim]:
+    claim, fitness, gain = (
+        partial(Claim, "Kadlec 8.4", theirs="a curve"),
+        measures.fitness,
+        measures.fitness_gain,
+    )
+    yield claim(
+        "In run 1, most networks are poor",
+        measure="Mean fitness as a share of the best",
+        of=lambda runs: fitness(runs["dodge-1"], "mean") / fitness(runs["dodge-1"], "best"),
+        below=0.5,
+    )
+    yield claim(
+        "Its first generation already has a good one",
+        measure="Best fitness in generation 1, as a share of that in 81-100",
+        of=lambda runs: fitness(runs["dodge-1"], "best", (0, 0)) / fitness(runs["dodge-1"], "best", (0.8, 1)),
+        above=0.75,
+    )
+    yield claim(
+        "Its best improves in the last 20 generations",
+        measure="Best fitness in generations 81-100, less that in 1-80",
+        of=lambda runs: gain(runs["dodge-1"], "best", (0, 0.8), (0.8, 1)),
+        above=0,
+    )
+    yield claim(
+        "In run 4, the average improves",
+        measure="Mean fitness in generations 91-120, less that in 1-30",
+        of=lambda runs: gain(runs["dodge-4"], "mean", (0, 0.25), (0.75, 1)),
+        above=0,
+    )
+    yield claim(
+        "So does the best",
+        measure="Best fitness in generations 91-120, less that in 1-30",
+        of=lambda runs: gain(runs["dodge-4"], "best", (0, 0.25), (0.75, 1)),
+        above=0,
+    )
+    yield claim(
+        "Run 5, which starts with two hidden neurons, has a better average",
+        measure="Mean fitness in run 5, less that in run 4",
+        of=lambda runs: fitness(runs["dodge-5"], "mean") - fitness(runs["dodge-4"], "mean"),
+        above=0,
     )
 
 
@@ -154,4 +200,4 @@ def _teams() -> Iterator[Claim]:
     )
 
 
-CLAIMS = [*_deathmatch(), *_flags(), *_dodging(), *_teams()]
+CLAIMS = [*_deathmatch(), *_flags(), *_dodging(), *_dodging_curves(), *_teams()]

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from evoarena.api.results import Run
 from evoarena.bots.bot import Bot
@@ -13,6 +13,7 @@ from evoarena.store import RunStore
 from evoarena.trees import Node
 
 Span = tuple[float, float]
+Whose = Literal["best", "mean"]
 
 # What a runner senses in the middle of the corridor, half a second before a rocket passes.
 _MIDWAY = {"bias": 1, "impact_time": 0.5, "goal_distance": 0.6, "path_offset": 0, "front_ray": 0.87}
@@ -27,17 +28,19 @@ def _part(items: Sequence[_Item], span: Span) -> Sequence[_Item]:
     return items[first : max(round(span[1] * len(items)), first + 1)]
 
 
-def _gain(values: Sequence[float], early: Span, late: Span) -> float:
-    return statistics.fmean(_part(values, late)) - statistics.fmean(_part(values, early))
-
-
-def fitness_gain(run: Run, early: Span, late: Span) -> float:
+def fitness(run: Run, whose: Whose, span: Span = (0, 1)) -> float:
     with RunStore.open(run.folder) as store:
-        return _gain([one.mean_fitness for one in store.summaries()], early, late)
+        curve = [one.best_fitness if whose == "best" else one.mean_fitness for one in store.summaries()]
+    return statistics.fmean(_part(curve, span))
+
+
+def fitness_gain(run: Run, whose: Whose, early: Span, late: Span) -> float:
+    return fitness(run, whose, late) - fitness(run, whose, early)
 
 
 def score_gain(run: Run, yardstick: str, early: Span, late: Span) -> float:
-    return _gain(run.yardstick_history[yardstick], early, late)
+    scores = run.yardstick_history[yardstick]
+    return statistics.fmean(_part(scores, late)) - statistics.fmean(_part(scores, early))
 
 
 def search_seconds(run: Run) -> float:

@@ -60,8 +60,8 @@ def claim_table(claims: Sequence[Tested]) -> Table:
             f"{one.claim} ({one.paper})",
             one.theirs,
             f"{one.measure}: {one.holds_if}",
-            _text(one.ours),
-            _text(one.random_search),
+            figure(one.ours),
+            figure(one.random_search),
             one.verdict,
         ]
         for one in claims
@@ -74,7 +74,8 @@ def time_table(times: Sequence[Timed]) -> Table:
     return Table(["One run of", "Theirs", "Ours"], rows)
 
 
-def _text(found: Mean) -> str:
-    digits = 0 if max(abs(value or 0) for value in astuple(found)) >= 10 else 2
-    mean, low, high = (f"{value:.{digits}f}" for value in astuple(found))
+def figure(found: Mean) -> str:
+    largest = max(abs(value or 0) for value in astuple(found))
+    digits = 0 if largest >= 10 else 2 if largest >= 0.1 else 3
+    mean, low, high = (f"{value:z.{digits}f}" for value in astuple(found))
     return f"{mean} ({low} to {high})"
