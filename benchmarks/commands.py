@@ -12,6 +12,7 @@ from tables import heading, row
 EIGHT = "native flag-runner " * 4
 COMMANDS = [
     ("The first run, with compiling", "evolve deathmatch"),
+    ("The second run", "evolve deathmatch"),
     ("On oa_dm1", "evolve deathmatch --map openarena:oa_dm1"),
     ("The thesis's deathmatch", "evolve kadlec-deathmatch"),
     ("The `ctf` preset", "evolve ctf"),
