@@ -58,9 +58,8 @@ class Conduct:
         held = np.broadcast_to(mask, self.at.shape)
         return held[events["actor"], np.maximum(events["time"] - 1, 0) // DECISION_MS].sum() / self.count
 
-    def pickups(self, mask=True, kinds=None):
-        classes = [n for n, item in enumerate(self.rules.items.values()) if not kinds or item.kind in kinds]
-        return self.happenings(EventKind.PICKUP, mask, classes)
+    def pickups(self, mask=True):
+        return self.happenings(EventKind.PICKUP, mask)
 
     def missile_weapons(self):
         return [index for index, weapon in enumerate(self.rules.weapons.values()) if weapon.speed]
@@ -128,7 +127,6 @@ STATISTICS = {
     "seconds fetching health within 400 units of a weaker mate": lambda c: _taking_its_health(c, 400),
     "seconds retreating from an enemy with another target": _fleeing_the_unaware,
     "pickups": lambda c: c.pickups(),
-    "weapons picked up": lambda c: c.pickups(kinds=("weapon",)),
     "pickups in Retreating": lambda c: c.pickups(c.within(State.RETREATING)),
     "pickups in TacticalMove": lambda c: c.pickups(c.within(State.TACTICAL_MOVE)),
     "pickups in Hunting": lambda c: c.pickups(c.within(State.HUNTING)),

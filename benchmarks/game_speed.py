@@ -47,7 +47,7 @@ def on_the_clock(speed, seed):
 def in_lockstep(seed):
     bots = ["native", "openarena:Beret@4"]
     ours, theirs = evoarena.verify(
-        bots, map=f"openarena:{MAP}", mode="ctf", seconds=SECONDS, seed=seed
+        bots, map=f"openarena:{MAP}", mode="ctf", seconds=SECONDS, matches=1, seed=seed
     ).players
     return ours.frags - theirs.frags + CAPTURE * (ours.captures - theirs.captures)
 

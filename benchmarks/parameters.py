@@ -34,7 +34,7 @@ PREDICTIONS = {
     "share_distance": (LESS, "seconds fetching health within 1000 units of a weaker mate"),
     "share_health_gap": (MORE, "seconds fetching health within 400 units of a weaker mate"),
     "confidence": (LESS, "seconds in Retreating"),
-    "good_weapon": (MORE, "weapons picked up"),
+    "good_weapon": (LESS, "seconds in Hunting"),
     "attack_health": (MORE, "seconds in Retreating"),
     "hunt_time": (MORE, "seconds in Hunting"),
     "attack_distance": (MORE, "distance from the enemy when firing"),
