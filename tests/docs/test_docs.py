@@ -87,7 +87,8 @@ def test_the_python_examples_run(saved, capsys, text):
 
 
 @pytest.mark.parametrize("name", ["library.py", "policy.py"])
-def test_the_example_files_run(saved, capsys, name):
+def test_the_example_files_run(saved, capsys, monkeypatch, name):
+    monkeypatch.setattr("sys.argv", [name])
     runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
     assert capsys.readouterr().out
 
