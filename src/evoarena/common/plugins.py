@@ -23,6 +23,7 @@ class Plugin(NamedTuple):
 
 
 LOADED: dict[str, Plugin] = {}  # by module, in the order of their first additions
+ADDED: dict[str, dict[str, Any]] = {}  # their functions and classes, by module and name
 
 
 class Additions(dict[str, _Part]):
@@ -41,6 +42,7 @@ def note(addition: Any) -> Plugin:
     file = None if name == "__main__" else getattr(sys.modules.get(name), "__file__", None)
     source = Path(file).read_bytes().replace(b"\r\n", b"\n") if file else b""
     LOADED[name] = Plugin(Path(file) if file else None, content_key(source)[:12])
+    ADDED.setdefault(name, {})[addition.__name__] = addition
     return LOADED[name]
 
 
