@@ -48,6 +48,8 @@ class VectorSettings(Settings):
             "search.objectives": (method == "nsga2", 'method = "nsga2"'),
             "search.spread": (method == "cmaes" or start == "defaults", 'start = "defaults"'),
         }
+        if method == "plugin":  # it is given the default genes, and draws its first generation itself
+            needs |= dict.fromkeys(("search.start", "search.spread"), (False, 'a method other than "plugin"'))
         return {key: need for key, (is_met, need) in needs.items() if not is_met}
 
     @model_validator(mode="after")
