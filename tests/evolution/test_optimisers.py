@@ -24,7 +24,8 @@ def networks(seed, **settings):
 
 
 def by_turns(seed):
-    return TakingTurns(tree_optimiser(TOY, SearchSettings(population=31), seed), networks(seed), (2, 1))
+    trees = tree_optimiser(TOY, SearchSettings(population=31, memory=3), seed)
+    return TakingTurns(trees, networks(seed, memory=3), (2, 1))
 
 
 SELECTIONS = ["proportional", "roulette", "tournament", "rank", "playoff"]
@@ -43,6 +44,7 @@ OPTIMISERS = {
         )
         for method in ["ga", "random", "cmaes", "nsga2"]
     },
+    "gp with memory": partial(tree_optimiser, TOY, SearchSettings(population=31, elite=4, memory=3)),
     "neat": partial(networks),
     "neat with rates per place": partial(
         networks, rates_per="place", add_neuron=0.01, species_wanted=4, memory=3
@@ -115,6 +117,20 @@ def test_an_optimiser_goes_back_to_an_earlier_state(make, history):
     first_time = history(optimiser, 3)
     optimiser.restore(first_state)
     assert history(optimiser, 3) == first_time
+
+
+def test_after_carrying_over_the_scale_of_the_old_scores_has_no_effect(make, objectives, history):
+    """Multiplying by a power of 2 is exact, so it changes no choice among the old scores themselves."""
+    futures = []
+    for scale in (2.0**-30, 2.0**30):
+        old, new = make(1), make(1)
+        for _ in range(4):
+            last = old.ask()
+            old.tell(scale * np.array([np.full((2, objectives), worth(old.encode(one))) for one in last]))
+        new.carry_over(through_json(old.state()), last)
+        assert (new.ask(), new.favourites()) == (old.ask(), old.favourites())
+        futures.append((history(new, 4), new.state().get("species")))
+    assert futures[0] == futures[1]
 
 
 def test_genomes_come_back_from_json(make, history):

@@ -13,6 +13,9 @@ class Record(NamedTuple):
     matches: int
 
 
+BLANK = Record(0.0, 0)
+
+
 def remembered(
     scores: NDArray[np.float64], earlier: list[Record], prior_matches: int
 ) -> tuple[NDArray[np.float64], list[Record]]:
@@ -26,7 +29,7 @@ def remembered(
         return scores, []
     trials, totals = scores.shape[1], [math.fsum(row) for row in scores.tolist()]
     par = statistics.median(totals[: len(earlier)] or totals) / trials
-    earlier = earlier + [Record(0.0, 0)] * (len(totals) - len(earlier))
+    earlier = earlier + [BLANK] * (len(totals) - len(earlier))
     records = [
         Record(old.total + new, old.matches + trials) for old, new in zip(earlier, totals, strict=True)
     ]

@@ -8,10 +8,16 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
+from evoarena.common.errors import InputError
+
 Genome = TypeVar("Genome")
 
 # Indexed [genome, trial, objective]. Higher is better.
 Scores = NDArray[np.float64]
+
+
+class RebuildError(InputError):
+    """An optimiser that is restored by telling it its scores again has not come to where it was."""
 
 
 class Optimiser(Protocol[Genome]):
@@ -38,6 +44,12 @@ class Optimiser(Protocol[Genome]):
         """Plain data from which an optimiser with the same settings and seed can carry on exactly."""
 
     def restore(self, state: Any) -> None: ...
+
+    def carry_over(self, state: Any, best_first: Sequence[Genome]) -> None:
+        """Restore the state without any score in it, as those to come cannot be compared with them.
+
+        `best_first` is the generation last told, for an optimiser that can only begin again from there.
+        """
 
     def favourites(self) -> Sequence[Genome]:
         """Genomes that it has more reason to trust than one generation's scores give, the best first."""

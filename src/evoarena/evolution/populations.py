@@ -51,6 +51,10 @@ class Populations(Generic[Genome]):
         for side, optimiser in self._sides.items():
             optimiser.restore(state[side])
 
+    def carry_over(self, state: Any, best_first: Sequence[Sided[Genome]]) -> None:
+        for side, optimiser in self._sides.items():
+            optimiser.carry_over(state[side], [one.genome for one in best_first if one.side == side])
+
     def favourites(self) -> Sequence[Sided[Genome]]:
         return [Sided(side, one) for side, optimiser in self._sides.items() for one in optimiser.favourites()]
 

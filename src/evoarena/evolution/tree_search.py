@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from evoarena.common.errors import InputError
 from evoarena.evolution import selection
 from evoarena.evolution.breeding import Breeder, Domain, grower_for
-from evoarena.evolution.memory import Record, remembered
+from evoarena.evolution.memory import BLANK, Record, remembered
 from evoarena.evolution.optimiser import Optimiser, Scores, check_scores, generator_for
 from evoarena.evolution.selection import Standings
 from evoarena.evolution.settings import SearchSettings
@@ -76,6 +76,10 @@ class _TreeSearch(ABC):
         self._generation = state["generation"]
         self._population = list(map(self.decode, state["population"]))
         self._records = [Record(*record) for record in state.get("records", [])]
+
+    def carry_over(self, state: Any, best_first: Sequence[Node]) -> None:
+        self.restore(state)
+        self._records = [BLANK] * len(self._records)
 
     def favourites(self) -> Sequence[Node]:
         return self._population[: len(self._records)]

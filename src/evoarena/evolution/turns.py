@@ -60,6 +60,11 @@ class TakingTurns(Generic[First, Second]):
         self._second.restore(state["second"])
         self._done, self._best = state["done"], self.decode(state["best"])
 
+    def carry_over(self, state: Any, best_first: Sequence[Pair[First, Second]]) -> None:
+        self._first.carry_over(state["first"], [one.first for one in best_first])
+        self._second.carry_over(state["second"], [one.second for one in best_first if one.second is not None])
+        self._done, self._best = state["done"], self.decode(state["best"])
+
     def favourites(self) -> Sequence[Pair[First, Second]]:
         firsts = [replace(self._best, first=one) for one in self._first.favourites()]
         seconds = [replace(self._best, second=one) for one in self._second.favourites()]

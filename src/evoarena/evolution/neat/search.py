@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from evoarena.evolution.memory import Record, remembered
+from evoarena.evolution.memory import BLANK, Record, remembered
 from evoarena.evolution.neat.genes import Genes, Innovations, crossed
 from evoarena.evolution.neat.mutation import Mutator
 from evoarena.evolution.neat.settings import NeatSettings
@@ -85,6 +85,11 @@ class _NetworkSearch(ABC):
         self._species = [Species(number, example, *history) for (number, *history), example in examples]
         self._species_founded = state["species_founded"]
         self._records = [Record(*record) for record in state["records"]]
+
+    def carry_over(self, state: Any, best_first: Sequence[Network]) -> None:
+        self.restore(state)
+        self._records = [BLANK] * len(self._records)
+        self._species = [Species(one.number, one.example) for one in self._species]
 
     def favourites(self) -> Sequence[Network]:
         return list(map(self._expressed, self._population[: self._elite]))

@@ -28,8 +28,11 @@ class CmaEs(ReplayedSearch):
 
     def _set_up(self, seed: int) -> list[Chromosome]:
         settings, length = self._settings, len(self._start)
+        mean = np.array(self._start if settings.start == "defaults" else [0.5] * length)
+        if self._forebears:
+            mean = np.mean(self._forebears[: len(self._forebears) // 2], axis=0)
         self._cma = self._module("cmaes").CMA(
-            mean=np.array(self._start if settings.start == "defaults" else [0.5] * length),
+            mean=mean,
             sigma=settings.spread,
             bounds=np.array([[-_MARGIN, 1 + _MARGIN]] * length),
             n_max_resampling=_REDRAWS,

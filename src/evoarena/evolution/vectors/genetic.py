@@ -1,6 +1,7 @@
 """The genetic algorithm of Mora et al., and random search to measure it against."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -64,6 +65,10 @@ class GeneticAlgorithm(_SavedSearch):
         super().restore(state)
         best = state["best"]
         self._best = best and _Best(best["fitness"], self.decode(best["genes"]))
+
+    def carry_over(self, state: Any, best_first: Sequence[Chromosome]) -> None:
+        """The best so far is in the population, where it earns a new fitness."""
+        self.restore(state | {"best": None})
 
     def _next_generation(self, means: Means, rng: Random) -> list[Chromosome]:
         standings = Standings([objectives[:1] for objectives in means], [0] * len(means))

@@ -28,7 +28,7 @@ class Nsga2(ReplayedSearch):
         return [clipped(one.X) for one in survivors]
 
     def _set_up(self, seed: int) -> list[Chromosome]:
-        first = self._first_generation()
+        first = list(self._forebears) or self._first_generation()
         half = (len(first) + 1) // 2
         self._algorithm = self._new_algorithm(first[:half], seed)
         # pymoo keeps all of its first batch. Only half goes in, so that the first generation is culled too.

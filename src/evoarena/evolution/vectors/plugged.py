@@ -1,7 +1,7 @@
 """An optimiser that a user's module has added."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -27,9 +27,14 @@ class PluggedSearch(ReplayedSearch):
 
     library = "the plugin"
 
+    def carry_over(self, state: Any, best_first: Sequence[Chromosome]) -> None:
+        """Nobody knows which scores it keeps, so it is made anew, with the best as its start."""
+        self._begin_again(state, best_first[:1])
+
     def _set_up(self, seed: int) -> list[Chromosome]:
         make = OWN_OPTIMISERS[self._settings.optimiser]
-        self._theirs = make(list(self._start), self._settings.population, seed)
+        start = self._forebears[0] if self._forebears else self._start
+        self._theirs = make(list(start), self._settings.population, seed)
         return self._asked()
 
     def _step(self, means: Means) -> list[Chromosome]:

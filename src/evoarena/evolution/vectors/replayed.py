@@ -3,12 +3,12 @@
 import hashlib
 import json
 from abc import abstractmethod
+from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
-from evoarena.common.errors import InputError
 from evoarena.common.extras import optional_module
-from evoarena.evolution.optimiser import generator_for
+from evoarena.evolution.optimiser import RebuildError, generator_for
 from evoarena.evolution.vectors.genes import Chromosome
 from evoarena.evolution.vectors.search import Means, VectorSearch
 from evoarena.trees.chance import below
@@ -18,22 +18,43 @@ class ReplayedSearch(VectorSearch):
     """Its state is the scores told so far. To restore it, begin again from the seed and tell them again."""
 
     library: str
+    _forebears: Sequence[Chromosome] = ()  # the generation from which it began again, if any; the best first
+    _restarts = 0  # how often it has begun again, so that it never draws the same numbers twice
 
     def state(self) -> Any:
-        return {"scores": list(self._told), "hashes": list(self._hashes)}
+        forebears = {"forebears": list(map(self.encode, self._forebears)), "restarts": self._restarts}
+        return {"scores": list(self._told), "hashes": list(self._hashes)} | (
+            forebears if self._restarts else {}
+        )
 
     def restore(self, state: Any) -> None:
         if state == self.state():
             return
+        self._forebears = list(map(self.decode, state.get("forebears", [])))
+        self._restarts = state.get("restarts", 0)
         self._begin()
         self._check_against(state["hashes"])
         for means in state["scores"]:
             self._advance(means)
             self._check_against(state["hashes"])
 
+    def carry_over(self, state: Any, best_first: Sequence[Chromosome]) -> None:
+        """CMA-ES and NSGA-II compare scores only within a generation, so they keep all that they have learnt.
+
+        They cannot be rebuilt if the default genes have changed along with play, and then begin again.
+        """
+        try:
+            self.restore(state)
+        except RebuildError:
+            self._begin_again(state, best_first)
+
+    def _begin_again(self, state: Any, best_first: Sequence[Chromosome]) -> None:
+        self._forebears, self._restarts = best_first, state.get("restarts", 0) + 1
+        self._begin()
+
     @abstractmethod
     def _set_up(self, seed: int) -> list[Chromosome]:
-        """Make the library's optimiser afresh, and return its first generation."""
+        """Make the library's optimiser afresh, from any forebears, and return its first generation."""
 
     @abstractmethod
     def _step(self, means: Means) -> list[Chromosome]:
@@ -45,7 +66,8 @@ class ReplayedSearch(VectorSearch):
     def _begin(self) -> None:
         self._told: list[Means] = []
         self._hashes: list[str] = []
-        self._enter(self._set_up(below(generator_for(self._seed, 0), 2**32)))  # NumPy's range of seeds
+        seed = below(generator_for(self._seed, -self._restarts), 2**32)  # NumPy's range of seeds
+        self._enter(self._set_up(seed))
 
     def _advance(self, means: Means) -> None:
         self._enter(self._step(means))
@@ -58,7 +80,7 @@ class ReplayedSearch(VectorSearch):
     def _check_against(self, hashes: list[str]) -> None:
         generation = len(self._hashes)
         if self._hashes[-1] != hashes[generation - 1]:
-            raise InputError(
+            raise RebuildError(
                 f"This run cannot be resumed here: generation {generation} came out differently when it was "
                 f"rebuilt. It was probably made with another version of {self.library} or NumPy, "
                 "or on another kind of machine. Resume it as and where it was made, or start a new run."

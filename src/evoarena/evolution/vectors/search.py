@@ -42,6 +42,9 @@ class VectorSearch(ABC):
     @abstractmethod
     def restore(self, state: Any) -> None: ...
 
+    def carry_over(self, state: Any, best_first: Sequence[Chromosome]) -> None:
+        self.restore(state)
+
     def favourites(self) -> Sequence[Chromosome]:
         return ()
 
