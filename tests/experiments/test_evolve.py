@@ -36,7 +36,7 @@ class ToyJudge:
     """Counts `eat` nodes, and adds luck in [0, 1) that depends on the tree and the seed."""
 
     statistics = ("meals", "luck")
-    together = remembers = False
+    together = False
 
     def __init__(self, repeatable=True):
         self.repeatable = repeatable

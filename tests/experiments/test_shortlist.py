@@ -2,15 +2,14 @@ from evoarena.experiments.shortlist import shortlist
 from evoarena.store import Generation, Summary
 
 
-def listed(history, count, parsimony=0, reserved=0, favourites=()):
+def listed(history, count, parsimony=0, reserved=0, **options):
     """Each generation maps its genomes to their fitness. A genome's size is its length."""
     generations = [
         Generation(Summary(number, 0, 0, 0, ""), [], list(one), list(map(len, one)), list(one.values()), {})
         for number, one in enumerate(history, start=1)
     ]
     return [
-        (one.data, one.born)
-        for one in shortlist(generations, count, parsimony, reserved=reserved, favourites=favourites)
+        (one.data, one.born) for one in shortlist(generations, count, parsimony, reserved=reserved, **options)
     ]
 
 
@@ -27,6 +26,12 @@ def test_a_favourite_is_a_candidate_even_if_it_has_never_played():
 
 def test_random_search_gets_its_best_whenever_they_appeared():
     assert listed(HISTORY, 4) == [("a", 2), ("b", 1), ("c", 1), ("d", 1)]
+
+
+def test_eras_take_turns_whatever_their_scores():
+    for old in (1e9, -1e9):
+        history = [{"a": old + 1, "b": old + 2, "c": old}, {"d": 1, "e": 3}, {"f": 2}]
+        assert listed(history, 4, era_starts={2}) == [("e", 2), ("b", 1), ("f", 3), ("a", 1)]
 
 
 def test_a_genome_is_listed_once():

@@ -3,9 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-import pytest
 
-from evoarena.common.errors import InputError
 from evoarena.evolution.populations import Populations
 from evoarena.experiments import ChampionSettings, Formula, Judges, Plan, StopSettings, evolve
 from evoarena.store import RunStore
@@ -24,12 +22,13 @@ class Fixed:
         self.ask, self.favourites, self.told = lambda: points, lambda: favourites, []
         self.tell, self.size = self.told.append, lambda genome: 0
         self.state, self.restore = dict, lambda state: None
+        self.carry_over = lambda state, best_first: None
 
 
 class Points:
     """Each member's statistics are the genome's own x and y, times that member's weight."""
 
-    statistics, repeatable, together, remembers = NAMES, True, False, False
+    statistics, repeatable, together = NAMES, True, False
 
     def __init__(self, weights=(1,)):
         self.weights, self.calls = weights, []
@@ -85,7 +84,10 @@ def test_each_population_hears_its_own_scores_and_has_its_own_champion(tmp_path)
 
 
 class Tiring(Points):
-    together = remembers = True
+    together = True
+
+    def forget(self):
+        self.calls.clear()
 
     def judge(self, genomes, seeds):
         return {name: values / len(self.calls) for name, values in super().judge(genomes, seeds).items()}
@@ -100,8 +102,12 @@ def test_a_judge_with_memory_is_brought_back_to_where_it_was(tmp_path):
     assert with_memory(tmp_path / "broken", 4).digest == with_memory(tmp_path / "unbroken", 4).digest
 
 
-def test_a_judge_with_memory_that_no_longer_repeats_itself_can_end_the_search_but_not_go_on(tmp_path):
-    with_memory(tmp_path, 2)
-    with pytest.raises(InputError, match=r"generation 1 now plays differently.*--generations 2"):
-        with_memory(tmp_path, 4, weight=2)
-    assert with_memory(tmp_path, 2, weight=2).generations == 2
+def test_a_judge_with_memory_that_no_longer_repeats_itself_begins_afresh_and_then_resumes_exactly(tmp_path):
+    digests = set()
+    for name, totals in {"at once": [5], "in steps": [3, 4, 5]}.items():
+        with_memory(tmp_path / name, 2)
+        digests.add([with_memory(tmp_path / name, total, weight=6) for total in totals][-1].digest)
+        with RunStore.open(tmp_path / name) as store:
+            assert [one.best_fitness for one in store.summaries()] == [7, 7 / 2, 42, 42 / 2, 42 / 3]
+            assert [era.first for era in store.eras()] == [1, 3]
+    assert len(digests) == 1

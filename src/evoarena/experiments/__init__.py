@@ -3,8 +3,8 @@
 from evoarena.experiments.formula import Formula
 from evoarena.experiments.judge import Judge, Judges
 from evoarena.experiments.plan import ChampionSettings, Plan
-from evoarena.experiments.results import Finalist, Outcome, Progress, read_outcome
-from evoarena.experiments.run import evolve
+from evoarena.experiments.results import Finalist, Outcome, Progress, is_final, read_outcome
+from evoarena.experiments.run import evolve, retest
 from evoarena.experiments.seeds import Purpose, seeds_for
 from evoarena.experiments.stopping import StopSettings, check_total
 
@@ -21,6 +21,8 @@ __all__ = [
     "StopSettings",
     "check_total",
     "evolve",
+    "is_final",
     "read_outcome",
+    "retest",
     "seeds_for",
 ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar, runtime_checkable
 
 from numpy.typing import NDArray
 
@@ -24,15 +24,19 @@ class Judge(Protocol[_Genome_contra]):
     def together(self) -> bool:
         """Whether genomes meet in its matches, so that each one's results depend on the others."""
 
-    @property
-    def remembers(self) -> bool:
-        """Whether a call goes on where the last one ended. A resumed search then repeats the earlier ones."""
-
     def judge(self, genomes: Sequence[_Genome_contra], seeds: Sequence[int]) -> Mapping[str, NDArray[Any]]:
         """Every genome plays every seed.
 
         The statistics are arrays of numbers, all indexed [genome, trial] or all [genome, trial, member].
         """
+
+
+@runtime_checkable
+class Remembering(Protocol):
+    """A judge whose calls go on where the last one ended. A resumed search repeats the earlier ones."""
+
+    def forget(self) -> None:
+        """Make the next call the first."""
 
 
 @dataclass(frozen=True)
@@ -43,10 +47,9 @@ class Judges(Generic[Genome]):
     choose: Judge[Genome]
     test: Judge[Genome]
     yardsticks: Mapping[str, Judge[Genome]] = field(default_factory=dict)  # for each generation's best
-    honour: Callable[[Genome], None] | None = (
-        None  # is told each generation's best in order, also on resuming
-    )
+    honour: Callable[[Genome], None] | None = None  # is told each generation's best, also on resuming
+    fingerprint: str = ""  # a hash of the user's function or program, if that judges
 
     @classmethod
-    def only(cls, judge: Judge[Genome]) -> Self:
-        return cls(judge, judge, judge)
+    def only(cls, judge: Judge[Genome], fingerprint: str = "") -> Self:
+        return cls(judge, judge, judge, fingerprint=fingerprint)

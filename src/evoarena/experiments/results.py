@@ -23,7 +23,7 @@ class Progress(Generic[Genome]):
     best_fitness: float  # as the formula gives it, with nothing taken off for size
     mean_fitness: float
     best: Genome  # in canonical form
-    best_size: int
+    best_size: int | None  # in nodes or links; None for parameters
     best_statistics: dict[str, float]  # means over the step's trials
     yardsticks: dict[
         str, dict[str, float]
@@ -78,6 +78,14 @@ def read_outcome(store: RunStore, decode: Callable[[Any], Genome]) -> Outcome[Ge
         for row, chosen in enumerate(choose.result["finalists"])
     ]
     return Outcome(search.result["generations"], search.result["stopped_by"], finalists, test.digest)
+
+
+def is_final(store: RunStore, total: int | None) -> bool:
+    """Whether the run has ended, and resuming it with this total of generations would change nothing."""
+    search = store.phase("search")
+    if not (search and store.phase("test")):
+        return False
+    return search.result["stopped_by"] != "generations" or (total or 0) <= store.generations_done()
 
 
 def chained(digest: str, genomes: list[Any], statistics: Arrays) -> str:

@@ -3,26 +3,30 @@
 Each phase begins from what the store holds and from nothing else, so starting and resuming are the same.
 """
 
+import logging
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
 from typing import Generic
 
-from evoarena.common.errors import InputError
 from evoarena.evolution.optimiser import Genome, Optimiser, species_in
 from evoarena.evolution.populations import side_of
 from evoarena.experiments.choosing import Contender, best_first, last_standing, pareto_front, rounds_for
-from evoarena.experiments.judge import Judge, Judges
+from evoarena.experiments.eras import settle_era, unseen_change
+from evoarena.experiments.judge import Judge, Judges, Remembering
 from evoarena.experiments.plan import Plan
 from evoarena.experiments.pruning import pruned
-from evoarena.experiments.results import Outcome, PhaseName, Progress, chained, read_outcome
+from evoarena.experiments.replaying import Replay, are_alike
+from evoarena.experiments.results import Outcome, PhaseName, Progress, chained, is_final, read_outcome
 from evoarena.experiments.seeds import Purpose, seeds_for
 from evoarena.experiments.shortlist import shortlist
 from evoarena.experiments.stopping import Tally, check_total
+from evoarena.experiments.training import Training
 from evoarena.experiments.trials import Entrant, Entrants, Trials, hold_trials, mean
-from evoarena.store import Generation, Phase, RunStore, Summary
-from evoarena.store.records import array_bytes, best_of
+from evoarena.store import Generation, Phase, RunStore, Scorer, Summary
+from evoarena.store.records import best_of
 
-_SAMPLE = 16  # genomes
+log = logging.getLogger(__name__)
 
 
 def evolve(
@@ -41,17 +45,22 @@ def evolve(
     `plan.stop.generations` from now on. `canonical` gives a genome's simplest form that behaves the same.
     The search ends early if `progress` returns True.
     """
-    run = _Run(store, plan, optimiser, judges, Entrants(optimiser, canonical), progress)
-    run.head_for(total)
-    if store.is_from_another_release and not store.phase("test") and run.plays_differently():
-        store.warn_of_another_engine()
-    searched = store.phase("search") or run.search()
-    chosen = store.phase("choose") or run.choose(searched)
-    if not store.phase("test"):
-        run.test(chosen)
+    if total is not None:
+        check_total(store.folder, total, store.generations_done())
+    if not is_final(store, total):
+        run = _Run(store, plan, optimiser, judges, Entrants(optimiser, canonical), progress)
+        run.catch_up(total)
+        run.head_for(total)
+        searched = store.phase("search") or run.search()
+        run.test(store.phase("choose") or run.choose(searched))
     outcome = read_outcome(store, optimiser.decode)
     assert outcome is not None
     return outcome
+
+
+def retest(store: RunStore, plan: Plan, optimiser: Optimiser[Genome], judges: Judges[Genome]) -> None:
+    """Measure a finished run's finalists again, unless the present scorer is sure to be the one that did."""
+    _Run(store, plan, optimiser, judges, Entrants(optimiser, None), None).retest()
 
 
 class _Run(Generic[Genome]):
@@ -71,40 +80,34 @@ class _Run(Generic[Genome]):
         self._entrants = entrants
         self._progress = progress
         self._total = store.total() or plan.stop.generations
-        self._tally = Tally()
-        for summary in store.summaries():
-            self._tally.add(summary)
-        for generation in store.generations() if plan.stop.training_matches else ():
-            self._count_matches(generation)
+        self._scorer = Scorer.present(judges.fingerprint)
+        self._training = Training(store, plan, judges, entrants)
+        self._take_stock()
+
+    def catch_up(self, total: int | None) -> None:
+        """Check the stored scores as far as there is a doubt, which also brings the judge to where it was."""
+        judge, checked = self._judges.search, 0
+        if isinstance(judge, Remembering):
+            checked = (
+                0 if self._tally.fired(self._plan.stop, total or self._total) else self._tally.generations
+            )
+        elif self._may_change_unseen(judge):
+            checked = 1
+        replay = Replay(self._store, self._optimiser, self._entrants, self._training)
+        settle_era(self._store, self._scorer, checked, replay.repeats)
+        self._take_stock()
 
     def head_for(self, total: int | None) -> None:
         """Settle the total of generations. A search that has ended reopens only if it would now go on."""
         total = self._total if total is None else total
-        check_total(self._store.folder, total, self._tally.generations)
         stays_ended = self._store.phase("search") and self._tally.fired(self._plan.stop, total)
         if total != self._store.total() and not stays_ended:
             state = self._store.optimiser_state()
             self._store.open_search(total, self._optimiser.state() if state is None else state)
             self._total = total
 
-    def plays_differently(self) -> bool:
-        """Whether some of the first generation's matches now end otherwise."""
-        judge = self._judges.search
-        if not (self._tally.generations and judge.repeatable) or judge.remembers:
-            return False
-        first, sample = self._store.generation(1), slice(None if judge.together else _SAMPLE)
-        entrants = list(map(self._entrants.stored, first.canonical[sample]))
-        now = self._hold(judge, entrants, Purpose.TRAINING, 1, self._plan.trials).statistics
-        shared = now.keys() & first.statistics.keys()
-        return any(now[name].tobytes() != first.statistics[name][sample].tobytes() for name in shared)
-
     def search(self) -> Phase:
-        self._optimiser.restore(self._store.optimiser_state())
-        self._store.note_release()
-        if self._judges.search.remembers and not self._tally.fired(self._plan.stop, self._total):
-            self._remind_the_judge()
-        for generation in self._store.generations() if self._judges.honour else ():
-            self._honour(generation)
+        self._restore_optimiser()
         while not (rule := self._tally.fired(self._plan.stop, self._total)):
             self._play_generation(self._tally.generations + 1)
         result = {"generations": self._tally.generations, "stopped_by": rule}
@@ -121,7 +124,7 @@ class _Run(Generic[Genome]):
             self._report("choose", entrants, trials)
             return trials
 
-        self._optimiser.restore(self._store.optimiser_state())
+        self._restore_optimiser()
         sides = [self._contenders(side) for side in dict.fromkeys(map(side_of, self._optimiser.ask()))]
         if self._plan.objectives:
             chosen = [one for side in sides for one in pareto_front(side, play, matches)]
@@ -140,39 +143,69 @@ class _Run(Generic[Genome]):
         return self._saved(Phase("choose", result, {}, digest))
 
     def test(self, chosen: Phase) -> None:
-        finalists = [self._entrants.stored(one["genome"]) for one in chosen.result["finalists"]]
-        trials = self._hold(
-            self._judges.test, finalists, Purpose.TESTING, 0, self._plan.champion.test_matches
-        )
-        digest = chained(chosen.digest, [finalist.data for finalist in finalists], trials.statistics)
-        for name, judge in self._judges.yardsticks.items():
-            if not self._store.phase(f"yardstick {name}"):
-                measured = self._hold(judge, finalists, Purpose.TESTING, 0, self._plan.champion.test_matches)
-                self._saved(
-                    Phase(f"yardstick {name}", {"fitness": measured.fitness}, measured.statistics, digest)
-                )
+        finalists = self._finalists(chosen)
+        trials, phases = self._tested(finalists, chosen.digest)
+        self._store.add_phase(*phases)
+        self._report("test", finalists, trials)
+
+    def retest(self) -> None:
+        """The test then names its own scorer, and under `cause` why it differs from that of the search."""
+        chosen, stored = self._store.phase("choose"), self._store.phase("test")
+        assert chosen and stored
+        if not (self._scorer != self._store.tested_by() or self._may_change_unseen(self._judges.test)):
+            return
+        _, (test, *yardsticks) = self._tested(self._finalists(chosen), chosen.digest)
+        result = test.result | {"scorer": asdict(self._scorer), "cause": stored.result.get("cause", "")}
+        if not are_alike(test.statistics, stored.statistics):
+            change = self._scorer.changes_since(self._store.tested_by())
+            result["cause"] = change or unseen_change(self._scorer)
+            log.warning("The champion of %s was tested again: %s.", self._store.folder, result["cause"])
+        self._store.add_phase(replace(test, result=result), *yardsticks)
+
+    def _finalists(self, chosen: Phase) -> list[Entrant[Genome]]:
+        return [self._entrants.stored(one["genome"]) for one in chosen.result["finalists"]]
+
+    def _tested(self, finalists: list[Entrant[Genome]], digest: str) -> tuple[Trials, list[Phase]]:
+        """The test's phase comes first, and then one for each yardstick."""
+        matches = self._plan.champion.test_matches
+        trials = self._hold(self._judges.test, finalists, Purpose.TESTING, 0, matches)
+        digest = chained(digest, [finalist.data for finalist in finalists], trials.statistics)
         result = {
             "fitness": trials.fitness,
             "objectives": trials.mean_objectives(),
             "yardsticks": list(self._judges.yardsticks),
         }
-        self._saved(Phase("test", result, trials.statistics, digest))
-        self._report("test", finalists, trials)
+        phases = [Phase("test", result, trials.statistics, digest)]
+        for name, judge in self._judges.yardsticks.items():
+            held = self._hold(judge, finalists, Purpose.TESTING, 0, matches)
+            phases.append(Phase(f"yardstick {name}", {"fitness": held.fitness}, held.statistics, digest))
+        return trials, phases
 
-    def _remind_the_judge(self) -> None:
-        """Playing the saved generations again brings it to where it was."""
-        for generation in self._store.generations():
-            number, entrants = (
-                generation.summary.number,
-                list(map(self._entrants.stored, generation.canonical)),
-            )
-            trials = self._hold(self._judges.search, entrants, Purpose.TRAINING, number, self._plan.trials)
-            if array_bytes(trials.statistics) != array_bytes(generation.statistics):
-                raise InputError(
-                    f"{self._store.folder}: generation {number} now plays differently, so the search cannot "
-                    f"go on. Use evoarena {self._store.versions()['evoarena']}, which began it, "
-                    f"or end it here with --generations {self._tally.generations}."
-                )
+    def _take_stock(self) -> None:
+        self._tally, starts = Tally(), self._era_starts()
+        for summary in self._store.summaries():
+            self._tally.add(summary)
+            if summary.number + 1 in starts:
+                self._tally.begin_era()
+        for generation in self._store.generations() if self._plan.stop.training_matches else ():
+            self._count_matches(generation)
+
+    def _era_starts(self) -> set[int]:
+        """The generations whose scores cannot be compared with those of the one before."""
+        return {era.first for era in self._store.eras()[1:]}
+
+    def _may_change_unseen(self, judge: Judge[Genome]) -> bool:
+        """Whether playing again could show a change in something that no hash covers, such as a data file."""
+        return self._scorer.has_users_code and judge.repeatable
+
+    def _restore_optimiser(self) -> None:
+        state, done = self._store.optimiser_state(), self._tally.generations
+        if done + 1 in self._era_starts():
+            last = self._store.generation(done)
+            order = sorted(range(len(last.fitness)), key=last.fitness.__getitem__, reverse=True)
+            self._optimiser.carry_over(state, [self._optimiser.decode(last.genomes[at]) for at in order])
+        elif done:
+            self._optimiser.restore(state)
 
     def _contenders(self, side: str) -> list[Contender[Genome]]:
         """A front needs the whole spread of the optimiser's favourites, which the fitness would not pick."""
@@ -185,6 +218,7 @@ class _Run(Generic[Genome]):
             reserved=reserved if optimiser.learns else 0,
             favourites=[self._entrants.of(genome).data for genome in optimiser.favourites()],
             eligible=lambda data: not side or side_of(optimiser.decode(data)) == side,
+            era_starts=self._era_starts(),
         )
         return [Contender(self._entrants.stored(candidate.data), candidate.born) for candidate in candidates]
 
@@ -200,11 +234,11 @@ class _Run(Generic[Genome]):
         genomes = self._optimiser.ask()
         data = [self._optimiser.encode(genome) for genome in genomes]
         entrants = self._entrants.of_generation(genomes, data)
-        trials = self._hold(self._judges.search, entrants, Purpose.TRAINING, number, self._plan.trials)
+        trials = self._training.trials(entrants, number)
         self._optimiser.tell(trials.objectives)
         digest = chained(self._tally.digest, data, trials.statistics)
         canonical, sizes = [entrant.data for entrant in entrants], [entrant.size for entrant in entrants]
-        yardsticks = self._measured(entrants[best_of(trials.fitness, sizes)], number)
+        yardsticks = self._training.yardsticks(entrants[best_of(trials.fitness, sizes)], number)
         summary = Summary(
             number, max(trials.fitness), mean(trials.fitness), time.perf_counter() - start, digest
         )
@@ -215,27 +249,12 @@ class _Run(Generic[Genome]):
         self._store.add_generation(generation, self._optimiser.state())
         self._tally.add(summary)
         self._count_matches(generation)
-        self._honour(generation)
         if self._report("search", entrants, trials, yardsticks) is True:
             self.head_for(number)
-
-    def _measured(self, best: Entrant[Genome], number: int) -> dict[str, dict[str, float]]:
-        """On seeds that no generation trains on."""
-        held = {
-            name: self._hold(judge, [best], Purpose.TRAINING, -number, self._plan.yardstick_matches)
-            for name, judge in self._judges.yardsticks.items()
-        }
-        return {
-            name: trials.mean_statistics(0) | {"fitness": trials.fitness[0]} for name, trials in held.items()
-        }
 
     def _count_matches(self, generation: Generation) -> None:
         if self._plan.stop.training_matches:
             self._tally.matches += self._plan.matches_for(generation.canonical)
-
-    def _honour(self, generation: Generation) -> None:
-        if self._judges.honour:
-            self._judges.honour(self._optimiser.decode(generation.canonical[generation.best]))
 
     def _hold(
         self,
@@ -261,7 +280,8 @@ class _Run(Generic[Genome]):
     ) -> object:
         if self._progress is None:
             return None
-        best = best_of(trials.fitness, [entrant.size for entrant in entrants])
+        sizes = [entrant.size for entrant in entrants]
+        best = best_of(trials.fitness, sizes)
         return self._progress(
             Progress(
                 phase=phase,
@@ -270,7 +290,7 @@ class _Run(Generic[Genome]):
                 best_fitness=trials.fitness[best],
                 mean_fitness=mean(trials.fitness),
                 best=entrants[best].genome,
-                best_size=entrants[best].size,
+                best_size=sizes[best] if any(sizes) else None,
                 best_statistics=trials.mean_statistics(best),
                 yardsticks=yardsticks or {},
             )

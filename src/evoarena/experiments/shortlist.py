@@ -1,7 +1,8 @@
 """The candidates for champion, drawn from a run's history."""
 
+import itertools
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from evoarena.store import Generation
@@ -27,13 +28,15 @@ def shortlist(
     reserved: int,
     favourites: Sequence[Any] = (),
     eligible: Callable[[Any], bool] = lambda _: True,
+    era_starts: Container[int] = (),
 ) -> list[Candidate]:
     """The `count` distinct genomes with the best training results, or all if there are fewer.
 
     `reserved` places go to the optimiser's `favourites`, in canonical form, and then to its last generation,
     whose real strength would otherwise lose to the luckiest results of a long history.
+    Results are ranked only within an era. The eras then take turns to fill a place, the newest first.
     """
-    best_ever: list[Candidate] = []
+    best_of_eras: list[list[Candidate]] = [[]]  # the newest era first
     latest: list[Candidate] = []
     born = 0
     for generation in history:
@@ -45,7 +48,11 @@ def shortlist(
             )
             if eligible(data)
         )
-        best_ever = _distinct(_best_first(best_ever + _proven(generation, latest, parsimony)), count)
+        if born in era_starts:
+            best_of_eras.insert(0, [])
+        rivals = best_of_eras[0] + _proven(generation, latest, parsimony)
+        best_of_eras[0] = _distinct(_best_first(rivals), count)
+    best_ever = [one for rank in itertools.zip_longest(*best_of_eras) for one in rank if one]
     favoured = [Candidate(data, born, (math.inf, 0)) for data in favourites if eligible(data)]
     return _distinct(_distinct(favoured + latest, reserved) + best_ever + latest, count)
 

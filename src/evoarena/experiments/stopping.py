@@ -55,6 +55,10 @@ class Tally:
         self.best_fitness = max(self.best_fitness, summary.best_fitness)
         self.digest = summary.digest
 
+    def begin_era(self) -> None:
+        """The rules that read scores start afresh. Those that count the cost go on."""
+        self.best_fitness, self.since_best = -math.inf, 0
+
     def fired(self, stop: StopSettings, total: int) -> StopRule | None:
         """The rule that ends the search here. `generations` comes last, as a higher total would lift it."""
         if stop.target_fitness is not None and self.best_fitness >= stop.target_fitness:

@@ -29,7 +29,6 @@ class CoevolutionJudge:
     """A genome's trials are its matches, so it needs as many seeds as `settings.matches_each` gives."""
 
     together = True
-    remembers = False  # the hall of fame is handed to it
 
     def __init__(
         self, referee: Referee, stages: Sequence[Stage], settings: CoevolutionSettings, workers: Workers

@@ -168,7 +168,7 @@ class CorridorJudge:
 
     statistics = tuple(CORRIDOR_STATISTICS)
     repeatable = True
-    together = remembers = False
+    together = False
 
     def judge(self, genomes: Sequence[Dodger], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
         rows = self.workers.map(partial(self.corridor.counts, seeds=seeds), genomes)

@@ -83,7 +83,7 @@ class FixtureJudge(Generic[Genome]):
     bot_of: Callable[[Genome], Bot]
     statistics: tuple[str, ...]
 
-    together = remembers = False
+    together = False
 
     @property
     def repeatable(self) -> bool:

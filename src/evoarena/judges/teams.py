@@ -70,8 +70,6 @@ class Fixture:
 class TeamJudge:
     """Independent matches, side by side. The evolving teams move on by one team's seats in each trial."""
 
-    remembers = False
-
     def __init__(self, fixture: Fixture, workers: Workers) -> None:
         self._fixture = fixture
         self.statistics = fixture.statistics
@@ -110,14 +108,17 @@ def _play(fixture: Fixture, job: tuple[list[tuple[Placing, Bot]], int, int]) -> 
 
 
 class EndlessJudge:
-    """One match for the whole search, in which genomes take over from each other. It has the first seed."""
+    """One match for each era of a search, in which genomes relieve each other. It has the first seed."""
 
-    repeatable = together = remembers = True
+    repeatable = together = True
 
     def __init__(self, fixture: Fixture) -> None:
         self._fixture = fixture
         self.statistics = fixture.statistics
         self._relay: Relay | None = None
+
+    def forget(self) -> None:
+        self._relay = None
 
     def judge(self, genomes: Sequence[TeamGenome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
         fixture, sides = self._fixture, list(map(side_of, genomes))

@@ -39,6 +39,11 @@ class Generation:
     def best(self) -> int:
         return best_of(self.fitness, self.sizes)
 
+    @property
+    def has_sizes(self) -> bool:
+        """Whether its genomes are trees or networks. Lists of parameters are stored with a size of 0."""
+        return any(self.sizes)
+
 
 def best_of(fitness: Sequence[float], sizes: Sequence[int]) -> int:
     """The number of the fittest; in a tie, of the smallest."""

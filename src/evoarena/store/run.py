@@ -5,8 +5,9 @@ import logging
 import platform
 import sqlite3
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
 from typing import Any, Self
@@ -15,6 +16,7 @@ from evoarena.common import plugins
 from evoarena.common.errors import InputError
 from evoarena.common.release import release, release_with_plugins
 from evoarena.store.database import FILE_NAME, SCHEMA, connect, damaged, explained
+from evoarena.store.eras import Era, Scorer
 from evoarena.store.folder import DRAFT_NAME, check_free, take_lock
 from evoarena.store.records import Generation, Phase, Summary, array_bytes, arrays_from, json_bytes
 
@@ -65,12 +67,11 @@ class RunStore:
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         with closing(self), suppress(InputError):
-            if (
-                isinstance(error, InputError)
-                and (used := self.versions().get("plugins"))
-                and not plugins.LOADED
-            ):
-                error.args = (f"{error}\nThe run was made with the plugins {used}. {plugins.HOW_TO_LOAD}",)
+            if isinstance(error, InputError) and self.versions().get("plugins"):
+                earlier = self.eras()[-1].scorer
+                if changes := " and ".join(Scorer.present().plugin_changes_since(earlier)):
+                    remedy = f" {plugins.HOW_TO_LOAD}" if earlier.plugins.keys() - plugins.LOADED else ""
+                    error.args = (f"{error}\nSince the run was last worked on, {changes}.{remedy}",)
 
     def attachment_names(self) -> list[str]:
         return [name for (name,) in self._select("name FROM attachments ORDER BY name")]
@@ -84,17 +85,35 @@ class RunStore:
         """Of the software that created the run."""
         return dict(self._note("versions") or {})
 
-    def note_release(self) -> None:
-        """Of software that takes the run further, if it is not that which began it."""
-        versions, now = self.versions(), release_with_plugins()
-        later = versions.get("resumed_with", "").split("; ")
-        if self.is_from_another_release and now not in later:
-            with self._transaction() as connection:
-                _write_note(
-                    connection,
-                    "versions",
-                    versions | {"resumed_with": "; ".join(filter(None, [*later, now]))},
-                )
+    def eras(self) -> list[Era]:
+        """The parts of the history within which scores can be compared, the oldest first. Never empty."""
+        return list(map(Era.from_data, self._note("eras") or ())) or [
+            Era(1, Scorer.named_in(self.versions()))
+        ]
+
+    def replace_eras(self, eras: Sequence[Era]) -> None:
+        """Record that the present scorer takes over, and drop the phases that another concluded."""
+        versions = self.versions()
+        later = [*filter(None, versions.get("resumed_with", "").split("; ")), release_with_plugins()]
+        if self.is_from_another_release:
+            versions["resumed_with"] = "; ".join(dict.fromkeys(later))
+        with self._transaction() as connection:
+            _write_note(connection, "eras", list(map(asdict, eras)))
+            _write_note(connection, "versions", versions)
+            connection.execute("DELETE FROM phases")
+
+    def tested_by(self) -> Scorer:
+        """What measured the finalists. That is the last era's scorer, unless a sweep tested them again."""
+        test = self.phase("test")
+        return Scorer(**test.result["scorer"]) if test and "scorer" in test.result else self.eras()[-1].scorer
+
+    def what_changed(self) -> str:
+        """How evoarena and the plugins differ from those that scored the run last, or "" if they do not.
+
+        It is a clause, such as "the plugin marksman was edited".
+        """
+        earlier = self.eras()[-1].scorer
+        return Scorer.present(earlier.judge).changes_since(earlier)
 
     @property
     def is_from_another_release(self) -> bool:
@@ -160,9 +179,11 @@ class RunStore:
             connection.execute("INSERT INTO generations VALUES (?, ?, ?, ?, ?, ?, ?)", row)
             _write_note(connection, "optimiser", optimiser_state)
 
-    def add_phase(self, phase: Phase) -> None:
+    def add_phase(self, *phases: Phase) -> None:
+        """Save one, or several that belong together. Each replaces any of its name."""
         with self._transaction() as connection:
-            _write_phase(connection, phase)
+            for phase in phases:
+                _write_phase(connection, phase)
 
     def end_with(self, phase: Phase) -> None:
         """It takes the place of all earlier phases, which served only to resume."""
@@ -205,7 +226,7 @@ def _pack(data: bytes) -> bytes:
 
 def _write_phase(connection: sqlite3.Connection, phase: Phase) -> None:
     data = _pack(json_bytes(phase.result)), _pack(array_bytes(phase.statistics))
-    connection.execute("INSERT INTO phases VALUES (?, ?, ?, ?)", (phase.name, phase.digest, *data))
+    connection.execute("REPLACE INTO phases VALUES (?, ?, ?, ?)", (phase.name, phase.digest, *data))
 
 
 def _write_note(connection: sqlite3.Connection, name: str, data: Any) -> None:
