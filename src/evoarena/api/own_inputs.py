@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from evoarena.api.experiment import LoadedExperiment
 from evoarena.api.kinds import OwnExperiment
-from evoarena.common import cache
+from evoarena.common import cache, fingerprints
 from evoarena.common.errors import InputError
 from evoarena.common.wording import command_line, shell_line
 from evoarena.evolution import Optimiser
@@ -60,9 +60,12 @@ class OwnInputs:
         self._outsider()
 
     def judges(self, workers: Workers) -> Judges[Any]:
-        game, bot_of = self.settings.game, self.settings.bot_of
+        game, bot_of, outsider = self.settings.game, self.settings.bot_of, self._outsider()
         return Judges.only(
-            OwnJudge(self._outsider(), tuple(game.statistics), game.timeout, game.repeatable, bot_of, workers)
+            OwnJudge(outsider, tuple(game.statistics), game.timeout, game.repeatable, bot_of, workers),
+            fingerprints.of_code(outsider.play)
+            if isinstance(outsider, Function)
+            else fingerprints.of_command(outsider.command, Path(outsider.folder)),
         )
 
     def bot_from(self, data: Any, name: str) -> OwnBot:

@@ -51,7 +51,7 @@ class OwnJudge(Generic[Genome]):
     bot_of: Callable[[Genome], OwnBot]
     workers: Workers
 
-    together = remembers = False
+    together = False
 
     def judge(self, genomes: Sequence[Genome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
         requests = [
