@@ -9,14 +9,15 @@ import numpy as np
 from evoarena import experiments
 from evoarena.api.estimates import Ratio, mean_of, ratio_of
 from evoarena.api.folders import CHAMPION_FILE
-from evoarena.api.inputs import AnyInputs
+from evoarena.api.inputs import AnyInputs, Inputs
+from evoarena.api.kinds import DodgerExperiment
 from evoarena.bots.bot import Bot
 from evoarena.bots.game_bot import GameBot
 from evoarena.experiments import Outcome, Plan, Purpose, seeds_for
 from evoarena.judges import fixture_of
 from evoarena.judges.own import OwnBot
 from evoarena.match.statistics import Score, score_of
-from evoarena.store import Arrays, RunStore
+from evoarena.store import Arrays, RunStore, Scorer
 
 OWN_CHAMPION_FILE = "champion.json"
 FRONT_FOLDER = "front"
@@ -117,7 +118,14 @@ def run_from(store: RunStore, outcome: Outcome[Any], inputs: AnyInputs) -> Run:
         matches += settings.matches_for(generation.canonical)
         for name, means in generation.yardsticks.items():
             history.setdefault(name, []).append(means["win"])
-    baselines = inputs.baselines(seeds_for(plan.seed, Purpose.TESTING, 0, plan.champion.test_matches))
+    seeds = seeds_for(plan.seed, Purpose.TESTING, 0, plan.champion.test_matches)
+    baselines = inputs.baselines(seeds)
+    if isinstance(settings, DodgerExperiment) and store.tested_by() != Scorer.present():
+        # The baselines were played just now, so they stand beside the champion as it plays now.
+        champion = finalists[0].bot
+        assert isinstance(inputs, Inputs) and isinstance(champion, Bot)
+        corridor = settings.corridor(inputs.cast)
+        baselines["champion"] = corridor.statistics(corridor.counts(champion.dodger, seeds))
     return Run(
         folder=store.folder,
         brain=settings.brain,

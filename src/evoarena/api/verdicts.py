@@ -20,7 +20,8 @@ def verdict(run: Run) -> list[str]:
             *([f"On average: {means_of}."] if len(run.statistics) > 1 else []),
         ]
     if run.baselines:
-        damage, straight = run.statistics["damage_taken"], run.baselines["straight"]["damage_taken"]
+        damage = run.baselines.get("champion", run.statistics)["damage_taken"]
+        straight = run.baselines["straight"]["damage_taken"]
         return [
             f"It reaches the goal in {run.strength.score:.0%} of {run.test_matches:,} fresh trials, "
             f"95% interval {run.strength.low:.0%} to {run.strength.high:.0%}.",

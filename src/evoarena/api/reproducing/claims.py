@@ -81,7 +81,8 @@ def _flags() -> Iterator[Claim]:
 
 
 def _beyond_straight(study: str, runs: Runs) -> float:
-    return runs[study].statistics["progress"] - runs[study].baselines["straight"]["progress"]
+    runners = {"champion": runs[study].statistics} | runs[study].baselines
+    return runners["champion"]["progress"] - runners["straight"]["progress"]
 
 
 def _turning(runs: Runs, *numbers: int) -> float:
