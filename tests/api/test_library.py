@@ -62,6 +62,15 @@ def test_the_members_of_a_team_have_a_row_each(tmp_path):
     assert matches.groupby("member").size().to_dict() == {0: 12, 1: 12}
 
 
+def test_a_team_has_no_size(tmp_path):
+    steps = []
+    run = evoarena.evolve("team", out=tmp_path, changes=SMALL | {"generations": 1}, progress=steps.append)
+    history = pd.read_csv(tmp_path / "report-files/history.csv")
+    assert history[["best_size", "mean_size"]].isna().all(axis=None)
+    assert pd.DataFrame(evoarena.open_run(run).genomes)["size"].isna().all()
+    assert {step.best_size for step in steps} == {None}
+
+
 def test_a_run_records_what_began_it_and_what_took_it_further(tmp_path):
     old = shutil.copytree(Path(__file__).parents[1] / "formats/version-1/deathmatch", tmp_path / "old")
     before = evoarena.open_run(old)

@@ -14,6 +14,7 @@ import pytest
 
 import evoarena
 from evoarena.api.experiment import load_experiment
+from evoarena.common.release import release
 from evoarena.rules import load_rules
 from evoarena.store import FILE_NAME, FORMAT_VERSION, RunStore
 
@@ -64,22 +65,46 @@ def test_a_tuned_bot_of_the_game_opens(stored):
     assert all(part in text for part in ("Ada at skill 4", "camping = 0.25", "use_railgun = 400"))
 
 
-def test_a_run_of_an_engine_that_plays_differently_reports_and_says_so_when_resumed(stored, caplog):
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_of_an_engine_that_plays_differently_goes_on_in_a_new_era(stored, name):
+    as_if_from_another_engine(stored / name)
+    assert evoarena.resume(stored / name, generations=4, report=False).generations == 4
+    assert evoarena.open_run(stored / name).generations["era"].tolist() == [1, 1, 2, 2]
+    with RunStore.open(stored / name) as store:
+        assert store.eras()[1].cause == f"evoarena {release()} has replaced 0.0.1"
+
+
+def test_a_report_shows_where_scores_stop_being_comparable_and_promises_no_digest(stored):
     as_if_from_another_engine(stored / "deathmatch")
-    assert evoarena.report(stored / "deathmatch").report.exists()
-    assert "plays differently" not in caplog.text
-    assert evoarena.resume(stored / "deathmatch", generations=3, report=False).generations == 3
-    assert "was begun by evoarena 0.0.1, whose engine plays differently" in caplog.text
+    run = evoarena.resume(stored / "deathmatch", generations=3)
+    assert "Scores up to generation 2 cannot be compared with later ones: evoarena" in run.report.read_text()
+    assert run.digest not in run.report.read_text()
+    assert "play changed" in (run.folder / "report-files/fitness.svg").read_text()
 
 
-def test_a_run_of_another_release_that_plays_alike_resumes_without_a_word(tmp_path, caplog):
+def test_a_dodger_stands_beside_its_baselines_as_it_plays_now(stored):
+    as_if_from_another_engine(stored / "dodge")
+    old = evoarena.open_run(stored / "dodge").result
+    shutil.copytree(stored / "dodge", stored / "again")
+    with closing(sqlite3.connect(stored / "again" / FILE_NAME)) as connection, connection:
+        connection.execute("DELETE FROM phases WHERE name = 'test'")
+    again = evoarena.resume(stored / "again", report=False)
+    assert again.champion.dodger == old.champion.dodger
+    assert old.baselines["champion"] == again.statistics != old.statistics
+
+
+def test_a_run_of_another_release_that_plays_alike_ends_as_an_unbroken_one(tmp_path):
     tiny = {"population": 4, "generations": 1, "seconds": 20, "candidates": 1, "test_matches": 2}
-    run = evoarena.evolve("kadlec-deathmatch", out=tmp_path, changes=tiny, report=False).folder
+    run = evoarena.evolve("kadlec-deathmatch", out=tmp_path / "old", changes=tiny, report=False).folder
     edit(run, "notes", "versions", lambda versions: versions.update(release="0.0.1"))
     with RunStore.open(run) as store:
         assert store.is_from_another_release
-    evoarena.resume(run, generations=2, report=False)
-    assert "differently" not in caplog.text
+        assert store.what_changed() == f"evoarena {release()} has replaced 0.0.1"
+    whole = evoarena.evolve(
+        "kadlec-deathmatch", out=tmp_path / "whole", changes=tiny | {"generations": 2}, report=False
+    )
+    assert evoarena.resume(run, generations=2, report=False).digest == whole.digest
+    assert evoarena.open_run(run).generations["era"].tolist() == [1, 1]
 
 
 def test_a_playtest_of_an_engine_that_plays_differently_says_so_when_resumed(tmp_path, caplog):

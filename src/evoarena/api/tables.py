@@ -45,10 +45,11 @@ class StoredRun:
 
     @property
     def generations(self) -> Table:
-        """A row for each: fitness, size, diversity and seconds."""
+        """A row for each: fitness, size, diversity, seconds and era."""
         columns = self._snapshot.history.columns
         return {
-            name: one.astype(int) if name == "generation" else one.copy() for name, one in columns.items()
+            name: one.astype(int) if name in ("generation", "era") else one.copy()
+            for name, one in columns.items()
         }
 
     @cached_property
@@ -60,7 +61,7 @@ class StoredRun:
                     "generation": np.full(len(one.sizes), one.summary.number),
                     "genome": np.arange(len(one.sizes)),
                     "fitness": np.array(one.fitness),
-                    "size": np.array(one.sizes),
+                    "size": np.array(one.sizes) if one.has_sizes else np.full(len(one.sizes), np.nan),
                     "data": np.fromiter(one.canonical, object),
                 }
                 for one in map(store.generation, self._numbers)

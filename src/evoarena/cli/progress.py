@@ -24,7 +24,7 @@ _LOG_EVERY, _PLAYTEST_LOG_EVERY = 2.0, 10.0  # s
 def _describe(step: Progress[Any]) -> str:
     if step.phase == "choose" or (step.phase == "search" and step.generation == step.total):
         return f"{counted(step.generation, 'generation')} done; choosing and testing the champion"
-    size = f" (size {step.best_size})" if step.best_size else ""
+    size = "" if step.best_size is None else f" (size {step.best_size})"
     against = "".join(f", {means['win']:.2f} against {name}" for name, means in step.yardsticks.items())
     return (
         f"generation {step.generation}/{step.total}: best {step.best_fitness:.4g}{size}, "

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evoarena.store import Generation
+from evoarena.store import Era, Generation
 
 AGAINST = "best_against_"  # followed by a yardstick's name
 NETWORKS = "networks_"  # followed by a column's name, where networks take turns with trees
@@ -25,6 +25,11 @@ class History:
     def __len__(self) -> int:
         return len(self.columns.get("generation", ()))
 
+    @property
+    def era_starts(self) -> list[int]:
+        """The generations whose scores cannot be compared with those of the one before."""
+        return [int(at) + 2 for at in np.flatnonzero(np.diff(self.columns.get("era", [])))]
+
     def has(self, name: str) -> bool:
         return name in self.columns and not np.isnan(self.columns[name]).all()
 
@@ -38,10 +43,12 @@ def history_of(
     traits: Callable[[Any], _Traits],
     is_fixed: bool,
     is_networks_turn: Callable[[int], bool],
+    eras: Sequence[Era],
 ) -> History:
     """`is_fixed` says that training is against a fixed opponent, so that its wins show strength."""
     rows = [_row(generation, traits, is_fixed) for generation in generations]
     for row in rows:
+        row["era"] = sum(era.first <= row["generation"] for era in eras)
         if is_networks_turn(int(row["generation"])):
             row |= {NETWORKS + name: row.pop(name) for name in _OF_A_POPULATION} | {"mean_size": np.nan}
     names = dict.fromkeys(name for row in rows for name in row)
@@ -49,7 +56,7 @@ def history_of(
 
 
 def _row(generation: Generation, traits: Callable[[Any], _Traits], is_fixed: bool) -> dict[str, float]:
-    summary, forms = generation.summary, generation.canonical
+    summary, forms, has_sizes = generation.summary, generation.canonical, generation.has_sizes
     sample = [forms[at * len(forms) // min(_SAMPLE, len(forms))] for at in range(min(_SAMPLE, len(forms)))]
     return {
         "generation": summary.number,
@@ -58,8 +65,8 @@ def _row(generation: Generation, traits: Callable[[Any], _Traits], is_fixed: boo
         "mean_fitness": summary.mean_fitness,
         "mean_score": float(generation.statistics["win"].mean()) if is_fixed else np.nan,
         **{AGAINST + name: means["win"] for name, means in generation.yardsticks.items()},
-        "best_size": generation.sizes[generation.best],
-        "mean_size": float(np.mean(generation.sizes)),
+        "best_size": generation.sizes[generation.best] if has_sizes else np.nan,
+        "mean_size": float(np.mean(generation.sizes)) if has_sizes else np.nan,
         "diversity": diversity(list(map(traits, sample))),
         "species": len(generation.species) or np.nan,
     }

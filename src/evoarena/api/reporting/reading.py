@@ -14,7 +14,7 @@ from evoarena.common.errors import InputError
 from evoarena.experiments import read_outcome
 from evoarena.judges.own import OwnBot
 from evoarena.reports.history import History, history_of
-from evoarena.store import FILE_NAME, RunStore
+from evoarena.store import FILE_NAME, Era, RunStore, Scorer
 
 MOST_RUNS = 1000
 
@@ -24,14 +24,32 @@ class Snapshot:
     folder: Path
     inputs: AnyInputs
     total: int  # generations that it is heading for, or has ended with
+    limit: int  # the total that it was last given, which another stopping rule may have cut short
     history: History
     run: Run | None  # once it has finished
     best: Bot | OwnBot | None  # the champion, or else the best of the last generation
     versions: dict[str, str]
+    eras: list[Era]
+    tested_by: Scorer
+    retested_because: str  # what had changed, if a sweep tested its champion again and got other results
 
     @property
     def settings(self) -> Experiment:
         return self.inputs.settings
+
+    @property
+    def breaks(self) -> list[str]:
+        """A sentence for each place at which its scores stop being comparable."""
+        found = [
+            f"Scores up to generation {era.first - 1} cannot be compared with later ones: {era.cause}."
+            for era in self.eras[1:]
+        ]
+        if self.retested_because:
+            found.append(
+                f"The champion was tested again, and that score cannot be compared with those of its "
+                f"training: {self.retested_because}."
+            )
+        return found
 
 
 def snapshots_in(folders: Sequence[Path]) -> list[Snapshot]:
@@ -58,11 +76,16 @@ def snapshot_of(folder: Path) -> Snapshot:
         inputs, outcome = inputs_in(store), read_outcome(store, lambda data: data)
         settings, done = inputs.settings, outcome.generations if outcome else store.generations_done()
         generations, is_fixed = itertools.islice(store.generations(), done), bool(settings.trained_against)
-        history = history_of(generations, settings.traits, is_fixed, settings.is_networks_turn)
+        eras, test = store.eras(), store.phase("test")
+        history = history_of(generations, settings.traits, is_fixed, settings.is_networks_turn, eras)
         run = run_from(store, outcome, inputs) if outcome else None
         best = run.champion if run else None
         if done and not run:
             last = store.generation(done)
             best = inputs.bot_from(last.canonical[last.best], "")
-        total = done if run else store.total() or settings.stop.generations
-        return Snapshot(folder, inputs, total, history, run, best, store.versions())
+        limit = store.total() or settings.stop.generations
+        total = done if run else limit
+        cause = test.result.get("cause", "") if test else ""
+        return Snapshot(
+            folder, inputs, total, limit, history, run, best, store.versions(), eras, store.tested_by(), cause
+        )

@@ -1,9 +1,10 @@
-"""The report of several runs. Those that differ only in their seed form a group."""
+"""The report of several runs. Those that differ only in their seed, and have one scorer, form a group."""
 
 import json
 import math
 import statistics
 from collections.abc import Sequence
+from typing import Any
 
 from evoarena.api.estimates import Mean
 from evoarena.api.grid import value_text
@@ -39,6 +40,7 @@ def document(snapshots: Sequence[Snapshot]) -> Document:
         Section(
             "How they evolved",
             "A line is the median of a group's runs that got so far. Its band holds their middle half.",
+            points=[f"{one.folder}: {sentence}" for one in snapshots for sentence in one.breaks],
             plots=list(curves.of_groups(histories)),
         ),
         _runs(groups),
@@ -52,8 +54,9 @@ def _grouped(snapshots: Sequence[Snapshot]) -> _Groups:
     alike: _Groups = {}
     for one in snapshots:
         contents = one.inputs.contents(*one.settings.map_names(), *one.settings.bot_names())
-        alike.setdefault(json.dumps([keyed(one.settings) | {"seed": 0}, contents]), []).append(one)
-    tables = [keyed(group[0].settings) | {"seed": 0} for group in alike.values()]
+        key = json.dumps([_settings_of(one), contents, one.tested_by.key.decode()])
+        alike.setdefault(key, []).append(one)
+    tables = [_settings_of(group[0]) for group in alike.values()]
     keys = [key for key in tables[0] if any(table.get(key) != tables[0][key] for table in tables)]
     named = {}
     for number, (table, group) in enumerate(zip(tables, alike.values(), strict=True), start=1):
@@ -61,6 +64,11 @@ def _grouped(snapshots: Sequence[Snapshot]) -> _Groups:
         name = name if 0 < len(keys) <= _MOST_NAMED else group[0].folder.resolve().name
         named[f"{number}: {name}" if len(alike) > 1 else "all runs"] = group
     return named
+
+
+def _settings_of(snapshot: Snapshot) -> dict[str, Any]:
+    """All but the seed, with the total of generations that resuming may have changed."""
+    return keyed(snapshot.settings) | {"seed": 0, "stop.generations": snapshot.limit}
 
 
 def _mean_score(group: list[Snapshot]) -> Mean:
@@ -85,6 +93,9 @@ def _answer(groups: _Groups, scores: dict[str, list[float]]) -> str:
     tests = {_test_of(one) for name in ranked for one in groups[name]}
     if len(tests) > 1:
         return "These groups were tested in different ways, so their scores do not rank them."
+    first, *others = (groups[name][0].tested_by for name in ranked)
+    if change := next(filter(None, (other.changes_since(first) for other in others)), ""):
+        return f"These groups' scores do not rank them, since from one group's test to another's {change}."
     lead = f"The highest mean score, {interval_text(best)}, is that of group {ranked[0]}."
     if len(ranked) == 1:
         return f"{lead} No run of another has ended."

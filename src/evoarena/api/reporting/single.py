@@ -183,12 +183,19 @@ def search_section(snapshot: Snapshot) -> Section:
     plots = curves.of_run(snapshot.history, settings.trained_against, opponent, settings.par, strength, unit)
     has_sides = snapshot.run and snapshot.run.finalists[0].side
     pooled = "The lines are over both populations. " if has_sides else ""
-    return Section("How it evolved", f"{pooled}The fitness is {settings.fitness}", plots=list(plots))
+    return Section(
+        "How it evolved",
+        f"{pooled}The fitness is {settings.fitness}",
+        points=snapshot.breaks,
+        plots=list(plots),
+    )
 
 
 def _repeating(snapshot: Snapshot) -> Section:
     text = f"With evoarena {snapshot.versions['evoarena']}. Any file that it names must be as it was."
-    if snapshot.settings.is_real:
+    if snapshot.breaks:
+        text += " Play changed on the way, so the result will differ."
+    elif snapshot.settings.is_real:
         text += " The real game never plays the same twice, so the result will differ."
     elif isinstance(settings := snapshot.settings, OwnExperiment):
         text += "" if settings.game.command else " Its judge was given from Python, and must be given again."

@@ -18,11 +18,16 @@ _DIVERSITY = "How far two genomes of a generation are apart: 0 for twins, 1 with
 _SPECIES = "How many species the population was sorted into."
 
 
-def _axes(title: str, generations: int, is_share: bool = False) -> Axes:
+def _axes(title: str, histories: Sequence[History], is_share: bool = False) -> Axes:
+    generations = max(map(len, histories))
     axes = new_figure(*PANEL).add_subplot(title=label(title), xlabel="generation")
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
     axes.set_xlim(0.5, generations + max(0.5, generations / 40))
     axes.grid(axis="y", linewidth=0.4, alpha=0.6)
+    for number, first in enumerate(sorted({first for one in histories for first in one.era_starts})):
+        axes.axvline(
+            first - 0.5, color=INK, linewidth=0.8, linestyle=":", label="" if number else "play changed"
+        )
     if is_share:
         axes.set_ylim(-0.02, 1.02)
     return axes
@@ -56,7 +61,7 @@ def of_run(
     """`unit` is what a size counts; it is empty if all genomes have one size."""
 
     def lines(title: str, columns: Mapping[str, str], is_share: bool = False) -> Axes:
-        axes = _axes(title, len(history), is_share)
+        axes = _axes(title, [history], is_share)
         named = {**columns, **{NETWORKS + key: f"networks {name}" for key, name in columns.items()}}
         for number, column in enumerate(filter(history.has, named)):
             _line(axes, history.columns[column], number, named[column] or "trees")
@@ -108,7 +113,7 @@ def of_groups(groups: Mapping[str, Sequence[History]]) -> Iterator[Plot]:
             (AGAINST + name, f"The best against {name}", f"yardstick-{number}", "On fresh seeds.")
             for number, name in enumerate(yardsticks, start=1)
         ),
-        ("mean_size", "Mean size", "size", "Nodes of a tree, links of a network, or parameters."),
+        ("mean_size", "Mean size", "size", "Nodes of a tree, or links of a network."),
         ("diversity", "Diversity", "diversity", _DIVERSITY),
         ("species", "Species", "species", _SPECIES),
     ]
@@ -116,7 +121,7 @@ def of_groups(groups: Mapping[str, Sequence[History]]) -> Iterator[Plot]:
         if not any(history.has(column) for history in histories):
             continue
         is_share = column in ("mean_score", "diversity") or column.startswith(AGAINST)
-        axes = _axes(title, max(map(len, histories)), is_share)
+        axes = _axes(title, histories, is_share)
         for number, (group_name, group) in enumerate(groups.items()):
             if any(history.has(column) for history in group):
                 low, median, high = quartiles(group, column)
