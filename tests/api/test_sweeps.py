@@ -81,6 +81,13 @@ def test_a_run_taken_further_by_itself_is_pointed_out_and_blocks_nothing(caplog)
     assert "1-seed-1 was taken further" in caplog.text
 
 
+def test_a_report_does_not_pool_a_run_that_was_taken_further_with_the_others():
+    evoarena.sweep("team", out="s", changes=TINY | {"sweep.seeds": 2}, report=False)
+    evoarena.resume("s/1-seed-1", generations=3, report=False)
+    page = evoarena.report("s").report.read_text()
+    assert "1: generations = 3" in page and "2: generations = 2" in page
+
+
 def test_a_sweep_of_generations_takes_no_new_total():
     evoarena.sweep("team", out="s", changes=TINY | {"sweep.generations": [1, 2]}, report=False)
     with pytest.raises(InputError, match="compares numbers of generations"):
@@ -159,6 +166,8 @@ def test_a_list_on_the_command_line_needs_no_quotes(assignment, values):
         ("[sweep]\nmutation = [0.1]\nsearch.mutation = [1]", "line 4.*twice"),
         ("[sweep]\nspread = [0.1, 2]", "with search.spread = 2.*range is 0.001 to 1"),
         ("[sweep]\nmutation = [0.1, 1]", 'line 3.*no effect without method = "ga"'),
+        ('[search]\nmethod = "plugin"\n[sweep]\nspread = [0.1, 1]', "line 5.*without a method other than"),
+        ('[search]\nmethod = "plugin"\n[sweep]\nstart = ["random"]', "line 5.*without a method other than"),
         ("[sweep]\nreport_delay = [0.1, 1]", "line 3.*no effect without communication"),
         ("[sweep]\nseeds = 0", "line 3.*Give how many"),
         ("[sweep]\nseeds = [1, true]", "line 3.*Give how many"),

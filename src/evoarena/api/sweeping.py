@@ -23,7 +23,7 @@ from evoarena.api.own_inputs import GivenJudge
 from evoarena.api.results import Run
 from evoarena.api.summary import Combination, summed_up, write_tables
 from evoarena.common.errors import ClusterError, InputError, JudgeError
-from evoarena.experiments import Progress, check_total
+from evoarena.experiments import Progress, check_total, is_final, retest
 from evoarena.store import FILE_NAME, RunStore, check_free
 from evoarena.workers import Scheduler, Workers
 
@@ -48,6 +48,7 @@ class _Order:
     inputs: Mapping[str, str]  # the names under which the sweep keeps the run's attachments
     seed: int
     judge: GivenJudge
+    may_retest: bool  # whether its score may have to be measured anew, to be comparable with the others'
 
 
 def sweep(
@@ -128,6 +129,15 @@ def _generations_done(folder: Path) -> Iterator[int]:
             yield store.generations_done()
 
 
+def _is_settled(store: RunStore, count: int) -> bool:
+    """Whether all `count` runs have ended and one scorer tested them, be it the present one or not."""
+    scorers = []
+    for path in store.folder.glob(f"*/{FILE_NAME}"):
+        with RunStore.open(path.parent) as run:
+            scorers += [run.tested_by().key] if is_final(run, store.total()) else []
+    return len(scorers) >= count and len(set(scorers)) == 1
+
+
 def _run_all(
     store: RunStore, judge: GivenJudge, hired: Workers, report: bool, progress: Watcher | None
 ) -> Sweep:
@@ -135,6 +145,7 @@ def _run_all(
     plan = json.loads(store.attachment(SWEEP))
     seeds, cells = plan["seeds"], plan["combinations"]
     runs: list[list[Run]] = [[] for _ in cells]
+    may_retest = not _is_settled(store, len(seeds) * len(cells))
     orders = [
         _Order(
             store.folder / f"{index + 1:0{len(str(len(cells)))}}-seed-{seed}",
@@ -142,6 +153,7 @@ def _run_all(
             cell["inputs"],
             seed,
             judge,
+            may_retest,
         )
         for number, (seed, (index, cell)) in enumerate(itertools.product(seeds, enumerate(cells)), start=1)
     ]
@@ -177,6 +189,8 @@ def _finished(order: _Order, hired: Workers, progress: Watcher) -> Run:
         if store.generations_done() > (total or inputs.settings.stop.generations):
             log.warning("Warning: %s was taken further than the sweep, which favours its row.", store.folder)
             total = None
+        if order.may_retest and is_final(store, total):
+            retest(store, inputs.plan, inputs.optimiser(), inputs.judges(hired))
         return carry_on(store, inputs, hired, total, progress)
 
 
