@@ -17,7 +17,7 @@ from evoarena.match.recording import record
 from evoarena.reports import sentences
 from evoarena.reports.branches import flattened, is_action
 from evoarena.reports.faces import faces_of
-from evoarena.reports.floors import floor_limits
+from evoarena.reports.floors import Floors, floor_limits
 from evoarena.reports.habits import habits_in
 from evoarena.reports.history import History, diversity
 from evoarena.reports.packing import packed
@@ -93,6 +93,18 @@ def test_a_balcony_is_a_floor_of_its_own_and_a_ramp_is_not():
     assert floor_limits(ramp) == []
     (limit,) = floor_limits(np.concatenate([ground, balcony]))
     assert 60 < limit < 200
+
+
+def test_what_floats_or_jumps_over_a_floor_belongs_to_it_though_a_limit_lies_just_above():
+    def slab(first_x, last_x, z):
+        return [(x, y, z) for x in range(first_x, last_x, 32) for y in range(0, 640, 32)]
+
+    # A ledge 32 units higher than the hall covers a cellar, which draws the limit down to 2 above the hall.
+    hall, cellar, ledge = slab(0, 640, -128), slab(1280, 1920, -320), slab(1280, 1920, -96)
+    places = np.array(hall + cellar + ledge, float)
+    assert floor_limits(places) == [-126]
+    item, jumper, on_ledge, out_of_reach = (99, 99, -113), (99, 99, -83), (1500, 99, -81), (99, 99, 400)
+    assert Floors(places).under(np.array([item, jumper, on_ledge, out_of_reach])).tolist() == [0, 0, 1, 1]
 
 
 def test_habits_count_the_kills_and_deaths_of_the_matches_and_no_time_for_a_dead_branch():

@@ -1,6 +1,8 @@
 """Parting a map into floors, so that no plan hides much of itself."""
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from evoarena.engine.shapes import Floats
 
@@ -8,6 +10,26 @@ _COLUMN = 64.0  # u
 _STOREY = 90.0  # u of height from which two places in a column are on different floors
 _TOLERATED = 0.03  # places that another may hide, for each column of the map
 _MOST_FLOORS = 4
+_HOVER = 24.0  # u above the ground at which a thing is expected: an item floats at 15, and a jump reaches 45
+
+
+class Floors:
+    """The floors of a map, numbered from 0 at the bottom, from the places where a player can stand."""
+
+    def __init__(self, places: Floats) -> None:
+        self._limits, self._places = floor_limits(places), KDTree(places)
+        self.count = len(self._limits) + 1
+        self.of_places = np.searchsorted(self._limits, places[:, 2])
+
+    def under(self, points: Floats) -> NDArray[np.intp]:
+        """The floor of the ground under each point, or that of its own height if it has no ground near.
+
+        A limit can lie just above some ground, so height alone would lift an item on it to the next floor.
+        """
+        distances, nearest = self._places.query(points - [0, 0, _HOVER])
+        floors, is_near = np.searchsorted(self._limits, points[:, 2]), distances < _STOREY
+        floors[is_near] = self.of_places[nearest[is_near]]
+        return floors
 
 
 def floor_limits(places: Floats) -> list[float]:

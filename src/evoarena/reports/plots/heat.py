@@ -12,7 +12,7 @@ from evoarena.compiled.records import as_numpy
 from evoarena.engine.entities import TEAMS
 from evoarena.engine.shapes import Floats, floats
 from evoarena.match.stage import Stage
-from evoarena.reports.floors import floor_limits
+from evoarena.reports.floors import Floors
 from evoarena.reports.habits import Habits
 from evoarena.reports.plots.canvas import INK, PANEL, Plot, finished, new_figure
 from evoarena.reports.scenery import floor_points
@@ -29,7 +29,7 @@ class _Plan:
 
     def __init__(self, stage: Stage) -> None:
         self.places, self.spacing = floor_points(stage), stage.navigation.graph.spacing
-        self.limits, spans = floor_limits(self.places), np.ptp(self.places[:, :2], axis=0)
+        self.floors, spans = Floors(self.places), np.ptp(self.places[:, :2], axis=0)
         self.turn = np.eye(3, 2) if spans[0] >= spans[1] else np.array([[0, -1], [1, 0], [0, 0]])
         flat = self.places @ self.turn
         self.low, high = flat.min(axis=0) - 3 * self.spacing, flat.max(axis=0) + 3 * self.spacing
@@ -39,9 +39,6 @@ class _Plan:
     def cells(self, points: Floats) -> Floats:
         cells: Floats = (points @ self.turn - self.low) / self.cell
         return cells
-
-    def floors(self, points: Floats) -> NDArray[np.intp]:
-        return np.searchsorted(self.limits, points[:, 2])
 
     def counts(self, points: Floats) -> Floats:
         columns, rows = self.cells(points).T
@@ -67,16 +64,17 @@ def of_habits(stage: Stage, habits: Habits) -> Iterator[Plot]:
 def of_places(stage: Stage, kinds: dict[str, tuple[Floats, str]], numbered: Floats) -> Iterator[Plot]:
     """A figure for each kind of place and its caption, with a panel for each floor, the top one first."""
     plan, bases = _Plan(stage), floats(as_numpy(stage.venue.arena.bases))
-    floors, anywhere = range(len(plan.limits), -1, -1), plan.covered(plan.places).astype(int)
+    floors, anywhere = range(plan.floors.count)[::-1], plan.covered(plan.places).astype(int)
     grounds = {
-        floor: anywhere + plan.covered(plan.places[plan.floors(plan.places) == floor]) for floor in floors
+        floor: anywhere + plan.covered(plan.places[plan.floors.of_places == floor]) for floor in floors
     }
     marked, labels = np.vstack([bases, numbered]), [team[0].upper() for team in TEAMS[: len(bases)]]
     labels += map(str, range(1, len(numbered) + 1))
     aspect = plan.shape[0] / plan.shape[1]
     width = PANEL[0] * (2 if aspect < 0.33 else 1 if aspect < 0.6 else 0.7)
     for name, (points, caption) in kinds.items():
-        on_floor = {floor: points[plan.floors(points) == floor] for floor in floors}
+        levels = plan.floors.under(points)
+        on_floor = {floor: points[levels == floor] for floor in floors}
         heats = {
             floor: ndimage.gaussian_filter(plan.counts(on_floor[floor]), _BLUR / plan.cell)
             for floor in floors
@@ -94,7 +92,7 @@ def of_places(stage: Stage, kinds: dict[str, tuple[Floats, str]], numbered: Floa
             share = f", floor {floor + 1}: {len(on_floor[floor]) / max(len(points), 1):.0%}"
             axes.set_title(name.capitalize() + (share if len(floors) > 1 else ""))
             axes.set_axis_off()
-            for text, place, level in zip(labels, plan.cells(marked), plan.floors(marked), strict=True):
+            for text, place, level in zip(labels, plan.cells(marked), plan.floors.under(marked), strict=True):
                 if level == floor:
                     axes.text(*place, text, ha="center", va="center", size=7, bbox=_BADGE)
         yield finished(figure, name, caption)

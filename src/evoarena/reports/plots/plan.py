@@ -14,7 +14,7 @@ from evoarena.engine.building import Venue
 from evoarena.engine.shapes import Floats, floats
 from evoarena.maps.level import Problem
 from evoarena.navigation.graph import Graph, Link, LinkKind, Node
-from evoarena.reports.floors import floor_limits
+from evoarena.reports.floors import Floors
 from evoarena.reports.plots import canvas
 from evoarena.reports.plots.canvas import Plot
 
@@ -51,33 +51,23 @@ def of_map(venue: Venue, graph: Graph | None, problems: Sequence[Problem]) -> Pl
         marks[severity] = np.array([one.position for one in serious if one.severity == severity]).reshape(
             -1, 3
         )
-    everything, limits = np.vstack([places, *marks.values()])[:, :2], floor_limits(places) if graph else []
+    everything, floors = np.vstack([places, *marks.values()])[:, :2], Floors(places)
     low, high = everything.min(axis=0) - 96, everything.max(axis=0) + 96
     size = np.maximum((high - low) / (high - low).max() * _PANEL_INCHES, 2.5) + 0.7
-    columns = min(len(limits) + 1, 2 if size[0] > size[1] / 2 else 4)
-    rows = -(-(len(limits) + 1) // columns)
+    columns = min(floors.count, 2 if size[0] > size[1] / 2 else 4)
+    rows = -(-floors.count // columns)
     with canvas.styled():
         figure = canvas.new_figure(max(size[0] * columns, _PANEL_INCHES), size[1] * rows + 0.9)
-        for floor in range(len(limits) + 1):
+        for floor in range(floors.count):
             axes = figure.add_subplot(
                 rows, columns, floor + 1, aspect="equal", xlim=(low[0], high[0]), ylim=(low[1], high[1])
             )
-            axes.set_title(f"Floor {floor + 1}" if limits else "")
-            _draw_graph(
-                axes,
-                nodes,
-                links,
-                np.searchsorted(limits, places[:, 2]) == floor,
-                graph.spacing if graph else 0,
-            )
+            axes.set_title(f"Floor {floor + 1}" if floors.count > 1 else "")
+            _draw_graph(axes, nodes, links, floors.of_places == floor, graph.spacing if graph else 0)
             for name, points in marks.items():
-                axes.plot(
-                    *points[np.searchsorted(limits, points[:, 2]) == floor, :2].T,
-                    linestyle="",
-                    **_MARKS[name],
-                )
+                axes.plot(*points[floors.under(points) == floor, :2].T, linestyle="", **_MARKS[name])
             for number, problem in enumerate(serious[:_MOST_NUMBERED], start=1):
-                if np.searchsorted(limits, problem.position[2]) == floor:
+                if floors.under(np.array([problem.position]))[0] == floor:
                     axes.text(*problem.position[:2], str(number), ha="center", va="center_baseline", size=8)
         figure.suptitle(f"{canvas.label(venue.level.name)}, from above, in map units", weight="bold")
         figure.legend(handles=_legend(), loc="outside lower center", ncols=5)
