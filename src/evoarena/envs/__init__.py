@@ -23,6 +23,7 @@ from evoarena.match.batch.action import Move, Turn
 
 __all__ = ["OBSERVATION", "ArenaEnv", "ArenaParallelEnv", "ArenaVectorEnv", "Move", "Turn", "compare"]
 
+# As "evoarena.envs:evoarena/Arena-v0" the id makes Gymnasium import this module, as a new process needs.
 gymnasium.register(
     "evoarena/Arena-v0", entry_point=f"{__name__}:ArenaEnv", vector_entry_point=f"{__name__}:ArenaVectorEnv"
 )

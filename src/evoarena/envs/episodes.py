@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from evoarena.api.arguments import check_whole
 from evoarena.api.kinds import MAX_SEED
-from evoarena.envs.game import Game
+from evoarena.envs.game import Game, Games
 from evoarena.envs.spaces import Observed
 from evoarena.experiments import Purpose, seeds_for
 from evoarena.match.batch.arenas import Arenas
@@ -26,12 +26,21 @@ class Stepped(NamedTuple):
 
 
 class Episodes:
-    def __init__(self, game: Game, count: int) -> None:
-        self._arenas, self._reward = Arenas(game.spec, count), game.reward
+    def __init__(self, games: Games, count: int) -> None:
+        self._games, self._count = games, count
+        self._set_up(games.own)
+
+    def follow(self, options: Any) -> None:
+        """Play the game that the options of a `reset` ask for. Every arena must then be scheduled."""
+        if (game := self._games.with_options(options)) is not self._game:
+            self._set_up(game)
+
+    def _set_up(self, game: Game) -> None:
+        self._game, self._arenas, self._reward = game, Arenas(game.spec, self._count), game.reward
         self._counts = {name: self._arenas.counts[name] for name in game.reward.uses or ["seconds"]}
         self._earned = np.zeros(self._arenas.rows)  # the sum of the rewards so far
         self.seats = self._arenas.seats
-        self.idle = set(range(count))  # the arenas with no match in play or scheduled
+        self.idle = set(range(self._count))  # the arenas with no match in play or scheduled
 
     def schedule(self, arena: int, chance: np.random.Generator) -> None:
         """The match's seed is one for training, so `compare` never plays it."""

@@ -1,9 +1,10 @@
 """The arguments that all environments take, checked and made into a match."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 from evoarena.api.arguments import BotLike, bot_for, check_range, check_whole, team_size_for
 from evoarena.api.places import DEFAULT_MAP, MapLike, load_place, mode_named
@@ -32,6 +33,7 @@ class Settings(TypedDict, total=False):
     score_limit: int | None
     skill: Mapping[str, float] | None
     reward: str
+    render_mode: None  # the libraries pass it to every environment
 
 
 _DEFAULTS = Settings(
@@ -43,7 +45,9 @@ _DEFAULTS = Settings(
     score_limit=None,
     skill=None,
     reward="lead",
+    render_mode=None,
 )
+_OPTIONS = ("players", *(name for name in _DEFAULTS if name != "render_mode"))  # of `reset`
 
 
 @dataclass(frozen=True)
@@ -51,11 +55,20 @@ class Game:
     spec: MatchSpec
     reward: Formula
 
+    @property
+    def seats(self) -> list[int]:
+        """Those of the policy."""
+        return [seat for seat, entrant in enumerate(self.spec.entrants) if entrant.bot is None]
+
 
 def game_of(players: Players, settings: Settings) -> Game:
     if name := next((name for name in settings if name not in _DEFAULTS), None):
         raise TypeError(f"An environment has no argument '{name}'. {suggestion(name, _DEFAULTS)}")
     given = _DEFAULTS | settings
+    if (
+        given["render_mode"] is not None
+    ):  # Stable-Baselines3 asks for pictures, and goes without on a TypeError
+        raise TypeError(f"An environment draws nothing. Give render_mode=None, not {given['render_mode']!r}.")
     _check_players(players)
     _check_numbers(given["seconds"], given["score_limit"], given["teams"])
     mode = mode_named(given["mode"])
@@ -69,6 +82,40 @@ def game_of(players: Players, settings: Settings) -> Game:
         Entrant(bot, seat // team_size, (bot and bot.skill) or skill) for seat, bot in enumerate(bots)
     )
     return Game(MatchSpec(stage, entrants, 0, given["seconds"], given["score_limit"] or 0), reward)
+
+
+class Games:
+    """An environment's own game, and those that the options of `reset` make of it."""
+
+    def __init__(self, players: Players, settings: Settings) -> None:
+        self.own = game_of(players, settings)
+        self._arguments = _copied({"players": players, **settings})
+        self._varied: tuple[dict[str, Any], Game] = {}, self.own  # the last, as one takes long to make
+
+    def with_options(self, options: Any) -> Game:
+        """The options replace arguments of the same name. The policy must keep its seats."""
+        if not isinstance(options, Mapping | None):
+            raise InputError(f"The options are {options!r:.80}. Give a dict, such as {{'seconds': 30}}.")
+        if not options:
+            return self.own
+        for name in options:
+            if name not in _OPTIONS:
+                raise InputError(f"reset() has no option '{name}'. {suggestion(str(name), _OPTIONS)}")
+        if options != self._varied[0]:
+            arguments = self._arguments | dict(options)
+            game = game_of(arguments.pop("players"), cast(Settings, arguments))
+            if game.seats != self.own.seats:
+                raise InputError(
+                    f"The option 'players' gives the policy the seats {game.seats}, and it has "
+                    f"{self.own.seats}. Keep each None in its place, or make a new environment."
+                )
+            self._varied = _copied(options), game
+        return self._varied[1]
+
+
+def _copied(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """With lists and dicts of its own, as the caller may go on to change those that it gave."""
+    return {name: copy(one) if isinstance(one, list | dict) else one for name, one in arguments.items()}
 
 
 def _check_players(players: Any) -> None:

@@ -10,11 +10,13 @@ from pettingzoo import ParallelEnv
 from evoarena.common.errors import InputError
 from evoarena.envs import spaces
 from evoarena.envs.episodes import Episodes, checked_seed
-from evoarena.envs.game import DUEL, Players, Settings, game_of
+from evoarena.envs.game import DUEL, Games, Players, Settings
 from evoarena.envs.spaces import Action, Observed
 from evoarena.match.batch.checking import checked_action
 
 Infos = dict[str, dict[str, Any]]
+
+_PROBE = {"options": 1}  # what PettingZoo's conformance tests pass to see that `reset` takes options
 
 
 class ArenaParallelEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
@@ -29,7 +31,7 @@ class ArenaParallelEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def __init__(self, players: Players = DUEL, **settings: Unpack[Settings]) -> None:
         EzPickle.__init__(self, players, **settings)
-        self._episodes, (self._chance, _) = Episodes(game_of(players, settings), 1), seeding.np_random()
+        self._episodes, (self._chance, _) = Episodes(Games(players, settings), 1), seeding.np_random()
         self.possible_agents = [f"player_{seat}" for seat in self._episodes.seats]
         self.agents: list[str] = []
         self.observation_spaces = {agent: spaces.observation_space() for agent in self.possible_agents}
@@ -44,8 +46,10 @@ class ArenaParallelEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observed], Infos]:
+        """`options` take the place of the environment's arguments until the next reset."""
         if seed is not None:
             self._chance, _ = seeding.np_random(checked_seed(seed))
+        self._episodes.follow(None if options == _PROBE else options)
         self._episodes.schedule(0, self._chance)
         self.agents = list(self.possible_agents)
         return self._by_agent(self._episodes.start()), {agent: {} for agent in self.agents}

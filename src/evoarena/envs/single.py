@@ -8,7 +8,7 @@ from gymnasium.utils import EzPickle
 from evoarena.common.errors import InputError
 from evoarena.envs import spaces
 from evoarena.envs.episodes import Episodes, checked_seed
-from evoarena.envs.game import DUEL, Players, Settings, game_of
+from evoarena.envs.game import DUEL, Games, Players, Settings
 from evoarena.envs.spaces import Action, Observed
 from evoarena.match.batch.checking import checked_action
 
@@ -18,7 +18,7 @@ class ArenaEnv(gymnasium.Env[Observed, Action], EzPickle):
 
     def __init__(self, players: Players = DUEL, **settings: Unpack[Settings]) -> None:
         EzPickle.__init__(self, players, **settings)
-        self._episodes = Episodes(game_of(players, settings), 1)
+        self._episodes = Episodes(Games(players, settings), 1)
         if (seats := len(self._episodes.seats)) != 1:
             raise InputError(
                 f"An ArenaEnv has one seat for the policy, not {seats}. "
@@ -29,7 +29,9 @@ class ArenaEnv(gymnasium.Env[Observed, Action], EzPickle):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observed, dict[str, Any]]:
+        """`options` take the place of the environment's arguments until the next reset."""
         super().reset(seed=checked_seed(seed))
+        self._episodes.follow(options)
         self._episodes.schedule(0, self.np_random)
         return self._episodes.start()[0], {}
 

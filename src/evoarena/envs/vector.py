@@ -1,6 +1,6 @@
 """The batched Gymnasium environment."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 import numpy as np
@@ -13,7 +13,7 @@ from evoarena.api.arguments import check_whole
 from evoarena.common.errors import InputError
 from evoarena.envs import spaces
 from evoarena.envs.episodes import Episodes, checked_seed
-from evoarena.envs.game import DUEL, Players, Settings, game_of
+from evoarena.envs.game import DUEL, Games, Players, Settings
 from evoarena.envs.spaces import Action, Observed
 
 _MOST_ENVS = 65_536
@@ -38,11 +38,11 @@ class ArenaVectorEnv(VectorEnv[Observed, Action, NDArray[Any]], EzPickle):
         check_whole("the number of environments", num_envs, 1, _MOST_ENVS)
         if autoreset_mode not in (*_MODES, *(mode.value for mode in _MODES)):
             raise InputError(f"The autoreset mode is {autoreset_mode}. Give {_MODES[0]} or {_MODES[1]}.")
-        game, seats = game_of(players, settings), players.count(None)
+        games, seats = Games(players, settings), players.count(None)
         if num_envs % seats:
             raise InputError(f"The policy has {seats} seats in a match. Make num_envs a multiple of that.")
         self._mode = AutoresetMode(autoreset_mode)
-        self._episodes = Episodes(game, num_envs // seats)
+        self._episodes = Episodes(games, num_envs // seats)
         self._chances = [seeding.np_random()[0] for _ in range(num_envs // seats)]
         self.num_envs, self.metadata = int(num_envs), {"autoreset_mode": self._mode, "render_modes": []}
         self.single_observation_space = spaces.observation_space()
@@ -53,10 +53,15 @@ class ArenaVectorEnv(VectorEnv[Observed, Action, NDArray[Any]], EzPickle):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observed, dict[str, Any]]:
-        """Match N plays as a single environment does with `seed + N`, or with `seed[N]`."""
-        if options and "reset_mask" in options:
+        """Match N plays as a single environment does with `seed + N`, or with `seed[N]`.
+
+        `options` take the place of the environment's arguments until the next call of this method.
+        """
+        if isinstance(options, Mapping) and "reset_mask" in options:
             raise InputError("An ArenaVectorEnv resets all its matches together. Give no reset_mask.")
-        for arena, own_seed in enumerate(self._seeds(seed)):
+        seeds = self._seeds(seed)
+        self._episodes.follow(options)
+        for arena, own_seed in enumerate(seeds):
             if own_seed is not None:
                 self._chances[arena], _ = seeding.np_random(own_seed)
             self._episodes.schedule(arena, self._chances[arena])
