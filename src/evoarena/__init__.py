@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from evoarena.judges.own import Language as Language
     from evoarena.judges.own import OwnBot as OwnBot
 
+    __version__: str
+
 # Imported on first use, so that the command line starts at once.
 _HOMES = {
     "Bot": "bots.bot",
@@ -71,6 +73,8 @@ if not TYPE_CHECKING:
     __all__ = list(_HOMES)
 
     def __getattr__(name: str) -> Any:
+        if name == "__version__":
+            return importlib.import_module("importlib.metadata").version("evoarena")
         if name not in _HOMES:
             raise AttributeError(f"module 'evoarena' has no attribute '{name}'")
         return getattr(importlib.import_module(f"evoarena.{_HOMES[name]}"), name)

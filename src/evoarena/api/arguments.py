@@ -8,12 +8,11 @@ from typing import Any
 from evoarena.api.bots import bot_named
 from evoarena.api.kinds import MAX_SEED
 from evoarena.bots.bot import Bot
-from evoarena.bots.skill import Skill
 from evoarena.common.errors import InputError
 from evoarena.engine.rulebook import MAX_PLAYERS, MAX_TEAM_SIZE, Mode
 from evoarena.experiments import Purpose, seeds_for
 from evoarena.judges.own import OwnBot
-from evoarena.match.playing import MAX_SECONDS, MAX_TEAMS, Entrant
+from evoarena.match.playing import MAX_SECONDS, MAX_TEAMS
 from evoarena.rules import Rules
 
 MAX_MATCHES = 1_000_000
@@ -77,7 +76,3 @@ def bot_for(bot: BotLike, rules: Rules) -> Bot:
     if isinstance(bot, OwnBot):
         raise InputError("A bot that was evolved for a game of your own cannot play in ours. Give another.")
     return bot if isinstance(bot, Bot) else bot_named(bot, rules)
-
-
-def line_up(bots: list[Bot], team_size: int) -> tuple[Entrant, ...]:
-    return tuple(Entrant(bot, seat // team_size, bot.skill or Skill()) for seat, bot in enumerate(bots))

@@ -2,23 +2,22 @@
 
 import logging
 import os
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from evoarena.api.folders import CHAMPION_FILE
-from evoarena.api.kinds import ArenaExperiment, experiment_in
+from evoarena.api.folders import CHAMPION_FILE, FRONT_FOLDER, kind_of
+from evoarena.api.inputs import Inputs, inputs_in
 from evoarena.bots import bot as bot_files
 from evoarena.bots import game_bot
 from evoarena.bots.bot import BUILT_IN, Bot
 from evoarena.bots.dodging import SIDESTEP, Dodger
 from evoarena.common.errors import InputError, nearest, suggestion
+from evoarena.common.ledger import Ledger
 from evoarena.common.text import read_text
 from evoarena.common.wording import command_line
 from evoarena.experiments import read_outcome
-from evoarena.maps import Level, level_from_bytes
 from evoarena.maps.loading import is_map_file
-from evoarena.rules import Rules, load_rules, rules_from_json
+from evoarena.rules import Rules, load_rules
 from evoarena.store import FILE_NAME, RunStore
 
 _NO_DODGER = "none"
@@ -53,7 +52,7 @@ def bot_named(name: str | Path, rules: Rules | None, base: Path = Path()) -> Bot
         raise InputError(f"There is no bot '{name}'. {suggestion(str(name), known)}")
     if is_map_file(path):
         raise InputError(f"{name}: is a map, not a bot. Put --map before it.")
-    return bot_files.parse_bot(read_text(path), str(name), str(path), tuple(rules.weapons) if rules else ())
+    return _from_file(path, str(name), rules)
 
 
 def parse_bot(text: str, name: str = "bot") -> Bot:
@@ -90,30 +89,33 @@ def _may_be_bot(path: Path) -> bool:
     return path.suffix.lower() == ".bot" or os.path.isfile(path / CHAMPION_FILE)  # noqa: PTH113 (never raises)
 
 
-def note_if_away(bots: Iterable[object], level: Level, rules: Rules) -> None:
-    """A run's folder stands for its bot alone, which is easily taken to bring its map and rules along."""
-    for name in dict.fromkeys(bot for bot in bots if isinstance(bot, str | Path)):
-        if str(name).lower() not in BUILT_IN and os.path.isfile(Path(name, FILE_NAME)):  # noqa: PTH113
-            with RunStore.open(Path(name)) as store:
-                own_map, own_rules = _home_of(store)
-            if own_map != level.name:
-                _log.info("%s evolved on %s, and plays here on %s; see --map.", name, own_map, level.name)
-            if own_rules != rules:
-                _log.info("%s evolved under other rules than it plays by here; see --rules.", name)
-
-
-def _home_of(store: RunStore) -> tuple[str, Rules]:
-    level = level_from_bytes(store.attachment("map"), str(store.folder))
-    return level.name, rules_from_json(store.attachment("rules"), str(store.folder))
+def _from_file(path: Path, name: str, rules: Rules | None) -> Bot:
+    """A finalist's file that lies in its run's folder gets from the run what the file itself cannot hold."""
+    text, run = read_text(path), path.parent.parent if path.parent.name == FRONT_FOLDER else path.parent
+    bot = bot_files.parse_bot(text, name, str(path), tuple(rules.weapons) if rules else ())
+    if (run / FILE_NAME).is_file() and not kind_of(run):
+        with RunStore.open(run) as store:
+            test, inputs = store.phase("test"), inputs_in(store)
+            is_own = path.name == CHAMPION_FILE or (test and f"({test.digest[:12]})" in text)
+            if is_own and isinstance(inputs, Inputs):
+                return inputs.at_home(bot)
+    return bot
 
 
 def _champion_of(folder: Path, name: str) -> Bot:
+    """The one in the run's store, unless its file has been edited."""
     with RunStore.open(folder) as store:
-        if not isinstance(settings := experiment_in(store), ArenaExperiment):
+        if not isinstance(inputs := inputs_in(store), Inputs):
             raise InputError(f"{folder}: its bot is for a game of your own. Take it from its champion.json.")
-        map_name, rules = _home_of(store)
-        outcome = read_outcome(store, lambda data: settings.bot_from(data, name, rules, map_name))
+        outcome = read_outcome(store, lambda data: inputs.bot_from(data, name))
     if outcome is None:
         remedy = f"Finish it with: {command_line('resume', name)}"
         raise InputError(f"{folder}: the run has no champion yet. {remedy}")
-    return outcome.champion
+    if not (file := folder / CHAMPION_FILE).is_file() or Ledger(folder).is_intact(file):
+        return outcome.champion
+    edited = inputs.at_home(
+        bot_files.parse_bot(read_text(file), name, str(file), tuple(inputs.cast.rules.weapons))
+    )
+    if edited != outcome.champion:
+        _log.warning("Note: %s stands for %s, which is not the champion as it was tested.", name, file)
+    return edited

@@ -17,7 +17,7 @@ class StateChange:
 
 def state_changes(spec: MatchSpec) -> list[StateChange]:
     """In order of time. Keeping diaries does not change a match."""
-    with spec.stage.borrow_routes(spec.habit) as routes:
+    with spec.stage.borrow_routes(spec.variant) as routes:
         match = Match(replace(spec, diaries=True), routes)
         match.finish()
     changes = [

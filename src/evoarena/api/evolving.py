@@ -17,6 +17,7 @@ from evoarena.api.kinds import PLAYTEST, SWEEP
 from evoarena.api.own_inputs import GivenJudge
 from evoarena.api.results import Run, run_from
 from evoarena.common.errors import InputError
+from evoarena.common.ledger import Ledger
 from evoarena.common.wording import command_line
 from evoarena.experiments import Progress, read_outcome
 from evoarena.store import RunStore, check_free
@@ -106,11 +107,11 @@ def carry_on(
     def tell(step: Progress[Any]) -> object:
         return progress and progress(replace(step, best=inputs.bot_from(optimiser.encode(step.best), "best")))
 
+    if not Ledger(store.folder).exists and (ended := read_outcome(store, lambda data: data)):
+        write_results(run_from(store, ended, inputs))  # while it can still be told which files were edited
     experiments.evolve(
         store, plan, optimiser, judges, total=total, canonical=settings.canonical, progress=tell
     )
     outcome = read_outcome(store, lambda data: data)
     assert outcome is not None
-    run = run_from(store, outcome, inputs)
-    write_results(run)
-    return run
+    return write_results(run_from(store, outcome, inputs))

@@ -5,20 +5,22 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from evoarena.api.arguments import BotLike, check_whole, line_up
+from evoarena.api.arguments import BotLike, check_whole
 from evoarena.api.bots import load_bot
-from evoarena.api.inputs import AnyInputs, Inputs, inputs_in
+from evoarena.api.conditions import Conditions, conditions_for, line_up
+from evoarena.api.inputs import inputs_in
 from evoarena.api.own_inputs import OwnInputs
 from evoarena.api.places import DEFAULT_MAP, MapLike, load_place, mode_named
 from evoarena.bots.bot import BUILT_IN, Bot
 from evoarena.bots.dodging import SIDESTEP
 from evoarena.bots.game_bot import GameBot
 from evoarena.bots.native import NativeBrain
+from evoarena.bots.skill import Skill
 from evoarena.bots.tree import bot_language
 from evoarena.bots.tree.definition import DEFINITIONS
 from evoarena.common.errors import InputError, suggestion
 from evoarena.engine.rulebook import Mode
-from evoarena.experiments import Purpose, seeds_for
+from evoarena.experiments import Purpose, read_outcome, seeds_for
 from evoarena.exporting import data
 from evoarena.exporting.folder import write_files
 from evoarena.exporting.naming import stem_of
@@ -26,11 +28,10 @@ from evoarena.exporting.situations import recorded
 from evoarena.exporting.sources import GODOT, Sources
 from evoarena.exporting.writing import TARGETS
 from evoarena.judges.own import OwnBot, OwnNetwork, OwnTree
-from evoarena.maps import Level, bundled_maps
+from evoarena.maps import bundled_maps
 from evoarena.match.playing import MatchSpec
-from evoarena.match.stage import Stage
 from evoarena.networks import Network
-from evoarena.rules import Rules, load_rules
+from evoarena.rules import Rules
 from evoarena.store import FILE_NAME, RunStore
 from evoarena.trees import Language, Node, to_svg
 
@@ -59,7 +60,8 @@ def export(
     """Write a bot as c, csharp, gdscript, godot, lua, python, json, dot or svg, and give the files' paths.
 
     Code can come with so many recorded `situations` and a program that checks it against them. They are from
-    matches on the map, by default a run's own. Files that were edited are replaced only with `overwrite`.
+    matches on the map, by default a champion's own. Files that were edited, or that are of another bot, are
+    replaced only with `overwrite`.
     """
     if (to := to.lower().replace("#", "sharp")) not in FORMATS:
         raise InputError(f"There is no format '{to}'. {suggestion(to, FORMATS)}")
@@ -71,49 +73,48 @@ def export(
         raise InputError(
             "A map or a mode only says where situations are recorded. Ask for some, or give neither."
         )
-    run = _run_of(bot)
-    name, loaded = _loaded(bot, run, rules)
+    name, loaded = _loaded(bot, rules)
     if isinstance(loaded, OwnBot):
         files = {f"{stem_of(name)}.{to}": _picture_of_own(loaded, name, to)}
     elif is_code:
         _check_fit(loaded, to)
-        sources, recording = Sources(loaded, to, _rules_for(run, rules)), None
+        sources, recording = Sources(loaded, to, _rules_for(loaded, rules)), None
         if situations:
-            stage = _stage_for(loaded, run if isinstance(run, Inputs) else None, map, rules, mode)
-            recording = recorded(loaded, _matches(loaded, stage, situations), situations)
+            conditions = _conditions_for(loaded, map, rules, mode)
+            recording = recorded(loaded, _matches(conditions, situations), situations)
         files = sources.files(recording)
     else:
         _check_fit(loaded, to)
         files = {f"{stem_of(name)}{ending}": text for ending, text in _descriptions(loaded, to)}
-    return write_files(Path(out), files, overwrite)
+    return write_files(Path(out), files, _source_of(loaded, name), overwrite)
 
 
-def _run_of(bot: BotLike) -> AnyInputs | None:
-    if isinstance(bot, Bot | OwnBot) or str(bot).lower() in BUILT_IN:
-        return None
-    for folder in filter(None, (str(bot), str(bot).rpartition("+")[0])):  # it may borrow a dodger
-        if os.path.isfile(Path(folder) / FILE_NAME):  # noqa: PTH113 (never raises)
-            with RunStore.open(Path(folder)) as store:
-                return inputs_in(store)
-    return None
-
-
-def _loaded(bot: BotLike, run: AnyInputs | None, rules: str | Path | None) -> tuple[str, Bot | OwnBot]:
+def _loaded(bot: BotLike, rules: str | Path | None) -> tuple[str, Bot | OwnBot]:
     """With its name."""
     if isinstance(bot, Bot | OwnBot):
         return bot.name if isinstance(bot, Bot) else "bot", bot
-    if isinstance(run, OwnInputs):
-        from evoarena.api.tables import open_run  # it brings in the plotting, which is slow to import
-
-        if result := open_run(bot).result:
-            return str(bot), result.champion
+    if str(bot).lower() not in BUILT_IN and os.path.isfile(Path(bot, FILE_NAME)):  # noqa: PTH113 (never raises)
+        with RunStore.open(Path(bot)) as store:
+            inputs = inputs_in(store)
+            if isinstance(inputs, OwnInputs) and (outcome := read_outcome(store, lambda data: data)):
+                return str(bot), inputs.bot_from(outcome.champion, str(bot))
     return str(bot), load_bot(bot, rules=rules)
 
 
-def _rules_for(run: AnyInputs | None, rules: str | Path | None) -> Rules:
-    if rules is None and isinstance(run, Inputs):
-        return run.cast.rules
-    return load_place(DEFAULT_MAP, rules)[1]
+def _source_of(bot: Bot | OwnBot, name: str) -> str:
+    """What stays the same while one bot is edited or evolves further, and differs between two of one name."""
+    own = name if os.path.exists(name) else name.rpartition("+")[0]  # noqa: PTH110 (never raises)
+    return os.path.realpath(own) if os.path.exists(own) else f"{name}\n{bot.text}"  # noqa: PTH110
+
+
+def _rules_for(bot: Bot, rules: str | Path | None) -> Rules:
+    if rules is not None or not bot.home:
+        return load_place(DEFAULT_MAP, rules)[1]
+    skill = bot.skill or Skill()
+    _log.info(
+        "%s is written for its run's %s rules, with an aim of %g.", bot.name, bot.home.rules.name, skill.aim
+    )
+    return bot.home.rules
 
 
 def _picture_of_own(bot: OwnBot, name: str, to: str) -> str:
@@ -175,22 +176,19 @@ def _picture_of_network(network: Network, to: str) -> str:
         return brains.of_network(network).svg.decode()
 
 
-def _stage_for(
-    bot: Bot, run: Inputs | None, map: MapLike | None, rules: str | Path | None, mode: str | None
-) -> Stage:
-    """Where the bot has most to decide. The corridor of a dodger's run is no place for a match."""
-    run = run if isinstance(bot.brain, Node) else None
-    chosen_mode = mode_named(mode) if mode is not None else run.cast.mode if run else _mode_for(bot)
-    level, chosen_rules = _place_for(bot, run, map, rules, chosen_mode)
+def _conditions_for(bot: Bot, map: MapLike | None, rules: str | Path | None, mode: str | None) -> Conditions:
+    """Where to record: a champion at its home, and any other bot where it has most to decide."""
+    if not (bot.home and bot.home.map):
+        mode = mode or _mode_for(bot)
+        map = _map_for(bot, mode_named(mode)) if map is None else map
+    conditions = conditions_for([bot, "native"], map, rules, mode)
     for weapon in bot.weapons:
-        if weapon not in chosen_rules.weapons:
+        if weapon not in conditions.rules.weapons:
             raise InputError(
-                f"{bot.name}: names {weapon.upper()}, which the rules in play on {level.name} lack, "
-                "so its situations cannot be recorded. Give rules that have it."
+                f"{bot.name}: names {weapon.upper()}, which the rules in play on {conditions.level.name} "
+                "lack, so its situations cannot be recorded. Give rules that have it."
             )
-    stage = Stage(level, chosen_rules, chosen_mode)
-    stage.prepare_for([bot])
-    return stage
+    return conditions
 
 
 def _mode_for(bot: Bot) -> Mode:
@@ -199,23 +197,17 @@ def _mode_for(bot: Bot) -> Mode:
     return Mode.CTF if "flags" in groups else Mode.TEAM if "team" in groups else Mode.DEATHMATCH
 
 
-def _place_for(
-    bot: Bot, run: Inputs | None, map: MapLike | None, rules: str | Path | None, mode: Mode
-) -> tuple[Level, Rules]:
-    if run and map is None:
-        return run.cast.levels["map"][0], run.cast.rules if rules is None else load_rules(str(rules))
-    if map is None and bot.spots and bot.map and bot.map.lower() not in bundled_maps():
+def _map_for(bot: Bot, mode: Mode) -> str:
+    if bot.spots and bot.map and bot.map.lower() not in bundled_maps():
         raise InputError(
             f"{bot.name}: names {bot.spots[0]} of the map {bot.map}. Give that map to record on."
         )
-    usual = (bot.spots and bot.map) or (_FLAG_MAP if mode is Mode.CTF else DEFAULT_MAP)
-    level, its_rules = load_place(usual if map is None else map, rules)
-    return level, run.cast.rules if run and rules is None else its_rules
+    return (bot.spots and bot.map) or (_FLAG_MAP if mode is Mode.CTF else DEFAULT_MAP)
 
 
-def _matches(bot: Bot, stage: Stage, situations: int) -> Iterator[MatchSpec]:
+def _matches(conditions: Conditions, situations: int) -> Iterator[MatchSpec]:
     """Against `native`, and in a team mode with a copy of the bot as a mate."""
-    size = 1 if stage.venue.mode is Mode.DEATHMATCH else 2
-    entrants = line_up([bot] * size + [load_bot("native")] * size, size)
+    size, stage = 1 if conditions.mode is Mode.DEATHMATCH else 2, conditions.stage()
+    entrants = line_up([bot for bot in conditions.bots for _ in range(size)], size, conditions.skill)
     for seed in seeds_for(1, Purpose.PLAYING, 0, 20 + situations // _SITUATIONS_A_MATCH):
         yield MatchSpec(stage, entrants, seed, _MATCH_SECONDS)

@@ -4,14 +4,14 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
 
-from evoarena.api.folders import CHAMPION_FILE
-from evoarena.api.results import FRONT_FOLDER, FRONT_TABLE, Finalist, Run
+from evoarena.api.folders import CHAMPION_FILE, FRONT_FOLDER
+from evoarena.api.results import FRONT_TABLE, OWN_CHAMPION_FILE, Finalist, Run, file_name_of
 from evoarena.bots.bot import bot_file_text
 from evoarena.bots.game_bot import GameBot
-from evoarena.common.text import write_file
+from evoarena.common.ledger import Ledger, save
 from evoarena.games.openarena.characters import archive_of
 from evoarena.judges.own import OwnBot
 
@@ -20,28 +20,32 @@ MEASURES = ("score", "score_low", "score_high", "frag_ratio", "frag_ratio_low", 
 YARDSTICK_TABLE = "yardsticks.csv"
 
 _OWN_VERSION = 1  # of champion.json
+# Release 0.1 kept no ledger. A bot file that nobody has edited since is known by this line and its content.
+_OF_RELEASE_0_1 = "# Edit a copy: taking the run further replaces this file.\n"
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
-def write_results(run: Run) -> None:
+def write_results(run: Run) -> Run:
+    """Gives the run with the names that its finalists' files got."""
     champion, *_ = run.finalists
     if isinstance(champion.bot, OwnBot):
         kept = {"version": _OWN_VERSION, "brain": run.brain, "digest": run.digest, "text": champion.bot.text}
-        if not _is_from(run, champion.file):
-            write_file(champion.file, json.dumps(kept | {"bot": champion.bot.data}) + "\n")
-        return
-    _write_bot(run.folder / CHAMPION_FILE, champion, "The champion", run)
-    for finalist in run.finalists:
-        if finalist.side:
-            _write_bot(finalist.file, finalist, f"The best of the {finalist.side} population", run)
-    if run.archive and isinstance(champion.bot.brain, GameBot):
-        write_file(run.archive, archive_of(champion.bot.brain))
+        file = save(run.folder / OWN_CHAMPION_FILE, json.dumps(kept | {"bot": champion.bot.data}) + "\n")
+        return replace(run, finalists=[replace(champion, file=file)])
+    if champion.side or champion.objectives:
+        _save_bot(CHAMPION_FILE, champion, "The champion", run)
+    run = replace(
+        run, finalists=[_saved(number, one, run) for number, one in enumerate(run.finalists, start=1)]
+    )
+    if isinstance(brain := champion.bot.brain, GameBot):
+        save(run.folder / f"{brain.character.lower()}.pk3", archive_of(brain))
     if champion.objectives:
         _write_front(run)
     if run.yardstick_history:
         rows = enumerate(zip(*run.yardstick_history.values(), strict=True), start=1)
         heading = ["generation", *run.yardstick_history]
         write_csv(run.folder / YARDSTICK_TABLE, heading, ([number, *scores] for number, scores in rows))
+    return run
 
 
 def measures_of(finalist: Finalist) -> list[object]:
@@ -53,7 +57,7 @@ def measures_of(finalist: Finalist) -> list[object]:
 
 
 def write_csv(path: Path, heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    write_file(path, csv_text(heading, rows))
+    save(path, csv_text(heading, rows))
 
 
 def csv_text(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -69,12 +73,7 @@ def _cell(value: object) -> object:
 
 def _write_front(run: Run) -> None:
     """An earlier, shorter search may have had a larger front, whose last files go."""
-    files = {finalist.file for finalist in run.finalists}
-    for path in (run.folder / FRONT_FOLDER).glob("*.bot"):
-        if path not in files and path.stem.isdigit() and not _is_from(run, path):
-            path.unlink()
-    for finalist in run.finalists:
-        _write_bot(finalist.file, finalist, "On the Pareto front", run)
+    Ledger(run.folder / FRONT_FOLDER).remove_all_but([finalist.file for finalist in run.finalists])
     rows = (
         [
             one.file.relative_to(run.folder).as_posix(),
@@ -87,19 +86,17 @@ def _write_front(run: Run) -> None:
     write_csv(run.folder / FRONT_TABLE, ["file", *run.finalists[0].objectives, "fitness", *MEASURES], rows)
 
 
-def _write_bot(path: Path, finalist: Finalist, title: str, run: Run) -> None:
-    """Resuming a finished run leaves the file alone, in case its owner has edited it."""
-    heading = (
-        f"# {title} after {run.generations} generations ({run.digest[:12]}).\n"
-        "# Edit a copy: taking the run further replaces this file.\n"
-    )
+def _saved(number: int, finalist: Finalist, run: Run) -> Finalist:
+    title = f"The best of the {finalist.side} population" if finalist.side else "The champion"
+    name = file_name_of(number, finalist.side, bool(finalist.objectives))
+    file = _save_bot(name, finalist, "On the Pareto front" if finalist.objectives else title, run)
+    return replace(finalist, file=file)
+
+
+def _save_bot(name: str, finalist: Finalist, title: str, run: Run) -> Path:
     assert not isinstance(finalist.bot, OwnBot)
-    if not _is_from(run, path):
-        write_file(path, heading + bot_file_text(finalist.bot))
-
-
-def _is_from(run: Run, path: Path) -> bool:
-    try:
-        return run.digest[:12].encode() in path.read_bytes()
-    except OSError:
-        return False
+    path, heading = run.folder / name, f"# {title} after {run.generations} generations ({run.digest[:12]}).\n"
+    plain = replace(finalist.bot, skill=None, positions=(), home=None)
+    if path.is_file() and path.read_bytes() == (heading + _OF_RELEASE_0_1 + bot_file_text(plain)).encode():
+        path.unlink()
+    return save(path, heading + bot_file_text(finalist.bot))

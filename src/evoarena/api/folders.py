@@ -11,6 +11,7 @@ from evoarena.common.errors import JudgeError
 from evoarena.store import RunStore
 
 CHAMPION_FILE = "champion.bot"
+FRONT_FOLDER = "front"
 REPORT_FILE = "report.html"
 
 

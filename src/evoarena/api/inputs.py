@@ -2,24 +2,29 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from evoarena.api.bots import bot_named
 from evoarena.api.experiment import LoadedExperiment
 from evoarena.api.kinds import ArenaExperiment, Cast, OwnExperiment, experiment_in
 from evoarena.api.own_inputs import HOME, GivenJudge, OwnInputs
 from evoarena.api.places import load_place
 from evoarena.bots.bot import Bot, bot_file_text, parse_bot
+from evoarena.bots.game_bot import GameBot
 from evoarena.common.errors import InputError
 from evoarena.common.settings import dotted_keys
+from evoarena.engine.building import build_venue
 from evoarena.evolution import Optimiser
 from evoarena.experiments import Judges, Plan
-from evoarena.maps import level_from_bytes, level_to_bytes, load_level
+from evoarena.maps import Point, level_from_bytes, level_to_bytes, load_level
+from evoarena.maps.loading import lasting_name
 from evoarena.rules import rules_from_json
 from evoarena.store import Arrays, RunStore
 from evoarena.workers import Workers
+
+_MAP_SOURCE = "map source"  # an attachment
 
 
 @dataclass(frozen=True)
@@ -28,10 +33,13 @@ class Inputs:
     settings: ArenaExperiment
     plan: Plan
     cast: Cast
+    map_source: str  # the first map's name, or its whole path
 
     @classmethod
     def found_for(cls, loaded: LoadedExperiment) -> Self:
         """All maps are played under the rules of the first."""
+        from evoarena.api.bots import bot_named  # which reads champions from runs
+
         settings, base_of = loaded.settings, loaded.base_of
         assert isinstance(settings, ArenaExperiment)
         first, rules = load_place(settings.map, settings.rules, base_of("map"), base_of("rules"))
@@ -40,10 +48,11 @@ class Inputs:
             for key, names in settings.map_names().items()
         }
         bots = {
-            key: [bot_named(name, rules, base_of(key)) for name in names]
+            key: [replace(bot_named(name, rules, base_of(key)), home=None) for name in names]
             for key, names in settings.bot_names().items()
         }
-        return cls(loaded.source, settings, loaded.plan, Cast(rules, settings.mode, levels, bots))
+        cast = Cast(rules, settings.mode, levels, bots)
+        return cls(loaded.source, settings, loaded.plan, cast, lasting_name(settings.map, base_of("map")))
 
     @classmethod
     def kept_in(cls, store: RunStore, settings: ArenaExperiment, plan: Plan) -> Self:
@@ -60,11 +69,14 @@ class Inputs:
             for key, names in settings.bot_names().items()
         }
         rules = rules_from_json(store.attachment("rules"), source)
-        return cls(source, settings, plan, Cast(rules, settings.mode, levels, bots))
+        has_source = _MAP_SOURCE in store.attachment_names()  # a run of release 0.1 has not
+        map_source = os.fsdecode(store.attachment(_MAP_SOURCE)) if has_source else settings.map
+        return cls(source, settings, plan, Cast(rules, settings.mode, levels, bots), map_source)
 
     def attachments(self) -> dict[str, bytes]:
         kept = {"experiment": self.settings.model_dump_json().encode()}
         kept["rules"] = self.cast.rules.model_dump_json().encode()
+        kept[_MAP_SOURCE] = os.fsencode(self.map_source)
         for key, levels in self.cast.levels.items():
             kept |= {_label(key, at): level_to_bytes(level) for at, level in enumerate(levels)}
         for key, bots in self.cast.bots.items():
@@ -90,7 +102,20 @@ class Inputs:
         return self.settings.judges(self.cast, workers)
 
     def bot_from(self, data: Any, name: str) -> Bot:
-        return self.settings.bot_from(data, name, self.cast.rules, self.map_name)
+        return self.at_home(self.settings.bot_from(data, name, self.cast.rules, self.map_name))
+
+    def at_home(self, bot: Bot) -> Bot:
+        """With the run's skill, conditions and positions, wherever the bot has none of its own."""
+        if bot.spots and not bot.positions:
+            bot = bot.with_positions(self._positions)
+        skill = None if isinstance(bot.brain, GameBot) else bot.skill or self.settings.skill
+        own = self.settings.home(self.cast, self.map_source)
+        home = replace(bot.home, level=own.level if bot.home.map == own.map else None) if bot.home else own
+        return replace(bot, skill=skill, home=home)
+
+    @cached_property
+    def _positions(self) -> dict[str, Point]:
+        return build_venue(self.cast.levels["map"][0], self.cast.rules, self.cast.mode).positions
 
     def baselines(self, seeds: Sequence[int]) -> dict[str, Arrays]:
         return self.settings.baselines(self.cast, seeds)

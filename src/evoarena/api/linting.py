@@ -1,7 +1,8 @@
 """`map check`: what is wrong with a map, less what its designer has answered in the file beside it."""
 
 import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from evoarena.compiled.vectors import Vec
 from evoarena.engine.building import Venue, build_venue
 from evoarena.engine.site import free_spot
 from evoarena.maps.companion import Accepted, Companion
-from evoarena.maps.level import Level, Point, Problem
+from evoarena.maps.level import LeftOut, Level, Point, Problem
 from evoarena.maps.loading import companion_of
 from evoarena.navigation.baking import Navigation, NoFloorError, bake
 from evoarena.navigation.diagnosis import Diagnosis, deadly_spawns
@@ -31,7 +32,8 @@ class MapCheck:
     map: str
     rules: str
     spawns: int
-    items: int
+    left_out: list[LeftOut]  # but for what the file beside the map accepts
+    items: int  # with those that are left out
     reachable_items: int
     problems: list[Problem]  # the worst first, at the coordinates of the map's own file
     accepted: int  # problems that are left out of the list
@@ -60,18 +62,32 @@ def check_map(
     )
     if plan is not None:
         _draw(Path(plan), venue, navigation, problems)
+    items, reachable_items = item_counts(venue, navigation, left_out_by(found))
     return MapCheck(
         map=level.name,
         rules=chosen_rules.name,
         spawns=len(venue.arena.spawns),
-        items=len(venue.arena.items),
-        reachable_items=int((as_numpy(navigation.graph.landmarks)["node"] != NOWHERE).sum())
-        if navigation
-        else 0,
+        left_out=left_out_by(kept),
+        items=items,
+        reachable_items=reachable_items,
         problems=[replace(one, position=in_file(level, one.position)) for one in problems],
         accepted=len(found) - len(kept),
         is_playable=navigation is not None and _is_playable(venue, navigation),
     )
+
+
+def left_out_by(problems: Iterable[Problem]) -> list[LeftOut]:
+    """One for each class, the most numerous first."""
+    counts = Counter[tuple[str, bool]]()
+    for one in (one for problem in problems for one in problem.left_out):
+        counts[one.classname, one.are_items] += one.count
+    return [LeftOut(name, count, are_items) for (name, are_items), count in counts.most_common()]
+
+
+def item_counts(venue: Venue, navigation: Navigation | None, left_out: list[LeftOut]) -> tuple[int, int]:
+    """How many items the map has, with those that are left out, and how many of them bots reach."""
+    reached = int((as_numpy(navigation.graph.landmarks)["node"] != NOWHERE).sum()) if navigation else 0
+    return len(venue.arena.items) + sum(one.count for one in left_out if one.are_items), reached
 
 
 def _is_playable(venue: Venue, navigation: Navigation) -> bool:

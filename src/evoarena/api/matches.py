@@ -12,19 +12,19 @@ from numpy.typing import NDArray
 
 from evoarena.api.arguments import (
     BotLike,
-    bot_for,
     check_bots,
     check_team_size,
-    line_up,
     paired_seeds,
     seeds_of,
     team_size_for,
 )
-from evoarena.api.bots import note_if_away
+from evoarena.api.conditions import PlayedUnder, conditions_for, line_up, names_of
 from evoarena.api.diaries import StateChange, state_changes
-from evoarena.api.places import DEFAULT_MAP, MapLike, load_place, mode_named
+from evoarena.api.places import MapLike
 from evoarena.api.replays import check_replay_length, page_path, write_replay
 from evoarena.bots.bot import Bot
+from evoarena.bots.game_bot import GameBot
+from evoarena.bots.skill import Skill
 from evoarena.compiled.records import zeros
 from evoarena.engine.world import Cause, Tally
 from evoarena.match.playing import Entrant, MatchResult, MatchSpec, play_match
@@ -45,11 +45,11 @@ class PlayerTotals:
     captures: int
     damage_dealt: int
     damage_taken: int
-    stuck_seconds: float
+    stuck_seconds: float | None  # None for one of the real game's own bots, whose wishes are not known
 
 
 @dataclass(frozen=True)
-class Played:
+class Played(PlayedUnder):
     """Sums over all the matches."""
 
     matches: int
@@ -64,7 +64,7 @@ class Played:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(PlayedUnder):
     """The first bot's share of wins, a draw being half, with its 95% interval."""
 
     score: float
@@ -79,9 +79,9 @@ class Comparison:
 def play(
     bots: Sequence[BotLike],
     *,
-    map: MapLike = DEFAULT_MAP,
+    map: MapLike | None = None,
     rules: str | Path | None = None,
-    mode: str = "deathmatch",
+    mode: str | None = None,
     teams: int | None = None,
     seconds: float = 90,
     matches: int = 1,
@@ -95,30 +95,27 @@ def play(
     """Play bots against each other, and sum up what they did.
 
     In team mode, the bots are cut in order into `teams` equal teams, two by default.
-    `replay` is the page to write of the first match.
+    `replay` is the page to write of the first match. The map, rules and mode are those of the first
+    champion among the bots, or else a deathmatch on `duel` under its own rules.
     """
     check_bots(bots)
-    seeds, chosen_mode = seeds_of(seed, matches, seconds), mode_named(mode)
-    team_size = team_size_for(len(bots), chosen_mode, teams)
+    seeds = seeds_of(seed, matches, seconds)
     if page := None if replay is None else page_path(replay):
         check_replay_length(seconds)
-    level, chosen_rules = load_place(map, rules)
-    players = [bot_for(bot, chosen_rules) for bot in bots]
-    note_if_away(bots, level, chosen_rules)
-    entrants = line_up(players, team_size)
+    conditions = conditions_for(bots, map, rules, mode, makes_teams=teams is not None or len(bots) % 2 == 0)
+    entrants = line_up(conditions.bots, team_size_for(len(bots), conditions.mode, teams), conditions.skill)
     totals, digest, game_seconds, cpu_seconds = zeros(Tally, len(bots)), hashlib.sha256(), 0.0, 0.0
     with hire(workers, scheduler) as hired:
-        stage = Stage(level, chosen_rules, chosen_mode)
-        stage.prepare_for(players)
-        first = MatchSpec(stage, entrants, seeds[0], seconds, strafe=strafe)
+        first = MatchSpec(conditions.stage(), entrants, seeds[0], seconds, strafe=strafe)
         for result in hired.map(partial(_replayed, first), seeds):
             totals.view("i8")[:] += result.tallies.view("i8")
             digest.update(result.digest)
             game_seconds, cpu_seconds = game_seconds + result.seconds, cpu_seconds + result.cpu_seconds
     if page:
         write_replay(page, first)
-    kills, pickups = counts_of(totals, chosen_rules)
+    kills, pickups = counts_of(totals, conditions.rules)
     return Played(
+        **names_of(first.stage),
         matches=matches,
         game_seconds=game_seconds,
         cpu_seconds=cpu_seconds,
@@ -135,10 +132,10 @@ def compare(
     first: BotLike,
     second: BotLike,
     *,
-    map: MapLike = DEFAULT_MAP,
+    map: MapLike | None = None,
     rules: str | Path | None = None,
-    mode: str = "deathmatch",
-    team_size: int = 1,
+    mode: str | None = None,
+    team_size: int | None = None,
     seconds: float = 90,
     matches: int = 400,
     seed: int = 1,
@@ -154,34 +151,39 @@ def compare(
     with hire(workers, scheduler) as hired:
         duels = Duels([first, second], map, rules, mode, team_size)
         (shares,) = duels.shares([(0, 1)], seeds, seconds, strafe, hired)
-    return comparison_of(shares)
+    return comparison_of(shares, duels.stage)
 
 
-def comparison_of(shares: list[float]) -> Comparison:
+def comparison_of(shares: list[float], stage: Stage) -> Comparison:
     found = score_of_pairs(shares)
-    return Comparison(found.score, found.low, found.high, len(shares), *map(shares.count, (1, 0.5, 0)))
+    counts = map(shares.count, (1, 0.5, 0))
+    return Comparison(found.score, found.low, found.high, len(shares), *counts, **names_of(stage))
 
 
 class Duels:
     """Bots that meet in pairs, each as a team of its copies."""
 
     def __init__(
-        self, bots: Sequence[BotLike], map: MapLike, rules: str | Path | None, mode: str, team_size: int
+        self,
+        bots: Sequence[BotLike],
+        map: MapLike | None,
+        rules: str | Path | None,
+        mode: str | None,
+        team_size: int | None,
     ) -> None:
-        check_team_size(team_size, mode_named(mode))
-        level, chosen_rules = load_place(map, rules)
-        self.bots, self._team_size = [bot_for(bot, chosen_rules) for bot in bots], team_size
-        note_if_away(bots, level, chosen_rules)
-        self._stage = Stage(level, chosen_rules, mode_named(mode))
-        self._stage.prepare_for(self.bots)
+        conditions = conditions_for(bots, map, rules, mode)
+        self.bots, self._skill = conditions.bots, conditions.skill
+        self._team_size = conditions.team_size if team_size is None else team_size
+        check_team_size(self._team_size, conditions.mode)
+        self.stage = conditions.stage()
 
     def shares(
         self, pairs: Sequence[tuple[int, int]], seeds: list[int], seconds: float, strafe: bool, hired: Workers
     ) -> list[list[float]]:
         """For each pair, its first bot's share of the win in each match."""
-        empty = MatchSpec(self._stage, (), 0, seconds, strafe=strafe)
+        empty = MatchSpec(self.stage, (), 0, seconds, strafe=strafe)
         rivals = [(self.bots[one], self.bots[other]) for one, other in pairs]
-        duel = partial(_first_bots_share, empty, self._team_size)
+        duel = partial(_first_bots_share, empty, self._team_size, self._skill)
         shares = hired.map(duel, itertools.product(rivals, seeds, (0, 1)))
         return [list(itertools.islice(shares, 2 * len(seeds))) for _ in pairs]
 
@@ -190,10 +192,12 @@ def _replayed(spec: MatchSpec, seed: int) -> MatchResult:
     return play_match(replace(spec, seed=seed))
 
 
-def _first_bots_share(empty: MatchSpec, team_size: int, job: tuple[tuple[Bot, Bot], int, int]) -> float:
+def _first_bots_share(
+    empty: MatchSpec, team_size: int, skill: Skill, job: tuple[tuple[Bot, Bot], int, int]
+) -> float:
     pair, seed, side = job
     seated = [pair[team ^ side] for team in (0, 1) for _ in range(team_size)]
-    spec = replace(empty, entrants=line_up(seated, team_size), seed=seed)
+    spec = replace(empty, entrants=line_up(seated, team_size, skill), seed=seed)
     return share_of_win(lead_of(side, spec, play_match(spec)))
 
 
@@ -211,4 +215,5 @@ def totals_of(entrant: Entrant, tally: Any) -> PlayerTotals:
         name: int(tally[name])
         for name in ("score", "frags", "deaths", "suicides", "captures", "damage_dealt", "damage_taken")
     }
-    return PlayerTotals(entrant.bot.name, entrant.team, stuck_seconds=int(tally["stuck_ms"]) / 1000, **counts)
+    stuck = None if isinstance(entrant.bot.brain, GameBot) else int(tally["stuck_ms"]) / 1000
+    return PlayerTotals(entrant.bot.name, entrant.team, stuck_seconds=stuck, **counts)

@@ -72,6 +72,4 @@ def mode_named(name: str) -> Mode:
 def map_names(map: str | Path, rules: str | Path | None, mode: str) -> dict[str, Point]:
     """Where each item and place is that a tree can name."""
     venue = build_venue(*load_place(map, rules), mode_named(mode))
-    items = {name: venue.arena.items[index].position for index, name in enumerate(venue.item_names)}
-    by_kind = sorted((items | venue.places).items(), key=lambda pair: pair[0].rpartition("_")[0])
-    return {name: (at.x, at.y, at.z) for name, at in by_kind}
+    return dict(sorted(venue.positions.items(), key=lambda pair: pair[0].rpartition("_")[0]))

@@ -6,27 +6,35 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from evoarena.api.arguments import MAX_MATCHES, BotLike, check_bots, paired_seeds
+from evoarena.api.conditions import PlayedUnder, names_of
 from evoarena.api.matches import Duels
-from evoarena.api.places import DEFAULT_MAP, MapLike
+from evoarena.api.places import MapLike
 from evoarena.common.errors import InputError
 from evoarena.match.statistics import Score, score_of_pairs
 from evoarena.workers import Scheduler, hire
 
 MAX_BOTS = 64
 
+_MEAN_RATING = 25.0
+_RATING_SCALE = 6.0  # points for a factor of e in the odds, so a lead of 6 wins about 73%
+_PRIOR_PRECISION = 0.04  # of a strength in log-odds; it keeps that of a bot that never loses finite
+_NEWTON_STEPS = 50  # a dozen reach the last digit
+
 
 @dataclass(frozen=True)
 class Standing:
     bot: str
-    rating: float  # OpenSkill's mu, which starts at 25
+    rating: float  # 25 on average; see `_ratings`
     sigma: float  # its uncertainty, as a standard deviation
     score: float  # its share of wins in all its matches
     against: list[Score | None]  # each bot of the ranking, in that order; None for itself
 
 
 @dataclass(frozen=True)
-class Ranking:
+class Ranking(PlayedUnder):
     ranking: list[Standing]  # the highest rating first
     matches: int  # of each pair
 
@@ -34,10 +42,10 @@ class Ranking:
 def rank(
     bots: Sequence[BotLike],
     *,
-    map: MapLike = DEFAULT_MAP,
+    map: MapLike | None = None,
     rules: str | Path | None = None,
-    mode: str = "deathmatch",
-    team_size: int = 1,
+    mode: str | None = None,
+    team_size: int | None = None,
     seconds: float = 90,
     matches: int = 100,
     seed: int = 1,
@@ -69,19 +77,28 @@ def rank(
         )
         for one in order
     ]
-    return Ranking(standings, len(played[0]))
+    return Ranking(standings, len(played[0]), **names_of(duels.stage))
 
 
 def _ratings(
     count: int, pairs: list[tuple[int, int]], played: list[list[float]]
 ) -> list[tuple[float, float]]:
-    """Ratings lean on the latest results, so all pairs take turns. Bots do not change, so tau is 0."""
-    from openskill.models import PlackettLuce
+    """Each bot's rating and its standard deviation: Bradley and Terry's model, fitted to all matches.
 
-    model = PlackettLuce(tau=0)
-    ratings = [model.rating() for _ in range(count)]
-    for results in zip(*played, strict=True):
-        for (one, other), share in zip(pairs, results, strict=True):
-            ranks = [1 - share, share]
-            [ratings[one]], [ratings[other]] = model.rate([[ratings[one]], [ratings[other]]], ranks=ranks)
-    return [(rating.mu, rating.sigma) for rating in ratings]
+    Every pair plays equally often, so the ratings are in the order of the scores. Two matches that share a
+    seed count as one result.
+    """
+    wins, results = np.zeros((count, count)), len(played[0]) / 2
+    for (one, other), shares in zip(pairs, played, strict=True):
+        wins[one, other], wins[other, one] = sum(shares) / 2, results - sum(shares) / 2
+    games, strengths = wins + wins.T, np.zeros(count)
+    for _ in range(_NEWTON_STEPS):
+        chances = 1 / (1 + np.exp(strengths - strengths[:, None]))
+        weights = games * chances * chances.T
+        curvature = np.diag(weights.sum(axis=1) + _PRIOR_PRECISION) - weights
+        slope = (wins - games * chances).sum(axis=1) - _PRIOR_PRECISION * strengths
+        strengths += np.linalg.solve(curvature, slope)
+    centring = np.eye(count) - 1 / count
+    deviations = np.sqrt(np.diag(centring @ np.linalg.inv(curvature) @ centring))
+    ratings, sigmas = (_MEAN_RATING + _RATING_SCALE * strengths).round(9), _RATING_SCALE * deviations
+    return list(zip(ratings.tolist(), sigmas.tolist(), strict=True))

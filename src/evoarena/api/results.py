@@ -8,11 +8,12 @@ import numpy as np
 
 from evoarena import experiments
 from evoarena.api.estimates import Ratio, mean_of, ratio_of
-from evoarena.api.folders import CHAMPION_FILE
+from evoarena.api.folders import CHAMPION_FILE, FRONT_FOLDER
 from evoarena.api.inputs import AnyInputs, Inputs
 from evoarena.api.kinds import DodgerExperiment
 from evoarena.bots.bot import Bot
 from evoarena.bots.game_bot import GameBot
+from evoarena.common.ledger import latest
 from evoarena.experiments import Outcome, Plan, Purpose, seeds_for
 from evoarena.judges import fixture_of
 from evoarena.judges.own import OwnBot
@@ -20,7 +21,6 @@ from evoarena.match.statistics import Score, score_of
 from evoarena.store import Arrays, RunStore, Scorer
 
 OWN_CHAMPION_FILE = "champion.json"
-FRONT_FOLDER = "front"
 FRONT_TABLE = "front.csv"
 
 
@@ -75,13 +75,16 @@ class Run:
 
     @property
     def champion_file(self) -> Path:
-        return self.folder / (OWN_CHAMPION_FILE if isinstance(self.champion, OwnBot) else CHAMPION_FILE)
+        """It has a number if the usual one was edited before the run was taken further."""
+        return latest(
+            self.folder / (OWN_CHAMPION_FILE if isinstance(self.champion, OwnBot) else CHAMPION_FILE)
+        )
 
     @property
     def archive(self) -> Path | None:
         """What to drop into the game, if the champion is one of its own bots."""
         brain = getattr(self.champion, "brain", None)
-        return self.folder / f"{brain.character.lower()}.pk3" if isinstance(brain, GameBot) else None
+        return latest(self.folder / f"{brain.character.lower()}.pk3") if isinstance(brain, GameBot) else None
 
     @property
     def strength(self) -> Score:
@@ -106,10 +109,10 @@ def run_from(store: RunStore, outcome: Outcome[Any], inputs: AnyInputs) -> Run:
     settings, plan = inputs.settings, inputs.plan
     finalists = []
     for number, one in enumerate(outcome.finalists, start=1):
-        file = store.folder / _file_name(number, one.side, plan)
+        file = latest(store.folder / file_name_of(number, one.side, bool(plan.objectives)))
         bot = inputs.bot_from(one.genome, str(store.folder if number == 1 else file))
         finalists.append(
-            _measured_outside(one, store.folder / OWN_CHAMPION_FILE, bot, plan)
+            _measured_outside(one, latest(store.folder / OWN_CHAMPION_FILE), bot, plan)
             if isinstance(bot, OwnBot)
             else _measured(one, file, bot, plan, settings.tests)
         )
@@ -143,8 +146,9 @@ def run_from(store: RunStore, outcome: Outcome[Any], inputs: AnyInputs) -> Run:
     )
 
 
-def _file_name(number: int, side: str, plan: Plan) -> str:
-    if plan.objectives:
+def file_name_of(number: int, side: str, is_on_front: bool) -> str:
+    """Of the finalist with this number, from 1."""
+    if is_on_front:
         return f"{FRONT_FOLDER}/{number:02}.bot"
     return f"{side}.bot" if side else CHAMPION_FILE
 

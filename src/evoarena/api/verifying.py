@@ -1,5 +1,7 @@
 """The same matches in the real game and in the simulator."""
 
+import contextlib
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,29 +11,30 @@ from numpy.typing import NDArray
 
 from evoarena.api.arguments import (
     BotLike,
-    bot_for,
     check_bots,
     check_whole,
-    line_up,
     seeds_of,
     team_size_for,
 )
+from evoarena.api.conditions import PlayedUnder, conditions_for, line_up, names_of, with_champion
 from evoarena.api.estimates import Mean, mean_of
 from evoarena.api.matches import PlayerTotals, counts_of, totals_of
-from evoarena.api.places import MapLike, mode_named
+from evoarena.api.places import MapLike
+from evoarena.bots.bot import Bot
 from evoarena.bots.stand_in import stand_in
+from evoarena.common.errors import InputError
 from evoarena.games.openarena.matches import RULES, RealResult, check_hostable, play_real_match
-from evoarena.maps import load_level
 from evoarena.maps.loading import compiled_file
 from evoarena.match.playing import MatchResult, MatchSpec, play_match
-from evoarena.match.stage import Stage
-from evoarena.rules import Rules, load_rules
+from evoarena.rules import Rules
 from evoarena.workers import Threads
 
 DEFAULT_MAP = "openarena:oa_dm1"
 
 _MOST_MATCHES = 10_000
 _SIMULATED_EACH = 10  # matches for each real one
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Verified(Side):
+class Verified(Side, PlayedUnder):
     """Its own fields are of the real game."""
 
     accuracy: list[dict[str, Accuracy]]  # for each player, by weapon
@@ -65,8 +68,8 @@ class Verified(Side):
 def verify(
     bots: Sequence[BotLike],
     *,
-    map: MapLike = DEFAULT_MAP,
-    mode: str = "deathmatch",
+    map: MapLike | None = None,
+    mode: str | None = None,
     seconds: float = 300,
     matches: int | None = None,
     seed: int = 1,
@@ -77,22 +80,23 @@ def verify(
 
     Each match has a new server on loopback, which the bots join in the next order round.
 
-    Without a number of `matches`, each bot joins first once.
+    Without a number of `matches`, each bot joins first once. The map and mode are those of the first
+    champion among the bots, as far as the game can host them, or else a deathmatch on oa_dm1.
     """
     check_bots(bots)
     matches = len(bots) if matches is None else matches
     check_whole("the number of matches", matches, 1, _MOST_MATCHES)
     seeds = seeds_of(seed, matches * _SIMULATED_EACH, seconds)
-    chosen_mode, rules = mode_named(mode), load_rules(RULES)
-    size = team_size_for(len(bots), chosen_mode, None)
-    players = [bot_for(bot, rules) for bot in bots]
-    level, file = load_level(str(map)), compiled_file(str(map))
-    check_hostable(level, rules, file)
+    bots, champion = with_champion(bots, RULES)
+    map = _hostable_map(champion) if map is None else map
+    conditions = conditions_for(bots, map, RULES, mode, makes_teams=len(bots) % 2 == 0)
+    size, file = team_size_for(len(bots), conditions.mode, None), compiled_file(str(map))
+    check_hostable(conditions.level, conditions.rules, file)
     assert file
-    stage = Stage(level, rules, chosen_mode)
-    stage.prepare_for(players)
-    spec = MatchSpec(stage, line_up(players, size), seed, seconds)
-    doubles = replace(spec, entrants=line_up([stand_in(bot) for bot in players], size))
+    spec = MatchSpec(conditions.stage(), line_up(conditions.bots, size, conditions.skill), seed, seconds)
+    doubles = replace(
+        spec, entrants=line_up([stand_in(bot) for bot in conditions.bots], size, conditions.skill)
+    )
     with Threads(workers) as threads:
         real: list[RealResult] = []
         for first in range(0, matches, threads.count):
@@ -106,6 +110,16 @@ def verify(
     return _verified(spec, real, _side(doubles, simulated))
 
 
+def _hostable_map(champion: Bot | None) -> str:
+    """The champion's own, if the real game can load it."""
+    if champion and champion.home and champion.home.map:
+        with contextlib.suppress(InputError, KeyError):  # its file has gone, or is not installed
+            if compiled_file(champion.home.map):
+                return champion.home.map
+        log.info("The real game cannot load the map of %s, so it plays on %s.", champion.name, DEFAULT_MAP)
+    return DEFAULT_MAP
+
+
 def _verified(spec: MatchSpec, real: Sequence[RealResult], simulated: Side) -> Verified:
     rules = spec.stage.venue.rules
     shots, hits = (
@@ -114,6 +128,7 @@ def _verified(spec: MatchSpec, real: Sequence[RealResult], simulated: Side) -> V
     commands = sum(one.commands for one in real)
     return Verified(
         **vars(_side(spec, real)),
+        **names_of(spec.stage),
         accuracy=[_accuracy(rules, *counts) for counts in zip(shots.tolist(), hits.tolist(), strict=True)],
         speed=sum(one.seconds for one in real) / sum(one.cpu_seconds for one in real),
         on_time=sum(one.on_time for one in real) / commands if commands else None,

@@ -2,8 +2,9 @@
 
 import json
 import re
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -11,6 +12,7 @@ from evoarena.bots import flag_runner
 from evoarena.bots.dodging import Dodger, DodgerTable
 from evoarena.bots.dodging import models as dodging
 from evoarena.bots.game_bot import NAME_PATTERN, DecisionTable, GameBot
+from evoarena.bots.home import Home, HomeTable
 from evoarena.bots.native import MAX_REPORT_DELAY, PARAMETERS, NativeBrain
 from evoarena.bots.native.parameters import ParameterTable
 from evoarena.bots.native.wording import describe, file_lines
@@ -21,8 +23,10 @@ from evoarena.common.errors import InputError
 from evoarena.common.settings import Settings, check
 from evoarena.common.toml import check_version, parse_toml, place
 from evoarena.engine.rulebook import MAX_TEAM_SIZE
+from evoarena.maps import Point
+from evoarena.maps.limits import MAX_COORDINATE
 from evoarena.rules import bundled_rules, load_rules
-from evoarena.trees import LITERAL, Node, parse, to_svg, to_text
+from evoarena.trees import LITERAL, MAX_NODES, Node, parse, to_svg, to_text
 
 VERSION = 1
 
@@ -36,6 +40,7 @@ BUILT_IN: dict[str, Brain] = {
 _HUNTER = "Engage an enemy in sight; turn when hit; pursue; else grab, heal or roam."
 _NATIVE_KEYS = {"parameters", "members", "communication", "report_delay"}
 _GAME_KEYS = {"character", "level", "decisions"}
+_Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,15 @@ class Bot:
     skill: Skill | None = None  # None to play with the match's own
     map: str | None = None  # the name of the one whose items or places the tree names
     dodger: Dodger | None = None
+    positions: tuple[tuple[str, Point], ...] = ()  # where each item or place that it names stood
+    home: Home | None = field(default=None, compare=False)  # of a champion
+
+    def with_positions(self, positions: Mapping[str, Point]) -> "Bot":
+        """With a record of where the things that it names are among these."""
+        named = ((name, positions[name]) for name in self.spots if name in positions)
+        return replace(
+            self, positions=tuple((name, (round(x), round(y), round(z))) for name, (x, y, z) in named)
+        )
 
     @property
     def text(self) -> str:
@@ -100,6 +114,10 @@ class _BotFile(Settings):
     weapons: list[str] = Field(
         default=[], max_length=64
     )  # names that the tree uses, in case no bundled rule set has them
+    positions: dict[str, tuple[_Coordinate, _Coordinate, _Coordinate]] = Field(
+        default={}, max_length=MAX_NODES
+    )
+    home: HomeTable | None = None
     skill: Skill | None = None
     dodger: DodgerTable | None = None
     parameters: ParameterTable = ParameterTable()
@@ -119,6 +137,10 @@ def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) 
     check_version(table, VERSION, source)
     file = check(_BotFile, table, source, text)
     bot = _bot_in(file, name, known, source, text)
+    positions = {name.upper(): position for name, position in file.positions.items()}
+    bot = replace(bot, positions=tuple((name, positions[name]) for name in bot.spots if name in positions))
+    if file.home is not None:
+        bot = replace(bot, home=file.home.home(place(source, text, ("home", "rules"))))
     if file.dodger is None:
         return bot
     return replace(
@@ -128,7 +150,7 @@ def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) 
 
 def _bot_in(file: _BotFile, name: str, known: list[str], source: str, text: str) -> Bot:
     is_the_games = file.brain == "openarena" and file.tree is None
-    for key in sorted(file.model_fields_set - {"version", "brain"}):
+    for key in sorted(file.model_fields_set - {"version", "brain", "home"}):
         if (key in _GAME_KEYS) != is_the_games:
             whose = "has no" if is_the_games else "alone has"
             raise InputError(
@@ -189,10 +211,15 @@ def bot_file_text(bot: Bot) -> str:
         lines += [f"map = {json.dumps(bot.map, ensure_ascii=False)}"] if bot.map else []
         lines += [f"weapons = {json.dumps(bot.weapons)}"] if bot.weapons else []
         lines += ['tree = """', bot.brain_text, '"""']
+    if bot.positions:
+        lines += ["", "[positions]  # so that each name keeps its meaning when the map is edited"]
+        lines += [f"{name} = [{', '.join(f'{x:g}' for x in at)}]" for name, at in bot.positions]
     if bot.skill is not None:
         lines += ["", "[skill]", *(f"{key} = {value!r}" for key, value in bot.skill)]
     if bot.dodger is not None:
         lines += dodging.file_lines(bot.dodger)
+    if bot.home is not None:
+        lines += bot.home.file_lines()
     return "\n".join(lines) + "\n"
 
 

@@ -34,7 +34,9 @@ def show(
     skill = dict(loaded.skill) if loaded.skill else None
     notes = [f"{loaded.nodes} nodes"] if loaded.nodes else []
     notes += [f"{key} {value:g}" for key, value in (skill or {}).items()]
+    home = loaded.home and {"map": loaded.home.map, "rules": loaded.home.rules.name, "mode": loaded.home.mode}
+    notes += [f"{key} {value}" for key, value in (home or {}).items() if value]
     if as_file:
         text, notes = bot_file_text(loaded).rstrip(), []
-    data = {"text": text, "nodes": loaded.nodes, "skill": skill, "differences": differences}
+    data = {"text": text, "nodes": loaded.nodes, "skill": skill, "home": home, "differences": differences}
     answer(as_json, data, f"{text}\n# {', '.join(notes)}" if notes else text)

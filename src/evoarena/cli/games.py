@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from evoarena.cli import completion, options
+from evoarena.cli.matches import MatchMode, played_under
 from evoarena.cli.output import INTERRUPTED, answer, say, table
 
 if TYPE_CHECKING:
@@ -47,8 +48,14 @@ def verify(
             autocompletion=completion.bots,
         ),
     ],
-    map: Annotated[str, Option(help="openarena:name, a .bsp, or archive.pk3:name.")] = "openarena:oa_dm1",
-    mode: options.Mode = "deathmatch",
+    map: Annotated[
+        str | None,
+        Option(
+            help="openarena:name, a .bsp, or archive.pk3:name.",
+            show_default="the first champion's, or openarena:oa_dm1",
+        ),
+    ] = None,
+    mode: MatchMode = None,
     seconds: options.Seconds = 300,
     matches: Annotated[int | None, Option(help="Real matches.", show_default="one for each bot")] = None,
     seed: Annotated[int, Option(help="For the simulator. Real matches never repeat.")] = 1,
@@ -68,7 +75,7 @@ def verify(
         workers=workers,
         progress=lambda done, total: say(f"real match {done}/{total}"),
     )
-    answer(as_json, asdict(found), "\n".join(_lines(found, has_flags=mode.lower() == "ctf")))
+    answer(as_json, asdict(found), "\n".join(_lines(found, has_flags=found.mode == "ctf")))
 
 
 def _lines(found: "Verified", has_flags: bool) -> list[str]:
@@ -100,6 +107,7 @@ def _lines(found: "Verified", has_flags: bool) -> list[str]:
         "",
         *([table(["real hits", *(one.bot for one in found.players)], aims), ""] if aims else []),
         *filter(None, (_lead(name, side) for name, side in zip(("Real", "Simulated"), sides, strict=True))),
+        played_under(found),
         f"{found.game_seconds:,.0f} real game-seconds ran at {found.speed:.0f} times real time{punctual}.",
     ]
 

@@ -3,13 +3,16 @@
 import textwrap
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from evoarena.cli import options
 from evoarena.cli.output import FOUND_PROBLEMS, answer, table
 from evoarena.common.wording import place_text
+
+if TYPE_CHECKING:
+    from evoarena.maps.level import LeftOut, Problem
 
 
 def list_maps(as_json: options.Json = False) -> None:
@@ -50,9 +53,18 @@ def check(
         line = f", line {problem.line}" if problem.line else ""
         lines.append(f"{number}. {problem.severity} at {place}{line}: {problem.message} [{problem.kind}]")
     lines += [f"Accepted and not shown: {found.accepted}."] if found.accepted else []
-    answer(as_json, asdict(found), "\n".join(lines if found.problems else [*lines, "No problems found."]))
+    data = asdict(found) | left_out_data(found.left_out, found.problems)
+    answer(as_json, data, "\n".join(lines if found.problems else [*lines, "No problems found."]))
     if any(problem.severity == "error" for problem in found.problems):
         raise typer.Exit(FOUND_PROBLEMS)
+
+
+def left_out_data(left_out: list["LeftOut"], problems: list["Problem"]) -> dict[str, Any]:
+    """The two as JSON has them, where `class` can be a key, and what is left out stands once."""
+    return {
+        "left_out": [{"class": one.classname, "count": one.count} for one in left_out],
+        "problems": [{key: x for key, x in vars(one).items() if key != "left_out"} for one in problems],
+    }
 
 
 def names(

@@ -8,17 +8,49 @@ from typer import Argument, Option
 
 from evoarena.cli import completion, options
 from evoarena.cli.output import answer, say, table
-from evoarena.common.wording import score_text
+from evoarena.common.wording import conditions_text, score_text
 
 if TYPE_CHECKING:
+    from evoarena.api.conditions import PlayedUnder
     from evoarena.api.matches import Played
+
+_Map = Annotated[
+    str | None,
+    Option(
+        help=options.MAP_HELP, autocompletion=completion.maps, show_default="the first champion's, or duel"
+    ),
+]
+_Rules = Annotated[
+    str | None,
+    Option(
+        help="openarena, ut2004, modern or a rule file.",
+        autocompletion=completion.rules,
+        show_default="the first champion's, or the map's own",
+    ),
+]
+MatchMode = Annotated[
+    str | None,
+    Option(
+        help="deathmatch, team or ctf.",
+        autocompletion=completion.modes,
+        show_default="the first champion's, or deathmatch",
+    ),
+]
+_TeamSize = Annotated[
+    int | None,
+    Option(help="Copies of each bot, in the modes team and ctf.", show_default="the first champion's, or 1"),
+]
+
+
+def played_under(result: "PlayedUnder") -> str:
+    return f"The matches were {conditions_text(result.map, result.rules, result.mode)}."
 
 
 def play(
     bots: options.Bots,
-    map: options.Map = "duel",
-    rules: options.Rules = None,
-    mode: options.Mode = "deathmatch",
+    map: _Map = None,
+    rules: _Rules = None,
+    mode: MatchMode = None,
     teams: Annotated[int | None, Option(help="2 to 4, in team mode.", show_default="2")] = None,
     seconds: options.Seconds = 90,
     matches: options.Matches = 1,
@@ -53,7 +85,7 @@ def play(
         scheduler=scheduler,
     )
     data = asdict(played) | {"replay": played.replay and str(played.replay)}
-    answer(as_json, data, _match_text(played, mode.lower() == "ctf", why))
+    answer(as_json, data, _match_text(played, played.mode == "ctf", why))
 
 
 def _match_text(played: "Played", has_flags: bool, why: bool) -> str:
@@ -82,6 +114,7 @@ def _match_text(played: "Played", has_flags: bool, why: bool) -> str:
         "",
         _counts("Kills", played.kills_by_weapon),
         _counts("Pickups", played.pickups),
+        played_under(played),
         f"{played.game_seconds:,.0f} game-seconds took {played.cpu_seconds:.2f} CPU-seconds.",
         *([f"Replay: {played.replay}"] if played.replay else []),
     ]
@@ -97,10 +130,10 @@ def _counts(title: str, counts: dict[str, int]) -> str:
 def compare(
     first: Annotated[str, Argument(metavar="A", help=options.BOT_HELP, autocompletion=completion.bots)],
     second: Annotated[str, Argument(metavar="B", help=options.BOT_HELP, autocompletion=completion.bots)],
-    map: options.Map = "duel",
-    rules: options.Rules = None,
-    mode: options.Mode = "deathmatch",
-    team_size: options.TeamSize = 1,
+    map: _Map = None,
+    rules: _Rules = None,
+    mode: MatchMode = None,
+    team_size: _TeamSize = None,
     seconds: options.Seconds = 90,
     matches: options.Matches = 400,
     seed: options.Seed = 1,
@@ -131,16 +164,17 @@ def compare(
         f"{first} against {second}: {score_text(result.score, result.low, result.high)}.",
         f"{result.wins} wins, {result.draws} draws and {result.losses} losses in {result.matches} matches.",
         f"{stronger} is stronger." if stronger else "These matches do not tell them apart.",
+        played_under(result),
     ]
     answer(as_json, asdict(result), "\n".join(lines))
 
 
 def rank(
     bots: options.Bots,
-    map: options.Map = "duel",
-    rules: options.Rules = None,
-    mode: options.Mode = "deathmatch",
-    team_size: options.TeamSize = 1,
+    map: _Map = None,
+    rules: _Rules = None,
+    mode: MatchMode = None,
+    team_size: _TeamSize = None,
     seconds: options.Seconds = 90,
     matches: Annotated[int, Option(help="How many matches each pair plays.")] = 100,
     seed: options.Seed = 1,
@@ -177,7 +211,7 @@ def rank(
     ]
     heading = ["bot", "rating", "sigma", "score", *(f"v {place + 1}" for place in range(len(rows)))]
     meaning = f"A score is a share of wins, a draw being half. Each pair played {result.matches} matches."
-    answer(as_json, asdict(result), f"{table(heading, rows)}\n\n{meaning}")
+    answer(as_json, asdict(result), f"{table(heading, rows)}\n\n{meaning}\n{played_under(result)}")
 
 
 def bench(

@@ -10,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 from evoarena.cli import completion, options
+from evoarena.cli.maps import left_out_data
 from evoarena.cli.output import FOUND_PROBLEMS, UNDECIDED, answer, table
 from evoarena.common.errors import InputError
 from evoarena.common.wording import place_text
@@ -79,20 +80,21 @@ def playtest(
 
 
 def end_playtest(result: "Playtest", as_json: bool) -> None:
-    data = _data(result)
+    data = _data(result) | left_out_data(result.left_out, result.problems)
     data["run"] = data.pop("folder")
     answer(as_json, data, "\n\n".join(filter(None, _paragraphs(result))))
     _exit_on(result.checks, result.is_playable)
 
 
 def _paragraphs(result: "Playtest") -> Iterator[str]:
-    from evoarena.api.playtests.wording import change_text, fate_text, headline
+    from evoarena.api.playtests.wording import LEFT_OUT, change_text, fate_text, headline, left_out_lines
 
     problems = [f"  At {place_text(one.position)}: {one.message}" for one in result.problems]
+    left_out = "\n  ".join([LEFT_OUT, *left_out_lines(result.left_out)]) if result.left_out else ""
     if not result.is_playable:
-        yield "\n".join([f"Bots cannot play {result.map}. Mend these first:", *problems])
+        yield from (left_out, "\n".join([f"Bots cannot play {result.map}. Mend these first:", *problems]))
         return
-    yield headline(result)
+    yield from (headline(result), left_out)
     for number, one in enumerate(result.findings, start=1):
         where = f"At {place_text(one.position)}. {one.evidence}"
         yield f"{number}. {one.message} [{one.kind}]\n   {where}\n   Watch {one.replay}"

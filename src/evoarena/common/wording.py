@@ -39,6 +39,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
+def conditions_text(map: str, rules: str, mode: str) -> str:
+    return f"{mode} on {map} under the {rules} rules"
+
+
 def score_text(score: float, low: float, high: float) -> str:
     return f"score {score:.3f}, 95% interval {low:.3f} to {high:.3f}"
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import astuple, dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ from evoarena.engine.scale import check_scale
 from evoarena.engine.shapes import convex_shapes, fill_grid, floats
 from evoarena.engine.site import Site, model_of
 from evoarena.engine.wiring import TARGETS, TRIGGERS, Wiring
-from evoarena.maps.level import Contents, Entity, Level, Problem
+from evoarena.maps.level import Contents, Entity, LeftOut, Level, Point, Problem
 from evoarena.rules import Rules
 
 _LIQUIDS = Contents.WATER | Contents.SLIME | Contents.LAVA
@@ -49,6 +50,12 @@ class Venue:
     entities: list[Entity]  # all that exist in this mode
     sources: dict[str, list[Entity]]  # of the arena's spawns, items, triggers and bases
     first_stops: list[Vec]  # of each mover, from where the map's file has its shapes
+
+    @cached_property
+    def positions(self) -> dict[str, Point]:
+        """Of all items and places that have a name."""
+        items = {name: self.arena.items[index].position for index, name in enumerate(self.item_names)}
+        return {name: (at.x, at.y, at.z) for name, at in (items | self.places).items()}
 
     def empty_scene(self, bodies: int = 0) -> Scene:
         return Scene(arena=self.arena, physics=self.rulebook.physics, body_count=bodies)
@@ -222,6 +229,5 @@ def _list_what_is_left_out(site: Site) -> None:
         fate = (
             "stands still" if name in quake.STILL else f"is not simulated under the {site.rules.name} rules"
         )
-        site.report(
-            "not-simulated", "note", site.of_class(name)[0], f"{name[:60]} {fate} ({count} in the map)."
-        )
+        message, first = f"{name[:60]} {fate} ({count} in the map).", site.of_class(name)[0]
+        site.report("not-simulated", "note", first, message, LeftOut(name[:60], count, quake.is_item(first)))

@@ -24,7 +24,10 @@ _WITHOUT_EFFECT = (
     *("worldspawn", "light", "info_", "misc_", "team_", "domination_point", "path_corner", "func_group"),
     *("target_speaker", "target_position", "target_location", "target_print", "target_push"),
     *("target_teleporter", "item_botroam", "item_guard", "item_scout", "item_doubler", "item_ammoregen"),
+    *("func_illusionary", "func_areaportal", "trigger_changelevel"),
 )
+_WITH_EFFECT = ("misc_teleporter", "misc_explobox", "info_ladder")  # though they begin like some of those
+_ITEMS = ("item_", "weapon_", "ammo_", "holdable_", "pickup_")  # how the classes of pickups begin
 
 _MODE_NAMES = {Mode.DEATHMATCH: "ffa", Mode.TEAM: "team", Mode.CTF: "ctf"}
 _POINTS_UP, _POINTS_DOWN = -1, -2
@@ -49,7 +52,12 @@ def as_the_rules_name_them(level: Level, rules: Rules) -> Iterator[Entity]:
 
 
 def has_effect(entity: Entity) -> bool:
-    return not entity.classname.startswith(_WITHOUT_EFFECT)
+    return entity.classname in _WITH_EFFECT or not entity.classname.startswith(_WITHOUT_EFFECT)
+
+
+def is_item(entity: Entity) -> bool:
+    """Whether it is a pickup by its name, whatever rules know of it."""
+    return entity.classname.startswith(_ITEMS)
 
 
 def has_flag(entity: Entity, bit: int) -> bool:

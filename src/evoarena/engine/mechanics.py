@@ -10,7 +10,7 @@ from evoarena.engine.arena import MAX_STOPS, Mover, MoverKind, Stop
 from evoarena.engine.movers import deck_centre
 from evoarena.engine.rulebook import MAX_MOVERS, NEVER, NOBODY, TICK_MS
 from evoarena.engine.site import Site
-from evoarena.maps.level import Entity
+from evoarena.maps.level import Entity, LeftOut
 from evoarena.maps.limits import MAX_MODELS
 
 # With the defaults of speed and wait.
@@ -141,7 +141,7 @@ def _stops(site: Site, entity: Entity, mover: Mover) -> list[Stop]:
     corners, stops, time = _corners(site, entity), [], 0
     if not 2 <= len(corners) <= MAX_STOPS:
         message = f"func_train stands still, as its path is no loop of 2 to {MAX_STOPS} path_corners."
-        site.report("not-simulated", "note", entity, message)
+        site.report("not-simulated", "note", entity, message, LeftOut(entity.classname, 1))
         return [Stop(ZERO, 0, 0)]
     for corner, following in itertools.pairwise([*corners, corners[0]]):
         here, leaves = quake.origin_of(corner), time + int(max(corner.number("wait"), 0) * 1000)

@@ -1,15 +1,17 @@
 """Names for a map's single items and places, by which a tree can refer to them."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from evoarena.compiled.vectors import Vec
 from evoarena.engine.entities import SPAWNS, TEAM_SPAWNS, as_the_rules_name_them
-from evoarena.maps.level import Entity, Level
+from evoarena.maps.level import Entity, Level, Point
 from evoarena.rules import Rules
 
 PLACE = "PLACE"
+SAME_SPOT = 32.0  # u by which a named thing may move: less than the gap between two in a row
 
 _PREFIXES = {"health": "HEALTH", "armour": "ARMOR", "weapon": "WEAPON", "ammo": "AMMO", "powerup": "POWERUP"}
 _MOST_WORDS, _LONGEST_WORD = 4, 20
@@ -23,6 +25,19 @@ def name_of_point(point: Iterable[float]) -> str:
 def point_named(name: str) -> Vec | None:
     found = re.fullmatch(PLACE + "_AT" + r"_(M?\d{1,6})" * 3, name)
     return Vec(*(float(x.replace("M", "-")) for x in found.groups())) if found else None
+
+
+def like_spots(positions: Mapping[str, Point], name: str) -> dict[str, Point]:
+    """Those whose names differ from this one only in their numbers."""
+    stem = name.rpartition("_")[0]
+    return {other: at for other, at in positions.items() if other.rpartition("_")[0] == stem}
+
+
+def spot_near(positions: Mapping[str, Point], name: str, position: Point) -> str | None:
+    """The present name of the thing that had this name and stood at this position, if it is still there."""
+    gaps = {other: math.dist(at, position) for other, at in like_spots(positions, name).items()}
+    nearest = min(gaps, key=lambda other: (gaps[other], other != name), default=None)
+    return nearest if nearest and gaps[nearest] <= SAME_SPOT else None
 
 
 def names_of(level: Level, rules: Rules) -> dict[int, str]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from evoarena.engine.arena import Arena, Model, Scene
 from evoarena.engine.collision import in_wall
 from evoarena.engine.rulebook import Mode, make_rulebook
 from evoarena.engine.shapes import floats
-from evoarena.maps.level import ORIGIN_HEIGHT, Entity, Level, Problem, ProblemKind, Severity
+from evoarena.maps.level import ORIGIN_HEIGHT, Entity, LeftOut, Level, Problem, ProblemKind, Severity
 from evoarena.rules import Rules
 
 _NUDGES = [Vec(x, y, z) for z in (0, -8, 8, 24) for x in (0, -12, 12) for y in (0, -12, 12)]
@@ -62,8 +62,10 @@ class Site:
             )
         fill(self.arena, **{field: list(records)})
 
-    def report(self, kind: ProblemKind, severity: Severity, at: Entity, message: str) -> None:
-        problem = problem_at(kind, severity, at, self.middle(at), message)
+    def report(
+        self, kind: ProblemKind, severity: Severity, at: Entity, message: str, *left_out: LeftOut
+    ) -> None:
+        problem = replace(problem_at(kind, severity, at, self.middle(at), message), left_out=left_out)
         self.problems += [] if problem in self.problems else [problem]
 
     def room_to_stand(self, entity: Entity, drop: float, what: str) -> Vec | None:

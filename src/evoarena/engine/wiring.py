@@ -10,7 +10,7 @@ from evoarena.engine import entities as quake
 from evoarena.engine.arena import MAX_EFFECTS, MAX_TRIGGERS, Effect, EffectKind, Trigger, TriggerKind, Wire
 from evoarena.engine.rulebook import NEVER, NOBODY
 from evoarena.engine.site import Site
-from evoarena.maps.level import Entity
+from evoarena.maps.level import Entity, LeftOut
 
 TRIGGERS = {
     "trigger_push": TriggerKind.PAD,
@@ -126,7 +126,7 @@ class Wiring:
         self._visits += len(targets)
         if targets and (terms.depth == _LONGEST_CHAIN or self._visits > 8 * MAX_EFFECTS):
             message = f"A chain of targets is cut off, as it loops or has over {_LONGEST_CHAIN} links."
-            self._site.report("not-simulated", "note", entity, message)
+            self._site.report("not-simulated", "note", entity, message, LeftOut(entity.classname, 1))
             return
         edges = [low + (high - low) * number / max(len(targets), 1) for number in range(len(targets) + 1)]
         for target, share in zip(targets, itertools.pairwise(edges), strict=True):

@@ -5,10 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evoarena.api.arguments import BotLike, check_team_size, paired_seeds
+from evoarena.api.arguments import BotLike, check_team_size, check_whole, paired_seeds
+from evoarena.api.conditions import with_champion
 from evoarena.api.matches import Comparison, comparison_of
-from evoarena.api.places import DEFAULT_MAP, MapLike, mode_named
+from evoarena.api.places import MapLike
 from evoarena.common.errors import InputError
+from evoarena.engine.rulebook import MAX_TEAM_SIZE
 from evoarena.envs.game import Settings, game_of
 from evoarena.envs.spaces import Observed
 from evoarena.match.batch.arenas import Arenas
@@ -23,10 +25,10 @@ def compare(
     policy: Policy,
     opponent: BotLike,
     *,
-    map: MapLike = DEFAULT_MAP,
+    map: MapLike | None = None,
     rules: str | Path | None = None,
-    mode: str = "deathmatch",
-    team_size: int = 1,
+    mode: str | None = None,
+    team_size: int | None = None,
     seconds: float = 90,
     matches: int = 400,
     seed: int = 1,
@@ -40,13 +42,18 @@ def compare(
     """
     if not callable(policy) or opponent is None:
         raise InputError("Give a function from an observation to an action, and then the bot that it plays.")
-    check_team_size(team_size, mode_named(mode))
+    (opponent,), champion = with_champion([opponent], rules)
+    if team_size is None:
+        home = champion and champion.home
+        team_size = home.team_size if home and map is None and mode is None else 1
+    check_whole("the team size", team_size, 1, MAX_TEAM_SIZE)
     seeds = paired_seeds(seed, matches, seconds)
     settings = Settings(map=map, rules=rules, mode=mode, seconds=seconds, skill=skill)
     spec = game_of([None] * team_size + [opponent] * team_size, settings).spec
+    check_team_size(team_size, spec.stage.venue.mode)
     for_rows = policy if batched else lambda rows: [policy(row) for row in rows]
     sides = [list(_shares(one, seeds, for_rows)) for one in (spec, _with_sides_swapped(spec))]
-    return comparison_of([share for pair in zip(*sides, strict=True) for share in pair])
+    return comparison_of([share for pair in zip(*sides, strict=True) for share in pair], spec.stage)
 
 
 def _with_sides_swapped(spec: MatchSpec) -> MatchSpec:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
-from evoarena.api.arguments import BotLike, bot_for, check_range, check_whole, team_size_for
-from evoarena.api.places import DEFAULT_MAP, MapLike, load_place, mode_named
+from evoarena.api.arguments import BotLike, check_range, check_whole, team_size_for
+from evoarena.api.conditions import conditions_for
+from evoarena.api.places import MapLike
 from evoarena.bots.skill import Skill
 from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import check
@@ -15,7 +16,6 @@ from evoarena.engine.rulebook import MAX_PLAYERS
 from evoarena.experiments import Formula
 from evoarena.match.batch.arenas import COUNTED
 from evoarena.match.playing import MAX_SECONDS, MAX_TEAMS, Entrant, MatchSpec
-from evoarena.match.stage import Stage
 
 Players = Sequence[BotLike | None]  # None is a seat of the policy
 
@@ -25,9 +25,9 @@ _MOST_POINTS = 1_000_000
 
 
 class Settings(TypedDict, total=False):
-    map: MapLike
+    map: MapLike | None
     rules: str | Path | None
-    mode: str
+    mode: str | None
     teams: int | None
     seconds: float
     score_limit: int | None
@@ -37,9 +37,9 @@ class Settings(TypedDict, total=False):
 
 
 _DEFAULTS = Settings(
-    map=DEFAULT_MAP,
+    map=None,
     rules=None,
-    mode="deathmatch",
+    mode=None,
     teams=None,
     seconds=90,
     score_limit=None,
@@ -65,23 +65,21 @@ def game_of(players: Players, settings: Settings) -> Game:
     if name := next((name for name in settings if name not in _DEFAULTS), None):
         raise TypeError(f"An environment has no argument '{name}'. {suggestion(name, _DEFAULTS)}")
     given = _DEFAULTS | settings
-    if (
-        given["render_mode"] is not None
-    ):  # Stable-Baselines3 asks for pictures, and goes without on a TypeError
+    if given["render_mode"] is not None:  # Stable-Baselines3 asks for pictures, and a TypeError stops it
         raise TypeError(f"An environment draws nothing. Give render_mode=None, not {given['render_mode']!r}.")
     _check_players(players)
     _check_numbers(given["seconds"], given["score_limit"], given["teams"])
-    mode = mode_named(given["mode"])
-    team_size = team_size_for(len(players), mode, given["teams"])
-    skill, reward = _skill(given["skill"]), _formula(given["reward"])
-    level, rules = load_place(given["map"], given["rules"])
-    bots = [None if player is None else bot_for(player, rules) for player in players]
-    stage = Stage(level, rules, mode)
-    stage.prepare_for(bot for bot in bots if bot)
+    reward, makes_teams = _formula(given["reward"]), given["teams"] is not None or len(players) % 2 == 0
+    named = [player for player in players if player is not None]
+    conditions = conditions_for(named, given["map"], given["rules"], given["mode"], makes_teams=makes_teams)
+    team_size = team_size_for(len(players), conditions.mode, given["teams"])
+    skill, loaded = _skill(given["skill"], conditions.skill), iter(conditions.bots)
+    bots = [None if player is None else next(loaded) for player in players]
     entrants = tuple(
         Entrant(bot, seat // team_size, (bot and bot.skill) or skill) for seat, bot in enumerate(bots)
     )
-    return Game(MatchSpec(stage, entrants, 0, given["seconds"], given["score_limit"] or 0), reward)
+    spec = MatchSpec(conditions.stage(), entrants, 0, given["seconds"], given["score_limit"] or 0)
+    return Game(spec, reward)
 
 
 class Games:
@@ -136,10 +134,10 @@ def _check_numbers(seconds: Any, score_limit: Any, teams: Any) -> None:
         check_whole("the number of teams", teams, 2, MAX_TEAMS)
 
 
-def _skill(given: Any) -> Skill:
+def _skill(given: Any, usual: Skill) -> Skill:
     if not isinstance(given, Mapping | None):
         raise InputError(f"The skill is {given!r:.80}. Give a dict, such as {{'aim': 0.8}}.")
-    return check(Skill, dict(given or {}), "skill")
+    return check(Skill, dict(usual) | dict(given or {}), "skill")
 
 
 def _formula(reward: Any) -> Formula:

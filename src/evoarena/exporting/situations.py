@@ -56,7 +56,7 @@ def carrying(driver: Node, passengers: Sequence[Node]) -> Node:
 
 
 def has_room(spec: MatchSpec, tree: Node) -> bool:
-    return len(assemble_tree(tree, spec.stage.constants)) <= MAX_NODES
+    return len(assemble_tree(tree, spec.stage.constants_for(spec.entrants[0].bot))) <= MAX_NODES
 
 
 def watch(spec: MatchSpec, bot: Bot) -> Tape:
@@ -68,13 +68,13 @@ def watch(spec: MatchSpec, bot: Bot) -> Tape:
             "Make it smaller with 'show --simplify', or export it without situations."
         )
     steps = (
-        dict(zip(_parents_first(tree), steps_of_nodes(tree, spec.stage.constants), strict=True))
+        dict(zip(_parents_first(tree), steps_of_nodes(tree, spec.stage.constants_for(bot)), strict=True))
         if tree
         else {}
     )
     spec = replace(spec, entrants=(replace(spec.entrants[0], bot=bot), *spec.entrants[1:]))
     values, times, dodges = [], [], []
-    with spec.stage.borrow_routes(spec.habit) as routes:
+    with spec.stage.borrow_routes(spec.variant) as routes:
         match = Match(spec, routes)
         match.advance(0)
         seat, world, player = match.state.seats[0], match.world, match.world.players[0]

@@ -63,12 +63,22 @@ ProblemKind = Literal[
 
 
 @dataclass(frozen=True)
+class LeftOut:
+    """Things of one class that bear on play, and that matches here go without."""
+
+    classname: str  # for a brush, its texture; for a mesh's node, its name
+    count: int
+    are_items: bool = False
+
+
+@dataclass(frozen=True)
 class Problem:
     kind: ProblemKind
     severity: Severity
     message: str
     position: Point
     line: int | None = None  # in the map's file, if that is text
+    left_out: tuple[LeftOut, ...] = ()  # what it makes a match go without
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,18 @@ def load_level(name: str, base: Path | None = None) -> Level:
     return _load_file(_find_file(name, base))
 
 
+def lasting_name(name: str, base: Path) -> str:
+    """A name of a map that `load_level` has read, by which it is found from any folder."""
+    name = name.strip()
+    if name.lower().startswith(_GAME) or name.lower() in _bundled_files():
+        return name
+    in_archive = _IN_ARCHIVE.fullmatch(name)
+    path = _find_file(in_archive[1] if in_archive else name, base).resolve()
+    with contextlib.suppress(ValueError, RuntimeError):  # a file that is passed on should not name its user
+        path = "~" / path.relative_to(Path.home())
+    return f"{path}:{in_archive[2]}" if in_archive else str(path)
+
+
 def is_map_file(path: Path) -> bool:
     """By its ending. A .txt file could be anything."""
     return path.suffix.lower() in set(_SUFFIXES) - {".txt"}

@@ -144,7 +144,7 @@ def advance(match: MatchState, ticks: int, watched: int) -> None:
         for who in range(len(match.seats)):
             seat, player = match.seats[who], world.players[who]
             seat.is_awake = seat.is_awake and player.alive
-            if seat.brain == Brain.OUTSIDE or not player.alive:
+            if seat.brain == Brain.OUTSIDE or not player.alive or world.time < seat.starts_at:
                 continue
             if deciding:
                 _decide(match, who)

@@ -57,6 +57,7 @@ class Entrant:
     skill: Skill
     start: tuple[Vec, Vec] | None = None  # the position and look of the first life, instead of a spawn point
     armoury: Armoury | None = None  # in place of the stage's
+    delay_ms: int = 0  # before it first moves
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class MatchSpec:
     strafe: bool = True
     log_size: int = 0  # how many events to keep
     diaries: bool = False  # whether native bots keep a diary
-    habit: int = 0  # of choosing among equally long ways
+    variant: int = 0  # which of the stage's graphs the bots follow
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ class Match:
         if spec.stage.venue.rulebook.has_flags and not {one.team for one in spec.entrants} <= {0, 1}:
             raise ValueError("capture the flag has only the teams 0 and 1")
         self._started, self._spec, self._bots = time.thread_time(), spec, dict[int, Bot]()
-        venue, navigation = spec.stage.venue, spec.stage.navigation
+        venue, navigation = spec.stage.venue, spec.stage.variants[spec.variant]
         self.state = MatchState(
             seats=zeros(Seat, len(spec.entrants)),
             sightlines=navigation.sightlines,
@@ -113,13 +114,13 @@ class Match:
             self.world.scene, arena=venue.arena, physics=venue.rulebook.physics, body_count=len(spec.entrants)
         )
         seed_dice(self.world.dice, spec.seed, MAX_PLAYERS)  # for the loadouts of those who are placed
-        routes = routes or new_routes(navigation.graph, habit=spec.habit)
+        routes = routes or new_routes(navigation.graph)
         for who, entrant in enumerate(spec.entrants):
             self._seat(spec, routes, who, entrant)
 
     def _seat(self, spec: MatchSpec, routes: Routes, who: int, entrant: Entrant) -> None:
         seat, player, venue = self.state.seats[who], self.world.players[who], spec.stage.venue
-        player.team = entrant.team
+        player.team, seat.starts_at = entrant.team, entrant.delay_ms
         if entrant.bot is not None:
             self.reseat(who, entrant.bot)
         start_afresh(seat.mind.memory.follower, 0)
@@ -147,7 +148,7 @@ class Match:
             seat.report_delay_ms = DECISION_MS * round((brain.report_delay or 0) * 1000 / DECISION_MS)
             overwrite(seat.plan.tuning, _tuning(brain.members[rank % len(brain.members)]))
         elif isinstance(brain, Node):
-            fill(seat, brain=Brain.TREE, steps=_steps(brain, self._spec.stage.constants))
+            fill(seat, brain=Brain.TREE, steps=_steps(brain, self._spec.stage.constants_for(bot)))
         else:
             seat.brain = Brain.HUNTER
 
@@ -199,7 +200,7 @@ def match_error(stage: "Stage", bots: Iterable[Bot], seeds: Sequence[int], error
 
 def play_match(spec: MatchSpec) -> MatchResult:
     native(advance)  # compile before the clock starts
-    with spec.stage.borrow_routes(spec.habit) as routes:
+    with spec.stage.borrow_routes(spec.variant) as routes:
         match = Match(spec, routes)
         match.finish()
         return match.result()

@@ -35,7 +35,7 @@ def record(spec: MatchSpec, stride: int = 1) -> Recording:
     """With a stride of more than a tick, there are only positions and what the brains chose."""
     room = max(spec.log_size, round(USUAL_EVENTS * len(spec.entrants) * spec.seconds))
     spec = replace(spec, log_size=room, diaries=stride == 1)
-    with spec.stage.borrow_routes(spec.habit) as routes:
+    with spec.stage.borrow_routes(spec.variant) as routes:
         match = Match(spec, routes)
         match.advance(0)
         recording = watch(match, spec, itertools.chain([None], _steps(match, stride)), stride)

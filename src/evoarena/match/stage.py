@@ -10,19 +10,22 @@ from evoarena.bots.bot import Bot
 from evoarena.bots.mind import FIRST_ITEM, FIRST_PLACE, Armoury
 from evoarena.bots.native import NativeBrain
 from evoarena.common.cargo import Cargo
-from evoarena.common.errors import InputError, suggestion
+from evoarena.common.errors import InputError
 from evoarena.engine.building import Venue, build_venue
 from evoarena.engine.entities import TEAMS
 from evoarena.engine.naming import point_named
 from evoarena.engine.rulebook import Mode
 from evoarena.maps import Level, level_from_bytes, level_to_bytes
 from evoarena.match.firing_range import tried_worths
+from evoarena.match.naming import check_names, present_names
 from evoarena.navigation.baking import Navigation, bake, fitted, pack, unpack
 from evoarena.navigation.diagnosis import no_route_to_flag
 from evoarena.navigation.graph import NOWHERE
 from evoarena.navigation.places import add_places
 from evoarena.navigation.routes import CACHE_BYTES, Routes, new_routes
 from evoarena.rules import Rules
+
+_ALL_CACHES_BYTES = 128_000_000  # for one thread's routes on all variants together
 
 
 class Stage(Cargo):
@@ -33,32 +36,44 @@ class Stage(Cargo):
     ) -> None:
         self.venue = build_venue(level, rules, mode)
         self.navigation = find_ways(self.venue)
+        self.variants = [self.navigation]  # graphs of the same map that differ in all that is arbitrary
         is_tried = rules.combat.weapon_choice == "tried"
         worths = tried_worths(rules, Stage) if is_tried else estimated_worths(self.venue.rulebook)
         self.armoury = make_armoury(self.venue.rulebook, self.navigation.graph, worths)
         self.ratings = _ratings(rules, self.armoury)
         self.spots = _spots(self.venue)
         weapons = ((name.upper(), index) for index, name in enumerate(rules.weapons))
-        self.constants = (*self.spots.items(), *weapons)  # what each name in a tree stands for
-        self._idle_routes: dict[int, list[Routes]] = {}  # by habit
+        self._constants = (*self.spots.items(), *weapons)
+        self._idle_routes: dict[int, list[Routes]] = {}  # by variant
 
     @property
     def edition(self) -> int:
-        return len(self.spots)
+        return len(self.spots) + len(self.variants)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """With the graph, so that no worker need bake it."""
+        """With the graphs, so that no worker need bake them."""
         level, rules, mode = self.venue.level, self.venue.rules, self.venue.mode
-        return _rebuilt, (level_to_bytes(level), rules, mode, pack(self.navigation), list(self.spots))
+        return _rebuilt, (
+            level_to_bytes(level),
+            rules,
+            mode,
+            list(map(pack, self.variants)),
+            list(self.spots),
+        )
+
+    def add_variants(self, variants: Iterable[Navigation]) -> None:
+        """Further graphs for matches to choose from. They come before any point is named."""
+        self.variants += variants
 
     def name_points(self, names: Iterable[str]) -> None:
         """Make places of those names that are coordinates. No match may be in play."""
         points = {name: at for name in names if name not in self.spots and (at := point_named(name))}
         if points:
             first = FIRST_PLACE + len(self.navigation.graph.places)
-            add_places(self.navigation.graph, points.values())
+            for variant in self.variants:
+                add_places(variant.graph, points.values())
             things = {name: thing for thing, name in enumerate(points, start=first)}
-            self.spots, self.constants = self.spots | things, (*self.constants, *things.items())
+            self.spots, self._constants = self.spots | things, (*self._constants, *things.items())
 
     def armoury_of(self, bot: Bot | None) -> Armoury:
         if not (bot and isinstance(bot.brain, NativeBrain) and bot.brain.tastes):
@@ -74,38 +89,33 @@ class Stage(Cargo):
                 raise InputError(f"{here}, at ({place}): {no_route_to_flag(team)}")
         for bot in bots:
             self.name_points(bot.spots)
-            for spot in bot.spots:
-                if (bot.map or here).lower() != here.lower():
-                    raise InputError(
-                        f"{bot.name}: names {spot} of the map {bot.map}, and cannot play on {here}. "
-                        f"Play it on {bot.map}, change the map line of its file, or replace the name with a "
-                        "sense such as nearestWeapon()."
-                    )
-                if spot not in self.spots:
-                    raise InputError(
-                        f"{bot.name}: names {spot}, which the map {here} does not have in this mode. "
-                        f"{suggestion(spot, self.spots)} The command 'map names' lists all."
-                    )
+            check_names(bot, self.venue)
+
+    def constants_for(self, bot: Bot | None) -> tuple[tuple[str, int], ...]:
+        """What each name in that bot's tree stands for."""
+        renamed = present_names(bot, self.venue).items() if bot and bot.positions else ()
+        return (*self._constants, *((name, self.spots[now]) for name, now in renamed))
 
     @contextlib.contextmanager
-    def borrow_routes(self, habit: int = 0) -> Iterator[Routes]:
+    def borrow_routes(self, variant: int = 0) -> Iterator[Routes]:
         """A route cache for one match at a time, warm if an earlier match has given one back."""
-        idle = self._idle_routes.setdefault(habit, [])
+        idle = self._idle_routes.setdefault(variant, [])
         try:
             routes = idle.pop()
         except IndexError:
-            room = CACHE_BYTES // 2 if habit else CACHE_BYTES  # habits come in numbers
-            routes = new_routes(self.navigation.graph, room, habit)
+            room = min(CACHE_BYTES, _ALL_CACHES_BYTES // len(self.variants))
+            routes = new_routes(self.variants[variant].graph, room)
         try:
             yield routes
         finally:
             idle.append(routes)
 
 
-def _rebuilt(level: bytes, rules: Rules, mode: Mode, graph: bytes, spots: list[str]) -> Stage:
+def _rebuilt(level: bytes, rules: Rules, mode: Mode, graphs: list[bytes], spots: list[str]) -> Stage:
     stage = Stage(
-        level_from_bytes(level, "the map"), rules, mode, lambda one: fitted(one, unpack(graph, one))
+        level_from_bytes(level, "the map"), rules, mode, lambda one: fitted(one, unpack(graphs[0], one))
     )
+    stage.add_variants(fitted(stage.venue, unpack(graph, stage.venue)) for graph in graphs[1:])
     stage.name_points(spots)
     return stage
 

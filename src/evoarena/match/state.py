@@ -39,6 +39,7 @@ class Seat(Record):
     brain: Brain
     steps: Array[Step]
     steering: Steering
+    starts_at: int  # ms into the match, until which the bot stands still
     is_awake: bool  # it has made a decision in this life
     gazes: Annotated[Array[Gaze], MAX_PLAYERS]
     flag_gazes: Annotated[Array[Gaze], 2]

@@ -30,10 +30,11 @@ from evoarena.navigation.pricing import price_moving_ground, price_risk, spare_w
 from evoarena.navigation.search import size_search
 from evoarena.navigation.sightlines import Sightlines, find_sightlines
 from evoarena.navigation.survey import Survey
+from evoarena.navigation.variants import PLAIN, Variant
 
 MAX_NODES = 400_000
 
-_FIRST_CAPACITY = 25_000  # nodes; a larger map starts again with more room
+_SPARE_NODES = 5000  # of room beyond twice those that were counted; a map that needs more starts again
 _EFFORT = 2000  # nodes between chances to notice Ctrl-C
 
 log = logging.getLogger(__name__)
@@ -52,7 +53,7 @@ class Navigation:
     flights: NDArray[np.int64]  # a `Flight` for each trigger
 
 
-def bake(venue: Venue, seeds: Sequence[Vec] = ()) -> Navigation:
+def bake(venue: Venue, seeds: Sequence[Vec] = (), variant: Variant = PLAIN) -> Navigation:
     """`seeds` are further places to explore from. Modes with the same entities share a graph."""
     sources = sorted(
         path
@@ -60,13 +61,15 @@ def bake(venue: Venue, seeds: Sequence[Vec] = ()) -> Navigation:
         for path in Path(file).parent.glob("*.py")
     )
     rules = venue.rules.model_dump_json(exclude={"name"})
-    setup = repr((venue.mode is Mode.CTF, [entity.index for entity in venue.entities], list(seeds)))
+    setup = repr((venue.mode is Mode.CTF, [entity.index for entity in venue.entities], list(seeds), variant))
     key = cache.content_key(venue.level.digest, rules, setup, *(path.read_bytes() for path in sources))
     if stored := cache.fetch("graphs", key):
         navigation = unpack(stored, venue)
     else:
-        log.info("Finding the ways through %s. This happens only once.", venue.level.name)
-        navigation = _bake(venue, seeds)
+        if variant.number <= 1:  # the others come with the first
+            ways = "other ways" if variant.number else "the ways"
+            log.info("Finding %s through %s. This happens only once.", ways, venue.level.name)
+        navigation = _bake(venue, seeds, variant)
         cache.keep("graphs", {key: pack(navigation)})
     return fitted(venue, navigation)
 
@@ -83,8 +86,8 @@ def spacing_for(venue: Venue) -> float:
     return max(2 * venue.rules.movement.radius + 2, 2 * venue.rules.movement.speed * TICK)
 
 
-def _bake(venue: Venue, seeds: Sequence[Vec]) -> Navigation:
-    survey = _survey(venue, seeds, _FIRST_CAPACITY)
+def _bake(venue: Venue, seeds: Sequence[Vec], variant: Variant) -> Navigation:
+    survey = _survey(venue, seeds, variant)
     if (as_numpy(survey.spawn_nodes) == NOWHERE).all():
         scale = [problem.message for problem in venue.problems if problem.kind == "wrong-scale"]
         remedy = scale[0] if scale else "Move the spawn points into the open, or choose other rules."
@@ -101,8 +104,9 @@ def _bake(venue: Venue, seeds: Sequence[Vec]) -> Navigation:
         landmarks["node"][item] = run(survey, Job.SNATCH, int(item))
     if survey.node_count > len(nodes):
         nodes, links, switches = _found(survey)
+    links["cost"] += variant.tolls(len(links))
     graph = assemble(nodes, links, landmarks, survey.spacing)
-    fill(graph, switches=switches)
+    fill(graph, switches=switches, is_left_handed=variant.is_left_handed)
     signpost(graph, venue.rulebook)
     kinds = enumerate(as_numpy(venue.arena.triggers)["kind"].tolist())
     flights = [
@@ -127,13 +131,35 @@ def _found(survey: Survey) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     return nodes, links, switches
 
 
-def _survey(venue: Venue, seeds: Sequence[Vec], capacity: int) -> Survey:
-    survey = Survey(
+def _survey(venue: Venue, seeds: Sequence[Vec], variant: Variant) -> Survey:
+    """Explore the whole map. Its nodes are counted first, so that one with too many is refused quickly."""
+    count = run(_new_survey(venue, seeds, variant, MAX_NODES + 1), Job.COUNT, 0)
+    while count <= MAX_NODES:
+        capacity = min(2 * count + _SPARE_NODES, MAX_NODES + 1)
+        survey = _new_survey(venue, seeds, variant, capacity)
+        fill(survey, links=np.zeros(capacity * MAX_LINKS_PER_NODE, dtype_of(Link)))
+        size_search(survey.search, capacity, len(survey.links))
+        while run(survey, Job.EXPLORE, _EFFORT):
+            pass
+        if (count := survey.node_count) < capacity:
+            return survey
+    raise InputError(
+        f"{venue.level.name}: has more floor than the limit of {MAX_NODES:,} places to stand. "
+        "Check its scale, or wall off the parts that are not for play."
+    )
+
+
+def _new_survey(venue: Venue, seeds: Sequence[Vec], variant: Variant, capacity: int) -> Survey:
+    """With room for so many nodes, and none yet for their links."""
+    return Survey(
         scene=venue.empty_scene(bodies=1),
         rules=venue.rulebook,
         spacing=spacing_for(venue),
+        origin=variant.grid_shift * spacing_for(venue),
+        first_bearing=variant.first_bearing,
+        is_left_handed=variant.is_left_handed,
+        spawn_order=variant.spawn_order(len(venue.arena.spawns)),
         nodes=np.zeros(capacity, dtype_of(Node)),
-        links=np.zeros(capacity * MAX_LINKS_PER_NODE, dtype_of(Link)),
         buckets=np.full(2 * capacity + 1, NOWHERE, np.int32),
         chained=np.zeros(capacity, np.int32),
         spawn_nodes=np.zeros(len(venue.arena.spawns), np.int32),
@@ -142,15 +168,6 @@ def _survey(venue: Venue, seeds: Sequence[Vec], capacity: int) -> Survey:
         quarry=NOBODY,
         is_walked_into=np.zeros(len(venue.arena.triggers), np.uint8),
     )
-    size_search(survey.search, capacity, capacity * MAX_LINKS_PER_NODE)
-    while run(survey, Job.EXPLORE, _EFFORT):
-        pass
-    if survey.is_full and capacity >= MAX_NODES:
-        raise InputError(
-            f"{venue.level.name}: has more floor than the limit of {MAX_NODES:,} places to stand. "
-            "Check its scale, or wall off the parts that are not for play."
-        )
-    return _survey(venue, seeds, 4 * capacity) if survey.is_full else survey
 
 
 def landmarks_of(venue: Venue, nodes: NDArray[Any], on_the_way: NDArray[np.bool_]) -> NDArray[Any]:
@@ -178,15 +195,14 @@ def pack(navigation: Navigation) -> bytes:
         graph.nearest,
         navigation.sightlines.nodes,
     )
-    np.savez_compressed(
-        buffer, *map(as_numpy, views), navigation.spawn_nodes, navigation.seed_nodes, navigation.flights
-    )
+    starts = navigation.spawn_nodes, navigation.seed_nodes
+    np.savez_compressed(buffer, *map(as_numpy, views), graph.is_left_handed, *starts, navigation.flights)
     return buffer.getvalue()
 
 
 def unpack(stored: bytes, venue: Venue) -> Navigation:
     with np.load(io.BytesIO(stored), allow_pickle=False) as arrays:
-        nodes, links, switches, landmarks, nearest, in_sight, *rest = arrays.values()
+        nodes, links, switches, landmarks, nearest, in_sight, is_left_handed, *rest = arrays.values()
     graph = assemble(nodes, links, landmarks, spacing_for(venue))
-    fill(graph, nearest=nearest, switches=switches)
+    fill(graph, nearest=nearest, switches=switches, is_left_handed=bool(is_left_handed))
     return Navigation(graph, Sightlines(nodes=in_sight), *rest)

@@ -62,15 +62,17 @@ _LONGEST_FALL_MS = 5000
 
 
 @kernel
-def compass(index: int, count: int) -> Vec:
-    return Vec(cos(TURN * index / count), sin(TURN * index / count), 0.0)
+def compass(survey: Survey, index: int, count: int) -> Vec:
+    """One of `count` level directions, in the survey's order."""
+    angle = TURN * (survey.first_bearing + (-index if survey.is_left_handed else index) / count)
+    return Vec(cos(angle), sin(angle), 0.0)
 
 
 @kernel
-def _neighbouring_column(survey: Survey, node: int, direction: int) -> Vec:
+def neighbouring_column(survey: Survey, node: int, direction: int) -> Vec:
     """The middle of one of the eight columns around a node's own, at the node's height."""
     middle = column_centre(survey, survey.nodes[node].position)
-    return column_centre(survey, middle + compass(direction, 8) * survey.spacing)
+    return column_centre(survey, middle + compass(survey, direction, 8) * survey.spacing)
 
 
 @kernel
@@ -183,7 +185,7 @@ def _could_crawl_on(survey: Survey, point: Vec) -> bool:
 def _try_walks(survey: Survey, node: int) -> None:
     here = survey.nodes[node]
     for direction in range(8):
-        point = _neighbouring_column(survey, node, direction)
+        point = neighbouring_column(survey, node, direction)
         if _step(survey, node, point, here.swimming) == Outcome.FOOTING:
             may_crawl = _could_crawl_on(survey, point)
             _link_step(survey, node, False)
@@ -238,7 +240,7 @@ def _try_pad(survey: Survey, node: int, via: Vec, rise: float, pace: float, hops
     to_apex_ms = int(1000 * rise / survey.scene.physics.gravity)
     _leap(survey, plan_for(survey, LinkKind.PAD, node, via, pace, _NO_STEERING_MS, hops), via)
     for direction in range(8):
-        toward = via + compass(direction, 8) * FAR
+        toward = via + compass(survey, direction, 8) * FAR
         _leap(survey, plan_for(survey, LinkKind.PAD, node, via, pace, 0, hops), toward)
         _leap(survey, plan_for(survey, LinkKind.PAD, node, via, pace, to_apex_ms // 2, hops), toward)
 
@@ -270,7 +272,7 @@ def _try_lift(survey: Survey, node: int) -> None:
         plan_for(survey, LinkKind.LIFT, node, deck_centre(lift), 1.0, 0, False), index, NOBODY, False
     )
     for direction in range(8 if survey.mover == NOBODY else 0):
-        _leap(survey, plan, plan.via + lift.travel + compass(direction, 8) * FAR)
+        _leap(survey, plan, plan.via + lift.travel + compass(survey, direction, 8) * FAR)
 
 
 @kernel
@@ -293,7 +295,7 @@ def _try_leaps(survey: Survey, node: int) -> None:
     here = survey.nodes[node]
     measure_surroundings(survey, node, _SURROUNDINGS_MS)
     for direction in range(8 if here.at_brink else 0):
-        via = _neighbouring_column(survey, node, direction)
+        via = neighbouring_column(survey, node, direction)
         outcome = _step(survey, node, via, here.swimming)
         if outcome == Outcome.LAUNCHED:
             _try_pad(survey, node, via, survey.scene.bodies[0].velocity.z, 1.0, False)
@@ -310,7 +312,7 @@ def _try_leaps(survey: Survey, node: int) -> None:
         if trigger.kind in (TriggerKind.PAD, TriggerKind.TELEPORTER) and survey.is_walked_into[index] == 0:
             _try_entering(survey, node, trigger)
     for direction in range(0 if here.swimming else 16):
-        _try_jumps(survey, node, compass(direction, 16))
+        _try_jumps(survey, node, compass(survey, direction, 16))
 
 
 @kernel
@@ -359,17 +361,24 @@ def _drop_in(survey: Survey, position: Vec, look: Vec) -> int:
 
 
 @kernel
+def start_from_spawns(survey: Survey) -> None:
+    """Add the first nodes: those under the spawn points and the seeds."""
+    for turn in range(len(survey.spawn_order)):
+        index = survey.spawn_order[turn]
+        spawn = survey.scene.arena.spawns[index]
+        survey.spawn_nodes[index] = _drop_in(survey, spawn.position, spawn.look)
+    for index in range(len(survey.seeds)):
+        survey.seed_nodes[index] = _drop_in(survey, survey.seeds[index], Vec(1.0, 0.0, 0.0))
+
+
+@kernel
 def explore(survey: Survey, effort: int) -> bool:
     """Try the moves of up to `effort` nodes; true while there are more.
 
     Walks go first, so that a leap is kept only where walking does not do.
     """
     if survey.node_count == 0:
-        for index in range(len(survey.spawn_nodes)):
-            spawn = survey.scene.arena.spawns[index]
-            survey.spawn_nodes[index] = _drop_in(survey, spawn.position, spawn.look)
-        for index in range(len(survey.seeds)):
-            survey.seed_nodes[index] = _drop_in(survey, survey.seeds[index], Vec(1.0, 0.0, 0.0))
+        start_from_spawns(survey)
     for _ in range(effort):
         if survey.walked < survey.node_count:
             _try_at_every_stop(survey, survey.walked, False)

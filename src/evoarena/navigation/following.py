@@ -168,10 +168,11 @@ def _choose_link(routes: Routes, body: Body, node: int, course: Course) -> int:
 
 @kernel
 def _pass_player(graph: Graph, body: Body, follower: Follower, time: int) -> None:
-    """Slip round someone in the way: on the right if there is floor there, else on the left."""
+    """Slip round someone in the way: on the graph's usual side if there is floor there, else on the other."""
     link = graph.links[follower.link]
     ahead = unit(flat(graph.nodes[link.target].position - body.position))
-    for side in range(-1, 2 if link.kind == LinkKind.WALK else -1, 2):
+    for choice in range(-1, 2 if link.kind == LinkKind.WALK else -1, 2):
+        side = -choice if graph.is_left_handed else choice
         if _link_along(graph, body, link.source, left_of(ahead) * side, _SQUARELY) != NOWHERE:
             follower.detour, follower.hops = unit(ahead + left_of(ahead) * side), False
             follower.detour_until, follower.deadline = time + _PASSING_MS, time + _CARE_MS

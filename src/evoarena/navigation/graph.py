@@ -137,6 +137,7 @@ class Graph(Record):
     places: Array[Place]  # the flags' stands, if any, and then the named places
     nearest: Array[Nearest]
     spacing: float
+    is_left_handed: bool  # its followers pass each other on the left
     origin: Vec  # of the square columns that index the nodes
     column_size: float
     columns: int

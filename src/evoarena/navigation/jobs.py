@@ -5,6 +5,7 @@ import enum
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.native import native
 from evoarena.navigation.auditions import is_within_door, passes_audition
+from evoarena.navigation.counting import count_nodes
 from evoarena.navigation.exploring import explore
 from evoarena.navigation.pads import fly_from_pad
 from evoarena.navigation.snatching import snatch
@@ -17,6 +18,7 @@ class Job(enum.IntEnum):
     FLY_FROM_PAD = 2
     WITHIN_DOOR = 3
     AUDITION = 4
+    COUNT = 5
 
 
 def run(survey: Survey, job: Job, argument: int) -> int:
@@ -25,6 +27,8 @@ def run(survey: Survey, job: Job, argument: int) -> int:
 
 @kernel
 def _run(survey: Survey, job: int, argument: int) -> int:
+    if job == Job.COUNT:
+        return count_nodes(survey)
     if job == Job.SNATCH:
         return snatch(survey, argument)
     if job == Job.FLY_FROM_PAD:

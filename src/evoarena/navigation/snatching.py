@@ -51,7 +51,9 @@ def _try_links(survey: Survey, node: int, item: Vec, is_near: bool) -> None:
         if link.stop == NOBODY and (is_pad or (is_near and link.kind > LinkKind.SWIM)):
             _consider(survey, link, link.target)
             for direction in range(9 if is_pad and not has_steered else 0):
-                toward = item if direction == 8 else item + compass(direction, 8) * (4 * survey.spacing)
+                toward = (
+                    item if direction == 8 else item + compass(survey, direction, 8) * (4 * survey.spacing)
+                )
                 _try(survey, plan_for(survey, LinkKind.PAD, node, link.via, 1.0, 0, False), toward)
             has_steered = has_steered or is_pad
 

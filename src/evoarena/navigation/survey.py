@@ -34,6 +34,10 @@ class Survey(Record):
     scene: Annotated[Scene, SHARED]
     rules: Annotated[Rulebook, SHARED]
     spacing: float
+    origin: Vec  # a corner of the columns
+    first_bearing: float  # turns from east to the first direction that is tried
+    is_left_handed: bool  # the others are tried clockwise
+    spawn_order: Array[Int32]
     nodes: Array[Node]
     node_count: int
     is_full: bool
@@ -60,13 +64,14 @@ class Survey(Record):
 
 @kernel
 def column_of(survey: Survey, point: Vec) -> tuple[int, int]:
-    return math.floor(point.x / survey.spacing), math.floor(point.y / survey.spacing)
+    offset = point - survey.origin
+    return math.floor(offset.x / survey.spacing), math.floor(offset.y / survey.spacing)
 
 
 @kernel
 def column_centre(survey: Survey, point: Vec) -> Vec:
     x, y = column_of(survey, point)
-    return Vec((x + 0.5) * survey.spacing, (y + 0.5) * survey.spacing, point.z)
+    return survey.origin + Vec((x + 0.5) * survey.spacing, (y + 0.5) * survey.spacing, point.z)
 
 
 @kernel

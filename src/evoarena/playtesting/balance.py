@@ -1,4 +1,4 @@
-"""What ordinary matches give reason to suspect. Each function looks for one kind of flaw."""
+"""What ordinary matches give reason to suspect. For each kind of flaw, where to look and what to count."""
 
 from collections.abc import Iterator
 
@@ -30,6 +30,8 @@ _CONTACT = 30.0  # s
 _TAKEN = 0.1  # of the matches
 _AREA, _EMPTY = 0.15, 0.1  # of the floor; and of the time that so much floor would have on average
 
+WITH_A_CAMPER = "With a camper about, "
+
 _AROUND = 320.0  # u
 _PATCH = np.array([192.0, 192.0, 128.0])  # u
 _MOST_CROWDS = 3
@@ -57,55 +59,57 @@ def sides(ground: Ground, trial: Trial) -> Iterator[Claim]:
 
 def spawn_advantages(ground: Ground, trial: Trial, log: Log) -> Iterator[Claim]:
     """The best and the worst spawn point of a trial that starts at each in turn."""
-
-    def claim(spawn: int, is_strong: bool) -> Claim:
-        def counts(log: Log) -> Counts:
-            is_here = log.start == spawn
-            return is_here * (log.opening > 0) * 1.0, is_here * (log.opening != 0) * 1.0
-
-        only = "" if is_strong else "only "
-        sentence = f"A player who starts at this spawn point wins {only}{{size}} of first fights."
-        own = Trial("testing a spawn point", trial.firsts, trial.rivals, starts=(spawn,))
-        limit, place = _SPAWN if is_strong else 1 - _SPAWN, point_of(ground.spawns[spawn])
-        return Claim(
-            "spawn-advantage", sentence, place, own, counts, limit, is_strong, lambda log: log.deaths
-        )
-
     for is_strong in (True, False):
-        yield from worst([claim(spawn, is_strong) for spawn in trial.starts], log, most=1)
+        claims = [spawn_advantage(ground, trial, spawn, is_strong) for spawn in trial.starts]
+        yield from worst(claims, log, most=1)
+
+
+def spawn_advantage(ground: Ground, trial: Trial, spawn: int, is_strong: bool) -> Claim:
+    def counts(log: Log) -> Counts:
+        is_here = log.start == spawn
+        return is_here * (log.opening > 0) * 1.0, is_here * (log.opening != 0) * 1.0
+
+    only = "" if is_strong else "only "
+    sentence = f"A player who starts at this spawn point wins {only}{{size}} of first fights."
+    own = Trial("testing a spawn point", trial.firsts, trial.rivals, starts=(spawn,))
+    limit, place = _SPAWN if is_strong else 1 - _SPAWN, point_of(ground.spawns[spawn])
+    return Claim("spawn-advantage", sentence, place, own, counts, limit, is_strong, lambda log: log.deaths)
 
 
 def spawn_killing(ground: Ground, trial: Trial, log: Log, who: str = "") -> list[Claim]:
-    def claim(spawn: int) -> Claim:
-        def moments(log: Log) -> Mask:
-            return np.asarray(measures.of_fresh_players(log) & (log.spawn == spawn))
+    used = np.flatnonzero(log.returns.any(axis=0)).tolist()
+    return worst([spawn_killing_at(ground, trial, spawn, who) for spawn in used], log, most=2)
 
-        def counts(log: Log) -> Counts:
-            return log.count(moments(log)), log.returns[:, spawn]
 
-        sentence = f"{who}{{size}} of the players who respawn here are killed within {FRESH_SECONDS} seconds."
-        place = point_of(ground.spawns[spawn])
-        return Claim("spawn-killing", sentence, place, trial, counts, _SPAWN_KILLS, moments=moments)
+def spawn_killing_at(ground: Ground, trial: Trial, spawn: int, who: str) -> Claim:
+    def moments(log: Log) -> Mask:
+        return np.asarray(measures.of_fresh_players(log) & (log.spawn == spawn))
 
-    return worst([claim(spawn) for spawn in np.flatnonzero(log.returns.any(axis=0)).tolist()], log, most=2)
+    def counts(log: Log) -> Counts:
+        return log.count(moments(log)), log.returns[:, spawn]
+
+    sentence = f"{who}{{size}} of the players who respawn here are killed within {FRESH_SECONDS} seconds."
+    place = point_of(ground.spawns[spawn])
+    return Claim("spawn-killing", sentence, place, trial, counts, _SPAWN_KILLS, moments=moments)
 
 
 def deadly_falls(ground: Ground, trial: Trial, log: Log) -> list[Claim]:
-    """Seen from above, as a fall ends far below its start."""
-
-    def claim(centre: Floats) -> Claim:
-        def moments(log: Log) -> Mask:
-            return measures.by_the_map(log) & within(log.place[:, :2], centre[:2], 2 * _AROUND)
-
-        def counts(log: Log) -> Counts:
-            return log.count(moments(log)), log.count(log.deaths)
-
-        sentence = "A fall or a hazard around here causes {size} of all deaths."
-        place = point_of(ground.floor[np.linalg.norm(ground.floor[:, :2] - centre[:2], axis=1).argmin()])
-        return Claim("deadly-fall", sentence, place, trial, counts, _FALLS, moments=moments)
-
     places = log.place[measures.by_the_map(log)] * (1, 1, 0)
-    return worst([claim(centre) for centre in _crowds(places, 2 * _AROUND)], log)
+    return worst([deadly_fall(ground, trial, centre) for centre in _crowds(places, 2 * _AROUND)], log)
+
+
+def deadly_fall(ground: Ground, trial: Trial, centre: Floats) -> Claim:
+    """Deaths around a place as seen from above, since a fall ends far below its start."""
+
+    def moments(log: Log) -> Mask:
+        return measures.by_the_map(log) & within(log.place[:, :2], centre[:2], 2 * _AROUND)
+
+    def counts(log: Log) -> Counts:
+        return log.count(moments(log)), log.count(log.deaths)
+
+    sentence = "A fall or a hazard around here causes {size} of all deaths."
+    place = point_of(ground.floor[np.linalg.norm(ground.floor[:, :2] - centre[:2], axis=1).argmin()])
+    return Claim("deadly-fall", sentence, place, trial, counts, _FALLS, moments=moments)
 
 
 def choke_points(trial: Trial, log: Log, chokes: list[Choke]) -> list[Claim]:
@@ -137,17 +141,18 @@ def slow_contact(ground: Ground, trial: Trial) -> Claim:
     return Claim("slow-contact", sentence, ground.middle, trial, counts, _CONTACT, is_share=False)
 
 
-def unused_items(ground: Ground, trial: Trial, log: Log) -> list[Claim]:
-    def claim(item: int) -> Claim:
-        sentence = f"Players take {ground.item_words(item)} here in only {{size}} of the matches."
-        place = point_of(ground.items[item])
-        return Claim("unused-item", sentence, place, trial, measures.taking(item), _TAKEN, is_too_much=False)
+def unused_item(ground: Ground, trial: Trial, item: int) -> Claim:
+    sentence = f"Players take {ground.item_words(item)} here in only {{size}} of the matches."
+    place = point_of(ground.items[item])
+    return Claim("unused-item", sentence, place, trial, measures.taking(item), _TAKEN, is_too_much=False)
 
+
+def unused_items(ground: Ground, trial: Trial, log: Log) -> list[Claim]:
     spots = as_numpy(ground.stage.venue.arena.items)
     is_plain = (np.bincount(spots["group"], minlength=len(spots))[spots["group"]] == 1) & ~spots[
         "is_hidden"
     ].astype(bool)
-    return worst([claim(item) for item in ground.majors if is_plain[item]], log)
+    return worst([unused_item(ground, trial, item) for item in ground.majors if is_plain[item]], log)
 
 
 def unused_areas(ground: Ground, trial: Trial, log: Log) -> Iterator[Claim]:

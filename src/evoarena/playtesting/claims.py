@@ -12,11 +12,10 @@ from evoarena.playtesting.ground import Mask
 from evoarena.playtesting.lab import Lab, Trial
 from evoarena.playtesting.logs import Log
 from evoarena.playtesting.measures import amount_text
-from evoarena.playtesting.outcome import GRAVE, Kind, Scene, Tested
+from evoarena.playtesting.outcome import EXTENTS, GRAVE, Estimate, Kind, Scene, Tested
 
 _OTHER_AIM = 0.3  # to either side
 _LEAD_IN = 6.0  # s of a replay before its moment
-_SAME_PLACE = 300.0  # u
 
 
 @dataclass(frozen=True)
@@ -37,15 +36,18 @@ class Claim:
             return 1 - value / self.limit
         return (value - self.limit) / (1 - self.limit if self.is_share else self.limit)
 
+    def size_in(self, log: Log, tests: int = 1) -> Estimate:
+        return estimate(self.counts(log), log.variant, self.is_share, tests)
+
     def excess_in(self, log: Log) -> float:
-        return self.excess(estimate(self.counts(log), self.is_share).value)
+        return self.excess(self.size_in(log).value)
 
 
 def worst(claims: Sequence[Claim], log: Log, most: int = 3) -> list[Claim]:
     """Those that look true so far, or else the nearest to it, whose test can clear the map of that kind."""
 
     def least_excess(claim: Claim) -> float:
-        size = estimate(claim.counts(log), claim.is_share)
+        size = claim.size_in(log)
         return claim.excess(size.low if claim.is_too_much else size.high)
 
     ranked = sorted(claims, key=least_excess, reverse=True)[:most]
@@ -63,11 +65,8 @@ def tested(lab: Lab, claims: Sequence[Claim], logs: dict[Trial, Log], share: flo
             -pair[0].excess(pair[1].size.value),
         )
     )
-    kept: list[tuple[Claim, Tested]] = []
-    for claim, result in results:
-        if not (result.verdict == "failed" and any(_repeats(claim, earlier) for earlier, _ in kept)):
-            kept.append((claim, result))
-    flaws = [(claim, result) for claim, result in kept if result.verdict == "failed"]
+    distinct = without_repeats([result for _, result in results])
+    flaws = [(claim, one) for claim, one in results if one.verdict == "failed" and one in distinct]
     aims = [aim for step in (-1, 1) if 0 <= (aim := round(lab.aim + step * _OTHER_AIM, 6)) <= 1]
     trials = dict.fromkeys(claim.trial for claim, _ in flaws)
     for trial, aim in ((trial, aim) for trial in trials for aim in aims):
@@ -75,16 +74,21 @@ def tested(lab: Lab, claims: Sequence[Claim], logs: dict[Trial, Log], share: flo
         for claim, result in flaws:
             if claim.trial == trial and claim.excess_in(log) <= 0:
                 result.vanishes_at.append(aim)
-    return [result for _, result in kept]
+    return [result for _, result in results]
 
 
-def _repeats(claim: Claim, earlier: Claim) -> bool:
-    is_like = claim.kind == earlier.kind != "unused-item"
-    return is_like and math.dist(claim.position, earlier.position) < _SAME_PLACE
+def without_repeats(results: Sequence[Tested]) -> list[Tested]:
+    """Of those that are about one flaw, only the first."""
+    kept: list[Tested] = []
+    for one in results:
+        alike = (other for other in kept if other.kind == one.kind)
+        if not any(math.dist(one.position, other.position) < EXTENTS[one.kind] for other in alike):
+            kept.append(one)
+    return kept
 
 
 def _tested(lab: Lab, claim: Claim, log: Log, tests: int) -> Tested:
-    size = estimate(claim.counts(log), claim.is_share, tests)
+    size = claim.size_in(log, tests)
     sound = (-math.inf, claim.limit) if claim.is_too_much else (claim.limit, math.inf)
     scene = _scene(lab, claim, log)
     is_first = scene.seating.seats_of_first(lab.ground)[scene.seat]

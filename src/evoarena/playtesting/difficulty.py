@@ -36,10 +36,10 @@ def opponents(
             shortfall = target - float(wins(lab, [_aiming(elite.player, aim)], numbers)[0])
             aim = min(max(aim + _GAIN / (step + 1) * shortfall, 0.0), 1.0)
         player = _aiming(elite.player, aim)
-        shares = lab.afresh().each_bout(
-            [Trial("testing an opponent", (player,), (reference,))], range(_TEST_MATCHES)
-        )
-        yield elite, player, estimate((shares[0, :, Count.WINS], np.ones(_TEST_MATCHES)))
+        fresh, test = lab.afresh(), Trial("testing an opponent", (player,), (reference,))
+        shares = fresh.each_bout([test], range(_TEST_MATCHES))[0, :, Count.WINS]
+        variants = np.array([fresh.seating(test, number).variant for number in range(_TEST_MATCHES)], float)
+        yield elite, player, estimate((shares, np.ones(_TEST_MATCHES)), variants)
 
 
 def _aiming(player: Player, aim: float) -> Player:

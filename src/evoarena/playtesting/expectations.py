@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from evoarena.common.errors import InputError, comma_hint, nearest
 from evoarena.common.toml import check_version, parse_toml, place
-from evoarena.maps.level import Problem, ProblemKind
+from evoarena.maps.level import LeftOut, Problem, ProblemKind
 from evoarena.playtesting import measures
 from evoarena.playtesting.estimates import verdict_on
 from evoarena.playtesting.ground import Ground
@@ -36,7 +36,7 @@ class Expectation:
 
 @dataclass(frozen=True)
 class Check:
-    """`undecided` means that there were not enough matches to tell."""
+    """`undecided` means that the matches were too few to tell, or did not test it."""
 
     expectation: str
     verdict: Verdict
@@ -112,7 +112,26 @@ def _range(name: str, text: str, is_share: bool, where: str) -> Expectation:
     return Expectation(name, text, least, most, is_share)
 
 
-def checked(expectation: Expectation, outcome: Outcome, problems: Sequence[Problem]) -> Check:
+def checked(
+    expectation: Expectation,
+    outcome: Outcome,
+    problems: Sequence[Problem],
+    left_out: Sequence[LeftOut],
+    evolves: bool,
+) -> Check:
+    """What was not sought, or not played, never passes."""
+    check = _checked(expectation, outcome, problems)
+    if left_out and check.verdict != "failed":
+        remedy = "Replace those, or accept them in the file beside the map."
+        message = f"The matches left out {left_out_text(left_out)}. {remedy}"
+        return Check(check.expectation, "failed" if expectation.name == _PROBLEMS else "undecided", message)
+    if expectation.name == _ANY and check.verdict == "passed" and not evolves:
+        remedy = "Leave out --no-evolve, or name the kinds of finding that you expect none of."
+        return Check(check.expectation, "undecided", f"Exploits were not sought. {remedy}")
+    return check
+
+
+def _checked(expectation: Expectation, outcome: Outcome, problems: Sequence[Problem]) -> Check:
     if expectation.name in outcome.measures:
         return check_of(expectation, outcome.measures[expectation.name])
     title = f"{expectation.name}: {expectation.text}"
@@ -122,6 +141,11 @@ def checked(expectation: Expectation, outcome: Outcome, problems: Sequence[Probl
         if expectation.name in (_ANY, one.kind) and one.verdict != "passed":
             return Check(title, one.verdict, f"{one.sentence} {evidence(one)}")
     return Check(title, "passed", "None was found.")
+
+
+def left_out_text(left_out: Sequence[LeftOut]) -> str:
+    listed = ", ".join(f"{one.classname} ({one.count})" for one in left_out[:_PROBLEMS_SHOWN])
+    return listed + (" and more" if len(left_out) > _PROBLEMS_SHOWN else "")
 
 
 def check_of(expectation: Expectation, size: Estimate) -> Check:

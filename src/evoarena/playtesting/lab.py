@@ -1,5 +1,6 @@
 """Playing rounds of matches within a budget. Each round is saved, so that a playtest resumes by repeating its
-steps, and finds the matches already played."""
+steps, and finds the matches already played. It finds only those of its own release, since another may play
+differently."""
 
 import itertools
 import time
@@ -10,6 +11,7 @@ from functools import partial
 
 import numpy as np
 
+from evoarena.common.release import release
 from evoarena.engine.shapes import Floats
 from evoarena.experiments import Purpose, seeds_for
 from evoarena.playtesting.bouts import bout
@@ -17,7 +19,6 @@ from evoarena.playtesting.ground import Ground
 from evoarena.playtesting.logs import Log, logged
 from evoarena.playtesting.seating import Player, Seating
 from evoarena.store import Arrays, Phase, RunStore
-from evoarena.store.records import array_bytes
 from evoarena.workers import Workers
 
 MATCH_SECONDS = 90.0  # long enough for OpenArena's powerups to appear
@@ -65,15 +66,12 @@ class Journal:
 
     def step(self, doing: str, work: Callable[[], tuple[Arrays, float]]) -> Arrays:
         """`work` also gives the game-seconds that it played."""
-        name = f"{next(self._steps)}: {doing}"
-        is_doubted = not self.game_seconds and self._store and self._store.is_from_another_release
+        name = f"{release()} {next(self._steps)}: {doing}"
         if not (phase := self._store and self._store.phase(name)):
             arrays, played = work()
             phase = Phase(name, {"game": played, "clock": time.monotonic() - self._since}, arrays, "")
             if self._store:
                 self._store.add_phase(phase)
-        elif is_doubted and array_bytes(work()[0]) != array_bytes(phase.statistics) and self._store:
-            self._store.warn_of_another_engine()
         self._since = time.monotonic()
         self.game_seconds += phase.result["game"]
         self._spent += phase.result["game" if self._is_game_time else "clock"]
@@ -118,7 +116,9 @@ class Lab:
         side, start = is_swapped, trial.starts[pair % len(trial.starts)] if trial.starts else None
         if trial.side is not None:
             side = trial.side
-        return Seating(first, second, seed, MATCH_SECONDS, self.aim, side, bool(seed % 2 ^ is_swapped), start)
+        is_reversed = bool(seed % 2 ^ is_swapped)
+        variant = (seed >> 40 if trial.starts else pair) % len(self.ground.stage.variants)
+        return Seating(first, second, seed, MATCH_SECONDS, self.aim, side, is_reversed, start, variant)
 
     def bouts(self, trials: Sequence[Trial], numbers: range) -> Floats:
         """The sums of `Count`s, indexed [trial, count]. Trials of one name share their seeds."""

@@ -19,9 +19,10 @@ _ITEM_REACH = 120.0  # u; what is picked up farther from any spot of its class w
 
 @dataclass(frozen=True)
 class Log:
-    """Matches 2n and 2n + 1 share a seed, so it is the pairs that are independent."""
+    """Matches 2n and 2n + 1 share a seed, and matches on one variant of the graph share its quirks."""
 
     # A row for each match.
+    variant: Floats
     seconds: Floats
     red_share: Floats  # of the win, for team 0
     standing: Floats  # [match, 2]: the shares of its rivals that the first player beat, and lost to
@@ -86,6 +87,7 @@ def logged(ground: Ground, match: tuple[Seating, int]) -> Arrays:
     weapons, hits = as_numpy(ground.stage.venue.rulebook.weapons), (kinds == EventKind.DAMAGE) & is_hostile
     moments = _moments(watched, is_hostile, spawn_of)
     of_match = {
+        "variant": seating.variant,
         "seconds": watched.result.seconds,
         "red_share": share_of_win(lead_of(0, watched.spec, watched.result)),
         "standing": watched.standing(),

@@ -12,6 +12,7 @@ from evoarena.playtesting.logs import Log
 FRESH_SECONDS = 5  # of a life
 LONG_RANGE = 1500  # u
 SPAWNS_IN_SIGHT = "spawns_in_sight"  # a count that needs no matches
+OTHER_KILLS = "other_kills"  # the share of the frags that is left when each weapon has its own
 
 MEANINGS = {
     "red_wins": "Red's share of the wins, a draw being half",
@@ -65,6 +66,10 @@ def measures_on(ground: Ground) -> dict[str, Measure]:
     }
     numbers = {name: ground.weapon_names.index(name) for name in ground.weapons}
     measures |= {f"kills.{name}": _kills(number) for name, number in numbers.items()}
+    measures[OTHER_KILLS] = lambda log: (
+        log.count(log.frags & ~np.isin(log.cause, list(numbers.values()))),
+        log.count(log.frags),
+    )
     measures |= {f"use.{name}": _use(number) for name, number in numbers.items()}
     return measures | {f"taken.{ground.item_names[item].lower()}": taking(item) for item in ground.majors}
 

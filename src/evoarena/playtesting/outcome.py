@@ -1,8 +1,9 @@
 """All that a finished playtest knows, as plain data. Its store keeps this, and its files are made from it."""
 
+import math
 import re
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from evoarena.maps.level import Point
 from evoarena.playtesting.seating import Player, Seating
@@ -13,9 +14,20 @@ Kind = Literal[
     "unused-area",
 ]  # fmt: skip
 Verdict = Literal["passed", "failed", "undecided"]
+FateName = Literal["gone", "stays", "undecided", "untested"]
 
 EXPLOITS: tuple[Kind, ...] = "camping-spot", "item-loop", "dominant-weapon", "flag-run"
 GRAVE: tuple[Kind, ...] = (*EXPLOITS, "side-advantage", "spawn-killing")
+
+# Within so many map units, two findings of a kind are of one flaw.
+EXTENTS: dict[Kind, float] = dict.fromkeys(get_args(Kind), 300.0) | {
+    "deadly-fall": 640.0,
+    "dominant-weapon": 32.0,
+    "unused-item": 32.0,
+    "long-sight-line": math.inf,
+    "slow-contact": math.inf,
+    "unused-area": math.inf,
+}
 
 
 class Trait(NamedTuple):
@@ -80,6 +92,14 @@ class Tested:
 
 
 @dataclass(frozen=True)
+class Followed:
+    """What became of a finding of the version before."""
+
+    fate: FateName
+    position: Point  # in the present version
+
+
+@dataclass(frozen=True)
 class Choke:
     position: Point
     share: float  # of the trips that depend on it
@@ -120,6 +140,7 @@ class Outcome:
     game_hours: float = 0.0
     earlier: list[Tested] | None = None  # of the version before, if there is one
     changes: list[Change] = field(default_factory=list)
+    followed: list[Followed] = field(default_factory=list)  # each finding among the earlier
 
     @property
     def findings(self) -> list[Tested]:

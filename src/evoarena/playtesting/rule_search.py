@@ -31,13 +31,14 @@ def search_rules(
     """Genes run from 0 to 1. Gives the best, and the checks of the old and the new rules on fresh seeds."""
 
     def under(rules: Rules) -> Lab:
-        """The values that may vary do not change where a player can go, so one graph serves for all."""
+        """The values that may vary do not change where a player can go, so the same graphs serve for all."""
         old = lab.ground.stage
         stage = Stage(old.venue.level, rules, old.venue.mode, lambda venue: fitted(venue, old.navigation))
+        stage.add_variants(fitted(stage.venue, variant) for variant in old.variants[1:])
         return replace(lab, ground=Ground(stage, lab.ground.players))
 
     def sizes(log: Log) -> list[Estimate]:
-        return [estimate(measures[one.name](log), one.is_share) for one in wanted]
+        return [estimate(measures[one.name](log), log.variant, one.is_share) for one in wanted]
 
     def loss(genes: Floats, play: Callable[[Lab], Log]) -> float:
         if (rules := rules_at(genes)) is None:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from evoarena.bots.armoury import without_weapon
 from evoarena.bots.bot import Bot, parse_bot
 from evoarena.bots.skill import Skill
+from evoarena.compiled.dice import scramble
 from evoarena.compiled.records import as_numpy
 from evoarena.engine.rulebook import TICK, Mode
 from evoarena.engine.shapes import Floats, floats
@@ -22,7 +23,8 @@ from evoarena.playtesting.ground import Ground, Mask
 
 GLANCE = 3.0  # s between looks at where the players are
 
-_HABITS = 8
+# Bots that all set off on the first tick would let a few units decide every race to the middle of a map.
+_LONGEST_DELAY_MS = 1000
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class Seating:
     side: int = 0  # of `first`: in a deathmatch, 0 for the lowest team's number and 1 for the highest
     is_reversed: bool = False  # whether the highest team has the first seats
     start: int | None = None  # a spawn point for a player of team 0; the match ends when that kills or dies
+    variant: int = 0  # of the map's graph
 
     def teams(self, ground: Ground) -> list[int]:
         size = 1 if ground.mode is Mode.DEATHMATCH else ground.players // 2
@@ -67,17 +70,16 @@ class Seating:
 
     def spec(self, ground: Ground) -> MatchSpec:
         teams, skill, entrants = self.teams(ground), _skill(self.aim), []
-        for team, is_first in zip(teams, self.seats_of_first(ground), strict=True):
+        for seat, (team, is_first) in enumerate(zip(teams, self.seats_of_first(ground), strict=True)):
             player, armoury = self.first if is_first else self.second, None
             if player.shuns:
                 armoury = without_weapon(ground.stage.armoury, ground.weapon_names.index(player.shuns))
-            bot = player.bot(ground)
-            entrants.append(Entrant(bot, team, bot.skill or skill, armoury=armoury))
+            bot, delay_ms = player.bot(ground), scramble(self.seed + seat) % _LONGEST_DELAY_MS
+            entrants.append(Entrant(bot, team, bot.skill or skill, armoury=armoury, delay_ms=delay_ms))
         if self.start is not None:
             spot, seat = ground.stage.venue.arena.spawns[self.start], teams.index(0)
             entrants[seat] = replace(entrants[seat], start=(spot.position, spot.look))
-        habit = 1 + (self.seed >> 1) % _HABITS
-        return MatchSpec(ground.stage, tuple(entrants), self.seed, self.seconds, habit=habit)
+        return MatchSpec(ground.stage, tuple(entrants), self.seed, self.seconds, variant=self.variant)
 
 
 @functools.cache
@@ -105,7 +107,7 @@ class Watched:
 def watch(ground: Ground, seating: Seating, room: int = 0) -> Watched:
     room = room or round(USUAL_EVENTS * ground.players * seating.seconds)
     spec, glances = replace(seating.spec(ground), log_size=room), math.ceil(seating.seconds / GLANCE)
-    with ground.stage.borrow_routes(spec.habit) as routes:
+    with ground.stage.borrow_routes(spec.variant) as routes:
         match = Match(spec, routes)
         bodies: NDArray[Any] = as_numpy(match.world.scene.bodies)[: ground.players]
         starter = None if seating.start is None else match.world.tallies[seating.teams(ground).index(0)]

@@ -114,6 +114,16 @@ class Repertoire:
         return _Writer(self, genes, plan if needs.get(plan, True) else Plan.ROAM).style()
 
 
+def style_of(player: Player, plan: Plan, ground: Ground) -> Style:
+    """Read back from the tree that was written for it."""
+    bot = player.bot(ground)
+    stops = tuple(
+        item for item in ground.supplies if plan is Plan.LOOP and ground.item_names[item] in bot.spots
+    )
+    summary = f"loops between {' and '.join(map(ground.item_words, stops))}" if stops else ""
+    return Style(player, plan, summary, next(iter(bot.weapons), None), stops)
+
+
 def random_genes(chance: np.random.Generator, count: int) -> Floats:
     return chance.random((count, len(Gene)))
 

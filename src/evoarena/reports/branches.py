@@ -44,9 +44,13 @@ def is_action(node: Node) -> bool:
     return is_behaviour(node) and not any(map(is_behaviour, node.children))
 
 
+def _constants(recording: Recording, who: int) -> tuple[tuple[str, int], ...]:
+    return recording.spec.stage.constants_for(recording.spec.entrants[who].bot)
+
+
 def acting(tree: Node, recording: Recording, who: int) -> NDArray[np.int64]:
     """At each decision, the place of the action that won. It is read from the recorded values."""
-    steps, minds = steps_of_nodes(tree, recording.spec.stage.constants), recording.minds
+    steps, minds = steps_of_nodes(tree, _constants(recording, who)), recording.minds
     values = np.stack([minds[name][:, who] for name in ("node_number", "node_thing", "node_action")], axis=-1)
     branches, winner = flattened(tree), np.zeros(len(values), np.int64)
     for place, branch in enumerate(branches):
@@ -60,6 +64,6 @@ def acting(tree: Node, recording: Recording, who: int) -> NDArray[np.int64]:
 def is_idle(tree: Node, recording: Recording, who: int, winner: NDArray[np.int64]) -> NDArray[np.bool_]:
     """At each decision, whether the winning action had nothing to act on, so that the bot stood still."""
     meant_to = [place for place, branch in enumerate(flattened(tree)) if branch.node.name == "stay"]
-    root = steps_of_nodes(tree, recording.spec.stage.constants)[0]
+    root = steps_of_nodes(tree, _constants(recording, who))[0]
     stays: NDArray[np.bool_] = recording.minds["node_action"][:, who, root] == Action.STAY
     return stays & ~np.isin(winner, meant_to)

@@ -1,6 +1,7 @@
 """A recorded match as the data that the viewer reads."""
 
 import itertools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -95,7 +96,7 @@ def _player(recording: Recording, who: int, has_brains: bool) -> dict[str, Any]:
     elif bot.dodger == SIDESTEP:
         about["inputs"] = []
     if isinstance(bot.brain, Node):
-        about |= {"brain": "tree", "nodes": _nodes(bot.brain, recording.spec.stage)}
+        about |= {"brain": "tree", "nodes": _nodes(bot.brain, recording.spec.stage.constants_for(bot))}
     elif isinstance(bot.brain, NativeBrain):
         changes = [
             [time / 1000, state, reason_text(Reason(reason))]
@@ -114,7 +115,7 @@ def _kind_of(node: Node) -> str:
     return "number" if DEFINITIONS[node.name].primitive.result == NUMBER else "thing"
 
 
-def _nodes(tree: Node, stage: Stage) -> list[dict[str, Any]]:
+def _nodes(tree: Node, constants: Sequence[tuple[str, int]]) -> list[dict[str, Any]]:
     return [
         {
             "name": {LITERAL: f"{one.node.value:g}", COMPLEMENT: "1 - x"}.get(one.node.name, one.node.name),
@@ -123,7 +124,7 @@ def _nodes(tree: Node, stage: Stage) -> list[dict[str, Any]]:
             "parent": one.parent,
             "step": step,
         }
-        for one, step in zip(flattened(tree), steps_of_nodes(tree, stage.constants), strict=True)
+        for one, step in zip(flattened(tree), steps_of_nodes(tree, constants), strict=True)
     ]
 
 
@@ -219,7 +220,7 @@ def _minds(recording: Recording) -> _Tables:
     tables |= {"route": (first_hops, 1), "hops": (hops, 1), "items_seen": (_items_seen(recording), 1)}
     for who, entrant in enumerate(recording.spec.entrants):
         if entrant.bot and isinstance(tree := entrant.bot.brain, Node):
-            kinds = {node["step"]: node["kind"] for node in _nodes(tree, stage)}
+            kinds = {node["step"]: node["kind"] for node in _nodes(tree, stage.constants_for(entrant.bot))}
             is_thing = np.array([kinds[step] == "thing" for step in range(len(kinds))])
             things, numbers = (minds[name][:, who, : len(kinds)] for name in ("node_thing", "node_number"))
             tables[f"values_{who}"] = np.where(is_thing, things, numbers), _NUMBER

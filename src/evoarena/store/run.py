@@ -120,14 +120,6 @@ class RunStore:
         versions = self.versions()
         return (versions.get("release"), versions.get("plugins", "")) != (release(), plugins.loaded_text())
 
-    def warn_of_another_engine(self) -> None:
-        log.warning(
-            "Warning: %s was begun by evoarena %s, whose engine plays differently. It goes on with this one, "
-            "so its history will mix the two, and will not repeat.",
-            self.folder,
-            self.versions().get("release") or self.versions()["evoarena"],
-        )
-
     def total(self) -> int | None:
         """The number of generations that the run is heading for; None until the search begins."""
         total: int | None = self._note("total")

@@ -10,6 +10,7 @@ from evoarena.api.kinds.base import Experiment
 from evoarena.api.kinds.cast import Cast
 from evoarena.bots.bot import Bot
 from evoarena.bots.game_bot import ONLY_IN_THE_GAME, GameBot
+from evoarena.bots.home import Home
 from evoarena.bots.skill import Skill
 from evoarena.bots.stand_in import stand_in
 from evoarena.common.errors import InputError
@@ -54,6 +55,10 @@ class ArenaExperiment(Experiment):
     def check(self, cast: Cast) -> None:
         """Refuse maps and bots that this experiment cannot use."""
         cast.stages(*cast.levels)
+
+    def home(self, cast: Cast, map_source: str) -> Home:
+        """What its champions bring along."""
+        return Home(None, cast.rules, self.mode, 1, self.skill)
 
     def baselines(self, cast: Cast, seeds: Sequence[int]) -> dict[str, Arrays]:
         """How fixed bots do in the champion's place, by name."""
@@ -111,6 +116,11 @@ class Contest(ArenaExperiment):
             OWN_STATISTICS[name]
         self.host(cast)
         super().check(cast)
+
+    def home(self, cast: Cast, map_source: str) -> Home:
+        return Home(
+            map_source, cast.rules, self.mode, self.match.team_size, self.skill, cast.levels["map"][0]
+        )
 
     def host(self, cast: Cast, watch: bool = True) -> Host:
         """A run keeps no map file that the real game could load, so its maps must be installed."""

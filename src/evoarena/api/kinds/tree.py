@@ -30,6 +30,8 @@ from evoarena.judges import (
     candidate,
 )
 from evoarena.judges.settings import MOST_LISTED
+from evoarena.match.naming import present_names
+from evoarena.match.stage import Stage
 from evoarena.match.statistics import STATISTICS
 from evoarena.rules import Rules
 from evoarena.trees import Node
@@ -49,6 +51,16 @@ def idle_in_trees(search: SearchSettings) -> dict[str, str]:
 def word_traits(tree: str) -> Traits:
     """Which name follows which in its text. Numbers do not count."""
     return dict.fromkeys(itertools.pairwise(["", *re.findall(r"\b[A-Za-z]\w*", tree)]), 1.0)
+
+
+def _renamed(bot: Bot, stage: Stage) -> Bot:
+    """With the names that its items and places have now, since a genome keeps no positions."""
+    names = present_names(bot, stage.venue)
+
+    def renamed(node: Node) -> Node:
+        return Node(names.get(node.name, node.name), tuple(map(renamed, node.children)), node.value)
+
+    return replace(bot, brain=renamed(bot.brain), positions=()) if isinstance(bot.brain, Node) else bot
 
 
 class TreeChampionSettings(ChampionSettings):
@@ -142,6 +154,7 @@ class TreeExperiment(Contest):
 
     def optimiser(self, cast: Cast) -> Optimiser[Any]:
         given = cast.bots["search.start_from"]
+        given = [_renamed(bot, cast.stages("map")[0]) if bot.positions else bot for bot in given]
         spots = cast.stages("map")[0].spots if self._names_places else [s for bot in given for s in bot.spots]
         language = bot_language(
             [*cast.rules.weapons, *(name for bot in given for name in bot.weapons)], spots

@@ -1,5 +1,6 @@
 """Starting and resuming playtests."""
 
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -9,15 +10,27 @@ from evoarena.api.linting import check_map
 from evoarena.api.places import Map, MapLike, load_place
 from evoarena.api.playtests.files import write_files, write_junit
 from evoarena.api.playtests.results import Playtest, result_of
-from evoarena.api.playtests.setup import Brief, Options, Setup, finished_in, keep_outcome, outcome_in
+from evoarena.api.playtests.setup import (
+    Brief,
+    Coverage,
+    Options,
+    Setup,
+    finished_in,
+    keep_outcome,
+    outcome_in,
+)
 from evoarena.common.errors import InputError
-from evoarena.common.text import read_text, write_file
+from evoarena.common.ledger import save
+from evoarena.common.release import release
+from evoarena.common.text import read_text
 from evoarena.maps import Level
+from evoarena.playtesting.alignment import align
 from evoarena.playtesting.expectations import Expectation, read_expectations
+from evoarena.playtesting.following import Earlier
 from evoarena.playtesting.ground import Ground
 from evoarena.playtesting.lab import Journal, Lab, Progress
-from evoarena.playtesting.outcome import Outcome, Tested
-from evoarena.playtesting.session import changes_between, examine, kinds_sought
+from evoarena.playtesting.outcome import Outcome
+from evoarena.playtesting.session import cast_of, changes_between, examine, kinds_sought
 from evoarena.rules import Rules, load_rules
 from evoarena.store import RunStore, check_free
 from evoarena.workers import Scheduler, Workers, hire
@@ -27,6 +40,8 @@ Watcher = Callable[[Progress], None]
 DEFAULT_MINUTES = 2.5
 
 _COMPARING = 0.15  # of the budget
+
+log = logging.getLogger(__name__)
 
 
 def playtest(
@@ -66,17 +81,19 @@ def playtest(
         options = options.scaled_for(hired.count)
         linted = check_map(map, rules=rules, mode=mode)
         problems = [one for one in linted.problems if one.severity != "note"]
+        coverage = Coverage(linted.left_out, linted.items, linted.reachable_items)
         if not linted.is_playable:
-            return _with_junit(Playtest(linted.map, False, problems), junit)
+            refusal = Playtest(**vars(coverage), map=linted.map, is_playable=False, problems=problems)
+            return _with_junit(refusal, junit)
         ground = options.ground(*(place := load_place(map, rules)))
         older, earlier = _version_before(before, before_rules, place, options)
         given = {"rules": rules, "expect": expect, "before": before, "before-rules": before_rules}
         command = _command(map, options, evolve, given)
-        setup = Setup(
-            Brief(options, evolve, place[0].axes, problems, expectations, earlier, command), place, older
-        )
-        _expected(setup, ground)
         old_ground = older and options.ground(*older)
+        tested = earlier.tested if earlier else None
+        cast = cast_of(old_ground, earlier.elites) if earlier and old_ground else []
+        brief = Brief(options, evolve, place[0].axes, problems, expectations, tested, command, cast, coverage)
+        _expected(setup := Setup(brief, place, older), ground)
         folder = unused_folder(f"playtest-{linted.map}") if out is None else Path(out)
         with RunStore.create(folder, setup.attachments()) as store, resumable(folder):
             return _with_junit(_carry_on(store, setup, ground, old_ground, hired, progress), junit)
@@ -104,7 +121,7 @@ def resume_playtest(
 
 def _version_before(
     before: MapLike | None, rules: str | Path | None, place: tuple[Level, Rules], options: Options
-) -> tuple[tuple[Level, Rules] | None, list[Tested] | None]:
+) -> tuple[tuple[Level, Rules] | None, Outcome | None]:
     if before is None:
         return None if rules is None else (place[0], load_rules(str(rules))), None
     if isinstance(before, Map) or not Path(before).is_dir():
@@ -117,7 +134,7 @@ def _version_before(
             f"{before}: was {old.mode} for {old.players} at an aim of {old.aim:g}, under its own rules. "
             "Ask for the same, or give the earlier map in place of its playtest."
         )
-    return setup.place, outcome.tested
+    return setup.place, outcome
 
 
 def _command(map: MapLike, options: Options, evolves: bool, given: Mapping[str, object]) -> list[str]:
@@ -154,24 +171,28 @@ def _carry_on(
     from evoarena.api.playtests.page import page_of  # Matplotlib is slow to import
 
     if (outcome := outcome_in(store)) is None:
+        if store.versions().get("release") != release():
+            log.warning("Another release of evoarena began %s, so its matches are played anew.", store.folder)
         options = setup.brief.options
         lab = Lab(
             ground, Journal(store, *options.budget, progress), hired, options.seed, options.aim, options.scale
         )
         outcome = _compared(lab, older, setup.brief) if older else examine(lab, setup.brief.evolves)
         keep_outcome(store, outcome := replace(outcome, game_hours=lab.journal.game_seconds / 3600))
-    result = result_of(store.folder, setup, outcome, _expected(setup, ground))
-    write_files(result, outcome, ground)
-    write_file(store.folder / REPORT_FILE, page_of(result, setup, outcome, ground))
-    return result
+    result = result_of(store.folder, setup, outcome, ground, _expected(setup, ground))
+    result = write_files(result, outcome, ground)
+    return replace(result, report=save(store.folder / REPORT_FILE, page_of(result, setup, outcome, ground)))
 
 
 def _compared(lab: Lab, older: Ground, brief: Brief) -> Outcome:
-    lab, earlier = replace(lab, portion=(1 - _COMPARING) / (1 + (brief.earlier is None))), brief.earlier
-    if earlier is None:
-        earlier = examine(replace(lab, ground=older), brief.evolves).tested
-    outcome, lab = examine(lab, brief.evolves), replace(lab, portion=_COMPARING)
-    return replace(outcome, earlier=earlier, changes=changes_between(replace(lab, ground=older), lab))
+    lab = replace(lab, portion=(1 - _COMPARING) / (1 + (brief.earlier is None)))
+    tested, cast = brief.earlier, brief.earlier_cast
+    if tested is None:
+        before = examine(replace(lab, ground=older), brief.evolves)
+        tested, cast = before.tested, cast_of(older, before.elites)
+    outcome = examine(lab, brief.evolves, Earlier(tested, cast, align(older, lab.ground)))
+    lab = replace(lab, portion=_COMPARING)
+    return replace(outcome, earlier=tested, changes=changes_between(replace(lab, ground=older), lab))
 
 
 def _with_junit(result: Playtest, junit: str | Path | None) -> Playtest:

@@ -1,6 +1,7 @@
 """The files that a playtest leaves: replays, bots, a point file, and results for a CI server."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -9,6 +10,7 @@ import numpy as np
 from evoarena.api.playtests.results import Playtest
 from evoarena.api.replays import write_replay
 from evoarena.bots.bot import bot_file_text
+from evoarena.common.ledger import save
 from evoarena.common.text import write_file
 from evoarena.maps.level import Level
 from evoarena.playtesting.ground import Ground
@@ -18,26 +20,34 @@ from evoarena.playtesting.seating import Player
 _MARK = np.array([(0, 0, 0), (0, 0, 128), (0, 0, 32), (32, 0, 32), (-32, 0, 32), (0, 0, 32)])  # u: a cross
 
 
-def write_files(result: Playtest, outcome: Outcome, ground: Ground) -> None:
-    """A bot file that is there already is left alone, in case its owner has edited it."""
+def write_files(result: Playtest, outcome: Outcome, ground: Ground) -> Playtest:
+    """Gives the result with the name that its point file got.
+
+    A bot or a replay that is there already is left alone: its owner may have edited it, and a later engine
+    would not play the same match.
+    """
     for finding, one in zip(result.findings, outcome.findings, strict=True):
-        seating = one.scene.seating
-        ground.stage.prepare_for(player.bot(ground) for player in (seating.first, seating.second))
-        opening = f"t={one.scene.time:g}&player={one.scene.seat + 1}&camera=follow"
-        write_replay(finding.replay, seating.spec(ground), opening, f"{result.map}: {one.sentence}")
+        if not finding.replay.exists():
+            seating = one.scene.seating
+            for player in (seating.first, seating.second):
+                ground.stage.name_points(player.bot(ground).spots)
+            opening = f"t={one.scene.time:g}&player={one.scene.seat + 1}&camera=follow"
+            write_replay(finding.replay, seating.spec(ground), opening, f"{result.map}: {one.sentence}")
         if not finding.bot.exists():
             write_bot(finding.bot, one.player, ground, one.sentence)
     for style, elite in zip(result.styles, outcome.elites, strict=True):
         if not style.bot.exists():
             write_bot(style.bot, elite.player, ground, f"It {elite.summary}.")
-    if result.point_file:
-        text = "".join(_point_lines(result, ground.stage.venue.level))
-        for suffix in (".pts", ".lin"):
-            write_file(result.point_file.with_suffix(suffix), text)
+    if not result.point_file:
+        return result
+    text = "".join(_point_lines(result, ground.stage.venue.level))
+    save(result.point_file.with_suffix(".lin"), text)
+    return replace(result, point_file=save(result.point_file, text))
 
 
 def write_bot(path: Path, player: Player, ground: Ground, remark: str) -> None:
-    write_file(path, f"# {_plain(remark)}\n{bot_file_text(player.bot(ground))}")
+    bot = player.bot(ground).with_positions(ground.stage.venue.positions)
+    write_file(path, f"# {_plain(remark)}\n{bot_file_text(bot)}")
 
 
 def _point_lines(result: Playtest, level: Level) -> Iterator[str]:
@@ -49,7 +59,7 @@ def _point_lines(result: Playtest, level: Level) -> Iterator[str]:
 
 
 def write_junit(path: Path, result: Playtest) -> None:
-    """What there were not enough matches to tell is skipped."""
+    """What is undecided counts as skipped."""
     suite, name = ElementTree.Element("testsuite"), _plain(result.map)
 
     def add(title: str, tag: str, message: str) -> None:
@@ -66,7 +76,7 @@ def write_junit(path: Path, result: Playtest) -> None:
         add(
             check.expectation,
             tag,
-            ("Not enough matches to tell. " if tag == "skipped" else "") + check.message,
+            ("Undecided. " if tag == "skipped" else "") + check.message,
         )
     counted = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
     suite.attrib = {"name": f"playtest {name}"} | {

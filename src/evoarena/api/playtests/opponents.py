@@ -1,7 +1,7 @@
 """Easy, medium and hard opponents from a playtest's styles."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evoarena.api.arguments import BotLike, bot_for, check_range
@@ -52,11 +52,12 @@ def opponents(
         raise InputError(f"{path}: exists already. Remove it, or give another folder with --out.")
     options, reference = setup.brief.options, bot_for(against, setup.place[1])
     ground = options.ground(*setup.place)
-    ground.stage.prepare_for([reference, *(one.player.bot(ground) for one in outcome.elites)])
+    ground.stage.prepare_for([reference])
+    ground.stage.name_points(spot for one in outcome.elites for spot in one.player.bot(ground).spots)
     made = []
     with hire(workers, scheduler) as hired:
         lab = Lab(ground, Journal(None, 1, True, None), hired, options.seed, options.aim)
-        rival = Player(reference.name, bot_file_text(reference))
+        rival = Player(reference.name, bot_file_text(replace(reference, home=None)))
         found = difficulty.opponents(lab, outcome.elites, rival, sorted(wins))
         for path, wanted, (elite, player, size) in zip(paths, sorted(wins), found, strict=True):
             skill = player.bot(ground).skill

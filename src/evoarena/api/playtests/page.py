@@ -7,13 +7,20 @@ import numpy as np
 from evoarena.api.linting import in_file
 from evoarena.api.playtests.results import STYLES_FOLDER, Playtest
 from evoarena.api.playtests.setup import Setup
-from evoarena.api.playtests.wording import VERDICTS, change_text, fate_text, headline
+from evoarena.api.playtests.wording import (
+    LEFT_OUT,
+    VERDICTS,
+    change_text,
+    fate_text,
+    headline,
+    left_out_lines,
+)
 from evoarena.common.wording import command_line, place_text
 from evoarena.engine.shapes import Floats
 from evoarena.maps.level import Point
 from evoarena.playtesting.expectations import interval_text
 from evoarena.playtesting.ground import Ground, point_of, words
-from evoarena.playtesting.measures import MEANINGS, amount_text, is_share
+from evoarena.playtesting.measures import MEANINGS, OTHER_KILLS, amount_text, is_share
 from evoarena.playtesting.outcome import Outcome
 from evoarena.reports.document import Document, Entry, Section, Table
 from evoarena.reports.plots import heat
@@ -38,6 +45,8 @@ class _Page:
 
     def sections(self) -> Iterator[Section]:
         result = self._result
+        if result.left_out:
+            yield Section("Left out", LEFT_OUT, left_out_lines(result.left_out))
         yield self._findings()
         if result.checks:
             rows = [[one.expectation, VERDICTS[one.verdict], one.message] for one in result.checks]
@@ -96,6 +105,8 @@ class _Page:
     def _weapons(self) -> Section:
         names = sorted(self._ground.weapons, key=lambda name: -self._outcome.measures[f"kills.{name}"].value)
         rows = [[words(name), self._figure(f"kills.{name}"), self._figure(f"use.{name}")] for name in names]
+        if OTHER_KILLS in self._outcome.measures:
+            rows.append(["anything else, such as a push into a pit", self._figure(OTHER_KILLS), ""])
         return Section("Weapons", table=Table(["", "Share of the frags", "Share of the firing time"], rows))
 
     def _items(self) -> Section:

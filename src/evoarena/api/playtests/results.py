@@ -1,20 +1,20 @@
 """What a playtest hands to its caller."""
 
-import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from evoarena.api.folders import REPORT_FILE
-from evoarena.api.linting import in_file
-from evoarena.api.playtests.setup import Setup
-from evoarena.maps.level import Point, Problem
+from evoarena.api.linting import in_file, item_counts, left_out_by
+from evoarena.api.playtests.setup import Coverage, Setup
+from evoarena.maps.level import LeftOut, Point, Problem
 from evoarena.playtesting.expectations import Check, Expectation, checked, evidence
-from evoarena.playtesting.outcome import GRAVE, Change, Estimate, Kind, Outcome, Tested
+from evoarena.playtesting.following import fate_by, needs_camper
+from evoarena.playtesting.ground import Ground
+from evoarena.playtesting.outcome import GRAVE, Change, Estimate, FateName, Followed, Kind, Outcome, Tested
+from evoarena.playtesting.session import kinds_sought
 
 STYLES_FOLDER = "styles"
-
-_SAME_PLACE = 400.0  # u
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ class Fate:
 
     kind: Kind
     message: str
-    position: Point
-    fate: Literal["gone", "stays", "undecided"]
+    position: Point  # in the present version
+    fate: FateName
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,11 @@ class StyleFile:
 
 @dataclass(frozen=True)
 class Playtest:
-    """On a map that bots cannot play, there are only `problems`."""
+    """On a map that bots cannot play, nothing follows the `problems`."""
 
+    left_out: list[LeftOut]  # what bears on play, and is missing from the matches
+    items: int  # with those that are left out
+    reachable_items: int
     map: str
     is_playable: bool
     problems: list[Problem]
@@ -74,7 +77,9 @@ class Playtest:
     earlier: list[Fate] = field(default_factory=list)
 
 
-def result_of(folder: Path, setup: Setup, outcome: Outcome, expectations: list[Expectation]) -> Playtest:
+def result_of(
+    folder: Path, setup: Setup, outcome: Outcome, ground: Ground, expectations: list[Expectation]
+) -> Playtest:
     def suspicion(one: Tested) -> Suspicion:
         severity: Literal["error", "warning"] = "error" if one.kind in GRAVE else "warning"
         place, size = in_file(level, one.position), one.size
@@ -82,7 +87,10 @@ def result_of(folder: Path, setup: Setup, outcome: Outcome, expectations: list[E
             one.kind, severity, one.sentence, place, size.value, size.low, size.high, one.limit, evidence(one)
         )
 
-    level = setup.place[0]
+    level, brief = setup.place[0], setup.brief
+    coverage = brief.coverage or _coverage_of(ground)
+    earlier = [one for one in outcome.earlier or () if one.verdict == "failed"]
+    followed = outcome.followed or [_by_kind(one, outcome, ground, brief.evolves) for one in earlier]
     findings = [
         Finding(
             **vars(suspicion(one)),
@@ -94,9 +102,10 @@ def result_of(folder: Path, setup: Setup, outcome: Outcome, expectations: list[E
     ]
     styles = folder / STYLES_FOLDER
     return Playtest(
+        **vars(coverage),
         map=level.name,
         is_playable=True,
-        problems=setup.brief.problems,
+        problems=brief.problems,
         folder=folder,
         report=folder / REPORT_FILE,
         point_file=folder / "findings.pts" if findings else None,
@@ -105,21 +114,26 @@ def result_of(folder: Path, setup: Setup, outcome: Outcome, expectations: list[E
         undecided=[suspicion(one) for one in outcome.tested if one.verdict == "undecided"],
         measures=outcome.measures,
         styles=[StyleFile(styles / f"{one.name}.bot", one.summary, one.strength) for one in outcome.elites],
-        checks=[checked(one, outcome, setup.brief.problems) for one in expectations],
+        checks=[
+            checked(one, outcome, brief.problems, coverage.left_out, brief.evolves) for one in expectations
+        ],
         changes=outcome.changes,
         earlier=[
-            Fate(one.kind, one.sentence, in_file(level, one.position), _fate(one, outcome))
-            for one in outcome.earlier or ()
-            if one.verdict == "failed"
+            Fate(one.kind, one.sentence, in_file(level, now.position), now.fate)
+            for one, now in zip(earlier, followed, strict=True)
         ],
     )
 
 
-def _fate(old: Tested, outcome: Outcome) -> Literal["gone", "stays", "undecided"]:
-    is_anywhere = old.kind in ("dominant-weapon", "slow-contact", "long-sight-line")
-    verdicts = {
-        one.verdict
-        for one in outcome.tested
-        if one.kind == old.kind and (is_anywhere or math.dist(one.position, old.position) < _SAME_PLACE)
-    }
-    return "stays" if "failed" in verdicts else "undecided" if "undecided" in verdicts else "gone"
+def _coverage_of(ground: Ground) -> Coverage:
+    """For a playtest of release 0.1, from the map that it kept."""
+    venue = ground.stage.venue
+    left_out = left_out_by(venue.problems)
+    return Coverage(left_out, *item_counts(venue, ground.stage.navigation, left_out))
+
+
+def _by_kind(old: Tested, outcome: Outcome, ground: Ground, evolves: bool) -> Followed:
+    """For a playtest of release 0.1, which did not test a finding again at its place."""
+    alike = [one for one in outcome.tested if one.kind == old.kind]
+    is_sought = old.kind in kinds_sought(ground, evolves) and (evolves or not needs_camper(old))
+    return Followed(fate_by(alike, is_sought), old.position)

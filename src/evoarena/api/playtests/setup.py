@@ -1,7 +1,7 @@
 """All that a playtest is made from: found by name when it starts, and in its store ever after."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -15,10 +15,12 @@ from evoarena.common.toml import check_version
 from evoarena.common.wording import command_line
 from evoarena.engine.rulebook import MAX_PLAYERS, Mode
 from evoarena.maps import Level, level_from_bytes, level_to_bytes
-from evoarena.maps.level import Point, Problem
+from evoarena.maps.level import LeftOut, Point, Problem
 from evoarena.match.stage import Stage
 from evoarena.playtesting.ground import Ground
 from evoarena.playtesting.outcome import Outcome, Tested
+from evoarena.playtesting.seating import Player
+from evoarena.playtesting.varying import vary
 from evoarena.rules import Rules, rules_from_json
 from evoarena.store import Phase, RunStore
 
@@ -27,6 +29,7 @@ VERSION = 1
 _OUTCOME = "outcome"
 _MOST_MINUTES, _MOST_HOURS = 600, 200_000
 _THREADS_A_ROUND, _HOURS_A_SCALE, _LARGEST_SCALE = 4, 2000, 32
+_HOURS_A_MINUTE = 190  # about what two cores play
 _USUAL_PLAYERS = {Mode.DEATHMATCH: 2, Mode.TEAM: 4, Mode.CTF: 4}
 
 
@@ -72,7 +75,17 @@ class Options:
     def ground(self, level: Level, rules: Rules) -> Ground:
         stage = Stage(level, rules, self.mode)
         stage.prepare_for([])
+        vary(stage, self.seed, self.game_hours or _HOURS_A_MINUTE * self.minutes)
         return Ground(stage, self.players)
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How much of the map is in the matches, as `map check` has it."""
+
+    left_out: list[LeftOut]
+    items: int
+    reachable_items: int
 
 
 @dataclass(frozen=True)
@@ -86,6 +99,8 @@ class Brief:
     expectations: tuple[str, str] | None  # the name and the text of their file
     earlier: list[Tested] | None  # of the version before, if that has had its own playtest
     command: list[str]
+    earlier_cast: list[Player] = field(default_factory=list)  # of that playtest's ordinary matches
+    coverage: Coverage | None = None  # None in a playtest of release 0.1, which did not keep it
     version: int = VERSION
 
 

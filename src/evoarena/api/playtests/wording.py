@@ -2,18 +2,32 @@
 
 from evoarena.api.playtests.results import Fate, Playtest
 from evoarena.common.wording import counted, place_text
+from evoarena.maps.level import LeftOut
 from evoarena.playtesting.measures import amount_text, is_share
 from evoarena.playtesting.outcome import Change
 
-VERDICTS = {"passed": "passed", "failed": "FAILED", "undecided": "not enough matches to tell"}
-_FATES = {"gone": "Gone", "stays": "Still there", "undecided": "Too close to tell"}
+VERDICTS = {"passed": "passed", "failed": "FAILED", "undecided": "undecided"}
+LEFT_OUT = "These bear on play and are not simulated. 'map check' says where each is, and why:"
+_FATES = {"gone": "Gone", "stays": "Still there", "undecided": "Too close to tell", "untested": "Not tested"}
 
 
 def headline(result: Playtest) -> str:
-    count = len(result.findings)
-    found = counted(count, "finding") if count else "No findings"
-    also = f" The check of the map has {counted(len(result.problems), 'problem')}." if result.problems else ""
-    return f"{found} on {result.map}, in {result.game_hours:,.0f} game-hours of play.{also}"
+    """Matches on part of a map say little about the whole, so that comes before their findings."""
+    count, played = len(result.findings), f"in {result.game_hours:,.0f} game-hours of play"
+    if result.left_out:
+        found = counted(count, "finding") if count else "no flaw"
+        opening = f"Only part of {result.map} was tested. What was left showed {found}, {played}."
+    else:
+        opening = f"{counted(count, 'finding') if count else 'No findings'} on {result.map}, {played}."
+    if result.reachable_items < result.items:
+        opening += f" Bots reach {result.reachable_items} of {result.items} items."
+    if result.problems:
+        opening += f" The check of the map has {counted(len(result.problems), 'problem')}."
+    return opening
+
+
+def left_out_lines(left_out: list[LeftOut]) -> list[str]:
+    return [f"{one.classname} ({one.count})" for one in left_out]
 
 
 def fate_text(one: Fate) -> str:

@@ -1,7 +1,6 @@
 """Reports of runs, finished or not."""
 
-import contextlib
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from evoarena.api.folders import REPORT_FILE
 from evoarena.api.replays import page_path
 from evoarena.api.reporting.reading import Snapshot, snapshots_in
 from evoarena.common.errors import InputError
+from evoarena.common.ledger import Ledger, save
 from evoarena.common.text import write_file
 
 HISTORY_TABLE = "history.csv"
@@ -24,7 +24,8 @@ class Report:
 def report(runs: str | Path | Sequence[str | Path], *, out: str | Path | None = None) -> Report:
     """A page on one run, or on several side by side. A sweep stands for its runs.
 
-    Without `out`, that of one folder goes into it, and any other into the present one.
+    Without `out`, that of one folder goes into it, and any other into the present one. A page that is
+    there already stays, unless it is an earlier one of the same runs: the new one then gets a number.
     """
     from evoarena.api.reporting import several, single  # Matplotlib is slow to import
     from evoarena.reports.plots.canvas import styled
@@ -40,23 +41,15 @@ def report(runs: str | Path | Sequence[str | Path], *, out: str | Path | None = 
     files: dict[str, str | bytes] = {HISTORY_TABLE: _history_text(snapshots)}
     for plot in document.plots:
         files |= {f"{plot.name}.svg": plot.svg, f"{plot.name}.png": plot.png}
-    write_file(path, document.html())
+    if out is None:
+        source = "" if len(folders) == 1 else repr(sorted(folder.resolve() for folder in folders))
+        path = save(path, document.html(), source)
+    else:
+        write_file(path, document.html())
     beside = path.with_name(f"{path.stem}-files")
-    for name, data in files.items():
-        write_file(beside / name, data)
-    _remove_plots(beside, keep=files)
-    return Report(path, [beside / name for name in files])
-
-
-def _remove_plots(folder: Path, keep: Container[str]) -> None:
-    """Those of an earlier report. They are known by their mark, so the user's own pictures stay."""
-    from evoarena.reports.plots.canvas import MAKER
-
-    for svg in folder.glob("*.svg"):
-        with contextlib.suppress(OSError):
-            if svg.name not in keep and MAKER.encode() in svg.read_bytes():
-                svg.unlink()
-                svg.with_suffix(".png").unlink()
+    saved = [save(beside / name, data) for name, data in files.items()]
+    Ledger(beside).remove_all_but(saved)
+    return Report(path, saved)
 
 
 def _history_text(snapshots: Sequence[Snapshot]) -> str:

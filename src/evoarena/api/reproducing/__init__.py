@@ -5,7 +5,7 @@ import logging
 import statistics
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -16,9 +16,10 @@ from evoarena.api.reproducing.claims import CLAIMS, Runs
 from evoarena.api.reproducing.measures import search_seconds
 from evoarena.api.reproducing.studies import STUDIES
 from evoarena.api.reproducing.verdicts import Tested, Timed, claim_table, tested, time_table
+from evoarena.api.results import Run
 from evoarena.api.sweeping import Sweep, resume_sweep, sweep
 from evoarena.common.errors import InputError
-from evoarena.common.text import write_file
+from evoarena.common.ledger import save
 from evoarena.common.toml import check_version
 from evoarena.reports.document import Document, Section, Table
 from evoarena.store import FILE_NAME, RunStore
@@ -83,8 +84,7 @@ def reproduce(
         ]
         claims = [tested(claim, evolved, drawn) for claim in CLAIMS]
         result = Reproduction(folder, quick, claims, times, folder / REPORT_FILE)
-        _write(result, len(evolved))
-        return result
+        return replace(result, report=_write(result, len(evolved)))
 
 
 def quickness_of(folder: Path) -> bool | None:
@@ -117,10 +117,19 @@ def _by_seed(sweeps: dict[str, Sweep], is_control: bool) -> list[Runs]:
         )
         for swept in sweeps.values()
     ]
-    return [dict(zip(sweeps, runs, strict=True)) for runs in zip(*columns, strict=True)]
+    seeds = (runs for runs in zip(*columns, strict=True) if all(map(_has_one_era, runs)))
+    return [dict(zip(sweeps, runs, strict=True)) for runs in seeds]
 
 
-def _write(result: Reproduction, seeds: int) -> None:
+def _has_one_era(run: Run) -> bool:
+    """Claims compare a run's early generations with its late ones, which needs one engine for both."""
+    with RunStore.open(run.folder) as store:
+        if len(store.eras()) > 1:
+            log.warning("Play changed during %s, so its seed is left out of the claims.", run.folder)
+        return len(store.eras()) == 1
+
+
+def _write(result: Reproduction, seeds: int) -> Path:
     tables = claim_table(result.claims), time_table(result.times)
     sections = [
         Section("The claims", _METHOD, table=tables[0]),
@@ -131,8 +140,8 @@ def _write(result: Reproduction, seeds: int) -> None:
         ),
     ]
     subtitle = f"Kadlec (2008) and Mora et al. (2010) · {seeds} seeds"
-    write_file(result.report, Document("Both papers, run again", subtitle, result.summary, sections).html())
-    write_file(result.folder / TABLES_FILE, "\n".join(map(_markdown, tables)))
+    save(result.folder / TABLES_FILE, "\n".join(map(_markdown, tables)))
+    return save(result.report, Document("Both papers, run again", subtitle, result.summary, sections).html())
 
 
 def _markdown(table: Table) -> str:

@@ -1,17 +1,18 @@
 """What the reader tells the designer that it guessed or skipped."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from evoarena.maps.editor.document import Document, Floats, Mask, Patch
+from evoarena.maps.editor.document import Document, Floats, Integers, Mask, Patch
 from evoarena.maps.editor.filling import Filling
 from evoarena.maps.editor.hulls import Hulls
 from evoarena.maps.editor.materials import material_of
 from evoarena.maps.editor.shaders import Shaders, texture_name
 from evoarena.maps.editor.vectors import as_point
-from evoarena.maps.level import Contents, Entity, Problem
+from evoarena.maps.level import Contents, Entity, LeftOut, Problem
 
 _NOWHERE = (0.0, 0.0, 0.0)
 _LINES_SHOWN = 10
@@ -39,13 +40,26 @@ def guesses(
     for patch in patches:
         name = texture_name(patch.texture)
         found.setdefault(name, (material_of(name, shaders).guess, patch.control[0, 0], patch.line))
+    dropped = _dropped_brushes(brush, filling, hulls)
     for name, (guess, position, line) in found.items():
         if guess:
             message = (
                 f"No shader script has the texture {name[:80]!r}, so by its name it is taken to be {guess}. "
                 "If that is wrong, rename it or give it a shader."
             )
-            yield Problem("guessed-texture", "note", message, as_point(position), line)
+            left_out = (LeftOut(name[:80], dropped[name]),) if dropped[name] else ()
+            yield Problem("guessed-texture", "note", message, as_point(position), line, left_out)
+
+
+def _dropped_brushes(brush: Integers, filling: Filling, hulls: Hulls) -> Counter[str]:
+    """How many brushes with a solid face each texture on another face has emptied."""
+    is_solid = np.array([material.contents & Contents.SOLID for _, material in filling.palette], bool)
+    solid_faces = is_solid[filling.face_entries]
+    has_solid_face = np.bincount(brush, solid_faces, len(filling.contents)) > 0
+    is_dropped = has_solid_face & hulls.sound & (filling.contents == 0) & ~filling.is_origin
+    faces = np.flatnonzero(is_dropped[brush] & ~solid_faces)
+    firsts = faces[np.unique(brush[faces], return_index=True)[1]]
+    return Counter(filling.palette[entry][0] for entry in filling.face_entries[firsts])
 
 
 def degenerate_brushes(document: Document, skipped: Mask) -> Iterator[Problem]:
@@ -77,12 +91,13 @@ def about_entity(block: Entity) -> Iterator[Problem]:
     elif not _THREE_NUMBERS.fullmatch(origin := block.keys.get("origin", "0 0 0")):
         message = f'The origin {origin[:60]!r} is not three numbers. Write it as in "16 -32 24.5".'
         yield Problem("bad-entity", "warning", message, block.origin, block.line)
+    left_out = (LeftOut(block.classname, 1),)
     if block.classname == "misc_model" and int(block.number("spawnflags")) & _CLIPPED_MODEL:
         message = (
             f"The solid model {block.keys.get('model', '')[:80]!r} is not simulated, so players pass through "
             "it. Put clip brushes around it, or use the compiled map."
         )
-        yield Problem("not-simulated", "warning", message, block.origin, block.line)
+        yield Problem("not-simulated", "warning", message, block.origin, block.line, left_out)
     if block.classname == "misc_external_map":
         message = "The brushes of a misc_external_map are not simulated. Paste them into this map."
-        yield Problem("not-simulated", "warning", message, block.origin, block.line)
+        yield Problem("not-simulated", "warning", message, block.origin, block.line, left_out)

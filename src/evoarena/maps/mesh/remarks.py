@@ -1,11 +1,14 @@
 """What the reader tells a designer about what it preferred, guessed or left out."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from evoarena.maps.level import Point, Problem, ProblemKind, Severity
+from evoarena.maps.level import LeftOut, Point, Problem, ProblemKind, Severity
 from evoarena.maps.limits import MAX_COORDINATE
+from evoarena.maps.mesh.names import stem_of
 from evoarena.maps.mesh.scene import Floats, Node
 
 _MOST_NAMED = 4
@@ -29,6 +32,16 @@ class Remarks:
         if nodes:
             position = (self._to_map @ nodes[0].matrix)[:3, 3]
             self.add(kind, severity, message.replace("{}", listed(nodes)), position)
+
+    def leave_out(
+        self, nodes: Sequence[Node], kind: ProblemKind, message: str, severity: Severity = "note"
+    ) -> None:
+        """As `about`, for nodes that their designer most likely meant to have a part in play."""
+        self.about(nodes, kind, message, severity)
+        if nodes:
+            counts = Counter(stem_of(node.name)[:60] for node in nodes)
+            left_out = tuple(LeftOut(name, count) for name, count in counts.items())
+            self.problems[-1] = replace(self.problems[-1], left_out=left_out)
 
 
 def quoted(node: Node) -> str:

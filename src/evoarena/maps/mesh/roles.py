@@ -49,7 +49,7 @@ def sort_nodes(nodes: list[Node], settings: MeshSettings, remarks: Remarks) -> R
         if node.has_shape:
             _add_pieces(node, pieces[owners[node]])
     idle = [piece.node for piece in pieces[None].triggers]
-    remarks.about(idle, "left-out", "Triggers with no known name do nothing: {}.")
+    remarks.leave_out(idle, "left-out", "Triggers with no known name do nothing: {}.")
     in_world = [node for node in nodes if owners[node] is None]
     _list_unknown(in_world, nodes, remarks)
     return Roles(nodes, classes, pieces)
@@ -136,4 +136,4 @@ def _list_unknown(in_world: list[Node], nodes: list[Node], remarks: Remarks) -> 
     ]
     guesses = ((node, names.likely_meant(node.name)) for node in unknown[:20])
     advice = next((f" Is {quoted(node)} meant to be '{guess}'?" for node, guess in guesses if guess), "")
-    remarks.about(unknown, "unknown-name", "Empty nodes with no known name do nothing: {}." + advice)
+    remarks.leave_out(unknown, "unknown-name", "Empty nodes with no known name do nothing: {}." + advice)

@@ -70,7 +70,7 @@ class Things:
         name = marker.classname
         if not marker.shapes:
             message = "{} needs a mesh, a collider or a size to fill, and is left out. Give it one."
-            self._remarks.about([marker.node], "no-volume", message, "warning")
+            self._remarks.leave_out([marker.node], "no-volume", message, "warning")
         elif name in LIQUIDS:
             self._add_liquid(marker)
         elif name == CLIP:

@@ -18,7 +18,7 @@ COLOURS = (BLUE, RED, GREEN, PINK, ORANGE, SKY, INK)
 DASHES = ("-", "--", ":", "-.")
 
 PANEL = 4.4, 2.9  # inches
-MAKER = "evoarena report"
+_MAKER = "evoarena report"
 
 _STYLE: dict[Any, Any] = {
     "font.size": 9.5,
@@ -62,7 +62,7 @@ def new_figure(width: float, height: float) -> Figure:
 
 def finished(figure: Figure, name: str, caption: str) -> Plot:
     svg, png = io.BytesIO(), io.BytesIO()
-    figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": MAKER}, dpi=_DOTS_AN_INCH)
+    figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": _MAKER}, dpi=_DOTS_AN_INCH)
     figure.set_layout_engine("none")
     figure.savefig(png, format="png", dpi=_DOTS_AN_INCH, pil_kwargs={"compress_level": 3})
     return Plot(name, caption, svg.getvalue(), png.getvalue(), figure.get_figwidth())

@@ -1,0 +1,116 @@
+"""The map, rules, mode and skill of some matches: as the user says, or as the first champion has them."""
+
+import contextlib
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from evoarena.api.arguments import BotLike, bot_for
+from evoarena.api.bots import load_bot
+from evoarena.api.places import DEFAULT_MAP, MapLike, load_place, mode_named
+from evoarena.bots.bot import Bot
+from evoarena.bots.skill import Skill
+from evoarena.common.errors import InputError
+from evoarena.common.wording import conditions_text
+from evoarena.engine.entities import TEAMS, as_the_rules_name_them
+from evoarena.engine.rulebook import Mode
+from evoarena.maps import Level, load_level
+from evoarena.match.playing import Entrant
+from evoarena.match.stage import Stage
+from evoarena.rules import Rules, load_rules
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayedUnder:
+    """The names of the conditions, as results give them."""
+
+    map: str
+    rules: str
+    mode: str
+
+
+@dataclass(frozen=True)
+class Conditions:
+    bots: list[Bot]  # without their homes, whose maps would travel to a cluster with every match
+    level: Level
+    rules: Rules
+    mode: Mode
+    team_size: int  # for a command that plays teams of a bot's copies
+    skill: Skill  # of the bots that have none of their own
+
+    def stage(self) -> Stage:
+        stage = Stage(self.level, self.rules, self.mode)
+        stage.prepare_for(self.bots)
+        return stage
+
+
+def names_of(stage: Stage) -> dict[str, Any]:
+    """The fields of `PlayedUnder`."""
+    venue = stage.venue
+    return {"map": venue.level.name, "rules": venue.rules.name, "mode": venue.mode.value}
+
+
+def line_up(bots: Sequence[Bot], team_size: int, skill: Skill) -> tuple[Entrant, ...]:
+    """Cut in order into teams. `skill` is that of the bots that have none."""
+    return tuple(Entrant(bot, seat // team_size, bot.skill or skill) for seat, bot in enumerate(bots))
+
+
+def conditions_for(
+    bots: Sequence[BotLike],
+    map: MapLike | None,
+    rules: str | Path | None,
+    mode: str | None,
+    *,
+    makes_teams: bool = True,
+    usual_map: str = DEFAULT_MAP,
+) -> Conditions:
+    """A champion's mode gives way to deathmatch on a map without flags, or if the players make no teams."""
+    chosen_mode = None if mode is None else mode_named(mode)
+    bots, champion = with_champion(bots, rules)
+    home = champion and champion.home
+    if champion and home and home.map and map is None:
+        level = home.level or _home_map(champion.name, home.map)
+        chosen_rules = home.rules if rules is None else load_rules(str(rules))
+    else:
+        level, chosen_rules = load_place(usual_map if map is None else map, rules)
+        chosen_rules = home.rules if home and rules is None else chosen_rules
+    if chosen_mode is None:
+        is_possible = home and makes_teams and (home.mode is not Mode.CTF or _has_flags(level, chosen_rules))
+        chosen_mode = home.mode if home and is_possible else Mode.DEATHMATCH
+    team_size = home.team_size if home and home.mode is chosen_mode else 1
+    players = [replace(bot_for(bot, chosen_rules), home=None) for bot in bots]
+    found = Conditions(players, level, chosen_rules, chosen_mode, team_size, home.skill if home else Skill())
+    if champion:
+        log.info(
+            "%s brings its run's conditions, where you gave no others: %s. Bots without a skill of their own "
+            "aim at %g.",
+            *(champion.name, conditions_text(level.name, chosen_rules.name, chosen_mode), found.skill.aim),
+        )
+    return found
+
+
+def with_champion(bots: Sequence[BotLike], rules: str | Path | None) -> tuple[list[BotLike], Bot | None]:
+    """The bots, those up to the first champion loaded; and that champion, if there is one."""
+    loaded = list(bots)
+    for index, bot in enumerate(loaded):
+        with contextlib.suppress(InputError):  # it may name a weapon of rules that are not settled yet
+            loaded[index] = bot = load_bot(bot, rules=rules) if isinstance(bot, str | Path) else bot
+        if isinstance(bot, Bot) and bot.home:
+            return loaded, bot
+    return loaded, None
+
+
+def _home_map(champion: str, map: str) -> Level:
+    try:
+        return load_level(map)
+    except InputError as error:
+        raise InputError(f"{champion}: its own map cannot be read. Give one with --map.\n{error}") from None
+
+
+def _has_flags(level: Level, rules: Rules) -> bool:
+    classes = {entity.classname for entity in as_the_rules_name_them(level, rules)}
+    return all(f"team_ctf_{team}flag" in classes for team in TEAMS)
