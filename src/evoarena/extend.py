@@ -1,5 +1,6 @@
 """What a user's own module calls to add a sense, a statistic or an optimiser."""
 
+import dis
 import inspect
 import re
 from collections.abc import Callable, Collection
@@ -10,7 +11,7 @@ from evoarena.bots.tree.definition import DEFINITIONS, PLUGGED, Player, primitiv
 from evoarena.bots.tree.interpreter import MOST_ARGUMENTS, renew_dispatch
 from evoarena.common import plugins
 from evoarena.common.errors import InputError
-from evoarena.compiled.kernels import kernel, reachable, signature
+from evoarena.compiled.kernels import KERNELS, guarded_kernel, kernel, reachable, signature, symbol
 from evoarena.evolution.vectors.plugged import OWN_OPTIMISERS, AskAndTell
 from evoarena.judges import TEAM_STATISTICS
 from evoarena.match.statistics import OWN_STATISTICS, Counts
@@ -38,7 +39,11 @@ def sense(name: str, low: float = 0.0, high: float = 1.0) -> Callable[[_Sense], 
         if not plugins.note(function).file:
             raise InputError(f"The sense {name} must be compiled. Move it to a module, and import that.")
         for helper in reachable(function):
-            kernel(helper)
+            if KERNELS.get(symbol(helper)) is not helper:
+                _check_changes_nothing(name, helper)
+                plugins.note(helper)  # an edit to its module changes results too
+                kernel(helper)
+        guarded_kernel(function, f"the sense {name}")
         primitives_of(PLUGGED)(name, (float(low), float(high)), says=f"{name} is high|{name} is low")(
             function
         )
@@ -68,6 +73,16 @@ def _check_name(kind: str, name: str, taken: Collection[str]) -> None:
         raise InputError(f"A {kind} cannot be called {name!r}. Begin with a-z, and add letters, digits or _.")
     if name.lower() in map(str.lower, taken):
         raise InputError(f"There is already a {kind} called {name}. Choose another name.")
+
+
+def _check_changes_nothing(name: str, function: Any) -> None:
+    """Compiled code allocates nothing, so a field or an element that it assigns can only be the match's."""
+    for instruction in dis.get_instructions(function):
+        if instruction.opname in ("STORE_ATTR", "STORE_SUBSCR"):
+            raise InputError(
+                f"The sense {name} must change nothing, but {function.__name__} assigns to a field or an "
+                "element. Keep the value in a local variable."
+            )
 
 
 def _check_signature(name: str, function: Any) -> None:

@@ -85,6 +85,14 @@ def test_a_faulty_sense_is_named(old, new, message):
     assert message in call("--plugin", "mine.py", "play", "hunter", code=2).stderr
 
 
+def test_the_module_of_a_sense_s_helper_counts_among_the_plugins():
+    head, _, sense = MINE.partition("@sense")
+    Path("sums.py").write_text(head)
+    Path("mine.py").write_text(f"from sums import *\n@sense{sense}")
+    code = "import mine; from evoarena.common import plugins; print(plugins.loaded_text())"
+    assert "sums+" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+
+
 def test_a_plugin_that_another_module_hides_is_refused():
     Path("mine.py").rename("json.py")
     Path("sub").mkdir()

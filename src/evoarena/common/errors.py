@@ -17,6 +17,10 @@ class MatchError(InputError):
     """A match could not be played to its end. The message names its bots and its seed."""
 
 
+class PluginError(InputError):
+    """A user's compiled code failed while it ran. The message names the function and its file."""
+
+
 class JudgeError(InputError):
     """A user's own judge gave no usable answer. The message shows the bot and the seed."""
 

@@ -5,8 +5,11 @@ import functools
 import os
 import types
 import typing
-from collections.abc import Callable, Iterator
+import zlib
+from collections.abc import Callable, Collection, Iterator
 from typing import Any, TypeVar
+
+import numpy as np
 
 from evoarena.common.cache import content_key
 from evoarena.compiled.records import Fixed, Layout, Pointer, Span, Struct, Value, layout_of
@@ -16,6 +19,7 @@ K = TypeVar("K", bound=Kernel)
 
 KERNELS: dict[str, Kernel] = {}
 INLINED: set[str] = set()
+GUARDED: dict[str, str] = {}  # by symbol, what an error calls the kernel
 
 # Numba's own switches keep their meaning.
 INTERPRETED = os.environ.get("NUMBA_DISABLE_JIT", "0") != "0"
@@ -36,6 +40,23 @@ def inlined_kernel(function: K) -> K:
     """A kernel that is copied into its callers. It pays where many numbers go in and out for little work."""
     INLINED.add(symbol(function))
     return kernel(function)
+
+
+def guarded_kernel(function: K, title: str) -> K:
+    """A user's kernel. It and all that it calls check every index, and a failure is reported under `title`.
+
+    Those of our kernels that it calls are compiled a second time for it, so the engine pays nothing.
+    """
+    GUARDED[symbol(function)] = title
+    return kernel(function)
+
+
+def failure_status(name: str) -> int:
+    """The status with which a program ends if the guarded kernel of that symbol fails.
+
+    It is a positive 32-bit number above Numba's own codes, and the same in every process.
+    """
+    return zlib.crc32(name.encode()) >> 2 | 1 << 30
 
 
 class ProgramCall:
@@ -66,15 +87,20 @@ def signature(function: Kernel) -> tuple[tuple[Any, ...], Any]:
     return tuple(hints.values()), result
 
 
-def reachable(entry: Kernel) -> list[Kernel]:
-    """`entry` and every kernel that it can come to call."""
+def callees(function: Kernel) -> list[Kernel]:
+    """The functions that a kernel calls by their plain names."""
+    return [value for value in _globals_used(function).values() if isinstance(value, types.FunctionType)]
+
+
+def reachable(entry: Kernel, without: Collection[str] = ()) -> list[Kernel]:
+    """`entry` and every kernel that it can come to call, other than through the symbols in `without`."""
     found = {entry: None}
     pending = [entry]
     while pending:
-        for value in _globals_used(pending.pop()).values():
-            if isinstance(value, types.FunctionType) and value not in found:
-                found[value] = None
-                pending.append(value)
+        for callee in callees(pending.pop()):
+            if callee not in found and symbol(callee) not in without:
+                found[callee] = None
+                pending.append(callee)
     return list(found)
 
 
@@ -100,7 +126,10 @@ def _describe(value: Any) -> str:
     if isinstance(value, types.FunctionType):
         parameters, result = signature(value)
         names = value.__code__.co_varnames[: len(parameters)]
-        return f"{symbol(value)}{names}{[_describe_type(hint) for hint in (*parameters, result)]}"
+        hints = [_describe_type(hint) for hint in (*parameters, result)]
+        return f"{'guarded ' * (symbol(value) in GUARDED)}{symbol(value)}{names}{hints}"
+    if isinstance(value, np.ndarray):  # whose repr leaves out digits and elements
+        return content_key(value.dtype.str, repr(value.shape), value.tobytes())
     if isinstance(value, ProgramCall):
         return f"program {_describe(value.entry)}"
     if isinstance(value, enum.EnumType):

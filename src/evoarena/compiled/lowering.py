@@ -16,7 +16,7 @@ from numba.core import cgutils, imputils
 from numba.core.typing import templates
 
 from evoarena.compiled import records
-from evoarena.compiled.kernels import CHECK_BOUNDS, Kernel, signature, symbol
+from evoarena.compiled.kernels import CHECK_BOUNDS, GUARDED, Kernel, failure_status, signature, symbol
 from evoarena.compiled.records import Layout, Record, Value, layout_of
 from evoarena.compiled.vectors import Vec
 
@@ -253,9 +253,11 @@ def _teach_kernel(function: Kernel) -> None:
         shape = convention.get_function_type(call.return_type, call.args)
         callee = cgutils.get_or_insert_function(builder.module, shape, symbol(function))
         status, result = convention.call_function(builder, callee, call.return_type, call.args, arguments)
-        if CHECK_BOUNDS:
-            with cgutils.if_unlikely(builder, status.is_error):
-                convention.return_status_propagate(builder, status)
+        # The optimiser removes this test wherever the callee cannot fail.
+        with cgutils.if_unlikely(builder, status.is_error):
+            if symbol(function) in GUARDED:
+                status = status._replace(code=status.code.type(failure_status(symbol(function))))
+            convention.return_status_propagate(builder, status)
         return result
 
     parameters, result = signature(function)

@@ -1,11 +1,24 @@
 """Calling a kernel as machine code."""
 
 import ctypes
+import functools
 import threading
+import traceback
 from types import NoneType
 from typing import Any, cast
 
-from evoarena.compiled.kernels import INTERPRETED, K, Kernel, program_calls, signature, symbol
+from evoarena.common.errors import PluginError
+from evoarena.compiled.kernels import (
+    GUARDED,
+    INTERPRETED,
+    KERNELS,
+    K,
+    Kernel,
+    failure_status,
+    program_calls,
+    signature,
+    symbol,
+)
 from evoarena.compiled.records import Record, Scalar, layout_of
 
 _RETURNED, _RETURNED_NONE = 0, -2  # Numba's status codes
@@ -18,11 +31,24 @@ _retired: list["_Program"] = []
 def native(entry: K) -> K:
     """`entry` compiled, for arguments that are records or numbers. A call releases the GIL."""
     if INTERPRETED:
-        return entry
+        return cast(K, functools.partial(_interpret, entry))
     with _loading:
         if entry not in _loaded:
             _loaded[entry] = _Program(entry)
         return cast(K, _loaded[entry])
+
+
+def _interpret(entry: Kernel, *arguments: Any) -> Any:
+    """Run a kernel as Python, which can name the line at which a guarded kernel fails."""
+    try:
+        return entry(*arguments)
+    except Exception as error:
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            if title := GUARDED.get(f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}"):
+                raise PluginError(
+                    f"{frame.f_code.co_filename}, line {line}: {title} fails with {error!r}. Mend it."
+                ) from error
+        raise
 
 
 def forget_programs() -> None:
@@ -61,10 +87,18 @@ class _Program:
         result, exception = self._result(), ctypes.c_void_p()
         status = self._call(ctypes.byref(result), ctypes.byref(exception), *values)
         if status not in (_RETURNED, _RETURNED_NONE):
-            raise IndexError(
-                f"An index was out of range under {self._name}. NUMBA_DISABLE_JIT=1 shows where."
-            )
+            raise self._failure(status)
         return result.value
+
+    def _failure(self, status: int) -> Exception:
+        for name, title in GUARDED.items():
+            if status == failure_status(name):
+                return PluginError(
+                    f"{KERNELS[name].__code__.co_filename}: {title}, or a function that it calls, used an "
+                    "index that is out of range or raised an error. Keep each index from 0 to below its "
+                    "array's length. With NUMBA_DISABLE_JIT=1 this message gives the line."
+                )
+        return IndexError(f"An index was out of range under {self._name}. NUMBA_DISABLE_JIT=1 shows where.")
 
 
 def _address(record: Record, wanted: type) -> int:

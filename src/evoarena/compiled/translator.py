@@ -13,7 +13,7 @@ import llvmlite.binding as llvm
 import numba
 
 from evoarena.compiled.build import PLUGIN_AT_FAULT
-from evoarena.compiled.kernels import KERNELS, Kernel, fingerprint, signature, symbol
+from evoarena.compiled.kernels import KERNELS, Kernel, fingerprint, reachable, signature, symbol
 from evoarena.compiled.lowering import teach_numba, type_of
 
 
@@ -59,6 +59,13 @@ def _translated(name: str) -> str:
         raise
     if helper := re.search(r"^declare .*@numba_(\w+)", code, re.M):  # which no running program has
         _blame_plugin(f"{name} uses {helper[1]}, which compiled code lacks. Work it out in another way.")
+    if not name.startswith("evoarena."):
+        called = KERNELS.keys() & re.findall(r'^declare [^@]*@"?([^"(]+)', code, re.M)
+        for unseen in sorted(called.difference(map(symbol, reachable(KERNELS[name])))):
+            _blame_plugin(
+                f"{name} reaches {unseen} through a module or an inner function. "
+                "Import it by its name, and call it directly."
+            )
     return code
 
 
