@@ -20,7 +20,7 @@ from evoarena.bots.native.plan import Moment
 from evoarena.bots.native.tuning import Tuning
 from evoarena.bots.skill import Skill, reflexes
 from evoarena.bots.tree.interpreter import assemble_tree
-from evoarena.common.errors import InputError, MatchError
+from evoarena.common.errors import InputError, MatchError, PluginError
 from evoarena.compiled.dice import seed_dice
 from evoarena.compiled.native import native
 from evoarena.compiled.records import as_numpy, fill, overwrite, zeros
@@ -191,9 +191,11 @@ class Match:
 def match_error(stage: "Stage", bots: Iterable[Bot], seeds: Sequence[int], error: Exception) -> MatchError:
     """With the bots' files, since one that is being bred has no other."""
     files = "".join(f"\n# {bot.name}\n{bot_file_text(bot)}" for bot in dict.fromkeys(bots))
+    match = f"The match on {stage.venue.level.name} with the seed {' or '.join(map(str, seeds))}"
+    if isinstance(error, PluginError):
+        return MatchError(f"{error}\n{match} had these bots:\n{files}")
     return MatchError(
-        f"The match on {stage.venue.level.name} with the seed {' or '.join(map(str, seeds))} failed "
-        f"({error!r}). That is a fault in evoarena: please report it, with its bots:\n{files}"
+        f"{match} failed ({error!r}). That is a fault in evoarena: please report it, with its bots:\n{files}"
     )
 
 
