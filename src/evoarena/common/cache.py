@@ -7,17 +7,24 @@ written is done without.
 import contextlib
 import hashlib
 import os
+import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal, get_args
 
 import platformdirs
 
 from evoarena.common.text import write_atomically
 
+Shelf = Literal["graphs", "judges", "kernels", "programs", "weapons"]
+
+MOST_BYTES = 1_000_000_000  # of all shelves together; the compiled engine takes about 15 MB
+
 _KEEP_UNUSED_SECONDS = 30 * 24 * 3600
 _CHECKSUM_BYTES = 32
 _LONGEST_TURN = 300  # s
+_ENTRY_NAME = re.compile(r"[0-9a-f]{32}|\.[0-9a-f]{32}\.[0-9a-f]{32}\.part")  # a key, or a half-written entry
 
 
 def cache_folder() -> Path:
@@ -44,7 +51,7 @@ def content_key(*parts: str | bytes) -> str:
     return digest.hexdigest()[:32]
 
 
-def fetch(shelf: str, key: str) -> bytes | None:
+def fetch(shelf: Shelf, key: str) -> bytes | None:
     path = cache_folder() / shelf / key
     try:
         stored = path.read_bytes()
@@ -58,13 +65,29 @@ def fetch(shelf: str, key: str) -> bytes | None:
     return data
 
 
-def keep(shelf: str, entries: dict[str, bytes]) -> None:
-    """Store entries, and drop those of the same shelf that nothing has used for a month."""
+def keep(shelf: Shelf, entries: dict[str, bytes]) -> None:
+    """Store entries under keys from `content_key`, and make room for them."""
     folder = cache_folder() / shelf
     with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         for key, data in entries.items():
             write_atomically(folder / key, hashlib.sha256(data).digest() + data)
-        for path in folder.iterdir():
-            if time.time() - path.stat().st_mtime > _KEEP_UNUSED_SECONDS:
-                path.unlink()
+        _trim()
+
+
+def _trim() -> None:
+    """Drop what nothing has used for a month, and the least recently used of what exceeds `MOST_BYTES`.
+
+    Files that are not named like entries stay, since a user may have chosen a folder that holds other things.
+    """
+    entries = []
+    for path in (path for shelf in get_args(Shelf) for path in (cache_folder() / shelf).glob("*")):
+        if _ENTRY_NAME.fullmatch(path.name):
+            with contextlib.suppress(FileNotFoundError):  # another process may be trimming too
+                status = path.stat()
+                entries.append((status.st_mtime, status.st_size, path))
+    total = 0
+    for used_at, size, path in sorted(entries, reverse=True):
+        total += size
+        if total > MOST_BYTES or time.time() - used_at > _KEEP_UNUSED_SECONDS:
+            path.unlink(missing_ok=True)
