@@ -19,6 +19,9 @@ class Function:
     def answers(self, requests: Sequence[Request], patience: float) -> Generator[Any, None, None]:
         yield from within(patience, map(self._answer, requests))
 
+    def stop(self) -> None:
+        """Python cannot stop a function, so its batch is waited for."""
+
     def _answer(self, request: Request) -> Any:
         try:
             return self.play(*request)

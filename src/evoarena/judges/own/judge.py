@@ -6,6 +6,7 @@ import numbers
 import queue
 import textwrap
 import threading
+import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -21,6 +22,7 @@ from evoarena.workers import Workers
 
 _DROPPED_BITS = 31  # of a seed, which leaves 31: many engines have no larger integers
 _LARGEST = 1e100
+_GLANCE = 0.1  # s between looks at whether an answer is still wanted
 
 _Item = TypeVar("_Item")
 
@@ -41,6 +43,9 @@ class Outsider(Protocol):
     def answers(self, requests: Sequence[Request], patience: float) -> Generator[Any, None, None]:
         """In order, up to a `NoAnswerError`."""
 
+    def stop(self) -> None:
+        """Give up the batches that this machine is still working on, for good."""
+
 
 @dataclass(frozen=True)
 class OwnJudge(Generic[Genome]):
@@ -59,8 +64,13 @@ class OwnJudge(Generic[Genome]):
         ]
         size = min(math.ceil(len(requests) / max(self.workers.count, 1)), self.outsider.most_at_once)
         batches = (requests[start : start + size] for start in range(0, len(requests), size))
-        answered = self.workers.map(partial(_ask, self.outsider, self.statistics, self.patience), batches)
-        table = np.concatenate(list(answered)).reshape(len(genomes), len(seeds), -1)
+        ask = partial(_ask, self.outsider, self.statistics, self.patience)
+        try:
+            answered = list(self.workers.map(ask, batches))
+        except BaseException:
+            self.outsider.stop()
+            raise
+        table = np.concatenate(answered).reshape(len(genomes), len(seeds), -1)
         return {name: table[..., column] for column, name in enumerate(self.statistics)}
 
 
@@ -94,8 +104,10 @@ def _checked(answer: Any, names: tuple[str, ...]) -> list[float]:
     return [float(values[name]) for name in names]
 
 
-def within(patience: float, items: Iterable[_Item]) -> Iterator[_Item]:
-    """The items, unless one takes too long. The thread that draws them is then left behind."""
+def within(
+    patience: float, items: Iterable[_Item], is_stopped: Callable[[], bool] = lambda: False
+) -> Iterator[_Item]:
+    """The items, unless one takes too long or they are no longer wanted. Their thread is then left behind."""
     drawn = queue.SimpleQueue[tuple[_Item] | BaseException | None]()
 
     def draw() -> None:
@@ -107,10 +119,13 @@ def within(patience: float, items: Iterable[_Item]) -> Iterator[_Item]:
         drawn.put(None)
 
     threading.Thread(target=draw, daemon=True).start()
-    while True:
+    deadline = time.monotonic() + patience
+    while not is_stopped():
         try:
-            found = drawn.get(timeout=patience)
+            found = drawn.get(timeout=min(patience, _GLANCE))
         except queue.Empty:
+            if time.monotonic() < deadline:
+                continue
             raise NoAnswerError(
                 f"gave no answer in {patience:g} s. Mend it, or raise game.timeout."
             ) from None
@@ -119,3 +134,5 @@ def within(patience: float, items: Iterable[_Item]) -> Iterator[_Item]:
         if isinstance(found, BaseException):
             raise found
         yield found[0]
+        deadline = time.monotonic() + patience
+    raise NoAnswerError("was stopped.")

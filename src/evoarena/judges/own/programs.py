@@ -8,12 +8,14 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+import threading
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
 from evoarena.judges.own.judge import NoAnswerError, Request, within
+from evoarena.judges.own.processes import supervised
 
 _LONGEST_LINE = 1_000_000  # bytes
 _LINES_SHOWN = 10
@@ -26,14 +28,25 @@ class Program:
 
     command: tuple[str, ...]
     folder: str  # as a Path of one system cannot be unpickled on another
+    _stopped: threading.Event = field(default_factory=threading.Event, init=False, compare=False)
 
     most_at_once = 5000
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Without the event, which cannot be pickled."""
+        return Program, (self.command, self.folder)
+
+    def stop(self) -> None:
+        """Ctrl-C does not reach the program by itself, since that has a process group of its own."""
+        self._stopped.set()
 
     def answers(self, requests: Sequence[Request], patience: float) -> Generator[Any, None, None]:
         early, remarks = dict[int, Any](), collections.deque[str](maxlen=_LINES_SHOWN)
         with self._started(requests) as process:
             assert process.stdout
-            answers = within(patience, _answers_in(process.stdout, len(requests), remarks))
+            answers = within(
+                patience, _answers_in(process.stdout, len(requests), remarks), self._stopped.is_set
+            )
             try:
                 for number in range(len(requests)):
                     while number not in early:
@@ -51,14 +64,10 @@ class Program:
             with (path := Path(scratch, "requests.jsonl")).open("w", newline="\n") as file:
                 for number, (bot, seed) in enumerate(requests):
                     print(json.dumps({"id": number, "seed": seed, "bot": bot.data}), file=file)
-            process = self._process(path)
-            try:
-                yield process
-            finally:
-                process.kill()
-                process.wait()
+            with contextlib.ExitStack() as running:
+                yield self._process(path, running)
 
-    def _process(self, requests: Path) -> "subprocess.Popen[bytes]":
+    def _process(self, requests: Path, running: contextlib.ExitStack) -> "subprocess.Popen[bytes]":
         program, *arguments = (
             word.replace("{requests}", str(requests)).replace("{python}", sys.executable)
             for word in self.command
@@ -68,12 +77,8 @@ class Program:
         )  # a cluster's worker may lack it
         try:
             with requests.open("rb") as file:
-                return subprocess.Popen(
-                    [_located(program, folder), *arguments],
-                    cwd=folder,
-                    stdin=file,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.STDOUT,
+                return running.enter_context(
+                    supervised([_located(program, folder), *arguments], folder, file)
                 )
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", error)
