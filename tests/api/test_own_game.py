@@ -133,6 +133,14 @@ def test_a_run_from_elsewhere_starts_no_program_unless_it_is_named_again(home):
     assert as_json(*again, cwd=home)["generations"] == 4
 
 
+def test_a_program_whose_folder_is_gone_is_not_sought_in_the_current_one(home):
+    evolved(home / "game.toml")
+    shutil.copy(home / "judge.py", "judge.py")
+    home.rename("moved")
+    with pytest.raises(InputError, match=r"is gone.*--judge"):
+        evoarena.resume("run", generations=4)
+
+
 def test_a_sweep_compares_fitness_beyond_0_and_1():
     changes = LEVER | {"sweep.method": ["ga", "cmaes"], "sweep.seeds": 2}
     swept = evoarena.sweep("own-parameters", changes=changes, judge=lever)
@@ -170,6 +178,9 @@ def test_a_tree_calls_methods_and_reads_constants():
         ("own-tree", {"language": ["go() -> Move", "GO -> Move"]}, "name is taken"),
         ("own-tree", {"language": ["go to() -> Move"]}, "is no function"),
         ("own-tree", {"language": ["go(Move) -> Move"]}, "no tree is so shallow"),
+        ("own-tree", {"language": ["go(Number) -> Move", "hp() -> Numbr"]}, "'hp' .* Did you mean 'Number'"),
+        ("own-tree", {"language": ["GO -> Move", "flee(Far) -> Mvoe", "X -> Far"]}, "Did you mean 'Move'"),
+        ("own-tree", {"language": ["GO -> Move", "to(Far) -> Move", "past(Far) -> Far"]}, "without end"),
         ("own-network", {"inputs": ["bias"], "outputs": ["x"]}, "called 'bias'"),
         ("own-network", {"inputs": ["x"]}, "game.outputs is empty"),
         ("own-parameters", {"parameters": ["x: 0 to 1,5"]}, "decimal point"),
@@ -183,6 +194,14 @@ def test_a_bad_declaration_is_refused_before_a_folder_is_made(preset, changes, m
     with pytest.raises(InputError, match=message):
         evolved(preset, changes=changes, judge=lever)
     assert not Path("run").exists()
+
+
+def test_a_run_that_was_made_with_a_needless_function_still_resumes(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("evoarena.api.kinds.own.refuse_unusable", lambda language: None)
+        changes = SMALL | {"language": ["go(Number) -> Move", "hp() -> Numbr"]}
+        evolved("own-tree", changes=changes, judge=lambda bot, seed: bot.nodes)
+    assert evoarena.resume("run", generations=4, judge=lambda bot, seed: 0, report=False).generations == 4
 
 
 def test_a_missing_judge_and_a_bot_of_another_game_are_refused():

@@ -1,6 +1,7 @@
 """All that a run in a user's own game is made from. Its judge is the one thing that a run cannot hold."""
 
 import json
+import logging
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +23,9 @@ GivenJudge = JudgeFunction | Sequence[str] | None  # the words are a command
 
 HOME = "home"  # the attachment that names the folder in which the command runs
 
-_APPROVED = "judges"  # the cache's shelf of commands that were started on this machine
+_APPROVED: cache.Shelf = "judges"  # the commands that were started on this machine
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -57,12 +60,20 @@ class OwnInputs:
 
     def check(self) -> None:
         self.optimiser()
+        try:
+            self.settings.check_declared()
+        except InputError as error:
+            raise InputError(f"{self.source}: game.language: {error}") from None
         self._outsider()
 
     def judges(self, workers: Workers) -> Judges[Any]:
-        game, bot_of = self.settings.game, self.settings.bot_of
+        game, bot_of, outsider = self.settings.game, self.settings.bot_of, self._outsider()
+        if self.judge is None:  # a warning, since Python shows no lesser notice unless it is asked to
+            log.warning(
+                "Running the command of %s, in %s: %s", self.source, self.home, shell_line(*game.command)
+            )
         return Judges.only(
-            OwnJudge(self._outsider(), tuple(game.statistics), game.timeout, game.repeatable, bot_of, workers)
+            OwnJudge(outsider, tuple(game.statistics), game.timeout, game.repeatable, bot_of, workers)
         )
 
     def bot_from(self, data: Any, name: str) -> OwnBot:
@@ -87,11 +98,15 @@ class OwnInputs:
             return Program(tuple(map(str, self.judge)), str(Path.cwd()))
         if not command:
             raise InputError(f"{self.source}: has no judge. Give game.command, or in Python judge=FUNCTION.")
+        again = command_line("resume", self.source, "--judge", shell_line(*command))
         if not cache.fetch(_APPROVED, self._approval):
-            again = command_line("resume", self.source, "--judge", shell_line(*command))
             raise InputError(
                 f"{self.source}: its judge is a program that was not started on this machine lately. "
                 f"If you trust it, go to the program's folder and run: {again}"
+            )
+        if not self.home.is_dir():  # in another folder, the same words may start another program
+            raise InputError(
+                f"{self.source}: its judge's folder {self.home} is gone. Go to its new place and run: {again}"
             )
         return Program(command, str(self.home))
 

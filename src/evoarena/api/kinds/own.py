@@ -26,6 +26,7 @@ from evoarena.evolution import (
 )
 from evoarena.judges.own import Language, OwnBot, OwnNetwork, OwnParameters, OwnTree
 from evoarena.judges.own.bots import BIAS
+from evoarena.judges.own.language import refuse_unusable
 from evoarena.judges.settings import TrialSettings
 from evoarena.store.records import json_bytes
 from evoarena.trees import parse
@@ -98,6 +99,9 @@ class OwnExperiment(Experiment):
     def decode(self, data: Any) -> Any:
         """A stored genome. This needs no optimiser, and so no plugin."""
 
+    def check_declared(self) -> None:
+        """Refuse what a new run would silently not use. A stored run is not held to this."""
+
     def _listed(self, key: str) -> list[str]:
         if not (entries := getattr(self.game, key)):
             raise InputError(f"game.{key} is empty. {type(self.game).model_fields[key].description}")
@@ -129,6 +133,9 @@ class OwnTreeExperiment(OwnExperiment):
         """`start_from` holds the trees themselves."""
         start = [parse(text, self._language, "search.start_from") for text in self.search.start_from]
         return tree_optimiser(self._language, self.search, self.seed, start=start)
+
+    def check_declared(self) -> None:
+        refuse_unusable(self._language)
 
     def bot_of(self, genome: Any) -> OwnBot:
         return OwnTree(genome, self._language)

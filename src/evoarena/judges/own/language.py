@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from evoarena import trees
-from evoarena.common.errors import InputError
+from evoarena.common.errors import InputError, suggestion
 from evoarena.judges.own.bots import OPERATORS, OwnBot, OwnTree
 from evoarena.trees import COMPLEMENT, LITERAL, NUMBER, Primitive, Type
 
@@ -39,6 +39,28 @@ class Language:
     def parse(self, text: str) -> OwnBot:
         """A tree that you wrote yourself, or a champion's text."""
         return OwnTree(trees.parse(text, self.declared, "the tree"), self.declared)
+
+
+def refuse_unusable(language: trees.Language) -> None:
+    """Refuse a function that can stand in no tree, as the search would silently go without it."""
+    functions = language.primitives.values()
+    wanted, makeable = {language.root}, {NUMBER}
+    while more := {kind for one in functions if one.result in wanted for kind in one.parameters} - wanted:
+        wanted |= more
+    while more := {one.result for one in functions if makeable.issuperset(one.parameters)} - makeable:
+        makeable |= more
+    for one in functions:
+        if one.result not in wanted:
+            raise InputError(
+                f"'{one.name}' gives a {one.result.name}, which has no place in a tree that gives a "
+                f"{language.root.name}, as the first function does. "
+                f"{suggestion(one.result.name, [kind.name for kind in wanted])} Or else remove it."
+            )
+        for kind in (kind for kind in one.parameters if kind not in makeable):
+            raise InputError(
+                f"'{one.name}' takes a {kind.name}, and every {kind.name} needs arguments without end. "
+                f'Add a constant or a function that gives one, such as "FIRST -> {kind.name}".'
+            )
 
 
 def _methods_of(game: type) -> Iterator[str]:
