@@ -4,6 +4,7 @@ import pytest
 from evoarena import InputError
 from evoarena.api.changes import parse_change
 from evoarena.api.experiment import load_experiment, presets
+from evoarena.api.kinds import KINDS
 from evoarena.api.template import write_experiment
 from evoarena.common.settings import dotted_keys
 
@@ -116,7 +117,7 @@ def test_init_explains_every_key_and_its_optional_ones_work_when_uncommented(tmp
     ],
 )
 def test_a_change_needs_no_quotes(assignment, key, value):
-    assert parse_change(assignment) == (key, value)
+    assert parse_change(assignment, KINDS["native"]) == (key, value)
 
 
 @pytest.mark.parametrize(

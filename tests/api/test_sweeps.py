@@ -10,6 +10,7 @@ from evoarena.api.changes import parse_change
 from evoarena.api.experiment import read_experiment
 from evoarena.api.folders import Interrupted
 from evoarena.api.grid import grid_of
+from evoarena.api.kinds import KINDS
 
 TINY = {"map": "duel", "population": 4, "generations": 2, "seconds": 20, "candidates": 2, "matches": 1}
 TINY |= {"test_matches": 6, "method": "ga"}
@@ -146,7 +147,7 @@ def test_a_swept_path_starts_where_it_was_written():
     ],
 )
 def test_a_list_on_the_command_line_needs_no_quotes(assignment, values):
-    assert parse_change(assignment)[1] == values
+    assert parse_change(assignment, KINDS["native"])[1] == values
 
 
 @pytest.mark.parametrize(

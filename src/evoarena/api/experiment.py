@@ -53,7 +53,7 @@ class ExperimentFile:
         if key.lower() == "brain":
             others = ", ".join(f"{kind.preset} for {brain}" for brain, kind in KINDS.items())
             raise InputError(f"{where}: the brain cannot be changed. Start from its preset: {others}.")
-        if full := _key_in(self.kind, key):
+        if full := key_in(self.kind, key):
             return full
         _refuse_if_foreign(key, where)
         if key.lower() == "seeds":
@@ -131,8 +131,8 @@ def _preset(name: object, where: str) -> ExperimentFile:
     return read_experiment(str(name))
 
 
-def _key_in(kind: type[Experiment], key: str) -> str | None:
-    """A name that several tables have means that of the search."""
+def key_in(kind: type[Experiment], key: str) -> str | None:
+    """The full key that `key` names, if any. A name that several tables have means that of the search."""
     fitting = [full for full in dotted_keys(kind) if key.lower() in (full, full.rpartition(".")[2])]
     return (
         fitting[0] if len(fitting) == 1 else next((one for one in fitting if one.startswith("search.")), None)
@@ -142,14 +142,14 @@ def _key_in(kind: type[Experiment], key: str) -> str | None:
 def _refuse_foreign_keys(file: ExperimentFile, own: Table) -> None:
     for section, table in own.items():
         for key in (f"{section}.{name}" for name in (table if isinstance(table, dict) else ())):
-            if not _key_in(file.kind, key):
+            if not key_in(file.kind, key):
                 _refuse_if_foreign(key, file.place(key))
 
 
 def _refuse_if_foreign(key: str, where: str) -> None:
     """For a key that the experiment's own kind lacks."""
     for brain, kind in KINDS.items():
-        if full := _key_in(kind, key):
+        if full := key_in(kind, key):
             raise InputError(
                 f"{where}: '{full}' is a key of experiments with brain = \"{brain}\". "
                 f"Remove it, or start from a preset such as '{kind.preset}'."

@@ -31,12 +31,13 @@ def arguments_for(settings: Experiment, generations: int) -> list[str]:
             if None not in changes.values():  # a key cannot be unset
                 options.append((preset, changes))
     preset, changes = min(options, key=lambda option: len(option[1]))
-    return ["evolve", preset, *(word for key, value in changes.items() for word in _option(key, value))]
+    words = (word for key, value in changes.items() for word in _option(type(settings), key, value))
+    return ["evolve", preset, *words]
 
 
-def _option(key: str, value: Any) -> tuple[str, str]:
+def _option(kind: type[Experiment], key: str, value: Any) -> tuple[str, str]:
     if key in _FLAGS:
         return _FLAGS[key], str(value)
     plain = f"{key}={value_text(value)}"
-    is_clear = plain.isprintable() and parse_change(plain)[1] == value
+    is_clear = plain.isprintable() and parse_change(plain, kind)[1] == value
     return "--set", plain if is_clear else f"{key}={json.dumps(value, ensure_ascii=False)}"
