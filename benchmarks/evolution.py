@@ -14,6 +14,7 @@ from scipy import stats
 
 import evoarena
 from evoarena.api.changes import parse_change
+from evoarena.api.kinds import TreeExperiment
 from evoarena.api.results import Run
 from evoarena.store import RunStore
 
@@ -67,11 +68,12 @@ def main() -> None:
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     parser.add_argument("--control", action=argparse.BooleanOptionalAction, default=True)
     options = parser.parse_args()
+    changes = dict(parse_change(change, TreeExperiment) for change in options.set)
     seeds = range(options.first_seed, options.first_seed + options.runs)
     print("| Map | Runs that beat `hunter` | Score | Random search | Difference | Nodes | Training matches |")
     print("|---" * 7 + "|")
     for map_name in options.maps:
-        print(measure(map_name, seeds, dict(map(parse_change, options.set)), options.control), flush=True)
+        print(measure(map_name, seeds, changes, options.control), flush=True)
 
 
 if __name__ == "__main__":

@@ -52,9 +52,10 @@ def evolve(
     from evoarena.cli.progress import watching
 
     flags = {"map": map, "rules": rules, "seed": seed, "generations": generations, "population": population}
-    changed = dict(parse_change(change) for change in changes or [])
+    file = read_experiment(experiment)
+    changed = dict(parse_change(change, file.kind) for change in changes or [])
     changed |= {key: value for key, value in flags.items() if value is not None}
-    start = sweeping.sweep if asks_for_sweep(read_experiment(experiment), changed) else evolving.evolve
+    start = sweeping.sweep if asks_for_sweep(file, changed) else evolving.evolve
     with watching() as progress:
         finished = start(
             experiment,
