@@ -70,8 +70,16 @@ def test_merging_goes_table_by_table_and_leaves_the_base_alone():
 def test_only_a_later_version_is_refused():
     check_version({}, 1, "my.toml")
     check_version({"version": 1}, 1, "my.toml")
-    with pytest.raises(InputError, match="Upgrade"):
-        check_version({"version": 2}, 1, "my.toml")
+    for later in (2, "2"):
+        with pytest.raises(InputError, match="Upgrade"):
+            check_version({"version": later}, 1, "my.toml")
+
+
+def test_a_fixed_number_may_stand_in_quotes():
+    class File(Settings):
+        version: Literal[1]
+
+    assert check(File, {"version": "1"}, "my.toml").version == 1
 
 
 def test_dotted_keys_reach_into_tables():

@@ -1,3 +1,6 @@
+import json
+import re
+
 import pytest
 from sandbox import HALL, Sandbox, cell
 
@@ -94,6 +97,26 @@ def test_false_takes_away_what_was_inherited(tmp_path):
     text = "extends = 'openarena'\nitems.item_health = false\nweapons.machinegun.spawn_ammo = false"
     box = Sandbox("S.h.M", cell(0), rules=write(tmp_path, text))
     assert (box.inventory().owned, len(box.stage.venue.arena.items)) == (1 << box.weapon("gauntlet"), 1)
+
+
+def test_all_missing_keys_come_at_once_and_adding_them_is_enough(tmp_path):
+    with pytest.raises(InputError) as caught:
+        load_rules(write(tmp_path, "[health]\nat_spawn = 100\n[weapons.railgun]\nrange = 999"))
+    missing = dict(re.findall(r"missing from \[([\w.]+)\]: ([\w, ]+)", str(caught.value)))
+    assert "swim" not in str(missing) and "lava" not in str(missing)
+    known = load_rules("openarena").model_dump(mode="json")
+    known |= {"weapons.railgun": known["weapons"]["railgun"], "health": known["health"] | {"falls": []}}
+    lines = [
+        f"{table}.{key} = {json.dumps(known[table][key])}"
+        for table in missing
+        for key in missing[table].split(", ")
+    ]
+    lines += [
+        "health.at_spawn = 100",
+        *(f"weapons.railgun.{key} = 99" for key in ("range", "max_ammo", "spawn_ammo")),
+    ]
+    rules = load_rules(write(tmp_path, "\n".join(lines)))
+    assert (rules.health.lava_damage, rules.movement.swim_speed) == (30, 160)
 
 
 def test_a_few_settings_without_a_parent_are_told_to_extend_one(tmp_path):

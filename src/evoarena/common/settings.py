@@ -11,6 +11,10 @@ from pydantic_core import ErrorDetails
 from evoarena.common.errors import InputError, nearest, suggestion
 from evoarena.common.toml import place
 
+KeyPath = tuple[int | str, ...]
+
+_MOST_ERRORS_SHOWN = 5  # besides missing keys; one slip often causes the later errors
+
 _REASONS = {
     "model_type": "should be a table",
     "dict_type": "should be tables with names, each under a line such as [table.1]",
@@ -19,7 +23,7 @@ _REASONS = {
 
 
 class Settings(BaseModel):
-    """A TOML table. Unknown keys are errors; the letter case of keys and of fixed choices is free."""
+    """A TOML table. Unknown keys are errors; letter case and quotes are free in fixed choices."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
@@ -31,8 +35,9 @@ class Settings(BaseModel):
         for name, field in cls.model_fields.items():
             if isinstance(table.get(name), bool) and _without_none(field.annotation) is not bool:
                 table = table | {name: str(table[name]).lower()}  # else it would pass for 0 or 1
-        choices = {name for name, field in cls.model_fields.items() if choices_of(field.annotation)}
-        return {k: v.lower() if k in choices and isinstance(v, str) else v for k, v in table.items()}
+            if isinstance(word := table.get(name), str) and (choices := choices_of(field.annotation)):
+                table = table | {name: {str(choice): choice for choice in choices}.get(word.lower(), word)}
+        return table
 
 
 S = TypeVar("S", bound=Settings)
@@ -44,8 +49,35 @@ def check(model: type[S], table: Mapping[str, Any], source: str, text: str = "")
         return model.model_validate(table)
     except ValidationError as failure:
         errors = sorted(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
-        lines = [f"{place(source, text, error['loc'])}: {_describe(model, error)}" for error in errors[:5]]
+        wrong = [error for error in errors if error["type"] != "missing"]
+        lines = [
+            f"{place(source, text, error['loc'])}: {_describe(model, error)}"
+            for error in wrong[:_MOST_ERRORS_SHOWN]
+        ]
+        missing = _missing_by_table(model, [error["loc"] for error in errors if error["type"] == "missing"])
+        lines += [
+            f"{place(source, text, path)}: {_describe_missing(path, keys)}" for path, keys in missing.items()
+        ]
         raise InputError("\n".join(lines)) from None
+
+
+def _missing_by_table(model: type[BaseModel], paths: list[KeyPath]) -> dict[KeyPath, list[str]]:
+    """The missing keys of each table. A missing table stands for all the keys that it needs."""
+    missing: dict[KeyPath, list[str]] = {}
+    for path in paths:
+        fields = getattr(type_at(model, path), "model_fields", {})
+        if needed := [name for name, field in fields.items() if field.is_required()]:
+            missing[path] = needed
+        else:
+            missing.setdefault(path[:-1], []).append(str(path[-1]))
+    return missing
+
+
+def _describe_missing(table: KeyPath, keys: list[str]) -> str:
+    if len(keys) == 1:
+        return f"'{'.'.join(map(str, [*table, *keys]))}' is missing. Add it."
+    within = f" from [{'.'.join(map(str, table))}]" if table else ""
+    return f"these keys are missing{within}: {', '.join(keys)}. Add them."
 
 
 def _describe(model: type[BaseModel], error: ErrorDetails) -> str:
@@ -53,10 +85,8 @@ def _describe(model: type[BaseModel], error: ErrorDetails) -> str:
     key = ".".join(map(str, path))
     if error["type"] == "extra_forbidden":
         return f"unknown key '{key}'. {_key_meant(model, path)}"
-    if error["type"] == "missing":
-        return f"'{key}' is missing. Add it."
     if error["type"] == "literal_error":
-        choices = [str(choice) for choice in choices_of(_type_at(model, path))]
+        choices = [str(choice) for choice in choices_of(type_at(model, path))]
         return f"{key} cannot be {error['input']!r}. {suggestion(str(error['input']), choices)}"
     if error["type"] == "value_error":
         reason = error["msg"].removeprefix("Value error, ")
@@ -64,15 +94,15 @@ def _describe(model: type[BaseModel], error: ErrorDetails) -> str:
     if error["type"] == "too_long":
         return f"{key} has {len(error['input'])} entries. Give at most {error['ctx']['max_length']}."
     reason = _REASONS.get(error["type"]) or error["msg"].removeprefix("Input ")
-    allowed = _allowed(_type_at(model, path[:-1]), path[-1]) if path else ""
+    allowed = _allowed(type_at(model, path[:-1]), path[-1]) if path else ""
     return f"{key} is {repr(error['input'])[:60]}, but {reason[0].lower()}{reason[1:]}.{allowed}"
 
 
-def _key_meant(model: type[BaseModel], path: tuple[int | str, ...]) -> str:
+def _key_meant(model: type[BaseModel], path: KeyPath) -> str:
     elsewhere = [known for known in dotted_keys(model) if known.split(".")[-1] == path[-1]]
     if elsewhere:
         return f"Did you mean '{elsewhere[0]}'?"
-    table, word = _type_at(model, path[:-1]), str(path[-1])
+    table, word = type_at(model, path[:-1]), str(path[-1])
     return suggestion(word, table.model_fields) + _allowed(table, nearest(word, table.model_fields))
 
 
@@ -100,7 +130,8 @@ def dotted_keys(model: type[BaseModel]) -> list[str]:
     return keys
 
 
-def _type_at(model: Any, path: tuple[int | str, ...]) -> Any:
+def type_at(model: Any, path: KeyPath) -> Any:
+    """The annotation of a key, or of an entry in a list or table, without `None`."""
     for part in path:
         if hasattr(model, "model_fields"):
             model = _without_none(model.model_fields[part].annotation)

@@ -42,8 +42,8 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Table:
 
 def check_version(table: Table, newest: int, source: str) -> None:
     """Refuse a file of a later format before its unknown keys can confuse the message."""
-    version = table.get("version", newest)
-    if isinstance(version, int) and version > newest:
+    version = str(table.get("version", newest))
+    if version.isdecimal() and float(version) > newest:
         raise InputError(
             f"{source}: has format version {version}, and this evoarena reads up to {newest}. "
             "Upgrade evoarena."

@@ -41,10 +41,11 @@ class Movement(Settings):
     jump_speed: Speed
     step_height: Length
     steepest_floor: float = Field(ge=0.1, le=1)
-    swim_speed: float = Field(ge=10, le=2000)
-    water_acceleration: Factor
-    water_friction: Factor
-    teleport_speed: Speed
+    # These are OpenArena's, for when a game without water or teleporters is played on a map with some.
+    swim_speed: float = Field(default=160.0, ge=10, le=2000)
+    water_acceleration: Factor = 4.0
+    water_friction: Factor = 1.0
+    teleport_speed: Speed = 400.0
     crouch_height: Length = 0
     crouch_eye_height: Length = 0
     crouch_speed: Speed = 0
@@ -83,9 +84,10 @@ class Health(Settings):
     light_armour_cap: Points = 0
     armour_stops_all_above: Points = 100_000
     falls: list[Fall] = Field(max_length=8)
-    lava_damage: Points
-    slime_damage: Points
-    breath: Seconds
+    # These are OpenArena's, so that lava is never harmless merely because the rules do not mention it.
+    lava_damage: Points = 30
+    slime_damage: Points = 10
+    breath: Seconds = 12.0
 
 
 class Combat(Settings):
@@ -226,8 +228,8 @@ class Rules(Settings):
     pickups: Pickups
     flags: Flags = Flags()
     weapons: dict[str, Weapon] = Field(max_length=MAX_WEAPONS)
-    powerups: dict[str, Powerup] = Field(max_length=MAX_POWERUPS)
-    items: dict[str, Item] = Field(max_length=MAX_ITEM_CLASSES)
+    powerups: dict[str, Powerup] = Field(default={}, max_length=MAX_POWERUPS)
+    items: dict[str, Item] = Field(default={}, max_length=MAX_ITEM_CLASSES)
     loadouts: dict[str, Loadout] = Field(default={}, max_length=16)
     classes: dict[str, str] = Field(default={}, max_length=1024)
 
