@@ -1,24 +1,27 @@
-"""What each weapon of a rule set is worth at each range, found by duels in a bare hall."""
+"""What each weapon of a rule set is worth at each range, by a formula and by duels in a bare hall."""
 
+import functools
 import json
 import logging
-from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evoarena.bots.armoury import DISTANCES, Worths, estimated_worths
-from evoarena.bots.bot import parse_bot
+from evoarena.bots.bot import Bot, parse_bot
 from evoarena.bots.skill import Skill
 from evoarena.common import cache
 from evoarena.compiled.kernels import fingerprint, reachable
 from evoarena.compiled.vectors import Vec
-from evoarena.engine.rulebook import TICK_MS, Mode
+from evoarena.engine.building import Venue
+from evoarena.engine.rulebook import TICK_MS, Mode, make_rulebook
 from evoarena.maps import Level, parse_sketch
 from evoarena.match.loop import advance
 from evoarena.match.playing import Entrant, Match, MatchSpec
-from evoarena.rules import Rules
+from evoarena.navigation.baking import fitted
+from evoarena.rules import Rules, load_rules
 
 if TYPE_CHECKING:
     from evoarena.match.stage import Stage
@@ -26,37 +29,125 @@ if TYPE_CHECKING:
 _HALL = "cell = 128\nceiling = 1024\n" + "\n".join(["." * 24] * 3 + [".S" + "." * 20 + "S."] + ["." * 24] * 3)
 _MIDDLE = Vec(1536.0, 448.0, 0.125)
 _RANGES = (100.0, 250.0, 500.0, 900.0, 1500.0, 2300.0)  # u
-_DUELS, _SECONDS = 32, 3
+_DUELS = 32  # of each weapon at each range
+_SECONDS = 3  # of a duel, unless one dies sooner
 _LEAST = 1e-3  # the worth of a weapon that reaches, so that it beats one that does not
 _DUELLIST = "attackPlayer(nearestEnemy(), 1)"
+_FORMULA_SUITS = ("openarena", "ut2004")  # the rule sets whose weapons `estimated_worths` was made for
+# About the median ratio of the formula's worth to a duel's, over OpenArena's weapons within 500 u. A duel
+# also counts the time to react, and no overkill.
+_FORMULA_OVER_DUEL = 2.0
+_SPAWN_KEYS = {"spawn_ammo", "spawn_ammo_in_teams"}
+_IDLE_KEYS = {"ammo_per_shot", "max_ammo", "rating", *_SPAWN_KEYS}  # of a weapon; they decide no short duel
+_QUICKLY_TRIED = 3  # weapons, which take about a second and so need no notice
 
 log = logging.getLogger(__name__)
 
 
-def tried_worths(rules: Rules, make_stage: Callable[[Level, Rules, Mode], "Stage"]) -> Worths:
-    setup = repr((_HALL, _RANGES, _DUELS, _SECONDS))
+def weapon_worths(venue: Venue, make_stage: type["Stage"]) -> Worths:
+    """The table by which bots choose weapons, made as the rules' `weapon_choice` says."""
+    estimated = estimated_worths(venue.rulebook)
+    if venue.level.digest == _hall().digest:  # a duellist has only one weapon
+        return estimated
+    rules = _with_damage_of(venue.mode, venue.rules)
+    if rules.combat.weapon_choice == "tried":
+        table = _tried(rules, list(range(len(rules.weapons))), make_stage)
+    else:
+        table = _corrected(rules, venue.mode, make_stage)
+    worths: Worths = np.where(np.array(estimated) > 0, table, 0.0).tolist()
+    return worths
+
+
+def _corrected(rules: Rules, mode: Mode, make_stage: type["Stage"]) -> NDArray[np.float64]:
+    """The formula's worths for the bundled weapons, moved by as much as the rules' changes move their duels.
+
+    The formula cannot judge other weapons: it misses a one-shot kill, for example. But duels rank the bundled
+    weapons differently, so using them alone would make the slightest edit change how every weapon is used.
+    """
+    bundled = _with_damage_of(mode, max(_suited(), key=lambda one: len(one.weapons.keys() & rules.weapons)))
+    original = _with_figures_of(bundled, rules)
+    table = np.array(estimated_worths(make_rulebook(original, Mode.DEATHMATCH)))
+    names = list(rules.weapons)
+    new = [index for index, name in enumerate(names) if name not in bundled.weapons]
+    changed = [
+        index
+        for index, name in enumerate(names)
+        if _duel_figures(rules, name) != _duel_figures(original, name) and index not in new
+    ]
+    if changed:
+        before, after = _tried(original, changed, make_stage), _tried(rules, changed, make_stage)
+        # A gain is added, as a ratio to a worth near 0 is noise. A loss is a ratio, so that it ends at 0.
+        table[:, changed] = np.where(
+            after > before,
+            table[:, changed] + _FORMULA_OVER_DUEL * (after - before),
+            table[:, changed] * (after / before),
+        )
+    if new:
+        table[:, new] = _FORMULA_OVER_DUEL * _tried(rules, new, make_stage)
+    return table
+
+
+@functools.cache
+def _suited() -> list[Rules]:
+    return [load_rules(name) for name in _FORMULA_SUITS]
+
+
+@functools.cache
+def _hall() -> Level:
+    return parse_sketch(_HALL, "the firing range")
+
+
+def _duel_figures(rules: Rules, weapon: str) -> tuple[int, dict[str, Any]]:
+    return rules.health.at_spawn, rules.weapons[weapon].model_dump(exclude=_IDLE_KEYS)
+
+
+def _with_figures_of(bundled: Rules, rules: Rules) -> Rules:
+    """`rules` with the health and the weapons of a bundled set, as far as that has their names."""
+    weapons = {
+        name: bundled.weapons.get(name, own).model_copy(update=own.model_dump(include=_SPAWN_KEYS))
+        for name, own in rules.weapons.items()
+    }
+    health = rules.health.model_copy(update={"at_spawn": bundled.health.at_spawn})
+    return rules.model_copy(update={"weapons": weapons, "health": health})
+
+
+def _with_damage_of(mode: Mode, rules: Rules) -> Rules:
+    """`rules` in which a duel, which is a deathmatch, does the damage of `mode`."""
+    played = make_rulebook(rules, mode).weapons
+    weapons = {
+        name: weapon.model_copy(update={"damage": played[index].damage, "damage_in_teams": None})
+        for index, (name, weapon) in enumerate(rules.weapons.items())
+    }
+    return rules.model_copy(update={"weapons": weapons})
+
+
+def _tried(rules: Rules, weapons: list[int], make_stage: type["Stage"]) -> NDArray[np.float64]:
+    """What duels make of some weapons: a row for each of `DISTANCES`, and a column for each weapon."""
+    setup = repr((_HALL, _RANGES, _DUELS, _SECONDS, weapons))
     key = cache.content_key(
         rules.model_dump_json(exclude={"name"}), setup, *map(fingerprint, reachable(advance))
     )
     if stored := cache.fetch("weapons", key):
-        return list(json.loads(stored))
-    log.info("Trying the weapons of the %s rules. This happens only once.", rules.name)
-    plain = rules.model_copy(
-        update={"combat": rules.combat.model_copy(update={"weapon_choice": "estimated"})}
+        return np.array(json.loads(stored))
+    if len(weapons) > _QUICKLY_TRIED:
+        log.info("Trying the weapons of the %s rules. This happens only once.", rules.name)
+    # Only movement decides the hall's graph, so one graph serves all the weapons that `tune-rules` tries.
+    walked = make_stage(
+        _hall(), _suited()[0].model_copy(update={"movement": rules.movement}), Mode.DEATHMATCH
     )
-    stage = make_stage(parse_sketch(_HALL, "the firing range"), plain, Mode.DEATHMATCH)
-    tried = (
-        [_worth(stage, weapon, distance) for distance in _RANGES] for weapon in range(len(rules.weapons))
-    )
-    table = np.maximum([np.interp(DISTANCES, _RANGES, row) for row in tried], _LEAST).T.round(3)
-    worths: Worths = np.where(np.array(estimated_worths(stage.venue.rulebook)) > 0, table, 0.0).tolist()
-    cache.keep("weapons", {key: json.dumps(worths).encode()})
-    return worths
+    stage = make_stage(_hall(), rules, Mode.DEATHMATCH, lambda venue: fitted(venue, walked.navigation))
+    bot = parse_bot(_DUELLIST, "duellist", "duellist")
+    tried = ([_worth(stage, bot, weapon, distance) for distance in _RANGES] for weapon in weapons)
+    table: NDArray[np.float64] = np.maximum(
+        [np.interp(DISTANCES, _RANGES, row) for row in tried], _LEAST
+    ).T.round(3)
+    cache.keep("weapons", {key: json.dumps(table.tolist()).encode()})
+    return table
 
 
-def _worth(stage: "Stage", weapon: int, distance: float) -> float:
+def _worth(stage: "Stage", bot: Bot, weapon: int, distance: float) -> float:
     """Damage a second between two bots with that weapon, less that to themselves. Overkill does not count."""
-    bot, health = parse_bot(_DUELLIST, "duellist", "duellist"), stage.venue.rules.health.at_spawn
+    health = stage.venue.rules.health.at_spawn
     looks = Vec(1.0, 0.0, 0.0), Vec(-1.0, 0.0, 0.0)
     entrants = tuple(
         Entrant(bot, who, Skill(), (_MIDDLE - look * (distance / 2), look)) for who, look in enumerate(looks)
