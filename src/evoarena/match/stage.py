@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import astuple
 from typing import Any
 
-from evoarena.bots.armoury import estimated_worths, make_armoury, with_tastes
+from evoarena.bots.armoury import make_armoury, with_tastes
 from evoarena.bots.bot import Bot
 from evoarena.bots.mind import FIRST_ITEM, FIRST_PLACE, Armoury
 from evoarena.bots.native import NativeBrain
@@ -16,7 +16,7 @@ from evoarena.engine.entities import TEAMS
 from evoarena.engine.naming import point_named
 from evoarena.engine.rulebook import Mode
 from evoarena.maps import Level, level_from_bytes, level_to_bytes
-from evoarena.match.firing_range import tried_worths
+from evoarena.match.firing_range import weapon_worths
 from evoarena.navigation.baking import Navigation, bake, fitted, pack, unpack
 from evoarena.navigation.diagnosis import no_route_to_flag
 from evoarena.navigation.graph import NOWHERE
@@ -33,8 +33,7 @@ class Stage(Cargo):
     ) -> None:
         self.venue = build_venue(level, rules, mode)
         self.navigation = find_ways(self.venue)
-        is_tried = rules.combat.weapon_choice == "tried"
-        worths = tried_worths(rules, Stage) if is_tried else estimated_worths(self.venue.rulebook)
+        worths = weapon_worths(self.venue, Stage)
         self.armoury = make_armoury(self.venue.rulebook, self.navigation.graph, worths)
         self.ratings = _ratings(rules, self.armoury)
         self.spots = _spots(self.venue)
