@@ -148,7 +148,7 @@ def _connected(address: str, security: Security | None) -> Client:
         return connection.result(_CONNECTING + 1)
     except OSError:
         raise ClusterError(
-            f"No scheduler answers at {address}. Start one with 'dask scheduler', "
+            f"No scheduler answers at {address}. Start one with 'dask scheduler --host 127.0.0.1', "
             "or check the address, the firewall and Dask's TLS settings."
         ) from None
     except (ValueError, TypeError, RuntimeError) as error:
