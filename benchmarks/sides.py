@@ -29,7 +29,7 @@ def main() -> None:
             max(abs(one.value - 0.5) for one in sizes),
         )
         print(
-            f"\n{sum(alarms)} alarms, {held} intervals hold 50%, and the worst is {100 * worst:.1f} points off."
+            f"\n{sum(alarms)} alarms, {held} intervals hold 50%, the worst is {100 * worst:.1f} points off."
         )
 
 

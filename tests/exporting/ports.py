@@ -7,10 +7,11 @@ import subprocess
 import sys
 from random import Random
 
-from evoarena.api.arguments import line_up
 from evoarena.api.bots import load_bot, parse_bot
+from evoarena.api.conditions import line_up
 from evoarena.api.places import load_place
 from evoarena.bots.bot import Bot
+from evoarena.bots.skill import Skill
 from evoarena.bots.tree import bot_language
 from evoarena.bots.tree.definition import BEHAVIOUR, DEFINITIONS, PLUGGED
 from evoarena.engine.rulebook import Mode
@@ -111,7 +112,7 @@ def random_bots(count, seed):
 
 
 def matches(seconds):
-    entrants = line_up([load_bot("flag-runner")] * 2 + [load_bot("native")] * 2, 2)
+    entrants = line_up([load_bot("flag-runner")] * 2 + [load_bot("native")] * 2, 2, Skill())
     for seed in range(1_000_000):
         yield MatchSpec(stages()[seed % 2], entrants, seed, seconds)
 

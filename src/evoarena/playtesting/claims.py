@@ -12,9 +12,10 @@ from evoarena.playtesting.ground import Mask
 from evoarena.playtesting.lab import Lab, Trial
 from evoarena.playtesting.logs import Log
 from evoarena.playtesting.measures import amount_text
-from evoarena.playtesting.outcome import EXTENTS, GRAVE, Estimate, Kind, Scene, Tested
+from evoarena.playtesting.outcome import EXTENTS, GRAVE, Estimate, Kind, Scene, Tested, Verdict
 
 _OTHER_AIM = 0.3  # to either side
+_MOST_SETTLED = 2  # trials; more would share the budget too thinly to settle any
 _LEAD_IN = 6.0  # s of a replay before its moment
 
 
@@ -39,6 +40,9 @@ class Claim:
     def size_in(self, log: Log, tests: int = 1) -> Estimate:
         return estimate(self.counts(log), log.variant, self.is_share, tests)
 
+    def verdict_on(self, size: Estimate) -> Verdict:
+        return verdict_on(size, *((-math.inf, self.limit) if self.is_too_much else (self.limit, math.inf)))
+
     def excess_in(self, log: Log) -> float:
         return self.excess(self.size_in(log).value)
 
@@ -52,6 +56,15 @@ def worst(claims: Sequence[Claim], log: Log, most: int = 3) -> list[Claim]:
 
     ranked = sorted(claims, key=least_excess, reverse=True)[:most]
     return [claim for claim in ranked if claim.excess_in(log) > 0] or ranked[:1]
+
+
+def too_close_to_tell(claims: Sequence[Claim], logs: dict[Trial, Log]) -> list[Trial]:
+    """The trials of the few undecided claims that look most like flaws, which more matches may settle."""
+    sizes = [(claim, claim.size_in(logs[claim.trial], len(claims))) for claim in claims]
+    undecided = [(claim, size) for claim, size in sizes if claim.verdict_on(size) == "undecided"]
+    undecided.sort(key=lambda pair: -pair[0].excess(pair[1].value))
+    likely = [pair for pair in undecided if pair[0].excess(pair[1].value) > 0] or undecided
+    return list(dict.fromkeys(claim.trial for claim, _ in likely))[:_MOST_SETTLED]
 
 
 def tested(lab: Lab, claims: Sequence[Claim], logs: dict[Trial, Log], share: float) -> list[Tested]:
@@ -89,12 +102,11 @@ def without_repeats(results: Sequence[Tested]) -> list[Tested]:
 
 def _tested(lab: Lab, claim: Claim, log: Log, tests: int) -> Tested:
     size = claim.size_in(log, tests)
-    sound = (-math.inf, claim.limit) if claim.is_too_much else (claim.limit, math.inf)
     scene = _scene(lab, claim, log)
     is_first = scene.seating.seats_of_first(lab.ground)[scene.seat]
     return Tested(
         kind=claim.kind,
-        verdict=verdict_on(size, *sound),
+        verdict=claim.verdict_on(size),
         sentence=claim.sentence.replace("{size}", amount_text(size.value, claim.is_share)),
         position=claim.position,
         size=size,

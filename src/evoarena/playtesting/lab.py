@@ -138,6 +138,13 @@ class Lab:
     def log(self, trial: Trial, share: float) -> Log:
         return Log.joined(self.logged_round(trial, done) for done in self.rounds(share))
 
+    def extended(self, log: Log, trial: Trial, share: float) -> Log:
+        """The trial's log, with the rounds that follow it."""
+        first = len(log) // self.round_size
+        return Log.joined(
+            [vars(log), *(self.logged_round(trial, first + done) for done in self.rounds(share))]
+        )
+
     def logged_round(self, trial: Trial, done: int) -> Arrays:
         def work() -> tuple[Arrays, float]:
             numbers = range(done * self.round_size, (done + 1) * self.round_size)

@@ -10,7 +10,7 @@ from evoarena.engine.shapes import Floats
 from evoarena.maps.level import Point
 from evoarena.navigation.graph import NOWHERE
 from evoarena.playtesting import balance
-from evoarena.playtesting.claims import Claim, tested, without_repeats
+from evoarena.playtesting.claims import Claim, tested, too_close_to_tell, without_repeats
 from evoarena.playtesting.estimates import change, estimate
 from evoarena.playtesting.following import Earlier, needs_camper, retests
 from evoarena.playtesting.ground import Ground, point_of
@@ -23,7 +23,12 @@ from evoarena.playtesting.seating import NATIVE, Player
 from evoarena.playtesting.styles import Repertoire
 
 # Shares of the budget.
-_EXPLORING, _EXPLOITING, _SURVEYING, _TESTING, _OTHER_AIMS = 0.3, 0.28, 0.1, 0.26, 0.06
+_EXPLORING = 0.24
+_EXPLOITING = 0.26
+_SURVEYING = 0.08
+_TESTING = 0.22
+_SETTLING = 0.16
+_OTHER_AIMS = 0.04
 _EVOLVING_WITH_FLAGS = 0.7  # of the first two; the rest goes to telling whether the sides are even
 _ORDINARY = 0.45  # of the testing
 _SPAWN_TRIAL, _DUEL_TRIAL = 1.0, 2.0  # weights within the rest of it
@@ -67,7 +72,10 @@ def examine(lab: Lab, evolves: bool, earlier: Earlier = _NO_EARLIER) -> Outcome:
     }
     rest = _TESTING * (1 - _ORDINARY) if weights else 0.0
     logs = {trial: lab.log(trial, rest * weight / sum(weights.values())) for trial, weight in weights.items()}
-    log = logs[ordinary] = lab.log(ordinary, _TESTING - rest + (1 - used) * evolving)
+    logs[ordinary] = lab.log(ordinary, _TESTING - rest + (1 - used) * evolving)
+    unsettled = too_close_to_tell(claims, logs) or [ordinary]
+    logs |= {trial: lab.extended(logs[trial], trial, _SETTLING / len(unsettled)) for trial in unsettled}
+    log = logs[ordinary]
     measures = {
         name: estimate(counts(log), log.variant, is_share(name))
         for name, counts in measures_on(ground).items()
