@@ -95,6 +95,7 @@ FILES = [
     ("powerups.rules", lambda: tables("powerups", 9, ""), "8"),
     ("items.rules", lambda: tables("items", 65, 'kind = "health"\namount = 1\nrespawn = 9'), "64"),
     ("text.expect", 1_000_001, "1,000,000"),
+    ("floor.sketch", lambda: "cell = 256\nS" + "." * 79 + ("\n" + "." * 80) * 79, "400,000"),
     ("cells.sketch", lambda: "S" + "." * 256, "256"),
     ("size.pk3", 1024 * MIB + 1, "limit"),
     ("size.bsp", 128 * MIB + 1, "limit"),

@@ -107,13 +107,30 @@ def test_a_run_of_another_release_that_plays_alike_ends_as_an_unbroken_one(tmp_p
     assert evoarena.open_run(run).generations["era"].tolist() == [1, 1]
 
 
-def test_a_playtest_of_an_engine_that_plays_differently_says_so_when_resumed(tmp_path, caplog):
-    def stop(_):
-        raise KeyboardInterrupt
+def test_a_playtest_that_another_release_began_uses_none_of_its_matches(tmp_path, caplog, monkeypatch):
+    def stop(progress):
+        if progress.done > 0.3:
+            raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt):
-        evoarena.playtest("duel", out=tmp_path, game_hours=1, evolve=False, progress=stop)
-    as_if_from_another_engine(tmp_path)
-    with pytest.raises(KeyboardInterrupt):
-        evoarena.resume_playtest(tmp_path, progress=stop)
-    assert "whose engine plays differently" in caplog.text
+    given, old = {"game_hours": 8, "evolve": False}, tmp_path / "old"
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("evoarena.playtesting.lab.release", lambda: "0.0.1")
+        patch.setattr("evoarena.playtesting.lab.MATCH_SECONDS", 30.0)
+        evoarena.playtest("pitfall", out=old, progress=stop, **given)
+    edit(old, "notes", "versions", lambda versions: versions.update(release="0.0.1"))
+    resumed, whole = (
+        evoarena.resume_playtest(old),
+        evoarena.playtest("pitfall", out=tmp_path / "new", **given),
+    )
+    assert (resumed.measures, resumed.game_hours) == (whole.measures, whole.game_hours)
+    assert "its matches are played anew" in caplog.text
+
+
+@pytest.mark.parametrize("remark", ["", "# mine\n"])
+def test_an_old_champion_file_is_replaced_only_if_nobody_has_edited_it(stored, remark):
+    file, text = stored / "deathmatch/champion.bot", (stored / "deathmatch.bot").read_text() + remark
+    file.write_text(text)
+    assert evoarena.load_bot(file).home.map == "duel"
+    run = evoarena.resume(file.parent, generations=3, report=False)
+    assert (file.read_text() == text, run.champion_file == file) == (bool(remark), not remark)
+    assert evoarena.load_bot(run.champion_file).brain == run.champion.brain

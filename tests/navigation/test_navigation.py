@@ -18,7 +18,9 @@ from evoarena.match.stage import Stage
 from evoarena.navigation import baking
 from evoarena.navigation.assembling import assemble
 from evoarena.navigation.graph import NOWHERE, Landmark, Link, LinkKind, Node, locate, nearest_items
+from evoarena.navigation.jobs import Job, run
 from evoarena.navigation.routes import new_routes, next_link
+from evoarena.navigation.variants import Variant
 from evoarena.rules import load_rules
 
 FETCHER = tree_bot("pickArmor(nearestArmor(), 1)")
@@ -123,19 +125,31 @@ def test_routes_are_the_cheapest_whatever_the_cache_holds(cache_bytes):
         assert (cost if node == goal else np.inf) == costs[start, goal]
 
 
-def test_habits_take_other_ways_that_are_hardly_longer():
-    graph = stage_of("S.......\n" + "........\n" * 5).navigation.graph
-    start, goal, ways = locate(graph, cell(0, 5)), locate(graph, cell(7, 2)), set()
-    for habit in range(5):
-        routes, node, links = new_routes(graph, habit=habit), start, []
-        while (link := next_link(routes, node, goal)) != NOWHERE:
+def test_variants_lie_on_other_grids_and_take_other_ways_that_are_hardly_longer():
+    venue, costs, ways = stage_of("S.......\n" + "........\n" * 5).venue, [], set()
+    for number in range(5):
+        graph = baking.bake(venue, variant=Variant(number, seed=1)).graph
+        routes, node, way = new_routes(graph), locate(graph, cell(1, 4)), []
+        while (link := next_link(routes, node, locate(graph, cell(6, 2)))) != NOWHERE:
             node = graph.links[link].target
-            links.append(link)
-        cost = sum(graph.links[link].cost for link in links)
-        assert node == goal
-        assert cost == pytest.approx(cheapest_costs(graph)[start, goal], rel=0.02)
-        ways.add(tuple(links))
-    assert len(ways) >= 3
+            way.append(graph.links[link])
+        costs.append(sum(link.cost for link in way))
+        ways.add(tuple(graph.nodes[link.target].position.x % 32 for link in way))
+    assert len(ways) == 5
+    assert costs == pytest.approx([1000 * (192 + 128 * 2**0.5) / 320] * 5, rel=0.15)
+
+
+@pytest.mark.parametrize("name", ["duel", "citadel", "foundry"])
+def test_counting_finds_about_as_many_nodes_as_exploring(name):
+    stage = stage_of(name)
+    count = run(baking._new_survey(stage.venue, (), Variant(), 100_000), Job.COUNT, 0)
+    assert 0.8 < count / len(stage.navigation.graph.nodes) <= 1.02
+
+
+def test_too_much_floor_is_refused_before_any_link_is_tried(monkeypatch):
+    monkeypatch.setattr(baking, "size_search", None)
+    with pytest.raises(InputError, match="more floor than the limit of 400,000"):
+        fresh_stage("cell = 256\nS" + "." * 79 + ("\n" + "." * 80) * 79)
 
 
 def test_items_are_listed_by_travel_time_not_by_straight_distance():
@@ -183,7 +197,7 @@ def test_a_map_with_nowhere_to_stand_is_refused():
 @pytest.mark.parametrize("rules", ["openarena", "ut2004"])
 def test_the_bundled_maps_have_no_problem_under_either_rules(name, rules):
     found = check_map(name, rules=rules)
-    assert found.reachable_items == found.items > 0
+    assert found.reachable_items == found.items - sum(one.count for one in found.left_out) > 0
     assert [problem for problem in found.problems if problem.severity != "note"] == []
 
 

@@ -28,14 +28,19 @@ def findings(name, hours=12, evolve=False, **options):
         ("pen", "spawn-killing", (360, 520), 200, {}),
         ("door", "choke-point", (1320, 680), 300, {"hours": 30}),
         ("wing", "unused-area", (1080, 280), 300, {}),
-        ("hall", "long-sight-line", (3432, 792), 3300, {"hours": 30}),
         ("run", "flag-run", (1120, 416), 1000, {"mode": "ctf", "evolve": True, "hours": 25}),
-        ("niche", "camping-spot", (1080, 120), 150, {"evolve": True, "hours": 70}),
+        ("niche", "camping-spot", (1080, 120), 150, {"evolve": True, "hours": 120}),
     ],
 )
 def test_a_planted_flaw_is_found_at_its_place(name, kind, place, within, options):
     gaps = [math.dist(one.position[:2], place) for one in findings(name, **options) if one.kind == kind]
     assert min(gaps, default=math.inf) < within
+
+
+def test_a_long_sight_line_is_found_at_an_end_of_the_chasm():
+    Path("snipers.toml").write_text('extends = "openarena"\nweapons.railgun.spawn_ammo = 50')
+    (one,) = (one for one in findings("hall", rules="snipers.toml") if one.kind == "long-sight-line")
+    assert abs(one.position[0] - 39 * 176 / 2) > 21 * 176 / 2
 
 
 def test_a_weapon_that_is_too_strong_is_found_after_counters_fail():

@@ -127,8 +127,9 @@ def test_a_change_of_rules_moves_its_measure_and_no_change_moves_none():
 def test_tuned_rules_meet_the_aim_in_a_playtest():
     Path("a.sketch").write_text(ROOM)
     aim = ["--want", "kills.shotgun=under 35%", "--vary", "weapons.shotgun.damage=1..10"]
+    aim += ["--want", "frags_a_minute=over 1"]
     tuned = as_json("tune-rules", "a.sketch", *aim, "--game-hours", "30")
-    assert [one["verdict"] for one in (*tuned["before"], *tuned["checks"])] == ["failed", "passed"]
+    assert [one["verdict"] for one in (*tuned["before"], *tuned["checks"])] == ["failed", *["passed"] * 3]
     assert (
         as_json("playtest", "a.sketch", *QUICK, "--rules", "tuned.toml")["measures"]["kills.shotgun"]["value"]
         < 0.35

@@ -98,7 +98,7 @@ def test_a_batch_leaves_its_stage_out_until_that_changes():
     assert packed(stage)[1] == parcels
     stage.name_points(["PLACE_AT_100_100_0"])
     (parcel,) = packed(stage)[1].values()
-    assert pickle.loads(parcel).constants == stage.constants
+    assert pickle.loads(parcel).constants_for(None) == stage.constants_for(None)
     assert "PLACE_AT_100_100_0" in stage.spots
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from evoarena.api.arguments import BotLike, bot_for
-from evoarena.api.bots import load_bot
+from evoarena.api.bots import bot_named
 from evoarena.api.places import DEFAULT_MAP, MapLike, load_place, mode_named
 from evoarena.bots.bot import Bot
 from evoarena.bots.skill import Skill
@@ -70,11 +70,12 @@ def conditions_for(
 ) -> Conditions:
     """A champion's mode gives way to deathmatch on a map without flags, or if the players make no teams."""
     chosen_mode = None if mode is None else mode_named(mode)
-    bots, champion = with_champion(bots, rules)
+    given_rules = None if rules is None else load_rules(str(rules))
+    bots, champion = with_champion(bots, given_rules)
     home = champion and champion.home
     if champion and home and home.map and map is None:
-        level = home.level or _home_map(champion.name, home.map)
-        chosen_rules = home.rules if rules is None else load_rules(str(rules))
+        level = home_level(champion)
+        chosen_rules = given_rules or home.rules
     else:
         level, chosen_rules = load_place(usual_map if map is None else map, rules)
         chosen_rules = home.rules if home and rules is None else chosen_rules
@@ -85,30 +86,39 @@ def conditions_for(
     players = [replace(bot_for(bot, chosen_rules), home=None) for bot in bots]
     found = Conditions(players, level, chosen_rules, chosen_mode, team_size, home.skill if home else Skill())
     if champion:
-        log.info(
-            "%s brings its run's conditions, where you gave no others: %s. Bots without a skill of their own "
-            "aim at %g.",
-            *(champion.name, conditions_text(level.name, chosen_rules.name, chosen_mode), found.skill.aim),
-        )
+        say_what_it_brings(champion, level, chosen_rules, chosen_mode, found.skill)
     return found
 
 
-def with_champion(bots: Sequence[BotLike], rules: str | Path | None) -> tuple[list[BotLike], Bot | None]:
+def with_champion(
+    bots: Sequence[BotLike], rules: Rules | None, base: Path = Path()
+) -> tuple[list[BotLike], Bot | None]:
     """The bots, those up to the first champion loaded; and that champion, if there is one."""
     loaded = list(bots)
     for index, bot in enumerate(loaded):
         with contextlib.suppress(InputError):  # it may name a weapon of rules that are not settled yet
-            loaded[index] = bot = load_bot(bot, rules=rules) if isinstance(bot, str | Path) else bot
+            loaded[index] = bot = bot_named(bot, rules, base) if isinstance(bot, str | Path) else bot
         if isinstance(bot, Bot) and bot.home:
             return loaded, bot
     return loaded, None
 
 
-def _home_map(champion: str, map: str) -> Level:
+def home_level(champion: Bot) -> Level:
+    assert champion.home and champion.home.map
     try:
-        return load_level(map)
+        return champion.home.level or load_level(champion.home.map)
     except InputError as error:
-        raise InputError(f"{champion}: its own map cannot be read. Give one with --map.\n{error}") from None
+        raise InputError(
+            f"{champion.name}: its own map cannot be read. Give one with --map.\n{error}"
+        ) from None
+
+
+def say_what_it_brings(champion: Bot, level: Level, rules: Rules, mode: Mode, skill: Skill) -> None:
+    log.info(
+        "%s brings its run's conditions where you gave none: this is %s, with an aim of %g for every bot "
+        "that has no skill of its own.",
+        *(champion.name, conditions_text(level.name, rules.name, mode), skill.aim),
+    )
 
 
 def _has_flags(level: Level, rules: Rules) -> bool:

@@ -30,6 +30,7 @@ class LoadedExperiment:
     plan: Plan
     folder: Path
     changed: frozenset[str]
+    given: frozenset[str]  # the keys that the user set, by an option or in a file of their own
 
     def base_of(self, key: str) -> Path:
         """Where a relative path starts: beside the file that gave it, or here if the caller did."""
@@ -75,12 +76,20 @@ class ExperimentFile:
             key: f"{changed_source if key in keyed else self.place(key)}: {key}"
             for key in dotted_keys(self.kind)
         }
+        own = {} if self.path.parent == _PRESETS else parse_toml(self.text, self.source)
+        in_file = (key for key in where if _has_key(own, key))
+        plan, changed = settings.plan(where), frozenset(keyed)
         return LoadedExperiment(
-            self.source, settings, settings.plan(where), self.path.parent, frozenset(keyed)
+            self.source, settings, plan, self.path.parent, changed, changed.union(in_file)
         )
 
     def place(self, key: str) -> str:
         return place(self.source, self.text, tuple(key.split(".")))
+
+
+def _has_key(table: Table, dotted: str) -> bool:
+    section, _, name = dotted.rpartition(".")
+    return name in (table.get(section, {}) if section else table)
 
 
 def presets() -> list[str]:

@@ -37,12 +37,25 @@ class Inputs:
 
     @classmethod
     def found_for(cls, loaded: LoadedExperiment) -> Self:
-        """All maps are played under the rules of the first."""
+        """All maps have one rule set. A champion to start from brings what the user left unset."""
         from evoarena.api.bots import bot_named  # which reads champions from runs
+        from evoarena.api.conditions import home_level, say_what_it_brings, with_champion
 
         settings, base_of = loaded.settings, loaded.base_of
         assert isinstance(settings, ArenaExperiment)
         first, rules = load_place(settings.map, settings.rules, base_of("map"), base_of("rules"))
+        map_source = lasting_name(settings.map, base_of("map"))
+        starters = settings.bot_names().get("search.start_from", [])
+        champion = with_champion(starters, rules, base_of("search.start_from"))[1]
+        if champion and (home := champion.home) and home.map and home.mode is settings.mode:
+            own_skill = {key: value for key, value in settings.skill if f"skill.{key}" in loaded.given}
+            settings = settings.model_copy(update={"skill": home.skill.model_copy(update=own_skill)})
+            if "map" not in loaded.given and (home.map.startswith("openarena:") or not settings.is_real):
+                settings, map_source = settings.model_copy(update={"map": home.map}), home.map
+                first = home_level(champion)
+            if "rules" not in loaded.given and not settings.is_real:
+                settings, rules = settings.model_copy(update={"rules": None}), home.rules
+            say_what_it_brings(champion, first, rules, settings.mode, settings.skill)
         levels = {
             key: [first] if key == "map" else [load_level(name, base_of(key)) for name in names]
             for key, names in settings.map_names().items()
@@ -52,7 +65,7 @@ class Inputs:
             for key, names in settings.bot_names().items()
         }
         cast = Cast(rules, settings.mode, levels, bots)
-        return cls(loaded.source, settings, loaded.plan, cast, lasting_name(settings.map, base_of("map")))
+        return cls(loaded.source, settings, loaded.plan, cast, map_source)
 
     @classmethod
     def kept_in(cls, store: RunStore, settings: ArenaExperiment, plan: Plan) -> Self:

@@ -87,7 +87,7 @@ def verify(
     matches = len(bots) if matches is None else matches
     check_whole("the number of matches", matches, 1, _MOST_MATCHES)
     seeds = seeds_of(seed, matches * _SIMULATED_EACH, seconds)
-    bots, champion = with_champion(bots, RULES)
+    bots, champion = with_champion(bots, None)
     map = _hostable_map(champion) if map is None else map
     conditions = conditions_for(bots, map, RULES, mode, makes_teams=len(bots) % 2 == 0)
     size, file = team_size_for(len(bots), conditions.mode, None), compiled_file(str(map))

@@ -215,7 +215,7 @@ def bot_file_text(bot: Bot) -> str:
         lines += ["", "[positions]  # so that each name keeps its meaning when the map is edited"]
         lines += [f"{name} = [{', '.join(f'{x:g}' for x in at)}]" for name, at in bot.positions]
     if bot.skill is not None:
-        lines += ["", "[skill]", *(f"{key} = {value!r}" for key, value in bot.skill)]
+        lines += ["", "[skill]", *(f"{key} = {float(value)!r}" for key, value in bot.skill)]
     if bot.dodger is not None:
         lines += dodging.file_lines(bot.dodger)
     if bot.home is not None:

@@ -42,7 +42,7 @@ def compare(
     """
     if not callable(policy) or opponent is None:
         raise InputError("Give a function from an observation to an action, and then the bot that it plays.")
-    (opponent,), champion = with_champion([opponent], rules)
+    (opponent,), champion = with_champion([opponent], None)
     if team_size is None:
         home = champion and champion.home
         team_size = home.team_size if home and map is None and mode is None else 1

@@ -145,6 +145,11 @@ class Lab:
             [vars(log), *(self.logged_round(trial, first + done) for done in self.rounds(share))]
         )
 
+    def log_of_round(self, trial: Trial, done: int) -> Log:
+        """One round alone, with its matches numbered from 0."""
+        log, first = Log.joined([self.logged_round(trial, done)]), done * self.round_size
+        return replace(log, match=log.match - first, glance_match=log.glance_match - first)
+
     def logged_round(self, trial: Trial, done: int) -> Arrays:
         def work() -> tuple[Arrays, float]:
             numbers = range(done * self.round_size, (done + 1) * self.round_size)

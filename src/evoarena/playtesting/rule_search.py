@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from cmaes import CMA
@@ -50,7 +51,7 @@ def search_rules(
     search = CMA(start, _SPREAD, bounds, seed=lab.seed % 2**32, population_size=_POPULATION)
     for done in lab.rounds(_SEARCHING):
         asked = [search.ask() for _ in range(_POPULATION)]
-        losses = [loss(genes, lambda one: Log.joined([one.logged_round(NATIVES, done)])) for genes in asked]  # noqa: B023
+        losses = [loss(genes, partial(Lab.log_of_round, trial=NATIVES, done=done)) for genes in asked]
         search.tell(list(zip(asked, losses, strict=True)))
         tried += zip(losses, asked, strict=True)
     finalists = [

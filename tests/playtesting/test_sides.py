@@ -1,0 +1,56 @@
+"""A symmetric map is fair, wherever it lies. `benchmarks/sides.py` shows that on many more."""
+
+from pathlib import Path
+
+from sandbox import FLAG_LEGEND, stage_of
+
+import evoarena
+from evoarena.engine.rulebook import Mode
+from evoarena.playtesting.ground import Ground
+from evoarena.playtesting.outcome import Elite
+from evoarena.playtesting.seating import Player
+from evoarena.playtesting.session import cast_of
+from evoarena.playtesting.varying import vary
+
+# With one graph and no delay at the start, red wins 65% here.
+OPEN_HALL = """
+###########################
+#.U.....................u.#
+#.........................#
+#.......L.........L.......#
+#.........................#
+#.........................#
+#.F..........A..........f.#
+#.........................#
+###########################
+"""
+
+
+def test_a_small_open_map_that_is_mirrored_is_fair():
+    Path("hall.sketch").write_text(FLAG_LEGEND + OPEN_HALL)
+    result = evoarena.playtest("hall.sketch", mode="ctf", players=2, game_hours=40, evolve=False)
+    wins = result.measures["red_wins"]
+    assert 0.45 < wins.value < 0.55
+    assert wins.low < 0.5 < wins.high
+
+
+def test_another_seed_lays_other_grids():
+    def grids(seed):
+        vary(stage := stage_of.__wrapped__("S...S"), seed, game_hours=8)
+        return {one.graph.nodes[one.spawn_nodes[0]].position for one in stage.variants}
+
+    assert len(grids(1)) == 8
+    assert len(grids(1) & grids(2)) == 1  # the plain one
+
+
+def test_every_variant_passes_a_door_that_only_just_fits():
+    rooms = ["S......#......A", ".......#.......", "...............", ".......#.......", "S......#......."]
+    vary(stage := stage_of.__wrapped__("\n".join(["cell = 32", *rooms])), 1, game_hours=16)
+    assert [one.graph.landmarks[0].node >= 0 for one in stage.variants] == [True] * 16
+
+
+def test_a_style_that_names_a_place_takes_no_part_in_comparing_the_sides():
+    ground = Ground(stage_of(FLAG_LEGEND + OPEN_HALL, mode=Mode.CTF), 2)
+    players = [Player("style", f"holdPlace({place}, 1)") for place in ("WEAPON_LIGHTNING_1", "flag(ENEMY)")]
+    elites = [Elite(player, "", (0, 0, 0), "shotgun", (), 0.6, 100) for player in players]
+    assert cast_of(ground, elites) == players[1:]
