@@ -5,13 +5,13 @@ Times and counts are for one player. A statistic that has nothing to go on in a 
 
 import numpy as np
 
-from evoarena.bots.mind import ABSENT, DECISION_MS
-from evoarena.bots.native.plan import Moment, Reason, State, Task
-from evoarena.bots.native.wording import state_text
 from evoarena.compiled.records import as_numpy, zeros
-from evoarena.engine.shapes import floats
-from evoarena.engine.world import EventKind
-from evoarena.match.playing import Match, MatchSpec
+from evoarena.sim.bots.mind import ABSENT, DECISION_MS
+from evoarena.sim.bots.native.plan import Moment, Reason, State, Task
+from evoarena.sim.bots.native.wording import state_text
+from evoarena.sim.engine.shapes import floats
+from evoarena.sim.engine.world import EventKind
+from evoarena.sim.match.playing import Match, MatchSpec
 
 
 def mean(values):
@@ -22,16 +22,16 @@ class Conduct:
     """Arrays are indexed [player, decision]. Teams are of two neighbouring seats."""
 
     def __init__(self, spec: MatchSpec, match: Match) -> None:
-        self.count, self.rules = len(spec.entrants), spec.stage.venue.rules
+        self.count, self.rules = len(spec.entrants), spec.baked_map.rules
         decisions = round(spec.seconds * 1000) // DECISION_MS
         self.at = zeros(Moment, self.count * decisions).reshape(self.count, decisions)
         self.alive = np.zeros(self.at.shape, bool)
         for who in range(self.count):
-            diary = match.diary(who)
-            lines = diary[diary["reason"] == Reason.UNCHANGED]
+            state_log = match.state_log(who)
+            lines = state_log[state_log["reason"] == Reason.UNCHANGED]
             self.at[who, lines["time"] // DECISION_MS] = lines
             self.alive[who, lines["time"] // DECISION_MS] = True
-        self.landmarks = as_numpy(spec.stage.navigation.graph.landmarks)
+        self.landmarks = as_numpy(spec.baked_map.navigation.graph.landmarks)
         self.events = match.result().events
         self.position, self.velocity = floats(self.at["position"]), floats(self.at["velocity"])
         self.sees = self.alive & self.at["sees_enemy"]
@@ -88,7 +88,7 @@ class Conduct:
 
 
 def _taking_its_health(c, within):
-    items = c.landmarks[c.at["errand"]]
+    items = c.landmarks[c.at["item_goal"]]
     is_health = np.array([item.kind == "health" for item in c.rules.items.values()])[items["type"]]
     is_near = np.linalg.norm(floats(items["position"]) - c.position[c.mates], axis=2) < within
     is_weaker = c.at["health"][c.mates] < np.minimum(c.at["health"], c.rules.health.normal)

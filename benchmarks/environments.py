@@ -8,9 +8,9 @@ from functools import partial
 
 import numpy as np
 
-from evoarena.bots.mind import DECISION_MS
 from evoarena.envs import ArenaEnv, ArenaParallelEnv, ArenaVectorEnv
 from evoarena.games import doom
+from evoarena.sim.bots.mind import DECISION_MS
 
 BATCHES = 16, 64, 256
 MATCH_STEPS = 90_000 // DECISION_MS

@@ -13,10 +13,10 @@ from pathlib import Path
 from scipy import stats
 
 import evoarena
-from evoarena.api.changes import parse_change
-from evoarena.api.kinds import TreeExperiment
-from evoarena.api.results import Run
-from evoarena.store import RunStore
+from evoarena.evolving.changes import parse_change
+from evoarena.evolving.kinds import TreeExperiment
+from evoarena.evolving.results import Run
+from evoarena.search.store import RunStore
 
 
 def training_matches(run: Run) -> int:

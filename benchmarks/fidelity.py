@@ -8,19 +8,19 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
+import probes
 from scipy import stats
 from tables import heading, parser_for, row
 
 import evoarena
-from evoarena.bots.bot import parse_bot
-from evoarena.bots.stand_in import stand_in
 from evoarena.compiled.records import as_numpy
-from evoarena.engine.rulebook import Mode
-from evoarena.games.openarena import probes
 from evoarena.games.openarena.numbers import WEAPONS
-from evoarena.maps import load_level
-from evoarena.match.stage import Stage
-from evoarena.rules import load_rules
+from evoarena.sim.bots.bot import parse_bot
+from evoarena.sim.bots.stand_in import stand_in
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.maps import load_level
+from evoarena.sim.match.preparing import bake_map
+from evoarena.sim.rules import load_rules
 
 TRUTH = Path(__file__).with_name("openarena-truth.csv")
 MOVEMENT_MAPS = ["aggressor", "oa_dm3", "wrackdm17"]
@@ -47,12 +47,12 @@ MEANS |= {"PLASMA": "plasma_gun", "NAIL": "nailgun"}
 
 
 @functools.cache
-def stage(name):
-    return Stage(load_level(f"openarena:{name}"), load_rules("openarena"), Mode.DEATHMATCH)
+def baked_map(name):
+    return bake_map(load_level(f"openarena:{name}"), load_rules("openarena"), Mode.DEATHMATCH)
 
 
 def movement(options):
-    found = [one for name in MOVEMENT_MAPS for one in probes.stretches(stage(name), 300)]
+    found = [one for name in MOVEMENT_MAPS for one in probes.stretches(baked_map(name), 300)]
     heading("A second of", "Stretches", "Median error, u", "95th percentile", "Largest")
     for kind in ("running", "stairs", "jumping", "pads", "all"):
         errors = [one.error for one in found if kind in (one.kind, "all")]
@@ -60,7 +60,7 @@ def movement(options):
 
 
 def damage(options):
-    place = stage(probes.RANGE_MAP.partition(":")[2])
+    place = baked_map(probes.RANGE_MAP.partition(":")[2])
     direct, floor = probes.shots(place, gap=50, pitch=0), probes.shots(place, gap=120, pitch=35)
     heading("Real / ours", "Direct hit", "To the shooter", "At the floor", "To the shooter")
     for weapon in direct:
@@ -184,8 +184,10 @@ def prediction(bot):
     cells, ours, theirs, rates, distances = [], [], [], [], []
     for name in minutes:
         played = evoarena.play([bot] * 4, map=f"openarena:{name}", seconds=600, matches=minutes[name] // 10)
-        classes = list(stage(name).venue.rules.items)
-        for kind, number in Counter(as_numpy(stage(name).venue.arena.items)["type"].tolist()).items():
+        classes = list(baked_map(name).compiled_map.rules.items)
+        for kind, number in Counter(
+            as_numpy(baked_map(name).compiled_map.arena.items)["type"].tolist()
+        ).items():
             cells.append((name, classes[kind], number))
             ours.append(played.pickups.get(classes[kind], 0))
             theirs.append(pickups[name][classes[kind]])

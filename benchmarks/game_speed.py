@@ -8,11 +8,11 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from tables import difference, estimate, heading, row
 
 import evoarena
-from evoarena.engine.rulebook import TICK, Mode
 from evoarena.games.openarena import numbers
 from evoarena.games.openarena.log import tallies_in
 from evoarena.games.openarena.server import LOOPBACK, Server
-from evoarena.rules import load_rules
+from evoarena.sim.engine.rulebook import TICK, Mode
+from evoarena.sim.rules import load_rules
 
 MAP, SECONDS, CAPTURE = "oa_ctf2", 120, 5  # a frag is one point, as in the thesis
 

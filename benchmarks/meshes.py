@@ -71,10 +71,10 @@ def timed(step: str, work):
 
 def measure(path: Path) -> None:
     import evoarena
-    from evoarena.engine.rulebook import Mode
-    from evoarena.maps import level_from_bytes, level_to_bytes, load_level
-    from evoarena.match.stage import Stage
-    from evoarena.rules import load_rules
+    from evoarena.sim.engine.rulebook import Mode
+    from evoarena.sim.maps import level_from_bytes, level_to_bytes, load_level
+    from evoarena.sim.match.preparing import bake_map
+    from evoarena.sim.rules import load_rules
 
     # A small new map first, so that compiling, which serves every map, is not counted.
     sketch = path.with_name("warm.sketch")
@@ -84,9 +84,9 @@ def measure(path: Path) -> None:
     print("| Step | Seconds | CPU seconds | Peak memory so far, MB |\n|---|---|---|---|")
     level = timed("Load", lambda: load_level(str(path)))
     rules = load_rules(level.rules)
-    nodes = timed("Bake", lambda: len(Stage(level, rules, Mode.DEATHMATCH).navigation.graph.nodes))
+    nodes = timed("Bake", lambda: len(bake_map(level, rules, Mode.DEATHMATCH).navigation.graph.nodes))
     stored = timed("Store", lambda: level_to_bytes(level))
-    timed("Reopen, graph cached", lambda: Stage(level_from_bytes(stored, "run"), rules, Mode.DEATHMATCH))
+    timed("Reopen, graph cached", lambda: bake_map(level_from_bytes(stored, "run"), rules, Mode.DEATHMATCH))
     found = evoarena.check_map(path)
     played = evoarena.play(["hunter"] * 8, map=path, seconds=120, workers=1)
     stuck = sum(player.stuck_seconds for player in played.players) / (8 * played.game_seconds)

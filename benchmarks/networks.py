@@ -13,10 +13,10 @@ from random import Random
 import numpy as np
 from tables import estimate, heading, row
 
-from evoarena.evolution.neat import Neat, NeatSettings, Shape
 from evoarena.networks.running import outputs_of
+from evoarena.search.optimisers.neat import Neat, NeatSettings, NetworkShape
 
-XOR = Shape(("a", "b", "bias"), ("a_xor_b",))
+XOR = NetworkShape(("a", "b", "bias"), ("a_xor_b",))
 CASES, ANSWERS = np.array([[0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 1]], float), np.array([0, 1, 1, 0])
 MOST_GENERATIONS = 300
 
@@ -95,7 +95,7 @@ FIXED = MUTATING | {"init_mean": 1, "init_stdev": 0, "mutate_rate": 0, "replace_
 
 
 def our_generation(population, rng):
-    search = Neat(Shape(tuple("abcdefgh"), ("y",)), NeatSettings(population=population), 1)
+    search = Neat(NetworkShape(tuple("abcdefgh"), ("y",)), NeatSettings(population=population), 1)
 
     def step():
         networks = search.ask()

@@ -12,15 +12,16 @@ from statistics import NormalDist
 import numpy as np
 from conduct import STATISTICS, Conduct
 
-from evoarena.api.places import load_place
-from evoarena.bots.bot import Bot
-from evoarena.bots.native import PARAMETERS, NativeBrain
-from evoarena.bots.skill import Skill
-from evoarena.engine.rulebook import Mode
-from evoarena.experiments import Purpose, seeds_for
-from evoarena.match.playing import Entrant, Match, MatchSpec
-from evoarena.match.stage import Stage
-from evoarena.workers import Threads
+from evoarena.contests.maps import load_place
+from evoarena.search.loop import Purpose, seeds_for
+from evoarena.search.workers import Threads
+from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.native import PARAMETERS, NativeBrain
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.match.baked_map import BakedMap
+from evoarena.sim.match.playing import Entrant, Match, MatchSpec
+from evoarena.sim.match.preparing import bake_map
 
 MORE, LESS = 1, -1
 SECONDS = 90
@@ -71,12 +72,12 @@ PREDICTIONS = {
 }
 
 
-def observe(stage: Stage, name: str, value: float, seed: int) -> float:
+def observe(baked_map: BakedMap, name: str, value: float, seed: int) -> float:
     values = tuple(value if other == name else one.default for other, one in PARAMETERS.items())
     bot = Bot(name, NativeBrain((values,)))
     entrants = tuple(Entrant(bot, seat // 2, Skill()) for seat in range(8))
-    spec = MatchSpec(stage, entrants, seed, SECONDS, log_size=20_000, diaries=True)
-    with stage.borrow_routes() as routes:
+    spec = MatchSpec(baked_map, entrants, seed, SECONDS, log_size=20_000, keeps_state_logs=True)
+    with baked_map.borrow_routes() as routes:
         match = Match(spec, routes)
         match.finish()
     return STATISTICS[PREDICTIONS[name][1]](Conduct(spec, match))
@@ -90,7 +91,7 @@ def main() -> None:
     parser.add_argument("--matches", type=int, default=80)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    stage = Stage(*load_place(options.map, options.rules), Mode.TEAM)
+    baked_map = bake_map(*load_place(options.map, options.rules), Mode.TEAM)
     needed, failed = NormalDist().inv_cdf(1 - 0.05 / len(PARAMETERS)), []
     print("| Parameter | Raising it should give | At its lowest | At its highest | Standard errors |")
     print("|---" * 5 + "|")
@@ -99,7 +100,7 @@ def main() -> None:
             (sign, statistic), one = PREDICTIONS[name], PARAMETERS[name]
             seeds = seeds_for(options.seed, Purpose.PLAYING, 0, options.matches * RARE.get(name, 1))
             low, high = (
-                np.array(list(threads.map(functools.partial(observe, stage, name, end), seeds)))
+                np.array(list(threads.map(functools.partial(observe, baked_map, name, end), seeds)))
                 for end in (one.low, one.high)
             )
             gains = sign * (high - low)[~np.isnan(high - low)]

@@ -11,7 +11,7 @@ from commands import measure
 from tables import heading, parser_for, row
 
 import evoarena
-from evoarena.store import FILE_NAME
+from evoarena.search.store import FILE_NAME
 
 PLANTED = Path(__file__).with_name("planted")
 REAL_MAPS = ["oa_dm1", "aggressor", "wrackdm17"]

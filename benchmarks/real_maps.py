@@ -18,13 +18,13 @@ from tables import heading, row
 import evoarena
 from evoarena.common import cache
 from evoarena.compiled.records import as_numpy
-from evoarena.engine.arena import EffectKind
-from evoarena.engine.entities import entities_in_mode
-from evoarena.engine.rulebook import Mode
-from evoarena.maps import installed_maps, load_level
-from evoarena.match.stage import Stage
-from evoarena.navigation.graph import NOWHERE
-from evoarena.rules import load_rules
+from evoarena.sim.engine.arena import EffectKind
+from evoarena.sim.engine.entities import entities_in_mode
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.maps import installed_maps, load_level
+from evoarena.sim.match.preparing import bake_map
+from evoarena.sim.navigation.graph import NOWHERE
+from evoarena.sim.rules import load_rules
 
 TRUTH = Path(__file__).with_name("openarena-truth.csv")
 MATCHES, SECONDS = 4, 300
@@ -46,7 +46,7 @@ class Measured:
 
 def opened(name, mode=Mode.DEATHMATCH):
     start = time.process_time()
-    return Stage(load_level(name), load_rules("openarena"), mode), time.process_time() - start
+    return bake_map(load_level(name), load_rules("openarena"), mode), time.process_time() - start
 
 
 def stuck_share(name, mode):
@@ -66,13 +66,13 @@ def missed_classes(name):
         rows = [one for one in csv.DictReader(file) if name == f"openarena:{one['map']}"]
     if not rows:
         return None
-    stage, _ = opened(name, Mode.CTF if rows[0]["mode"] == "ctf" else Mode.DEATHMATCH)
-    landmarks, effects = as_numpy(stage.navigation.graph.landmarks), as_numpy(stage.venue.arena.effects)
+    baked_map, _ = opened(name, Mode.CTF if rows[0]["mode"] == "ctf" else Mode.DEATHMATCH)
+    landmarks, effects = as_numpy(baked_map.navigation.graph.landmarks), as_numpy(baked_map.arena.effects)
     types = [
         *landmarks["type"][landmarks["node"] != NOWHERE],
         *effects["index"][effects["kind"] == EffectKind.GIVE],
     ]
-    classes = list(stage.venue.rules.items)
+    classes = list(baked_map.rules.items)
     taken = {one["name"] for one in rows if one["kind"] == "pickup"} & set(classes)
     return sorted(taken - {classes[index] for index in types})
 
@@ -86,11 +86,11 @@ def measure_baking(name):
 
 def measure(name):
     found = Measured(name)
-    stage, found.bake, found.megabytes = measure_baking(name)
+    baked_map, found.bake, found.megabytes = measure_baking(name)
     found.reopen, found.missed = opened(name)[1], missed_classes(name)
-    nodes = as_numpy(stage.navigation.graph.landmarks)["node"]
+    nodes = as_numpy(baked_map.navigation.graph.landmarks)["node"]
     found.items, found.reached = len(nodes), int((nodes != NOWHERE).sum())
-    classes = {one.classname for one in entities_in_mode(stage.venue.level, stage.venue.rules, Mode.CTF)}
+    classes = {one.classname for one in entities_in_mode(baked_map.level, baked_map.rules, Mode.CTF)}
     has_flags = classes >= {"team_ctf_redflag", "team_ctf_blueflag"}
     for mode in ["deathmatch", "team"] + ["ctf"] * has_flags:
         try:

@@ -24,8 +24,8 @@ def sketch(side):
 
 
 def cost(path):
-    stage, seconds, megabytes = measure_baking(str(path))
-    return len(stage.navigation.graph.nodes), seconds, megabytes
+    baked_map, seconds, megabytes = measure_baking(str(path))
+    return len(baked_map.navigation.graph.nodes), seconds, megabytes
 
 
 def main() -> None:

@@ -9,9 +9,9 @@ import numpy as np
 from scipy import stats
 
 import evoarena
-from evoarena.api.estimates import mean_of
 from evoarena.common.cache import content_key
-from evoarena.store import FILE_NAME
+from evoarena.common.statistics import mean_of
+from evoarena.search.store import FILE_NAME
 
 
 def parser_for(description, parts, name):

@@ -6,8 +6,8 @@ The runs are kept as sweeps under `--out`, so the command goes on where it was s
 from tables import difference, estimate, heading, parser_for, row, runs_of, score_text, scores
 
 import evoarena
-from evoarena.bots.bot import Bot
-from evoarena.bots.native import NativeBrain
+from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.native import NativeBrain
 
 MAPS = ["duel", "openarena:oa_dm1", "openarena:oa_dm3", "openarena:aggressor"]
 

@@ -17,7 +17,7 @@ import evoarena
 from evoarena.compiled.build import object_code
 from evoarena.compiled.kernels import symbol
 from evoarena.compiled.native import native
-from evoarena.match.loop import advance
+from evoarena.sim.match.loop import advance
 
 MAP, OUTSIDE = "openarena:oa_dm1", "Python and libraries"
 PARTS = {  # a kernel belongs to the first that starts its name

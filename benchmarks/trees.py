@@ -4,8 +4,8 @@ import numpy as np
 from tables import difference, estimate, heading, means, parser_for, row, runs_of, score_text, scores
 
 import evoarena
-from evoarena.api.experiment import load_experiment
-from evoarena.api.template import DEFENDED_MAP, STYLES
+from evoarena.evolving.experiment import load_experiment
+from evoarena.evolving.template import DEFENDED_MAP, STYLES
 
 REAL_MAP = "openarena:oa_ctf4ish"
 TRAINING_MAPS = ["foundry", "openarena:oa_dm1"]

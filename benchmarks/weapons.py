@@ -13,15 +13,15 @@ from dataclasses import replace
 from tables import estimate, heading, row
 
 import evoarena
-from evoarena.bots.skill import Skill
 from evoarena.compiled.vectors import Vec
-from evoarena.engine.rulebook import TICK_MS, Mode
-from evoarena.engine.world import EventKind
-from evoarena.maps import parse_sketch
-from evoarena.match.playing import Entrant, Match, MatchSpec
-from evoarena.match.stage import Stage
-from evoarena.rules import load_rules
-from evoarena.rules.units import METRE
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine.rulebook import TICK_MS, Mode
+from evoarena.sim.engine.world import EventKind
+from evoarena.sim.maps import parse_sketch
+from evoarena.sim.match.playing import Entrant, Match, MatchSpec
+from evoarena.sim.match.preparing import bake_map
+from evoarena.sim.rules import load_rules
+from evoarena.sim.rules.units import METRE
 
 HALL = "\n".join(["S" + "." * 38 + "S"] + ["." * 40] * 6)  # 80 m by 14 m
 MIDDLE = Vec(1280, 224, 0.125)
@@ -30,42 +30,44 @@ SECONDS = 20  # after which a duel is drawn
 NATIVE = evoarena.load_bot("native")
 
 
-def fight(stage, metres, arsenals, seed, seconds=SECONDS):
+def fight(baked_map, metres, arsenals, seed, seconds=SECONDS):
     """The match at its first death. An arsenal lists weapons by number, with the one in hand first."""
     entrants = tuple(
         Entrant(NATIVE, who, Skill(), (MIDDLE - look * (metres * METRE / 2), look))
         for who, look in enumerate([Vec(1, 0, 0), Vec(-1, 0, 0)][: len(arsenals)])
     )
-    with stage.borrow_routes() as routes:
-        match = Match(MatchSpec(stage, entrants, seed, seconds, log_size=4000), routes)
+    with baked_map.borrow_routes() as routes:
+        match = Match(MatchSpec(baked_map, entrants, seed, seconds, log_size=4000), routes)
         for who, weapons in enumerate(arsenals):
             player, memory = match.world.players[who], match.state.seats[who].mind.memory
             inventory, player.protected_until = player.inventory, 0
             inventory.armour, inventory.owned = 0, sum(1 << weapon for weapon in set(weapons))
             inventory.weapon, memory.intent = weapons[0], replace(memory.intent, weapon=weapons[0])
             for weapon in weapons:
-                inventory.ammo[weapon] = stage.venue.rulebook.weapons[weapon].max_ammo
+                inventory.ammo[weapon] = baked_map.rulebook.weapons[weapon].max_ammo
         match.advance(seconds * 1000 // TICK_MS, until_death_of=range(len(arsenals)))
     return match
 
 
-def duel(stage, metres, mine, weapon, seed):
+def duel(baked_map, metres, mine, weapon, seed):
     """My score against the single weapon, and the weapon that I first fired, if any. Seats alternate."""
     me = seed % 2
-    events = fight(stage, metres, [[weapon], mine] if me else [mine, [weapon]], seed).result().events
+    events = fight(baked_map, metres, [[weapon], mine] if me else [mine, [weapon]], seed).result().events
     dead = events[events["kind"] == EventKind.DEATH]["subject"]
     shots = events[(events["kind"] == EventKind.SHOT) & (events["actor"] == me)]["detail"]
     return 0.5 + ((1 - me in dead) - (me in dead)) / 2, shots[:1].tolist()
 
 
 def duels(rules, count):
-    stage = Stage(parse_sketch(HALL, "hall"), load_rules(rules), Mode.DEATHMATCH)
-    names = list(stage.venue.rules.weapons)
+    baked_map = bake_map(parse_sketch(HALL, "hall"), load_rules(rules), Mode.DEATHMATCH)
+    names = list(baked_map.rules.weapons)
     weapons = range(len(names))
-    carried = fight(stage, 0, [weapons], 1, seconds=3).world.players[0].inventory.weapon
+    carried = fight(baked_map, 0, [weapons], 1, seconds=3).world.players[0].inventory.weapon
 
     def against_each(metres, mine):
-        results = [[duel(stage, metres, mine, weapon, seed) for seed in range(count)] for weapon in weapons]
+        results = [
+            [duel(baked_map, metres, mine, weapon, seed) for seed in range(count)] for weapon in weapons
+        ]
         cells = [estimate([score for score, _ in some], 2) for some in results]
         return cells, Counter(weapon for some in results for _, first in some for weapon in first)
 

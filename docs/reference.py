@@ -10,19 +10,19 @@ from pathlib import Path
 
 import evoarena
 from evoarena import extend
-from evoarena.api.experiment import load_experiment, presets
-from evoarena.api.kinds import KINDS
-from evoarena.bots.dodging.models import MEANINGS, MODELS
-from evoarena.bots.game_bot import DECISIONS
-from evoarena.bots.native import PARAMETERS
-from evoarena.bots.tree.definition import DEFINITIONS
 from evoarena.common.settings import Settings, choices_of, dotted_keys
 from evoarena.compiled.records import Record
-from evoarena.judges import CORRIDOR_STATISTICS
-from evoarena.match.batch.action import Choice
-from evoarena.match.batch.layout import names_in, parts_of
-from evoarena.match.batch.observation import Observation
-from evoarena.match.statistics import STATISTICS
+from evoarena.evolving.experiment import load_experiment, presets
+from evoarena.evolving.judges import CORRIDOR_STATISTICS
+from evoarena.evolving.kinds import KINDS
+from evoarena.sim.bots.dodging.models import MEANINGS, MODELS
+from evoarena.sim.bots.game_bot import DECISIONS
+from evoarena.sim.bots.native import PARAMETERS
+from evoarena.sim.bots.tree.definition import DEFINITIONS
+from evoarena.sim.match.batch.action import Choice
+from evoarena.sim.match.batch.layout import names_in, parts_of
+from evoarena.sim.match.batch.observation import Observation
+from evoarena.sim.match.statistics import STATISTICS
 from evoarena.trees import ADD, COMPLEMENT, MULTIPLY
 
 _OPERATORS = {ADD: "a + b", MULTIPLY: "a * b", COMPLEMENT: "1 - x"}

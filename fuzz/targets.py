@@ -12,15 +12,15 @@ from typing import NamedTuple
 from maps.editor_support import varied_map
 from maps.map_support import ENTITIES, varied_bsp, write_pk3
 
-from evoarena.bots.bot import parse_bot
-from evoarena.bots.tree.definition import bot_language
 from evoarena.common.errors import InputError
-from evoarena.maps import Level, level_from_bytes, level_to_bytes, parse_sketch
-from evoarena.maps.archive import load_from_archive
-from evoarena.maps.bsp import parse_bsp
-from evoarena.maps.editor import parse_map
-from evoarena.maps.editor.shaders import parse_shaders
-from evoarena.maps.entity_text import parse_entities
+from evoarena.sim.bots.bot import parse_bot
+from evoarena.sim.bots.tree.definition import bot_language
+from evoarena.sim.maps import Level, level_from_bytes, level_to_bytes, parse_sketch
+from evoarena.sim.maps.archive import load_from_archive
+from evoarena.sim.maps.bsp import parse_bsp
+from evoarena.sim.maps.editor import parse_map
+from evoarena.sim.maps.editor.shaders import parse_shaders
+from evoarena.sim.maps.entity_text import parse_entities
 from evoarena.trees import parse, to_text
 
 SHADERS = """// pools

@@ -14,7 +14,7 @@ def pytest_configure(config):
 
 
 def pytest_runtest_setup(item):
-    from evoarena.maps import find_openarena
+    from evoarena.sim.maps import find_openarena
 
     if item.get_closest_marker("openarena") and find_openarena() is None:
         pytest.skip("OpenArena is not installed")

@@ -3,18 +3,18 @@
 import functools
 from dataclasses import astuple
 
-from evoarena.bots.bot import Bot, parse_bot
-from evoarena.bots.native import PARAMETERS, NativeBrain
-from evoarena.bots.skill import Skill
 from evoarena.compiled.vectors import Vec, unit
-from evoarena.engine.body import Command
-from evoarena.engine.rulebook import Mode
-from evoarena.engine.world import EventKind
-from evoarena.maps import load_level, parse_sketch
-from evoarena.maps.editor import parse_map
-from evoarena.match.playing import Entrant, Match, MatchSpec
-from evoarena.match.stage import Stage
-from evoarena.rules import load_rules
+from evoarena.sim.bots.bot import Bot, parse_bot
+from evoarena.sim.bots.native import PARAMETERS, NativeBrain
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine.body import Command
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.engine.world import EventKind
+from evoarena.sim.maps import load_level, parse_sketch
+from evoarena.sim.maps.editor import parse_map
+from evoarena.sim.match.playing import Entrant, Match, MatchSpec
+from evoarena.sim.match.preparing import bake_map
+from evoarena.sim.rules import load_rules
 
 EAST, WEST, NORTH = Vec(1, 0, 0), Vec(-1, 0, 0), Vec(0, 1, 0)
 HUNTER = Bot("hunter", "hunter")
@@ -25,12 +25,12 @@ HALL = "ceiling = 1024\n" + "\n".join(["S" + "." * 38 + "S"] + ["." * 40] * 6)
 
 
 @functools.cache
-def stage_of(place, rules="openarena", mode=Mode.DEATHMATCH):
+def baked_map_of(place, rules="openarena", mode=Mode.DEATHMATCH):
     """`place` is the text of an editor file or a sketch, or a map's name."""
     if place.startswith("{"):
-        return Stage(parse_map(place, "test"), load_rules(rules), mode)
+        return bake_map(parse_map(place, "test"), load_rules(rules), mode)
     level = parse_sketch(place, "test") if "S" in place or "\n" in place else load_level(place)
-    return Stage(level, load_rules(rules), mode)
+    return bake_map(level, load_rules(rules), mode)
 
 
 def tree_bot(text):
@@ -47,9 +47,9 @@ def cell(column, row_from_south=0, z=0.0):
     return Vec(64 * column + 32, 64 * row_from_south + 32, z + REST)
 
 
-def spec_of(stage, bots, seed=1, seconds=90, **options):
+def spec_of(baked_map, bots, seed=1, seconds=90, **options):
     entrants = tuple(Entrant(bot, team, Skill()) for team, bot in enumerate(bots))
-    return MatchSpec(stage, entrants, seed, seconds, **options)
+    return MatchSpec(baked_map, entrants, seed, seconds, **options)
 
 
 class Sandbox(Match):
@@ -68,11 +68,13 @@ class Sandbox(Match):
         settle=True,
         strafe=True,
     ):
-        self.stage = stage_of(place, rules, mode)
+        self.baked_map = baked_map_of(place, rules, mode)
         starts = [start if isinstance(start, tuple) else (start, EAST) for start in starts]
         seats = zip(bots or [None] * len(starts), teams or range(len(starts)), starts, strict=True)
         entrants = tuple(Entrant(bot, team, skill or Skill(), start) for bot, team, start in seats)
-        spec = MatchSpec(self.stage, entrants, seed, 3600, strafe=strafe, log_size=20_000, diaries=True)
+        spec = MatchSpec(
+            self.baked_map, entrants, seed, 3600, strafe=strafe, log_size=20_000, keeps_state_logs=True
+        )
         super().__init__(spec)
         for who in range(len(starts)):
             self.body(who).timer_ms = 0
@@ -93,7 +95,7 @@ class Sandbox(Match):
         return self.state.seats[who].plan
 
     def weapon(self, name):
-        return list(self.stage.venue.rules.weapons).index(name)
+        return list(self.baked_map.rules.weapons).index(name)
 
     def arm(self, name, who=0, ammo=100):
         inventory, weapon = self.inventory(who), self.weapon(name)

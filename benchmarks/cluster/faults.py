@@ -19,7 +19,7 @@ from pathlib import Path
 from rig import EVOARENA, PATIENCE, Loopback, Namespaces, Rig, until
 
 from evoarena.common.cache import cache_folder
-from evoarena.store import FILE_NAME, RunStore
+from evoarena.search.store import FILE_NAME, RunStore
 
 
 def evolving(preset, generations, *changes):

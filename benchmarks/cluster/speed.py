@@ -16,9 +16,9 @@ from distributed import Client
 from rig import EVOARENA, Rig
 
 import evoarena
-from evoarena.store import FILE_NAME
-from evoarena.workers import hire
-from evoarena.workers.cluster import LONGEST, SCHEDULER_SECONDS, SHORTEST
+from evoarena.search.store import FILE_NAME
+from evoarena.search.workers import open_workers
+from evoarena.search.workers.cluster import LONGEST, SCHEDULER_SECONDS, SHORTEST
 
 CHANGES = {"map": "openarena:oa_dm1", "generations": 5, "test_matches": 100, "candidates": 4}
 SLEEPERS = 200
@@ -76,7 +76,7 @@ def costs(home, _):
         )
         coordinator, _, *workers = spent(marks[1], marks[-1]) / (len(marks) - 2)
         rig.add_workers("wide", threads=SLEEPERS)  # a busy scheduler bundles its messages
-        with hire(None, client) as cluster:
+        with open_workers(None, client) as cluster:
             list(cluster.map(time.sleep, [0.1] * SLEEPERS))
             count, before = batches(client), used()
             for _ in range(8):

@@ -6,15 +6,15 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
-from evoarena.bots.mind import Mind
-from evoarena.bots.tree.definition import DEFINITIONS, PLUGGED, Player, primitives_of
-from evoarena.bots.tree.interpreter import MOST_ARGUMENTS, renew_dispatch
 from evoarena.common import plugins
 from evoarena.common.errors import InputError
 from evoarena.compiled.kernels import KERNELS, guarded_kernel, kernel, reachable, signature, symbol
-from evoarena.evolution.vectors.plugged import OWN_OPTIMISERS, AskAndTell
-from evoarena.judges import TEAM_STATISTICS
-from evoarena.match.statistics import OWN_STATISTICS, Counts
+from evoarena.evolving.judges import TEAM_STATISTICS
+from evoarena.search.optimisers.vectors.plugged import OWN_OPTIMISERS, AskAndTell
+from evoarena.sim.bots.mind import Mind
+from evoarena.sim.bots.tree.definition import DEFINITIONS, PLUGGED, Player, primitives_of
+from evoarena.sim.bots.tree.interpreter import MOST_ARGUMENTS, renew_dispatch
+from evoarena.sim.match.statistics import OWN_STATISTICS, Counts
 from evoarena.trees import LARGEST_NUMBER, LITERAL
 
 __all__ = ["Counts", "Mind", "Player", "optimiser", "sense", "statistic"]

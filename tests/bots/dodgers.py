@@ -2,8 +2,8 @@
 
 import math
 
-from evoarena.bots.dodging import HEADING, MODELS
 from evoarena.networks import network_from_tables
+from evoarena.sim.bots.dodging import HEADING, MODELS
 
 
 def network(model=2, **weights):

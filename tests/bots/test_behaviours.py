@@ -1,10 +1,10 @@
 import pytest
 from sandbox import EAST, HALL, HUNTER, NORTH, WEST, Sandbox, cell, tree_bot
 
-from evoarena.bots.mind import Action
-from evoarena.bots.skill import Skill
 from evoarena.compiled.vectors import Vec, distance, dot
-from evoarena.engine.world import EventKind
+from evoarena.sim.bots.mind import Action
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine.world import EventKind
 
 FIGHTER = tree_bot("attackPlayer(enemy(), 1)")
 
@@ -121,7 +121,7 @@ def test_hunter_turns_when_shot_from_behind_and_fights_back():
 def test_hunter_grabs_a_new_weapon_before_nearer_armour():
     box = Sandbox(".......R\nS.......\n........\n....A...", cell(1, 2), bots=[HUNTER])
     box.advance(80)
-    taken = [list(box.stage.venue.rules.items)[kind] for kind in box.events(EventKind.PICKUP)["detail"]]
+    taken = [list(box.baked_map.rules.items)[kind] for kind in box.events(EventKind.PICKUP)["detail"]]
     assert taken[:2] == ["weapon_rocketlauncher", "item_armor_body"]
 
 
@@ -130,8 +130,8 @@ def test_hunter_heals_when_below_75_and_else_roams(health, first):
     box = Sandbox("h.#S#.A\n.......", (cell(3, 1), NORTH), bots=[HUNTER], settle=False)
     box.inventory().health = health
     box.advance(1)
-    errand = box.stage.navigation.graph.landmarks[box.memory().errand - 16]
-    assert list(box.stage.venue.rules.items)[errand.type] == first
+    item_goal = box.baked_map.navigation.graph.landmarks[box.memory().item_goal - 16]
+    assert list(box.baked_map.rules.items)[item_goal.type] == first
 
 
 def test_among_more_items_than_it_can_take_in_a_bot_still_sees_those_at_its_feet():

@@ -1,8 +1,8 @@
 import pytest
 
 from evoarena import InputError, load_bot
-from evoarena.bots.bot import Bot, bot_file_text, parse_bot
-from evoarena.bots.skill import Skill
+from evoarena.sim.bots.bot import Bot, bot_file_text, parse_bot
+from evoarena.sim.bots.skill import Skill
 
 THESIS = """# Table 8.2
 highestActivation(

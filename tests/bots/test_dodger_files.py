@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from evoarena import InputError, load_bot
-from evoarena.bots.bot import bot_file_text, parse_bot
+from evoarena.sim.bots.bot import bot_file_text, parse_bot
 
 FILE = """brain = "native"
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 import pytest
 from bots.dodgers import turning
 from pytest import approx
-from sandbox import EAST, HALL, WEST, Sandbox, cell, spec_of, stage_of, tree_bot
+from sandbox import EAST, HALL, WEST, Sandbox, baked_map_of, cell, spec_of, tree_bot
 
-from evoarena.bots.bot import BUILT_IN, Bot
-from evoarena.bots.dodging.models import Sense
 from evoarena.compiled.vectors import Vec
-from evoarena.match.playing import play_match
+from evoarena.sim.bots.bot import BUILT_IN, Bot
+from evoarena.sim.bots.dodging.models import Sense
+from evoarena.sim.match.playing import play_match
 
 RUNNER = tree_bot("goTo(nearestWeapon(), 1)")
 ARMED_HALL = "\n".join(["S" + "." * 38 + "S", *["." * 40] * 2, "." * 38 + "R.", *["." * 40] * 3])
@@ -68,7 +68,7 @@ def test_a_dodger_does_not_run_into_lava():
 def test_without_missiles_a_dodger_changes_nothing():
     bots = [Bot("hunter", "hunter"), tree_bot("attackPlayer(nearestEnemy(), 1)")]
     dodging = [replace(bot, dodger=turning(170)) for bot in bots]
-    plain, other = (play_match(spec_of(stage_of(HALL), pair, seconds=30)) for pair in (bots, dodging))
+    plain, other = (play_match(spec_of(baked_map_of(HALL), pair, seconds=30)) for pair in (bots, dodging))
     assert plain.digest == other.digest and plain.tallies["frags"].sum() > 0
 
 
@@ -76,6 +76,6 @@ def test_without_missiles_a_dodger_changes_nothing():
 def test_it_steers_every_brain(brain):
     def digest(dodger):
         bots = [Bot(brain, BUILT_IN[brain], dodger=dodger), Bot("native", BUILT_IN["native"])]
-        return play_match(spec_of(stage_of(ARMED_HALL), bots, seconds=180)).digest
+        return play_match(spec_of(baked_map_of(ARMED_HALL), bots, seconds=180)).digest
 
     assert len({digest(None), digest("sidestep"), digest(turning(120))}) == 3

@@ -8,13 +8,13 @@ import pytest
 from pytest import approx
 from sandbox import EAST, HALL, HUNTER, NORTH, WEST, Sandbox, cell, native_bot, tree_bot
 
-from evoarena.bots.bot import Bot
-from evoarena.bots.skill import Skill
-from evoarena.bots.tree import bot_language
 from evoarena.compiled.records import words_of
 from evoarena.compiled.vectors import Vec, dot
-from evoarena.engine.world import EventKind
-from evoarena.match.senses import cast_rays
+from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.bots.tree import bot_language
+from evoarena.sim.engine.world import EventKind
+from evoarena.sim.match.senses import cast_rays
 from evoarena.trees import Grower
 
 # Two rooms with no way between them, 1600 units apart.
@@ -32,7 +32,7 @@ def thoughts(bot, place, enemy_start, enemy_bot):
     minds = [
         box.advance(5) and (words_of(box.memory()).tobytes(), box.world.players[0].command) for _ in range(80)
     ]
-    return minds, box.diary(0).tolist()
+    return minds, box.state_log(0).tolist()
 
 
 def brains():

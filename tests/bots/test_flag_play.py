@@ -4,11 +4,11 @@ import pytest
 from sandbox import BLUE, EAST, FLAG_LEGEND, RED, WEST, cell, flag_box, native_bot, tree_bot
 
 import evoarena
-from evoarena.bots.native.plan import Task
 from evoarena.compiled.records import words_of
 from evoarena.compiled.vectors import distance, flat, length
-from evoarena.engine.damage import kill
-from evoarena.engine.world import Cause
+from evoarena.sim.bots.native.plan import Task
+from evoarena.sim.engine.damage import kill
+from evoarena.sim.engine.world import Cause
 
 IDLE = tree_bot("stay(1)")
 # Red's flag, with a bend that hides the rest of the map from it.

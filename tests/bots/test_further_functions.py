@@ -8,9 +8,9 @@ from sandbox import HALL, NORTH, WEST, Sandbox, cell, tree_bot
 
 import evoarena
 from evoarena import InputError
-from evoarena.bots.bot import bot_file_text, parse_bot
 from evoarena.compiled.vectors import distance
-from evoarena.engine.rulebook import Mode
+from evoarena.sim.bots.bot import bot_file_text, parse_bot
+from evoarena.sim.engine.rulebook import Mode
 
 ROOM = "\n".join(["S" + "." * 28 + "S"] + ["." * 30] * 29)
 
@@ -90,7 +90,7 @@ def test_a_tree_finds_a_silent_mate_behind_its_back_by_the_team_display_and_neve
 def test_like_items_are_numbered_in_the_map_s_order():
     box = Sandbox("h..S..A...h", cell(3), bots=[tree_bot("goTo(health_2, 1)")])
     box.advance(60)
-    assert list(box.stage.spots) == ["HEALTH_1", "ARMOR_BODY_1", "HEALTH_2", "PLACE_SPAWN_1"]
+    assert list(box.baked_map.spots) == ["HEALTH_1", "ARMOR_BODY_1", "HEALTH_2", "PLACE_SPAWN_1"]
     assert box.body().position.x // 64 == pytest.approx(10, abs=1)
 
 

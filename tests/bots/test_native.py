@@ -3,23 +3,23 @@
 import random
 
 import pytest
-from sandbox import HALL, HUNTER, NORTH, WEST, Sandbox, cell, native_bot, spec_of, stage_of
+from sandbox import HALL, HUNTER, NORTH, WEST, Sandbox, baked_map_of, cell, native_bot, spec_of
 
 import evoarena
-from evoarena.bots.bot import Bot
-from evoarena.bots.native import NativeBrain, parameters_from
-from evoarena.bots.native.plan import Reason, State
-from evoarena.bots.skill import Skill
 from evoarena.compiled.vectors import Vec, distance, flat, length
-from evoarena.engine.rulebook import Mode
-from evoarena.engine.world import EventKind
-from evoarena.match.playing import Entrant, Match, MatchSpec, play_match
+from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.native import NativeBrain, parameters_from
+from evoarena.sim.bots.native.plan import Reason, State
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.engine.world import EventKind
+from evoarena.sim.match.playing import Entrant, Match, MatchSpec, play_match
 
 STEADY = {"wander_rate": 0, "hold_rate": 0, "charge_rate": 0, "chase_rate": 0, "jump_chance": 0}
 
 
 def changes(match, who=0):
-    lines = match.diary(who)[["state", "reason"]].tolist()
+    lines = match.state_log(who)[["state", "reason"]].tolist()
     return [(State(state), Reason(reason)) for state, reason in lines if reason != Reason.UNCHANGED]
 
 
@@ -33,23 +33,25 @@ def facing_a_dummy(place=HALL, own=None, dummy=None, seed=1, **parameters):
 
 def first_pickup(box, ticks=100):
     box.advance(ticks)
-    return list(box.stage.venue.rules.items)[box.events(EventKind.PICKUP)["detail"][0]]
+    return list(box.baked_map.rules.items)[box.events(EventKind.PICKUP)["detail"][0]]
 
 
 def test_every_state_occurs_and_none_is_entered_without_a_reason():
-    match = Match(spec_of(stage_of("foundry"), [native_bot()] * 8, diaries=True))
+    match = Match(spec_of(baked_map_of("foundry"), [native_bot()] * 8, keeps_state_logs=True))
     match.finish()
     visited = set()
     for who in range(8):
-        diary = match.diary(who)
-        has_changed = diary["state"][1:] != diary["state"][:-1]
-        assert (diary["reason"][1:][has_changed] != Reason.UNCHANGED).all()
-        visited |= set(diary["state"].tolist())
+        state_log = match.state_log(who)
+        has_changed = state_log["state"][1:] != state_log["state"][:-1]
+        assert (state_log["reason"][1:][has_changed] != Reason.UNCHANGED).all()
+        visited |= set(state_log["state"].tolist())
     assert visited == set(State)
 
 
 def test_keeping_a_diary_changes_nothing():
-    plain, noted = (spec_of(stage_of("duel"), [native_bot()] * 2, diaries=one) for one in (False, True))
+    plain, noted = (
+        spec_of(baked_map_of("duel"), [native_bot()] * 2, keeps_state_logs=one) for one in (False, True)
+    )
     assert play_match(plain).digest == play_match(noted).digest
 
 
@@ -61,11 +63,13 @@ def test_with_any_parameters_a_decision_settles_on_a_state_that_acts(place, rule
         genes = [[rng.choice([0, 1, rng.random()]) for _ in range(40)] for _ in range(6)]
         bots = [Bot("", NativeBrain((parameters_from(one),), rng.choice([None, 0, 5]))) for one in genes]
         entrants = tuple(Entrant(bot, seat // 3, Skill()) for seat, bot in enumerate(bots))
-        match = Match(MatchSpec(stage_of(place, rules, Mode.TEAM), entrants, seed, 40, diaries=True))
+        match = Match(
+            MatchSpec(baked_map_of(place, rules, Mode.TEAM), entrants, seed, 40, keeps_state_logs=True)
+        )
         match.finish()
         for who in range(6):
-            diary = match.diary(who)
-            assert State.ATTACKING not in diary["state"][diary["reason"] == Reason.UNCHANGED]
+            state_log = match.state_log(who)
+            assert State.ATTACKING not in state_log["state"][state_log["reason"] == Reason.UNCHANGED]
 
 
 def test_it_beats_hunter():
@@ -163,6 +167,6 @@ def test_it_sets_off_for_an_item_that_is_about_to_return(back_at, wanted):
     box = Sandbox(place, (cell(8), NORTH), bots=[native_bot(**STEADY)], settle=False)
     box.advance(1)
     for index in range(2):
-        if box.stage.navigation.graph.landmarks[index].position.x < 64:
+        if box.baked_map.navigation.graph.landmarks[index].position.x < 64:
             box.memory().beliefs[index].back_at = box.world.item_returns[index] = back_at
     assert first_pickup(box) == wanted

@@ -4,9 +4,9 @@ import pytest
 from sandbox import native_bot
 
 from evoarena import InputError, load_bot
-from evoarena.bots.bot import Bot, bot_file_text, parse_bot
-from evoarena.bots.native import DEFAULT_GENES, DEFAULTS, PARAMETERS, NativeBrain, parameters_from
-from evoarena.bots.skill import Skill
+from evoarena.sim.bots.bot import Bot, bot_file_text, parse_bot
+from evoarena.sim.bots.native import DEFAULT_GENES, DEFAULTS, PARAMETERS, NativeBrain, parameters_from
+from evoarena.sim.bots.skill import Skill
 
 HEAD = 'brain = "native"\n'
 

@@ -3,12 +3,12 @@
 import pytest
 from sandbox import EAST, HALL, NORTH, WEST, Sandbox, cell, native_bot
 
-from evoarena.bots.bot import Bot
-from evoarena.bots.native import NativeBrain
-from evoarena.bots.native.plan import Task
 from evoarena.compiled.vectors import distance
-from evoarena.engine.rulebook import Mode
-from evoarena.engine.world import EventKind
+from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.native import NativeBrain
+from evoarena.sim.bots.native.plan import Task
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.engine.world import EventKind
 
 ALOOF = {"wander_rate": 0, "follow_distance": 0, "help_distance": 0}
 
@@ -33,7 +33,7 @@ def test_with_nothing_to_fetch_it_follows_a_mate(follow_distance, follows):
     bot = native_bot(wander_rate=0, follow_distance=follow_distance)
     box = team_box(HALL, [cell(39, 0), cell(22, 6)], [None, bot], [0, 0])
     gaps = [distance(box.body(0).position, place) for place in box.track(70, lambda b: b.position, who=1)]
-    assert (min(gaps) < 250, Task.FOLLOWING in box.diary(1)["task"]) == (follows, follows)
+    assert (min(gaps) < 250, Task.FOLLOWING in box.state_log(1)["task"]) == (follows, follows)
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ from collections import Counter
 import pytest
 from sandbox import tree_bot
 
-from evoarena.bots.tree import bot_language, simplify
-from evoarena.bots.tree.operators import OPERATORS, branch, cross, nudge, swap
-from evoarena.evolution import Domain, SearchSettings
-from evoarena.evolution.breeding import Breeder, grower_for
+from evoarena.search.optimisers import Domain, SearchSettings
+from evoarena.search.optimisers.breeding import Breeder, grower_for
+from evoarena.sim.bots.tree import bot_language, simplify
+from evoarena.sim.bots.tree.operators import OPERATORS, branch, cross, nudge, swap
 from evoarena.trees import Grower, Limits, parse, to_line
 from evoarena.trees.variation import graft, mutate
 

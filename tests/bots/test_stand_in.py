@@ -2,9 +2,9 @@ import pytest
 from sandbox import HUNTER
 
 import evoarena
-from evoarena.bots.bot import Bot
-from evoarena.bots.game_bot import DECISIONS, GameBot
-from evoarena.bots.stand_in import stand_in
+from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.game_bot import DECISIONS, GameBot
+from evoarena.sim.bots.stand_in import stand_in
 
 
 def favourite(**changes):

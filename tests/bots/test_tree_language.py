@@ -4,17 +4,17 @@ import re
 
 import pytest
 from pytest import approx
-from sandbox import HALL, HUNTER, WEST, Sandbox, cell, spec_of, stage_of, tree_bot
+from sandbox import HALL, HUNTER, WEST, Sandbox, baked_map_of, cell, spec_of, tree_bot
 
 from evoarena import load_bot
-from evoarena.bots.bot import Bot
-from evoarena.bots.mind import Action
-from evoarena.bots.skill import Skill
-from evoarena.bots.tree import bot_language, simplify
-from evoarena.bots.tree.bounds import bounds
-from evoarena.engine.rulebook import Mode
-from evoarena.match.playing import Entrant, Match, MatchSpec, play_match
-from evoarena.rules import load_rules
+from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.mind import Action
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.bots.tree import bot_language, simplify
+from evoarena.sim.bots.tree.bounds import bounds
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.match.playing import Entrant, Match, MatchSpec, play_match
+from evoarena.sim.rules import load_rules
 from evoarena.trees import Grower, to_line
 
 LANGUAGE = bot_language(load_rules("openarena").weapons)
@@ -137,10 +137,12 @@ def random_trees(count):
 
 
 def test_a_simplified_tree_plays_the_very_same_match():
-    stage, saved = stage_of("duel"), 0
+    baked_map, saved = baked_map_of("duel"), 0
     for seed, tree in enumerate(random_trees(1500)):
         simple = simplify(tree)
-        matches = [play_match(spec_of(stage, [Bot("", brain), HUNTER], seed, 30)) for brain in (tree, simple)]
+        matches = [
+            play_match(spec_of(baked_map, [Bot("", brain), HUNTER], seed, 30)) for brain in (tree, simple)
+        ]
         assert matches[0].digest == matches[1].digest, to_line(tree, LANGUAGE)
         assert simple.size <= tree.size
         assert simplify(simple) == simple
@@ -149,19 +151,22 @@ def test_a_simplified_tree_plays_the_very_same_match():
 
 
 def test_a_simplified_team_with_every_function_plays_the_very_same_match_for_flags():
-    stage, rng = stage_of("ramparts", mode=Mode.CTF), random.Random(2)
-    language = bot_language(stage.venue.rules.weapons, stage.spots)
+    baked_map, rng = baked_map_of("ramparts", mode=Mode.CTF), random.Random(2)
+    language = bot_language(baked_map.rules.weapons, baked_map.spots)
     for seed in range(100):
         tree = Grower(language).grow(rng, language.root, 5)
         teams = [[Bot("", brain)] * 2 + [load_bot("flag-runner")] * 2 for brain in (tree, simplify(tree))]
         seated = [tuple(Entrant(bot, seat // 2, Skill()) for seat, bot in enumerate(bots)) for bots in teams]
-        whole, simple = (play_match(MatchSpec(stage, entrants, seed, 25)).digest for entrants in seated)
+        whole, simple = (play_match(MatchSpec(baked_map, entrants, seed, 25)).digest for entrants in seated)
         assert whole == simple, to_line(tree, language)
 
 
 def test_a_suitability_stays_within_the_bounds_worked_out_for_it():
     for seed, tree in enumerate(random_trees(150)):
-        match, (low, high) = Match(spec_of(stage_of("duel"), [Bot("", tree), HUNTER], seed, 30)), bounds(tree)
+        match, (low, high) = (
+            Match(spec_of(baked_map_of("duel"), [Bot("", tree), HUNTER], seed, 30)),
+            bounds(tree),
+        )
         while match.advance(10):
             assert low <= match.state.seats[0].mind.memory.behaviour.suitability <= high, to_line(
                 tree, LANGUAGE

@@ -20,10 +20,10 @@ SMALL += ["--no-report"]
 # Importing takes longer than most commands do, so their processes are forked from one that has done it.
 _IMPORTED = [
     "cli",
-    "api.reproducing",
-    "api.playtests",
-    "api.ranking",
-    "api.reporting.single",
+    "papers.reproducing",
+    "playtesting.running",
+    "contests.ranking",
+    "evolving.reporting.single",
     "compiled.build",
 ]
 _CAN_FORK = sys.platform == "linux"

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from cli.command_line import as_json, call
 
-from evoarena.maps import bundled_maps
+from evoarena.sim.maps import bundled_maps
 
 
 def test_play_sums_its_matches_and_keeps_the_order_of_the_bots():

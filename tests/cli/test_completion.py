@@ -3,13 +3,13 @@ import os
 import pytest
 from cli.command_line import call
 
-from evoarena.api.experiment import presets
-from evoarena.api.exports import FORMATS
-from evoarena.api.template import STYLES
-from evoarena.bots.bot import BUILT_IN
-from evoarena.engine.rulebook import Mode
-from evoarena.maps import bundled_maps
-from evoarena.rules.loading import bundled_rules
+from evoarena.evolving.experiment import presets
+from evoarena.evolving.template import STYLES
+from evoarena.exporting.exports import FORMATS
+from evoarena.sim.bots.bot import BUILT_IN
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.maps import bundled_maps
+from evoarena.sim.rules.loading import bundled_rules
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from cli.command_line import EVOARENA, SMALL, as_json, call
 
 from evoarena import InputError
-from evoarena.store import RunStore
+from evoarena.search.store import RunStore
 
 EVOLVE = ["evolve", "deathmatch", *SMALL]
 

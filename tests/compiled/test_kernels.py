@@ -9,8 +9,8 @@ import pytest
 from pytest import approx
 
 from evoarena.compiled import maths
-from evoarena.compiled.dice import Dice, seed_dice, uniform
 from evoarena.compiled.records import Array, Record, as_numpy
+from evoarena.compiled.rng import Rng, seed_rng, uniform
 from evoarena.compiled.vectors import Vec
 
 CALLEE = """
@@ -90,9 +90,9 @@ def test_our_trigonometry_agrees_with_the_c_library():
 
 
 def rolls(seed, stream, count=4000):
-    dice = Dice()
-    seed_dice(dice, seed, stream)
-    return np.array([uniform(dice) for _ in range(count)])
+    rng = Rng()
+    seed_rng(rng, seed, stream)
+    return np.array([uniform(rng) for _ in range(count)])
 
 
 def test_dice_are_even_and_unrelated_across_rolls_seeds_and_streams():

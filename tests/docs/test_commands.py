@@ -13,13 +13,13 @@ from games.hosting import hosted
 from games.stand_in import StandIn, serving
 from maps.editor_support import written
 from rig import Rig
-from sandbox import HUNTER, stage_of
+from sandbox import HUNTER, baked_map_of
 from typer.testing import CliRunner
 
 import evoarena
-from evoarena.api import reproducing
 from evoarena.cli import app
-from evoarena.maps import load_level
+from evoarena.papers import reproducing
+from evoarena.sim.maps import load_level
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -72,7 +72,7 @@ def with_own_peers(words, folder):
     """The words, with the address of a server or a cluster that the test has started."""
     with contextlib.ExitStack() as started:
         if "gamebots" in words:
-            address = started.enter_context(serving(StandIn(stage_of("training", "ut2004"), HUNTER, 9)))
+            address = started.enter_context(serving(StandIn(baked_map_of("training", "ut2004"), HUNTER, 9)))
         elif "--server" in words:
             address = started.enter_context(hosted()).address
         elif "--scheduler" in words:

@@ -10,8 +10,8 @@ import pytest
 from cli.command_line import call
 
 import evoarena
-from evoarena.api.experiment import load_experiment, read_experiment
-from evoarena.api.grid import grid_of
+from evoarena.evolving.experiment import load_experiment, read_experiment
+from evoarena.evolving.grid import grid_of
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -6,19 +6,26 @@ from dataclasses import astuple, replace
 import numpy as np
 import pytest
 from pytest import approx
-from sandbox import HALL, HUNTER, spec_of, stage_of
+from sandbox import HALL, HUNTER, baked_map_of, spec_of
 
-from evoarena.bots.skill import Skill
 from evoarena.compiled.records import as_numpy
 from evoarena.compiled.vectors import ZERO, Vec, unit
-from evoarena.engine.body import Command
-from evoarena.engine.building import build_venue
-from evoarena.engine.collision import CLEAR, STOPS_PLAYERS, STOPS_SHOTS, Sweep, clip_to_shape, trace_fixed
-from evoarena.engine.rulebook import Mode
-from evoarena.engine.shapes import floats
-from evoarena.maps import TRIANGLE, Contents, parse_sketch
-from evoarena.match.playing import Entrant, Match, MatchSpec
-from evoarena.rules import load_rules
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine.body import Command
+from evoarena.sim.engine.building import compile_map
+from evoarena.sim.engine.collision import (
+    CLEAR,
+    STOPS_PLAYERS,
+    STOPS_SHOTS,
+    BoxSweep,
+    clip_to_shape,
+    trace_fixed,
+)
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.engine.shapes import floats
+from evoarena.sim.maps import TRIANGLE, Contents, parse_sketch
+from evoarena.sim.match.playing import Entrant, Match, MatchSpec
+from evoarena.sim.rules import load_rules
 
 PLAYER = Vec(15, 15, 28)
 REAL_MAPS = [
@@ -30,7 +37,7 @@ REAL_MAPS = [
 def arena_with_triangle(corners):
     triangles = np.array([(corners, Contents.SOLID, 0, 0)], TRIANGLE)
     level = replace(parse_sketch(HALL, "hall"), triangles=triangles, source="hall")
-    return build_venue(level, load_rules("openarena"), Mode.DEATHMATCH).arena
+    return compile_map(level, load_rules("openarena"), Mode.DEATHMATCH).arena
 
 
 def test_a_box_comes_to_rest_on_a_triangle_s_face_and_on_its_edge():
@@ -38,7 +45,7 @@ def test_a_box_comes_to_rest_on_a_triangle_s_face_and_on_its_edge():
     arena = arena_with_triangle([(1000, 200, 100), (1200, 100, 200), (1200, 300, 200)])
 
     def soles_at_rest(x):
-        hit = trace_fixed(arena, Sweep(Vec(x, 200, 528), Vec(x, 200, 28), PLAYER, STOPS_PLAYERS))
+        hit = trace_fixed(arena, BoxSweep(Vec(x, 200, 528), Vec(x, 200, 28), PLAYER, STOPS_PLAYERS))
         return 500 * (1 - hit.fraction)
 
     assert soles_at_rest(1100) == approx(100 + 115 / 2, abs=0.2)
@@ -57,7 +64,7 @@ def test_a_ray_hits_a_triangle_exactly_where_geometry_says():
             if min(abs(u), abs(v), abs(1 - u - v)) > 0.05:
                 point = a + u * (b - a) + v * (c - a)
                 hit = trace_fixed(
-                    arena, Sweep(Vec(*point + 9 * normal), Vec(*point - 9 * normal), ZERO, STOPS_SHOTS)
+                    arena, BoxSweep(Vec(*point + 9 * normal), Vec(*point - 9 * normal), ZERO, STOPS_SHOTS)
                 )
                 inside = min(u, v, 1 - u - v) > 0
                 assert hit.fraction == approx((9 - 0.125) / 18 if inside else 1)
@@ -67,13 +74,13 @@ def test_a_ray_hits_a_triangle_exactly_where_geometry_says():
 
 @pytest.mark.parametrize("half", [ZERO, PLAYER])
 def test_the_grid_finds_what_trying_every_shape_finds(half):
-    arena, rng = stage_of("duel").venue.arena, random.Random(2)
+    arena, rng = baked_map_of("duel").compiled_map.arena, random.Random(2)
     shapes = as_numpy(arena.shapes)
     solid = np.flatnonzero((shapes["model"] == 0) & (shapes["contents"] & STOPS_SHOTS != 0)).tolist()
     for _ in range(150):
         start = Vec(rng.uniform(-300, 2100), rng.uniform(-300, 2000), rng.uniform(-100, 400))
         way = Vec(*(rng.choice([0, rng.uniform(-1, 1), rng.uniform(-1, 1)]) for _ in range(3)))
-        sweep, best = Sweep(start, start + way * rng.choice([18, 100, 3000]), half, STOPS_SHOTS), CLEAR
+        sweep, best = BoxSweep(start, start + way * rng.choice([18, 100, 3000]), half, STOPS_SHOTS), CLEAR
         for index in solid:
             best = clip_to_shape(arena, index, sweep, best)
         assert trace_fixed(arena, sweep).fraction == approx(best.fraction, abs=1e-9)
@@ -82,8 +89,8 @@ def test_the_grid_finds_what_trying_every_shape_finds(half):
 class Walls:
     """A box is inside a convex shape if it lies behind every one of its sides."""
 
-    def __init__(self, stage):
-        arena, physics = stage.venue.arena, stage.venue.rulebook.physics
+    def __init__(self, baked_map):
+        arena, physics = baked_map.arena, baked_map.rulebook.physics
         shapes, sides = as_numpy(arena.shapes), as_numpy(arena.sides)
         self.physics = physics
         self.shapes = shapes[np.unique(as_numpy(arena.for_boxes.listed))]
@@ -112,16 +119,16 @@ class Walls:
 
 
 def test_the_check_for_walls_can_fail():
-    walls = Walls(stage_of(HALL))
+    walls = Walls(baked_map_of(HALL))
     assert walls.contain(Vec(14, 100, 1))
     assert not walls.contain(Vec(16, 100, 1))
 
 
 @pytest.mark.parametrize("place", ["duel", "S.>>3E6~~.\n..J..1.j!T\nS.t..2...S", *REAL_MAPS])
 def test_no_player_ends_inside_a_wall_however_wildly_thrown(place):
-    stage, rng = stage_of(place), random.Random(3)
-    match = Match(MatchSpec(stage, tuple(Entrant(None, team, Skill()) for team in range(8)), 1, 3600))
-    walls = Walls(stage)
+    baked_map, rng = baked_map_of(place), random.Random(3)
+    match = Match(MatchSpec(baked_map, tuple(Entrant(None, team, Skill()) for team in range(8)), 1, 3600))
+    walls = Walls(baked_map)
     for _ in range(250):
         for who in range(8):
             look, kick = (Vec(*(rng.uniform(-1, 1) for _ in range(3))) for _ in range(2))
@@ -136,8 +143,8 @@ def test_no_player_ends_inside_a_wall_however_wildly_thrown(place):
 
 @pytest.mark.parametrize("place", ["duel", "training", *REAL_MAPS])
 def test_no_bot_ends_inside_a_wall_in_a_crowded_match(place):
-    stage = stage_of(place, "ut2004" if place == "training" else "openarena")
-    match, walls = Match(spec_of(stage, [HUNTER] * 16, seconds=120)), Walls(stage)
+    baked_map = baked_map_of(place, "ut2004" if place == "training" else "openarena")
+    match, walls = Match(spec_of(baked_map, [HUNTER] * 16, seconds=120)), Walls(baked_map)
     while match.advance(13):
         walls.check(match)
     assert match.result().tallies["frags"].sum() > 50

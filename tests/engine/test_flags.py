@@ -1,15 +1,15 @@
 import pytest
-from sandbox import BLUE, FLAG_LEGEND, HUNTER, LANE, RED, cell, flag_box, stage_of
+from sandbox import BLUE, FLAG_LEGEND, HUNTER, LANE, RED, baked_map_of, cell, flag_box
 
 import evoarena
 from evoarena import InputError
-from evoarena.bots.skill import Skill
 from evoarena.compiled.vectors import Vec, distance
-from evoarena.engine.damage import kill
-from evoarena.engine.rulebook import FlagState, Mode
-from evoarena.engine.world import Cause, EventKind
-from evoarena.match.playing import Entrant, Match, MatchSpec
-from evoarena.match.statistics import statistics_of
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine.damage import kill
+from evoarena.sim.engine.rulebook import FlagState, Mode
+from evoarena.sim.engine.world import Cause, EventKind
+from evoarena.sim.match.playing import Entrant, Match, MatchSpec
+from evoarena.sim.match.statistics import statistics_of
 
 AWAY, MIDDLE = cell(20, 0), cell(20, 4)
 
@@ -113,7 +113,7 @@ def test_only_captures_decide_and_the_statistics_share_those_against():
 def test_a_team_begins_on_its_player_spots_and_returns_on_its_spawn_spots():
     place = "Y = team_ctf_redplayer\n" + LANE.replace("." * 40, "." * 10 + "Y" + "." * 9 + "S" + "." * 19, 1)
     entrants = tuple(Entrant(None, team, Skill()) for team in (0, 1))
-    match = Match(MatchSpec(stage_of(place, mode=Mode.CTF), entrants, 1, 60, log_size=100))
+    match = Match(MatchSpec(baked_map_of(place, mode=Mode.CTF), entrants, 1, 60, log_size=100))
     match.advance(1)
     for who in (0, 1):
         kill(match.world, who, who, Cause.TELEFRAG)
@@ -129,10 +129,10 @@ def test_a_team_begins_on_its_player_spots_and_returns_on_its_spawn_spots():
 
 
 def test_the_settings_for_team_deathmatch_do_not_hold_with_flags():
-    team, flags = (stage_of(LANE, mode=mode).venue for mode in (Mode.TEAM, Mode.CTF))
+    team, flags = (baked_map_of(LANE, mode=mode).compiled_map for mode in (Mode.TEAM, Mode.CTF))
     gun = list(team.rules.weapons).index("machinegun")
-    assert [venue.rulebook.weapons[gun].damage for venue in (team, flags)] == [5, 7]
-    assert stage_of(LANE, "ut2004", Mode.CTF).venue.rulebook.weapons_stay
+    assert [compiled_map.rulebook.weapons[gun].damage for compiled_map in (team, flags)] == [5, 7]
+    assert baked_map_of(LANE, "ut2004", Mode.CTF).compiled_map.rulebook.weapons_stay
 
 
 @pytest.mark.parametrize(

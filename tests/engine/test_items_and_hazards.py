@@ -6,8 +6,8 @@ from pytest import approx
 from sandbox import HALL, Sandbox, cell
 
 from evoarena.compiled.vectors import Vec
-from evoarena.engine.rulebook import Mode
-from evoarena.engine.world import Cause, EventKind
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.engine.world import Cause, EventKind
 
 
 def standing_on(item, **options):
@@ -102,7 +102,7 @@ def test_the_quad_appears_after_30_to_60_seconds_and_triples_damage_for_30():
 
 def with_powerup(name, place=HALL, start=None):
     box = Sandbox(place, start or cell(3, 3), settle=False)
-    index = list(box.stage.venue.rules.powerups).index(name)
+    index = list(box.baked_map.rules.powerups).index(name)
     box.inventory().powered, box.inventory().powerup_ends[index] = 1 << index, 30_000
     return box
 

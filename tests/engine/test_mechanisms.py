@@ -1,11 +1,11 @@
 import pytest
 from levels import block, lane, slab, thing
 from pytest import approx
-from sandbox import HUNTER, REST, Sandbox, spec_of, stage_of
+from sandbox import HUNTER, REST, Sandbox, baked_map_of, spec_of
 
 from evoarena.compiled.vectors import Vec
-from evoarena.engine.world import Cause, EventKind
-from evoarena.match.playing import play_match
+from evoarena.sim.engine.world import Cause, EventKind
+from evoarena.sim.match.playing import play_match
 
 UP = -1
 DOORWAY = slab(500, 516, 0, 128)
@@ -91,7 +91,7 @@ def test_a_chain_gives_after_its_delay():
     give = thing("target_give", 0, targetname="c", target="d")
     box = tripping(relay, delay, give, thing("item_armor_combat", 900, targetname="d"))
     assert box.track(22, lambda _: box.inventory().armour) == [0] * 20 + [50] * 2
-    assert len(box.stage.venue.arena.items) == 0
+    assert len(box.baked_map.arena.items) == 0
 
 
 def test_a_chain_kills_pushes_and_teleports():
@@ -111,7 +111,7 @@ def test_a_chain_kills_pushes_and_teleports():
 
 def test_a_chain_that_loops_is_cut_off_and_listed():
     box = tripping(thing("target_relay", 0, targetname="a", target="a"))
-    assert [problem.kind for problem in box.stage.venue.problems] == ["not-simulated"]
+    assert [problem.kind for problem in box.baked_map.compiled_map.problems] == ["not-simulated"]
 
 
 def test_a_crouching_player_is_slow_fits_under_a_beam_and_stays_down_there():
@@ -128,7 +128,7 @@ def test_a_crouching_player_is_slow_fits_under_a_beam_and_stays_down_there():
 
 def test_sixteen_players_on_one_spawn_point_do_not_telefrag_without_end():
     events = play_match(
-        spec_of(stage_of(lane(spawns=[64])), [HUNTER] * 16, seconds=60, log_size=100_000)
+        spec_of(baked_map_of(lane(spawns=[64])), [HUNTER] * 16, seconds=60, log_size=100_000)
     ).events
     deaths = events[events["kind"] == EventKind.DEATH]
     assert (deaths["detail"] == Cause.TELEFRAG).sum() <= 20 < (deaths["detail"] != Cause.TELEFRAG).sum()

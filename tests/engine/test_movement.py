@@ -145,9 +145,9 @@ def test_a_swimmer_climbs_out_at_a_bank():
 
 def test_a_pad_throws_a_player_through_its_target_at_the_top_of_the_arc():
     box = Sandbox("S.J.....4j44", cell(0))
-    level = box.stage.venue.level
+    level = box.baked_map.level
     target = next(entity.origin for entity in level.entities if "targetname" in entity.keys)
-    model = box.stage.venue.arena.triggers[0].model
+    model = box.baked_map.arena.triggers[0].model
     middle = (model.low + model.high) * 0.5
     seconds = math.sqrt(2 * (target[2] - middle.z) / 800)
     box.press(forward=1)

@@ -8,8 +8,8 @@ from pytest import approx
 from sandbox import HALL, NORTH, Sandbox, cell
 
 from evoarena.compiled.vectors import Vec, length
-from evoarena.engine.rulebook import Mode
-from evoarena.engine.world import EventKind
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.engine.world import EventKind
 
 CHEST = Vec(0, 0, 35)
 
@@ -134,7 +134,7 @@ def test_a_hit_pushes_five_units_a_second_for_each_point():
 
 def test_no_more_than_200_points_of_a_hit_push():
     box = duel("railgun")
-    quad = list(box.stage.venue.rules.powerups).index("quad")
+    quad = list(box.baked_map.rules.powerups).index("quad")
     box.inventory().powered, box.inventory().powerup_ends[quad] = 1 << quad, 30_000
     assert hit(box) == [300]
     assert length(box.body(1).velocity) == approx(1000)

@@ -2,20 +2,20 @@ import functools
 
 import pytest
 
-from evoarena.api.places import load_place
-from evoarena.match.stage import Stage
+from evoarena.contests.maps import load_place
+from evoarena.sim.match.preparing import bake_map
 
-_load_place, _stages = functools.cache(load_place), {}
+_load_place, _baked_maps = functools.cache(load_place), {}
 
 
-def _stage(level, rules, mode):
-    if (key := (id(level), id(rules), mode)) not in _stages:
-        _stages[key] = Stage(level, rules, mode)
-    return _stages[key]
+def _baked_map(level, rules, mode):
+    if (key := (id(level), id(rules), mode)) not in _baked_maps:
+        _baked_maps[key] = bake_map(level, rules, mode)
+    return _baked_maps[key]
 
 
 @pytest.fixture(autouse=True)
-def shared_stages(monkeypatch):
+def shared_baked_maps(monkeypatch):
     """Making one takes longer than most of these tests."""
     monkeypatch.setattr("evoarena.envs.game.load_place", _load_place)
-    monkeypatch.setattr("evoarena.envs.game.Stage", _stage)
+    monkeypatch.setattr("evoarena.envs.game.Stage", _baked_map)

@@ -1,13 +1,13 @@
 """One match of a batch, whose players the tests place."""
 
 import numpy as np
-from sandbox import EAST, stage_of
+from sandbox import EAST, baked_map_of
 
-from evoarena.bots.skill import Skill
-from evoarena.engine.rulebook import Mode
 from evoarena.envs import OBSERVATION
-from evoarena.match.batch.arenas import Arenas
-from evoarena.match.playing import Entrant, MatchSpec
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.match.batch.arenas import Arenas
+from evoarena.sim.match.playing import Entrant, MatchSpec
 
 
 def action(move=0, turn=0, aim=0, fire=0, jump=0, weapon=0):
@@ -26,11 +26,11 @@ class Placed:
         starts = [start if isinstance(start, tuple) else (start, EAST) for start in starts]
         seats = zip(bots or [None] * len(starts), teams or range(len(starts)), starts, strict=True)
         entrants = tuple(Entrant(bot, team, skill or Skill(), start) for bot, team, start in seats)
-        stage = stage_of(place, rules, Mode.TEAM if teams else Mode.DEATHMATCH)
-        self.arenas = Arenas(MatchSpec(stage, entrants, 0, 3600), 1)
+        baked_map = baked_map_of(place, rules, Mode.TEAM if teams else Mode.DEATHMATCH)
+        self.arenas = Arenas(MatchSpec(baked_map, entrants, 0, 3600), 1)
         self.arenas.schedule(0, seed)
         self.observation, self.world = self.arenas.start()[0], self.arenas.matches[0].world
-        self.body, self.weapons = self.world.scene.bodies[0], list(stage.venue.rules.weapons)
+        self.body, self.weapons = self.world.scene.bodies[0], list(baked_map.rules.weapons)
 
     def __getitem__(self, name):
         return self.observation[OBSERVATION[name]]

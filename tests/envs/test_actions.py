@@ -7,8 +7,8 @@ from envs.placing import Placed, action
 from pytest import approx
 from sandbox import HALL, NORTH, Sandbox, cell, tree_bot
 
-from evoarena.bots.skill import Skill
 from evoarena.envs import OBSERVATION, ArenaEnv, Move, Turn
+from evoarena.sim.bots.skill import Skill
 
 
 def degrees(vector):

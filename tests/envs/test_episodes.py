@@ -10,14 +10,14 @@ from envs.placing import action, random_actions
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
-from sandbox import EAST, HUNTER, cell, native_bot, spec_of, stage_of
+from sandbox import EAST, HUNTER, baked_map_of, cell, native_bot, spec_of
 
-from evoarena.bots.skill import Skill
-from evoarena.engine.rulebook import Mode
 from evoarena.envs import ArenaEnv, ArenaParallelEnv, ArenaVectorEnv, Move
-from evoarena.match.batch.arenas import COUNTED, Arenas
-from evoarena.match.playing import Entrant, play_match
-from evoarena.match.statistics import STATISTICS
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.match.batch.arenas import COUNTED, Arenas
+from evoarena.sim.match.playing import Entrant, play_match
+from evoarena.sim.match.statistics import STATISTICS
 
 FIGHT = action(Move.WANDER, aim=1, fire=1)
 
@@ -68,8 +68,8 @@ def test_the_batch_gives_each_seat_what_the_parallel_environment_gives():
 
 def test_bots_play_in_a_batch_exactly_as_in_any_match():
     """The policy stands still, out of everybody's reach."""
-    stage = stage_of("\n".join(f"{row}{'#' * 30}.." for row in ("S..#...S", "R......h", "S..#.A.S")))
-    spec = spec_of(stage, [HUNTER, native_bot(), HUNTER], seed=4, seconds=30)
+    baked_map = baked_map_of("\n".join(f"{row}{'#' * 30}.." for row in ("S..#...S", "R......h", "S..#.A.S")))
+    spec = spec_of(baked_map, [HUNTER, native_bot(), HUNTER], seed=4, seconds=30)
     spec = replace(spec, entrants=(*spec.entrants, Entrant(None, 3, Skill(), (cell(39), EAST))))
     arenas = Arenas(replace(spec, seed=0), 2)
     for seed in (1, 4):
@@ -110,7 +110,7 @@ def test_the_rewards_add_up_to_the_formula_for_the_match():
 
 def test_a_reward_may_use_each_statistic_with_the_meaning_that_it_has_in_a_fitness():
     assert set(COUNTED) == STATISTICS.keys() - {"stuck_seconds"}
-    spec = spec_of(stage_of("joust", mode=Mode.CTF), [None, None], seconds=120)
+    spec = spec_of(baked_map_of("joust", mode=Mode.CTF), [None, None], seconds=120)
     arenas, counted = Arenas(spec, 8), set()
     for arena in range(8):
         arenas.schedule(arena, arena)

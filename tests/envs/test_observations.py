@@ -8,11 +8,11 @@ from envs.placing import Placed, random_actions
 from pytest import approx
 from sandbox import EAST, HALL, HUNTER, NORTH, WEST, cell, tree_bot
 
-from evoarena.bots.skill import Skill
 from evoarena.compiled.records import dtype_of
 from evoarena.compiled.vectors import Vec
 from evoarena.envs import OBSERVATION, ArenaEnv, ArenaVectorEnv, Move
-from evoarena.match.batch.observation import Observation
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.match.batch.observation import Observation
 
 ROOMS = "\n".join(f"{west}{'#' * 25}{east}" for west, east in [("S.R.h", "S.X.."), ("..r.S", "..M..")])
 

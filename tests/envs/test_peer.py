@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from evoarena import InputError
-from evoarena.api import bench
+from evoarena.contests import bench
 from evoarena.games import doom
 
 

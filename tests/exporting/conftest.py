@@ -1,6 +1,6 @@
 import pytest
 
-from evoarena.bots.tree.definition import DEFINITIONS, PLUGGED, primitives_of
+from evoarena.sim.bots.tree.definition import DEFINITIONS, PLUGGED, primitives_of
 
 
 @pytest.fixture

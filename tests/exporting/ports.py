@@ -7,21 +7,19 @@ import subprocess
 import sys
 from random import Random
 
-from evoarena.api.bots import load_bot, parse_bot
-from evoarena.api.conditions import line_up
-from evoarena.api.places import load_place
-from evoarena.bots.bot import Bot
-from evoarena.bots.skill import Skill
-from evoarena.bots.tree import bot_language
-from evoarena.bots.tree.definition import BEHAVIOUR, DEFINITIONS, PLUGGED
-from evoarena.engine.rulebook import Mode
+from evoarena.contests.bots import load_bot, parse_bot
+from evoarena.contests.maps import load_place
 from evoarena.exporting import situations
 from evoarena.exporting.folder import write_files
 from evoarena.exporting.naming import in_case, stem_of
 from evoarena.exporting.sources import Sources
-from evoarena.match.playing import MatchSpec
-from evoarena.match.stage import Stage
-from evoarena.rules import load_rules
+from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.tree import bot_language
+from evoarena.sim.bots.tree.definition import BEHAVIOUR, DEFINITIONS, PLUGGED
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.match.playing import facing, match_of
+from evoarena.sim.match.preparing import bake_map
+from evoarena.sim.rules import load_rules
 from evoarena.trees import Grower, Node
 
 TOOLS = {
@@ -89,17 +87,20 @@ def verdict(done):
 
 
 @functools.cache
-def stages():
+def baked_maps():
     """One with flags, and one in which they are absent."""
     return [
-        Stage(*load_place(name, None), mode) for name, mode in (("ramparts", Mode.CTF), ("duel", Mode.TEAM))
+        bake_map(*load_place(name, None), mode)
+        for name, mode in (("ramparts", Mode.CTF), ("duel", Mode.TEAM))
     ]
 
 
 def random_bots(count, seed):
     """Of all our functions, with the weapons and the places that both stages have."""
-    first, second = stages()
-    language = bot_language(first.venue.rules.weapons, sorted(first.spots.keys() & second.spots.keys()))
+    first, second = baked_maps()
+    language = bot_language(
+        first.compiled_map.rules.weapons, sorted(first.spots.keys() & second.spots.keys())
+    )
     plugged = {name for name, one in DEFINITIONS.items() if one.primitive.group == PLUGGED}
     grower, rng, bots = Grower(language, sorted(language.primitives.keys() - plugged)), Random(seed), []
     while len(bots) < count:
@@ -112,9 +113,9 @@ def random_bots(count, seed):
 
 
 def matches(seconds):
-    entrants = line_up([load_bot("flag-runner")] * 2 + [load_bot("native")] * 2, 2, Skill())
+    bots = facing(load_bot("flag-runner"), load_bot("native"), 0, team_size=2)
     for seed in range(1_000_000):
-        yield MatchSpec(stages()[seed % 2], entrants, seed, seconds)
+        yield match_of(baked_maps()[seed % 2], bots, seed, seconds, team_size=2)
 
 
 def _carloads(bots):

@@ -11,10 +11,10 @@ from cli.command_line import as_json, call
 
 import evoarena
 from evoarena import InputError, export
-from evoarena.api.exports import FORMATS
-from evoarena.bots.mind import Mind, NodeState
+from evoarena.exporting.exports import FORMATS
 from evoarena.exporting.folder import LEDGER
 from evoarena.exporting.naming import stem_of
+from evoarena.sim.bots.mind import Mind, NodeState
 from evoarena.trees import Node, literal
 
 ROOT = Path(__file__).parents[2]

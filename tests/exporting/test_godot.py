@@ -10,10 +10,10 @@ import pytest
 from exporting import ports
 
 import evoarena
-from evoarena.bots.mind import Mind
-from evoarena.bots.tree.definition import DEFINITIONS, PLUGGED
 from evoarena.exporting.naming import snake_case
 from evoarena.exporting.planning import is_sense
+from evoarena.sim.bots.mind import Mind
+from evoarena.sim.bots.tree.definition import DEFINITIONS, PLUGGED
 from evoarena.trees import Node
 
 EXAMPLE = Path(__file__).parents[2] / "examples/godot"

@@ -10,12 +10,12 @@ import pytest
 from exporting import ports
 
 import evoarena
-from evoarena.bots.dodging import HEADING, MODELS
-from evoarena.bots.mind import ABSENT, Action, Behaviour, Mind, doing
-from evoarena.bots.tree.definition import DEFINITIONS, PLUGGED, Player
 from evoarena.exporting import situations
-from evoarena.match.playing import play_match
-from evoarena.networks import MAX_HIDDEN, Link, network_of
+from evoarena.networks import MAX_HIDDEN, NetworkLink, network_of
+from evoarena.sim.bots.dodging import HEADING, MODELS
+from evoarena.sim.bots.mind import ABSENT, Action, Behaviour, Mind, doing
+from evoarena.sim.bots.tree.definition import DEFINITIONS, PLUGGED, Player
+from evoarena.sim.match.playing import play_match
 
 COUNT = 600
 ROOT = Path(__file__).parents[2]
@@ -71,10 +71,10 @@ def deep_network():
     """With more neurons than Lua allows locals."""
     rng, first = Random(1), len(MODELS[3]) + 1
     hidden = range(first, first + MAX_HIDDEN)
-    links = [Link(rng.randrange(first - 1), one, rng.uniform(-1, 1)) for one in hidden]
-    links += [Link(one - 1, one, rng.uniform(-1, 1)) for one in hidden[1:]]
+    links = [NetworkLink(rng.randrange(first - 1), one, rng.uniform(-1, 1)) for one in hidden]
+    links += [NetworkLink(one - 1, one, rng.uniform(-1, 1)) for one in hidden[1:]]
     return network_of(
-        MODELS[3], HEADING, links + [Link(one, first - 1, rng.gauss(0, 0.02)) for one in hidden]
+        MODELS[3], HEADING, links + [NetworkLink(one, first - 1, rng.gauss(0, 0.02)) for one in hidden]
     )
 
 

@@ -6,13 +6,13 @@ import pytest
 from maps.editor_support import box, entity, world
 
 from evoarena import InputError, load_bot
-from evoarena.api.experiment import load_experiment
-from evoarena.api.places import load_place
-from evoarena.api.playtests.setup import Options
 from evoarena.common.text import read_text
-from evoarena.maps import load_level
+from evoarena.contests.maps import load_place
+from evoarena.evolving.experiment import load_experiment
 from evoarena.playtesting.expectations import read_expectations
-from evoarena.rules import load_rules
+from evoarena.playtesting.setup import Options
+from evoarena.sim.maps import load_level
+from evoarena.sim.rules import load_rules
 
 
 def expectations(path):

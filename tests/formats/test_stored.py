@@ -13,10 +13,10 @@ from pathlib import Path
 import pytest
 
 import evoarena
-from evoarena.api.experiment import load_experiment
 from evoarena.common.release import release
-from evoarena.rules import load_rules
-from evoarena.store import FILE_NAME, FORMAT_VERSION, RunStore
+from evoarena.evolving.experiment import load_experiment
+from evoarena.search.store import FILE_NAME, FORMAT_VERSION, RunStore
+from evoarena.sim.rules import load_rules
 
 VERSIONS = [Path(__file__).with_name(f"version-{number + 1}") for number in range(FORMAT_VERSION)]
 RUNS = ["deathmatch", "team", "dodge", "deathmatch-joint"]
@@ -114,8 +114,8 @@ def test_a_playtest_that_another_release_began_uses_none_of_its_matches(tmp_path
 
     given, old = {"game_hours": 8, "evolve": False}, tmp_path / "old"
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("evoarena.playtesting.lab.release", lambda: "0.0.1")
-        patch.setattr("evoarena.playtesting.lab.MATCH_SECONDS", 30.0)
+        patch.setattr("evoarena.playtesting.playtester.release", lambda: "0.0.1")
+        patch.setattr("evoarena.playtesting.playtester.MATCH_SECONDS", 30.0)
         evoarena.playtest("pitfall", out=old, progress=stop, **given)
     edit(old, "notes", "versions", lambda versions: versions.update(release="0.0.1"))
     resumed, whole = (

@@ -12,15 +12,15 @@ import socket
 import threading
 from dataclasses import astuple
 
-from evoarena.bots.skill import Skill
 from evoarena.compiled.vectors import Vec, distance, dot, flat, length, raised, unit
-from evoarena.engine.body import eye
-from evoarena.engine.collision import is_clear, player_sweep, point_at, ray, trace_map
-from evoarena.engine.rulebook import FlagState
-from evoarena.engine.world import EventKind
-from evoarena.match.playing import Entrant, Match, MatchSpec
-from evoarena.navigation.graph import locate
-from evoarena.navigation.steering import Wish, to_command
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine.body import eye
+from evoarena.sim.engine.collision import is_clear, player_sweep, point_at, ray, trace_map
+from evoarena.sim.engine.rulebook import FlagState
+from evoarena.sim.engine.world import EventKind
+from evoarena.sim.match.playing import Entrant, Match, MatchSpec
+from evoarena.sim.navigation.graph import locate
+from evoarena.sim.navigation.steering import Wish, to_command
 
 AMMO = {"AssaultRifle": "Assault", "BioRifle": "Bio", "ShockRifle": "Shock", "LinkGun": "Link"}
 AMMO |= {"Minigun": "Minigun", "FlakCannon": "Flak", "RocketLauncher": "Rocket", "SniperRifle": "Sniper"}
@@ -51,16 +51,16 @@ def line(kind, **values):
 
 
 class StandIn:
-    def __init__(self, stage, opponent, seconds, password=None, greeting="HELLO_BOT", ending="FIN\r\n"):
-        self.stage, self.seconds, self.password, self.greeting, self.ending = (
-            stage,
+    def __init__(self, baked_map, opponent, seconds, password=None, greeting="HELLO_BOT", ending="FIN\r\n"):
+        self.baked_map, self.seconds, self.password, self.greeting, self.ending = (
+            baked_map,
             seconds,
             password,
             greeting,
             ending,
         )
         entrants = Entrant(None, 0, Skill()), Entrant(opponent, 1, Skill())
-        self.match = Match(MatchSpec(stage, entrants, 1, seconds + 1, log_size=100_000))
+        self.match = Match(MatchSpec(baked_map, entrants, 1, seconds + 1, log_size=100_000))
         self.match.advance(0)
         self.world, self.heard, self._rng = self.match.world, [], random.Random(1)
         self._unread, self._events, self._owned, self._out = "", 0, 0, []
@@ -121,14 +121,14 @@ class StandIn:
             )
 
     def _class_of(self, kind):
-        name, item = list(self.stage.venue.rules.items.items())[kind]
+        name, item = list(self.baked_map.rules.items.items())[kind]
         if item.kind not in ("weapon", "ammo"):
             return "XPickups." + OTHERS.get(name, "HealthPack")
-        weapon = WEAPONS[list(self.stage.venue.rules.weapons).index(item.of)]
+        weapon = WEAPONS[list(self.baked_map.rules.weapons).index(item.of)]
         return f"xWeapons.{weapon}Pickup" if item.kind == "weapon" else f"XWeapons.{AMMO[weapon]}AmmoPickup"
 
     def _handshake(self):
-        arena, graph = self.stage.venue.arena, self.stage.navigation.graph
+        arena, graph = self.baked_map.arena, self.baked_map.navigation.graph
         bases = {
             f"{team}BaseLocation": arena.bases[at]
             for at, team in enumerate(["Red", "Blue"][: len(arena.bases)])

@@ -7,7 +7,7 @@ from games.hosting import bad_line, hosted
 
 import evoarena
 from evoarena.games.quake3 import connection
-from evoarena.maps.installed import locate_maps
+from evoarena.sim.maps.installed import locate_maps
 
 pytestmark = pytest.mark.openarena
 

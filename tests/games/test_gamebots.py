@@ -4,12 +4,12 @@ import pytest
 from games.stand_in import StandIn, serving
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sandbox import HUNTER, LANE, stage_of, tree_bot
+from sandbox import HUNTER, LANE, baked_map_of, tree_bot
 
 import evoarena
 from evoarena.compiled.vectors import Vec
-from evoarena.engine.rulebook import Mode
 from evoarena.games.gamebots.messages import line_of, parse
+from evoarena.sim.engine.rulebook import Mode
 
 IDLER = tree_bot("stay(1)")
 ROOM = "\n".join(["S.R........R.S", *["." * 14, "....##..##...."] * 2, "." * 14, "S.h........h.S"])
@@ -21,7 +21,7 @@ def visit(stand_in, bot, **options):
 
 
 def test_a_bot_finds_its_way_by_nav_points_and_frags_as_the_server_counts():
-    server = StandIn(stage_of("training", "ut2004"), HUNTER, 120)
+    server = StandIn(baked_map_of("training", "ut2004"), HUNTER, 120)
     found, tally = visit(server, "native"), server.world.tallies[0]
     assert (found.frags, found.deaths) == (tally.frags, tally.deaths) and found.frags >= 2
     assert sum(tally.pickups[kind] for kind in range(32)) >= 8 and found.players[0].stuck_seconds < 10
@@ -30,14 +30,14 @@ def test_a_bot_finds_its_way_by_nav_points_and_frags_as_the_server_counts():
 
 
 def test_a_flag_runner_captures():
-    server = StandIn(stage_of(LANE, "ut2004", Mode.CTF), IDLER, 40)
+    server = StandIn(baked_map_of(LANE, "ut2004", Mode.CTF), IDLER, 40)
     visit(server, "flag-runner", team="red")
     assert server.world.tallies[0].captures >= 1
 
 
 def test_a_dodger_asks_the_server_for_its_rays():
     server = StandIn(
-        stage_of(ROOM, "ut2004"), tree_bot("attackWith(nearestEnemy(), ROCKET_LAUNCHER, 1, 1)"), 30
+        baked_map_of(ROOM, "ut2004"), tree_bot("attackWith(nearestEnemy(), ROCKET_LAUNCHER, 1, 1)"), 30
     )
     inventory, rockets = server.world.players[1].inventory, 7
     inventory.owned, inventory.ammo[rockets], inventory.health = 1 << rockets, 30, 10_000
@@ -46,7 +46,7 @@ def test_a_dodger_asks_the_server_for_its_rays():
 
 
 def test_the_password_lets_it_in():
-    server = StandIn(stage_of(ROOM, "ut2004"), IDLER, 5, password="open up")
+    server = StandIn(baked_map_of(ROOM, "ut2004"), IDLER, 5, password="open up")
     assert visit(server, "hunter", password="open up", seconds=1).game_seconds == 1
 
 
@@ -62,7 +62,7 @@ def test_the_password_lets_it_in():
 )
 def test_a_server_that_refuses_or_goes_says_so(options, password, message):
     with pytest.raises(evoarena.InputError, match=message):
-        visit(StandIn(stage_of(ROOM, "ut2004"), IDLER, 1, **options), "hunter", password=password)
+        visit(StandIn(baked_map_of(ROOM, "ut2004"), IDLER, 1, **options), "hunter", password=password)
 
 
 def test_no_server_is_named():

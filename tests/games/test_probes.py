@@ -2,26 +2,25 @@
 
 import numpy as np
 import pytest
-from sandbox import stage_of
-
-from evoarena.games.openarena.probes import RANGE_MAP, shots, stretches
+from probes import RANGE_MAP, shots, stretches
+from sandbox import baked_map_of
 
 pytestmark = pytest.mark.openarena
 
 
 def test_a_second_of_any_movement_ends_where_the_games_does():
-    found = list(stretches(stage_of("openarena:wrackdm17"), 120))
+    found = list(stretches(baked_map_of("openarena:wrackdm17"), 120))
     assert {one.kind for one in found} == {"running", "stairs", "jumping", "pads"}
     assert np.percentile([one.error for one in found], 90) < 0.1
 
 
 def test_the_comparison_would_notice_other_physics(tmp_path):
     (path := tmp_path / "slow.toml").write_text('extends = "openarena"\n[movement]\nfriction = 7\n')
-    assert np.median([one.error for one in stretches(stage_of("openarena:oa_dm4", str(path)), 20)]) > 1
+    assert np.median([one.error for one in stretches(baked_map_of("openarena:oa_dm4", str(path)), 20)]) > 1
 
 
 def test_a_direct_hit_does_the_same_damage_with_every_weapon():
-    found = shots(stage_of(RANGE_MAP), gap=50, pitch=0)
+    found = shots(baked_map_of(RANGE_MAP), gap=50, pitch=0)
     assert len(found) == 11
     for weapon, (real, ours) in found.items():
         assert ours.by_victim == real.by_victim > 0 and abs(ours.by_shooter - real.by_shooter) <= 1, weapon

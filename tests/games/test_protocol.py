@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evoarena.games.quake3.bits import MalformedError, Reader, Writer
+from evoarena.games.quake3.bits import BitReader, BitWriter, MalformedError
 from evoarena.games.quake3.channel import Channel
 from evoarena.games.quake3.connection import as_info_value
 from evoarena.games.quake3.session import Session, parse_info
@@ -16,7 +16,7 @@ FRAGMENTED = 1 << 31
 
 
 def test_odd_bits_go_first_and_a_byte_goes_as_its_code():
-    writer = Writer()
+    writer = BitWriter()
     writer.number(0b111, 10)  # the raw bits 1 and 1, and then the byte 1, whose code is 11011
     assert writer.payload() == bytes([0b1101111])
 
@@ -24,19 +24,19 @@ def test_odd_bits_go_first_and_a_byte_goes_as_its_code():
 @SEEDED
 @given(st.lists(st.tuples(st.integers(1, 32), st.integers(-(2**31), 2**32))))
 def test_numbers_of_any_width_come_back(pairs):
-    writer = Writer()
+    writer = BitWriter()
     for width, value in pairs:
         writer.number(value, width)
-    reader = Reader(writer.payload())
+    reader = BitReader(writer.payload())
     assert [reader.unsigned(width) for width, _ in pairs] == [value % 2**width for width, value in pairs]
 
 
 def test_a_float_is_a_small_whole_number_or_an_ieee_single_and_never_nan():
-    writer = Writer()
+    writer = BitWriter()
     for flag, value, width in ((0, 4096 - 7, 13), (1, 0x3FC00000, 32), (1, 0x7FC00000, 32)):
         writer.number(flag, 1)
         writer.number(value, width)
-    reader = Reader(writer.payload())
+    reader = BitReader(writer.payload())
     assert (reader.real(), reader.real()) == (-7, 1.5)
     with pytest.raises(MalformedError):
         reader.real()
@@ -56,7 +56,7 @@ def test_fragments_join_in_order_and_a_gap_loses_the_message():
 
 def message(sequence, *commands):
     """With the checksum for a challenge of 3."""
-    writer = Writer()
+    writer = BitWriter()
     writer.number(0, 32)
     for number, text in commands:
         writer.number(5, 8)

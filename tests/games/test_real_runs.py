@@ -5,10 +5,10 @@ import zipfile
 import pytest
 
 import evoarena
-from evoarena.bots.bot import Bot, bot_file_text, parse_bot
-from evoarena.bots.game_bot import DECISIONS, UNTUNED_GENES, tuned
 from evoarena.games.openarena.joining import Party
 from evoarena.games.openarena.server import Server
+from evoarena.sim.bots.bot import Bot, bot_file_text, parse_bot
+from evoarena.sim.bots.game_bot import DECISIONS, UNTUNED_GENES, tuned
 
 pytestmark = pytest.mark.openarena
 

@@ -8,16 +8,16 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from sandbox import HUNTER, spec_of, stage_of
+from sandbox import HUNTER, baked_map_of, spec_of
 
 import evoarena
 from evoarena.games.openarena import matches
 from evoarena.games.openarena.joining import Party
 from evoarena.games.openarena.log import tallies_in
-from evoarena.games.openarena.pilot import Pilot
+from evoarena.games.openarena.pilot import OpenArenaPilot
 from evoarena.games.openarena.server import Server
-from evoarena.maps.installed import locate_maps
-from evoarena.rules import load_rules
+from evoarena.sim.maps.installed import locate_maps
+from evoarena.sim.rules import load_rules
 
 pytestmark = pytest.mark.openarena
 
@@ -52,18 +52,25 @@ def test_flags_are_captured_for_real(tmp_path):
 
 def test_a_bot_does_not_see_all_that_the_server_sends(monkeypatch):
 
-    sent, seen, answer = [], [], Pilot.answer
+    sent, seen, answer = [], [], OpenArenaPilot.answer
 
     def spy(pilot, session, old, new):
         move = answer(pilot, session, old, new)
-        if pilot.is_playing and (mirror := pilot._view.mirror).player.alive and len(mirror.bodies) == 2:
-            contact, body = mirror.mind.percept.players[1 - mirror.seat], mirror.bodies[1 - mirror.seat]
+        if (
+            pilot.is_playing
+            and (client_match := pilot._view.client_match).player.alive
+            and len(client_match.bodies) == 2
+        ):
+            contact, body = (
+                client_match.mind.percept.players[1 - client_match.seat],
+                client_match.bodies[1 - client_match.seat],
+            )
             sent.append(body.solid)
             seen.append(contact.seen)
         return move
 
-    monkeypatch.setattr(Pilot, "answer", spy)
-    matches.play_real_match(spec_of(stage_of(DM4), [HUNTER] * 2, seconds=90), locate_maps()[0]["oa_dm4"])
+    monkeypatch.setattr(OpenArenaPilot, "answer", spy)
+    matches.play_real_match(spec_of(baked_map_of(DM4), [HUNTER] * 2, seconds=90), locate_maps()[0]["oa_dm4"])
     assert 0 < sum(seen) < 0.7 * sum(sent)
 
 

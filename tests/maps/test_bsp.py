@@ -8,8 +8,8 @@ from maps import map_support as support
 from maps.map_support import ENTITIES, Bsp, arch, inside, overwritten, varied_bsp
 
 from evoarena.common.errors import InputError
-from evoarena.maps import load_level
-from evoarena.maps.bsp import parse_bsp
+from evoarena.sim.maps import load_level
+from evoarena.sim.maps.bsp import parse_bsp
 
 
 def parse(data):

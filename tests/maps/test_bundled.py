@@ -8,8 +8,8 @@ import pytest
 from maps.map_support import inside, named
 from scipy import ndimage
 
-from evoarena.maps import bundled_maps, load_level
-from evoarena.rules import load_rules
+from evoarena.sim.maps import bundled_maps, load_level
+from evoarena.sim.rules import load_rules
 
 every_map = pytest.mark.parametrize("name", ["citadel", "duel", "foundry", "training"])
 

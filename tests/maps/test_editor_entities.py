@@ -3,7 +3,7 @@ import pytest
 from maps.editor_support import box, entity, line_of, world
 from maps.map_support import bounds, named
 
-from evoarena.maps.editor import parse_map
+from evoarena.sim.maps.editor import parse_map
 
 QUAKE = "// Game: Quake\n// Format: Standard\n"
 

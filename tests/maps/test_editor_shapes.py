@@ -6,8 +6,8 @@ from maps.editor_support import STYLES, box, brush, entity, line_of, patch, worl
 from maps.map_support import SLICK, SOLID, Bsp, arch, bounds, box_planes, inside
 from scipy.spatial import ConvexHull
 
-from evoarena.maps.bsp import parse_bsp
-from evoarena.maps.editor import parse_map
+from evoarena.sim.maps.bsp import parse_bsp
+from evoarena.sim.maps.editor import parse_map
 
 CUBE = list(box_planes((0, 0, 0), (64, 64, 64)))
 REACH = np.array([15.0, 15.0, 28.0])

@@ -7,8 +7,8 @@ from maps.editor_support import box, brush, entity, line_of, patch, varied_map, 
 from maps.map_support import arch, box_planes
 
 from evoarena import InputError
-from evoarena.maps import limits, load_level
-from evoarena.maps.editor import parse_map, syntax
+from evoarena.sim.maps import limits, load_level
+from evoarena.sim.maps.editor import parse_map, syntax
 
 PLAIN = varied_map("Quake")
 SMALL = world(box(texture="a"), patch(arch(8))) + entity("item_quad", origin="1 2 3")

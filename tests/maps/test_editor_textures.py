@@ -3,9 +3,9 @@ from maps.editor_support import box, line_of, patch, world
 from maps.map_support import PLAYER_CLIP, SLICK, SOLID, WATER, arch, write_pk3
 
 from evoarena import InputError
-from evoarena.maps import load_level
-from evoarena.maps.editor import parse_map, scripts
-from evoarena.maps.editor.shaders import parse_shaders
+from evoarena.sim.maps import load_level
+from evoarena.sim.maps.editor import parse_map, scripts
+from evoarena.sim.maps.editor.shaders import parse_shaders
 
 LAVA, SLIME, NO_IMPACT, NO_FALL_DAMAGE = 0x8, 0x10, 0x10, 0x1
 

@@ -10,15 +10,15 @@ from scipy.sparse.csgraph import dijkstra
 
 from evoarena import check_map
 from evoarena.compiled.records import as_numpy
-from evoarena.engine.rulebook import Mode
-from evoarena.maps import find_openarena, load_level
-from evoarena.maps.editor import parse_map
-from evoarena.match.stage import Stage
-from evoarena.rules import load_rules
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.maps import find_openarena, load_level
+from evoarena.sim.maps.editor import parse_map
+from evoarena.sim.match.preparing import bake_map
+from evoarena.sim.rules import load_rules
 
 
 def travel_between_items(level):
-    graph = Stage(level, load_rules("openarena"), Mode.DEATHMATCH).navigation.graph
+    graph = bake_map(level, load_rules("openarena"), Mode.DEATHMATCH).navigation.graph
     links, nodes = as_numpy(graph.links), as_numpy(graph.landmarks)["node"]
     costs = coo_array((links["cost"], (links["source"], links["target"])), shape=[len(graph.nodes)] * 2)
     return dijkstra(costs, indices=nodes)[:, nodes]

@@ -9,8 +9,8 @@ import pytest
 from maps.map_support import varied_bsp
 
 from evoarena.common.errors import InputError
-from evoarena.maps import Entity, level_from_bytes, level_to_bytes
-from evoarena.maps.bsp import parse_bsp
+from evoarena.sim.maps import Entity, level_from_bytes, level_to_bytes
+from evoarena.sim.maps.bsp import parse_bsp
 
 HEADER_BYTES = len(b"evoarena level") + 1
 
@@ -105,5 +105,5 @@ def test_a_mutated_stored_level_loads_or_is_refused_as_bad_input(level):
 
 
 def test_loading_a_map_does_not_import_numba():
-    code = "import sys, evoarena.maps as maps; maps.load_level('duel'); sys.exit('numba' in sys.modules)"
+    code = "import sys, evoarena.sim.maps as maps; maps.load_level('duel'); sys.exit('numba' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -9,7 +9,7 @@ import pytest
 from maps.map_support import Bsp, named, write_pk3
 
 from evoarena.common.errors import InputError
-from evoarena.maps import find_openarena, installed, installed_maps, load_level
+from evoarena.sim.maps import find_openarena, installed, installed_maps, load_level
 
 ONE_BRUSH = Bsp().to_bytes()
 TWO_BRUSHES = Bsp().box((0, 0, 0), (8, 8, 8)).to_bytes()

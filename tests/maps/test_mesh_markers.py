@@ -6,9 +6,9 @@ from maps.mesh_support import brush_boxes, cuboid, labelled, quad, remarks, shee
 from pytest import approx
 
 from evoarena.common.errors import InputError
-from evoarena.maps import Contents
-from evoarena.maps.mesh.names import FRIENDLY
-from evoarena.rules import load_rules
+from evoarena.sim.maps import Contents
+from evoarena.sim.maps.mesh.names import FRIENDLY
+from evoarena.sim.rules import load_rules
 
 SPAWN = "info_player_deathmatch"
 

@@ -4,7 +4,7 @@ from maps.mesh_support import labelled, load
 from pytest import approx
 
 from evoarena.common.errors import InputError
-from evoarena.maps.checks import triangle_areas
+from evoarena.sim.maps.checks import triangle_areas
 
 YARD = """mtllib yard.mtl
 o floor

@@ -12,31 +12,31 @@ from pytest import approx
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from evoarena.bots.skill import Skill
 from evoarena.compiled.records import as_numpy
 from evoarena.compiled.vectors import Vec, unit
-from evoarena.engine import shapes as engine_shapes
-from evoarena.engine.body import Command
-from evoarena.engine.building import build_venue
-from evoarena.engine.rulebook import Mode
-from evoarena.engine.shapes import convex_shapes, floats
-from evoarena.maps import SPAWN_CLASSES, load_level
-from evoarena.match.playing import Entrant, Match, MatchSpec
-from evoarena.match.stage import Stage
-from evoarena.reports.faces import faces_of
-from evoarena.rules import load_rules
+from evoarena.pages.faces import faces_of
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine import shapes as engine_shapes
+from evoarena.sim.engine.body import Command
+from evoarena.sim.engine.building import compile_map
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.engine.shapes import convex_shapes, floats
+from evoarena.sim.maps import SPAWN_CLASSES, load_level
+from evoarena.sim.match.playing import Entrant, Match, MatchSpec
+from evoarena.sim.match.preparing import bake_map
+from evoarena.sim.rules import load_rules
 
 RULES = load_rules("openarena")
 
 
-def stage_of(level):
-    return Stage(level, RULES, Mode.DEATHMATCH)
+def baked_map_of(level):
+    return bake_map(level, RULES, Mode.DEATHMATCH)
 
 
-def track(stage, start, course, ticks, forward=1):
+def track(baked_map, start, course, ticks, forward=1):
     """The position of a player at each tick, and whether it was on the ground."""
     look = unit(Vec(*course))
-    match = Match(MatchSpec(stage, (Entrant(None, 0, Skill(), (Vec(*start), look)),), 1, 60))
+    match = Match(MatchSpec(baked_map, (Entrant(None, 0, Skill(), (Vec(*start), look)),), 1, 60))
     body = match.world.scene.bodies[0]
     match.advance(12 * forward)
     match.command(
@@ -71,9 +71,9 @@ def as_glb(level, landing):
     return gltf
 
 
-def travel_times(stage):
+def travel_times(baked_map):
     """From each item to each other, in ms."""
-    graph = stage.navigation.graph
+    graph = baked_map.navigation.graph
     links, at = as_numpy(graph.links), as_numpy(graph.landmarks)["node"]
     assert at.min() >= 0
     links = links[np.argsort(links["duration_ms"])]
@@ -87,14 +87,22 @@ def travel_times(stage):
 def test_a_sketch_written_as_a_glb_has_the_same_items_and_nearly_the_same_paths(tmp_path):
     sketch = load_level("duel")
     # The sketch's "j" is in column 14 and row 23, on floor 6.
-    drawn, meshed = stage_of(sketch), stage_of(as_glb(sketch, (14.5 * 64, 23.5 * 64, 6 * 32)).load(tmp_path))
-    assert len(meshed.venue.level.brushes) == 1 and meshed.venue.item_names == drawn.venue.item_names
+    drawn, meshed = (
+        baked_map_of(sketch),
+        baked_map_of(as_glb(sketch, (14.5 * 64, 23.5 * 64, 6 * 32)).load(tmp_path)),
+    )
+    assert (
+        len(meshed.compiled_map.level.brushes) == 1
+        and meshed.compiled_map.item_names == drawn.compiled_map.item_names
+    )
     for part in ("items", "spawns"):
         ours, theirs = (
-            floats(as_numpy(getattr(one.venue.arena, part))["position"]) for one in (meshed, drawn)
+            floats(as_numpy(getattr(one.compiled_map.arena, part))["position"]) for one in (meshed, drawn)
         )
         assert ours == approx(theirs, abs=0.5), part
-    ours, theirs = (floats(as_numpy(one.venue.arena.triggers)["effect"]["vector"]) for one in (meshed, drawn))
+    ours, theirs = (
+        floats(as_numpy(one.compiled_map.arena.triggers)["effect"]["vector"]) for one in (meshed, drawn)
+    )
     assert ours == approx(theirs, abs=0.5)
     ours, theirs = travel_times(meshed), travel_times(drawn)
     errors = np.abs(ours - theirs)[theirs > 1000] / theirs[theirs > 1000]
@@ -113,17 +121,17 @@ def slope(rise, pieces, rng):
 
 @pytest.mark.parametrize("rise", [(0, 0), (0.5, 0), (0.3, 0.6)])
 def test_players_do_not_snag_on_the_seams_of_a_floor_or_a_ramp(tmp_path, rise):
-    rng, stages = np.random.default_rng(1), []
+    rng, baked_maps = np.random.default_rng(1), []
     seamless = slope(rise, 1, rng)
     for corners in (np.concatenate([seamless, seamless - (0, 1, 0)]), slope(rise, 24, rng)):
         gltf = Gltf()
-        gltf.node("ground-convcol" if not stages else "ground", mesh=corners)
+        gltf.node("ground-convcol" if not baked_maps else "ground", mesh=corners)
         gltf.node("spawn")
-        stages.append(stage_of(gltf.load(tmp_path)))
-    assert [len(stage.venue.level.triangles) for stage in stages] == [0, 1152]
+        baked_maps.append(baked_map_of(gltf.load(tmp_path)))
+    assert [len(baked_map.level.triangles) for baked_map in baked_maps] == [0, 1152]
     for angle in np.radians(np.arange(0, 360, 15)):
         course = np.cos(angle), np.sin(angle), 0
-        smooth, seamed = (track(stage, (0, 0, 20), course, 20) for stage in stages)
+        smooth, seamed = (track(baked_map, (0, 0, 20), course, 20) for baked_map in baked_maps)
         assert seamed == approx(smooth, abs=0.5), np.degrees(angle)
         assert np.linalg.norm(seamed[-1, :3] - seamed[0, :3]) > 200
 
@@ -134,8 +142,8 @@ def test_items_on_a_steep_ramp_or_close_to_a_wall_do_not_vanish(tmp_path):
     gltf.node("armor", (0, 20, 0))
     gltf.node("wall", mesh=cuboid((5, 0, -5), (6, 4, 5)))
     gltf.node("health", (4.8, 0, 0))
-    venue = build_venue(gltf.load(tmp_path), RULES, Mode.DEATHMATCH)
-    armor, health = floats(as_numpy(venue.arena.items)["position"])
+    compiled_map = compile_map(gltf.load(tmp_path), RULES, Mode.DEATHMATCH)
+    armor, health = floats(as_numpy(compiled_map.arena.items)["position"])
     assert armor == approx((0, 0, 640 + 15 + 2 * 0.7 * 15), abs=0.5)
     assert health == approx((4.8 * 32, 0, 15), abs=15.1)
 
@@ -144,7 +152,7 @@ def test_a_spawn_point_inside_a_block_is_found(tmp_path):
     gltf = yard()
     gltf.node("pillar", mesh=cuboid((-1, 0, -1), (1, 6, 1)))
     gltf.node("spawn")
-    problems = build_venue(gltf.load(tmp_path), RULES, Mode.DEATHMATCH).problems
+    problems = compile_map(gltf.load(tmp_path), RULES, Mode.DEATHMATCH).problems
     assert [problem.position for problem in problems if problem.kind == "in-wall"] == [(0, 0, 24)]
 
 
@@ -165,7 +173,7 @@ def test_a_pad_lands_a_player_on_its_target(tmp_path, pad, obstacle):
     gltf.node("pad_1", (-6, 0, 0), pad)
     gltf.node("pad_1_target", (7, 2, -3))
     level = gltf.load(tmp_path)
-    flight = track(stage_of(level), (-192, 0, 0.125), (1, 0, 0), 60, forward=0)[4:]
+    flight = track(baked_map_of(level), (-192, 0, 0.125), (1, 0, 0), 60, forward=0)[4:]
     assert not remarks(level, "no-arc")
     assert flight[flight[:, 3] == 1][0, :3] == approx((224, 96, 64), abs=32)
 
@@ -183,7 +191,7 @@ def test_a_lift_carries_bots_to_a_ledge(tmp_path):
     gltf.node("ledge", mesh=cuboid((4, 0, -4), (9, 4, 4)))
     gltf.node("lift", mesh=cuboid((1, -0.25, -1.5), (4, 4, 1.5)))
     gltf.node("railgun", (7, 4, 0))
-    graph = stage_of(gltf.load(tmp_path)).navigation.graph
+    graph = baked_map_of(gltf.load(tmp_path)).navigation.graph
     assert graph.landmarks[0].node >= 0
 
 
@@ -194,9 +202,13 @@ def test_the_manual_s_companion_file_gives_a_sound_map(tmp_path):
     gltf = yard()
     for name in ("grass", "old_cable", "first_aid", "weapon_rack"):
         gltf.node(name, (8, 0, 8), cuboid())
-    venue = build_venue(gltf.load(tmp_path, text), RULES, Mode.DEATHMATCH)
-    assert (len(venue.arena.spawns), len(venue.arena.items), len(venue.arena.triggers)) == (2, 2, 1)
-    assert {problem.severity for problem in venue.problems} == {"note"}
+    compiled_map = compile_map(gltf.load(tmp_path, text), RULES, Mode.DEATHMATCH)
+    assert (
+        len(compiled_map.arena.spawns),
+        len(compiled_map.arena.items),
+        len(compiled_map.arena.triggers),
+    ) == (2, 2, 1)
+    assert {problem.severity for problem in compiled_map.problems} == {"note"}
 
 
 def test_the_size_of_a_chunk_changes_no_array(tmp_path, monkeypatch):
@@ -206,7 +218,7 @@ def test_the_size_of_a_chunk_changes_no_array(tmp_path, monkeypatch):
     level = gltf.load(tmp_path)
 
     def arrays():
-        arena = build_venue(level, RULES, Mode.DEATHMATCH).arena
+        arena = compile_map(level, RULES, Mode.DEATHMATCH).arena
         views = (
             arena.sides,
             arena.shapes,

@@ -16,7 +16,7 @@ import pytest
 from maps.mesh_support import Gltf, cuboid, load, remarks, sheet, yard
 
 from evoarena.common.errors import InputError
-from evoarena.maps import limits, load_level
+from evoarena.sim.maps import limits, load_level
 
 
 @pytest.fixture
@@ -239,5 +239,7 @@ def test_too_many_bytes_are_refused(tmp_path, huge, opened):
 
 
 def test_other_maps_do_not_import_trimesh():
-    code = "import sys, evoarena.maps as maps; maps.load_level('duel'); sys.exit('trimesh' in sys.modules)"
+    code = (
+        "import sys, evoarena.sim.maps as maps; maps.load_level('duel'); sys.exit('trimesh' in sys.modules)"
+    )
     subprocess.run([sys.executable, "-c", code], check=True)

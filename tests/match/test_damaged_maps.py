@@ -7,11 +7,11 @@ import numpy as np
 from sandbox import HUNTER, native_bot, spec_of
 
 from evoarena import InputError
-from evoarena.engine.rulebook import Mode
-from evoarena.maps import Entity, parse_sketch
-from evoarena.match.playing import play_match
-from evoarena.match.stage import Stage
-from evoarena.rules import load_rules
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.maps import Entity, parse_sketch
+from evoarena.sim.match.playing import play_match
+from evoarena.sim.match.preparing import bake_map
+from evoarena.sim.rules import load_rules
 
 SKETCH = "D = func_door\nS.>>3E6~~.\n.RJ..1.j!T\nS.tDG2.B.S"
 KEYS = ("origin", "angle", "angles", "speed", "height", "lip", "wait", "random", "count", "dmg", "gravity")
@@ -32,14 +32,16 @@ def damaged(level, rng):
 
 def test_a_damaged_map_is_refused_or_plays_within_every_bound(tmp_path, monkeypatch):
     level, rules, rng, played = parse_sketch(SKETCH, "yard"), load_rules("openarena"), random.Random(1), 0
-    play_match(spec_of(Stage(level, rules, Mode.DEATHMATCH), [HUNTER]))
+    play_match(spec_of(bake_map(level, rules, Mode.DEATHMATCH), [HUNTER]))
     monkeypatch.setenv("EVOARENA_CACHE", str(tmp_path))
     for _ in range(50):
         try:
-            stage = Stage(damaged(level, rng), rules, Mode.DEATHMATCH)
+            baked_map = bake_map(damaged(level, rng), rules, Mode.DEATHMATCH)
         except InputError:
             continue
-        events = play_match(spec_of(stage, [HUNTER, native_bot()] * 2, seconds=30, log_size=10_000)).events
+        events = play_match(
+            spec_of(baked_map, [HUNTER, native_bot()] * 2, seconds=30, log_size=10_000)
+        ).events
         assert all(np.isfinite(events["position"][axis]).all() for axis in "xyz")
         played += 1
     assert played > 25

@@ -9,14 +9,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sandbox import HUNTER, LANE, native_bot, spec_of, stage_of, tree_bot
+from sandbox import HUNTER, LANE, baked_map_of, native_bot, spec_of, tree_bot
 
-from evoarena.bots.skill import Skill
+from evoarena.common.statistics import score_of
 from evoarena.compiled.records import as_numpy
-from evoarena.engine.rulebook import Mode
-from evoarena.engine.world import EventKind
-from evoarena.match.playing import Entrant, Match, MatchSpec, play_match
-from evoarena.match.statistics import score_of, statistics_of
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.engine.world import EventKind
+from evoarena.sim.match.playing import Entrant, Match, MatchSpec, play_match
+from evoarena.sim.match.statistics import statistics_of
 
 TREE = tree_bot(
     "sequentialArbiter(attackPlayer(enemy(), spike(seeAnyEnemy())), wanderAround(sin(time()) + 2))"
@@ -25,7 +26,7 @@ YARD = "S.>>3E6~~.\n.RJ..1.j!T\nS.t.G2.B.S"
 
 
 def yard_digest():
-    return play_match(spec_of(stage_of(YARD), [HUNTER, TREE, HUNTER], seed=7, seconds=40)).digest.hex()
+    return play_match(spec_of(baked_map_of(YARD), [HUNTER, TREE, HUNTER], seed=7, seconds=40)).digest.hex()
 
 
 def test_the_engine_plays_as_it_did():
@@ -36,7 +37,7 @@ def test_the_engine_plays_as_it_did():
 def test_native_and_the_flags_play_as_they_did():
     entrants = tuple(Entrant(native_bot(0.5), seat // 3, Skill()) for seat in range(6))
     digests = [
-        play_match(MatchSpec(stage_of(place, mode=mode), entrants, 7, 60)).digest.hex()[:16]
+        play_match(MatchSpec(baked_map_of(place, mode=mode), entrants, 7, 60)).digest.hex()[:16]
         for place, mode in ((YARD, Mode.TEAM), (LANE, Mode.CTF))
     ]
     assert digests == ["96374c75b0867956", "f63905d610c66b6a"]
@@ -46,7 +47,7 @@ def test_plain_python_bakes_and_plays_bit_for_bit_as_machine_code_does(tmp_path)
     program = """
 import os, sys
 from sandbox import *
-from evoarena.match.playing import play_match
+from evoarena.sim.match.playing import play_match
 bots = [native_bot(), tree_bot("holdPlace(flag(ENEMY), timeUntil(bestArmor()))")]
 print(play_match(spec_of(stage_of(FLAG_LEGEND + "UF.a.fu", mode=Mode.CTF), bots, 3, 10)).digest)
 for empty in sys.argv[1:]:
@@ -62,7 +63,7 @@ print(play_match(spec_of(stage_of("SR1"), bots, 3, 20)).digest)
 
 
 def test_stopping_at_any_tick_and_logging_change_nothing_but_the_seed_does():
-    spec, rng = spec_of(stage_of("duel"), [HUNTER, TREE, HUNTER]), random.Random(1)
+    spec, rng = spec_of(baked_map_of("duel"), [HUNTER, TREE, HUNTER]), random.Random(1)
     match = Match(replace(spec, log_size=50))
     while match.advance(rng.randint(0, 7)):
         pass
@@ -70,8 +71,8 @@ def test_stopping_at_any_tick_and_logging_change_nothing_but_the_seed_does():
 
 
 def test_playing_leaves_the_arena_the_graph_and_the_rules_untouched():
-    stage = stage_of(YARD)
-    arena, graph, rules = stage.venue.arena, stage.navigation.graph, stage.venue.rulebook
+    baked_map = baked_map_of(YARD)
+    arena, graph, rules = baked_map.arena, baked_map.navigation.graph, baked_map.rulebook
     arrays = [
         arena.sides,
         arena.shapes,
@@ -87,12 +88,12 @@ def test_playing_leaves_the_arena_the_graph_and_the_rules_untouched():
         return hashlib.sha256(b"".join(as_numpy(array).tobytes() for array in arrays)).digest()
 
     before = contents()
-    assert play_match(spec_of(stage, [HUNTER] * 8)).tallies["frags"].sum() > 0
+    assert play_match(spec_of(baked_map, [HUNTER] * 8)).tallies["frags"].sum() > 0
     assert contents() == before
 
 
 def test_statistics_agree_with_the_events():
-    spec = spec_of(stage_of("duel"), [HUNTER] * 4, log_size=100_000)
+    spec = spec_of(baked_map_of("duel"), [HUNTER] * 4, log_size=100_000)
     result = play_match(spec)
     deaths, hits = (
         result.events[result.events["kind"] == kind] for kind in (EventKind.DEATH, EventKind.DAMAGE)
@@ -106,25 +107,29 @@ def test_statistics_agree_with_the_events():
 
 
 def test_a_score_limit_ends_a_match():
-    result = play_match(spec_of(stage_of("duel"), [HUNTER] * 2, seconds=600, score_limit=3))
+    result = play_match(spec_of(baked_map_of("duel"), [HUNTER] * 2, seconds=600, score_limit=3))
     assert result.tallies["score"].max() == 3
     assert result.seconds < 600
 
 
 def test_sixteen_players_on_one_spawn_point_all_get_to_play():
-    result = play_match(spec_of(stage_of("S.......\n" + "........\n" * 5), [HUNTER] * 16, log_size=100_000))
+    result = play_match(
+        spec_of(baked_map_of("S.......\n" + "........\n" * 5), [HUNTER] * 16, log_size=100_000)
+    )
     assert (result.tallies["deaths"] > 0).all()
     assert result.tallies["kills"][:, -1].sum() < 10  # telefrags
 
 
 def test_a_player_who_stands_on_the_only_spawn_point_cannot_keep_another_out():
     for seats in itertools.permutations([tree_bot("stay(1)"), HUNTER]):
-        assert play_match(spec_of(stage_of("S......"), seats)).tallies["frags"][seats.index(HUNTER)] > 2
+        assert play_match(spec_of(baked_map_of("S......"), seats)).tallies["frags"][seats.index(HUNTER)] > 2
 
 
 def test_neither_seat_has_an_edge():
-    stage = stage_of("duel")
-    frags = sum(play_match(spec_of(stage, [HUNTER] * 2, seed, 30)).tallies["frags"] for seed in range(1000))
+    baked_map = baked_map_of("duel")
+    frags = sum(
+        play_match(spec_of(baked_map, [HUNTER] * 2, seed, 30)).tallies["frags"] for seed in range(1000)
+    )
     assert abs(frags[0] - frags[1]) < 4 * np.sqrt(frags.sum())
 
 

@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from bots.dodgers import turning
-from sandbox import HALL, HUNTER, native_bot, spec_of, stage_of
+from sandbox import HALL, HUNTER, baked_map_of, native_bot, spec_of
 
 import evoarena
-from evoarena.engine.rulebook import Mode
-from evoarena.match import recording
-from evoarena.match.hindsight import ends_of_rays
-from evoarena.match.playing import play_match
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.match import recording
+from evoarena.sim.match.hindsight import ends_of_rays
+from evoarena.sim.match.playing import play_match
 
 
 @pytest.mark.parametrize("stride", [1, 6])
@@ -24,17 +24,19 @@ from evoarena.match.playing import play_match
 def test_recording_does_not_change_a_match(place, rules, mode, stride):
     bots = [native_bot(), replace(evoarena.load_bot("flag-runner"), dodger=turning(40))]
     for seed, seconds in enumerate((0.05, 7.33, 45)):
-        spec = spec_of(stage_of(place, rules, mode), bots, seed, seconds)
+        spec = spec_of(baked_map_of(place, rules, mode), bots, seed, seconds)
         assert recording.record(spec, stride).result.digest == play_match(spec).digest
 
 
 def test_a_match_with_more_events_than_usual_keeps_them_all(monkeypatch):
-    spec = spec_of(stage_of("duel"), [HUNTER] * 4, seconds=20)
+    spec = spec_of(baked_map_of("duel"), [HUNTER] * 4, seconds=20)
     monkeypatch.setattr(recording, "USUAL_EVENTS", 0.1)
     events = recording.record(spec).result.events
     assert events.tolist() == play_match(replace(spec, log_size=10_000)).events.tolist()
 
 
 def test_a_ray_ends_at_the_floor_or_at_its_own_end():
-    ends = ends_of_rays(stage_of(HALL).venue.arena, [[100, 100, 50]] * 2, [[300, 100, -50], [300, 100, 60]])
+    ends = ends_of_rays(
+        baked_map_of(HALL).compiled_map.arena, [[100, 100, 50]] * 2, [[300, 100, -50], [300, 100, 60]]
+    )
     assert ends == pytest.approx(np.array([[200, 100, 0], [300, 100, 60]]), abs=0.5)

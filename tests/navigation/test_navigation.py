@@ -2,26 +2,26 @@ import random
 
 import numpy as np
 import pytest
-from sandbox import HUNTER, Sandbox, cell, spec_of, stage_of, tree_bot
+from sandbox import HUNTER, Sandbox, baked_map_of, cell, spec_of, tree_bot
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
 from evoarena import InputError, check_map
 from evoarena.compiled.records import as_numpy, zeros
 from evoarena.compiled.vectors import Vec
-from evoarena.engine.rulebook import ItemKind, Mode
-from evoarena.engine.shapes import set_floats
-from evoarena.engine.world import EventKind
-from evoarena.maps import parse_sketch
-from evoarena.match.playing import play_match
-from evoarena.match.stage import Stage
-from evoarena.navigation import baking
-from evoarena.navigation.assembling import assemble
-from evoarena.navigation.graph import NOWHERE, Landmark, Link, LinkKind, Node, locate, nearest_items
-from evoarena.navigation.jobs import Job, run
-from evoarena.navigation.routes import new_routes, next_link
-from evoarena.navigation.variants import Variant
-from evoarena.rules import load_rules
+from evoarena.sim.engine.rulebook import ItemKind, Mode
+from evoarena.sim.engine.shapes import set_floats
+from evoarena.sim.engine.world import EventKind
+from evoarena.sim.maps import parse_sketch
+from evoarena.sim.match.playing import play_match
+from evoarena.sim.match.preparing import bake_map
+from evoarena.sim.navigation import baking
+from evoarena.sim.navigation.assembling import assemble
+from evoarena.sim.navigation.graph import NOWHERE, Landmark, Link, LinkKind, NavNode, locate, nearest_items
+from evoarena.sim.navigation.jobs import Job, run
+from evoarena.sim.navigation.routes import new_routes, next_link
+from evoarena.sim.navigation.variants import Variant
+from evoarena.sim.rules import load_rules
 
 FETCHER = tree_bot("pickArmor(nearestArmor(), 1)")
 
@@ -40,15 +40,15 @@ COURSES = {
 @pytest.mark.parametrize("rules", ["openarena", "ut2004"])
 @pytest.mark.parametrize("kind", COURSES, ids=lambda kind: kind.name)
 def test_a_bot_crosses_each_kind_of_link_with_real_commands(kind, rules):
-    stage = stage_of(COURSES[kind], rules)
+    baked_map = baked_map_of(COURSES[kind], rules)
     box = Sandbox(
-        COURSES[kind], stage.venue.arena.spawns[0].position, bots=[FETCHER], rules=rules, settle=False
+        COURSES[kind], baked_map.arena.spawns[0].position, bots=[FETCHER], rules=rules, settle=False
     )
     used = set()
     while box.inventory().armour == 0 and box.world.time < 45_000:
         box.advance(1)
         if (link := box.memory().follower.link) != NOWHERE:
-            used.add(stage.navigation.graph.links[link].kind)
+            used.add(baked_map.navigation.graph.links[link].kind)
     assert (box.inventory().armour, box.damage_to(0)) == (100, [])
     assert kind in used
 
@@ -59,14 +59,17 @@ def test_a_bot_crosses_each_kind_of_link_with_real_commands(kind, rules):
     ids=["walled off", "too far to jump", "too high", "no way back"],
 )
 def test_an_item_without_a_way_there_and_back_is_not_reachable(sketch):
-    assert stage_of(sketch).navigation.graph.landmarks[0].node == NOWHERE
+    assert baked_map_of(sketch).navigation.graph.landmarks[0].node == NOWHERE
 
 
 def test_a_bot_that_is_knocked_about_still_gets_there():
     rng = random.Random(1)
     for seed in range(10):
         box = Sandbox(
-            "duel", stage_of("duel").venue.arena.spawns[seed % 6].position, bots=[FETCHER], seed=seed
+            "duel",
+            baked_map_of("duel").compiled_map.arena.spawns[seed % 6].position,
+            bots=[FETCHER],
+            seed=seed,
         )
         for _ in range(4):
             box.body().velocity += Vec(rng.uniform(-700, 700), rng.uniform(-700, 700), rng.uniform(100, 500))
@@ -115,7 +118,7 @@ def cheapest_costs(graph):
 
 @pytest.mark.parametrize("cache_bytes", [1, 10**6])
 def test_routes_are_the_cheapest_whatever_the_cache_holds(cache_bytes):
-    graph, rng = stage_of("S.>>3.\n..#.3.\n......").navigation.graph, random.Random(1)
+    graph, rng = baked_map_of("S.>>3.\n..#.3.\n......").navigation.graph, random.Random(1)
     costs, routes = cheapest_costs(graph), new_routes(graph, cache_bytes)
     for _ in range(60):
         start, goal = (rng.randrange(len(graph.nodes)) for _ in range(2))
@@ -126,9 +129,9 @@ def test_routes_are_the_cheapest_whatever_the_cache_holds(cache_bytes):
 
 
 def test_variants_lie_on_other_grids_and_take_other_ways_that_are_hardly_longer():
-    venue, costs, ways = stage_of("S.......\n" + "........\n" * 5).venue, [], set()
+    compiled_map, costs, ways = baked_map_of("S.......\n" + "........\n" * 5).compiled_map, [], set()
     for number in range(5):
-        graph = baking.bake(venue, variant=Variant(number, seed=1)).graph
+        graph = baking.bake(compiled_map, variant=Variant(number, seed=1)).graph
         routes, node, way = new_routes(graph), locate(graph, cell(1, 4)), []
         while (link := next_link(routes, node, locate(graph, cell(6, 2)))) != NOWHERE:
             node = graph.links[link].target
@@ -141,26 +144,26 @@ def test_variants_lie_on_other_grids_and_take_other_ways_that_are_hardly_longer(
 
 @pytest.mark.parametrize("name", ["duel", "citadel", "foundry"])
 def test_counting_finds_about_as_many_nodes_as_exploring(name):
-    stage = stage_of(name)
-    count = run(baking._new_survey(stage.venue, (), Variant(), 100_000), Job.COUNT, 0)
-    assert 0.8 < count / len(stage.navigation.graph.nodes) <= 1.02
+    baked_map = baked_map_of(name)
+    count = run(baking._new_survey(baked_map.compiled_map, (), Variant(), 100_000), Job.COUNT, 0)
+    assert 0.8 < count / len(baked_map.navigation.graph.nodes) <= 1.02
 
 
 def test_too_much_floor_is_refused_before_any_link_is_tried(monkeypatch):
     monkeypatch.setattr(baking, "size_search", None)
     with pytest.raises(InputError, match="more floor than the limit of 400,000"):
-        fresh_stage("cell = 256\nS" + "." * 79 + ("\n" + "." * 80) * 79)
+        fresh_baked_map("cell = 256\nS" + "." * 79 + ("\n" + "." * 80) * 79)
 
 
 def test_items_are_listed_by_travel_time_not_by_straight_distance():
-    stage = stage_of("S#*\n.#.\n.#.\n*..")
-    graph = stage.navigation.graph
+    baked_map = baked_map_of("S#*\n.#.\n.#.\n*..")
+    graph = baked_map.navigation.graph
     first = nearest_items(graph, locate(graph, cell(0, 3)), ItemKind.ARMOUR)[0]
     assert graph.landmarks[first].position.x == 32
 
 
 def test_a_graph_can_be_made_without_geometry():
-    nodes, links = zeros(Node, 3), zeros(Link, 3)
+    nodes, links = zeros(NavNode, 3), zeros(Link, 3)
     set_floats(nodes["position"], np.array([[0, 0, 0], [5000, 0, 0], [5000, 9000, 300.0]]))
     links["source"], links["target"], links["cost"] = [1, 0, 0], [2, 1, 2], [10, 10, 50]
     graph = assemble(nodes, links, zeros(Landmark, 0), spacing=50)
@@ -170,27 +173,27 @@ def test_a_graph_can_be_made_without_geometry():
     assert next_link(routes, 2, 0) == NOWHERE
 
 
-def fresh_stage(sketch):
-    return Stage(parse_sketch(sketch, "test"), load_rules("openarena"), Mode.DEATHMATCH)
+def fresh_baked_map(sketch):
+    return bake_map(parse_sketch(sketch, "test"), load_rules("openarena"), Mode.DEATHMATCH)
 
 
 def test_a_cached_graph_plays_as_a_fresh_one_and_a_damaged_one_is_baked_again(tmp_path, monkeypatch):
     sketch = "S..R.1\n.#..#.\nA....S"
-    expected = play_match(spec_of(stage_of(sketch), [HUNTER] * 2)).digest
+    expected = play_match(spec_of(baked_map_of(sketch), [HUNTER] * 2)).digest
     monkeypatch.setenv("EVOARENA_CACHE", str(tmp_path))
     bakes, real = [], baking._bake
     monkeypatch.setattr(baking, "_bake", lambda *given: bakes.append(1) or real(*given))
-    digests = [play_match(spec_of(fresh_stage(sketch), [HUNTER] * 2)).digest for _ in range(2)]
+    digests = [play_match(spec_of(fresh_baked_map(sketch), [HUNTER] * 2)).digest for _ in range(2)]
     assert len(bakes) == 1
     (entry,) = (tmp_path / "graphs").iterdir()
     entry.write_bytes(entry.read_bytes()[:-9])
-    digests.append(play_match(spec_of(fresh_stage(sketch), [HUNTER] * 2)).digest)
+    digests.append(play_match(spec_of(fresh_baked_map(sketch), [HUNTER] * 2)).digest)
     assert (len(bakes), set(digests)) == (2, {expected})
 
 
 def test_a_map_with_nowhere_to_stand_is_refused():
     with pytest.raises(InputError, match="no spawn point has a floor"):
-        Stage(parse_sketch("cell = 32\nS", "tiny"), load_rules("ut2004"), Mode.DEATHMATCH)
+        bake_map(parse_sketch("cell = 32\nS", "tiny"), load_rules("ut2004"), Mode.DEATHMATCH)
 
 
 @pytest.mark.parametrize("name", ["citadel", "duel", "foundry", "training"])
@@ -204,9 +207,9 @@ def test_the_bundled_maps_have_no_problem_under_either_rules(name, rules):
 @pytest.mark.openarena
 @pytest.mark.parametrize("name", ["oa_dm1", "oa_dm3", "aggressor"])
 def test_hunter_gets_around_real_maps(name):
-    found, stage = check_map(f"openarena:{name}"), stage_of(f"openarena:{name}")
+    found, baked_map = check_map(f"openarena:{name}"), baked_map_of(f"openarena:{name}")
     tallies = np.concatenate(
-        [play_match(spec_of(stage, [HUNTER] * 2, seed, 300)).tallies for seed in range(10)]
+        [play_match(spec_of(baked_map, [HUNTER] * 2, seed, 300)).tallies for seed in range(10)]
     )
     assert found.reachable_items >= 0.9 * found.items
     assert tallies["stuck_ms"].mean() < 0.02 * 300_000

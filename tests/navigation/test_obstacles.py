@@ -2,9 +2,9 @@
 
 import pytest
 from levels import block, lane, slab, thing
-from sandbox import Sandbox, cell, stage_of, tree_bot
+from sandbox import Sandbox, baked_map_of, cell, tree_bot
 
-from evoarena.navigation.graph import NOWHERE
+from evoarena.sim.navigation.graph import NOWHERE
 
 FETCH = tree_bot("pickArmor(nearestArmor(), 1)")
 PRIZE, HIGH_PRIZE = thing("item_armor_body", 960), thing("item_armor_body", 960, z=280)
@@ -99,7 +99,7 @@ def test_a_bot_gets_past(name):
     ids=["no button", "a door that shuts too soon", "too low", "too wide"],
 )
 def test_what_no_player_gets_past_is_out_of_reach(place):
-    assert stage_of(place).navigation.graph.landmarks[0].node == NOWHERE
+    assert baked_map_of(place).navigation.graph.landmarks[0].node == NOWHERE
 
 
 def test_a_double_jump_reaches_what_a_single_one_does_not(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from evoarena import InputError
-from evoarena.networks import Link, equations, network_from_tables, network_of, tables_of
+from evoarena.networks import NetworkLink, equations, network_from_tables, network_of, tables_of
 from evoarena.networks.running import outputs_of
 
 INPUTS, OUTPUTS = ("a", "b", "bias"), ("y", "z")
@@ -25,7 +25,9 @@ def random_links(rng):
     hidden = rng.sample(range(5, 60), rng.randrange(8))
     sources = {target: [0, 1, 2, *hidden[:at]] for at, target in enumerate(hidden)}
     sources |= dict.fromkeys((3, 4), (0, 1, 2, *hidden))
-    links = [Link(s, t, rng.uniform(-1, 1)) for t, row in sources.items() for s in row if rng.random() < 0.4]
+    links = [
+        NetworkLink(s, t, rng.uniform(-1, 1)) for t, row in sources.items() for s in row if rng.random() < 0.4
+    ]
     return rng.sample(links, len(links))
 
 

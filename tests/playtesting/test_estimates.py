@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from evoarena.common.statistics import Estimate
 from evoarena.playtesting.estimates import change, estimate, verdict_on
-from evoarena.playtesting.outcome import Estimate
 
 
 def turns(matches, variants=16):

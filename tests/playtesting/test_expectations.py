@@ -3,18 +3,18 @@ import math
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sandbox import stage_of
+from sandbox import baked_map_of
 
 from evoarena import InputError
-from evoarena.engine.rulebook import Mode
 from evoarena.playtesting.expectations import read_expectations
-from evoarena.playtesting.ground import Ground
+from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.playtesting.session import kinds_sought
+from evoarena.sim.engine.rulebook import Mode
 
 
 def read(text, evolves=True):
-    ground = Ground(stage_of("joust", "ut2004", Mode.CTF), 2)
-    return read_expectations(text, "e.toml", ground, kinds_sought(ground, evolves))
+    playtest_map = PlaytestMap(baked_map_of("joust", "ut2004", Mode.CTF), 2)
+    return read_expectations(text, "e.toml", playtest_map, kinds_sought(playtest_map, evolves))
 
 
 @pytest.mark.parametrize(

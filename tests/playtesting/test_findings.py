@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sandbox import stage_of
+from sandbox import baked_map_of
 
 import evoarena
-from evoarena.engine.rulebook import Mode
-from evoarena.playtesting.ground import Ground
 from evoarena.playtesting.layout import layout_of
+from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.playtesting.styles import Repertoire, random_genes
+from evoarena.sim.engine.rulebook import Mode
 
 PLANTED = Path(__file__).parents[2] / "benchmarks/planted"
 
@@ -77,7 +77,9 @@ def test_spawn_points_that_are_too_far_apart_are_found():
 
 
 def test_the_layout_has_travel_times_and_the_spawn_points_in_sight():
-    layout = layout_of(Ground(stage_of("S.........A\n.##########\nS##########\n.##########\n..S########"), 2))
+    layout = layout_of(
+        PlaytestMap(baked_map_of("S.........A\n.##########\nS##########\n.##########\n..S########"), 2)
+    )
     assert layout.spawns_in_sight == [(0, 1)]
     (times,) = layout.trips.values()
     assert times == pytest.approx(np.array([10, 12, 16]) * 64 / 320, rel=0.1)
@@ -87,10 +89,10 @@ def test_the_layout_has_travel_times_and_the_spawn_points_in_sight():
     "place", [("duel",), ("S...S",), ("duel", "modern"), ("ramparts", "openarena", Mode.CTF)]
 )
 def test_any_genes_make_a_bot_that_fits_the_map(place):
-    ground = Ground(stage_of.__wrapped__(*place), 2)
-    repertoire = Repertoire.of(ground)
+    playtest_map = PlaytestMap(baked_map_of.__wrapped__(*place), 2)
+    repertoire = Repertoire.of(playtest_map)
     genes = np.vstack([random_genes(np.random.default_rng(1), 150), repertoire.campers()])
     genes[:2] = [[0], [1]]
     styles = [repertoire.style(one) for one in genes]
-    ground.stage.prepare_for(one.player.bot(ground) for one in styles)
+    playtest_map.baked_map.prepare_for(one.player.bot(playtest_map) for one in styles)
     assert len({one.player for one in styles}) > 20

@@ -153,8 +153,8 @@ def test_bad_input_is_refused_with_a_remedy(arguments, message):
 
 
 def test_a_later_format_is_refused(done):
-    from evoarena.api.playtests.setup import Setup
-    from evoarena.store import RunStore
+    from evoarena.playtesting.setup import Setup
+    from evoarena.search.store import RunStore
 
     with RunStore.open(done.folder) as store:
         kept = Setup.kept_in(store).attachments()

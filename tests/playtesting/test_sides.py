@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from sandbox import FLAG_LEGEND, stage_of
+from sandbox import FLAG_LEGEND, baked_map_of
 
 import evoarena
-from evoarena.engine.rulebook import Mode
-from evoarena.playtesting.ground import Ground
 from evoarena.playtesting.outcome import Elite
-from evoarena.playtesting.seating import Player
+from evoarena.playtesting.playtest_map import PlaytestMap
+from evoarena.playtesting.seating import PlaytestBot
 from evoarena.playtesting.session import cast_of
 from evoarena.playtesting.varying import vary
+from evoarena.sim.engine.rulebook import Mode
 
 # With one graph and no delay at the start, red wins 65% here.
 OPEN_HALL = """
@@ -36,8 +36,8 @@ def test_a_small_open_map_that_is_mirrored_is_fair():
 
 def test_another_seed_lays_other_grids():
     def grids(seed):
-        vary(stage := stage_of.__wrapped__("S...S"), seed, game_hours=8)
-        return {one.graph.nodes[one.spawn_nodes[0]].position for one in stage.variants}
+        vary(baked_map := baked_map_of.__wrapped__("S...S"), seed, game_hours=8)
+        return {one.graph.nodes[one.spawn_nodes[0]].position for one in baked_map.variants}
 
     assert len(grids(1)) == 8
     assert len(grids(1) & grids(2)) == 1  # the plain one
@@ -45,12 +45,14 @@ def test_another_seed_lays_other_grids():
 
 def test_every_variant_passes_a_door_that_only_just_fits():
     rooms = ["S......#......A", ".......#.......", "...............", ".......#.......", "S......#......."]
-    vary(stage := stage_of.__wrapped__("\n".join(["cell = 32", *rooms])), 1, game_hours=16)
-    assert [one.graph.landmarks[0].node >= 0 for one in stage.variants] == [True] * 16
+    vary(baked_map := baked_map_of.__wrapped__("\n".join(["cell = 32", *rooms])), 1, game_hours=16)
+    assert [one.graph.landmarks[0].node >= 0 for one in baked_map.variants] == [True] * 16
 
 
 def test_a_style_that_names_a_place_takes_no_part_in_comparing_the_sides():
-    ground = Ground(stage_of(FLAG_LEGEND + OPEN_HALL, mode=Mode.CTF), 2)
-    players = [Player("style", f"holdPlace({place}, 1)") for place in ("WEAPON_LIGHTNING_1", "flag(ENEMY)")]
+    playtest_map = PlaytestMap(baked_map_of(FLAG_LEGEND + OPEN_HALL, mode=Mode.CTF), 2)
+    players = [
+        PlaytestBot("style", f"holdPlace({place}, 1)") for place in ("WEAPON_LIGHTNING_1", "flag(ENEMY)")
+    ]
     elites = [Elite(player, "", (0, 0, 0), "shotgun", (), 0.6, 100) for player in players]
-    assert cast_of(ground, elites) == players[1:]
+    assert cast_of(playtest_map, elites) == players[1:]

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sandbox import stage_of
+from sandbox import baked_map_of
 
 import evoarena
 from evoarena.playtesting import outcome
 from evoarena.playtesting.alignment import Alignment, align
 from evoarena.playtesting.following import Earlier
-from evoarena.playtesting.ground import Ground
-from evoarena.playtesting.seating import NATIVE, Player, Seating
+from evoarena.playtesting.playtest_map import PlaytestMap
+from evoarena.playtesting.seating import NATIVE, PlaytestBot, Seating
 
 PLANTED = Path(__file__).parents[2] / "benchmarks/planted"
-PITFALL = (files("evoarena.maps") / "bundled/pitfall.sketch").read_text()
+PITFALL = (files("evoarena.sim.maps") / "bundled/pitfall.sketch").read_text()
 QUICK = {"game_hours": 12, "evolve": False}
 YARD = ["S....X..", "........", "..A....S", "R....X.."]
 
@@ -25,8 +25,8 @@ def fates(result, kind):
     return [one.fate for one in result.earlier if one.kind == kind]
 
 
-def ground_of(rows):
-    return Ground(stage_of.__wrapped__("\n".join(rows)), 2)
+def playtest_map_of(rows):
+    return PlaytestMap(baked_map_of.__wrapped__("\n".join(rows)), 2)
 
 
 def test_a_fall_is_followed_when_the_whole_map_moves_and_is_gone_once_it_is_floored():
@@ -60,24 +60,26 @@ def test_an_exploit_is_untested_without_evolution_and_is_tried_again_with_it():
     ids=["moved", "mirrored", "turned", "added to"],
 )
 def test_a_place_is_found_again_after_an_edit(rows, place):
-    assert align(ground_of(YARD), ground_of(rows)).place((160, 96, 0)) == pytest.approx((*place, 0))
+    assert align(playtest_map_of(YARD), playtest_map_of(rows)).place((160, 96, 0)) == pytest.approx(
+        (*place, 0)
+    )
 
 
 def test_another_map_is_not_aligned():
-    assert align(ground_of(YARD), ground_of(["S.S.....", "......AB", "........"])) is None
+    assert align(playtest_map_of(YARD), playtest_map_of(["S.S.....", "......AB", "........"])) is None
 
 
 def test_a_player_is_brought_over_with_the_present_names_of_its_places():
-    alignment = align(ground_of(YARD), ground_of(["S.X..X..", *YARD[1:], "########"]))
+    alignment = align(playtest_map_of(YARD), playtest_map_of(["S.X..X..", *YARD[1:], "########"]))
     tree = "highestActivation(goTo({}, 1), holdPlace({}, 1))"
-    old = Player("camper", tree.format("WEAPON_RAILGUN_2", "PLACE_AT_32_32_0"), post=(32, 32, 0))
-    new = Player("camper", tree.format("WEAPON_RAILGUN_3", "PLACE_AT_32_96_0"), post=(32, 96, 0))
+    old = PlaytestBot("camper", tree.format("WEAPON_RAILGUN_2", "PLACE_AT_32_32_0"), post=(32, 32, 0))
+    new = PlaytestBot("camper", tree.format("WEAPON_RAILGUN_3", "PLACE_AT_32_96_0"), post=(32, 96, 0))
     assert alignment.player(old) == new
-    assert align(alignment.old, ground_of([*YARD[:3], "R......."])).player(old) is None
+    assert align(alignment.old, playtest_map_of([*YARD[:3], "R......."])).player(old) is None
 
 
 def spawn_test(verdict, x):
-    scene, size = outcome.Scene(Seating(NATIVE, NATIVE, 1, 90, 0.5), 0, 0), outcome.Estimate(0, 0, 1)
+    scene, size = outcome.ReplayMoment(Seating(NATIVE, NATIVE, 1, 90, 0.5), 0, 0), outcome.Estimate(0, 0, 1)
     return outcome.Tested("spawn-killing", verdict, "", (x, 0, 0), size, 0.35, True, 64, [], NATIVE, scene)
 
 

@@ -4,8 +4,8 @@ import pytest
 from sandbox import EAST, HALL, WEST, Sandbox, cell, native_bot
 
 import evoarena
-from evoarena.engine.world import EventKind
-from evoarena.rules import load_rules
+from evoarena.sim.engine.world import EventKind
+from evoarena.sim.rules import load_rules
 
 NEAR, FAR = 2, 25  # cells of 2 m
 ALL = ("pistol", "smg", "rifle", "shotgun", "sniper", "machinegun", "launcher")

@@ -3,12 +3,12 @@
 import pytest
 from levels import lane, thing
 from pytest import approx
-from sandbox import HALL, Sandbox, cell, stage_of, tree_bot
+from sandbox import HALL, Sandbox, baked_map_of, cell, tree_bot
 
 from evoarena import InputError
-from evoarena.engine.world import EventKind
-from evoarena.rules import load_rules, schema
-from evoarena.rules.units import LENGTHS
+from evoarena.sim.engine.world import EventKind
+from evoarena.sim.rules import load_rules, schema
+from evoarena.sim.rules.units import LENGTHS
 
 MAGAZINE = "[weapons.machinegun]\nmagazine = 5\nreload = 1"
 SPRINT = "movement.sprint_speed = 480\ncombat.sprint_recovery = 0.5"
@@ -90,8 +90,12 @@ def test_each_spawn_draws_a_loadout(rules):
 
 def test_a_map_may_use_its_own_class_names(rules):
     path = rules('[classes]\nMedKit = "item_health"\nentry = "info_player_deathmatch"')
-    venue = stage_of(lane(thing("medkit", 500), thing("entry", 100), spawns=[]), path).venue
-    assert (venue.item_names, len(venue.arena.spawns), venue.problems) == (("HEALTH_1",), 1, ())
+    compiled_map = baked_map_of(lane(thing("medkit", 500), thing("entry", 100), spawns=[]), path).compiled_map
+    assert (compiled_map.item_names, len(compiled_map.arena.spawns), compiled_map.problems) == (
+        ("HEALTH_1",),
+        1,
+        (),
+    )
 
 
 def test_metres_count_only_in_the_file_that_says_so(rules):
@@ -102,18 +106,18 @@ def test_metres_count_only_in_the_file_that_says_so(rules):
     weapons.railgun = { range = 100, refire = 2 }"""
     found = load_rules(rules(text))
     assert (found.movement.speed, found.movement.friction, found.movement.jump_speed) == (160, 5, 270)
-    assert found.health.falls == [schema.Fall(speed=320, damage=3, damage_per_speed=0.5)]
+    assert found.health.falls == [schema.FallRules(speed=320, damage=3, damage_per_speed=0.5)]
     assert (found.pickups.reach_high, found.weapons["railgun"].range) == ((32, 32, 16), 3200)
 
 
 def test_every_length_and_speed_of_the_schema_is_converted():
     sections = {
         "movement": schema.Movement,
-        "health": schema.Fall,
-        "combat": schema.Combat,
+        "health": schema.FallRules,
+        "combat": schema.CombatRules,
         "flags": schema.Flags,
     }
-    sections |= {"weapons": schema.Weapon, "powerups": schema.Powerup, "items": schema.Item}
+    sections |= {"weapons": schema.WeaponRules, "powerups": schema.PowerupRules, "items": schema.Item}
     for section, model in sections.items():
         hints = model.__annotations__.items()
         lengths = {key for key, hint in hints if hint in (schema.Length, schema.Speed, schema.Length | None)}

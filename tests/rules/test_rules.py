@@ -6,7 +6,7 @@ from sandbox import HALL, Sandbox, cell
 
 from evoarena import InputError, play
 from evoarena.compiled.vectors import Vec
-from evoarena.rules import bundled_rules, load_rules, rules_from_json
+from evoarena.sim.rules import bundled_rules, load_rules, rules_from_json
 
 LASER = """
 extends = "openarena"
@@ -96,7 +96,7 @@ def test_a_bad_parent_is_refused(tmp_path, parent, message):
 def test_false_takes_away_what_was_inherited(tmp_path):
     text = "extends = 'openarena'\nitems.item_health = false\nweapons.machinegun.spawn_ammo = false"
     box = Sandbox("S.h.M", cell(0), rules=write(tmp_path, text))
-    assert (box.inventory().owned, len(box.stage.venue.arena.items)) == (1 << box.weapon("gauntlet"), 1)
+    assert (box.inventory().owned, len(box.baked_map.arena.items)) == (1 << box.weapon("gauntlet"), 1)
 
 
 def test_all_missing_keys_come_at_once_and_adding_them_is_enough(tmp_path):

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import pytest
-from sandbox import stage_of
+from sandbox import baked_map_of
 
 import evoarena
 from evoarena.compiled.records import as_numpy
-from evoarena.rules import loading
+from evoarena.sim.rules import loading
 
 EXTENDS = 'extends = "openarena"\n'
 ONE_SHOT = "damage = 130, refire = 5, spawn_ammo = 50"
@@ -49,8 +49,8 @@ def test_so_it_does_under_a_name_of_its_own():
 
 def test_a_slight_edit_changes_the_worth_of_that_weapon_slightly_and_of_no_other():
     Path("mine.toml").write_text(EXTENDS + "weapons.railgun.damage = 99")
-    plain, edited = stage_of("duel"), stage_of("duel", str(Path("mine.toml").absolute()))
-    names = list(plain.venue.rules.weapons)
+    plain, edited = baked_map_of("duel"), baked_map_of("duel", str(Path("mine.toml").absolute()))
+    names = list(plain.compiled_map.rules.weapons)
     before, after = (as_numpy(one.armoury.worth).reshape(-1, len(names)) for one in (plain, edited))
     assert [names[index] for index in (before != after).any(axis=0).nonzero()[0]] == ["railgun"]
     assert after == pytest.approx(before, rel=0.1)

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from evoarena.common.errors import InputError
-from evoarena.store import Generation, Phase, RunStore, Summary
+from evoarena.search.store import Generation, Phase, RunStore, Summary
 
 MAP = Random(0).randbytes(20_000)
 
@@ -97,7 +97,7 @@ def test_creating_overwrites_nothing(run):
 
 def test_a_writer_keeps_out_writers_but_not_readers_until_it_is_killed(run):
     script = (
-        "import pathlib, sys; from evoarena.store import RunStore;"
+        "import pathlib, sys; from evoarena.search.store import RunStore;"
         "store = RunStore.open(pathlib.Path(sys.argv[1]), write=True); print(flush=True); input()"
     )
     command = [sys.executable, "-c", script, run]

@@ -5,7 +5,7 @@ import pytest
 from trees.toy_language import TOY, is_well_typed
 
 from evoarena.common.errors import InputError
-from evoarena.trees import MAX_DEPTH, Grower, Language, Node, literal, parse, to_text
+from evoarena.trees import MAX_DEPTH, Grower, Node, TreeLanguage, literal, parse, to_text
 
 HEALTH = Node("health")
 
@@ -82,7 +82,7 @@ def test_a_mistake_is_explained_at_its_column(text, column, message):
 
 def test_an_operator_that_the_language_lacks_is_refused():
     with pytest.raises(InputError, match="cannot be used"):
-        parse("stay(1 + 1)", Language(TOY.root, {"stay": TOY.primitives["stay"]}), "my.bot")
+        parse("stay(1 + 1)", TreeLanguage(TOY.root, {"stay": TOY.primitives["stay"]}), "my.bot")
 
 
 def test_the_largest_tree_has_255_nodes():

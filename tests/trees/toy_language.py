@@ -1,6 +1,6 @@
 """A small language with subtypes, constants, an alias and a type that nothing gives."""
 
-from evoarena.trees import ADD, COMPLEMENT, LITERAL, MULTIPLY, NUMBER, Language, Node, Primitive, Type
+from evoarena.trees import ADD, COMPLEMENT, LITERAL, MULTIPLY, NUMBER, Node, Primitive, TreeLanguage, Type
 
 ACTION = Type("Action")
 PLACE = Type("Place")
@@ -28,7 +28,7 @@ _SIGNATURES = {
     MULTIPLY: ((NUMBER, NUMBER), NUMBER),
     COMPLEMENT: ((NUMBER,), NUMBER),
 }
-TOY = Language(
+TOY = TreeLanguage(
     ACTION,
     {name: Primitive(name, *types, "", is_constant=name.isupper()) for name, types in _SIGNATURES.items()},
     aliases={"enemy": "nearestEnemy"},

@@ -2,8 +2,8 @@ import pytest
 from rig import Rig
 
 from evoarena.compiled.native import native
-from evoarena.match.corridor import run_trials
-from evoarena.match.loop import advance
+from evoarena.sim.match.corridor import run_trials
+from evoarena.sim.match.loop import advance
 
 
 @pytest.fixture(scope="module")

@@ -20,12 +20,13 @@ from rig import Rig
 
 import evoarena
 from evoarena import InputError
-from evoarena.api.places import load_place
-from evoarena.engine.rulebook import Mode
-from evoarena.match import playing
-from evoarena.match.stage import Stage
-from evoarena.workers import hire, link
-from evoarena.workers.packing import packed
+from evoarena.contests.maps import load_place
+from evoarena.search.workers import connection as link
+from evoarena.search.workers import open_workers
+from evoarena.search.workers.packing import packed
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.match import playing
+from evoarena.sim.match.preparing import bake_map
 
 TINY = {"population": 6, "seconds": 15, "generations": 2, "candidates": 2, "champion.matches": 2}
 TINY |= {"test_matches": 8, "trials": 1}
@@ -39,7 +40,7 @@ def client(rig):
 
 
 def test_results_come_in_order_from_every_worker_and_the_users_client_stays_open(client):
-    with hire(None, client) as cluster:
+    with open_workers(None, client) as cluster:
         assert cluster.count == 3
         assert list(cluster.map(operator.neg, range(5000))) == list(range(0, -5000, -1))
         assert list(cluster.map(abs, [])) == []
@@ -92,14 +93,14 @@ def test_an_arena_is_sent_once_and_no_worker_bakes_it(rig, client):
 
 
 def test_a_batch_leaves_its_stage_out_until_that_changes():
-    stage = Stage(*load_place("duel", None), Mode.DEATHMATCH)
-    batch, parcels = packed([stage, stage])
+    baked_map = bake_map(*load_place("duel", None), Mode.DEATHMATCH)
+    batch, parcels = packed([baked_map, baked_map])
     assert len(batch) < 200
-    assert packed(stage)[1] == parcels
-    stage.name_points(["PLACE_AT_100_100_0"])
-    (parcel,) = packed(stage)[1].values()
-    assert pickle.loads(parcel).constants_for(None) == stage.constants_for(None)
-    assert "PLACE_AT_100_100_0" in stage.spots
+    assert packed(baked_map)[1] == parcels
+    baked_map.name_points(["PLACE_AT_100_100_0"])
+    (parcel,) = packed(baked_map)[1].values()
+    assert pickle.loads(parcel).constants_for(None) == baked_map.constants_for(None)
+    assert "PLACE_AT_100_100_0" in baked_map.spots
 
 
 def test_a_tree_from_another_process_hashes_as_one_from_this():
@@ -115,13 +116,13 @@ def test_a_worker_of_another_release_is_refused_by_name_whenever_it_joins(tmp_pa
     with Rig(tmp_path) as rig, Client(rig.address, set_as_default=False) as client:
         monkeypatch.setattr(link, "_FIRST_WORKER", 0.5)
         with pytest.raises(InputError, match=f"has no workers. Start one with: dask worker {rig.address}"):
-            hire(None, rig.address)
-        with hire(None, client) as cluster:
+            open_workers(None, rig.address)
+        with open_workers(None, client) as cluster:
             rig.add_workers("stale", PYTHONPATH=str(other.parent))
             with pytest.raises(InputError, match="The worker stale at tcp"):
                 list(cluster.map(abs, [1]))
         with pytest.raises(InputError, match="The worker stale at tcp"):
-            hire(None, rig.address)
+            open_workers(None, rig.address)
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="OpenSSL is not installed")

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from evoarena.workers import Threads
+from evoarena.search.workers import Threads
 
 
 def test_results_come_in_the_order_of_the_jobs():

@@ -18,10 +18,10 @@ def show(
     as_json: options.Json = False,
 ) -> None:
     """Print a bot's tree, or how its parameters differ from the defaults, and its dodger."""
-    from evoarena.api.bots import load_bot
-    from evoarena.bots import tree
-    from evoarena.bots.bot import bot_file_text
-    from evoarena.bots.native import NativeBrain, wording
+    from evoarena.contests.bots import load_bot
+    from evoarena.sim.bots import tree
+    from evoarena.sim.bots.bot import bot_file_text
+    from evoarena.sim.bots.native import NativeBrain, wording
     from evoarena.trees import Node
 
     loaded = load_bot(bot, rules=rules)

@@ -20,15 +20,15 @@ def _or_files(names: list[str], incomplete: str) -> list[str]:
 
 
 def presets(incomplete: str) -> list[str]:
-    return _or_files(_stems("api/presets/*.toml"), incomplete)
+    return _or_files(_stems("evolving/presets/*.toml"), incomplete)
 
 
 def maps(incomplete: str) -> list[str]:
-    return _or_files(_stems("maps/bundled/*.sketch"), incomplete)
+    return _or_files(_stems("sim/maps/bundled/*.sketch"), incomplete)
 
 
 def rules(incomplete: str) -> list[str]:
-    return _or_files(_stems("rules/*.toml"), incomplete)
+    return _or_files(_stems("sim/rules/*.toml"), incomplete)
 
 
 def bots(incomplete: str) -> list[str]:

@@ -3,19 +3,18 @@
 import itertools
 import statistics
 import textwrap
-from dataclasses import asdict
 from typing import Any
 
-from evoarena.api.estimates import Mean, Ratio
-from evoarena.api.files import YARDSTICK_TABLE
-from evoarena.api.grid import value_text
-from evoarena.api.results import FRONT_TABLE, Finalist, Run
-from evoarena.api.summary import RUNS_TABLE, SUMMARY_TABLE
-from evoarena.api.sweeping import Sweep
-from evoarena.api.verdicts import how_to_add, interval_text, verdict
-from evoarena.bots.bot import Bot
 from evoarena.cli.output import answer, table
+from evoarena.common.statistics import Estimate
 from evoarena.common.wording import counted
+from evoarena.evolving.files import YARDSTICK_TABLE
+from evoarena.evolving.grid import value_text
+from evoarena.evolving.results import FRONT_TABLE, Finalist, Run
+from evoarena.evolving.summary import RUNS_TABLE, SUMMARY_TABLE
+from evoarena.evolving.sweeping import Sweep
+from evoarena.evolving.verdicts import how_to_add, interval_text, verdict
+from evoarena.sim.bots.bot import Bot
 
 
 def print_ending(finished: Run | Sweep, as_json: bool) -> None:
@@ -66,11 +65,11 @@ def _run_data(run: Run) -> dict[str, Any]:
         "statistics": run.statistics,
         "baselines": run.baselines,
         "tests": [
-            {"map": one.map, "opponent": one.opponent, "matches": one.matches, **asdict(one.strength)}
+            {"map": one.map, "opponent": one.opponent, "matches": one.matches, **one.strength.data}
             for one in run.finalists[0].parts
         ],
         "yardsticks": {
-            name: asdict(score) | {"by_generation": run.yardstick_history[name]}
+            name: score.data | {"by_generation": run.yardstick_history[name]}
             for name, score in run.finalists[0].yardsticks.items()
         },
         "finalists": [
@@ -83,7 +82,7 @@ def _run_data(run: Run) -> dict[str, Any]:
 
 
 def _measures(finalist: Finalist) -> dict[str, Any]:
-    return {**asdict(finalist.strength), "frag_ratio": finalist.frag_ratio and asdict(finalist.frag_ratio)}
+    return {**finalist.strength.data, "frag_ratio": finalist.frag_ratio}
 
 
 def _champion_text(run: Run) -> str:
@@ -191,8 +190,8 @@ def _sweep_data(sweep: Sweep) -> dict[str, Any]:
             "settings": one.settings,
             "side": one.side,
             "par": one.par,
-            "score": asdict(one.score),
-            "frag_ratio": one.frag_ratio and asdict(one.frag_ratio),
+            "score": one.score,
+            "frag_ratio": one.frag_ratio,
             "training_matches": one.training_matches,
             "runs": [str(run.folder) for run in one.runs],
         }
@@ -209,5 +208,5 @@ def _sweep_data(sweep: Sweep) -> dict[str, Any]:
     }
 
 
-def _ratio_text(ratio: Ratio | Mean | None) -> str:
+def _ratio_text(ratio: Estimate | None) -> str:
     return interval_text(ratio) if ratio else "-"

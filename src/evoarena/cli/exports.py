@@ -39,7 +39,7 @@ def export(
     as_json: options.Json = False,
 ) -> None:
     """Write a bot as code for another engine, with a page on what the game must do for it."""
-    from evoarena.api import exports
+    from evoarena.exporting import exports
 
     paths = exports.export(
         bot, to, out, situations=situations, map=map, rules=rules, mode=mode, overwrite=overwrite

@@ -1,6 +1,5 @@
 """`connect` and `verify`."""
 
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
@@ -10,7 +9,7 @@ from evoarena.cli.matches import MatchMode, played_under
 from evoarena.cli.output import INTERRUPTED, answer, say, table
 
 if TYPE_CHECKING:
-    from evoarena.api.verifying import Side, Verified
+    from evoarena.contests.verifying import GameTotals, Verified
 
 _RATE = 600  # seconds
 
@@ -29,13 +28,13 @@ def connect(
     as_json: options.Json = False,
 ) -> None:
     """Join a real game's server with bots, whose names say that they are bots."""
-    from evoarena.api import connecting
+    from evoarena.contests import connecting
 
     visit = connecting.connect(
         bots, server=server, game=game, seconds=seconds, team=team, password=password, map=map, seed=seed
     )
     rows = [(one.name, one.frags, one.deaths, f"{one.game_seconds:.0f}") for one in visit.players]
-    answer(as_json, asdict(visit), table(["player", "frags", "deaths", "seconds"], rows))
+    answer(as_json, visit, table(["player", "frags", "deaths", "seconds"], rows))
     if visit.interrupted:
         raise Exit(INTERRUPTED)
 
@@ -63,7 +62,7 @@ def verify(
     as_json: options.Json = False,
 ) -> None:
     """Play bots on a local OpenArena server, and print the real results beside the simulator's."""
-    from evoarena.api import verifying
+    from evoarena.contests import verifying
 
     found = verifying.verify(
         bots,
@@ -75,7 +74,7 @@ def verify(
         workers=workers,
         progress=lambda done, total: say(f"real match {done}/{total}"),
     )
-    answer(as_json, asdict(found), "\n".join(_lines(found, has_flags=found.mode == "ctf")))
+    answer(as_json, found, "\n".join(_lines(found, has_flags=found.mode == "ctf")))
 
 
 def _lines(found: "Verified", has_flags: bool) -> list[str]:
@@ -112,12 +111,12 @@ def _lines(found: "Verified", has_flags: bool) -> list[str]:
     ]
 
 
-def _rate(side: "Side", seat: int, count: str) -> str:
+def _rate(side: "GameTotals", seat: int, count: str) -> str:
     return f"{getattr(side.players[seat], count) * _RATE / side.game_seconds:4.1f}"
 
 
-def _lead(name: str, side: "Side") -> str | None:
-    if side.lead is None or side.lead.low is None:
+def _lead(name: str, side: "GameTotals") -> str | None:
+    if side.lead is None or not side.lead.has_interval:
         return None
     return (
         f"{name}: the first side leads by {side.lead.mean:+.1f} frags a match, "

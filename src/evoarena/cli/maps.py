@@ -1,7 +1,6 @@
 """`map list`, `map check` and `map names`."""
 
 import textwrap
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,13 +11,13 @@ from evoarena.cli.output import FOUND_PROBLEMS, answer, table
 from evoarena.common.wording import place_text
 
 if TYPE_CHECKING:
-    from evoarena.maps.level import LeftOut, Problem
+    from evoarena.sim.maps.level import LeftOut, Problem
 
 
 def list_maps(as_json: options.Json = False) -> None:
     """List the bundled maps, and those of an installed OpenArena."""
-    from evoarena.maps import bundled_maps, installed_maps
-    from evoarena.maps.installed import HOW_TO_INSTALL
+    from evoarena.sim.maps import bundled_maps, installed_maps
+    from evoarena.sim.maps.installed import HOW_TO_INSTALL
 
     bundled, installed = bundled_maps(), installed_maps()
     lines = ["Bundled:", *(f"  {name:10}{description}" for name, description in bundled.items()), ""]
@@ -41,7 +40,7 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Say what bots can reach on a map, and what is wrong with it. Exits with 1 on an error."""
-    from evoarena.api.linting import check_map
+    from evoarena.playtesting.map_check import check_map
 
     found = check_map(map, rules=rules, mode=mode, plan=plan)
     lines = [
@@ -53,7 +52,7 @@ def check(
         line = f", line {problem.line}" if problem.line else ""
         lines.append(f"{number}. {problem.severity} at {place}{line}: {problem.message} [{problem.kind}]")
     lines += [f"Accepted and not shown: {found.accepted}."] if found.accepted else []
-    data = asdict(found) | left_out_data(found.left_out, found.problems)
+    data = vars(found) | left_out_data(found.left_out, found.problems)
     answer(as_json, data, "\n".join(lines if found.problems else [*lines, "No problems found."]))
     if any(problem.severity == "error" for problem in found.problems):
         raise typer.Exit(FOUND_PROBLEMS)
@@ -74,7 +73,7 @@ def names(
     as_json: options.Json = False,
 ) -> None:
     """List the names by which a tree can refer to a map's items and places."""
-    from evoarena.api.places import map_names
+    from evoarena.contests.maps import map_names
 
     found = map_names(map, rules, mode)
     rows = ([name, *(f"{x:.0f}" for x in position)] for name, position in found.items())

@@ -1,7 +1,6 @@
 """`play`, `compare`, `rank` and `bench`."""
 
 import textwrap
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -11,8 +10,8 @@ from evoarena.cli.output import answer, say, table
 from evoarena.common.wording import conditions_text, score_text
 
 if TYPE_CHECKING:
-    from evoarena.api.conditions import PlayedUnder
-    from evoarena.api.matches import Played
+    from evoarena.contests.conditions import PlayedUnder
+    from evoarena.contests.playing import Played
 
 _Map = Annotated[
     str | None,
@@ -67,7 +66,7 @@ def play(
     as_json: options.Json = False,
 ) -> None:
     """Play bots against each other. In team modes, they are cut in order into equal teams."""
-    from evoarena.api import matches as api
+    from evoarena.contests import playing as api
 
     played = api.play(
         bots,
@@ -84,8 +83,7 @@ def play(
         workers=workers,
         scheduler=scheduler,
     )
-    data = asdict(played) | {"replay": played.replay and str(played.replay)}
-    answer(as_json, data, _match_text(played, played.mode == "ctf", why))
+    answer(as_json, played, _match_text(played, played.mode == "ctf", why))
 
 
 def _match_text(played: "Played", has_flags: bool, why: bool) -> str:
@@ -143,7 +141,7 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Measure A's share of wins against B, with the sides swapped in pairs."""
-    from evoarena.api import matches as api
+    from evoarena.contests import playing as api
 
     result = api.compare(
         first,
@@ -166,7 +164,7 @@ def compare(
         f"{stronger} is stronger." if stronger else "These matches do not tell them apart.",
         played_under(result),
     ]
-    answer(as_json, asdict(result), "\n".join(lines))
+    answer(as_json, result, "\n".join(lines))
 
 
 def rank(
@@ -184,7 +182,7 @@ def rank(
     as_json: options.Json = False,
 ) -> None:
     """Rate bots by a tournament in which each plays every other."""
-    from evoarena.api import ranking
+    from evoarena.contests import ranking
 
     result = ranking.rank(
         bots,
@@ -211,7 +209,7 @@ def rank(
     ]
     heading = ["bot", "rating", "sigma", "score", *(f"v {place + 1}" for place in range(len(rows)))]
     meaning = f"A score is a share of wins, a draw being half. Each pair played {result.matches} matches."
-    answer(as_json, asdict(result), f"{table(heading, rows)}\n\n{meaning}\n{played_under(result)}")
+    answer(as_json, result, f"{table(heading, rows)}\n\n{meaning}\n{played_under(result)}")
 
 
 def bench(
@@ -219,7 +217,7 @@ def bench(
     as_json: options.Json = False,
 ) -> None:
     """Time matches in the simulator, and in the real OpenArena server and ViZDoom if they are installed."""
-    from evoarena.api import bench as api
+    from evoarena.contests import bench as api
 
     result = api.bench(rounds, lambda done: say(f"round {done}/{rounds}"))
     peers = (
@@ -245,4 +243,4 @@ def bench(
         f"Two threads play {result.two_threads:.2f} times as fast as one.",
         *result.note.splitlines(),
     ]
-    answer(as_json, asdict(result), "\n".join(lines))
+    answer(as_json, result, "\n".join(lines))

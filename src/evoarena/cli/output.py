@@ -5,6 +5,7 @@ import json
 import logging
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import is_dataclass
 from typing import Any
 
 import typer
@@ -31,8 +32,15 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
 
 
-def answer(as_json: bool, data: dict[str, Any], text: str) -> None:
-    print(json.dumps(data, indent=2) if as_json else printable(text))
+def answer(as_json: bool, data: object, text: str) -> None:
+    """Print the text, or else the data as JSON. The data may hold results, estimates and paths."""
+    print(json.dumps(data, indent=2, default=_plain) if as_json else printable(text))
+
+
+def _plain(thing: Any) -> object:
+    from evoarena.common.statistics import Estimate  # NumPy is slow to import
+
+    return thing.data if isinstance(thing, Estimate) else vars(thing) if is_dataclass(thing) else str(thing)
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -1,10 +1,8 @@
 """`playtest`, `opponents` and `tune-rules`."""
 
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -16,8 +14,8 @@ from evoarena.common.errors import InputError
 from evoarena.common.wording import place_text
 
 if TYPE_CHECKING:
-    from evoarena.api.playtests.results import Playtest
     from evoarena.playtesting.expectations import Check
+    from evoarena.playtesting.results import Playtest
 
 _Players = Annotated[int | None, Option(help="In each match.", show_default="2; in teams, 4")]
 _Minutes = Annotated[float, Option(help="For how long to play, by the clock.")]
@@ -53,8 +51,8 @@ def playtest(
     as_json: options.Json = False,
 ) -> None:
     """Evolve players for a map, and list what they find wrong with it."""
-    from evoarena.api import playtests
     from evoarena.cli.progress import watching_playtest
+    from evoarena.playtesting import running as playtests
 
     with watching_playtest() as progress:
         result = playtests.playtest(
@@ -80,14 +78,14 @@ def playtest(
 
 
 def end_playtest(result: "Playtest", as_json: bool) -> None:
-    data = _data(result) | left_out_data(result.left_out, result.problems)
+    data = vars(result) | left_out_data(result.left_out, result.problems)
     data["run"] = data.pop("folder")
     answer(as_json, data, "\n\n".join(filter(None, _paragraphs(result))))
     _exit_on(result.checks, result.is_playable)
 
 
 def _paragraphs(result: "Playtest") -> Iterator[str]:
-    from evoarena.api.playtests.wording import LEFT_OUT, change_text, fate_text, headline, left_out_lines
+    from evoarena.playtesting.wording import LEFT_OUT, change_text, fate_text, headline, left_out_lines
 
     problems = [f"  At {place_text(one.position)}: {one.message}" for one in result.problems]
     left_out = "\n  ".join([LEFT_OUT, *left_out_lines(result.left_out)]) if result.left_out else ""
@@ -128,7 +126,7 @@ def opponents(
     as_json: options.Json = False,
 ) -> None:
     """Make an easy, a medium and a hard opponent from a playtest's kinds of player."""
-    from evoarena.api.playtests import opponents as making
+    from evoarena.difficulty import opponents as making
 
     try:
         shares = [float(one.strip("% ")) / (100 if "%" in one else 1) for one in wins.split(",")]
@@ -147,9 +145,7 @@ def opponents(
         ]
         for one in made
     )
-    answer(
-        as_json, {"opponents": list(map(_data, made))}, table(("bot", "wanted", "wins", "aim", "it"), rows)
-    )
+    answer(as_json, {"opponents": made}, table(("bot", "wanted", "wins", "aim", "it"), rows))
 
 
 def tune_rules(
@@ -173,8 +169,8 @@ def tune_rules(
     as_json: options.Json = False,
 ) -> None:
     """Search for rule values under which a map plays as you want. Exits with 1 if none were found."""
-    from evoarena.api.playtests import tuning
     from evoarena.cli.progress import watching_playtest
+    from evoarena.playtesting import tuning
 
     with watching_playtest() as progress:
         tuned = tuning.tune_rules(
@@ -197,7 +193,7 @@ def tune_rules(
     parts = values, _checks_text("Before:", tuned.before), _checks_text("After:", tuned.checks)
     is_missed = any(one.verdict == "failed" for one in tuned.checks)
     advice = ["No values were found that meet your aims. Widen the ranges, or vary others."] * is_missed
-    answer(as_json, _data(tuned), "\n\n".join([*parts, *advice, f"Rules: {tuned.rules}"]))
+    answer(as_json, tuned, "\n\n".join([*parts, *advice, f"Rules: {tuned.rules}"]))
     _exit_on(tuned.checks)
 
 
@@ -212,7 +208,7 @@ def _range(assignment: str) -> tuple[str, tuple[float, float]]:
 
 
 def _checks_text(title: str, checks: Sequence["Check"]) -> str:
-    from evoarena.api.playtests.wording import VERDICTS
+    from evoarena.playtesting.wording import VERDICTS
 
     lines = [f"{one.expectation}: {VERDICTS[one.verdict]}. {one.message}" for one in checks]
     return "\n  ".join([title, *lines]) if lines else ""
@@ -224,8 +220,3 @@ def _exit_on(checks: Sequence["Check"], is_playable: bool = True) -> None:
         raise typer.Exit(FOUND_PROBLEMS)
     if "undecided" in verdicts:
         raise typer.Exit(UNDECIDED)
-
-
-def _data(result: Any) -> dict[str, Any]:
-    """With paths as text."""
-    return dict(json.loads(json.dumps(asdict(result), default=str)))

@@ -10,13 +10,13 @@ from rich.console import Console
 from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bar
 
-from evoarena.api.evolving import Watcher
 from evoarena.cli.output import say
 from evoarena.common.wording import counted
-from evoarena.experiments import Progress
+from evoarena.evolving.running import Watcher
+from evoarena.search.loop import Progress
 
 if TYPE_CHECKING:
-    from evoarena.playtesting import lab
+    from evoarena.playtesting.playtester import PlaytestProgress
 
 _LOG_EVERY, _PLAYTEST_LOG_EVERY = 2.0, 10.0  # s
 
@@ -46,7 +46,7 @@ def watching() -> Iterator[Watcher]:
 
 
 @contextlib.contextmanager
-def watching_playtest() -> Iterator[Callable[["lab.Progress"], None]]:
+def watching_playtest() -> Iterator[Callable[["PlaytestProgress"], None]]:
     with _display() as show:
         yield lambda step: show(
             f"{step.done:.0%}, {step.game_hours:,.0f} game-hours: {step.doing}",

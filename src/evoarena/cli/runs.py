@@ -1,6 +1,5 @@
 """`evolve`, `resume`, `reproduce`, `report` and `init`."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -44,12 +43,13 @@ def evolve(
     as_json: options.Json = False,
 ) -> None:
     """Evolve a bot or a team; or, with a sweep, one for each combination of settings."""
-    from evoarena.api import evolving, sweeping
-    from evoarena.api.changes import parse_change
-    from evoarena.api.experiment import read_experiment
-    from evoarena.api.grid import asks_for_sweep
     from evoarena.cli.endings import print_ending
     from evoarena.cli.progress import watching
+    from evoarena.evolving import running as evolving
+    from evoarena.evolving import sweeping
+    from evoarena.evolving.changes import parse_change
+    from evoarena.evolving.experiment import read_experiment
+    from evoarena.evolving.grid import asks_for_sweep
 
     flags = {"map": map, "rules": rules, "seed": seed, "generations": generations, "population": population}
     file = read_experiment(experiment)
@@ -83,12 +83,12 @@ def resume(
     as_json: options.Json = False,
 ) -> None:
     """Go on with a run, sweep or playtest that was stopped, or take a finished run further."""
-    from evoarena.api import evolving, sweeping
-    from evoarena.api.folders import kind_of
-    from evoarena.api.kinds import PLAYTEST, SWEEP
-    from evoarena.api.reproducing import quickness_of
     from evoarena.cli.endings import print_ending
     from evoarena.cli.progress import watching, watching_playtest
+    from evoarena.evolving import running as evolving
+    from evoarena.evolving import sweeping
+    from evoarena.papers.reproducing import quickness_of
+    from evoarena.search.store.jobs import PLAYTEST, SWEEP, kind_of
 
     quick, is_playtest = quickness_of(run), kind_of(run) == PLAYTEST
     if (is_playtest or quick is not None) and (generations, judge) != (None, None):
@@ -97,7 +97,7 @@ def resume(
     if quick is not None:
         return reproduce(run, quick, workers, scheduler, as_json)
     if is_playtest:
-        from evoarena.api.playtests import resume_playtest
+        from evoarena.playtesting.running import resume_playtest
 
         with watching_playtest() as watcher:
             result = resume_playtest(run, workers=workers, scheduler=scheduler, progress=watcher)
@@ -126,15 +126,15 @@ def reproduce(
     as_json: options.Json = False,
 ) -> None:
     """Run every experiment of both papers with ten seeds, and test their claims."""
-    from evoarena.api import reproducing
-    from evoarena.api.reproducing.verdicts import figure
     from evoarena.cli.progress import watching
+    from evoarena.papers import reproducing
+    from evoarena.papers.verdicts import figure
 
     with watching() as progress:
         done = reproducing.reproduce(
             out=out, quick=quick, workers=workers, scheduler=scheduler, progress=progress
         )
-    data = asdict(done) | {"run": str(done.folder), "report": str(done.report)}
+    data = vars(done) | {"run": done.folder}
     del data["folder"]
     lines = [
         f"{one.claim}: {one.verdict}.\n    {one.measure}: {figure(one.ours)}; it holds if {one.holds_if}."
@@ -152,7 +152,7 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Write a page on a run, or on several side by side, with its plots and history as files."""
-    from evoarena.api import reporting
+    from evoarena.evolving import reporting
 
     made = reporting.report(runs, out=out)
     data = {"report": str(made.report), "files": list(map(str, made.files))}
@@ -181,7 +181,7 @@ def init(
     as_json: options.Json = False,
 ) -> None:
     """Write a commented experiment file to edit."""
-    from evoarena.api.template import write_experiment
+    from evoarena.evolving.template import write_experiment
 
     write_experiment(file, preset, map, style, rules)
     answer(as_json, {"file": str(file)}, f"Wrote {file}. Edit it, then run: {command_line('evolve', file)}")

@@ -19,7 +19,7 @@ from evoarena.envs.parallel import ArenaParallelEnv
 from evoarena.envs.single import ArenaEnv
 from evoarena.envs.spaces import OBSERVATION
 from evoarena.envs.vector import ArenaVectorEnv
-from evoarena.match.batch.action import Move, Turn
+from evoarena.sim.match.batch.action import Move, Turn
 
 __all__ = ["OBSERVATION", "ArenaEnv", "ArenaParallelEnv", "ArenaVectorEnv", "Move", "Turn", "compare"]
 

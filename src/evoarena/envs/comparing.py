@@ -5,16 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evoarena.api.arguments import BotLike, check_team_size, check_whole, paired_seeds
-from evoarena.api.conditions import with_champion
-from evoarena.api.matches import Comparison, comparison_of
-from evoarena.api.places import MapLike
 from evoarena.common.errors import InputError
-from evoarena.engine.rulebook import MAX_TEAM_SIZE
-from evoarena.envs.game import Settings, game_of
+from evoarena.contests.arguments import BotLike, check_team_size, check_whole, paired_seeds
+from evoarena.contests.conditions import with_champion
+from evoarena.contests.maps import MapLike
+from evoarena.contests.playing import Comparison, comparison_of
+from evoarena.envs.game import EnvSettings, game_of
 from evoarena.envs.spaces import Observed
-from evoarena.match.batch.arenas import Arenas
-from evoarena.match.playing import MatchSpec
+from evoarena.sim.engine.rulebook import MAX_TEAM_SIZE
+from evoarena.sim.match.batch.arenas import Arenas
+from evoarena.sim.match.playing import MatchSpec
 
 Policy = Callable[[Observed], Any]
 
@@ -48,12 +48,12 @@ def compare(
         team_size = home.team_size if home and map is None and mode is None else 1
     check_whole("the team size", team_size, 1, MAX_TEAM_SIZE)
     seeds = paired_seeds(seed, matches, seconds)
-    settings = Settings(map=map, rules=rules, mode=mode, seconds=seconds, skill=skill)
+    settings = EnvSettings(map=map, rules=rules, mode=mode, seconds=seconds, skill=skill)
     spec = game_of([None] * team_size + [opponent] * team_size, settings).spec
-    check_team_size(team_size, spec.stage.venue.mode)
+    check_team_size(team_size, spec.baked_map.mode)
     for_rows = policy if batched else lambda rows: [policy(row) for row in rows]
     sides = [list(_shares(one, seeds, for_rows)) for one in (spec, _with_sides_swapped(spec))]
-    return comparison_of([share for pair in zip(*sides, strict=True) for share in pair], spec.stage)
+    return comparison_of([share for pair in zip(*sides, strict=True) for share in pair], spec.baked_map)
 
 
 def _with_sides_swapped(spec: MatchSpec) -> MatchSpec:

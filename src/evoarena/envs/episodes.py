@@ -6,13 +6,13 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from evoarena.api.arguments import check_whole
-from evoarena.api.kinds import MAX_SEED
+from evoarena.contests.arguments import check_whole
 from evoarena.envs.game import Game, Games
 from evoarena.envs.spaces import Observed
-from evoarena.experiments import Purpose, seeds_for
-from evoarena.match.batch.arenas import Arenas
-from evoarena.match.batch.stepping import Status
+from evoarena.search.loop import Purpose, seeds_for
+from evoarena.search.loop.seeds import MAX_SEED
+from evoarena.sim.match.batch.arenas import Arenas
+from evoarena.sim.match.batch.stepping import Status
 
 
 class Stepped(NamedTuple):

@@ -2,20 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
-from evoarena.api.arguments import BotLike, check_range, check_whole, team_size_for
-from evoarena.api.conditions import conditions_for
-from evoarena.api.places import MapLike
-from evoarena.bots.skill import Skill
 from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import check
-from evoarena.engine.rulebook import MAX_PLAYERS
-from evoarena.experiments import Formula
-from evoarena.match.batch.arenas import COUNTED
-from evoarena.match.playing import MAX_SECONDS, MAX_TEAMS, Entrant, MatchSpec
+from evoarena.contests.arguments import BotLike, check_range, check_whole, team_size_for
+from evoarena.contests.conditions import conditions_for
+from evoarena.contests.maps import MapLike
+from evoarena.search.loop import Formula
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine.rulebook import MAX_PLAYERS
+from evoarena.sim.match.batch.arenas import COUNTED
+from evoarena.sim.match.playing import MAX_SECONDS, MAX_TEAMS, MatchSpec, match_of
 
 Players = Sequence[BotLike | None]  # None is a seat of the policy
 
@@ -24,7 +24,7 @@ DUEL: Players = (None, "hunter")
 _MOST_POINTS = 1_000_000
 
 
-class Settings(TypedDict, total=False):
+class EnvSettings(TypedDict, total=False):
     map: MapLike | None
     rules: str | Path | None
     mode: str | None
@@ -36,7 +36,7 @@ class Settings(TypedDict, total=False):
     render_mode: None  # the libraries pass it to every environment
 
 
-_DEFAULTS = Settings(
+_DEFAULTS = EnvSettings(
     map=None,
     rules=None,
     mode=None,
@@ -61,7 +61,7 @@ class Game:
         return [seat for seat, entrant in enumerate(self.spec.entrants) if entrant.bot is None]
 
 
-def game_of(players: Players, settings: Settings) -> Game:
+def game_of(players: Players, settings: EnvSettings) -> Game:
     if name := next((name for name in settings if name not in _DEFAULTS), None):
         raise TypeError(f"An environment has no argument '{name}'. {suggestion(name, _DEFAULTS)}")
     given = _DEFAULTS | settings
@@ -75,17 +75,15 @@ def game_of(players: Players, settings: Settings) -> Game:
     team_size = team_size_for(len(players), conditions.mode, given["teams"])
     skill, loaded = _skill(given["skill"], conditions.skill), iter(conditions.bots)
     bots = [None if player is None else next(loaded) for player in players]
-    entrants = tuple(
-        Entrant(bot, seat // team_size, (bot and bot.skill) or skill) for seat, bot in enumerate(bots)
-    )
-    spec = MatchSpec(conditions.stage(), entrants, 0, given["seconds"], given["score_limit"] or 0)
+    spec = match_of(conditions.baked_map, bots, 0, given["seconds"], team_size=team_size, skill=skill)
+    spec = replace(spec, score_limit=given["score_limit"] or 0)
     return Game(spec, reward)
 
 
 class Games:
     """An environment's own game, and those that the options of `reset` make of it."""
 
-    def __init__(self, players: Players, settings: Settings) -> None:
+    def __init__(self, players: Players, settings: EnvSettings) -> None:
         self.own = game_of(players, settings)
         self._arguments = _copied({"players": players, **settings})
         self._varied: tuple[dict[str, Any], Game] = {}, self.own  # the last, as one takes long to make
@@ -101,7 +99,7 @@ class Games:
                 raise InputError(f"reset() has no option '{name}'. {suggestion(str(name), _OPTIONS)}")
         if options != self._varied[0]:
             arguments = self._arguments | dict(options)
-            game = game_of(arguments.pop("players"), cast(Settings, arguments))
+            game = game_of(arguments.pop("players"), cast(EnvSettings, arguments))
             if game.seats != self.own.seats:
                 raise InputError(
                     f"The option 'players' gives the policy the seats {game.seats}, and it has "

@@ -10,9 +10,9 @@ from pettingzoo import ParallelEnv
 from evoarena.common.errors import InputError
 from evoarena.envs import spaces
 from evoarena.envs.episodes import Episodes, checked_seed
-from evoarena.envs.game import DUEL, Games, Players, Settings
+from evoarena.envs.game import DUEL, EnvSettings, Games, Players
 from evoarena.envs.spaces import Action, Observed
-from evoarena.match.batch.checking import checked_action
+from evoarena.sim.match.batch.checking import checked_action
 
 Infos = dict[str, dict[str, Any]]
 
@@ -29,7 +29,7 @@ class ArenaParallelEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
     }
     render_mode = None
 
-    def __init__(self, players: Players = DUEL, **settings: Unpack[Settings]) -> None:
+    def __init__(self, players: Players = DUEL, **settings: Unpack[EnvSettings]) -> None:
         EzPickle.__init__(self, players, **settings)
         self._episodes, (self._chance, _) = Episodes(Games(players, settings), 1), seeding.np_random()
         self.possible_agents = [f"player_{seat}" for seat in self._episodes.seats]

@@ -8,15 +8,15 @@ from gymnasium.utils import EzPickle
 from evoarena.common.errors import InputError
 from evoarena.envs import spaces
 from evoarena.envs.episodes import Episodes, checked_seed
-from evoarena.envs.game import DUEL, Games, Players, Settings
+from evoarena.envs.game import DUEL, EnvSettings, Games, Players
 from evoarena.envs.spaces import Action, Observed
-from evoarena.match.batch.checking import checked_action
+from evoarena.sim.match.batch.checking import checked_action
 
 
 class ArenaEnv(gymnasium.Env[Observed, Action], EzPickle):
     """A match in which the policy has the one seat that is None in `players`. A copy starts afresh."""
 
-    def __init__(self, players: Players = DUEL, **settings: Unpack[Settings]) -> None:
+    def __init__(self, players: Players = DUEL, **settings: Unpack[EnvSettings]) -> None:
         EzPickle.__init__(self, players, **settings)
         self._episodes = Episodes(Games(players, settings), 1)
         if (seats := len(self._episodes.seats)) != 1:

@@ -7,9 +7,9 @@ import numpy as np
 from gymnasium.spaces import Box, MultiDiscrete, Space
 from numpy.typing import NDArray
 
-from evoarena.match.batch.action import OPTIONS
-from evoarena.match.batch.layout import names_in
-from evoarena.match.batch.observation import Observation
+from evoarena.sim.match.batch.action import OPTIONS
+from evoarena.sim.match.batch.layout import names_in
+from evoarena.sim.match.batch.observation import Observation
 
 Observed = NDArray[np.float32]
 Action = NDArray[np.int64]

@@ -9,11 +9,11 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from evoarena.api.arguments import check_whole
 from evoarena.common.errors import InputError
+from evoarena.contests.arguments import check_whole
 from evoarena.envs import spaces
 from evoarena.envs.episodes import Episodes, checked_seed
-from evoarena.envs.game import DUEL, Games, Players, Settings
+from evoarena.envs.game import DUEL, EnvSettings, Games, Players
 from evoarena.envs.spaces import Action, Observed
 
 _MOST_ENVS = 65_536
@@ -32,7 +32,7 @@ class ArenaVectorEnv(VectorEnv[Observed, Action, NDArray[Any]], EzPickle):
         players: Players = DUEL,
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-        **settings: Unpack[Settings],
+        **settings: Unpack[EnvSettings],
     ) -> None:
         EzPickle.__init__(self, num_envs, players, autoreset_mode=autoreset_mode, **settings)
         check_whole("the number of environments", num_envs, 1, _MOST_ENVS)

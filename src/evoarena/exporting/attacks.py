@@ -2,11 +2,11 @@
 
 import math
 
-from evoarena.bots.mind import ABSENT, Action, Behaviour
-from evoarena.bots.tree.definition import Player, WeaponType
-from evoarena.bots.tree.further_primitives import _FARTHEST, _NEAREST
-from evoarena.bots.tree.primitives import IDLE, upon
 from evoarena.compiled.maths import clamp
+from evoarena.sim.bots.mind import ABSENT, Action, Behaviour
+from evoarena.sim.bots.tree.definition import Player, WeaponType
+from evoarena.sim.bots.tree.further_primitives import _FARTHEST, _NEAREST
+from evoarena.sim.bots.tree.primitives import IDLE, upon
 
 
 def attack(player: Player, can_fight: float, suitability: float) -> Behaviour:

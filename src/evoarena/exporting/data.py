@@ -5,12 +5,12 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from evoarena.bots.bot import Bot
-from evoarena.bots.dodging import model_of
-from evoarena.bots.native import PARAMETERS, NativeBrain
-from evoarena.bots.skill import Skill
 from evoarena.networks import Network, tables_of
-from evoarena.trees import LITERAL, Language, Node, to_line
+from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.dodging import model_of
+from evoarena.sim.bots.native import PARAMETERS, NativeBrain
+from evoarena.sim.bots.skill import Skill
+from evoarena.trees import LITERAL, Node, TreeLanguage, to_line
 
 JSON_VERSION = 1
 
@@ -38,7 +38,7 @@ def _nested(node: Node) -> Any:
     return node.value if node.name == LITERAL else [node.name, *map(_nested, node.children)]
 
 
-def tree_as_dot(tree: Node, language: Language) -> str:
+def tree_as_dot(tree: Node, language: TreeLanguage) -> str:
     """Behaviours are shaded."""
     numbers = itertools.count()
 

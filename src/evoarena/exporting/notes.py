@@ -1,6 +1,6 @@
 """What a port needs to know of senses and actions, beyond the one line that defines each."""
 
-from evoarena.bots.mind import Action
+from evoarena.sim.bots.mind import Action
 
 _OR_ABSENT = "Absent if there is none."
 _BY_ARCTAN = "A distance of d units is given as 2 atan(d / {}) / pi."

@@ -7,11 +7,6 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from evoarena.bots.dodging.models import MEANINGS, Sense
-from evoarena.bots.mind import Mind, NodeState
-from evoarena.bots.tree import primitives, spots_in
-from evoarena.bots.tree.bounds import WEIGHTER, bounds
-from evoarena.bots.tree.definition import BEHAVIOUR, DEFINITIONS, LOCATION
 from evoarena.common.errors import InputError
 from evoarena.compiled.kernels import signature
 from evoarena.exporting import attacks
@@ -34,6 +29,11 @@ from evoarena.exporting.program import (
 from evoarena.exporting.translating import InexpressibleError, Library, kind_of
 from evoarena.networks import Network, tables_of
 from evoarena.networks.running import squash
+from evoarena.sim.bots.dodging.models import MEANINGS, Sense
+from evoarena.sim.bots.mind import Mind, NodeState
+from evoarena.sim.bots.tree import primitives, spots_in
+from evoarena.sim.bots.tree.bounds import WEIGHTER, bounds
+from evoarena.sim.bots.tree.definition import BEHAVIOUR, DEFINITIONS, LOCATION
 from evoarena.trees import ADD, COMPLEMENT, LARGEST_NUMBER, LITERAL, MULTIPLY, Node
 
 ATTACKS = {"attackPlayer": attacks.attack, "attackWith": attacks.attack_using}

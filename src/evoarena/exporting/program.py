@@ -3,7 +3,7 @@
 import enum
 from dataclasses import dataclass
 
-from evoarena.bots.mind import Action
+from evoarena.sim.bots.mind import Action
 
 
 class Kind(enum.StrEnum):

@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evoarena.bots.bot import Bot
-from evoarena.bots.dodging.models import Sense
-from evoarena.bots.mind import ABSENT, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, Action
-from evoarena.bots.tree.bounds import HIGHEST, SEQUENTIAL, WEIGHTER
-from evoarena.bots.tree.definition import DEFINITIONS, WEAPON_TYPE
-from evoarena.bots.tree.interpreter import assemble_tree, steps_of_nodes
 from evoarena.common.errors import InputError
 from evoarena.compiled.records import as_numpy
 from evoarena.exporting.planning import ARMED, ATTACKS, CLOCK, IS_ENEMY, NAMED, SPIKE, is_sense, is_spot
 from evoarena.exporting.translating import constants_of
-from evoarena.match.playing import Match, MatchSpec
-from evoarena.match.recording import TICKS_A_DECISION
 from evoarena.networks import Network
+from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.dodging.models import Sense
+from evoarena.sim.bots.mind import ABSENT, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, Action
+from evoarena.sim.bots.tree.bounds import HIGHEST, SEQUENTIAL, WEIGHTER
+from evoarena.sim.bots.tree.definition import DEFINITIONS, WEAPON_TYPE
+from evoarena.sim.bots.tree.interpreter import assemble_tree, steps_of_nodes
+from evoarena.sim.match.playing import Match, MatchSpec
+from evoarena.sim.match.recording import TICKS_A_DECISION
 from evoarena.trees import LITERAL, MAX_NODES, NUMBER, Node, literal
 
 HEADER = "evoarena situations 1"
@@ -56,7 +56,7 @@ def carrying(driver: Node, passengers: Sequence[Node]) -> Node:
 
 
 def has_room(spec: MatchSpec, tree: Node) -> bool:
-    return len(assemble_tree(tree, spec.stage.constants_for(spec.entrants[0].bot))) <= MAX_NODES
+    return len(assemble_tree(tree, spec.baked_map.constants_for(spec.entrants[0].bot))) <= MAX_NODES
 
 
 def watch(spec: MatchSpec, bot: Bot) -> Tape:
@@ -68,13 +68,13 @@ def watch(spec: MatchSpec, bot: Bot) -> Tape:
             "Make it smaller with 'show --simplify', or export it without situations."
         )
     steps = (
-        dict(zip(_parents_first(tree), steps_of_nodes(tree, spec.stage.constants_for(bot)), strict=True))
+        dict(zip(_parents_first(tree), steps_of_nodes(tree, spec.baked_map.constants_for(bot)), strict=True))
         if tree
         else {}
     )
     spec = replace(spec, entrants=(replace(spec.entrants[0], bot=bot), *spec.entrants[1:]))
     values, times, dodges = [], [], []
-    with spec.stage.borrow_routes(spec.variant) as routes:
+    with spec.baked_map.borrow_routes(spec.variant) as routes:
         match = Match(spec, routes)
         match.advance(0)
         seat, world, player = match.state.seats[0], match.world, match.world.players[0]
@@ -89,7 +89,7 @@ def watch(spec: MatchSpec, bot: Bot) -> Tape:
                 if seat.mind.memory.is_dodging:
                     dodges.append(as_numpy(seat.steering.values)[: len(Sense) + 1].copy())
     enemies = as_numpy(seat.mind.percept.players)["is_enemy"].copy()
-    weapons = tuple(name.upper() for name in spec.stage.venue.rules.weapons)
+    weapons = tuple(name.upper() for name in spec.baked_map.rules.weapons)
     return Tape(weapons, steps, np.stack(values), np.array(times), enemies, np.array(dodges))
 
 

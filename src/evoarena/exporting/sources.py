@@ -5,9 +5,6 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import Any
 
-from evoarena.bots.bot import Bot
-from evoarena.bots.skill import Skill
-from evoarena.bots.tree.definition import DEFINITIONS, PLUGGED
 from evoarena.exporting import notes
 from evoarena.exporting.naming import harmless, stem_of
 from evoarena.exporting.planning import is_constant, plan
@@ -15,7 +12,10 @@ from evoarena.exporting.program import Program, Question, action
 from evoarena.exporting.situations import HEADER, TOLERANCE
 from evoarena.exporting.writing import HOME, Writer, target_named
 from evoarena.networks import Network
-from evoarena.rules import Rules
+from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.bots.tree.definition import DEFINITIONS, PLUGGED
+from evoarena.sim.rules import Rules
 from evoarena.trees import Node
 
 GODOT = "godot"  # GDScript, with a body

@@ -8,9 +8,6 @@ import typing
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from evoarena.bots.mind import ABSENT, Action, Behaviour, doing
-from evoarena.bots.tree import primitives
-from evoarena.bots.tree.definition import DEFINITIONS, WEAPON_TYPE
 from evoarena.compiled import maths
 from evoarena.compiled.kernels import Kernel, signature
 from evoarena.exporting.naming import Namer, is_plain, snake_case
@@ -30,6 +27,9 @@ from evoarena.exporting.program import (
     number,
 )
 from evoarena.networks.running import squash
+from evoarena.sim.bots.mind import ABSENT, Action, Behaviour, doing
+from evoarena.sim.bots.tree import primitives
+from evoarena.sim.bots.tree.definition import DEFINITIONS, WEAPON_TYPE
 from evoarena.trees import Type
 
 _OPERATORS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
@@ -117,7 +117,7 @@ class Library:
             case [ast.Return(ast.Call() as call)] if any(
                 function is one.body for one in DEFINITIONS.values()
             ):
-                return _Reader(self, function, given).term(call)
+                return _FunctionReader(self, function, given).term(call)
         if function not in self.helpers:
             self._add(function, source, dict(zip(names, map(kind_of, parameters), strict=True)))
         return Term("call", kind_of(result), tuple(arguments), self.helpers[function].name)
@@ -126,7 +126,7 @@ class Library:
         if function in self._begun:
             raise InexpressibleError(f"{function.__name__} calls itself")
         self._begun.add(function)
-        reader = _Reader(self, function, {})
+        reader = _FunctionReader(self, function, {})
         parameters = tuple((reader.declare(name, kind), kind) for name, kind in kinds.items())
         body, result = reader.body(source.body), kind_of(signature(function)[1])
         remark = _REMARKS.get(function) or inspect.getdoc(function) or ""
@@ -162,7 +162,7 @@ def _source_of(function: Any) -> ast.FunctionDef:
     return source
 
 
-class _Reader:
+class _FunctionReader:
     """Reads one function: arithmetic, comparisons, calls, `if`, `return`, and names that are set once."""
 
     def __init__(self, library: Library, function: Kernel, known: dict[str, Term]) -> None:

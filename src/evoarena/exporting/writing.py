@@ -11,7 +11,6 @@ from typing import Any
 
 import jinja2
 
-from evoarena.bots.mind import Action
 from evoarena.exporting.naming import harmless, in_case
 from evoarena.exporting.program import (
     DECISION_FIELDS,
@@ -25,6 +24,7 @@ from evoarena.exporting.program import (
     Term,
     When,
 )
+from evoarena.sim.bots.mind import Action
 
 HOME = Path(__file__).parent
 TARGETS = tuple(sorted(path.parent.name for path in HOME.glob("targets/*/target.toml")))

@@ -9,7 +9,7 @@ MAX_NEURONS = 256
 MAX_HIDDEN = 200
 
 
-class Link(NamedTuple):
+class NetworkLink(NamedTuple):
     source: int
     target: int
     weight: float
@@ -21,7 +21,7 @@ class Network:
 
     inputs: tuple[str, ...]
     outputs: tuple[str, ...]
-    links: tuple[Link, ...]  # by target, in an order that they can be worked out in
+    links: tuple[NetworkLink, ...]  # by target, in an order that they can be worked out in
 
     @property
     def hidden(self) -> int:
@@ -34,7 +34,7 @@ class Network:
         return (*self.inputs, *self.outputs, *(f"h{number + 1}" for number in range(self.hidden)))
 
 
-def network_of(inputs: tuple[str, ...], outputs: tuple[str, ...], links: Iterable[Link]) -> Network:
+def network_of(inputs: tuple[str, ...], outputs: tuple[str, ...], links: Iterable[NetworkLink]) -> Network:
     """Of those links that lie on a way from an input to an output. They must not form a cycle.
 
     Hidden neurons may have any numbers above the outputs', and are numbered afresh.
@@ -47,7 +47,7 @@ def network_of(inputs: tuple[str, ...], outputs: tuple[str, ...], links: Iterabl
     links = [link for link in links if link.source in fed and link.target in heard]
     hidden = [neuron for neuron in in_working_order(links) if neuron >= first_hidden]
     number = {neuron: new for new, neuron in enumerate([*range(first_hidden), *hidden])}
-    renumbered = [Link(number[source], number[target], weight) for source, target, weight in links]
+    renumbered = [NetworkLink(number[source], number[target], weight) for source, target, weight in links]
     renumbered.sort(key=lambda link: (link.target < first_hidden, link.target, link.source))
     return Network(inputs, outputs, tuple(renumbered))
 
@@ -71,7 +71,7 @@ def reached_along(starts: Iterable[int], onward: Mapping[int, Iterable[int]]) ->
     return found
 
 
-def in_working_order(links: Iterable[Link]) -> list[int]:
+def in_working_order(links: Iterable[NetworkLink]) -> list[int]:
     """Each neuron after all that feed it, and otherwise by number. Those in or after a cycle are missing."""
     waiting: dict[int, int] = {}
     onward: dict[int, list[int]] = {}

@@ -10,7 +10,7 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import clamp, exp
 from evoarena.compiled.native import native
 from evoarena.compiled.records import Array, Int32, Record, Value, dtype_of
-from evoarena.networks.network import MAX_NEURONS, Link, Network
+from evoarena.networks.network import MAX_NEURONS, Network, NetworkLink
 
 _STEEPNESS = 4.9  # as in the NEAT paper
 _SATURATED = 8.0  # a sum beyond which the result no longer changes
@@ -22,7 +22,7 @@ class Synapse(Value):
     weight: float
 
 
-class _Batch(Record):
+class _Evaluation(Record):
     synapses: Array[Synapse]
     input_count: int
     output_count: int
@@ -31,7 +31,7 @@ class _Batch(Record):
     values: Annotated[Array[float], MAX_NEURONS]
 
 
-def synapses_of(links: Sequence[Link]) -> NDArray[Any]:
+def synapses_of(links: Sequence[NetworkLink]) -> NDArray[Any]:
     return np.array(list(map(tuple, links)), dtype_of(Synapse))
 
 
@@ -53,7 +53,7 @@ def propagate(synapses: Array[Synapse], values: Array[float]) -> None:
 
 
 @kernel
-def _run_batch(batch: _Batch) -> None:
+def _run_batch(batch: _Evaluation) -> None:
     for case in range(len(batch.inputs) // batch.input_count):
         for index in range(batch.input_count):
             batch.values[index] = batch.inputs[case * batch.input_count + index]
@@ -72,5 +72,7 @@ def outputs_of(network: Network, cases: ArrayLike) -> NDArray[np.float64]:
     outputs = np.empty((len(inputs), len(network.outputs)))
     counts = {"input_count": inputs.shape[1], "output_count": outputs.shape[1]}
     synapses = synapses_of(network.links)
-    native(_run_batch)(_Batch(synapses=synapses, inputs=inputs.ravel(), outputs=outputs.ravel(), **counts))
+    native(_run_batch)(
+        _Evaluation(synapses=synapses, inputs=inputs.ravel(), outputs=outputs.ravel(), **counts)
+    )
     return outputs

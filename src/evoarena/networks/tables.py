@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable, Mapping
 
 from evoarena.common.errors import InputError, suggestion
-from evoarena.networks.network import MAX_HIDDEN, Link, Network, in_working_order, network_of, reached
+from evoarena.networks.network import MAX_HIDDEN, Network, NetworkLink, in_working_order, network_of, reached
 
 NeuronTables = Mapping[str, Mapping[str, float]]
 # Names the place in a file of a neuron's table, or of one link in it.
@@ -38,7 +38,7 @@ def network_from_tables(
     _check_names(inputs, outputs, tables, where)
     number = {name: index for index, name in enumerate(names)}
     links = [
-        Link(number[source], number[target], weight)
+        NetworkLink(number[source], number[target], weight)
         for target, weights in tables.items()
         for source, weight in weights.items()
     ]
@@ -81,7 +81,7 @@ def _check_names(
                 )
 
 
-def _cycle_in(links: list[Link]) -> list[int]:
+def _cycle_in(links: list[NetworkLink]) -> list[int]:
     """Its neurons in order, with the first again at the end; empty if there is none."""
     stuck = {link.target for link in links} - set(in_working_order(links))
     feeder = {target: source for source, target, _ in links if source in stuck}

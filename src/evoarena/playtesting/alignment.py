@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from evoarena.engine.naming import name_of_point, point_named, spot_near
-from evoarena.engine.shapes import Floats
-from evoarena.maps.level import Point
-from evoarena.playtesting.ground import Ground, point_of
-from evoarena.playtesting.seating import Player
+from evoarena.playtesting.playtest_map import PlaytestMap, point_of
+from evoarena.playtesting.seating import PlaytestBot
+from evoarena.sim.engine.naming import name_of_point, point_named, spot_near
+from evoarena.sim.engine.shapes import Floats
+from evoarena.sim.maps.level import Point
 
 _SAME_SHIFT = 24.0  # u
 _MOST_VOTERS = 64  # of the earlier spawn points and items, which bounds the work
@@ -21,33 +21,33 @@ _TURNS = [np.linalg.matrix_power(_QUARTER_TURN, n) * (flip, 1, 1) for flip in (1
 
 @dataclass(frozen=True)
 class Alignment:
-    old: Ground
-    new: Ground
+    old: PlaytestMap
+    new: PlaytestMap
     turn: Floats
     shift: Floats
 
     def place(self, point: Point) -> Point:
         return point_of(np.array(point) @ self.turn + self.shift)
 
-    def player(self, player: Player) -> Player | None:
+    def player(self, player: PlaytestBot) -> PlaytestBot | None:
         """The same player for the present map. None if it names an item that has gone."""
         names = {name: self._name(name) for name in player.bot(self.old).spots}
         if None in names.values():
             return None
-        self.new.stage.name_points(filter(None, names.values()))
+        self.new.baked_map.name_points(filter(None, names.values()))
         text = re.sub(r"\w+", lambda word: names.get(word[0]) or word[0], player.file)
-        map_line = f"map = {json.dumps(self.new.stage.venue.level.name, ensure_ascii=False)}"
+        map_line = f"map = {json.dumps(self.new.baked_map.level.name, ensure_ascii=False)}"
         text = re.sub(r"(?m)^map = .*", lambda _: map_line, text)
         return replace(player, file=text, post=player.post and self.place(player.post))
 
     def _name(self, name: str) -> str | None:
         if point := point_named(name):
             return name_of_point(self.place((point.x, point.y, point.z)))
-        position = self.place(self.old.stage.venue.positions[name])
-        return spot_near(self.new.stage.venue.positions, name, position)
+        position = self.place(self.old.baked_map.compiled_map.positions[name])
+        return spot_near(self.new.baked_map.compiled_map.positions, name, position)
 
 
-def align(old: Ground, new: Ground) -> Alignment | None:
+def align(old: PlaytestMap, new: PlaytestMap) -> Alignment | None:
     """By the shift that most spawn points and items have in common. None unless half of them share one.
 
     A turn or a mirror image is tried only then, since on a symmetric map it would fit by chance.
@@ -65,8 +65,8 @@ def align(old: Ground, new: Ground) -> Alignment | None:
     return None
 
 
-def _things(ground: Ground) -> tuple[Floats, Floats]:
+def _things(playtest_map: PlaytestMap) -> tuple[Floats, Floats]:
     """The classes and positions of the spawn points and items."""
-    sources = ground.stage.venue.sources
+    sources = playtest_map.baked_map.compiled_map.sources
     classes = [entity.classname for entity in (*sources["spawns"], *sources["items"])]
-    return np.array(classes), np.concatenate([ground.spawns, ground.items])
+    return np.array(classes), np.concatenate([playtest_map.spawns, playtest_map.items])

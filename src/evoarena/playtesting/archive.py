@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from ribs.archives import GridArchive
 
-from evoarena.engine.shapes import Floats
-from evoarena.playtesting.bouts import Count, strength, traits
-from evoarena.playtesting.lab import Lab, Trial
+from evoarena.playtesting.bouts import BoutCount, strength, traits
 from evoarena.playtesting.outcome import TRAITS, Elite
+from evoarena.playtesting.playtester import Playtester, Trial
 from evoarena.playtesting.seating import NATIVE
-from evoarena.playtesting.styles import Gene, Repertoire, random_genes, varied
+from evoarena.playtesting.styles import Repertoire, StyleGene, random_genes, varied
+from evoarena.sim.engine.shapes import Floats
 
 MATCHES_EACH = 4
 
@@ -26,10 +26,14 @@ class Explored:
     elites: list[Elite]  # the strongest first
 
 
-def explore(lab: Lab, repertoire: Repertoire, share: float) -> Explored:
-    archive, chance, size = _new_archive(lab), lab.chance("exploring"), lab.round_size // MATCHES_EACH
+def explore(playtester: Playtester, repertoire: Repertoire, share: float) -> Explored:
+    archive, chance, size = (
+        _new_archive(playtester),
+        playtester.chance("exploring"),
+        playtester.round_size // MATCHES_EACH,
+    )
     tried, results, campers = [], [], repertoire.campers()
-    for done in lab.rounds(share * (1 - _RETRYING)):
+    for done in playtester.rounds(share * (1 - _RETRYING)):
         genes, fresh = random_genes(chance, size), round(_NEWCOMERS * size)
         if done >= _FIRST_ROUNDS:
             rivals = archive.sample_elites(2 * (size - fresh))
@@ -37,21 +41,22 @@ def explore(lab: Lab, repertoire: Repertoire, share: float) -> Explored:
             genes[fresh:] = varied(chance, rivals["solution"][winners])
         planned, campers = np.split(campers, [size // 2])  # chance alone would miss many a post
         genes[: len(planned)] = planned
-        counts = _against_native(lab, repertoire, genes, "searching for styles", done, MATCHES_EACH)
-        archive.add(genes, strength(lab.ground, counts), traits(counts))
+        counts = _against_native(playtester, repertoire, genes, "searching for styles", done, MATCHES_EACH)
+        archive.add(genes, strength(playtester.playtest_map, counts), traits(counts))
         tried.append(genes)
         results.append(counts)
-    elites = _retried(lab, repertoire, archive.data("solution"), share * _RETRYING)
+    elites = _retried(playtester, repertoire, archive.data("solution"), share * _RETRYING)
     return Explored(np.concatenate(tried), np.concatenate(results), elites)
 
 
-def _retried(lab: Lab, repertoire: Repertoire, genes: Floats, share: float) -> list[Elite]:
+def _retried(playtester: Playtester, repertoire: Repertoire, genes: Floats, share: float) -> list[Elite]:
     """An elite has won its cell partly by luck. So all play fresh matches, which decide their cells anew."""
     rounds = (
-        _against_native(lab, repertoire, genes, "measuring styles", done, 2) for done in lab.rounds(share)
+        _against_native(playtester, repertoire, genes, "measuring styles", done, 2)
+        for done in playtester.rounds(share)
     )
-    counts, archive = np.sum(list(rounds), axis=0), _new_archive(lab)
-    strengths, manners = strength(lab.ground, counts), traits(counts)
+    counts, archive = np.sum(list(rounds), axis=0), _new_archive(playtester)
+    strengths, manners = strength(playtester.playtest_map, counts), traits(counts)
     cells, elites = archive.int_to_grid_index(archive.index_of(manners)).tolist(), dict[object, Elite]()
     for index in np.argsort(-strengths, kind="stable"):
         style, (*amounts, weapon), own = repertoire.style(genes[index]), cells[index], counts[index]
@@ -59,27 +64,27 @@ def _retried(lab: Lab, repertoire: Repertoire, genes: Floats, share: float) -> l
             player=style.player,
             summary=style.summary,
             cell=tuple(amounts),
-            weapon=lab.ground.weapon_names[weapon],
+            weapon=playtester.playtest_map.weapon_names[weapon],
             traits=tuple(manners[index, : len(TRAITS)].tolist()),
             strength=float(strengths[index]),
-            matches=int(own[Count.MATCHES]),
+            matches=int(own[BoutCount.MATCHES]),
         )
         elites.setdefault((elite.cell, elite.weapon), elite)
     return list(elites.values())
 
 
 def _against_native(
-    lab: Lab, repertoire: Repertoire, genes: Floats, name: str, done: int, each: int
+    playtester: Playtester, repertoire: Repertoire, genes: Floats, name: str, done: int, each: int
 ) -> Floats:
     trials = [Trial(name, (repertoire.style(one).player,), (NATIVE,)) for one in genes]
-    return lab.bouts(trials, range(done * each, (done + 1) * each))
+    return playtester.bouts(trials, range(done * each, (done + 1) * each))
 
 
-def _new_archive(lab: Lab) -> GridArchive:
-    weapons = len(lab.ground.weapon_names)
+def _new_archive(playtester: Playtester) -> GridArchive:
+    weapons = len(playtester.playtest_map.weapon_names)
     return GridArchive(
-        solution_dim=len(Gene),
+        solution_dim=len(StyleGene),
         dims=[*(len(trait.bands) for trait in TRAITS), weapons],
         ranges=[*((trait.low, trait.high) for trait in TRAITS), (-0.5, weapons - 0.5)],
-        seed=lab.seed,
+        seed=playtester.seed,
     )

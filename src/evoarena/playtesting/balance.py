@@ -8,16 +8,16 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from evoarena.compiled.records import as_numpy
-from evoarena.engine.entities import TEAMS
-from evoarena.engine.shapes import Floats
 from evoarena.playtesting import measures
 from evoarena.playtesting.claims import Claim, worst
 from evoarena.playtesting.estimates import Counts
-from evoarena.playtesting.ground import Ground, Mask, point_of, within
-from evoarena.playtesting.lab import Trial
 from evoarena.playtesting.logs import Log
 from evoarena.playtesting.measures import FRESH_SECONDS, LONG_RANGE, each_match
 from evoarena.playtesting.outcome import Choke
+from evoarena.playtesting.playtest_map import Mask, PlaytestMap, point_of, within
+from evoarena.playtesting.playtester import Trial
+from evoarena.sim.engine.entities import TEAMS
+from evoarena.sim.engine.shapes import Floats
 
 # Beyond these, a difference is large enough to be a finding.
 _SIDE = 0.55  # of the wins
@@ -37,13 +37,13 @@ _PATCH = np.array([192.0, 192.0, 128.0])  # u
 _MOST_CROWDS = 3
 
 
-def sides(ground: Ground, trial: Trial) -> Iterator[Claim]:
+def sides(playtest_map: PlaytestMap, trial: Trial) -> Iterator[Claim]:
     def claim(team: int) -> Claim:
         def shares(log: Log) -> Floats:
             return abs(team - log.red_share)
 
         sentence = f"The {TEAMS[team]} side wins {{size}} of the matches, with the same bots on both."
-        place = point_of(ground.bases[team])
+        place = point_of(playtest_map.bases[team])
         return Claim(
             "side-advantage",
             sentence,
@@ -54,17 +54,17 @@ def sides(ground: Ground, trial: Trial) -> Iterator[Claim]:
             moments=lambda log: ~log.deaths,
         )
 
-    return map(claim, range(len(ground.bases)))
+    return map(claim, range(len(playtest_map.bases)))
 
 
-def spawn_advantages(ground: Ground, trial: Trial, log: Log) -> Iterator[Claim]:
+def spawn_advantages(playtest_map: PlaytestMap, trial: Trial, log: Log) -> Iterator[Claim]:
     """The best and the worst spawn point of a trial that starts at each in turn."""
     for is_strong in (True, False):
-        claims = [spawn_advantage(ground, trial, spawn, is_strong) for spawn in trial.starts]
+        claims = [spawn_advantage(playtest_map, trial, spawn, is_strong) for spawn in trial.starts]
         yield from worst(claims, log, most=1)
 
 
-def spawn_advantage(ground: Ground, trial: Trial, spawn: int, is_strong: bool) -> Claim:
+def spawn_advantage(playtest_map: PlaytestMap, trial: Trial, spawn: int, is_strong: bool) -> Claim:
     def counts(log: Log) -> Counts:
         is_here = log.start == spawn
         return is_here * (log.opening > 0) * 1.0, is_here * (log.opening != 0) * 1.0
@@ -72,16 +72,16 @@ def spawn_advantage(ground: Ground, trial: Trial, spawn: int, is_strong: bool) -
     only = "" if is_strong else "only "
     sentence = f"A player who starts at this spawn point wins {only}{{size}} of first fights."
     own = Trial("testing a spawn point", trial.firsts, trial.rivals, starts=(spawn,))
-    limit, place = _SPAWN if is_strong else 1 - _SPAWN, point_of(ground.spawns[spawn])
+    limit, place = _SPAWN if is_strong else 1 - _SPAWN, point_of(playtest_map.spawns[spawn])
     return Claim("spawn-advantage", sentence, place, own, counts, limit, is_strong, lambda log: log.deaths)
 
 
-def spawn_killing(ground: Ground, trial: Trial, log: Log, who: str = "") -> list[Claim]:
+def spawn_killing(playtest_map: PlaytestMap, trial: Trial, log: Log, who: str = "") -> list[Claim]:
     used = np.flatnonzero(log.returns.any(axis=0)).tolist()
-    return worst([spawn_killing_at(ground, trial, spawn, who) for spawn in used], log, most=2)
+    return worst([spawn_killing_at(playtest_map, trial, spawn, who) for spawn in used], log, most=2)
 
 
-def spawn_killing_at(ground: Ground, trial: Trial, spawn: int, who: str) -> Claim:
+def spawn_killing_at(playtest_map: PlaytestMap, trial: Trial, spawn: int, who: str) -> Claim:
     def moments(log: Log) -> Mask:
         return np.asarray(measures.of_fresh_players(log) & (log.spawn == spawn))
 
@@ -89,16 +89,16 @@ def spawn_killing_at(ground: Ground, trial: Trial, spawn: int, who: str) -> Clai
         return log.count(moments(log)), log.returns[:, spawn]
 
     sentence = f"{who}{{size}} of the players who respawn here are killed within {FRESH_SECONDS} seconds."
-    place = point_of(ground.spawns[spawn])
+    place = point_of(playtest_map.spawns[spawn])
     return Claim("spawn-killing", sentence, place, trial, counts, _SPAWN_KILLS, moments=moments)
 
 
-def deadly_falls(ground: Ground, trial: Trial, log: Log) -> list[Claim]:
+def deadly_falls(playtest_map: PlaytestMap, trial: Trial, log: Log) -> list[Claim]:
     places = log.place[measures.by_the_map(log)] * (1, 1, 0)
-    return worst([deadly_fall(ground, trial, centre) for centre in _crowds(places, 2 * _AROUND)], log)
+    return worst([deadly_fall(playtest_map, trial, centre) for centre in _crowds(places, 2 * _AROUND)], log)
 
 
-def deadly_fall(ground: Ground, trial: Trial, centre: Floats) -> Claim:
+def deadly_fall(playtest_map: PlaytestMap, trial: Trial, centre: Floats) -> Claim:
     """Deaths around a place as seen from above, since a fall ends far below its start."""
 
     def moments(log: Log) -> Mask:
@@ -108,7 +108,9 @@ def deadly_fall(ground: Ground, trial: Trial, centre: Floats) -> Claim:
         return log.count(moments(log)), log.count(log.deaths)
 
     sentence = "A fall or a hazard around here causes {size} of all deaths."
-    place = point_of(ground.floor[np.linalg.norm(ground.floor[:, :2] - centre[:2], axis=1).argmin()])
+    place = point_of(
+        playtest_map.floor[np.linalg.norm(playtest_map.floor[:, :2] - centre[:2], axis=1).argmin()]
+    )
     return Claim("deadly-fall", sentence, place, trial, counts, _FALLS, moments=moments)
 
 
@@ -126,40 +128,42 @@ def choke_points(trial: Trial, log: Log, chokes: list[Choke]) -> list[Claim]:
     return worst(list(map(claim, chokes)), log)
 
 
-def long_sight_lines(ground: Ground, trial: Trial, log: Log) -> Iterator[Claim]:
+def long_sight_lines(playtest_map: PlaytestMap, trial: Trial, log: Log) -> Iterator[Claim]:
     sentence = f"{{size}} of the frags are made from over {LONG_RANGE} map units away, most often from here."
-    counts = measures.measures_on(ground)["long_kills"]
+    counts = measures.measures_on(playtest_map)["long_kills"]
     for centre in _crowds(log.origin[measures.from_afar(log)], _AROUND)[:1]:
         yield Claim(
             "long-sight-line", sentence, point_of(centre), trial, counts, _SNIPED, moments=measures.from_afar
         )
 
 
-def slow_contact(ground: Ground, trial: Trial) -> Claim:
-    sentence = f"With {ground.players} players, the first hit comes only after {{size}} seconds."
-    counts = measures.measures_on(ground)["first_contact"]
-    return Claim("slow-contact", sentence, ground.middle, trial, counts, _CONTACT, is_share=False)
+def slow_contact(playtest_map: PlaytestMap, trial: Trial) -> Claim:
+    sentence = f"With {playtest_map.players} players, the first hit comes only after {{size}} seconds."
+    counts = measures.measures_on(playtest_map)["first_contact"]
+    return Claim("slow-contact", sentence, playtest_map.middle, trial, counts, _CONTACT, is_share=False)
 
 
-def unused_item(ground: Ground, trial: Trial, item: int) -> Claim:
-    sentence = f"Players take {ground.item_words(item)} here in only {{size}} of the matches."
-    place = point_of(ground.items[item])
+def unused_item(playtest_map: PlaytestMap, trial: Trial, item: int) -> Claim:
+    sentence = f"Players take {playtest_map.item_words(item)} here in only {{size}} of the matches."
+    place = point_of(playtest_map.items[item])
     return Claim("unused-item", sentence, place, trial, measures.taking(item), _TAKEN, is_too_much=False)
 
 
-def unused_items(ground: Ground, trial: Trial, log: Log) -> list[Claim]:
-    spots = as_numpy(ground.stage.venue.arena.items)
+def unused_items(playtest_map: PlaytestMap, trial: Trial, log: Log) -> list[Claim]:
+    spots = as_numpy(playtest_map.baked_map.arena.items)
     is_plain = (np.bincount(spots["group"], minlength=len(spots))[spots["group"]] == 1) & ~spots[
         "is_hidden"
     ].astype(bool)
-    return worst([unused_item(ground, trial, item) for item in ground.majors if is_plain[item]], log)
+    return worst(
+        [unused_item(playtest_map, trial, item) for item in playtest_map.majors if is_plain[item]], log
+    )
 
 
-def unused_areas(ground: Ground, trial: Trial, log: Log) -> Iterator[Claim]:
+def unused_areas(playtest_map: PlaytestMap, trial: Trial, log: Log) -> Iterator[Claim]:
     """The largest stretch of neighbouring patches that are all nearly empty."""
-    keys, patch_of = np.unique(ground.floor // _PATCH, axis=0, return_inverse=True)
+    keys, patch_of = np.unique(playtest_map.floor // _PATCH, axis=0, return_inverse=True)
     areas = np.bincount(patch_of) / len(patch_of)
-    visits = np.bincount(patch_of[ground.floor_under(log.glance_place)], minlength=len(keys))
+    visits = np.bincount(patch_of[playtest_map.floor_under(log.glance_place)], minlength=len(keys))
     empty = np.flatnonzero(visits < _EMPTY * areas * visits.sum())
     if not len(empty):
         return
@@ -170,12 +174,12 @@ def unused_areas(ground: Ground, trial: Trial, log: Log) -> Iterator[Claim]:
     is_inside = np.isin(patch_of, empty[groups == np.bincount(groups, areas[empty]).argmax()])
 
     def counts(log: Log) -> Counts:
-        matches, inside = log.glance_match.astype(int), is_inside[ground.floor_under(log.glance_place)]
+        matches, inside = log.glance_match.astype(int), is_inside[playtest_map.floor_under(log.glance_place)]
         tops, bottoms = np.bincount(matches, inside, len(log)), np.bincount(matches, minlength=len(log))
         return tops.astype(float), bottoms.astype(float)
 
     if (area := float(is_inside.mean())) >= _AREA:
-        floor = ground.floor[is_inside]
+        floor = playtest_map.floor[is_inside]
         place = point_of(floor[np.linalg.norm(floor - floor.mean(axis=0), axis=1).argmin()])
         sentence = f"The area around here is {area:.0%} of the floor, and gets {{size}} of the players' time."
         yield Claim("unused-area", sentence, place, trial, counts, _EMPTY * area, is_too_much=False)

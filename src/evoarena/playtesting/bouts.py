@@ -5,10 +5,10 @@ import enum
 import numpy as np
 
 from evoarena.compiled.records import as_numpy
-from evoarena.engine.shapes import Floats, floats
-from evoarena.engine.world import EventKind
-from evoarena.playtesting.ground import Ground, within
+from evoarena.playtesting.playtest_map import PlaytestMap, within
 from evoarena.playtesting.seating import GLANCE, Seating, Watched, watch
+from evoarena.sim.engine.shapes import Floats, floats
+from evoarena.sim.engine.world import EventKind
 
 AT_POST = 320.0  # u
 
@@ -17,7 +17,7 @@ CHOOSING_PRIOR = 0.4  # under a half, so that a search does not reward hiding
 _FLAG_WEIGHT = 0.8  # of wins, beside the fighting
 
 
-class Count(enum.IntEnum):
+class BoutCount(enum.IntEnum):
     """The columns of a bout's counts, which add up over matches. The damage of each weapon follows them."""
 
     MATCHES = 0
@@ -35,8 +35,8 @@ class Count(enum.IntEnum):
     RANGE = 12  # the sum of distance times damage
 
 
-def bout(ground: Ground, seating: Seating) -> Floats:
-    watched = watch(ground, seating)
+def bout(playtest_map: PlaytestMap, seating: Seating) -> Floats:
+    watched = watch(playtest_map, seating)
     own, seat = watched.result.tallies[watched.is_first], int(watched.is_first.argmax())
     tallied = [
         own[name].sum()
@@ -44,9 +44,11 @@ def bout(ground: Ground, seating: Seating) -> Floats:
     ]
     trail, weapons = (
         watched.trail[watched.is_alive[:, seat], seat],
-        as_numpy(ground.stage.venue.rulebook.weapons),
+        as_numpy(playtest_map.baked_map.rulebook.weapons),
     )
-    moved = np.minimum(np.linalg.norm(np.diff(trail, axis=0), axis=1) / ground.rules.movement.speed, GLANCE)
+    moved = np.minimum(
+        np.linalg.norm(np.diff(trail, axis=0), axis=1) / playtest_map.rules.movement.speed, GLANCE
+    )
     firing = watched.result.tallies["shots"][seat, : len(weapons)] @ weapons["refire_ms"] / 1000
     at_post = within(trail, post, AT_POST).sum() if (post := seating.first.post) else 0
     ahead, behind = watched.standing()
@@ -71,28 +73,32 @@ def _hits(watched: Watched, seat: int, weapons: int) -> list[float]:
 
 def fighting_share(counts: Floats, prior: float = 0.5) -> Floats:
     """Of the frags, helped by the damage. Each match adds a frag, split by `prior`: that judges hiding."""
-    won = counts[..., Count.FRAGS] + counts[..., Count.DEALT] / _FRAG_DAMAGE
-    lost = counts[..., Count.DEATHS] + counts[..., Count.TAKEN] / _FRAG_DAMAGE
-    return np.asarray((won + prior * counts[..., Count.MATCHES]) / (won + lost + counts[..., Count.MATCHES]))
+    won = counts[..., BoutCount.FRAGS] + counts[..., BoutCount.DEALT] / _FRAG_DAMAGE
+    lost = counts[..., BoutCount.DEATHS] + counts[..., BoutCount.TAKEN] / _FRAG_DAMAGE
+    return np.asarray(
+        (won + prior * counts[..., BoutCount.MATCHES]) / (won + lost + counts[..., BoutCount.MATCHES])
+    )
 
 
 def running_share(counts: Floats, prior: float = 0.5) -> Floats:
     """Of the flags taken, that are brought home. Each match adds one, likewise."""
-    won, taken, matches = (counts[..., at] for at in (Count.CAPTURES, Count.FLAG_TAKES, Count.MATCHES))
+    won, taken, matches = (
+        counts[..., at] for at in (BoutCount.CAPTURES, BoutCount.FLAG_TAKES, BoutCount.MATCHES)
+    )
     return np.asarray((won + prior * matches) / (taken + matches))
 
 
-def strength(ground: Ground, counts: Floats) -> Floats:
+def strength(playtest_map: PlaytestMap, counts: Floats) -> Floats:
     fighting, wins = (
         fighting_share(counts, CHOOSING_PRIOR),
-        counts[..., Count.WINS] / counts[..., Count.MATCHES],
+        counts[..., BoutCount.WINS] / counts[..., BoutCount.MATCHES],
     )
-    return fighting + _FLAG_WEIGHT * (wins - fighting) if ground.has_flags else fighting
+    return fighting + _FLAG_WEIGHT * (wins - fighting) if playtest_map.has_flags else fighting
 
 
 def traits(counts: Floats) -> Floats:
     """Movement, range, aggression, and the number of the weapon that did most; indexed [player, trait]."""
-    alive, damage = np.maximum(counts[:, Count.ALIVE], GLANCE), counts[:, len(Count) :]
-    reach = counts[:, Count.RANGE] / np.maximum(damage.sum(axis=1), 1)
-    moving, firing = counts[:, Count.MOVED] / alive, counts[:, Count.FIRING] / alive
+    alive, damage = np.maximum(counts[:, BoutCount.ALIVE], GLANCE), counts[:, len(BoutCount) :]
+    reach = counts[:, BoutCount.RANGE] / np.maximum(damage.sum(axis=1), 1)
+    moving, firing = counts[:, BoutCount.MOVED] / alive, counts[:, BoutCount.FIRING] / alive
     return np.column_stack([moving, reach, firing, damage.argmax(axis=1)])

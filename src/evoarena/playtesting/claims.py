@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evoarena.maps.level import Point
+from evoarena.common.statistics import Estimate
 from evoarena.playtesting.estimates import Counts, estimate, verdict_on
-from evoarena.playtesting.ground import Mask
-from evoarena.playtesting.lab import Lab, Trial
 from evoarena.playtesting.logs import Log
 from evoarena.playtesting.measures import amount_text
-from evoarena.playtesting.outcome import EXTENTS, GRAVE, Estimate, Kind, Scene, Tested, Verdict
+from evoarena.playtesting.outcome import EXTENTS, GRAVE, Kind, ReplayMoment, Tested, Verdict
+from evoarena.playtesting.playtest_map import Mask
+from evoarena.playtesting.playtester import Playtester, Trial
+from evoarena.sim.maps.level import Point
 
 _OTHER_AIM = 0.3  # to either side
 _MOST_SETTLED = 2  # trials; more would share the budget too thinly to settle any
@@ -67,9 +68,11 @@ def too_close_to_tell(claims: Sequence[Claim], logs: dict[Trial, Log]) -> list[T
     return list(dict.fromkeys(claim.trial for claim, _ in likely))[:_MOST_SETTLED]
 
 
-def tested(lab: Lab, claims: Sequence[Claim], logs: dict[Trial, Log], share: float) -> list[Tested]:
+def tested(
+    playtester: Playtester, claims: Sequence[Claim], logs: dict[Trial, Log], share: float
+) -> list[Tested]:
     """The worst first. `logs` are of `lab`'s seeds, and `share` pays for trying the flaws at other aims."""
-    results = [(claim, _tested(lab, claim, logs[claim.trial], len(claims))) for claim in claims]
+    results = [(claim, _tested(playtester, claim, logs[claim.trial], len(claims))) for claim in claims]
     order = {"failed": 0, "undecided": 1, "passed": 2}
     results.sort(
         key=lambda pair: (
@@ -80,10 +83,10 @@ def tested(lab: Lab, claims: Sequence[Claim], logs: dict[Trial, Log], share: flo
     )
     distinct = without_repeats([result for _, result in results])
     flaws = [(claim, one) for claim, one in results if one.verdict == "failed" and one in distinct]
-    aims = [aim for step in (-1, 1) if 0 <= (aim := round(lab.aim + step * _OTHER_AIM, 6)) <= 1]
+    aims = [aim for step in (-1, 1) if 0 <= (aim := round(playtester.aim + step * _OTHER_AIM, 6)) <= 1]
     trials = dict.fromkeys(claim.trial for claim, _ in flaws)
     for trial, aim in ((trial, aim) for trial in trials for aim in aims):
-        log = replace(lab, aim=aim).log(trial, share / len(trials) / len(aims))
+        log = replace(playtester, aim=aim).log(trial, share / len(trials) / len(aims))
         for claim, result in flaws:
             if claim.trial == trial and claim.excess_in(log) <= 0:
                 result.vanishes_at.append(aim)
@@ -100,10 +103,10 @@ def without_repeats(results: Sequence[Tested]) -> list[Tested]:
     return kept
 
 
-def _tested(lab: Lab, claim: Claim, log: Log, tests: int) -> Tested:
+def _tested(playtester: Playtester, claim: Claim, log: Log, tests: int) -> Tested:
     size = claim.size_in(log, tests)
-    scene = _scene(lab, claim, log)
-    is_first = scene.seating.seats_of_first(lab.ground)[scene.seat]
+    scene = _scene(playtester, claim, log)
+    is_first = scene.seating.seats_of_first(playtester.playtest_map)[scene.seat]
     return Tested(
         kind=claim.kind,
         verdict=claim.verdict_on(size),
@@ -119,17 +122,19 @@ def _tested(lab: Lab, claim: Claim, log: Log, tests: int) -> Tested:
     )
 
 
-def _scene(lab: Lab, claim: Claim, log: Log) -> Scene:
+def _scene(playtester: Playtester, claim: Claim, log: Log) -> ReplayMoment:
     """From one of the first matches that show it most, at the middle one of its moments."""
     tops, bottoms = claim.counts(log)
     showing = (tops - claim.limit * bottoms) * (1 if claim.is_too_much else -1)
     moments = claim.moments(log) if claim.moments else np.zeros(len(log.time), bool)
     number = int(
-        np.where(log.count(moments) > 0, showing, showing - np.ptp(showing) - 1)[: lab.round_size].argmax()
+        np.where(log.count(moments) > 0, showing, showing - np.ptp(showing) - 1)[
+            : playtester.round_size
+        ].argmax()
     )
-    seating, rows = lab.seating(claim.trial, number), np.flatnonzero(moments & (log.match == number))
+    seating, rows = playtester.seating(claim.trial, number), np.flatnonzero(moments & (log.match == number))
     if not len(rows):
-        return Scene(seating, 0.0, int(seating.seats_of_first(lab.ground).argmax()))
+        return ReplayMoment(seating, 0.0, int(seating.seats_of_first(playtester.playtest_map).argmax()))
     row = rows[0 if claim.trial.starts else len(rows) // 2]
     watched = log.subject if claim.kind == "deadly-fall" else log.actor
-    return Scene(seating, max(float(log.time[row]) - _LEAD_IN, 0.0), int(watched[row]))
+    return ReplayMoment(seating, max(float(log.time[row]) - _LEAD_IN, 0.0), int(watched[row]))

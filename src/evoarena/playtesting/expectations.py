@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from evoarena.common.errors import InputError, comma_hint, nearest
+from evoarena.common.statistics import Estimate
 from evoarena.common.toml import check_version, parse_toml, place
-from evoarena.maps.level import LeftOut, Problem, ProblemKind
 from evoarena.playtesting import measures
 from evoarena.playtesting.estimates import verdict_on
-from evoarena.playtesting.ground import Ground
 from evoarena.playtesting.measures import SPAWNS_IN_SIGHT, amount_text, measures_on
-from evoarena.playtesting.outcome import Estimate, Kind, Outcome, Tested, Verdict
+from evoarena.playtesting.outcome import Kind, PlaytestOutcome, Tested, Verdict
+from evoarena.playtesting.playtest_map import PlaytestMap
+from evoarena.sim.maps.level import LeftOut, Problem, ProblemKind
 
 VERSION = 1
 
@@ -43,7 +44,9 @@ class Check:
     message: str
 
 
-def read_expectations(text: str, source: str, ground: Ground, kinds: Sequence[Kind]) -> list[Expectation]:
+def read_expectations(
+    text: str, source: str, playtest_map: PlaytestMap, kinds: Sequence[Kind]
+) -> list[Expectation]:
     table = parse_toml(text, source)
     check_version(table, VERSION, source)
     table.pop("version", None)
@@ -52,7 +55,7 @@ def read_expectations(text: str, source: str, ground: Ground, kinds: Sequence[Ki
     return [
         one
         for path, value in entries
-        for one in expectations_of(".".join(path), value, place(source, text, path), ground, kinds)
+        for one in expectations_of(".".join(path), value, place(source, text, path), playtest_map, kinds)
     ]
 
 
@@ -62,10 +65,10 @@ def _entries(table: Mapping[str, Any], path: tuple[str, ...]) -> Iterator[tuple[
 
 
 def expectations_of(
-    key: str, value: object, where: str, ground: Ground, kinds: Sequence[Kind]
+    key: str, value: object, where: str, playtest_map: PlaytestMap, kinds: Sequence[Kind]
 ) -> list[Expectation]:
     """A key such as `kills.each` stands for several."""
-    shares = {name: measures.is_share(name) for name in measures_on(ground)}
+    shares = {name: measures.is_share(name) for name in measures_on(playtest_map)}
     absences = [*kinds, _ANY, _PROBLEMS, SPAWNS_IN_SIGHT] if kinds else []
     key, text = key.strip().lower(), " ".join(str(value).lower().split())
     group, _, member = key.partition(".")
@@ -114,7 +117,7 @@ def _range(name: str, text: str, is_share: bool, where: str) -> Expectation:
 
 def checked(
     expectation: Expectation,
-    outcome: Outcome,
+    outcome: PlaytestOutcome,
     problems: Sequence[Problem],
     left_out: Sequence[LeftOut],
     evolves: bool,
@@ -131,7 +134,7 @@ def checked(
     return check
 
 
-def _checked(expectation: Expectation, outcome: Outcome, problems: Sequence[Problem]) -> Check:
+def _checked(expectation: Expectation, outcome: PlaytestOutcome, problems: Sequence[Problem]) -> Check:
     if expectation.name in outcome.measures:
         return check_of(expectation, outcome.measures[expectation.name])
     title = f"{expectation.name}: {expectation.text}"

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evoarena.engine.shapes import Floats
 from evoarena.playtesting import balance
 from evoarena.playtesting.alignment import Alignment
 from evoarena.playtesting.claims import Claim
-from evoarena.playtesting.ground import Ground
-from evoarena.playtesting.lab import Trial
 from evoarena.playtesting.outcome import EXTENTS, FateName, Followed, Kind, Tested
-from evoarena.playtesting.seating import Player
+from evoarena.playtesting.playtest_map import PlaytestMap
+from evoarena.playtesting.playtester import Trial
+from evoarena.playtesting.seating import PlaytestBot
+from evoarena.sim.engine.shapes import Floats
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Earlier:
     """The playtest of the version before."""
 
     tested: list[Tested]
-    cast: list[Player]  # the styles that shared its ordinary matches with `native`
+    cast: list[PlaytestBot]  # the styles that shared its ordinary matches with `native`
     alignment: Alignment | None
 
     @property
@@ -29,7 +29,7 @@ class Earlier:
         """Its findings, each at its present place. There are none if those places cannot be told."""
         return [self._moved(one) for one in self.tested if one.verdict == "failed"] if self.alignment else []
 
-    def players(self, players: Sequence[Player]) -> list[Player]:
+    def players(self, players: Sequence[PlaytestBot]) -> list[PlaytestBot]:
         """Those that can be brought over to the present map."""
         return list(filter(None, map(self.alignment.player, players))) if self.alignment else []
 
@@ -62,18 +62,23 @@ def needs_camper(finding: Tested) -> bool:
     return finding.sentence.startswith(balance.WITH_A_CAMPER)
 
 
-def retests(ground: Ground, leads: Sequence[Tested], trial: Trial, who: str = "") -> Iterator[Claim]:
+def retests(
+    playtest_map: PlaytestMap, leads: Sequence[Tested], trial: Trial, who: str = ""
+) -> Iterator[Claim]:
     """Claims for the findings that belong to one place. A survey raises only the worst few of a kind."""
     for lead in leads:
-        spawn, item = (_nearest(places, lead) for places in (ground.spawns, ground.items[ground.majors]))
+        spawn, item = (
+            _nearest(places, lead)
+            for places in (playtest_map.spawns, playtest_map.items[playtest_map.majors])
+        )
         if lead.kind == "deadly-fall":
-            yield balance.deadly_fall(ground, trial, np.array(lead.position))
+            yield balance.deadly_fall(playtest_map, trial, np.array(lead.position))
         elif lead.kind == "spawn-killing" and spawn is not None:
-            yield balance.spawn_killing_at(ground, trial, spawn, who)
+            yield balance.spawn_killing_at(playtest_map, trial, spawn, who)
         elif lead.kind == "spawn-advantage" and spawn is not None:
-            yield balance.spawn_advantage(ground, trial, spawn, is_strong=lead.limit > 0.5)
+            yield balance.spawn_advantage(playtest_map, trial, spawn, is_strong=lead.limit > 0.5)
         elif lead.kind == "unused-item" and item is not None:
-            yield balance.unused_item(ground, trial, ground.majors[item])
+            yield balance.unused_item(playtest_map, trial, playtest_map.majors[item])
 
 
 def _nearest(places: Floats, lead: Tested) -> int | None:

@@ -8,13 +8,13 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 from evoarena.compiled.records import as_numpy
-from evoarena.engine.entities import TEAMS
-from evoarena.engine.shapes import Floats, floats
-from evoarena.maps.level import Point
-from evoarena.match.hindsight import ends_of_rays
-from evoarena.navigation.graph import NOWHERE, LinkKind
-from evoarena.playtesting.ground import Ground, Indexes, Mask, point_of, spread_out, within
-from evoarena.playtesting.outcome import Choke, Layout
+from evoarena.playtesting.outcome import Choke, MapLayout
+from evoarena.playtesting.playtest_map import Indexes, Mask, PlaytestMap, point_of, spread_out, within
+from evoarena.sim.engine.entities import TEAMS
+from evoarena.sim.engine.shapes import Floats, floats
+from evoarena.sim.maps.level import Point
+from evoarena.sim.match.hindsight import ends_of_rays
+from evoarena.sim.navigation.graph import NOWHERE, LinkKind
 
 _VIEWPOINTS = 200
 _LISTED = 3
@@ -25,11 +25,11 @@ _LEAST_CHOKED = 0.25  # of the trips
 _PLUGS_TRIED, _MOST_SOURCES = 12, 16
 
 
-def layout_of(ground: Ground) -> Layout:
-    graph = ground.stage.navigation.graph
-    goals = {ground.item_names[item]: graph.landmarks[item].node for item in ground.majors}
-    goals |= {f"{TEAMS[team]} flag": graph.places[team].node for team in range(len(ground.bases))}
-    ways, starts = _Ways(ground), ground.stage.navigation.spawn_nodes.astype(np.intp)
+def layout_of(playtest_map: PlaytestMap) -> MapLayout:
+    graph = playtest_map.baked_map.navigation.graph
+    goals = {playtest_map.item_names[item]: graph.landmarks[item].node for item in playtest_map.majors}
+    goals |= {f"{TEAMS[team]} flag": graph.places[team].node for team in range(len(playtest_map.bases))}
+    ways, starts = _TravelTimes(playtest_map), playtest_map.baked_map.navigation.spawn_nodes.astype(np.intp)
     times = np.array([ways.times(starts[[at]])[0, list(goals.values())] for at in range(len(starts))])
     times[starts == NOWHERE] = np.inf
     trips = {
@@ -39,30 +39,33 @@ def layout_of(ground: Ground) -> Layout:
     sources = np.unique(starts[starts != NOWHERE])
     sources = sources[:: math.ceil(len(sources) / _MOST_SOURCES)]
     chokes = _chokes(ways, sources, np.unique(np.array([*goals.values(), *sources], np.intp)))
-    in_sight = [(one, other) for one, other in _in_sight(ground, ground.spawns).tolist()]
-    return Layout(
-        trips, [pair for pair in in_sight if not _are_mates(ground, *pair)], _sight_lines(ground), chokes
+    in_sight = [(one, other) for one, other in _in_sight(playtest_map, playtest_map.spawns).tolist()]
+    return MapLayout(
+        trips,
+        [pair for pair in in_sight if not _are_mates(playtest_map, *pair)],
+        _sight_lines(playtest_map),
+        chokes,
     )
 
 
-def _are_mates(ground: Ground, one: int, other: int) -> bool:
+def _are_mates(playtest_map: PlaytestMap, one: int, other: int) -> bool:
     """With flags, two bits of a spawn point's uses are red's and two are blue's."""
-    spawns = ground.stage.venue.arena.spawns
+    spawns = playtest_map.baked_map.arena.spawns
     uses = spawns[one].uses | spawns[other].uses
-    return ground.has_flags and not (uses & 0b0011 and uses & 0b1100)
+    return playtest_map.has_flags and not (uses & 0b0011 and uses & 0b1100)
 
 
-def _in_sight(ground: Ground, places: Floats) -> Indexes:
+def _in_sight(playtest_map: PlaytestMap, places: Floats) -> Indexes:
     """The pairs from whose eyes there is a clear line."""
     pairs = np.transpose(np.triu_indices(len(places), 1))
-    starts, ends = (places + np.array([0, 0, ground.rules.movement.eye_height]))[pairs.T]
-    reached = ends_of_rays(ground.stage.venue.arena, starts, ends) if len(pairs) else ends
+    starts, ends = (places + np.array([0, 0, playtest_map.rules.movement.eye_height]))[pairs.T]
+    reached = ends_of_rays(playtest_map.baked_map.arena, starts, ends) if len(pairs) else ends
     return np.asarray(pairs[np.linalg.norm(reached - ends, axis=1) < 1])
 
 
-def _sight_lines(ground: Ground) -> list[tuple[Point, Point]]:
-    places = spread_out(ground.floor, _VIEWPOINTS)
-    lines, found = places[_in_sight(ground, places)], list[tuple[Point, Point]]()
+def _sight_lines(playtest_map: PlaytestMap) -> list[tuple[Point, Point]]:
+    places = spread_out(playtest_map.floor, _VIEWPOINTS)
+    lines, found = places[_in_sight(playtest_map, places)], list[tuple[Point, Point]]()
     while len(lines) and len(found) < _LISTED:
         start, end = lines[np.linalg.norm(lines[:, 0] - lines[:, 1], axis=1).argmax()]
         found.append((point_of(start), point_of(end)))
@@ -70,9 +73,9 @@ def _sight_lines(ground: Ground) -> list[tuple[Point, Point]]:
     return found
 
 
-class _Ways:
-    def __init__(self, ground: Ground) -> None:
-        graph = ground.stage.navigation.graph
+class _TravelTimes:
+    def __init__(self, playtest_map: PlaytestMap) -> None:
+        graph = playtest_map.baked_map.navigation.graph
         self.places, links = floats(as_numpy(graph.nodes)["position"]), as_numpy(graph.links)
         links = links[np.argsort(links["duration_ms"], kind="stable")]
         pairs = links["source"].astype(np.int64) * len(self.places) + links["target"]
@@ -82,7 +85,7 @@ class _Ways:
         )
         is_walk = self._links["kind"] == LinkKind.WALK
         self._seconds = np.where(
-            is_walk, lengths / ground.rules.movement.speed, self._links["duration_ms"] / 1000
+            is_walk, lengths / playtest_map.rules.movement.speed, self._links["duration_ms"] / 1000
         )
 
     def matrix(self, is_closed: Mask | None = None) -> sparse.csr_array:
@@ -94,7 +97,7 @@ class _Ways:
         return np.asarray(dijkstra(self.matrix(is_closed), indices=np.maximum(sources, 0)))
 
 
-def _chokes(ways: _Ways, sources: Indexes, goals: Indexes) -> list[Choke]:
+def _chokes(ways: _TravelTimes, sources: Indexes, goals: Indexes) -> list[Choke]:
     """Busy places, without which many trips from spawn points are much longer or impossible."""
     times, previous = dijkstra(ways.matrix(), indices=sources, return_predecessors=True)
     traffic, found = Counter[int](), list[Choke]()

@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 
 from evoarena.compiled.records import as_numpy
-from evoarena.engine.shapes import Floats, floats
-from evoarena.engine.world import EventKind
-from evoarena.match.statistics import lead_of, share_of_win
-from evoarena.playtesting.ground import Ground, Mask
+from evoarena.playtesting.playtest_map import Mask, PlaytestMap
 from evoarena.playtesting.seating import Seating, Watched, watch
-from evoarena.store import Arrays
+from evoarena.search.store import Arrays
+from evoarena.sim.engine.shapes import Floats, floats
+from evoarena.sim.engine.world import EventKind
+from evoarena.sim.match.statistics import lead_of, share_of_win
 
 _ITEM_REACH = 120.0  # u; what is picked up farther from any spot of its class was dropped
 
@@ -73,18 +73,21 @@ class Log:
         return np.bincount(self.match.astype(int), moments, len(self)).astype(float)
 
 
-def logged(ground: Ground, match: tuple[Seating, int]) -> Arrays:
+def logged(playtest_map: PlaytestMap, match: tuple[Seating, int]) -> Arrays:
     """One match's part of a `Log`, in which it is to have that number."""
     seating, number = match
-    watched = watch(ground, seating)
-    events, teams = watched.result.events, np.array(seating.teams(ground))
+    watched = watch(playtest_map, seating)
+    events, teams = watched.result.events, np.array(seating.teams(playtest_map))
     kinds, places = events["kind"], floats(events["position"])
     is_hostile = teams[events["actor"]] != teams[events["subject"]]
     spawned = np.flatnonzero(kinds == EventKind.SPAWN)
     spawn_of = np.full(len(events), -1)
-    spawn_of[spawned] = np.linalg.norm(places[spawned, None] - ground.spawns, axis=2).argmin(axis=1)
+    spawn_of[spawned] = np.linalg.norm(places[spawned, None] - playtest_map.spawns, axis=2).argmin(axis=1)
     spawn_of[spawned[np.unique(events["subject"][spawned], return_index=True)[1]]] = -1
-    weapons, hits = as_numpy(ground.stage.venue.rulebook.weapons), (kinds == EventKind.DAMAGE) & is_hostile
+    weapons, hits = (
+        as_numpy(playtest_map.baked_map.rulebook.weapons),
+        (kinds == EventKind.DAMAGE) & is_hostile,
+    )
     moments = _moments(watched, is_hostile, spawn_of)
     of_match = {
         "variant": seating.variant,
@@ -95,9 +98,9 @@ def logged(ground: Ground, match: tuple[Seating, int]) -> Arrays:
         "contact": events["time"][hits.argmax()] / 1000 if hits.any() else watched.result.seconds,
         "start": -1 if seating.start is None else seating.start,
         "opening": _opening(moments, int(teams.argmin())),
-        "returns": np.bincount(spawn_of[spawn_of >= 0], minlength=len(ground.spawns)),
+        "returns": np.bincount(spawn_of[spawn_of >= 0], minlength=len(playtest_map.spawns)),
         "taken": _taken(
-            ground, places[kinds == EventKind.PICKUP], events["detail"][kinds == EventKind.PICKUP]
+            playtest_map, places[kinds == EventKind.PICKUP], events["detail"][kinds == EventKind.PICKUP]
         ),
         "firing": watched.result.tallies["shots"].sum(axis=0)[: len(weapons)] * weapons["refire_ms"] / 1000,
     }
@@ -140,8 +143,10 @@ def _opening(moments: dict[str, Floats], seat: int) -> float:
     return float(next(iter(results[(results != 0) & ~moments["is_capture"].astype(bool)]), 0))
 
 
-def _taken(ground: Ground, places: Floats, types: Floats) -> Floats:
-    gaps = np.linalg.norm(places[:, None] - ground.items, axis=2)
-    gaps[types[:, None] != ground.item_types] = np.inf
+def _taken(playtest_map: PlaytestMap, places: Floats, types: Floats) -> Floats:
+    gaps = np.linalg.norm(places[:, None] - playtest_map.items, axis=2)
+    gaps[types[:, None] != playtest_map.item_types] = np.inf
     near = gaps[gaps.min(axis=1, initial=np.inf) < _ITEM_REACH]
-    return np.bincount(near.argmin(axis=1) if len(near) else [], minlength=len(ground.items)).astype(float)
+    return np.bincount(near.argmin(axis=1) if len(near) else [], minlength=len(playtest_map.items)).astype(
+        float
+    )

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from evoarena.engine.world import Cause
 from evoarena.playtesting.estimates import Counts
-from evoarena.playtesting.ground import Ground, Mask
 from evoarena.playtesting.logs import Log
+from evoarena.playtesting.playtest_map import Mask, PlaytestMap
+from evoarena.sim.engine.world import Cause
 
 FRESH_SECONDS = 5  # of a life
 LONG_RANGE = 1500  # u
@@ -52,9 +52,9 @@ def each_match(values: Callable[[Log], object]) -> Measure:
     return lambda log: (np.asarray(values(log), float), np.ones(len(log)))
 
 
-def measures_on(ground: Ground) -> dict[str, Measure]:
+def measures_on(playtest_map: PlaytestMap) -> dict[str, Measure]:
     measures: dict[str, Measure] = {}
-    if ground.has_flags:
+    if playtest_map.has_flags:
         measures["red_wins"] = each_match(lambda log: log.red_share)
         measures["captures_a_minute"] = lambda log: (log.count(~log.deaths), log.seconds / 60)
     measures |= {
@@ -64,14 +64,16 @@ def measures_on(ground: Ground) -> dict[str, Measure]:
         "map_deaths": lambda log: (log.count(by_the_map(log)), log.count(log.deaths)),
         "long_kills": lambda log: (log.count(from_afar(log)), log.count(log.frags)),
     }
-    numbers = {name: ground.weapon_names.index(name) for name in ground.weapons}
+    numbers = {name: playtest_map.weapon_names.index(name) for name in playtest_map.weapons}
     measures |= {f"kills.{name}": _kills(number) for name, number in numbers.items()}
     measures[OTHER_KILLS] = lambda log: (
         log.count(log.frags & ~np.isin(log.cause, list(numbers.values()))),
         log.count(log.frags),
     )
     measures |= {f"use.{name}": _use(number) for name, number in numbers.items()}
-    return measures | {f"taken.{ground.item_names[item].lower()}": taking(item) for item in ground.majors}
+    return measures | {
+        f"taken.{playtest_map.item_names[item].lower()}": taking(item) for item in playtest_map.majors
+    }
 
 
 def taking(item: int) -> Measure:

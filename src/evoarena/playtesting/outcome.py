@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
-from evoarena.maps.level import Point
-from evoarena.playtesting.seating import Player, Seating
+from evoarena.common.statistics import Estimate
+from evoarena.playtesting.seating import PlaytestBot, Seating
+from evoarena.sim.maps.level import Point
 
 Kind = Literal[
     "side-advantage", "camping-spot", "item-loop", "dominant-weapon", "flag-run", "spawn-killing",
@@ -45,15 +46,8 @@ TRAITS = (
 
 
 @dataclass(frozen=True)
-class Estimate:
-    value: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
 class Elite:
-    player: Player
+    player: PlaytestBot
     summary: str
     cell: tuple[int, ...]  # a band of each trait
     weapon: str  # that does most of its damage
@@ -68,7 +62,7 @@ class Elite:
 
 
 @dataclass(frozen=True)
-class Scene:
+class ReplayMoment:
     seating: Seating
     time: float
     seat: int  # to watch
@@ -87,8 +81,8 @@ class Tested:
     is_share: bool  # else it is in seconds
     matches: int
     vanishes_at: list[float]  # aims
-    player: Player  # who does it
-    scene: Scene
+    player: PlaytestBot  # who does it
+    scene: ReplayMoment
 
 
 @dataclass(frozen=True)
@@ -106,7 +100,7 @@ class Choke:
 
 
 @dataclass(frozen=True)
-class Layout:
+class MapLayout:
     """What needs no matches."""
 
     trips: dict[str, list[float | None]]  # s to each major item or flag, from each spawn point
@@ -129,11 +123,11 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PlaytestOutcome:
     tested: list[Tested]  # the worst first
     measures: dict[str, Estimate]
     matches: int  # behind the measures
-    layout: Layout
+    layout: MapLayout
     elites: list[Elite]
     deaths: list[Point]  # samples of where
     visits: list[Point]

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evoarena.bots.armoury import without_weapon
-from evoarena.bots.bot import Bot, parse_bot
-from evoarena.bots.skill import Skill
-from evoarena.compiled.dice import scramble
 from evoarena.compiled.records import as_numpy
-from evoarena.engine.rulebook import TICK, Mode
-from evoarena.engine.shapes import Floats, floats
-from evoarena.maps.level import Point
-from evoarena.match.playing import Entrant, Match, MatchResult, MatchSpec
-from evoarena.match.recording import USUAL_EVENTS
-from evoarena.match.statistics import points_by_team
-from evoarena.playtesting.ground import Ground, Mask
+from evoarena.compiled.rng import scramble
+from evoarena.playtesting.playtest_map import Mask, PlaytestMap
+from evoarena.sim.bots.armoury import without_weapon
+from evoarena.sim.bots.bot import Bot, parse_bot
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine.rulebook import TICK, Mode
+from evoarena.sim.engine.shapes import Floats, floats
+from evoarena.sim.maps.level import Point
+from evoarena.sim.match.playing import Entrant, Match, MatchResult, MatchSpec
+from evoarena.sim.match.recording import USUAL_EVENTS
+from evoarena.sim.match.statistics import points_by_team
 
 GLANCE = 3.0  # s between looks at where the players are
 
@@ -28,17 +28,17 @@ _LONGEST_DELAY_MS = 1000
 
 
 @dataclass(frozen=True)
-class Player:
+class PlaytestBot:
     name: str
     file: str  # the text of a bot file
     shuns: str | None = None  # a weapon that it does without
     post: Point | None = None  # where it means to stay
 
-    def bot(self, ground: Ground) -> Bot:
-        return _parsed(self.file, self.name, tuple(ground.weapon_names))
+    def bot(self, playtest_map: PlaytestMap) -> Bot:
+        return _parsed(self.file, self.name, tuple(playtest_map.weapon_names))
 
 
-NATIVE = Player("native", 'brain = "native"')
+NATIVE = PlaytestBot("native", 'brain = "native"')
 
 
 @functools.lru_cache(maxsize=1024)
@@ -50,8 +50,8 @@ def _parsed(text: str, name: str, weapons: tuple[str, ...]) -> Bot:
 class Seating:
     """`first` plays one seat, or one team, and `second` all others."""
 
-    first: Player
-    second: Player
+    first: PlaytestBot
+    second: PlaytestBot
     seed: int
     seconds: float
     aim: float
@@ -60,26 +60,30 @@ class Seating:
     start: int | None = None  # a spawn point for a player of team 0; the match ends when that kills or dies
     variant: int = 0  # of the map's graph
 
-    def teams(self, ground: Ground) -> list[int]:
-        size = 1 if ground.mode is Mode.DEATHMATCH else ground.players // 2
-        return sorted((seat // size for seat in range(ground.players)), reverse=self.is_reversed)
+    def teams(self, playtest_map: PlaytestMap) -> list[int]:
+        size = 1 if playtest_map.mode is Mode.DEATHMATCH else playtest_map.players // 2
+        return sorted((seat // size for seat in range(playtest_map.players)), reverse=self.is_reversed)
 
-    def seats_of_first(self, ground: Ground) -> Mask:
-        teams = np.array(self.teams(ground))
+    def seats_of_first(self, playtest_map: PlaytestMap) -> Mask:
+        teams = np.array(self.teams(playtest_map))
         return np.asarray(teams == self.side * teams.max())
 
-    def spec(self, ground: Ground) -> MatchSpec:
-        teams, skill, entrants = self.teams(ground), _skill(self.aim), []
-        for seat, (team, is_first) in enumerate(zip(teams, self.seats_of_first(ground), strict=True)):
+    def spec(self, playtest_map: PlaytestMap) -> MatchSpec:
+        teams, skill, entrants = self.teams(playtest_map), _skill(self.aim), []
+        for seat, (team, is_first) in enumerate(zip(teams, self.seats_of_first(playtest_map), strict=True)):
             player, armoury = self.first if is_first else self.second, None
             if player.shuns:
-                armoury = without_weapon(ground.stage.armoury, ground.weapon_names.index(player.shuns))
-            bot, delay_ms = player.bot(ground), scramble(self.seed + seat) % _LONGEST_DELAY_MS
+                armoury = without_weapon(
+                    playtest_map.baked_map.armoury, playtest_map.weapon_names.index(player.shuns)
+                )
+            bot, delay_ms = player.bot(playtest_map), scramble(self.seed + seat) % _LONGEST_DELAY_MS
             entrants.append(Entrant(bot, team, bot.skill or skill, armoury=armoury, delay_ms=delay_ms))
         if self.start is not None:
-            spot, seat = ground.stage.venue.arena.spawns[self.start], teams.index(0)
+            spot, seat = playtest_map.baked_map.arena.spawns[self.start], teams.index(0)
             entrants[seat] = replace(entrants[seat], start=(spot.position, spot.look))
-        return MatchSpec(ground.stage, tuple(entrants), self.seed, self.seconds, variant=self.variant)
+        return MatchSpec(
+            playtest_map.baked_map, tuple(entrants), self.seed, self.seconds, variant=self.variant
+        )
 
 
 @functools.cache
@@ -104,23 +108,27 @@ class Watched:
         )
 
 
-def watch(ground: Ground, seating: Seating, room: int = 0) -> Watched:
-    room = room or round(USUAL_EVENTS * ground.players * seating.seconds)
-    spec, glances = replace(seating.spec(ground), log_size=room), math.ceil(seating.seconds / GLANCE)
-    with ground.stage.borrow_routes(spec.variant) as routes:
+def watch(playtest_map: PlaytestMap, seating: Seating, room: int = 0) -> Watched:
+    room = room or round(USUAL_EVENTS * playtest_map.players * seating.seconds)
+    spec, glances = replace(seating.spec(playtest_map), log_size=room), math.ceil(seating.seconds / GLANCE)
+    with playtest_map.baked_map.borrow_routes(spec.variant) as routes:
         match = Match(spec, routes)
-        bodies: NDArray[Any] = as_numpy(match.world.scene.bodies)[: ground.players]
-        starter = None if seating.start is None else match.world.tallies[seating.teams(ground).index(0)]
+        bodies: NDArray[Any] = as_numpy(match.world.scene.bodies)[: playtest_map.players]
+        starter = None if seating.start is None else match.world.tallies[seating.teams(playtest_map).index(0)]
         seen = list[bytes]()
         while len(seen) < glances and not (starter and starter.frags + starter.deaths):
             match.advance(round(GLANCE / TICK))
             seen.append(bodies.tobytes())
         result = match.result()
     if match.world.event_count > room:
-        return watch(ground, seating, match.world.event_count)
+        return watch(playtest_map, seating, match.world.event_count)
     trail = np.frombuffer(b"".join(seen), bodies.dtype)
     positions, is_alive = floats(trail["position"]), trail["solid"].astype(bool)
-    shape = len(seen), ground.players
+    shape = len(seen), playtest_map.players
     return Watched(
-        spec, result, seating.seats_of_first(ground), positions.reshape(*shape, 3), is_alive.reshape(shape)
+        spec,
+        result,
+        seating.seats_of_first(playtest_map),
+        positions.reshape(*shape, 3),
+        is_alive.reshape(shape),
     )

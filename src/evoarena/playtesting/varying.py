@@ -10,13 +10,13 @@ from dataclasses import replace
 import numpy as np
 
 from evoarena.compiled.records import as_numpy
-from evoarena.engine.rulebook import Mode
-from evoarena.match.stage import Stage
-from evoarena.navigation.baking import Navigation, NoFloorError, bake
-from evoarena.navigation.graph import NOWHERE
-from evoarena.navigation.variants import Variant
-from evoarena.playtesting.ground import Mask
-from evoarena.workers import Threads
+from evoarena.playtesting.playtest_map import Mask
+from evoarena.search.workers import Threads
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.match.baked_map import BakedMap
+from evoarena.sim.navigation.baking import Navigation, NoFloorError, bake
+from evoarena.sim.navigation.graph import NOWHERE
+from evoarena.sim.navigation.variants import Variant
 
 _NODES_IN_ALL = 96_000  # of all variants together, which bounds the time to bake them and their memory
 _FEWEST = 4  # however large the map
@@ -26,29 +26,31 @@ _MOST_WITH_FLAGS = 64  # the limit for a side's advantage lies only five points 
 _LEAST_REACHED = 0.9  # of the spawn points and items that the plain graph joins up
 
 
-def vary(stage: Stage, seed: int, game_hours: float) -> None:
+def vary(baked_map: BakedMap, seed: int, game_hours: float) -> None:
     """Give the stage its variants. Their number is a power of two, so that two maps can be paired."""
-    most = _MOST_WITH_FLAGS if stage.venue.mode is Mode.CTF else _MOST
-    affordable = max(_NODES_IN_ALL // len(stage.navigation.graph.nodes), _FEWEST)
+    most = _MOST_WITH_FLAGS if baked_map.mode is Mode.CTF else _MOST
+    affordable = max(_NODES_IN_ALL // len(baked_map.navigation.graph.nodes), _FEWEST)
     count = 1 << min(most, affordable, max(int(game_hours), _FEWEST_IF_BRIEF)).bit_length() - 1
     with Threads() as threads:
-        stage.add_variants(threads.map(lambda number: _baked(stage, Variant(number, seed)), range(1, count)))
+        baked_map.add_variants(
+            threads.map(lambda number: _baked(baked_map, Variant(number, seed)), range(1, count))
+        )
 
 
-def _baked(stage: Stage, variant: Variant) -> Navigation:
+def _baked(baked_map: BakedMap, variant: Variant) -> Navigation:
     """A shifted grid can miss a tight passage that the plain one finds. The grid is then not shifted."""
-    flags, things = _reached(stage, stage.navigation)
+    flags, things = _reached(baked_map, baked_map.navigation)
     with contextlib.suppress(NoFloorError):
-        shifted = bake(stage.venue, variant=variant)
-        own_flags, own_things = _reached(stage, shifted)
+        shifted = bake(baked_map.compiled_map, variant=variant)
+        own_flags, own_things = _reached(baked_map, shifted)
         if own_flags[flags].all() and own_things[things].sum() >= _LEAST_REACHED * things.sum():
             return shifted
-    return bake(stage.venue, variant=replace(variant, shifts_grid=False))
+    return bake(baked_map.compiled_map, variant=replace(variant, shifts_grid=False))
 
 
-def _reached(stage: Stage, navigation: Navigation) -> tuple[Mask, Mask]:
+def _reached(baked_map: BakedMap, navigation: Navigation) -> tuple[Mask, Mask]:
     """Which flags bots can get to and back from, and likewise which spawn points and items."""
     graph, starts = navigation.graph, navigation.spawn_nodes
-    flags = as_numpy(graph.places)["node"][: len(stage.venue.arena.bases)] != NOWHERE
+    flags = as_numpy(graph.places)["node"][: len(baked_map.arena.bases)] != NOWHERE
     spawns = (starts != NOWHERE) & ~as_numpy(graph.nodes)["is_trap"][starts].astype(bool)
     return flags, np.concatenate([spawns, as_numpy(graph.landmarks)["node"] != NOWHERE])

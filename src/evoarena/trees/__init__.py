@@ -1,4 +1,4 @@
-"""Typed expressions for any `Language`: reading, writing, growing and varying them."""
+"""Typed expressions for any `TreeLanguage`: reading, writing, growing and varying them."""
 
 from evoarena.trees.drawing import to_svg
 from evoarena.trees.growth import Grower
@@ -11,9 +11,9 @@ from evoarena.trees.language import (
     MAX_NODES,
     MULTIPLY,
     NUMBER,
-    Language,
     Node,
     Primitive,
+    TreeLanguage,
     Type,
     literal,
 )
@@ -31,11 +31,11 @@ __all__ = [
     "MULTIPLY",
     "NUMBER",
     "Grower",
-    "Language",
     "Limits",
     "Node",
     "Operators",
     "Primitive",
+    "TreeLanguage",
     "Type",
     "crossover",
     "cuts",

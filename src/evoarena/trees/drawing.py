@@ -2,13 +2,13 @@
 
 from xml.sax.saxutils import escape
 
-from evoarena.trees.language import Language, Node
+from evoarena.trees.language import Node, TreeLanguage
 from evoarena.trees.printer import to_line
 
 _LETTER, _ROW, _PADDING, _GAP = 7.3, 28, 7, 26  # px
 
 
-def to_svg(tree: Node, language: Language) -> str:
+def to_svg(tree: Node, language: TreeLanguage) -> str:
     """What gives the root's type is shaded."""
     lines, boxes, rights, rows = list[str](), list[str](), list[float](), 0
 

@@ -11,7 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 from evoarena.trees.chance import below, pick
-from evoarena.trees.language import LITERAL, MAX_NODES, NUMBER, Language, Node, Type, literal
+from evoarena.trees.language import LITERAL, MAX_NODES, NUMBER, Node, TreeLanguage, Type, literal
 
 # A number is drawn as often as this many primitives together; otherwise constants would be rare.
 LITERAL_WEIGHT = 4
@@ -32,7 +32,7 @@ _by_size = attrgetter("size")
 class Grower:
     """Makes trees of one language. Keep it between trees: it remembers what fits where."""
 
-    def __init__(self, language: Language, usable: Iterable[str] | None = None) -> None:
+    def __init__(self, language: TreeLanguage, usable: Iterable[str] | None = None) -> None:
         """It uses only the `usable` primitives, by default all."""
         self.language = language
         self.usable = {

@@ -86,7 +86,7 @@ def literal(value: float) -> Node:
 
 
 @dataclass(frozen=True)
-class Language:
+class TreeLanguage:
     root: Type
     primitives: Mapping[str, Primitive]
     aliases: Mapping[str, str] = field(default_factory=dict)  # other names that the parser accepts

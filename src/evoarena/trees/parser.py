@@ -17,9 +17,9 @@ from evoarena.trees.language import (
     MAX_DEPTH,
     MAX_NODES,
     MULTIPLY,
-    Language,
     Node,
     Primitive,
+    TreeLanguage,
     Type,
     literal,
 )
@@ -33,7 +33,7 @@ _TOO_DEEP = f"the tree is nested more than {MAX_DEPTH} deep. Make it flatter."
 _SUBTRACTION = "the only subtraction is 1 - x, in brackets if it follows a +. For a - b, write a + -1 * b."
 
 
-def parse(text: str, language: Language, source: str) -> Node:
+def parse(text: str, language: TreeLanguage, source: str) -> Node:
     """The tree in `text`, which came from the file named `source`."""
     return _Parser(Tokens(text, source), language).tree()
 
@@ -46,7 +46,7 @@ class _Phrase(NamedTuple):
 
 
 class _Parser:
-    def __init__(self, tokens: Tokens, language: Language) -> None:
+    def __init__(self, tokens: Tokens, language: TreeLanguage) -> None:
         self._tokens = tokens
         self._language = language
         self._nodes = 0

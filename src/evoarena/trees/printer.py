@@ -1,6 +1,6 @@
 """Trees as text, which the parser reads back as exactly the same tree."""
 
-from evoarena.trees.language import ADD, COMPLEMENT, LITERAL, MULTIPLY, Language, Node
+from evoarena.trees.language import ADD, COMPLEMENT, LITERAL, MULTIPLY, Node, TreeLanguage
 
 _INDENT = 4
 
@@ -12,7 +12,7 @@ _BRACKETED = {
 }
 
 
-def to_line(node: Node, language: Language) -> str:
+def to_line(node: Node, language: TreeLanguage) -> str:
     """The tree on one line."""
     name = node.name
     if name == LITERAL:
@@ -26,7 +26,7 @@ def to_line(node: Node, language: Language) -> str:
     return f"{name} {parts[0]}" if name == COMPLEMENT else f"{parts[0]} {name} {parts[1]}"
 
 
-def to_text(node: Node, language: Language, width: int = 80) -> str:
+def to_text(node: Node, language: TreeLanguage, width: int = 80) -> str:
     """The tree for people: whatever does not fit within `width` gets a line for each argument."""
 
     def lay_out(node: Node, indent: int, before: str, after: str) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from evoarena.trees.chance import below, in_random_order
 from evoarena.trees.growth import Grower
-from evoarena.trees.language import LITERAL, MAX_DEPTH, MAX_NODES, Language, Node, Type, literal
+from evoarena.trees.language import LITERAL, MAX_DEPTH, MAX_NODES, Node, TreeLanguage, Type, literal
 
 
 class Limits(NamedTuple):
@@ -18,7 +18,7 @@ class Operators(NamedTuple):
     """Variations that know one language, by name. Each gives None if it finds nothing to work on."""
 
     mutations: Mapping[str, Callable[[Grower, Random, Node, Limits], Node | None]]
-    crossovers: Mapping[str, Callable[[Language, Random, Node, Node, Limits], tuple[Node, Node] | None]]
+    crossovers: Mapping[str, Callable[[TreeLanguage, Random, Node, Node, Limits], tuple[Node, Node] | None]]
 
 
 class Slot(NamedTuple):
@@ -30,13 +30,13 @@ class Slot(NamedTuple):
     max_depth: int
     max_nodes: int
 
-    def takes(self, node: Node, language: Language) -> bool:
+    def takes(self, node: Node, language: TreeLanguage) -> bool:
         in_limits = node.size <= self.max_nodes and node.depth <= self.max_depth
         return in_limits and language.type_of(node).fits(self.wanted)
 
 
 def crossover(
-    language: Language, rng: Random, mother: Node, father: Node, limits: Limits
+    language: TreeLanguage, rng: Random, mother: Node, father: Node, limits: Limits
 ) -> tuple[Node, Node]:
     """Swap two random subtrees, each of which fits the other's slot. If none do, the parents return."""
     for hers in random_slots(language, rng, mother, limits):
@@ -85,7 +85,7 @@ def graft(grower: Grower, rng: Random, tree: Node, limits: Limits, depth: int) -
     return tree
 
 
-def cuts(language: Language, tree: Node) -> Iterator[Node]:
+def cuts(language: TreeLanguage, tree: Node) -> Iterator[Node]:
     """Plainer trees: one subtree gives way to a part of itself, or a computed number to 0 or 1."""
     for position in range(tree.size):
         slot = _slot(language, tree, position, Limits())
@@ -96,11 +96,11 @@ def cuts(language: Language, tree: Node) -> Iterator[Node]:
                 yield replaced(tree, slot.path, stand_in)
 
 
-def random_slots(language: Language, rng: Random, tree: Node, limits: Limits) -> Iterator[Slot]:
+def random_slots(language: TreeLanguage, rng: Random, tree: Node, limits: Limits) -> Iterator[Slot]:
     return (_slot(language, tree, position, limits) for position in in_random_order(rng, range(tree.size)))
 
 
-def _slot(language: Language, tree: Node, position: int, limits: Limits) -> Slot:
+def _slot(language: TreeLanguage, tree: Node, position: int, limits: Limits) -> Slot:
     """The slot of the node at `position`, counting each parent before its children."""
     path: list[int] = []
     node, wanted = tree, language.root

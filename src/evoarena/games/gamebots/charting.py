@@ -8,17 +8,18 @@ import numpy as np
 
 from evoarena.common.errors import InputError
 from evoarena.compiled.vectors import Vec, flat, left_of, length, raised, unit
-from evoarena.engine.building import Venue
-from evoarena.engine.entities import TEAMS
-from evoarena.engine.rulebook import MAX_ITEMS, Mode
 from evoarena.games.gamebots.classes import PICKUPS, bare
 from evoarena.games.gamebots.messages import Message
-from evoarena.maps.level import BRUSH, ORIGIN_HEIGHT, SIDE, TRIANGLE, Entity, Level
-from evoarena.match.stage import Stage
-from evoarena.navigation.baking import Navigation, spacing_for
-from evoarena.navigation.given import navigation_from
-from evoarena.navigation.graph import LinkKind
-from evoarena.rules import Rules
+from evoarena.sim.engine.building import CompiledMap
+from evoarena.sim.engine.entities import TEAMS
+from evoarena.sim.engine.rulebook import MAX_ITEMS, Mode
+from evoarena.sim.maps.level import BRUSH, ORIGIN_HEIGHT, SIDE, TRIANGLE, Entity, Level
+from evoarena.sim.match.baked_map import BakedMap
+from evoarena.sim.match.preparing import bake_map
+from evoarena.sim.navigation.baking import Navigation, spacing_for
+from evoarena.sim.navigation.given import navigation_from
+from evoarena.sim.navigation.graph import LinkKind
+from evoarena.sim.rules import Rules
 
 _JUMP, _CLOSED = 8, 2 | 64 | 128 | 512  # a link's flags; the latter: flying, ladders, proscribed, for people
 _MOST_POINTS, _MOST_NODES = 20_000, 400_000
@@ -55,7 +56,7 @@ class Chart:
         ]
 
 
-def stage_of(chart: Chart, rules: Rules, server: str) -> Stage:
+def baked_map_of(chart: Chart, rules: Rules, server: str) -> BakedMap:
     """The game gives places by a player's middle."""
     if not chart.links:
         raise InputError(f"{server}: sent no nav points with links. Have its settings export them to bots.")
@@ -75,14 +76,19 @@ def stage_of(chart: Chart, rules: Rules, server: str) -> Stage:
     sides, brushes, triangles = (np.zeros(0, dtype) for dtype in (SIDE, BRUSH, TRIANGLE))
     world = Entity({"classname": "worldspawn"})
     level = Level(chart.game.text("level") or server, sides, brushes, triangles, (world, *entities))
-    return Stage(level, rules, chart.mode, lambda venue: _Web(venue, soles, server).navigation(chart, starts))
+    return bake_map(
+        level,
+        rules,
+        chart.mode,
+        lambda compiled_map: _Web(compiled_map, soles, server).navigation(chart, starts),
+    )
 
 
 class _Web:
     """Bots need a node at every step, and some beside the way to strafe on. A link says how wide it is."""
 
-    def __init__(self, venue: Venue, soles: dict[str, Vec], server: str) -> None:
-        self._venue, self._spacing, self._server = venue, spacing_for(venue), server
+    def __init__(self, compiled_map: CompiledMap, soles: dict[str, Vec], server: str) -> None:
+        self._compiled_map, self._spacing, self._server = compiled_map, spacing_for(compiled_map), server
         self._positions = list(soles.values())
         self._index = {name: index for index, name in enumerate(soles)}
         self._cells = {self._cell(position): index for index, position in enumerate(self._positions)}
@@ -111,11 +117,11 @@ class _Web:
                 self._lay(*ends, link.number("collisionr") if is_open else None)
         self._join_neighbours()
         return navigation_from(
-            self._venue, self._positions, self._links, [self._index[name] for name in starts]
+            self._compiled_map, self._positions, self._links, [self._index[name] for name in starts]
         )
 
     def _cell(self, position: Vec) -> tuple[int, int, int]:
-        size, height = self._spacing * 0.7, self._venue.rules.movement.height
+        size, height = self._spacing * 0.7, self._compiled_map.rules.movement.height
         return round(position.x / size), round(position.y / size), round(position.z / height)
 
     def _node_at(self, position: Vec) -> int:
@@ -135,7 +141,7 @@ class _Web:
         chain = [source, *map(self._node_at, between), target]
         self._links |= {pair: LinkKind.WALK for pair in itertools.pairwise(chain) if pair[0] != pair[1]}
         if width is not None:
-            room, aside = width - self._venue.rules.movement.radius, left_of(unit(flat(line)))
+            room, aside = width - self._compiled_map.rules.movement.radius, left_of(unit(flat(line)))
             lanes = min(max(round(room / self._spacing), 0), _MOST_LANES)
             offsets = [
                 aside * (way * min(lane * self._spacing, room))
@@ -147,7 +153,7 @@ class _Web:
     def _join_neighbours(self) -> None:
         from scipy.spatial import KDTree  # slow to import
 
-        nodes, step = sorted(self._open), self._venue.rules.movement.step_height
+        nodes, step = sorted(self._open), self._compiled_map.rules.movement.step_height
         points = np.reshape([astuple(self._positions[node]) for node in nodes], (-1, 3))
         for first, second in sorted(KDTree(points).query_pairs(_NEIGHBOURS * self._spacing)):
             if abs(points[first, 2] - points[second, 2]) <= step:

@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from evoarena.bots.mind import RAY_COUNT, RAY_LENGTH
 from evoarena.common.errors import InputError
 from evoarena.compiled.vectors import Vec, flat, left_of, length, raised, unit
-from evoarena.engine.body import Command
-from evoarena.engine.rulebook import MAX_PLAYERS, TICK, TICK_MS, Mode
-from evoarena.games.gamebots.charting import Chart, stage_of
-from evoarena.games.gamebots.link import Link
+from evoarena.games.gamebots.charting import Chart, baked_map_of
+from evoarena.games.gamebots.connection import GameBotsConnection
 from evoarena.games.gamebots.messages import Message, line_of
-from evoarena.games.gamebots.view import Belongings, View
-from evoarena.games.record import Record
-from evoarena.match.mirror import Mirror
-from evoarena.match.playing import Entrant
-from evoarena.match.stage import Stage
-from evoarena.rules import Rules
+from evoarena.games.gamebots.view import Belongings, GameBotsView
+from evoarena.games.totals import ClientTotals
+from evoarena.sim.bots.mind import RAY_COUNT, RAY_LENGTH
+from evoarena.sim.engine.body import Command
+from evoarena.sim.engine.rulebook import MAX_PLAYERS, TICK, TICK_MS, Mode
+from evoarena.sim.match.baked_map import BakedMap
+from evoarena.sim.match.client_match import ClientMatch
+from evoarena.sim.match.playing import Entrant
+from evoarena.sim.rules import Rules
 
 _STRIDE = 150.0  # u ahead that a run at full speed is sent to; the game stops there
 _FAR = 2000.0  # u to a point that stands for a direction
@@ -24,17 +24,23 @@ _IN_BATCH = ("SLF", "PLR", "NAV", "PRJ", "FLG")
 _LARGEST_BATCH = 4096
 
 
-class Pilot:
+class GameBotsPilot:
     def __init__(
-        self, connection: Link, entrant: Entrant, rules: Rules, name: str, password: str, seed: int
+        self,
+        connection: GameBotsConnection,
+        entrant: Entrant,
+        rules: Rules,
+        name: str,
+        password: str,
+        seed: int,
     ) -> None:
         """An entrant whose team is neither 0 nor 1 lets the server choose."""
         self.connection, self._entrant, self._rules = connection, entrant, rules
         self._name, self._password, self._seed = name, password, seed
-        self.record, self.is_playing, self.has_ended = Record(), False, False
+        self.record, self.is_playing, self.has_ended = ClientTotals(), False, False
         self._chart, self._belongings = Chart(), Belongings(rules)
-        self._stage: Stage | None = None
-        self._view: View | None = None
+        self._baked_map: BakedMap | None = None
+        self._view: GameBotsView | None = None
         self._teams: dict[str, int] = {}  # of the players that are known, by id
         self._seated: dict[str, int] = {}  # as the view has them
         self._id, self._time, self._asked_for = "", 0, ""
@@ -48,12 +54,12 @@ class Pilot:
             )
         last = max((at for at, message in enumerate(messages) if message.kind == "END"), default=None)
         for at, message in enumerate(messages):
-            if self._stage is None:
+            if self._baked_map is None:
                 self._greet(message)
             else:
                 self._note(message)
                 if at == last:
-                    self._answer(self._stage)
+                    self._answer(self._baked_map)
 
     def _greet(self, message: Message) -> None:
         server = self.connection.server
@@ -70,8 +76,8 @@ class Pilot:
         elif message.kind == "PASSWORD":
             self.connection.send(line_of("PASSWORD", Password=self._password))
         elif message.kind == "EHS":
-            self._stage = stage_of(self._chart, self._rules, server)
-            self._stage.prepare_for(filter(None, [self._entrant.bot]))
+            self._baked_map = baked_map_of(self._chart, self._rules, server)
+            self._baked_map.prepare_for(filter(None, [self._entrant.bot]))
             team = self._entrant.team if self._entrant.team in (0, 1) else 255
             self.connection.send(
                 line_of("INIT", Name=self._name, Team=team), line_of("CONF", VisionTime=TICK)
@@ -105,32 +111,36 @@ class Pilot:
         elif message.kind == "LEFT":
             self._teams.pop(message.text("id"), None)
 
-    def _answer(self, stage: Stage) -> None:
+    def _answer(self, baked_map: BakedMap) -> None:
         if self._id not in self._teams or not any(
             one.kind == "SLF" and one.vector("location") for one in self._batch
         ):
             return
         if self._view is None or self._seated != self._teams:
-            self._view, self._seated = self._new_view(stage), dict(self._teams)
-        mirror, self.is_playing = self._view.mirror, True
+            self._view, self._seated = self._new_view(baked_map), dict(self._teams)
+        client_match, self.is_playing = self._view.client_match, True
         self._view.show(self._time, self._batch, self._belongings)
-        stuck_ms, place, command = mirror.tally.stuck_ms, mirror.body.position, mirror.command()
-        self.record.stuck_ms += mirror.tally.stuck_ms - stuck_ms
+        stuck_ms, place, command = (
+            client_match.tally.stuck_ms,
+            client_match.body.position,
+            client_match.command(),
+        )
+        self.record.stuck_ms += client_match.tally.stuck_ms - stuck_ms
         self.connection.send(*self._orders(self._view, place, command))
 
-    def _new_view(self, stage: Stage) -> View:
+    def _new_view(self, baked_map: BakedMap) -> GameBotsView:
         names = sorted(self._teams, key=lambda name: name != self._id)[:MAX_PLAYERS]
         teams = [
-            seat if stage.venue.mode is Mode.DEATHMATCH else self._teams[name]
+            seat if baked_map.mode is Mode.DEATHMATCH else self._teams[name]
             for seat, name in enumerate(names)
         ]
         seats = [
             replace(self._entrant, team=team, bot=None if seat else self._entrant.bot)
             for seat, team in enumerate(teams)
         ]
-        return View(Mirror(stage, seats, self._seed), names, self._chart.item_points)
+        return GameBotsView(ClientMatch(baked_map, seats, self._seed), names, self._chart.item_points)
 
-    def _orders(self, view: View, soles: Vec, command: Command) -> Iterator[str]:
+    def _orders(self, view: GameBotsView, soles: Vec, command: Command) -> Iterator[str]:
         """The game takes places to run to and shoot at, not keys."""
         movement, ahead = self._rules.movement, unit(flat(command.look))
         middle, aim = (
@@ -149,8 +159,8 @@ class Pilot:
             yield line_of("CHANGEWEAPON", Id=weapon)
         if command.up > 0:
             yield line_of("JUMP")
-        if view.mirror.mind.memory.is_dodging:
-            lane = view.mirror.mind.memory.lane.ahead
+        if view.client_match.mind.memory.is_dodging:
+            lane = view.client_match.mind.memory.lane.ahead
             for ray in range(RAY_COUNT):
                 end = middle + unit(lane + left_of(lane) * (1 - ray)) * RAY_LENGTH
                 yield line_of("TRACE", Id=ray, From=middle, To=end, TraceActors="False")

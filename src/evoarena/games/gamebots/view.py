@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from evoarena.bots.mind import RAY_LENGTH
 from evoarena.compiled.records import as_numpy, fill
 from evoarena.compiled.vectors import ZERO, Vec, distance, raised
-from evoarena.engine.rulebook import FlagState
 from evoarena.games.gamebots.classes import MISSILES, PICKUPS, WEAPONS, bare
 from evoarena.games.gamebots.messages import Message
-from evoarena.match.mirror import Mirror
-from evoarena.navigation.graph import MOST_IN_SIGHT
-from evoarena.rules import Rules
+from evoarena.sim.bots.mind import RAY_LENGTH
+from evoarena.sim.engine.rulebook import FlagState
+from evoarena.sim.match.client_match import ClientMatch
+from evoarena.sim.navigation.graph import MOST_IN_SIGHT
+from evoarena.sim.rules import Rules
 
 _FLAG_STATES = {"held": FlagState.HELD, "dropped": FlagState.DROPPED}
 _OWN_SHOT = 100.0  # u between a missile's shooter and the bot
@@ -43,72 +43,76 @@ class Belongings:
             self.ammo[self.held] = int(message.number("primaryammo"))
 
 
-class View:
-    def __init__(self, mirror: Mirror, players: Sequence[str], item_points: Sequence[str]) -> None:
-        self.mirror, rules = mirror, mirror.stage.venue.rules
+class GameBotsView:
+    def __init__(self, client_match: ClientMatch, players: Sequence[str], item_points: Sequence[str]) -> None:
+        self.client_match, rules = client_match, client_match.baked_map.rules
         self._seats = {name: seat for seat, name in enumerate(players)}
         self._items = {name: item for item, name in enumerate(item_points)}
         self.weapons, self._to_soles = list(rules.weapons), -rules.movement.height / 2
-        self._sightlines = as_numpy(mirror.stage.navigation.sightlines.nodes)
+        self._sightlines = as_numpy(client_match.baked_map.navigation.sightlines.nodes)
         self._dead_until: dict[int, int] = {}
         self._launches: dict[str, int] = {}
-        mirror.mirroring.has_rays = True
-        as_numpy(mirror.mind.percept.rays)[:] = RAY_LENGTH
+        client_match.server_view.has_rays = True
+        as_numpy(client_match.mind.percept.rays)[:] = RAY_LENGTH
 
     def show(self, time: int, batch: Sequence[Message], belongings: Belongings) -> None:
         """The batch begins with the bot's own state."""
-        mirror = self.mirror
-        mirror.begin(time)
+        client_match = self.client_match
+        client_match.begin(time)
         for seat in self._seats.values():
-            mirror.hide_player(seat, alive=time > self._dead_until.get(seat, -1))
+            client_match.hide_player(seat, alive=time > self._dead_until.get(seat, -1))
         for message in batch:
             if message.kind == "SLF":
                 self._show_self(time, message, belongings)
             elif message.kind == "PLR" and message.text("id") in self._seats:
                 self._show_player(self._seats[message.text("id")], message)
             elif (
-                message.kind == "FLG" and message.text("team") in ("0", "1") and mirror.world.rules.has_flags
+                message.kind == "FLG"
+                and message.text("team") in ("0", "1")
+                and client_match.world.rules.has_flags
             ):
                 state = _FLAG_STATES.get(message.text("state").lower(), FlagState.HOME)
                 carrier = self._seats.get(message.text("holder"))
-                mirror.show_flag(int(message.text("team")), state, carrier, message.vector("location"))
+                client_match.show_flag(int(message.text("team")), state, carrier, message.vector("location"))
         self._show_items([one for one in batch if one.kind == "NAV" and one.text("id") in self._items])
         self._show_missiles(time, [one for one in batch if one.kind == "PRJ"])
 
     def hear(self, time: int, message: Message) -> None:
         """What comes between batches."""
-        mirror = self.mirror
+        client_match = self.client_match
         if message.kind == "KIL" and (seat := self._seats.get(message.text("id"))) is not None:
-            self._dead_until[seat] = time + mirror.world.rules.combat.respawn_delay_ms
+            self._dead_until[seat] = time + client_match.world.rules.combat.respawn_delay_ms
         elif message.kind == "DIE":
-            mirror.hide_player(mirror.seat, alive=False)
-            mirror.command()
+            client_match.hide_player(client_match.seat, alive=False)
+            client_match.command()
         elif message.kind == "DAM":
             fill(
-                mirror.player, hurt_at=time, hurt_from=ZERO - mirror.body.look
+                client_match.player, hurt_at=time, hurt_from=ZERO - client_match.body.look
             )  # all that it says is "not ahead"
-        elif message.kind == "HIT" and self._seats.get(message.text("id")) != mirror.seat:
-            mirror.tally.damage_dealt += int(message.number("damage"))
+        elif message.kind == "HIT" and self._seats.get(message.text("id")) != client_match.seat:
+            client_match.tally.damage_dealt += int(message.number("damage"))
         elif message.kind == "IPK":
-            mirror.player.picked_up_at = time
+            client_match.player.picked_up_at = time
         elif message.kind == "TRC" and message.text("id") in ("0", "1", "2"):
             start, hit = message.vector("from"), message.vector("hitlocation")
             free = distance(start, hit) if start and hit and message.is_true("result") else RAY_LENGTH
-            mirror.mind.percept.rays[int(message.text("id"))] = free
+            client_match.mind.percept.rays[int(message.text("id"))] = free
 
     def _show_player(self, seat: int, message: Message) -> None:
         if place := message.vector("location"):
-            velocity, player = message.vector("velocity") or ZERO, self.mirror.players[seat]
-            self.mirror.show_player(seat, raised(place, self._to_soles), velocity, message.look("rotation"))
+            velocity, player = message.vector("velocity") or ZERO, self.client_match.players[seat]
+            self.client_match.show_player(
+                seat, raised(place, self._to_soles), velocity, message.look("rotation")
+            )
             if weapon := WEAPONS.get(bare(message.text("weapon"))):
                 player.inventory.weapon = self.weapons.index(weapon)
             if message.number("firing"):
-                player.fired_at = player.noise_at = self.mirror.world.time
+                player.fired_at = player.noise_at = self.client_match.world.time
 
     def _show_self(self, time: int, message: Message, belongings: Belongings) -> None:
-        mirror, inventory = self.mirror, self.mirror.player.inventory
-        self._show_player(mirror.seat, message)
-        mirror.mirroring.on_ground = abs(mirror.body.velocity.z) < 1
+        client_match, inventory = self.client_match, self.client_match.player.inventory
+        self._show_player(client_match.seat, message)
+        client_match.server_view.on_ground = abs(client_match.body.velocity.z) < 1
         owned = sum(1 << self.weapons.index(name) for name in belongings.ids)
         fill(
             inventory, health=int(message.number("health")), armour=int(message.number("armor")), owned=owned
@@ -126,16 +130,17 @@ class View:
         seen = {self._items[one.text("id")]: one.is_true("itemspawned") for one in spots[:MOST_IN_SIGHT]}
         self._sightlines["count"], self._sightlines["items"][:, : len(seen)] = len(seen), list(seen)
         for item in filter(seen.get, seen):
-            self.mirror.show_item(item)
+            self.client_match.show_item(item)
 
     def _show_missiles(self, time: int, missiles: list[Message]) -> None:
         """The server does not say whose a missile is, but where its shooter stands."""
-        mirror = self.mirror
+        client_match = self.client_match
         self._launches = {one.text("id"): self._launches.get(one.text("id"), time) for one in missiles}
         enemy = next(
-            (seat for seat, one in enumerate(mirror.players) if one.team != mirror.player.team), None
+            (seat for seat, one in enumerate(client_match.players) if one.team != client_match.player.team),
+            None,
         )
-        middle: Vec = raised(mirror.body.position, -self._to_soles)
+        middle: Vec = raised(client_match.body.position, -self._to_soles)
         for one in missiles:
             weapon = next(
                 (ours for start, ours in MISSILES.items() if bare(one.text("type")).startswith(start)), None
@@ -148,6 +153,6 @@ class View:
                 and enemy is not None
                 and not (origin and distance(origin, middle) < _OWN_SHOT)
             ):
-                mirror.show_missile(
+                client_match.show_missile(
                     self.weapons.index(weapon), enemy, place, velocity, self._launches[one.text("id")]
                 )

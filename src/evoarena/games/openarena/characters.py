@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-from evoarena.bots.game_bot import DECISIONS, GameBot
+from evoarena.sim.bots.game_bot import DECISIONS, GameBot
 
 _MODEL = "beret"
 _BLOCKS = 1, 4, 5  # the game works out the other skills from these

@@ -5,14 +5,14 @@ import time
 from collections.abc import Callable
 from typing import Protocol
 
-from evoarena.bots.game_bot import GameBot
 from evoarena.common.errors import InputError, suggestion
-from evoarena.engine.rulebook import TICK_MS
 from evoarena.games.openarena import numbers
-from evoarena.games.openarena.ledger import Ledger
 from evoarena.games.openarena.server import Server
+from evoarena.games.openarena.shot_counter import ShotCounter
 from evoarena.games.quake3.connection import Connection
-from evoarena.games.quake3.session import Move
+from evoarena.games.quake3.session import UserCommand
+from evoarena.sim.bots.game_bot import GameBot
+from evoarena.sim.engine.rulebook import TICK_MS
 
 _PATIENCE = 30.0  # real seconds
 _BREATH = 0.002  # real seconds between frames: the server sends a large message by the clock
@@ -30,11 +30,11 @@ class Spectator:
 
     def __init__(self, connection: Connection, slot: int) -> None:
         self.connection, self._slot = connection, slot
-        self.ledger, self.is_playing = Ledger(), False
+        self.ledger, self.is_playing = ShotCounter(), False
         self._asked_at = -_ASK_EVERY_MS
 
     def begin_counting(self) -> None:
-        self.ledger = Ledger()
+        self.ledger = ShotCounter()
 
     def act(self) -> None:
         self.connection.poll()
@@ -50,7 +50,7 @@ class Spectator:
             is_off_the_field = snapshot.player.counters[numbers.Counter.TEAM] == numbers.SPECTATOR
             session.order(f"follow {self._slot}" if is_off_the_field else "team spectator")
             self._asked_at = snapshot.time
-        self.connection.send([Move(snapshot.time + TICK_MS)])
+        self.connection.send([UserCommand(snapshot.time + TICK_MS)])
 
 
 class Party:

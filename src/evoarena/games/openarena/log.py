@@ -7,9 +7,9 @@ from typing import Any
 from numpy.typing import NDArray
 
 from evoarena.compiled.records import zeros
-from evoarena.engine.world import Tally
 from evoarena.games.openarena.numbers import CAUSE_OF_MEANS, WEAPON_OF_MEANS, WEAPONS
-from evoarena.rules import Rules
+from evoarena.sim.engine.world import Tally
+from evoarena.sim.rules import Rules
 
 _ENTRY = re.compile(r"(Kill|Item|CTF|PlayerScore): (\d+) ([-\w]+)(?: (\d+))?")
 _FLAG_DEEDS = {"0": "flag_takes", "1": "captures", "2": "flag_returns"}

@@ -13,24 +13,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evoarena.bots.game_bot import GameBot
 from evoarena.common.errors import InputError
 from evoarena.compiled.native import native
 from evoarena.compiled.records import zeros
-from evoarena.engine.entities import TEAMS
-from evoarena.engine.rulebook import TICK_MS, Mode
-from evoarena.engine.world import Event
 from evoarena.games.openarena import numbers
 from evoarena.games.openarena.characters import archive_of
 from evoarena.games.openarena.joining import Party, Spectator
 from evoarena.games.openarena.log import tallies_in
-from evoarena.games.openarena.pilot import Pilot
+from evoarena.games.openarena.pilot import OpenArenaPilot
 from evoarena.games.openarena.server import Server, require_server
 from evoarena.games.quake3.connection import Connection
-from evoarena.maps import Level, find_openarena
-from evoarena.match.loop import advance
-from evoarena.match.playing import MatchResult, MatchSpec
-from evoarena.rules import Rules, load_rules
+from evoarena.sim.bots.game_bot import GameBot
+from evoarena.sim.engine.entities import TEAMS
+from evoarena.sim.engine.rulebook import TICK_MS, Mode
+from evoarena.sim.engine.world import Event
+from evoarena.sim.maps import Level, find_openarena
+from evoarena.sim.match.loop import advance
+from evoarena.sim.match.playing import MatchResult, MatchSpec
+from evoarena.sim.rules import Rules, load_rules
 
 RULES = "openarena"
 
@@ -61,17 +61,21 @@ def check_hostable(level: Level, rules: Rules, file: Path | None) -> None:
 
 def play_real_match(spec: MatchSpec, file: Path, watch: bool = True) -> RealResult:
     """Seats join in their order. Shots, hits and damage of the game's own bots need `watch`."""
-    venue = spec.stage.venue
+    compiled_map = spec.baked_map.compiled_map
     brains = [entrant.bot and entrant.bot.brain for entrant in spec.entrants]
     game_bots = {seat: _renamed(one, seat) for seat, one in enumerate(brains) if isinstance(one, GameBot)}
     if len(game_bots) < len(brains):
         native(advance)  # compile before anybody waits
     files = {f"zz_{bot.character}.pk3": archive_of(bot) for bot in game_bots.values() if bot.decisions}
-    if venue.mode is not Mode.DEATHMATCH and any(entrant.team >= len(TEAMS) for entrant in spec.entrants):
+    if compiled_map.mode is not Mode.DEATHMATCH and any(
+        entrant.team >= len(TEAMS) for entrant in spec.entrants
+    ):
         raise ValueError("the real game has two teams")
-    settings = {"g_gametype": numbers.GAME_TYPES[venue.mode]}
+    settings = {"g_gametype": numbers.GAME_TYPES[compiled_map.mode]}
     with contextlib.ExitStack() as stack:
-        party = Party(stack.enter_context(Server(venue.level.name, settings, {**files, **_map_files(file)})))
+        party = Party(
+            stack.enter_context(Server(compiled_map.level.name, settings, {**files, **_map_files(file)}))
+        )
         slots, clients = _gather(party, spec, game_bots, watch, stack)
         _restart(party, clients)
         frames, started = math.ceil(spec.seconds * 1000 / TICK_MS), time.perf_counter()
@@ -80,9 +84,9 @@ def play_real_match(spec: MatchSpec, file: Path, watch: bool = True) -> RealResu
         if not clients:
             party.server.run(frames)
         lines, seconds = party.server.output(), time.perf_counter() - started
-    tallies = tallies_in(lines, {slot: seat for seat, slot in enumerate(slots)}, venue.rules)
+    tallies = tallies_in(lines, {slot: seat for seat, slot in enumerate(slots)}, compiled_map.rules)
     hits = _add_ledgers(tallies, spec, slots, clients)
-    records = [client.record for client in clients.values() if isinstance(client, Pilot)]
+    records = [client.record for client in clients.values() if isinstance(client, OpenArenaPilot)]
     counts = sum(one.commands for one in records), sum(one.on_time for one in records)
     digest = hashlib.sha256(tallies.tobytes()).digest()
     return RealResult(tallies, frames * TICK_MS / 1000, digest, zeros(Event, 0), seconds, hits, *counts)
@@ -105,35 +109,37 @@ def _map_files(file: Path) -> dict[str, Path]:
 
 def _gather(
     party: Party, spec: MatchSpec, game_bots: Mapping[int, GameBot], watch: bool, stack: contextlib.ExitStack
-) -> tuple[list[int], dict[int, Pilot | Spectator]]:
+) -> tuple[list[int], dict[int, OpenArenaPilot | Spectator]]:
     """Each seat's slot, and the client that tells how it fares."""
 
     def connected(name: str) -> Connection:
         connection = Connection(party.server.address, {"name": name}, _PATIENCE)
         return stack.enter_context(contextlib.closing(connection))
 
-    def admit(seat: int, client: Pilot | Spectator) -> int:
+    def admit(seat: int, client: OpenArenaPilot | Spectator) -> int:
         clients[seat] = client
         party.clients.append(client)
         party.step_until(lambda: client.is_playing, "a client join")
         assert client.connection.session and client.connection.session.game
         return client.connection.session.game.slot
 
-    slots, clients = [], dict[int, Pilot | Spectator]()
+    slots, clients = [], dict[int, OpenArenaPilot | Spectator]()
     for seat, entrant in enumerate(spec.entrants):
         assert entrant.bot
         if seat in game_bots:
-            team = "free" if spec.stage.venue.mode is Mode.DEATHMATCH else TEAMS[entrant.team]
+            team = "free" if spec.baked_map.mode is Mode.DEATHMATCH else TEAMS[entrant.team]
             slots.append(party.add_game_bot(game_bots[seat], entrant.bot.name, team))
         else:
-            pilot = Pilot(connected(f"seat {seat}"), entrant, lambda *_: spec.stage, spec.seed, spec.strafe)
+            pilot = OpenArenaPilot(
+                connected(f"seat {seat}"), entrant, lambda *_: spec.baked_map, spec.seed, spec.strafe
+            )
             slots.append(admit(seat, pilot))
     for seat in game_bots if watch else ():
         admit(seat, Spectator(connected(f"watcher {seat}"), slots[seat]))
     return slots, clients
 
 
-def _restart(party: Party, clients: Mapping[int, Pilot | Spectator]) -> None:
+def _restart(party: Party, clients: Mapping[int, OpenArenaPilot | Spectator]) -> None:
     """So that all begin at once, with the items in place."""
     party.step("map_restart 0")
     party.step()  # in which moves still name the match before
@@ -143,17 +149,20 @@ def _restart(party: Party, clients: Mapping[int, Pilot | Spectator]) -> None:
 
 
 def _add_ledgers(
-    tallies: NDArray[Any], spec: MatchSpec, slots: list[int], clients: Mapping[int, Pilot | Spectator]
+    tallies: NDArray[Any],
+    spec: MatchSpec,
+    slots: list[int],
+    clients: Mapping[int, OpenArenaPilot | Spectator],
 ) -> NDArray[np.int64]:
     """Returns the hits."""
-    hits, weapons = np.zeros_like(tallies["shots"]), list(spec.stage.venue.rules.weapons)
+    hits, weapons = np.zeros_like(tallies["shots"]), list(spec.baked_map.rules.weapons)
     for seat, client in clients.items():
         ledger = client.ledger
         for number, name in numbers.WEAPONS.items():
             tallies["shots"][seat, weapons.index(name)] = ledger.shots[number]
             hits[seat, weapons.index(name)] = ledger.hits[number]
         tallies["damage_taken"][seat] = ledger.damage_from.total()
-        tallies["stuck_ms"][seat] = client.record.stuck_ms if isinstance(client, Pilot) else 0
+        tallies["stuck_ms"][seat] = client.record.stuck_ms if isinstance(client, OpenArenaPilot) else 0
         for other, entrant in enumerate(spec.entrants):
             if entrant.team != spec.entrants[seat].team:
                 tallies["damage_dealt"][other] += ledger.damage_from[slots[other]]

@@ -2,8 +2,8 @@
 
 import enum
 
-from evoarena.engine.rulebook import Mode
-from evoarena.engine.world import Cause
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.engine.world import Cause
 
 GAME_TYPES = {Mode.DEATHMATCH: 0, Mode.TEAM: 3, Mode.CTF: 4}
 MODES = {number: mode for mode, number in GAME_TYPES.items()} | {1: Mode.DEATHMATCH}  # a tournament
@@ -72,7 +72,7 @@ class Counter(enum.IntEnum):
     ATTACKER = 6
 
 
-class Kind(enum.IntEnum):
+class EntityKind(enum.IntEnum):
     """Of an entity."""
 
     PLAYER = 1
@@ -82,7 +82,7 @@ class Kind(enum.IntEnum):
     FIRST_EVENT = 13
 
 
-class Event(enum.IntEnum):
+class GameEvent(enum.IntEnum):
     LAST_STEP = 5  # the lower ones are footsteps on other ground
     PICKUP = 19
     FIRE = 23

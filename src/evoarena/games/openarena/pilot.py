@@ -5,20 +5,20 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from evoarena.common.errors import InputError
-from evoarena.engine.body import Command
-from evoarena.engine.entities import TEAMS
-from evoarena.engine.rulebook import MAX_PLAYERS, TICK_MS, Mode
 from evoarena.games.openarena import numbers
 from evoarena.games.openarena.geometry import turns_of
-from evoarena.games.openarena.ledger import Ledger
-from evoarena.games.openarena.view import View, obituaries_between
+from evoarena.games.openarena.shot_counter import ShotCounter
+from evoarena.games.openarena.view import OpenArenaView, obituaries_between
 from evoarena.games.quake3.connection import Connection
-from evoarena.games.quake3.session import SERVER_INFO, GameState, Move, Session, Snapshot, whole
-from evoarena.games.record import Record
-from evoarena.match.mirror import Mirror
-from evoarena.match.playing import Entrant
-from evoarena.match.stage import Stage
-from evoarena.match.state import MOST_UNCONFIRMED
+from evoarena.games.quake3.session import SERVER_INFO, GameState, Session, Snapshot, UserCommand, whole
+from evoarena.games.totals import ClientTotals
+from evoarena.sim.engine.body import Command
+from evoarena.sim.engine.entities import TEAMS
+from evoarena.sim.engine.rulebook import MAX_PLAYERS, TICK_MS, Mode
+from evoarena.sim.match.baked_map import BakedMap
+from evoarena.sim.match.client_match import ClientMatch
+from evoarena.sim.match.playing import Entrant
+from evoarena.sim.match.state import MOST_UNCONFIRMED
 
 _REPEATED = 3  # moves in each packet, so that a lost one costs nothing
 _TEAM_CHANGE_MS = 5500  # the game allows one in five seconds
@@ -26,44 +26,44 @@ _FULL_KEY = 127
 _WEAPON_NUMBERS = {name: number for number, name in numbers.WEAPONS.items()}
 
 
-def move_for(command: Command, weapon: int, snapshot: Snapshot, time: int) -> Move:
+def move_for(command: Command, weapon: int, snapshot: Snapshot, time: int) -> UserCommand:
     """The server adds an angle of its own, by which it turns a player at a spawn or a teleporter."""
     fields, (pitch, yaw) = snapshot.player.fields, turns_of(command.look)
     forward, right, up = (round(_FULL_KEY * key) for key in (command.forward, command.right, command.up))
     fires = command.fire and not fields["pm_flags"] & numbers.JUST_SPAWNED  # that lasts until it lets go
     angles = pitch - fields["delta_angles0"], yaw - fields["delta_angles1"], 0
-    return Move(time, *angles, forward, right, up, numbers.ATTACK if fires else 0, weapon)
+    return UserCommand(time, *angles, forward, right, up, numbers.ATTACK if fires else 0, weapon)
 
 
-class Pilot:
+class OpenArenaPilot:
     has_ended = False  # a server goes on from map to map
 
     def __init__(
         self,
         connection: Connection,
         entrant: Entrant,
-        stage_for: Callable[[str, Mode], Stage | None],
+        baked_map_for: Callable[[str, Mode], BakedMap | None],
         seed: int,
         strafe: bool = True,
     ) -> None:
         """An entrant whose team is neither 0 nor 1 lets the server choose. Until `stage_for` has the
         stage, the bot stands still.
         """
-        self.connection, self._entrant, self._stage_for = connection, entrant, stage_for
+        self.connection, self._entrant, self._baked_map_for = connection, entrant, baked_map_for
         self._seed, self._strafe = seed, strafe
-        self.record, self.ledger = Record(), Ledger()
+        self.record, self.ledger = ClientTotals(), ShotCounter()
         self.is_playing = False
-        self._view: View | None = None
+        self._view: OpenArenaView | None = None
         self._setting: object = None  # what the view was made for
         self._config: dict[int, str] = {}
         self._start, self._flags = 0, ""
         self._last: Snapshot | None = None
-        self._moves: deque[Move] = deque(maxlen=_REPEATED)
+        self._moves: deque[UserCommand] = deque(maxlen=_REPEATED)
         self._commands: deque[tuple[int, Command]] = deque(maxlen=MOST_UNCONFIRMED)
         self._asked_at: int | None = None
 
     def begin_counting(self) -> None:
-        self.record, self.ledger = Record(), Ledger()
+        self.record, self.ledger = ClientTotals(), ShotCounter()
 
     def act(self) -> None:
         """Read what has come, and answer if a new tick has begun."""
@@ -107,14 +107,14 @@ class Pilot:
             record.frags += killer == slot != victim
             record.deaths += victim == slot
 
-    def answer(self, session: Session, old: Snapshot, new: Snapshot) -> Move:
+    def answer(self, session: Session, old: Snapshot, new: Snapshot) -> UserCommand:
         """The dead press fire to come back, and all press it anew to end an intermission."""
         fields, tick = new.player.fields, new.time // TICK_MS
         time = (tick + 1) * TICK_MS
         if self._view is None or not self.is_playing:
             session.notices.clear()
-            return Move(time)
-        view, mirror = self._view, self._view.mirror
+            return UserCommand(time)
+        view, client_match = self._view, self._view.client_match
         while session.notices:
             view.read(session.notices.popleft())
         waiting = [command for sent, command in self._commands if sent > fields["commandTime"]]
@@ -125,32 +125,38 @@ class Pilot:
             self._flags,
             (len(waiting) - 1) * TICK_MS / 1000,
         )
-        stuck_ms, command = mirror.tally.stuck_ms, mirror.command(waiting)
-        self.record.stuck_ms += mirror.tally.stuck_ms - stuck_ms
-        if not mirror.player.alive:
-            return Move(time, buttons=numbers.ATTACK if fields["pm_type"] == numbers.DEAD or tick % 2 else 0)
+        stuck_ms, command = client_match.tally.stuck_ms, client_match.command(waiting)
+        self.record.stuck_ms += client_match.tally.stuck_ms - stuck_ms
+        if not client_match.player.alive:
+            return UserCommand(
+                time, buttons=numbers.ATTACK if fields["pm_type"] == numbers.DEAD or tick % 2 else 0
+            )
         self._commands.append((time, command))
-        weapon = list(mirror.stage.venue.rules.weapons)[command.weapon]
+        weapon = list(client_match.baked_map.rules.weapons)[command.weapon]
         return move_for(command, _WEAPON_NUMBERS[weapon], new, time)
 
     def _follow_config(self, session: Session, game: GameState) -> bool:
         """A new map, a restart, or a change of the players begins a new mirror."""
-        if not (stage := self._stage_for(game.info(SERVER_INFO).get("mapname", ""), self._mode(game))):
+        if not (
+            baked_map := self._baked_map_for(game.info(SERVER_INFO).get("mapname", ""), self._mode(game))
+        ):
             return False
         self._config, self._start = dict(game.config), whole(game.config.get(numbers.LEVEL_START))
         if (flags := game.config.get(numbers.FLAG_STATES, "")) != self._flags and "1" in flags:
             session.order("score")  # which says who has it
         self._flags = flags
-        teams = _teams(game, stage.venue.mode)
-        if (stage, self._start, teams) != self._setting:
-            self._setting, self._view = (stage, self._start, teams), None
+        teams = _teams(game, baked_map.mode)
+        if (baked_map, self._start, teams) != self._setting:
+            self._setting, self._view = (baked_map, self._start, teams), None
             if game.slot in teams:
                 nobody = replace(self._entrant, bot=None)
                 seats = [
                     replace(self._entrant if slot == game.slot else nobody, team=teams[slot])
                     for slot in teams
                 ]
-                self._view = View(Mirror(stage, seats, self._seed, self._strafe), list(teams), self._start)
+                self._view = OpenArenaView(
+                    ClientMatch(baked_map, seats, self._seed, self._strafe), list(teams), self._start
+                )
         return True
 
     def _mode(self, game: GameState) -> Mode:

@@ -20,9 +20,9 @@ from pathlib import Path
 from typing import Self
 
 from evoarena.common.errors import InputError
-from evoarena.engine.rulebook import TICK_MS
-from evoarena.maps import find_openarena
-from evoarena.maps.installed import HOW_TO_INSTALL
+from evoarena.sim.engine.rulebook import TICK_MS
+from evoarena.sim.maps import find_openarena
+from evoarena.sim.maps.installed import HOW_TO_INSTALL
 
 LOOPBACK = "127.0.0.1"
 

@@ -3,10 +3,10 @@
 import itertools
 import os
 
-from evoarena.bots.game_bot import GameBot
-from evoarena.engine.rulebook import TICK_MS
 from evoarena.games.openarena.joining import Party
 from evoarena.games.openarena.server import Server
+from evoarena.sim.bots.game_bot import GameBot
+from evoarena.sim.engine.rulebook import TICK_MS
 
 _BOTS = ("Arachna", "Beret")
 

@@ -8,16 +8,16 @@ from collections.abc import Sequence
 
 from evoarena.compiled.records import fill
 from evoarena.compiled.vectors import ZERO, Vec, distance
-from evoarena.engine.body import Body, Timer
-from evoarena.engine.rulebook import NOBODY, FlagState, Physics
 from evoarena.games.openarena import numbers
 from evoarena.games.openarena.geometry import look_of, motion_of, vector
-from evoarena.games.openarena.ledger import events_between, loss_between
-from evoarena.games.openarena.numbers import Event, Kind, Stat
+from evoarena.games.openarena.numbers import EntityKind, GameEvent, Stat
+from evoarena.games.openarena.shot_counter import events_between, loss_between
 from evoarena.games.quake3.session import Snapshot, whole
 from evoarena.games.quake3.states import NO_ENTITY, Fields, PlayerState
-from evoarena.maps.level import ORIGIN_HEIGHT
-from evoarena.match.mirror import Mirror
+from evoarena.sim.engine.body import Body, Timer
+from evoarena.sim.engine.rulebook import NOBODY, FlagState, Physics
+from evoarena.sim.maps.level import ORIGIN_HEIGHT
+from evoarena.sim.match.client_match import ClientMatch
 
 _TO_SOLES = Vec(0.0, 0.0, -ORIGIN_HEIGHT)
 _SAME_SPOT = 24.0  # u
@@ -36,7 +36,8 @@ def obituaries_between(old: Snapshot, new: Snapshot) -> list[tuple[int, int]]:
     return [
         (entity["otherEntityNum2"], entity["otherEntityNum"])
         for number, entity in new.entities.items()
-        if entity["eType"] == Kind.FIRST_EVENT + Event.OBITUARY and old.entities.get(number) != entity
+        if entity["eType"] == EntityKind.FIRST_EVENT + GameEvent.OBITUARY
+        and old.entities.get(number) != entity
     ]
 
 
@@ -53,20 +54,21 @@ def copy_body(state: PlayerState, body: Body, physics: Physics) -> None:
     body.haste = max(fields["speed"], 1) / physics.speed
 
 
-class View:
-    def __init__(self, mirror: Mirror, slots: Sequence[int], start: int) -> None:
+class OpenArenaView:
+    def __init__(self, client_match: ClientMatch, slots: Sequence[int], start: int) -> None:
         """`slots` are the server's numbers for the seats, and `start` is its time when the level began."""
-        self.mirror, self._start = mirror, start
+        self.client_match, self._start = client_match, start
         self._seats = {slot: seat for seat, slot in enumerate(slots)}
-        venue = mirror.stage.venue
-        weapons, powerups = list(venue.rules.weapons), list(venue.rules.powerups)
+        compiled_map = client_match.baked_map.compiled_map
+        weapons, powerups = list(compiled_map.rules.weapons), list(compiled_map.rules.powerups)
         self.weapons = {number: weapons.index(name) for number, name in numbers.WEAPONS.items()}
         self._powerups = {number: powerups.index(name) for number, name in numbers.POWERUPS.items()}
-        self._respawn_ms = venue.rulebook.combat.respawn_delay_ms
+        self._respawn_ms = compiled_map.rulebook.combat.respawn_delay_ms
         self._movers = {
-            venue.arena.movers[index].model.index: index for index in range(len(venue.arena.movers))
+            compiled_map.arena.movers[index].model.index: index
+            for index in range(len(compiled_map.arena.movers))
         }
-        spots = [venue.arena.items[index] for index in range(len(venue.arena.items))]
+        spots = [compiled_map.arena.items[index] for index in range(len(compiled_map.arena.items))]
         self._spots = [(spot.position, spot.mover) for spot in spots]
         self._spot_of: dict[tuple[float, ...], int | None] = {}
         self._dead_until: dict[int, int] = {}
@@ -75,54 +77,57 @@ class View:
     def show(self, time: int, old: Snapshot, new: Snapshot, flags: str, lead: float) -> None:
         """`lead` is for how many seconds others will have moved on when a shot that is fired now is judged,
         beyond the tick that the aim allows for."""
-        self.mirror.begin(time)
+        self.client_match.begin(time)
         self._show_self(time, old.player, new.player)
         self._dead_until |= {victim: time + self._respawn_ms for _, victim in obituaries_between(old, new)}
         for slot, seat in self._seats.items():
-            if seat != self.mirror.seat:
+            if seat != self.client_match.seat:
                 self._show_player(time, slot, old.entities.get(slot), new.entities.get(slot), lead)
         self._show_movers(new)
         for entity in new.entities.values():
-            if entity["eType"] == Kind.ITEM and not entity["eFlags"] & numbers.NOT_DRAWN:
+            if entity["eType"] == EntityKind.ITEM and not entity["eFlags"] & numbers.NOT_DRAWN:
                 self._show_item(entity)
-            elif entity["eType"] == Kind.MISSILE:
+            elif entity["eType"] == EntityKind.MISSILE:
                 self._show_missile(entity, new.time)
-        for team in range(len(self.mirror.stage.venue.arena.bases)):
+        for team in range(len(self.client_match.baked_map.arena.bases)):
             self._show_flag(team, min(whole(flags[team : team + 1]), FlagState.DROPPED), new)
 
     def read(self, words: list[str]) -> None:
         """The team display tells how the mates are, and the score board who has a flag."""
         if words[0] == "tinfo":
             for slot, _, health, armour, weapon, _ in _rows(words[_FIRST_MATE:], _MATE_FIELDS):
-                if (seat := self._seats.get(slot, self.mirror.seat)) != self.mirror.seat:
-                    inventory = self.mirror.players[seat].inventory
+                if (seat := self._seats.get(slot, self.client_match.seat)) != self.client_match.seat:
+                    inventory = self.client_match.players[seat].inventory
                     fill(inventory, health=health, armour=armour, weapon=self.weapons.get(weapon, 0))
         elif words[0] == "scores":
             for row in _rows(words[_FIRST_SCORE:], _SCORE_FIELDS):
                 self._note_carrier(self._seats.get(row[0]), row[_POWERUPS_FIELD])
 
     def _show_self(self, time: int, old: PlayerState, new: PlayerState) -> None:
-        mirror, fields = self.mirror, new.fields
+        client_match, fields = self.client_match, new.fields
         if fields["pm_type"] != numbers.PLAYING or new.stats[Stat.HEALTH] <= 0:
-            mirror.hide_player(mirror.seat, alive=False)
+            client_match.hide_player(client_match.seat, alive=False)
             return
-        mirror.player.alive = True
-        copy_body(new, mirror.body, mirror.world.rules.physics)
-        mirror.mirroring.on_ground = fields["groundEntityNum"] != numbers.NO_GROUND
+        client_match.player.alive = True
+        copy_body(new, client_match.body, client_match.world.rules.physics)
+        client_match.server_view.on_ground = fields["groundEntityNum"] != numbers.NO_GROUND
         if (fields["eFlags"] ^ old.fields["eFlags"]) & numbers.TELEPORTED:
-            mirror.body.teleported = True
+            client_match.body.teleported = True
         self._show_inventory(new)
         if loss_between(old, new):
-            mirror.player.hurt_at, mirror.player.hurt_from = time, _source_of_pain(fields)
-        if Event.PICKUP in (*events_between(old, new), _changed_event(old.fields, fields, "externalEvent")):
-            mirror.player.picked_up_at = time
+            client_match.player.hurt_at, client_match.player.hurt_from = time, _source_of_pain(fields)
+        if GameEvent.PICKUP in (
+            *events_between(old, new),
+            _changed_event(old.fields, fields, "externalEvent"),
+        ):
+            client_match.player.picked_up_at = time
         if (hits := new.counters[numbers.Counter.HITS] - old.counters[numbers.Counter.HITS]) > 0:
-            mirror.tally.damage_dealt += (
-                hits * mirror.world.rules.weapons[mirror.player.inventory.weapon].damage
+            client_match.tally.damage_dealt += (
+                hits * client_match.world.rules.weapons[client_match.player.inventory.weapon].damage
             )
 
     def _show_inventory(self, state: PlayerState) -> None:
-        inventory, stats = self.mirror.player.inventory, state.stats
+        inventory, stats = self.client_match.player.inventory, state.stats
         owned = sum(1 << ours for theirs, ours in self.weapons.items() if stats[Stat.WEAPONS] >> theirs & 1)
         held = self.weapons.get(state.fields["weapon"], 0)
         fill(
@@ -141,23 +146,23 @@ class View:
                 inventory.powered |= 1 << ours
                 inventory.powerup_ends[ours] = state.powerups[theirs] - self._start
         self._note_carrier(
-            self.mirror.seat, sum(1 << bit for bit in numbers.FLAG_POWERUPS if state.powerups[bit])
+            self.client_match.seat, sum(1 << bit for bit in numbers.FLAG_POWERUPS if state.powerups[bit])
         )
 
     def _show_player(self, time: int, slot: int, old: Fields | None, new: Fields | None, lead: float) -> None:
-        mirror, seat = self.mirror, self._seats[slot]
-        if new is None or new["eType"] != Kind.PLAYER or new["eFlags"] & numbers.IS_DEAD:
-            mirror.hide_player(seat, alive=new is None and time > self._dead_until.get(slot, -1))
+        client_match, seat = self.client_match, self._seats[slot]
+        if new is None or new["eType"] != EntityKind.PLAYER or new["eFlags"] & numbers.IS_DEAD:
+            client_match.hide_player(seat, alive=new is None and time > self._dead_until.get(slot, -1))
             return
-        velocity, player = vector(new, "pos.trDelta"), mirror.players[seat]
+        velocity, player = vector(new, "pos.trDelta"), client_match.players[seat]
         soles = vector(new, "pos.trBase") + _TO_SOLES + velocity * lead
-        mirror.show_player(seat, soles, velocity, look_of(new["apos.trBase0"], new["apos.trBase1"]))
-        mirror.bodies[seat].on_ground = new["groundEntityNum"] != numbers.NO_GROUND
+        client_match.show_player(seat, soles, velocity, look_of(new["apos.trBase0"], new["apos.trBase1"]))
+        client_match.bodies[seat].on_ground = new["groundEntityNum"] != numbers.NO_GROUND
         powered = sum(1 << ours for theirs, ours in self._powerups.items() if new["powerups"] >> theirs & 1)
         fill(player.inventory, weapon=self.weapons.get(new["weapon"], 0), powered=powered)
         self._note_carrier(seat, new["powerups"])
-        if (event := _changed_event(old or NO_ENTITY, new, "event")) > Event.LAST_STEP:
-            fill(player, noise_at=time, fired_at=time if event == Event.FIRE else player.fired_at)
+        if (event := _changed_event(old or NO_ENTITY, new, "event")) > GameEvent.LAST_STEP:
+            fill(player, noise_at=time, fired_at=time if event == GameEvent.FIRE else player.fired_at)
 
     def _note_carrier(self, seat: int | None, powerups: int) -> None:
         for team, bit in enumerate(numbers.FLAG_POWERUPS):
@@ -167,31 +172,33 @@ class View:
     def _show_movers(self, snapshot: Snapshot) -> None:
         if not self._movers:
             return
-        seen = {one["modelindex"]: one for one in snapshot.entities.values() if one["eType"] == Kind.MOVER}
+        seen = {
+            one["modelindex"]: one for one in snapshot.entities.values() if one["eType"] == EntityKind.MOVER
+        }
         for model, index in self._movers.items():
-            mover = self.mirror.mirroring.movers[index]
+            mover = self.client_match.server_view.movers[index]
             mover.is_seen = model in seen
             if model in seen:
                 position, mover.velocity = motion_of(seen[model], snapshot.time)
-                mover.offset = position - self.mirror.stage.venue.first_stops[index]
+                mover.offset = position - self.client_match.baked_map.compiled_map.first_stops[index]
 
     def _show_item(self, entity: Fields) -> None:
         """An item is known by its place. What the dead drop is at no spot, and no brain looks for it."""
         key = entity["pos.trBase0"], entity["pos.trBase1"], entity["pos.trBase2"]
         if key not in self._spot_of:
-            movers, place = self.mirror.world.scene.movers, Vec(*key)
+            movers, place = self.client_match.world.scene.movers, Vec(*key)
             gaps = [distance(place, at if on == NOBODY else at + movers[on].offset) for at, on in self._spots]
             is_spot = not entity["modelindex2"] and min(gaps, default=_SAME_SPOT) < _SAME_SPOT
             self._spot_of[key] = gaps.index(min(gaps)) if is_spot else None
         if (spot := self._spot_of[key]) is not None:
-            self.mirror.show_item(spot)
+            self.client_match.show_item(spot)
 
     def _show_missile(self, entity: Fields, time: int) -> None:
         owner, weapon = self._seats.get(entity["otherEntityNum"]), self.weapons.get(entity["weapon"])
         if owner is not None and weapon is not None:
-            head_start = round(1000 * self.mirror.world.rules.weapons[weapon].head_start)
+            head_start = round(1000 * self.client_match.world.rules.weapons[weapon].head_start)
             launched_at = entity["pos.trTime"] + head_start - self._start
-            self.mirror.show_missile(weapon, owner, *motion_of(entity, time), launched_at)
+            self.client_match.show_missile(weapon, owner, *motion_of(entity, time), launched_at)
 
     def _show_flag(self, team: int, state: int, snapshot: Snapshot) -> None:
         if state != FlagState.HELD:
@@ -199,10 +206,10 @@ class View:
         dropped = [
             motion_of(one, snapshot.time)[0]
             for one in (snapshot.entities.values() if state == FlagState.DROPPED else ())
-            if (one["eType"], one["modelindex"]) == (Kind.ITEM, numbers.FLAG_ITEMS[team])
+            if (one["eType"], one["modelindex"]) == (EntityKind.ITEM, numbers.FLAG_ITEMS[team])
             and one["modelindex2"]
         ]
-        self.mirror.show_flag(
+        self.client_match.show_flag(
             team, FlagState(max(state, 0)), self._carriers[team], dropped[0] if dropped else None
         )
 

@@ -28,7 +28,7 @@ _BYTE_AT = {
 }
 
 
-class Reader:
+class BitReader:
     def __init__(self, payload: bytes) -> None:
         self._bits, self._at, self._end = int.from_bytes(payload, "little"), 0, 8 * len(payload)
 
@@ -70,7 +70,7 @@ class Reader:
         return letters.decode("latin-1")
 
 
-class Writer:
+class BitWriter:
     def __init__(self) -> None:
         self._bits = self._at = 0
 

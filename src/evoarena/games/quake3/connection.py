@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 
 from evoarena.common.errors import InputError
 from evoarena.games.quake3.channel import Channel
-from evoarena.games.quake3.session import SYSTEM_INFO, Move, Session, whole
+from evoarena.games.quake3.session import SYSTEM_INFO, Session, UserCommand, whole
 
 PATIENCE = 10.0  # real seconds of silence
 
@@ -64,10 +64,10 @@ class Connection:
         if time.monotonic() - self._sent_at > _REPEAT_AFTER:
             (self.send if self.session else self._ask)()  # a new map is sent only to those who speak
 
-    def send(self, moves: Sequence[Move] = ()) -> None:
+    def send(self, moves: Sequence[UserCommand] = ()) -> None:
         """Until the player is in the game, a move at time 0 asks to enter it."""
         if self.session and self.session.channel.has_checksums is not None:
-            self._send(self.session.packet(moves if self.session.snapshot else [Move(0)]))
+            self._send(self.session.packet(moves if self.session.snapshot else [UserCommand(0)]))
 
     def close(self) -> None:
         if self.session:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from evoarena.games.quake3.bits import MalformedError, Reader, Writer
+from evoarena.games.quake3.bits import BitReader, BitWriter, MalformedError
 from evoarena.games.quake3.channel import Channel, key_letters
 from evoarena.games.quake3.states import NO_ENTITY, Fields, PlayerState, read_entity, read_player
 
@@ -37,7 +37,7 @@ class _ToServer(enum.IntEnum):
     END = 5
 
 
-class Move(NamedTuple):
+class UserCommand(NamedTuple):
     time: int
     pitch: int = 0
     yaw: int = 0
@@ -106,8 +106,8 @@ class Session:
             return False
         return True
 
-    def packet(self, moves: Sequence[Move]) -> bytes:
-        writer, heard = Writer(), self.channel.received
+    def packet(self, moves: Sequence[UserCommand]) -> bytes:
+        writer, heard = BitWriter(), self.channel.received
         for number in (self._server_id, heard, self._theirs_done):
             writer.number(number, 32)
         for number in range(self._ours_done + 1, max(self._ours) + 1):
@@ -124,10 +124,10 @@ class Session:
         )
 
     def _read(self, sequence: int, payload: bytes) -> None:
-        confirmed = Reader(payload).unsigned(32)
+        confirmed = BitReader(payload).unsigned(32)
         if confirmed not in self._ours:
             raise MalformedError("it confirms a command that was never sent")
-        reader = Reader(self.channel.scrambled(payload, _PLAIN_BYTES_IN, sequence, self._ours[confirmed]))
+        reader = BitReader(self.channel.scrambled(payload, _PLAIN_BYTES_IN, sequence, self._ours[confirmed]))
         reader.unsigned(32)
         commands, fresh, snapshot = [], None, None
         while (kind := reader.unsigned(8)) != _FromServer.END:
@@ -152,7 +152,7 @@ class Session:
         if snapshot:
             self._keep(sequence, snapshot)
 
-    def _read_snapshot(self, reader: Reader, sequence: int) -> Snapshot | None:
+    def _read_snapshot(self, reader: BitReader, sequence: int) -> Snapshot | None:
         """None if it is of no use: it builds on one that was lost, or the player is not yet in the game."""
         time, back, flags = reader.signed(32), reader.unsigned(8), reader.unsigned(8)
         for _ in range(reader.unsigned(8)):
@@ -182,7 +182,7 @@ class Session:
                 self.game.config[whole(words[1])] = self._long_text
 
 
-def _read_game_state(reader: Reader) -> GameState:
+def _read_game_state(reader: BitReader) -> GameState:
     config, baselines = {}, {}
     while (kind := reader.unsigned(8)) != _FromServer.END:
         if kind == _FromServer.CONFIG_STRING:
@@ -201,7 +201,7 @@ def _hash(command: str) -> int:
     return total ^ total >> 10 ^ total >> 20
 
 
-def _write_moves(writer: Writer, moves: Sequence[Move], key: int) -> None:
+def _write_moves(writer: BitWriter, moves: Sequence[UserCommand], key: int) -> None:
     """The protocol lets a move leave out what the one before it had. So few are sent that it does not pay."""
     writer.number(len(moves), 8)
     for move in moves:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from operator import methodcaller
 from typing import Any
 
-from evoarena.games.quake3.bits import MalformedError, Reader
+from evoarena.games.quake3.bits import BitReader, MalformedError
 
 # By the protocol's own names. A plain number is a width in bits, s marks a signed one, and f a float.
 Fields = dict[str, Any]
@@ -32,13 +32,13 @@ _ARRAY_LENGTH = 16
 _ARRAY_WIDTHS = 16, 16, 16, 32
 
 
-def _reading(kind: str) -> Callable[[Reader], Any]:
+def _reading(kind: str) -> Callable[[BitReader], Any]:
     if kind == "f":
-        return Reader.real
+        return BitReader.real
     return methodcaller("signed" if kind[0] == "s" or kind == "32" else "unsigned", int(kind.lstrip("s")))
 
 
-def _layout(text: str) -> list[tuple[str, Callable[[Reader], Any]]]:
+def _layout(text: str) -> list[tuple[str, Callable[[BitReader], Any]]]:
     return [(name, _reading(kind)) for name, kind in (pair.split(":") for pair in text.split())]
 
 
@@ -56,13 +56,13 @@ class PlayerState:
     powerups: tuple[int, ...] = _ZEROS
 
 
-def _count(reader: Reader, most: int) -> int:
+def _count(reader: BitReader, most: int) -> int:
     if (count := reader.unsigned(8)) > most:
         raise MalformedError("more fields than there are")
     return count
 
 
-def read_player(reader: Reader, old: PlayerState) -> PlayerState:
+def read_player(reader: BitReader, old: PlayerState) -> PlayerState:
     fields = dict(old.fields)
     for name, read in _PLAYER_LAYOUT[: _count(reader, len(_PLAYER_LAYOUT))]:
         if reader.flag():
@@ -77,7 +77,7 @@ def read_player(reader: Reader, old: PlayerState) -> PlayerState:
     return PlayerState(fields, *arrays)
 
 
-def read_entity(reader: Reader, old: Fields) -> Fields | None:
+def read_entity(reader: BitReader, old: Fields) -> Fields | None:
     """None if it is gone."""
     if reader.flag():
         return None

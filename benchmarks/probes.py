@@ -1,0 +1,221 @@
+"""The same commands to the real game and to our engine, to see where they part."""
+
+import contextlib
+import itertools
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from evoarena.compiled.records import fill
+from evoarena.compiled.vectors import Vec, distance, raised
+from evoarena.games.openarena import numbers
+from evoarena.games.openarena.geometry import look_of, vector
+from evoarena.games.openarena.joining import Party
+from evoarena.games.openarena.numbers import Stat
+from evoarena.games.openarena.pilot import OpenArenaPilot, move_for
+from evoarena.games.openarena.server import Server
+from evoarena.games.openarena.shot_counter import loss_between
+from evoarena.games.openarena.view import copy_body
+from evoarena.games.quake3.connection import Connection
+from evoarena.games.quake3.session import Session, Snapshot, UserCommand
+from evoarena.games.quake3.states import PlayerState
+from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine.body import Command
+from evoarena.sim.engine.rulebook import NEVER, TICK_MS
+from evoarena.sim.maps.level import ORIGIN_HEIGHT
+from evoarena.sim.match.baked_map import BakedMap
+from evoarena.sim.match.playing import Entrant, Match, MatchSpec
+
+RANGE_MAP = "openarena:aggressor"
+
+_RANGE = Vec(-272.0, 492.0, -63.875)  # a place on it with much level floor around
+_SECOND = 1000 // TICK_MS
+_JUMPING = 0.02  # the chance in each tick
+_STEP = 4.0  # u; a level run that rises or sinks more in a tick is on stairs or a ramp
+_DEADLY = "nailgun"  # one shot kills, so it comes last
+_HAND_SWITCH_TICKS, _AFTERMATH_TICKS = 40, 60
+
+
+class Stretch(NamedTuple):
+    kind: str  # running, stairs, jumping or pads
+    start: Vec
+    error: float  # u between the two, after one second
+
+
+class Shot(NamedTuple):
+    """Health and armour lost."""
+
+    by_victim: int
+    by_shooter: int
+    pushed: float  # u that the victim moves
+
+
+class _Scribe(OpenArenaPilot):
+    """It keeps each state with the move that followed, and jumps more than it needs to."""
+
+    notes: list[tuple[PlayerState, UserCommand]]
+    chance: random.Random
+
+    def answer(self, session: Session, old: Snapshot, new: Snapshot) -> UserCommand:
+        move = super().answer(session, old, new)
+        move = move._replace(up=127) if self.chance.random() < _JUMPING else move
+        self.notes.append((new.player, move))
+        return move
+
+
+class _Puppet:
+    def __init__(self, connection: Connection) -> None:
+        self.connection, self.command = connection, Command(Vec(1, 0, 0), 0, 0, 0, False, 0, False, False)
+
+    @property
+    def snapshot(self) -> Snapshot | None:
+        return self.connection.session.snapshot if self.connection.session else None
+
+    @property
+    def state(self) -> PlayerState:
+        assert self.snapshot
+        return self.snapshot.player
+
+    def order(self, command: str) -> None:
+        assert self.connection.session
+        self.connection.session.order(command)
+
+    def act(self) -> None:
+        """The command's weapon is the game's number."""
+        self.connection.poll()
+        seen = self.snapshot
+        self.connection.send(
+            [move_for(self.command, self.command.weapon, seen, seen.time + TICK_MS)] if seen else []
+        )
+
+
+def _empty_match(baked_map: BakedMap, players: int) -> Match:
+    """With no item to take."""
+    match = Match(MatchSpec(baked_map, tuple(Entrant(None, team, Skill()) for team in range(players)), 1, 60))
+    match.advance(0)
+    for item in range(len(baked_map.arena.items)):
+        match.world.item_returns[item] = NEVER
+    return match
+
+
+def stretches(baked_map: BakedMap, seconds: int) -> Iterator[Stretch]:
+    """A lone `hunter` roams the real map. Our engine then replays each second blind, from its first state.
+
+    Seconds with a death or a teleport are left out, as the game picks at random where those end.
+    """
+    with Server(baked_map.level.name, {}, {}) as server:
+        party, connection = Party(server), Connection(server.address, {"name": "probe"})
+        with contextlib.closing(connection):
+            scribe = _Scribe(
+                connection, Entrant(Bot("hunter", "hunter"), 0, Skill()), lambda *_: baked_map, 1
+            )
+            scribe.notes, scribe.chance = [], random.Random(1)
+            party.clients.append(scribe)
+            party.step_until(lambda: len(scribe.notes) > _SECOND, "a client join")
+            for _ in range(seconds * _SECOND):
+                party.step()
+    for first in range(_SECOND, len(scribe.notes) - _SECOND, _SECOND):
+        notes = scribe.notes[first : first + _SECOND + 1]
+        fields = [state.fields for state, _ in notes]
+        if len({one["eFlags"] & numbers.TELEPORTED for one in fields}) == 1 and not any(
+            one["pm_type"] for one in fields
+        ):
+            yield _replayed(baked_map, notes)
+
+
+def _replayed(baked_map: BakedMap, notes: list[tuple[PlayerState, UserCommand]]) -> Stretch:
+    match, states = _empty_match(baked_map, 1), [state for state, _ in notes]
+    body, player = match.world.scene.bodies[0], match.world.players[0]
+    copy_body(states[0], body, match.world.rules.physics)
+    if body.haste > 1:
+        haste = list(baked_map.rules.powerups).index("haste")
+        player.inventory.powered, player.inventory.powerup_ends[haste] = 1 << haste, NEVER
+    for state, move in notes[:-1]:
+        pitch, yaw = move.pitch + state.fields["delta_angles0"], move.yaw + state.fields["delta_angles1"]
+        look = look_of(pitch * 360 / 65536, yaw * 360 / 65536)
+        match.command(
+            0, Command(look, move.forward / 127, move.right / 127, move.up / 127, False, 0, False, False)
+        )
+        match.advance(1)
+    return Stretch(_kind_of(states), _soles(states[0]), distance(body.position, _soles(states[-1])))
+
+
+def _soles(state: PlayerState) -> Vec:
+    return raised(vector(state.fields, "origin"), -ORIGIN_HEIGHT)
+
+
+def _kind_of(states: list[PlayerState]) -> str:
+    if any(state.fields["jumppad_ent"] for state in states):
+        return "pads"
+    if any(state.fields["pm_flags"] & numbers.JUMP_HELD for state in states):
+        return "jumping"
+    rises = (abs(_soles(after).z - _soles(before).z) for before, after in itertools.pairwise(states))
+    return "stairs" if max(rises) > _STEP else "running"
+
+
+def shots(baked_map: BakedMap, gap: float, pitch: float) -> dict[str, tuple[Shot, Shot]]:
+    """One shot of each weapon at an armoured player on the `RANGE_MAP`, in the game and in our engine.
+
+    The gap is in units, and the pitch in degrees downward.
+    """
+    look, found = look_of(pitch, 0), {}
+    with Server(baked_map.level.name, {}, {}, cheats=True) as server, contextlib.ExitStack() as stack:
+        party = Party(server)
+        puppets = [_Puppet(Connection(server.address, {"name": name})) for name in ("shooter", "victim")]
+        for puppet in puppets:
+            stack.callback(puppet.connection.close)
+            party.clients.append(puppet)
+        party.step_until(lambda: all(puppet.snapshot for puppet in puppets), "a client join")
+        for number, name in sorted(numbers.WEAPONS.items(), key=lambda pair: pair[1] == _DEADLY):
+            _take_places(party, puppets, gap, Command(look, 0, 0, 0, False, number, False, False))
+            before = [puppet.state for puppet in puppets]
+            found[name] = _real_shot(party, puppets), _our_shot(baked_map, before, look, name)
+    return found
+
+
+def _take_places(party: Party, puppets: list[_Puppet], gap: float, command: Command) -> None:
+    """The game's command throws both along y, and they slide to a halt."""
+    for puppet, spot in zip(puppets, (_RANGE - Vec(gap / 2, 0, 0), _RANGE + Vec(gap / 2, 0, 0)), strict=True):
+        puppet.command = command
+        puppet.order(f"setviewpos {spot.x} {spot.y} {spot.z + ORIGIN_HEIGHT} 90")
+    for tick in range(_HAND_SWITCH_TICKS):
+        for puppet in puppets if tick in (0, _HAND_SWITCH_TICKS - 3) else ():
+            puppet.order("give all")
+        party.step()
+
+
+def _real_shot(party: Party, puppets: list[_Puppet]) -> Shot:
+    shooter, victim = puppets
+    start, losses, idle = _soles(victim.state), [0, 0], shooter.command
+    for tick in range(_AFTERMATH_TICKS):
+        shooter.command = replace(idle, fire=tick == 0)
+        before = [puppet.state for puppet in puppets]
+        party.step()
+        losses = [
+            loss + loss_between(old, one.state)
+            for loss, old, one in zip(losses, before, puppets, strict=True)
+        ]
+    return Shot(losses[1], losses[0], distance(start, _soles(victim.state)))
+
+
+def _our_shot(baked_map: BakedMap, states: list[PlayerState], look: Vec, weapon_name: str) -> Shot:
+    match, weapon = _empty_match(baked_map, 2), list(baked_map.rules.weapons).index(weapon_name)
+    world = match.world
+    for who, state in enumerate(states):
+        copy_body(state, world.scene.bodies[who], world.rules.physics)
+        inventory, world.players[who].protected_until = world.players[who].inventory, 0
+        fill(
+            inventory,
+            health=state.stats[Stat.HEALTH],
+            armour=state.stats[Stat.ARMOUR],
+            weapon=weapon,
+            owned=1 << weapon,
+        )
+        inventory.ammo[weapon] = 10
+    for tick in range(_AFTERMATH_TICKS):
+        match.command(0, Command(look, 0, 0, 0, tick == 0, weapon, False, False))
+        match.advance(1)
+    losses = [world.tallies[who].damage_taken for who in (1, 0)]
+    return Shot(losses[0], losses[1], distance(_soles(states[1]), world.scene.bodies[1].position))

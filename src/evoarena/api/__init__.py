@@ -1,1 +1,0 @@
-"""The public functions, which wire the other packages together."""

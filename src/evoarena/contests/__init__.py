@@ -1,0 +1,1 @@
+"""Matches that users ask for: `play`, `compare`, `rank`, `verify`, `connect` and `bench`."""

@@ -1,0 +1,1 @@
+"""Opponents of a chosen strength: `opponents`."""

@@ -1,0 +1,1 @@
+"""Experiments from their files to their reports: `evolve`, `resume`, `sweep` and `report`."""

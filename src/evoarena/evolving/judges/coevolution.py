@@ -1,0 +1,91 @@
+"""Judging trees by matches against each other, and against the best of earlier generations."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.evolving.judges.fixtures import Counts, Referee, TreeGenome, candidate, fixture_of, tables_of
+from evoarena.evolving.judges.settings import CoevolutionSettings
+from evoarena.search.workers import Workers
+from evoarena.sim.match.baked_map import BakedMap
+from evoarena.trees.chance import below, in_random_order, pick
+
+_Job = tuple[int, TreeGenome, TreeGenome, int, int]
+
+
+class _Bout(NamedTuple):
+    one: int
+    other: int | TreeGenome  # a genome's number if the match counts for it too
+    turn: int
+    trial: int  # which gives the seed and the map
+
+
+class CoevolutionJudge:
+    """A genome's trials are its matches, so it needs as many seeds as `settings.matches_each` gives."""
+
+    together = True
+
+    def __init__(
+        self,
+        referee: Referee,
+        baked_maps: Sequence[BakedMap],
+        settings: CoevolutionSettings,
+        workers: Workers,
+    ) -> None:
+        self._referee, self.repeatable = referee, referee.repeatable
+        self.statistics = referee.statistics
+        self._baked_maps = baked_maps
+        self._settings = settings
+        self._workers = workers
+        self._hall: dict[TreeGenome, None] = {}
+
+    def honour(self, best: TreeGenome) -> None:
+        self._hall[best] = None
+
+    def judge(self, genomes: Sequence[TreeGenome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
+        def job(bout: _Bout) -> _Job:
+            baked_map = fixture_of(seeds[0], bout.trial, len(self._baked_maps))
+            other = genomes[bout.other] if isinstance(bout.other, int) else bout.other
+            return baked_map, genomes[bout.one], other, bout.turn, seeds[bout.trial]
+
+        bouts, rows = list(self._bouts(genomes, Random(seeds[0]))), list[list[Counts]]([] for _ in genomes)
+        played = self._workers.map(partial(_play, self._referee, self._baked_maps), map(job, bouts))
+        for bout, (ours, theirs) in zip(bouts, played, strict=True):
+            rows[bout.one].append(ours)
+            if isinstance(bout.other, int):
+                rows[bout.other].append(theirs)
+        return tables_of(rows, self.statistics)
+
+    def _bouts(self, genomes: Sequence[TreeGenome], rng: Random) -> Iterator[_Bout]:
+        count, settings = len(genomes), self._settings
+        each = settings.matches_each(count)
+        for repeat in range(self._referee.settings.trials):
+            first, rivals = repeat * each, each - settings.hall_of_fame
+            if rivals == count - 1:
+                for one, other in itertools.combinations(range(count), 2):
+                    yield _Bout(one, other, one + other + repeat, first + (one + other) % rivals)
+            else:
+                for trial in range(first, first + rivals):
+                    yield from _random_pairs(genomes, trial, rng)
+            for trial in range(first + rivals, first + each):
+                veteran = pick(rng, list(self._hall) or genomes)
+                yield from (_Bout(one, veteran, trial, trial) for one in range(count))
+
+
+def _play(referee: Referee, baked_maps: Sequence[BakedMap], job: _Job) -> list[Counts]:
+    baked_map, one, other, turn, seed = job
+    return referee.play(baked_maps[baked_map], candidate(one), candidate(other), turn, seed, both=True)
+
+
+def _random_pairs(genomes: Sequence[TreeGenome], trial: int, rng: Random) -> Iterator[_Bout]:
+    """An odd one out plays another, for whom that match does not count."""
+    order = list(in_random_order(rng, range(len(genomes))))
+    for one, other in zip(order[::2], order[1::2], strict=False):
+        yield _Bout(one, other, 0, trial)
+    if len(order) % 2:
+        yield _Bout(order[-1], genomes[order[below(rng, len(order) - 1)]], trial, trial)

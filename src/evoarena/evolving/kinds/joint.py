@@ -1,0 +1,87 @@
+"""Experiments that evolve a tree and its dodging network together, in whole matches."""
+
+from dataclasses import replace
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from evoarena.common.errors import InputError
+from evoarena.evolving.kinds.assets import Assets
+from evoarena.evolving.kinds.base import Traits
+from evoarena.evolving.kinds.dodger import DodgerSettings, idle_in, link_traits
+from evoarena.evolving.kinds.tree import TreeExperiment
+from evoarena.networks import Network
+from evoarena.search.optimisers import NeatSettings, Optimiser, Pair, TakingTurns, network_optimiser
+from evoarena.search.optimisers.populations import seed_of_side
+from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.dodging import model_of
+from evoarena.sim.rules import Rules
+from evoarena.trees import Node
+
+
+class JointDodgerSettings(DodgerSettings):
+    tree_turns: int = Field(
+        default=3,
+        ge=0,
+        le=10_000,
+        description="Generations of trees in a row; 0 keeps the first of start_from.",
+    )
+    network_turns: int = Field(default=1, ge=1, le=10_000, description="Generations of networks after those.")
+
+
+class JointExperiment(TreeExperiment):
+    preset = "deathmatch-joint"
+
+    dodger: JointDodgerSettings = JointDodgerSettings()
+    neat: NeatSettings = NeatSettings()
+
+    @model_validator(mode="after")
+    def _refuse_what_cannot_take_turns(self) -> Self:
+        if self.dodger.tree_turns == 0 and not self.search.start_from:
+            raise ValueError(
+                "with tree_turns = 0 no tree evolves. Name yours in search.start_from, or raise tree_turns."
+            )
+        if self.coevolution.coevolve and self.neat.population != self.search.population:
+            raise ValueError(
+                "to coevolve, trees and networks need the same number of rivals. "
+                "Make neat.population equal to search.population."
+            )
+        return self
+
+    def idle_keys(self) -> dict[str, str]:
+        return super().idle_keys() | idle_in("neat", self.neat)
+
+    @property
+    def population(self) -> int:
+        return max(self.search.population, self.neat.population)
+
+    def optimiser(self, assets: Assets) -> Optimiser[Pair[Node, Network]]:
+        start, turns = self._first_network(assets), (self.dodger.tree_turns, self.dodger.network_turns)
+        networks = network_optimiser(self.dodger.shape, self.neat, seed_of_side(self.seed, "dodger"), start)
+        return TakingTurns(super().optimiser(assets), networks, turns, start)
+
+    def is_networks_turn(self, generation: int) -> bool:
+        trees, networks = self.dodger.tree_turns, self.dodger.network_turns
+        return (generation - 1) % (trees + networks) >= trees
+
+    def canonical(self, genome: Pair[Node, Network]) -> Pair[Node, Network]:
+        return replace(genome, first=super().canonical(genome.first))
+
+    def bot_from(self, data: Any, name: str, rules: Rules, map_name: str) -> Bot:
+        tree, links = data
+        dodger = None if links is None else self.dodger.shape.network_from(links)
+        return replace(super().bot_from(tree, name, rules, map_name), dodger=dodger)
+
+    def traits(self, data: Any) -> Traits:
+        return super().traits(data[0]) | link_traits(data[1] or [])
+
+    def _first_network(self, assets: Assets) -> Network | None:
+        for bot in assets.bots["search.start_from"]:
+            if isinstance(bot.dodger, Network):
+                if (model := model_of(bot.dodger)) != self.dodger.model:
+                    raise InputError(
+                        f"start_from names {bot.name}, whose dodger is of model {model}. "
+                        f"Set model = {model}, or start from {bot.name.rpartition('+')[0] or bot.name}+none."
+                    )
+                return bot.dodger
+        return None

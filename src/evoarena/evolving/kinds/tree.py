@@ -1,0 +1,231 @@
+"""Experiments that evolve a tree, for any mode."""
+
+import itertools
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from evoarena.common.errors import InputError
+from evoarena.evolving.judges import (
+    CoevolutionJudge,
+    CoevolutionSettings,
+    FixtureJudge,
+    Referee,
+    TreeGenome,
+    TreeMatchSettings,
+    candidate,
+)
+from evoarena.evolving.judges.settings import MOST_LISTED
+from evoarena.evolving.kinds.arena import Contest
+from evoarena.evolving.kinds.assets import Assets
+from evoarena.evolving.kinds.base import Traits
+from evoarena.search.loop import ChampionSettings, Judges, RunPlan
+from evoarena.search.optimisers import Domain, Optimiser, SearchSettings, tree_optimiser
+from evoarena.search.workers import Workers
+from evoarena.sim.bots.bot import Bot, parse_bot
+from evoarena.sim.bots.tree import bot_language, simplify, spots_in
+from evoarena.sim.bots.tree.definition import PLUGGED
+from evoarena.sim.bots.tree.operators import OPERATORS
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.match.baked_map import BakedMap
+from evoarena.sim.match.naming import present_names
+from evoarena.sim.match.statistics import STATISTICS
+from evoarena.sim.rules import Rules
+from evoarena.trees import Node
+
+_BREEDING = ("elite", "selection", "tournament_size", "crossover", "mutation", "grafting", "memory")
+_BREEDING_AIDS = ("operators", "spare_dead_code", "species", "species_distance")
+
+
+def idle_in_trees(search: SearchSettings) -> dict[str, str]:
+    idle = {} if search.selection == "tournament" else {"search.tournament_size": 'selection = "tournament"'}
+    idle |= {} if search.species else {"search.species_distance": "species = true"}
+    unused = () if search.method == "gp" else _BREEDING + _BREEDING_AIDS
+    return idle | {f"search.{key}": 'method = "gp"' for key in unused}
+
+
+def word_traits(tree: str) -> Traits:
+    """Which name follows which in its text. Numbers do not count."""
+    return dict.fromkeys(itertools.pairwise(["", *re.findall(r"\b[A-Za-z]\w*", tree)]), 1.0)
+
+
+def _renamed(bot: Bot, baked_map: BakedMap) -> Bot:
+    """With the names that its items and places have now, since a genome keeps no positions."""
+    names = present_names(bot, baked_map.compiled_map)
+
+    def renamed(node: Node) -> Node:
+        return Node(names.get(node.name, node.name), tuple(map(renamed, node.children)), node.value)
+
+    return replace(bot, brain=renamed(bot.brain), positions=()) if isinstance(bot.brain, Node) else bot
+
+
+class TreeChampionSettings(ChampionSettings):
+    pruning_matches: int = Field(
+        default=0,
+        ge=0,
+        le=10_000,
+        description="Cut from the champion all that changes none of this many matches.",
+    )
+    test_maps: list[str] = Field(
+        default=[], max_length=MOST_LISTED, description="Test it on these, in place of the training maps."
+    )
+    test_opponents: list[str] = Field(
+        default=[],
+        max_length=MOST_LISTED,
+        description="Test it against these, in place of those of training.",
+    )
+
+
+class TreeExperiment(Contest):
+    preset = "deathmatch"
+    statistics = STATISTICS
+
+    match: TreeMatchSettings = TreeMatchSettings()
+    search: SearchSettings = SearchSettings()
+    champion: TreeChampionSettings = TreeChampionSettings()
+    coevolution: CoevolutionSettings = CoevolutionSettings()
+
+    @model_validator(mode="after")
+    def _refuse_the_impossible(self) -> Self:
+        if self.coevolution.coevolve and self.match.opponents > 1:
+            raise ValueError(
+                "trees coevolve in matches of two sides. Set opponents = 1, or coevolve = false."
+            )
+        if self._names_places and (self.match.more_maps or self.champion.test_maps):
+            raise ValueError(
+                "the places of one map mean nothing on another. "
+                "Take 'places' out of search.functions, or leave more_maps and test_maps empty."
+            )
+        if self.champion.test_matches < (least := 2 * len(self.tests)) and len(self.tests) > 1:
+            raise ValueError(
+                f"the test has {len(self.tests)} pairs of map and opponent, each played from both sides. "
+                f"Raise test_matches to at least {least}."
+            )
+        return self
+
+    def plan(self, where: Mapping[str, str]) -> RunPlan:
+        return replace(
+            super().plan(where),
+            pruning_matches=self.champion.pruning_matches,
+            yardstick_matches=self.match.yardstick_matches,
+        )
+
+    def map_names(self) -> dict[str, list[str]]:
+        more = {"match.more_maps": self.match.more_maps, "champion.test_maps": self.champion.test_maps}
+        return super().map_names() | more
+
+    def bot_names(self) -> dict[str, list[str]]:
+        return super().bot_names() | {
+            "match.more_opponents": self.match.more_opponents,
+            "match.yardsticks": self.match.yardsticks,
+            "search.start_from": self.search.start_from,
+            "champion.test_opponents": self.champion.test_opponents,
+        }
+
+    def idle_keys(self) -> dict[str, str]:
+        idle = idle_in_trees(self.search)
+        idle |= {} if self.match.yardsticks else {"match.yardstick_matches": "yardsticks"}
+        unused = [] if self.coevolution.coevolve else ["coevolution.sample", "coevolution.hall_of_fame"]
+        return idle | dict.fromkeys(unused, "coevolve = true")
+
+    @property
+    def sides(self) -> int:
+        return self.match.opponents + 1
+
+    @property
+    def trials(self) -> int:
+        each = self.coevolution.matches_each(self.search.population) if self.coevolution.coevolve else 1
+        return each * self.match.trials
+
+    @property
+    def tests(self) -> list[tuple[str, str]]:
+        maps = self.champion.test_maps or [self.map, *self.match.more_maps]
+        opponents = self.champion.test_opponents or [self.match.opponent, *self.match.more_opponents]
+        return list(itertools.product(maps, opponents))
+
+    @property
+    def trained_against(self) -> str:
+        opponents = [self.match.opponent, *self.match.more_opponents]
+        return "" if self.coevolution.coevolve else " and ".join(opponents)
+
+    def optimiser(self, assets: Assets) -> Optimiser[Any]:
+        given = assets.bots["search.start_from"]
+        given = [_renamed(bot, assets.baked_maps("map")[0]) if bot.positions else bot for bot in given]
+        spots = (
+            assets.baked_maps("map")[0].spots
+            if self._names_places
+            else [s for bot in given for s in bot.spots]
+        )
+        language = bot_language(
+            [*assets.rules.weapons, *(name for bot in given for name in bot.weapons)], spots
+        )
+        groups = {"basic": True, "flags": self.mode is Mode.CTF, "tactics": True}
+        groups |= {"team": self.match.team_size > 1, "places": True, PLUGGED: False}
+        start = list(map(self._tree_of, given))
+        return tree_optimiser(language, self.search, self.seed, Domain(simplify, OPERATORS, groups), start)
+
+    def judges(self, assets: Assets, workers: Workers) -> Judges[TreeGenome]:
+        """Whatever it trained against, the champion is chosen against the fixed opponents."""
+        referee, baked_maps = (
+            Referee(self.match, self.skill, self.host(assets)),
+            assets.baked_maps("map", "match.more_maps"),
+        )
+        opponents = assets.bots["match.opponent"] + assets.bots["match.more_opponents"]
+        unseen = (
+            assets.baked_maps("champion.test_maps") or baked_maps,
+            assets.bots["champion.test_opponents"] or opponents,
+        )
+        fixed = FixtureJudge(
+            referee, list(itertools.product(baked_maps, opponents)), workers, candidate, referee.statistics
+        )
+        judges: Judges[TreeGenome] = Judges(
+            search=fixed,
+            choose=fixed,
+            test=replace(fixed, fixtures=list(itertools.product(*unseen))),
+            yardsticks={
+                bot.name: replace(fixed, fixtures=[(baked_map, bot) for baked_map in baked_maps])
+                for bot in assets.bots["match.yardsticks"]
+            },
+        )
+        if not self.coevolution.coevolve:
+            return judges
+        rivalry = CoevolutionJudge(referee, baked_maps, self.coevolution, workers)
+        return replace(judges, search=rivalry, honour=rivalry.honour)
+
+    def canonical(self, genome: Any) -> Any:
+        return simplify(genome)
+
+    def bot_from(self, data: Any, name: str, rules: Rules, map_name: str) -> Bot:
+        bot = parse_bot(data, name, name, tuple(rules.weapons))
+        return replace(bot, map=map_name if bot.spots else None)
+
+    def traits(self, data: Any) -> Traits:
+        return word_traits(data)
+
+    def matches_for(self, generation: Sequence[Any]) -> int:
+        if not self.coevolution.coevolve:
+            return len(generation if self.is_real else set(map(repr, generation))) * self.match.trials
+        count, hall = len(generation), self.coevolution.hall_of_fame
+        rivals = self.coevolution.matches_each(count) - hall
+        pairs = math.comb(count, 2) if rivals == count - 1 else rivals * math.ceil(count / 2)
+        return (pairs + hall * count) * self.match.trials
+
+    @property
+    def _names_places(self) -> bool:
+        return any(name.lower() == "places" or spots_in(name) for name in self.search.functions)
+
+    def _tree_of(self, bot: Bot) -> Node:
+        if not isinstance(bot.brain, Node):
+            raise InputError(
+                f"start_from names {bot.name}, which is not a tree. Give bot files or runs that hold trees."
+            )
+        if bot.brain.size > self.search.max_nodes or bot.brain.depth > self.search.max_depth:
+            raise InputError(
+                f"start_from names {bot.name}, which has {bot.brain.size} nodes and a depth of "
+                f"{bot.brain.depth}. Raise max_nodes and max_depth to at least that."
+            )
+        return bot.brain

@@ -1,0 +1,141 @@
+"""A run as tables of named columns, which pandas and Polars take as they are."""
+
+import html
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.contests.arguments import check_whole
+from evoarena.evolving.repeating import keyed
+from evoarena.evolving.reporting.reading import snapshot_of
+from evoarena.evolving.results import Run
+from evoarena.pages.frame import data_address
+from evoarena.search.own_game import OwnBot
+from evoarena.search.store import Arrays, RunStore
+from evoarena.sim.bots.bot import Bot
+
+Table = dict[str, NDArray[Any]]
+
+
+class StoredRun:
+    """A run as it stood when it was opened. Each table is read when it is first used."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._snapshot = snapshot_of(folder)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The experiment, by dotted key."""
+        return keyed(self._snapshot.settings)
+
+    @property
+    def versions(self) -> dict[str, str]:
+        """Of the software that made it."""
+        return self._snapshot.versions
+
+    @property
+    def result(self) -> Run | None:
+        """What `evolve` gave; None until the run has ended."""
+        return self._snapshot.run
+
+    @property
+    def generations(self) -> Table:
+        """A row for each: fitness, size, diversity, seconds and era."""
+        columns = self._snapshot.history.columns
+        return {
+            name: one.astype(int) if name in ("generation", "era") else one.copy()
+            for name, one in columns.items()
+        }
+
+    @cached_property
+    def genomes(self) -> Table:
+        """A row for each genome of each generation: its fitness, its size, and its stored `data`."""
+        with RunStore.open(self.folder) as store:
+            return _joined(
+                {
+                    "generation": np.full(len(one.sizes), one.summary.number),
+                    "genome": np.arange(len(one.sizes)),
+                    "fitness": np.array(one.fitness),
+                    "size": np.array(one.sizes) if one.has_sizes else np.full(len(one.sizes), np.nan),
+                    "data": np.fromiter(one.canonical, object),
+                }
+                for one in map(store.generation, self._numbers)
+            )
+
+    @cached_property
+    def matches(self) -> Table:
+        """A row for each player of each genome in each match of training, with all its statistics."""
+        with RunStore.open(self.folder) as store:
+            return _joined(
+                _flat(store.generation(number).statistics, generation=number) for number in self._numbers
+            )
+
+    @cached_property
+    def tests(self) -> Table:
+        """The same for the fresh matches that measured the finalists. The champion is genome 0."""
+        with RunStore.open(self.folder) as store:
+            test = store.phase("test")
+        return _flat(test.statistics) if test else {}
+
+    def bot(self, generation: int, genome: int) -> Bot | OwnBot:
+        """That of a row of `genomes`."""
+        check_whole("the generation", generation, 1, len(self._numbers))
+        with RunStore.open(self.folder) as store:
+            genomes = store.generation(int(generation)).canonical
+        check_whole("the genome", genome, 0, len(genomes) - 1)
+        data = genomes[genome]
+        return self._snapshot.inputs.bot_from(data, f"genome {genome} of generation {generation}")
+
+    @property
+    def _numbers(self) -> range:
+        return range(1, len(self._snapshot.history) + 1)
+
+    def _repr_html_(self) -> str:
+        from evoarena.evolving.reporting import single  # Matplotlib is slow to import
+        from evoarena.pages.plots.canvas import styled
+
+        best = self._snapshot.best
+        with styled():
+            plots = single.search_section(self._snapshot).plots if best else []
+        drawing = getattr(best, "_repr_svg_", lambda: None)()
+        name, answer = html.escape(str(self.folder)), html.escape(single.answer(self._snapshot))
+        return "\n".join(
+            [
+                f"<p><b>{name}</b>: {answer}</p>",
+                f"<p>{_picture(drawing.encode())}</p>"
+                if drawing
+                else f"<pre>{html.escape(best.text if best else '')}</pre>",
+                *(_picture(plot.svg) for plot in plots),
+            ]
+        )
+
+
+def open_run(run: str | Path | Run) -> StoredRun:
+    """The tables of a run, finished or not. A sweep's runs are the folders inside it."""
+    return StoredRun(run.folder if isinstance(run, Run) else Path(run))
+
+
+def _picture(svg: bytes) -> str:
+    return f'<img style="display:inline;background:white" src="{data_address("image/svg+xml", svg)}">'
+
+
+def _flat(statistics: Arrays, **constants: int) -> Table:
+    """A statistic that has the name of another column gets an underscore."""
+    genomes, trials, *_ = next(iter(statistics.values())).shape
+    cubes = {name: values.reshape(genomes, trials, -1) for name, values in statistics.items()}
+    places = np.indices(next(iter(cubes.values())).shape).reshape(3, -1)
+    index = {name: np.full(places.shape[1], value) for name, value in constants.items()}
+    index |= dict(zip(("genome", "trial", "member"), places, strict=True))
+    return index | {name + "_" * (name in index): cube.flatten() for name, cube in cubes.items()}
+
+
+def _joined(parts: Iterable[Mapping[str, NDArray[Any]]]) -> Table:
+    """A later release may count more than the one that began the run."""
+    listed = list(parts)
+    names = [name for name in (listed[0] if listed else ()) if all(name in part for part in listed)]
+    return {name: np.concatenate([part[name] for part in listed]) for name in names}

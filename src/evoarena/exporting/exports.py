@@ -1,0 +1,214 @@
+"""Taking a bot to another engine."""
+
+import logging
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from evoarena.common.errors import InputError, suggestion
+from evoarena.contests.arguments import BotLike, check_whole
+from evoarena.contests.bots import load_bot
+from evoarena.contests.conditions import Conditions, conditions_for
+from evoarena.contests.maps import DEFAULT_MAP, MapLike, load_place, mode_named
+from evoarena.evolving.inputs import inputs_in
+from evoarena.evolving.own_inputs import OwnInputs
+from evoarena.exporting import data
+from evoarena.exporting.folder import write_files
+from evoarena.exporting.naming import stem_of
+from evoarena.exporting.situations import recorded
+from evoarena.exporting.sources import GODOT, Sources
+from evoarena.exporting.writing import TARGETS
+from evoarena.networks import Network
+from evoarena.search.loop import Purpose, read_outcome, seeds_for
+from evoarena.search.own_game import OwnBot, OwnNetwork, OwnTree
+from evoarena.search.store import FILE_NAME, RunStore
+from evoarena.sim.bots.bot import BUILT_IN, Bot
+from evoarena.sim.bots.dodging import SIDESTEP
+from evoarena.sim.bots.game_bot import GameBot
+from evoarena.sim.bots.native import NativeBrain
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.bots.tree import bot_language
+from evoarena.sim.bots.tree.definition import DEFINITIONS
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.maps import bundled_maps
+from evoarena.sim.match.playing import MatchSpec
+from evoarena.sim.rules import Rules
+from evoarena.trees import Node, TreeLanguage, to_svg
+
+_PICTURES = ("dot", "svg")
+FORMATS = (*TARGETS, GODOT, "json", *_PICTURES)
+MAX_SITUATIONS = 100_000
+
+_FLAG_MAP = "ramparts"
+_MATCH_SECONDS = 90
+_SITUATIONS_A_MATCH = 20  # at the least; with fewer, a recording gives up and comes out shorter
+
+_log = logging.getLogger(__name__)
+
+
+def export(
+    bot: BotLike,
+    to: str,
+    out: str | Path = "exported",
+    *,
+    situations: int = 0,
+    map: MapLike | None = None,
+    rules: str | Path | None = None,
+    mode: str | None = None,
+    overwrite: bool = False,
+) -> list[Path]:
+    """Write a bot as c, csharp, gdscript, godot, lua, python, json, dot or svg, and give the files' paths.
+
+    Code can come with so many recorded `situations` and a program that checks it against them. They are from
+    matches on the map, by default a champion's own. Files that were edited, or that are of another bot, are
+    replaced only with `overwrite`.
+    """
+    if (to := to.lower().replace("#", "sharp")) not in FORMATS:
+        raise InputError(f"There is no format '{to}'. {suggestion(to, FORMATS)}")
+    check_whole("the number of situations", situations, 0, MAX_SITUATIONS)
+    is_code = to in (*TARGETS, GODOT)
+    if situations and not is_code:
+        raise InputError(f"Only code can be checked against situations, and {to} is none. Ask for none.")
+    if not situations and (map is not None or mode is not None):
+        raise InputError(
+            "A map or a mode only says where situations are recorded. Ask for some, or give neither."
+        )
+    name, loaded = _loaded(bot, rules)
+    if isinstance(loaded, OwnBot):
+        files = {f"{stem_of(name)}.{to}": _picture_of_own(loaded, name, to)}
+    elif is_code:
+        _check_fit(loaded, to)
+        sources, recording = Sources(loaded, to, _rules_for(loaded, rules)), None
+        if situations:
+            conditions = _conditions_for(loaded, map, rules, mode)
+            recording = recorded(loaded, _matches(conditions, situations), situations)
+        files = sources.files(recording)
+    else:
+        _check_fit(loaded, to)
+        files = {f"{stem_of(name)}{ending}": text for ending, text in _descriptions(loaded, to)}
+    return write_files(Path(out), files, _source_of(loaded, name), overwrite)
+
+
+def _loaded(bot: BotLike, rules: str | Path | None) -> tuple[str, Bot | OwnBot]:
+    """With its name."""
+    if isinstance(bot, Bot | OwnBot):
+        return bot.name if isinstance(bot, Bot) else "bot", bot
+    if str(bot).lower() not in BUILT_IN and os.path.isfile(Path(bot, FILE_NAME)):  # noqa: PTH113 (never raises)
+        with RunStore.open(Path(bot)) as store:
+            inputs = inputs_in(store)
+            if isinstance(inputs, OwnInputs) and (outcome := read_outcome(store, lambda data: data)):
+                return str(bot), inputs.bot_from(outcome.champion, str(bot))
+    return str(bot), load_bot(bot, rules=rules)
+
+
+def _source_of(bot: Bot | OwnBot, name: str) -> str:
+    """What stays the same while one bot is edited or evolves further, and differs between two of one name."""
+    own = name if os.path.exists(name) else name.rpartition("+")[0]  # noqa: PTH110 (never raises)
+    return os.path.realpath(own) if os.path.exists(own) else f"{name}\n{bot.text}"  # noqa: PTH110
+
+
+def _rules_for(bot: Bot, rules: str | Path | None) -> Rules:
+    if rules is not None or not bot.home:
+        return load_place(DEFAULT_MAP, rules)[1]
+    skill = bot.skill or Skill()
+    _log.info(
+        "%s is written for its run's %s rules, with an aim of %g.", bot.name, bot.home.rules.name, skill.aim
+    )
+    return bot.home.rules
+
+
+def _picture_of_own(bot: OwnBot, name: str, to: str) -> str:
+    """Only its own game knows what its functions do."""
+    if isinstance(bot, OwnTree) and to in _PICTURES:
+        return _picture_of_tree(bot.tree, bot.language, to)
+    if isinstance(bot, OwnNetwork) and to in _PICTURES:
+        return _picture_of_network(bot.network, to)
+    drawing = ", or export it to dot or svg" if isinstance(bot, OwnTree | OwnNetwork) else ""
+    raise InputError(
+        f"{name}: is for a game of your own, and cannot be written as {to}. "
+        f"Take it from its run's champion.json{drawing}."
+    )
+
+
+def _check_fit(bot: Bot, to: str) -> None:
+    """Of a bot with a hand-written brain and a network, there is still the network to take."""
+    has_network = isinstance(bot.dodger, Network)
+    if isinstance(bot.brain, GameBot):
+        raise InputError(
+            f"{bot.name}: is one of OpenArena's own bots, which only that game can play. Export another."
+        )
+    if to in (*TARGETS, GODOT) and bot.dodger == SIDESTEP:
+        raise InputError(
+            f"{bot.name}: its dodger 'sidestep' is hand-written, and cannot be written as {to}. "
+            "Put +none after the bot to leave it out, or + and a bot that has a network."
+        )
+    is_native = isinstance(bot.brain, NativeBrain)
+    if isinstance(bot.brain, Node) or (to == "json" and (is_native or has_network)):
+        return
+    problem = f"{bot.name}: its brain '{'native' if is_native else 'hunter'}' is hand-written"
+    if not has_network or to == GODOT:
+        remedy = "Export its parameters to json." if is_native else "Export a tree, such as flag-runner."
+        raise InputError(f"{problem}, and cannot be written as {to}. {remedy}")
+    _log.warning("%s, so only its dodging network is written.", problem)
+
+
+def _descriptions(bot: Bot, to: str) -> Iterator[tuple[str, str]]:
+    """The end of each file's name, and its text."""
+    if to == "json":
+        yield ".json", data.as_json(bot)
+        return
+    if isinstance(bot.brain, Node):
+        yield f".{to}", _picture_of_tree(bot.brain, bot_language(bot.weapons, bot.spots), to)
+    if isinstance(bot.dodger, Network):
+        yield f"_dodger.{to}", _picture_of_network(bot.dodger, to)
+
+
+def _picture_of_tree(tree: Node, language: TreeLanguage, to: str) -> str:
+    return data.tree_as_dot(tree, language) if to == "dot" else to_svg(tree, language)
+
+
+def _picture_of_network(network: Network, to: str) -> str:
+    if to == "dot":
+        return data.network_as_dot(network)
+    from evoarena.pages.plots import brains, canvas  # Matplotlib is slow to import
+
+    with canvas.styled():
+        return brains.of_network(network).svg.decode()
+
+
+def _conditions_for(bot: Bot, map: MapLike | None, rules: str | Path | None, mode: str | None) -> Conditions:
+    """Where to record: a champion at its home, and any other bot where it has most to decide."""
+    if not (bot.home and bot.home.map):
+        mode = mode or _mode_for(bot)
+        map = _map_for(bot, mode_named(mode)) if map is None else map
+    conditions = conditions_for([bot, "native"], map, rules, mode)
+    for weapon in bot.weapons:
+        if weapon not in conditions.rules.weapons:
+            raise InputError(
+                f"{bot.name}: names {weapon.upper()}, which the rules in play on {conditions.level.name} "
+                "lack, so its situations cannot be recorded. Give rules that have it."
+            )
+    return conditions
+
+
+def _mode_for(bot: Bot) -> Mode:
+    nodes = bot.brain.walk() if isinstance(bot.brain, Node) else ()
+    groups = {DEFINITIONS[node.name].primitive.group for node in nodes if node.name in DEFINITIONS}
+    return Mode.CTF if "flags" in groups else Mode.TEAM if "team" in groups else Mode.DEATHMATCH
+
+
+def _map_for(bot: Bot, mode: Mode) -> str:
+    if bot.spots and bot.map and bot.map.lower() not in bundled_maps():
+        raise InputError(
+            f"{bot.name}: names {bot.spots[0]} of the map {bot.map}. Give that map to record on."
+        )
+    return (bot.spots and bot.map) or (_FLAG_MAP if mode is Mode.CTF else DEFAULT_MAP)
+
+
+def _matches(conditions: Conditions, situations: int) -> Iterator[MatchSpec]:
+    """Against `native`, and in a team mode with a copy of the bot as a mate."""
+    size = 1 if conditions.mode is Mode.DEATHMATCH else 2
+    teams = replace(conditions, bots=[bot for bot in conditions.bots for _ in range(size)])
+    for seed in seeds_for(1, Purpose.PLAYING, 0, 20 + situations // _SITUATIONS_A_MATCH):
+        yield teams.match(size, seed, _MATCH_SECONDS)

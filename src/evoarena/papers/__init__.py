@@ -1,0 +1,1 @@
+"""The papers' experiments and the tests of their claims: `reproduce`."""

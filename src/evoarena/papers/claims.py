@@ -1,0 +1,204 @@
+"""What the papers claim, each as a number from one seed's runs and the range in which the claim holds."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from evoarena.evolving.results import Run
+from evoarena.papers import measures
+
+Runs = Mapping[str, Run]  # of one seed and one method, by study
+
+_EARLY, _LATE = (1 / 27, 7 / 27), (22 / 27, 1.0)  # of Mora's generations
+
+
+@dataclass(frozen=True)
+class PaperClaim:
+    paper: str
+    text: str
+    theirs: str
+    measure: str  # in words
+    of: Callable[[Runs], float]
+    above: float = -math.inf
+    below: float = math.inf
+    is_share: bool = False  # of the runs, each of which gives 0 or 1
+
+
+def _deathmatch() -> Iterator[PaperClaim]:
+    claim, gain = partial(PaperClaim, "Kadlec 8.2"), "Mean fitness in generations {}, less that in {}"
+    yield claim(
+        "Deathmatch bots improve between generations 20 and 40",
+        "a curve",
+        gain.format("41-50", "11-20"),
+        lambda runs: measures.fitness_gain(
+            runs["deathmatch"], "mean", (10 / 80, 20 / 80), (40 / 80, 50 / 80)
+        ),
+        above=0,
+    )
+    yield claim(
+        "The champion attacks, or else collects health",
+        "1 run of 1",
+        "Share of champions with attackPlayer and nearestHealth",
+        lambda runs: measures.uses(runs["deathmatch"], "attackPlayer", "nearestHealth"),
+        above=0.5,
+        is_share=True,
+    )
+
+
+def _flags() -> Iterator[PaperClaim]:
+    claim = partial(PaperClaim, "Kadlec 8.3")
+    yield claim(
+        "Coevolution makes fast progress for 30 generations",
+        "a curve",
+        "The best's score against flag-runner in generations 26-35, less that in 1-5",
+        lambda runs: measures.score_gain(runs["ctf"], "flag-runner", (0, 5 / 200), (25 / 200, 35 / 200)),
+        above=0,
+    )
+    yield claim(
+        "It ends level with the hand-written bot",
+        "about level",
+        "Score against flag-runner",
+        lambda runs: runs["ctf"].strength.score,
+        above=0.4,
+        below=0.6,
+    )
+    yield claim(
+        "It ends below the native bot",
+        "below",
+        "Score against native",
+        lambda runs: runs["ctf"].finalists[0].yardsticks["native"].score,
+        below=0.5,
+    )
+    yield claim(
+        "The champion wanders, and shoots whoever holds its flag",
+        "1 run of 1",
+        "Share of champions with wanderAround, attackPlayer and hasFlag",
+        lambda runs: measures.uses(runs["ctf"], "wanderAround", "attackPlayer", "hasFlag"),
+        above=0.5,
+        is_share=True,
+    )
+
+
+def _beyond_straight(study: str, runs: Runs) -> float:
+    runners = {"champion": runs[study].statistics} | runs[study].baselines
+    return runners["champion"]["progress"] - runners["straight"]["progress"]
+
+
+def _turning(runs: Runs, *numbers: int) -> float:
+    return sum(runs[f"dodge-{number}"].statistics["turning"] for number in numbers)
+
+
+def _dodging() -> Iterator[PaperClaim]:
+    claim = partial(PaperClaim, "Kadlec 8.4")
+    for number in range(1, 6):
+        measure = "Share of the corridor covered, less that when running straight"
+        gain = partial(_beyond_straight, f"dodge-{number}")
+        yield claim(f"Run {number} finds a network that dodges", "a curve", measure, gain, above=0)
+    yield claim(
+        "With the first senses, a bot hugs a wall",
+        "as watched",
+        "Share of the time by a wall",
+        lambda runs: runs["dodge-1"].statistics["hugging"],
+        above=0.5,
+    )
+    yield claim(
+        "With the second, it steers away from the trajectory",
+        "a vector field",
+        "Degrees of swerve, in runs 2 and 3",
+        lambda runs: (measures.swerve(runs["dodge-2"]) + measures.swerve(runs["dodge-3"])) / 2,
+        above=0,
+    )
+    yield claim(
+        "The smooth fitness removes the jitter",
+        "as watched",
+        "Turning in runs 4 and 5, as a share of that in 2 and 3",
+        lambda runs: _turning(runs, 4, 5) / max(_turning(runs, 2, 3), 1),
+        below=0.5,
+    )
+
+
+def _dodging_curves() -> Iterator[PaperClaim]:
+    claim, fitness, gain = (
+        partial(PaperClaim, "Kadlec 8.4", theirs="a curve"),
+        measures.fitness,
+        measures.fitness_gain,
+    )
+    yield claim(
+        "In run 1, most networks are poor",
+        measure="Mean fitness as a share of the best",
+        of=lambda runs: fitness(runs["dodge-1"], "mean") / fitness(runs["dodge-1"], "best"),
+        below=0.5,
+    )
+    yield claim(
+        "Its first generation already has a good one",
+        measure="Best fitness in generation 1, as a share of that in 81-100",
+        of=lambda runs: fitness(runs["dodge-1"], "best", (0, 0)) / fitness(runs["dodge-1"], "best", (0.8, 1)),
+        above=0.75,
+    )
+    yield claim(
+        "Its best improves in the last 20 generations",
+        measure="Best fitness in generations 81-100, less that in 1-80",
+        of=lambda runs: gain(runs["dodge-1"], "best", (0, 0.8), (0.8, 1)),
+        above=0,
+    )
+    yield claim(
+        "In run 4, the average improves",
+        measure="Mean fitness in generations 91-120, less that in 1-30",
+        of=lambda runs: gain(runs["dodge-4"], "mean", (0, 0.25), (0.75, 1)),
+        above=0,
+    )
+    yield claim(
+        "So does the best",
+        measure="Best fitness in generations 91-120, less that in 1-30",
+        of=lambda runs: gain(runs["dodge-4"], "best", (0, 0.25), (0.75, 1)),
+        above=0,
+    )
+    yield claim(
+        "Run 5, which starts with two hidden neurons, has a better average",
+        measure="Mean fitness in run 5, less that in run 4",
+        of=lambda runs: fitness(runs["dodge-5"], "mean") - fitness(runs["dodge-4"], "mean"),
+        above=0,
+    )
+
+
+def _ratio(measure: Callable[[Run, str], float], study: str, side: str, runs: Runs) -> float:
+    return measure(runs[study], side)
+
+
+def _lead_of_cr_bot(span: measures.Span, runs: Runs) -> float:
+    return measures.learning_ratio(runs["cr-bot"], "", span) - measures.learning_ratio(
+        runs["cr-team"], "", span
+    )
+
+
+def _teams() -> Iterator[PaperClaim]:
+    claim = partial(PaperClaim, "Mora V")
+    for who, study, side, theirs in (
+        ("cr-Bot", "cr-bot", "", "1.11 to 1.22"),
+        ("cr-Team", "cr-team", "", "1.15 and 1.17"),
+        ("cr-Team of four", "cr-team-of-4", "", "1.08"),
+        ("cr-Bot, beside cr-Team,", "both", "cr-bot", "1.19"),
+        ("cr-Team, beside cr-Bot,", "both", "cr-team", "1.28"),
+    ):
+        text, learning, champion = (
+            f"{who} beats the standard teams",
+            measures.learning_ratio,
+            measures.champion_ratio,
+        )
+        yield claim(
+            text, theirs, "Frag ratio while learning", partial(_ratio, learning, study, side), above=1
+        )
+        yield claim(
+            text, "not given", "The champion's frag ratio", partial(_ratio, champion, study, side), above=1
+        )
+    lead = "cr-Bot's frag ratio less cr-Team's, in generations {}"
+    yield claim(
+        "cr-Bot learns faster", "curves", lead.format("2-7"), partial(_lead_of_cr_bot, _EARLY), above=0
+    )
+    yield claim(
+        "cr-Team ends better", "curves", lead.format("23-27"), partial(_lead_of_cr_bot, _LATE), below=0
+    )
+
+
+CLAIMS = [*_deathmatch(), *_flags(), *_dodging(), *_dodging_curves(), *_teams()]

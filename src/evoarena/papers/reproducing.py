@@ -1,0 +1,148 @@
+"""Running every experiment of both papers, and testing their claims. Each experiment is a sweep."""
+
+import json
+import logging
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from evoarena.common.errors import InputError
+from evoarena.common.ledger import save
+from evoarena.common.toml import check_version
+from evoarena.evolving.results import Run
+from evoarena.evolving.running import Watcher
+from evoarena.evolving.sweeping import Sweep, resume_sweep, sweep
+from evoarena.pages.document import Document, Section, Table
+from evoarena.papers.claims import CLAIMS, Runs
+from evoarena.papers.measures import search_seconds
+from evoarena.papers.studies import STUDIES
+from evoarena.papers.verdicts import JudgedClaim, Timed, claim_table, tested, time_table
+from evoarena.search.store import FILE_NAME, RunStore
+from evoarena.search.store.jobs import REPORT_FILE, REPRODUCTION, resumable
+from evoarena.search.workers import Scheduler, open_workers
+
+VERSION = 1
+TABLES_FILE = "claims.md"
+
+_METHOD = (
+    "Figures are means over the seeds, with 95% intervals. A claim holds if the whole interval lies in its "
+    "range, and does not if none of it does. Random search has the same generations and chooses its champion "
+    "in the same way. Our game, maps and standard bot are not the papers', so what fails here may hold there."
+)
+_QUICK = "This is the quick form, with a tenth of the generations: its verdicts say nothing about the papers."
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    folder: Path
+    quick: bool
+    claims: list[JudgedClaim]
+    times: list[Timed]
+    report: Path
+
+    @property
+    def summary(self) -> str:
+        count = Counter(one.verdict for one in self.claims)
+        return (
+            f"Of {len(self.claims)} tests of the papers' claims, {count['holds']} hold here, "
+            f"{count['does not hold']} do not, and {count['cannot tell']} cannot be told. "
+            f"{_QUICK * self.quick}"
+        ).rstrip()
+
+
+def reproduce(
+    *,
+    out: str | Path | None = None,
+    quick: bool = False,
+    workers: int | None = None,
+    scheduler: Scheduler = None,
+    progress: Watcher | None = None,
+) -> Reproduction:
+    """Run both papers' experiments beside random search, and test their claims. It resumes by itself."""
+    folder = Path(out or ("runs/reproduction-quick" if quick else "runs/reproduction"))
+    open_workers(workers, scheduler).close()  # refuses bad ones before a folder is made
+    with _opened(folder, quick), resumable(folder):
+        sweeps = {}
+        for number, (name, study) in enumerate(STUDIES.items(), start=1):
+            log.info("Experiment %d of %d: %s", number, len(STUDIES), name)
+            start = (
+                partial(resume_sweep, folder / name)
+                if (folder / name / FILE_NAME).exists()
+                else partial(sweep, study.preset, out=folder / name, changes=study.sweep(quick))
+            )
+            sweeps[name] = start(workers=workers, scheduler=scheduler, report=False, progress=progress)
+        evolved, drawn = _by_seed(sweeps, is_control=False), _by_seed(sweeps, is_control=True)
+        times = [
+            Timed(name, study.their_time, statistics.fmean(search_seconds(runs[name]) for runs in evolved))
+            for name, study in STUDIES.items()
+        ]
+        claims = [tested(claim, evolved, drawn) for claim in CLAIMS]
+        result = Reproduction(folder, quick, claims, times, folder / REPORT_FILE)
+        return replace(result, report=_write(result, len(evolved)))
+
+
+def quickness_of(folder: Path) -> bool | None:
+    """None if the folder holds another kind of run."""
+    with RunStore.open(folder) as store:
+        if REPRODUCTION not in store.attachment_names():
+            return None
+        kept = json.loads(store.attachment(REPRODUCTION))
+    check_version(kept, VERSION, str(folder))
+    return bool(kept["quick"])
+
+
+def _opened(folder: Path, quick: bool) -> RunStore:
+    if not (folder / FILE_NAME).exists():
+        return RunStore.create(
+            folder, {REPRODUCTION: json.dumps({"version": VERSION, "quick": quick}).encode()}
+        )
+    if (was_quick := quickness_of(folder)) != quick:
+        held = {None: "another kind of run", True: "the quick form", False: "the full form"}[was_quick]
+        raise InputError(f"{folder}: holds {held}. Give another folder.")
+    return RunStore.open(folder, write=True)
+
+
+def _by_seed(sweeps: dict[str, Sweep], is_control: bool) -> list[Runs]:
+    columns = [
+        next(
+            one.runs
+            for one in swept.combinations
+            if (one.settings["search.method"] == "random") == is_control
+        )
+        for swept in sweeps.values()
+    ]
+    seeds = (runs for runs in zip(*columns, strict=True) if all(map(_has_one_era, runs)))
+    return [dict(zip(sweeps, runs, strict=True)) for runs in seeds]
+
+
+def _has_one_era(run: Run) -> bool:
+    """Claims compare a run's early generations with its late ones, which needs one engine for both."""
+    with RunStore.open(run.folder) as store:
+        if len(store.eras()) > 1:
+            log.warning("Play changed during %s, so its seed is left out of the claims.", run.folder)
+        return len(store.eras()) == 1
+
+
+def _write(result: Reproduction, seeds: int) -> Path:
+    tables = claim_table(result.claims), time_table(result.times)
+    sections = [
+        Section("The claims", _METHOD, table=tables[0]),
+        Section(
+            "Running times",
+            "Ours are those of the generations, without the champion's test.",
+            table=tables[1],
+        ),
+    ]
+    subtitle = f"Kadlec (2008) and Mora et al. (2010) · {seeds} seeds"
+    save(result.folder / TABLES_FILE, "\n".join(map(_markdown, tables)))
+    return save(result.report, Document("Both papers, run again", subtitle, result.summary, sections).html())
+
+
+def _markdown(table: Table) -> str:
+    rows: list[Sequence[object]] = [table.heading, ["---"] * len(table.heading), *table.rows]
+    return "".join(f"| {' | '.join(map(str, row))} |\n" for row in rows)

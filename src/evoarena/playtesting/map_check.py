@@ -1,0 +1,154 @@
+"""`map check`: what is wrong with a map, less what its designer has answered in the file beside it."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import astuple, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from evoarena.common.errors import InputError
+from evoarena.common.text import write_file
+from evoarena.compiled.records import as_numpy
+from evoarena.compiled.vectors import Vec
+from evoarena.contests.maps import MapLike, load_place, mode_named
+from evoarena.sim.engine.builder import free_spot
+from evoarena.sim.engine.building import CompiledMap, compile_map
+from evoarena.sim.maps.companion import Accepted, Companion
+from evoarena.sim.maps.level import LeftOut, Level, Point, Problem
+from evoarena.sim.maps.loading import companion_of
+from evoarena.sim.navigation.baking import Navigation, NoFloorError, bake
+from evoarena.sim.navigation.diagnosis import Diagnosis, deadly_spawns
+from evoarena.sim.navigation.graph import NOWHERE
+
+_SEVERITIES = ("error", "warning", "note")
+_SAME_PLACE = 64.0  # u
+_PICTURES = (".png", ".svg")
+
+
+@dataclass(frozen=True)
+class MapCheck:
+    map: str
+    rules: str
+    spawns: int
+    left_out: list[LeftOut]  # but for what the file beside the map accepts
+    items: int  # with those that are left out
+    reachable_items: int
+    problems: list[Problem]  # the worst first, at the coordinates of the map's own file
+    accepted: int  # problems that are left out of the list
+    is_playable: bool  # whether bots reach the flags, and get going from most of the spawn points
+
+
+def check_map(
+    map: MapLike,
+    *,
+    rules: str | Path | None = None,
+    mode: str = "deathmatch",
+    plan: str | Path | None = None,
+) -> MapCheck:
+    """What bots can reach on a map, and what is wrong with it or left out of the simulation.
+
+    `plan` is a .png or .svg file in which to draw that.
+    """
+    if plan is not None and Path(plan).suffix.lower() not in _PICTURES:
+        raise InputError(f"{plan}: a plan is a picture. End its name with {' or '.join(_PICTURES)}.")
+    level, chosen_rules = load_place(map, rules)
+    compiled_map, companion = compile_map(level, chosen_rules, mode_named(mode)), companion_of(str(map))
+    navigation, found = _examine(compiled_map, companion)
+    kept = [one for one in found if not any(_answers(entry, one, level) for entry in companion.accept)]
+    problems = sorted(
+        [*kept, *_stale(companion, found, level)], key=lambda one: _SEVERITIES.index(one.severity)
+    )
+    if plan is not None:
+        _draw(Path(plan), compiled_map, navigation, problems)
+    items, reachable_items = item_counts(compiled_map, navigation, left_out_by(found))
+    return MapCheck(
+        map=level.name,
+        rules=chosen_rules.name,
+        spawns=len(compiled_map.arena.spawns),
+        left_out=left_out_by(kept),
+        items=items,
+        reachable_items=reachable_items,
+        problems=[replace(one, position=in_file(level, one.position)) for one in problems],
+        accepted=len(found) - len(kept),
+        is_playable=navigation is not None and _is_playable(compiled_map, navigation),
+    )
+
+
+def left_out_by(problems: Iterable[Problem]) -> list[LeftOut]:
+    """One for each class, the most numerous first."""
+    counts = Counter[tuple[str, bool]]()
+    for one in (one for problem in problems for one in problem.left_out):
+        counts[one.classname, one.are_items] += one.count
+    return [LeftOut(name, count, are_items) for (name, are_items), count in counts.most_common()]
+
+
+def item_counts(
+    compiled_map: CompiledMap, navigation: Navigation | None, left_out: list[LeftOut]
+) -> tuple[int, int]:
+    """How many items the map has, with those that are left out, and how many of them bots reach."""
+    reached = int((as_numpy(navigation.graph.landmarks)["node"] != NOWHERE).sum()) if navigation else 0
+    return len(compiled_map.arena.items) + sum(one.count for one in left_out if one.are_items), reached
+
+
+def _is_playable(compiled_map: CompiledMap, navigation: Navigation) -> bool:
+    graph, starts = navigation.graph, navigation.spawn_nodes
+    is_sound = (starts != NOWHERE) & ~as_numpy(graph.nodes)["is_trap"][starts].astype(bool)
+    has_flags = all(graph.places[team].node != NOWHERE for team in range(len(compiled_map.arena.bases)))
+    return has_flags and bool(is_sound.mean() > 0.5)
+
+
+def _examine(compiled_map: CompiledMap, companion: Companion) -> tuple[Navigation | None, list[Problem]]:
+    scene, problems = compiled_map.empty_scene(), list(compiled_map.problems)
+    ends = [
+        Vec(*_in_map(compiled_map.level, end)) for link in companion.links for end in (link.start, link.end)
+    ]
+    try:
+        navigation = bake(compiled_map, [free_spot(scene, end) or end for end in ends])
+    except NoFloorError:
+        return None, [*problems, *deadly_spawns(compiled_map, [NOWHERE] * len(compiled_map.arena.spawns))]
+    for index in np.flatnonzero(navigation.seed_nodes == NOWHERE).tolist():
+        message = (
+            f"The {('start', 'end')[index % 2]} of link {index // 2 + 1} is not over a safe floor. Move it."
+        )
+        problems.append(Problem("bad-link", "warning", message, astuple(ends[index])))
+    pairs = [
+        (start, end)
+        for start, end in navigation.seed_nodes.reshape(-1, 2).tolist()
+        if NOWHERE not in (start, end)
+    ]
+    return navigation, [*problems, *Diagnosis(compiled_map, navigation, pairs).problems()]
+
+
+def _answers(entry: Accepted, problem: Problem, level: Level) -> bool:
+    is_there = (
+        entry.position is None or math.dist(_in_map(level, entry.position), problem.position) <= _SAME_PLACE
+    )
+    return entry.kind == problem.kind and is_there
+
+
+def _stale(companion: Companion, found: list[Problem], level: Level) -> Iterator[Problem]:
+    for entry in companion.accept:
+        if not any(_answers(entry, problem, level) for problem in found):
+            message = f"A problem of the kind {entry.kind} is accepted, but none was found there."
+            yield Problem("no-match", "note", message, _in_map(level, entry.position or (0, 0, 0)))
+
+
+def _in_map(level: Level, position: Point) -> Point:
+    x, y, z = (np.array(position) @ level.axes).tolist()
+    return x, y, z
+
+
+def in_file(level: Level, position: Point) -> Point:
+    x, y, z = (np.linalg.solve(np.transpose(level.axes), position).round(3) + 0.0).tolist()
+    return x, y, z
+
+
+def _draw(
+    path: Path, compiled_map: CompiledMap, navigation: Navigation | None, problems: list[Problem]
+) -> None:
+    from evoarena.pages.plots.plan import of_map  # slow to import
+
+    plot = of_map(compiled_map, navigation.graph if navigation else None, problems)
+    write_file(path, plot.svg if path.suffix.lower() == ".svg" else plot.png)

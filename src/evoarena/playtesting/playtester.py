@@ -1,0 +1,180 @@
+"""Playing rounds of matches within a budget. Each round is saved, so that a playtest resumes by repeating its
+steps, and finds the matches already played. It finds only those of its own release, since another may play
+differently."""
+
+import itertools
+import time
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from evoarena.common.release import release
+from evoarena.playtesting.bouts import bout
+from evoarena.playtesting.logs import Log, logged
+from evoarena.playtesting.playtest_map import PlaytestMap
+from evoarena.playtesting.seating import PlaytestBot, Seating
+from evoarena.search.loop import Purpose, seeds_for
+from evoarena.search.store import Arrays, Phase, RunStore
+from evoarena.search.workers import Workers
+from evoarena.sim.engine.shapes import Floats
+
+MATCH_SECONDS = 90.0  # long enough for OpenArena's powerups to appear
+
+_SEATS_A_ROUND = 128
+_LEAST_ROUND = 16  # matches
+
+
+@dataclass(frozen=True)
+class PlaytestProgress:
+    doing: str
+    done: float  # the share of the budget
+    game_hours: float
+
+
+@dataclass(frozen=True)
+class Trial:
+    """An endless series of matches. Each two have one seed and the same players, with the sides swapped."""
+
+    name: str
+    firsts: tuple[PlaytestBot, ...]
+    rivals: tuple[PlaytestBot, ...]
+    side: int | None = None  # of the first player, if that is not to be swapped
+    starts: tuple[int, ...] = ()  # spawn points to try in turn
+
+
+class Journal:
+    """The budget is in seconds: of the clock, or of the game if the result is to be repeatable."""
+
+    def __init__(
+        self,
+        store: RunStore | None,
+        budget: float,
+        is_game_time: bool,
+        watcher: Callable[[PlaytestProgress], None] | None,
+    ) -> None:
+        self._store, self._budget, self._is_game_time, self._watcher = store, budget, is_game_time, watcher
+        self._allowed = self._spent = self.game_seconds = 0.0
+        self._steps, self._since = itertools.count(1), time.monotonic()
+
+    def rounds(self, share: float) -> Iterator[int]:
+        """At least one. What a piece of work saves or overdraws of its share passes to the next."""
+        self._allowed += share * self._budget
+        return itertools.takewhile(lambda done: done == 0 or self._spent < self._allowed, itertools.count())
+
+    def step(self, doing: str, work: Callable[[], tuple[Arrays, float]]) -> Arrays:
+        """`work` also gives the game-seconds that it played."""
+        name = f"{release()} {next(self._steps)}: {doing}"
+        if not (phase := self._store and self._store.phase(name)):
+            arrays, played = work()
+            phase = Phase(name, {"game": played, "clock": time.monotonic() - self._since}, arrays, "")
+            if self._store:
+                self._store.add_phase(phase)
+        self._since = time.monotonic()
+        self.game_seconds += phase.result["game"]
+        self._spent += phase.result["game" if self._is_game_time else "clock"]
+        if self._watcher:
+            self._watcher(
+                PlaytestProgress(doing, min(self._spent / self._budget, 1), self.game_seconds / 3600)
+            )
+        return phase.statistics
+
+
+@dataclass(frozen=True)
+class Playtester:
+    playtest_map: PlaytestMap
+    journal: Journal
+    workers: Workers
+    seed: int
+    aim: float
+    scale: int = 1  # of a round
+    portion: float = 1.0  # of the journal's budget
+    purpose: Purpose = Purpose.TRAINING
+
+    @property
+    def round_size(self) -> int:
+        """In matches; a multiple of 8."""
+        return self.scale * max(_SEATS_A_ROUND // self.playtest_map.players // 8 * 8, _LEAST_ROUND)
+
+    def rounds(self, share: float) -> Iterator[int]:
+        return self.journal.rounds(share * self.portion)
+
+    def afresh(self) -> "Playtester":
+        """With seeds that no search or choice has seen."""
+        return replace(self, purpose=Purpose.TESTING)
+
+    def chance(self, name: str) -> np.random.Generator:
+        return np.random.default_rng([self.seed, zlib.crc32(name.encode())])
+
+    def seating(self, trial: Trial, number: int) -> Seating:
+        pair, is_swapped = divmod(number, 2)
+        (seed,) = seeds_for(self.seed, self.purpose, zlib.crc32(trial.name.encode()) << 32 | pair, 1)
+        first, second = (
+            trial.firsts[(seed >> 8) % len(trial.firsts)],
+            trial.rivals[(seed >> 24) % len(trial.rivals)],
+        )
+        side, start = is_swapped, trial.starts[pair % len(trial.starts)] if trial.starts else None
+        if trial.side is not None:
+            side = trial.side
+        is_reversed = bool(seed % 2 ^ is_swapped)
+        variant = (seed >> 40 if trial.starts else pair) % len(self.playtest_map.baked_map.variants)
+        return Seating(first, second, seed, MATCH_SECONDS, self.aim, side, is_reversed, start, variant)
+
+    def bouts(self, trials: Sequence[Trial], numbers: range) -> Floats:
+        """The sums of `Count`s, indexed [trial, count]. Trials of one name share their seeds."""
+
+        def work() -> tuple[Arrays, float]:
+            seconds = len(trials) * len(numbers) * MATCH_SECONDS
+            return {"counts": self.each_bout(trials, numbers).sum(axis=1)}, seconds
+
+        return self.journal.step(trials[0].name, work)["counts"].copy()
+
+    def each_bout(self, trials: Sequence[Trial], numbers: range) -> Floats:
+        """Indexed [trial, match, count], and not saved."""
+        seatings = [self.seating(trial, number) for trial in trials for number in numbers]
+        counts = list(self.workers.map(partial(bout, self.playtest_map), seatings))
+        return np.array(counts).reshape(len(trials), len(numbers), -1)
+
+    def log(self, trial: Trial, share: float) -> Log:
+        return Log.joined(self.logged_round(trial, done) for done in self.rounds(share))
+
+    def extended(self, log: Log, trial: Trial, share: float) -> Log:
+        """The trial's log, with the rounds that follow it."""
+        first = len(log) // self.round_size
+        return Log.joined(
+            [vars(log), *(self.logged_round(trial, first + done) for done in self.rounds(share))]
+        )
+
+    def log_of_round(self, trial: Trial, done: int) -> Log:
+        """One round alone, with its matches numbered from 0."""
+        log, first = Log.joined([self.logged_round(trial, done)]), done * self.round_size
+        return replace(log, match=log.match - first, glance_match=log.glance_match - first)
+
+    def logged_round(self, trial: Trial, done: int) -> Arrays:
+        def work() -> tuple[Arrays, float]:
+            numbers = range(done * self.round_size, (done + 1) * self.round_size)
+            jobs = ((self.seating(trial, number), number) for number in numbers)
+            log = Log.joined(self.workers.map(partial(logged, self.playtest_map), jobs))
+            return vars(log), float(log.seconds.sum())
+
+        return self.journal.step(trial.name, work)
+
+    def race(
+        self, trials: Sequence[Trial], merit: Callable[[Floats], Floats], share: float
+    ) -> tuple[int, Floats]:
+        """The best trial's index and counts. The worse half drops out at each stage."""
+        left, baked_maps = np.arange(len(trials)), max((len(trials) - 1).bit_length(), 1)
+        totals: Floats = np.zeros((len(trials), 1))
+        played = 0
+        for _ in range(baked_maps):
+            each = max(self.round_size // len(left) // 2 * 2, 2)
+            for _ in self.rounds(share / baked_maps):
+                totals = totals + self.bouts(
+                    [trials[index] for index in left.tolist()], range(played, played + each)
+                )
+                played += each
+            kept = np.argsort(-merit(totals), kind="stable")[: (len(left) + 1) // 2]
+            left, totals = left[kept], totals[kept]
+        return int(left[0]), totals[0]

@@ -1,0 +1,145 @@
+"""What a playtest hands to its caller."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from evoarena.common.statistics import Estimate
+from evoarena.playtesting.expectations import Check, Expectation, checked, evidence
+from evoarena.playtesting.following import fate_by, needs_camper
+from evoarena.playtesting.map_check import in_file, item_counts, left_out_by
+from evoarena.playtesting.outcome import GRAVE, Change, FateName, Followed, Kind, PlaytestOutcome, Tested
+from evoarena.playtesting.playtest_map import PlaytestMap
+from evoarena.playtesting.session import kinds_sought
+from evoarena.playtesting.setup import Coverage, Setup
+from evoarena.search.store.jobs import REPORT_FILE
+from evoarena.sim.maps.level import LeftOut, Point, Problem
+
+STYLES_FOLDER = "styles"
+
+
+@dataclass(frozen=True)
+class Suspicion:
+    kind: Kind
+    severity: Literal["error", "warning"]
+    message: str
+    position: Point  # in the coordinates of the map's own file
+    size: float  # a share, but seconds for `slow-contact`
+    low: float
+    high: float
+    limit: float
+    evidence: str  # those three in words
+
+
+@dataclass(frozen=True)
+class Finding(Suspicion):
+    vanishes_at: list[float]  # other aims
+    replay: Path
+    bot: Path
+
+
+@dataclass(frozen=True)
+class Fate:
+    """Of a finding of the version before."""
+
+    kind: Kind
+    message: str
+    position: Point  # in the present version
+    fate: FateName
+
+
+@dataclass(frozen=True)
+class StyleFile:
+    bot: Path
+    summary: str
+    strength: float
+
+
+@dataclass(frozen=True)
+class Playtest:
+    """On a map that bots cannot play, nothing follows the `problems`."""
+
+    left_out: list[LeftOut]  # what bears on play, and is missing from the matches
+    items: int  # with those that are left out
+    reachable_items: int
+    map: str
+    is_playable: bool
+    problems: list[Problem]
+    folder: Path | None = None
+    report: Path | None = None
+    point_file: Path | None = None
+    game_hours: float = 0.0
+    findings: list[Finding] = field(default_factory=list)  # the worst first
+    undecided: list[Suspicion] = field(default_factory=list)
+    measures: dict[str, Estimate] = field(default_factory=dict)
+    styles: list[StyleFile] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    earlier: list[Fate] = field(default_factory=list)
+
+
+def result_of(
+    folder: Path,
+    setup: Setup,
+    outcome: PlaytestOutcome,
+    playtest_map: PlaytestMap,
+    expectations: list[Expectation],
+) -> Playtest:
+    def suspicion(one: Tested) -> Suspicion:
+        severity: Literal["error", "warning"] = "error" if one.kind in GRAVE else "warning"
+        place, size = in_file(level, one.position), one.size
+        return Suspicion(
+            one.kind, severity, one.sentence, place, size.value, size.low, size.high, one.limit, evidence(one)
+        )
+
+    level, request = setup.place[0], setup.request
+    coverage = request.coverage or _coverage_of(playtest_map)
+    earlier = [one for one in outcome.earlier or () if one.verdict == "failed"]
+    followed = outcome.followed or [_by_kind(one, outcome, playtest_map, request.evolves) for one in earlier]
+    findings = [
+        Finding(
+            **vars(suspicion(one)),
+            vanishes_at=one.vanishes_at,
+            replay=folder / f"finding-{number}.html",
+            bot=folder / f"finding-{number}.bot",
+        )
+        for number, one in enumerate(outcome.findings, start=1)
+    ]
+    styles = folder / STYLES_FOLDER
+    return Playtest(
+        **vars(coverage),
+        map=level.name,
+        is_playable=True,
+        problems=request.problems,
+        folder=folder,
+        report=folder / REPORT_FILE,
+        point_file=folder / "findings.pts" if findings else None,
+        game_hours=outcome.game_hours,
+        findings=findings,
+        undecided=[suspicion(one) for one in outcome.tested if one.verdict == "undecided"],
+        measures=outcome.measures,
+        styles=[StyleFile(styles / f"{one.name}.bot", one.summary, one.strength) for one in outcome.elites],
+        checks=[
+            checked(one, outcome, request.problems, coverage.left_out, request.evolves)
+            for one in expectations
+        ],
+        changes=outcome.changes,
+        earlier=[
+            Fate(one.kind, one.sentence, in_file(level, now.position), now.fate)
+            for one, now in zip(earlier, followed, strict=True)
+        ],
+    )
+
+
+def _coverage_of(playtest_map: PlaytestMap) -> Coverage:
+    """For a playtest of release 0.1, from the map that it kept."""
+    compiled_map = playtest_map.baked_map.compiled_map
+    left_out = left_out_by(compiled_map.problems)
+    return Coverage(left_out, *item_counts(compiled_map, playtest_map.baked_map.navigation, left_out))
+
+
+def _by_kind(old: Tested, outcome: PlaytestOutcome, playtest_map: PlaytestMap, evolves: bool) -> Followed:
+    """For a playtest of release 0.1, which did not test a finding again at its place."""
+    alike = [one for one in outcome.tested if one.kind == old.kind]
+    is_sought = old.kind in kinds_sought(playtest_map, evolves) and (evolves or not needs_camper(old))
+    return Followed(fate_by(alike, is_sought), old.position)

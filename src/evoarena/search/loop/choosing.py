@@ -1,0 +1,77 @@
+"""Choosing a run's finalists from its candidates, by fresh matches."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic
+
+from evoarena.search.loop.shortlist import merit
+from evoarena.search.loop.trials import CanonicalGenome, Trials, mean
+from evoarena.search.optimisers.optimiser import Genome
+
+# Plays entrants in a round, which decides the seeds, for some matches each.
+Play = Callable[[Sequence[CanonicalGenome[Genome]], int, int], Trials]
+
+
+@dataclass
+class Contender(Generic[Genome]):
+    entrant: CanonicalGenome[Genome]
+    born: int
+    scores: list[float] = field(default_factory=list)  # in all its fresh matches so far
+
+    def record(self) -> dict[str, Any]:
+        fitness = mean(self.scores) if self.scores else None
+        return {"genome": self.entrant.data, "matches": len(self.scores), "fitness": fitness}
+
+
+def rounds_for(contenders: int) -> int:
+    """How many halvings leave one."""
+    return (contenders - 1).bit_length()
+
+
+def best_first(contenders: Sequence[Contender[Genome]], parsimony: float) -> list[Contender[Genome]]:
+    def merit_of(one: Contender[Genome]) -> tuple[float, int]:
+        return merit(mean(one.scores) if one.scores else -math.inf, one.entrant.size, parsimony)
+
+    return sorted(contenders, key=merit_of, reverse=True)
+
+
+def last_standing(
+    contenders: Sequence[Contender[Genome]], play: Play[Genome], matches: int, parsimony: float
+) -> Contender[Genome]:
+    """Successive halving: each round drops the worse half, judged on all its fresh matches so far."""
+    left = list(contenders)
+    for number in range(rounds_for(len(contenders))):
+        _play_round(left, play, number, matches * 2**number)
+        left = best_first(left, parsimony)[: (len(left) + 1) // 2]
+    return left[0]
+
+
+def pareto_front(
+    contenders: Sequence[Contender[Genome]], play: Play[Genome], matches: int
+) -> list[Contender[Genome]]:
+    """Those that no other matches in every objective and beats in one.
+
+    Any of them may lie on the front, so all play alike, and in all as many matches as halving would take.
+    """
+    if len(contenders) == 1:
+        return list(contenders)
+    points = _play_round(contenders, play, 0, matches * rounds_for(len(contenders))).mean_objectives()
+    return [
+        contender
+        for contender, point in zip(contenders, points, strict=True)
+        if not any(_dominates(other, point) for other in points)
+    ]
+
+
+def _dominates(one: list[float], other: list[float]) -> bool:
+    return one != other and all(a >= b for a, b in zip(one, other, strict=True))
+
+
+def _play_round(
+    contenders: Sequence[Contender[Genome]], play: Play[Genome], number: int, matches: int
+) -> Trials:
+    trials = play([contender.entrant for contender in contenders], number, matches)
+    for contender, scores in zip(contenders, trials.scores.tolist(), strict=True):
+        contender.scores += scores
+    return trials

@@ -1,0 +1,227 @@
+"""A bot, and its file."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from evoarena.common.errors import InputError
+from evoarena.common.settings import Settings, check
+from evoarena.common.toml import check_version, parse_toml, place
+from evoarena.sim.bots import flag_runner
+from evoarena.sim.bots.dodging import Dodger, DodgerTable
+from evoarena.sim.bots.dodging import models as dodging
+from evoarena.sim.bots.game_bot import NAME_PATTERN, DecisionTable, GameBot
+from evoarena.sim.bots.home import Home, HomeTable
+from evoarena.sim.bots.native import MAX_REPORT_DELAY, PARAMETERS, NativeBrain
+from evoarena.sim.bots.native.parameters import ParameterTable
+from evoarena.sim.bots.native.wording import describe, file_lines
+from evoarena.sim.bots.skill import Skill
+from evoarena.sim.bots.tree import bot_language, spots_in
+from evoarena.sim.bots.tree.definition import DEFINITIONS
+from evoarena.sim.engine.rulebook import MAX_TEAM_SIZE
+from evoarena.sim.maps import Point
+from evoarena.sim.maps.limits import MAX_COORDINATE
+from evoarena.sim.rules import bundled_rules, load_rules
+from evoarena.trees import LITERAL, MAX_NODES, Node, parse, to_svg, to_text
+
+VERSION = 1
+
+Brain = Node | NativeBrain | GameBot | Literal["hunter"]
+BUILT_IN: dict[str, Brain] = {
+    "hunter": "hunter",
+    "flag-runner": parse(flag_runner.TREE, bot_language(()), "flag-runner"),
+    "native": NativeBrain(),
+}
+
+_HUNTER = "Engage an enemy in sight; turn when hit; pursue; else grab, heal or roam."
+_NATIVE_KEYS = {"parameters", "members", "communication", "report_delay"}
+_GAME_KEYS = {"character", "level", "decisions"}
+_Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+
+
+@dataclass(frozen=True)
+class Bot:
+    """A player for the simulator: a brain, and perhaps a skill and a dodger."""
+
+    name: str
+    brain: Brain
+    skill: Skill | None = None  # None to play with the match's own
+    map: str | None = None  # the name of the one whose items or places the tree names
+    dodger: Dodger | None = None
+    positions: tuple[tuple[str, Point], ...] = ()  # where each item or place that it names stood
+    home: Home | None = field(default=None, compare=False)  # of a champion
+
+    def with_positions(self, positions: Mapping[str, Point]) -> "Bot":
+        """With a record of where the things that it names are among these."""
+        named = ((name, positions[name]) for name in self.spots if name in positions)
+        return replace(
+            self, positions=tuple((name, (round(x), round(y), round(z))) for name, (x, y, z) in named)
+        )
+
+    @property
+    def text(self) -> str:
+        """The tree, or else what the bot does in words; and then its dodger, as a comment."""
+        return self.brain_text + self.dodger_text
+
+    def _repr_svg_(self) -> str | None:
+        tree = self.brain
+        return to_svg(tree, bot_language(_constants_in(tree))) if isinstance(tree, Node) else None
+
+    def __repr__(self) -> str:
+        return f"# {self.name}\n{self.text}"
+
+    @property
+    def dodger_text(self) -> str:
+        lines = dodging.describe(self.dodger).splitlines() if self.dodger else []
+        return "".join(f"\n# {line}" for line in lines)
+
+    @property
+    def brain_text(self) -> str:
+        if isinstance(self.brain, Node):
+            return to_text(self.brain, bot_language(_constants_in(self.brain)))
+        if isinstance(self.brain, GameBot):
+            return self.brain.description
+        return describe(self.brain) if isinstance(self.brain, NativeBrain) else _HUNTER
+
+    @property
+    def spots(self) -> list[str]:
+        """The items and places that it names."""
+        return spots_in(" ".join(_constants_in(self.brain))) if isinstance(self.brain, Node) else []
+
+    @property
+    def weapons(self) -> list[str]:
+        """Those that it names."""
+        named = _constants_in(self.brain) if isinstance(self.brain, Node) else []
+        return [name for name in named if name.upper() not in self.spots]
+
+    @property
+    def nodes(self) -> int:
+        return self.brain.size if isinstance(self.brain, Node) else 0
+
+
+class _BotFile(Settings):
+    version: Literal[1] = 1
+    tree: str | None = None
+    brain: Literal["hunter", "flag-runner", "native", "openarena"] | None = None
+    character: str = Field(default=GameBot.character, pattern=NAME_PATTERN)
+    level: int = Field(default=GameBot.level, ge=1, le=5)
+    decisions: DecisionTable | None = None
+    map: str | None = None
+    weapons: list[str] = Field(
+        default=[], max_length=64
+    )  # names that the tree uses, in case no bundled rule set has them
+    positions: dict[str, tuple[_Coordinate, _Coordinate, _Coordinate]] = Field(
+        default={}, max_length=MAX_NODES
+    )
+    home: HomeTable | None = None
+    skill: Skill | None = None
+    dodger: DodgerTable | None = None
+    parameters: ParameterTable = ParameterTable()
+    members: dict[str, ParameterTable] = Field(default={}, max_length=MAX_TEAM_SIZE)
+    communication: bool = False
+    report_delay: float = Field(default=0.5, ge=0, le=MAX_REPORT_DELAY)
+
+
+def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) -> Bot:
+    """A bot file, or the bare text of a tree. `weapons` are those of the rules in play."""
+    known = [*weapons, *(weapon for rules in bundled_rules() for weapon in load_rules(rules).weapons)]
+    if not re.search(r"^[ \t]*(\[[\s\w.]+\]|[\w.]+\s*=)", text, re.MULTILINE):
+        return Bot(name, parse(text, bot_language(known, spots_in(text)), source))
+    if re.match(r"(\s|#.*)*+\w+\s*\(", text):
+        raise InputError(f'{source}: mixes a bare tree with settings. Wrap the tree in tree = """...""".')
+    table = parse_toml(text, source)
+    check_version(table, VERSION, source)
+    file = check(_BotFile, table, source, text)
+    bot = _bot_in(file, name, known, source, text)
+    positions = {name.upper(): position for name, position in file.positions.items()}
+    bot = replace(bot, positions=tuple((name, positions[name]) for name in bot.spots if name in positions))
+    if file.home is not None:
+        bot = replace(bot, home=file.home.home(place(source, text, ("home", "rules"))))
+    if file.dodger is None:
+        return bot
+    return replace(
+        bot, dodger=file.dodger.dodger(lambda key: place(source, text, ("dodger", "neurons", *key)))
+    )
+
+
+def _bot_in(file: _BotFile, name: str, known: list[str], source: str, text: str) -> Bot:
+    is_the_games = file.brain == "openarena" and file.tree is None
+    for key in sorted(file.model_fields_set - {"version", "brain", "home"}):
+        if (key in _GAME_KEYS) != is_the_games:
+            whose = "has no" if is_the_games else "alone has"
+            raise InputError(
+                f"{place(source, text, (key,))}: brain = \"openarena\" {whose} '{key}'. Remove it."
+            )
+    if is_the_games:
+        decisions = file.decisions and tuple(dict(file.decisions).values())
+        return Bot(name, GameBot(file.character, file.level, decisions))
+    if file.brain == "native" and file.tree is None:
+        if file.model_fields_set & {"report_delay", "communication"} == {"report_delay"}:
+            where = place(source, text, ("report_delay",))
+            raise InputError(f"{where}: report_delay has no effect. Add communication = true, or remove it.")
+        return Bot(name, _native_brain(file, source), file.skill)
+    for key in sorted(_NATIVE_KEYS & file.model_fields_set):
+        raise InputError(
+            f"{place(source, text, (key,))}: only the native bot has '{key}'. "
+            'Remove it, or write brain = "native" in place of any other brain or tree.'
+        )
+    if file.tree is not None and file.brain is None:
+        language = bot_language(known + file.weapons, spots_in(file.tree))
+        return Bot(name, parse(_lead_in(text) + file.tree, language, source), file.skill, file.map)
+    if file.brain is not None and file.tree is None:
+        return Bot(name, BUILT_IN[file.brain], file.skill)
+    raise InputError(
+        f'{source}: a bot file needs either tree = """...""" or a brain such as "native". Give one of them.'
+    )
+
+
+def _native_brain(file: _BotFile, source: str) -> NativeBrain:
+    """A member has the shared parameters, but for those that its own table sets."""
+    numbers = [str(number + 1) for number in range(len(file.members))]
+    if set(numbers) != set(file.members):
+        raise InputError(
+            f"{source}: has members {', '.join(file.members)}. Number them from 1, as in [members.1]."
+        )
+    tables = [file.members[number].model_dump(exclude_unset=True) for number in numbers] or [{}]
+    shared = dict(file.parameters)
+    members = tuple(tuple(float((shared | table)[name]) for name in PARAMETERS) for table in tables)
+    return NativeBrain(members, file.report_delay if file.communication else None)
+
+
+def _lead_in(text: str) -> str:
+    """Blanks in place of all that comes before the tree, so that errors name the file's line and column."""
+    opening = r"^[ \t]*tree\s*=\s*(\"\"\"\n?|'''\n?|\"|')"  # TOML drops a line end after three quotes
+    found = re.search(opening, text, re.MULTILINE | re.IGNORECASE)
+    return re.sub(".", " ", text[: found.end()]) if found else ""
+
+
+def bot_file_text(bot: Bot) -> str:
+    lines = [f"version = {VERSION}"]
+    if isinstance(bot.brain, str):
+        lines.append(f'brain = "{bot.brain}"')
+    elif isinstance(bot.brain, GameBot):
+        lines += ['brain = "openarena"', *bot.brain.file_lines]
+    elif isinstance(bot.brain, NativeBrain):
+        lines += ['brain = "native"', *file_lines(bot.brain)]
+    else:
+        lines += [f"map = {json.dumps(bot.map, ensure_ascii=False)}"] if bot.map else []
+        lines += [f"weapons = {json.dumps(bot.weapons)}"] if bot.weapons else []
+        lines += ['tree = """', bot.brain_text, '"""']
+    if bot.positions:
+        lines += ["", "[positions]  # so that each name keeps its meaning when the map is edited"]
+        lines += [f"{name} = [{', '.join(f'{x:g}' for x in at)}]" for name, at in bot.positions]
+    if bot.skill is not None:
+        lines += ["", "[skill]", *(f"{key} = {float(value)!r}" for key, value in bot.skill)]
+    if bot.dodger is not None:
+        lines += dodging.file_lines(bot.dodger)
+    if bot.home is not None:
+        lines += bot.home.file_lines()
+    return "\n".join(lines) + "\n"
+
+
+def _constants_in(tree: Node) -> list[str]:
+    return sorted({node.name.lower() for node in tree.walk() if node.name not in (LITERAL, *DEFINITIONS)})

@@ -1,0 +1,103 @@
+"""What `native` does in capture the flag: raid, defend, escort, recover, or bring the flag home."""
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.vectors import ZERO, distance
+from evoarena.sim.bots.knowledge import carries_a_flag, node_of, position_of, range_to
+from evoarena.sim.bots.mind import ABSENT, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, Mind
+from evoarena.sim.bots.native.item_goals import Wants, fetch, has_item_goal
+from evoarena.sim.bots.native.plan import Duty, Plan, Task
+from evoarena.sim.engine.rulebook import FlagState
+from evoarena.sim.navigation.following import HALT, Course
+
+_NO_DUTY = Duty(Task.OTHER, ABSENT, False)
+_IN_GRASP = 600.0  # u from a flag, within which a bot runs for it under fire
+_POST = 900.0  # u from its base that a defender goes for an item or after an enemy
+_AT_POST, _BESIDE_CARRIER = 120.0, 250.0  # u
+_ARMING_DETOUR, _DETOUR = 1200.0, 450.0  # u for an item, without and with a good weapon
+_WORTH_A_DETOUR = 20.0  # points
+
+
+@kernel
+def _toward_flag(mind: Mind, task: Task, team: int) -> Duty:
+    """A flag that lies close by is worth more than any fight."""
+    is_lying = mind.percept.flags[team].state != FlagState.HELD and mind.memory.flags[team].is_located
+    return Duty(task, FIRST_FLAG + team, is_lying and range_to(mind, FIRST_FLAG + team) < _IN_GRASP)
+
+
+@kernel
+def _carrier_s_duty(mind: Mind, own: int) -> Duty:
+    """Nothing can be captured while the own flag is away: mates fetch it, if there are any."""
+    is_home, recovery = (
+        mind.percept.flags[own].state == FlagState.HOME,
+        _toward_flag(mind, Task.RECOVERING, own),
+    )
+    if not is_home and (mind.percept.team_size == 1 or recovery.is_urgent):
+        return recovery
+    is_back = range_to(mind, FIRST_PLACE + own) < _POST
+    return Duty(
+        Task.DEFENDING if is_back and not is_home else Task.CARRYING,
+        FIRST_PLACE + own,
+        is_home or not is_back,
+    )
+
+
+@kernel
+def duty_of(mind: Mind) -> Duty:
+    """Every third player of a team is a defender."""
+    percept = mind.percept
+    if not mind.rules.has_flags:
+        return _NO_DUTY
+    own, other, is_defender = percept.team, 1 - percept.team, percept.rank % 3 == 2
+    if carries_a_flag(mind, percept.seat):
+        return _carrier_s_duty(mind, own)
+    is_ours, raid = percept.flags[other].state == FlagState.HELD, _toward_flag(mind, Task.RAIDING, other)
+    if percept.flags[own].state != FlagState.HOME:
+        # Taking their flag stops a capture as well as recovering ours does.
+        is_nearer = range_to(mind, FIRST_FLAG + own) < range_to(mind, FIRST_FLAG + other)
+        return _toward_flag(mind, Task.RECOVERING, own) if is_ours or is_nearer else raid
+    if is_defender and not raid.is_urgent:
+        return Duty(Task.DEFENDING, FIRST_PLACE + own, False)
+    return Duty(Task.ESCORTING, FIRST_FLAG + other, False) if is_ours else raid
+
+
+@kernel
+def presses_on(mind: Mind, plan: Plan) -> bool:
+    """Whether to shoot on the run. Only a defender stops to fight, and anyone who meets the carrier."""
+    is_under_way = plan.duty.task != Task.OTHER and plan.duty.task != Task.DEFENDING
+    return plan.duty.is_urgent or (is_under_way and not carries_a_flag(mind, plan.enemy))
+
+
+@kernel
+def allows_a_hunt(mind: Mind, plan: Plan) -> bool:
+    """Only of a carrier, or of an intruder near a defender's post."""
+    if plan.duty.task == Task.OTHER or carries_a_flag(mind, plan.enemy):
+        return True
+    is_intruder = distance(position_of(mind, plan.enemy), position_of(mind, plan.duty.goal)) < _POST
+    return plan.duty.task == Task.DEFENDING and is_intruder and not carries_a_flag(mind, mind.percept.seat)
+
+
+@kernel
+def _has_time_for_an_item(mind: Mind, plan: Plan) -> bool:
+    duty = plan.duty
+    if duty.is_urgent:
+        return False
+    if duty.task == Task.DEFENDING:
+        if not has_item_goal(mind, plan, Wants(2 * _POST, 0.0, 0.0, False)):
+            return False
+        return distance(position_of(mind, FIRST_ITEM + plan.item_goal), position_of(mind, duty.goal)) < _POST
+    is_unarmed = plan.power < plan.tuning.good_weapon
+    return has_item_goal(
+        mind, plan, Wants(_ARMING_DETOUR if is_unarmed else _DETOUR, _WORTH_A_DETOUR, 0.0, False)
+    )
+
+
+@kernel
+def do_duty(mind: Mind, plan: Plan) -> Course:
+    duty = plan.duty
+    if _has_time_for_an_item(mind, plan):
+        return fetch(mind, plan)
+    plan.task, gap = duty.task, range_to(mind, duty.goal)
+    has_arrived = gap < (_AT_POST if duty.task == Task.DEFENDING else _BESIDE_CARRIER)
+    if has_arrived and (duty.task == Task.DEFENDING or duty.task == Task.ESCORTING):
+        return HALT
+    return Course(node_of(mind, duty.goal), ZERO)

@@ -1,0 +1,120 @@
+"""The states with an enemy in sight: TacticalMove, Charging, RangedAttack and Retreating."""
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.vectors import ZERO, dot
+from evoarena.sim.bots.knowledge import is_in_sight, node_of, range_to
+from evoarena.sim.bots.mind import ABSENT, Mind
+from evoarena.sim.bots.native.appraisal import is_engaged, weakness
+from evoarena.sim.bots.native.changing import change, end_of_fight, needs_contact, state_for_range
+from evoarena.sim.bots.native.footwork import (
+    begin_move,
+    is_move_over,
+    move,
+    sidestep,
+    toward_enemy,
+    urge_to_close,
+)
+from evoarena.sim.bots.native.item_goals import Wants, fetch, has_item_goal
+from evoarena.sim.bots.native.plan import Plan, Reason, State, after, at_rate, by_chance
+from evoarena.sim.navigation.following import Course
+from evoarena.sim.navigation.graph import NOWHERE
+
+_CLEAR_EDGE = 0.3
+_BACKING_AWAY = 0.5  # of full speed
+_FIGHT_DETOUR = 350.0  # u
+_ARM_S_LENGTH = 120.0  # u at which a charge has arrived, unless the weapon's splash needs more room
+_SIDESTEP_SECONDS = 0.4
+_SHAKEN_OFF_MS = 1500  # out of sight
+
+
+@kernel
+def _has_caught_up(mind: Mind, plan: Plan) -> bool:
+    room = max(_ARM_S_LENGTH, 1.5 * mind.rules.weapons[plan.weapon].splash_radius)
+    return not needs_contact(mind, plan) and range_to(mind, plan.enemy) < room
+
+
+@kernel
+def _reason_to_charge(mind: Mind, plan: Plan) -> Reason:
+    if _has_caught_up(mind, plan):
+        return Reason.UNCHANGED
+    if plan.edge > _CLEAR_EDGE and at_rate(mind, plan.tuning.charge_rate):
+        return Reason.ENEMY_IS_WEAKER
+    receding = dot(mind.memory.tracks[plan.enemy].velocity, toward_enemy(mind, plan))
+    if receding > _BACKING_AWAY * mind.rules.physics.speed and at_rate(mind, plan.tuning.chase_rate):
+        return Reason.ENEMY_BACKS_AWAY
+    return Reason.UNCHANGED
+
+
+@kernel
+def tactical_move(mind: Mind, plan: Plan) -> Course:
+    """Circle the enemy at the preferred range, and snatch what lies near."""
+    tuning, reason = plan.tuning, end_of_fight(mind, plan)
+    if reason != Reason.UNCHANGED:
+        return change(mind, plan, State.ATTACKING, reason)
+    if is_move_over(mind, plan):
+        state, reason = state_for_range(mind, plan)
+        if state != State.TACTICAL_MOVE:
+            return change(mind, plan, state, reason)
+        begin_move(mind, plan, mind.memory.follower.is_blocked or by_chance(mind, tuning.strafe_chance))
+    reason = _reason_to_charge(mind, plan)
+    if reason != Reason.UNCHANGED:
+        return change(mind, plan, State.CHARGING, reason)
+    if at_rate(mind, tuning.hold_rate):
+        return change(mind, plan, State.RANGED_ATTACK, Reason.CHOSE_TO_HOLD)
+    if has_item_goal(mind, plan, Wants(_FIGHT_DETOUR, tuning.fight_item_worth, 0.0, False)):
+        return fetch(mind, plan)
+    return move(mind, plan, urge_to_close(mind, plan))
+
+
+@kernel
+def charging(mind: Mind, plan: Plan) -> Course:
+    """Run at the enemy, shooting."""
+    reason = end_of_fight(mind, plan)
+    if reason != Reason.UNCHANGED:
+        return change(mind, plan, State.ATTACKING, reason)
+    if _has_caught_up(mind, plan):
+        return change(mind, plan, State.TACTICAL_MOVE, Reason.CAUGHT_UP)
+    if mind.percept.time >= plan.until:
+        return change(mind, plan, State.ATTACKING, Reason.TIME_IS_UP)
+    if not needs_contact(mind, plan) and at_rate(mind, plan.tuning.charge_stop_rate):
+        return change(mind, plan, State.RANGED_ATTACK, Reason.CHOSE_TO_HOLD)
+    return Course(node_of(mind, plan.enemy), ZERO)
+
+
+@kernel
+def ranged_attack(mind: Mind, plan: Plan) -> Course:
+    """Shoot from the present distance."""
+    reason = end_of_fight(mind, plan)
+    if reason != Reason.UNCHANGED:
+        return change(mind, plan, State.ATTACKING, reason)
+    if mind.percept.time >= plan.until:
+        return change(mind, plan, State.ATTACKING, Reason.TIME_IS_UP)
+    return sidestep(mind, plan)
+
+
+@kernel
+def _has_got_away(mind: Mind, plan: Plan) -> bool:
+    hidden_ms = mind.percept.time - plan.foes[plan.enemy].seen_at
+    return hidden_ms > _SHAKEN_OFF_MS and not is_engaged(mind, plan)
+
+
+@kernel
+def retreating(mind: Mind, plan: Plan) -> Course:
+    """Make for an item away from the enemy, or else just away. A cornered bot stands its ground."""
+    tuning, time = plan.tuning, mind.percept.time
+    if plan.enemy == ABSENT:
+        return change(mind, plan, State.ROAMING, Reason.NO_ENEMY_LEFT)
+    if _has_got_away(mind, plan):
+        return change(mind, plan, State.ROAMING, Reason.GOT_AWAY)
+    if weakness(mind, plan, True) == Reason.UNCHANGED:
+        return change(mind, plan, State.ATTACKING, Reason.FIT_TO_FIGHT_AGAIN)
+    if time >= plan.resolve_until:
+        plan.fights_back, plan.resolve_until = by_chance(mind, tuning.fight_back_chance), after(mind, 1.0)
+    weaves = is_in_sight(mind, plan.enemy) and at_rate(mind, tuning.retreat_dodge_rate)
+    if weaves or mind.memory.follower.is_blocked:
+        plan.sidesteps_until = after(mind, _SIDESTEP_SECONDS)
+    if time < plan.sidesteps_until:
+        return sidestep(mind, plan)
+    if has_item_goal(mind, plan, Wants(tuning.retreat_detour, 0.0, tuning.fear_distance, False)):
+        return fetch(mind, plan)
+    return Course(NOWHERE, ZERO - toward_enemy(mind, plan))

@@ -1,0 +1,128 @@
+"""Weighing items by need, by the way to them and by when they return."""
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.records import Value
+from evoarena.compiled.vectors import ZERO, distance
+from evoarena.sim.bots.knowledge import position_of, range_to, type_of
+from evoarena.sim.bots.mind import ABSENT, FIRST_ITEM, Mind
+from evoarena.sim.bots.native.plan import Plan, Task
+from evoarena.sim.bots.native.teamwork import is_left_to_a_mate
+from evoarena.sim.engine.body import can_take, has_bit, is_loaded
+from evoarena.sim.engine.rulebook import ItemKind, ItemType
+from evoarena.sim.navigation.following import Course
+from evoarena.sim.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE
+
+# Worths are in points of health.
+_URGENCY = 1.5  # how much more a point of health is worth to a dying bot than to a healthy one
+_POWERUP_WORTH = 150.0
+_NEW_WEAPON_WORTH = 20.0  # at power 1, even if it is no better: it suits other ranges
+_UPGRADE_WORTH, _NEEDED_UPGRADE_WORTH = 100.0, 250.0  # for each unit of power gained
+_REFILL_WORTH = 40.0  # of ammunition for an almost empty weapon of power 1
+_ENOUGH_FIRE_MS = 8000  # of ammunition
+
+_SETTING_OFF_MS, _SWERVING_MS = 1500, 300  # added to the way to an item, or to one within grabbing distance
+_LONGEST_WAIT_MS = 2500  # beside an item that is about to return
+_STEADFAST = 1.3  # how much better another errand must be
+_RETHINK_MS = 400
+
+
+class Wants(Value):
+    """Which errands will do."""
+
+    farthest: float  # u along the way
+    least_worth: float
+    fear: float  # u from the enemy within which no item will do, unless the bot is nearer to it
+    waits: bool  # for one that is about to return
+
+
+@kernel
+def _firepower_worth(mind: Mind, plan: Plan, item: ItemType) -> float:
+    inventory = mind.percept.inventory
+    weapon, power = mind.rules.weapons[item.of], mind.armoury.power[item.of]
+    if item.kind == ItemKind.AMMO and not has_bit(inventory.owned, item.of):
+        return 0.0
+    if not is_loaded(mind.rules, inventory, item.of):
+        upgrade = _NEEDED_UPGRADE_WORTH if plan.power < plan.tuning.good_weapon else _UPGRADE_WORTH
+        return _NEW_WEAPON_WORTH * power + upgrade * max(power - plan.power, 0.0)
+    held = inventory.ammo[item.of]
+    if weapon.ammo_per_shot == 0 or (
+        item.kind == ItemKind.WEAPON and mind.rules.weapons_top_up and held >= item.amount
+    ):
+        return 0.0
+    return _REFILL_WORTH * power * (1.0 - held * weapon.refire_ms / (weapon.ammo_per_shot * _ENOUGH_FIRE_MS))
+
+
+@kernel
+def _worth(mind: Mind, plan: Plan, item: ItemType) -> float:
+    inventory = mind.percept.inventory
+    if not can_take(mind.rules, inventory, item):
+        return 0.0
+    if item.kind == ItemKind.HEALTH:
+        need = max(1.0 - inventory.health / mind.rules.health.normal, 0.0)
+        return min(item.amount, item.cap - inventory.health) * (1.0 + _URGENCY * need)
+    if item.kind == ItemKind.ARMOUR:
+        return float(min(item.amount, item.cap - inventory.armour))
+    return _POWERUP_WORTH if item.kind == ItemKind.POWERUP else _firepower_worth(mind, plan, item)
+
+
+@kernel
+def _is_feared(mind: Mind, plan: Plan, item: int, fear: float) -> bool:
+    if plan.enemy == ABSENT or fear == 0.0:
+        return False
+    gap = distance(position_of(mind, FIRST_ITEM + item), position_of(mind, plan.enemy))
+    return gap < fear and gap < range_to(mind, FIRST_ITEM + item)
+
+
+@kernel
+def _appeal(mind: Mind, plan: Plan, item: int, way_ms: int, wants: Wants) -> float:
+    """Worth for each second that it takes; 0 if the item will not do."""
+    absent_ms = mind.memory.beliefs[item].back_at - mind.percept.time
+    if absent_ms > way_ms + (_LONGEST_WAIT_MS if wants.waits else 0):
+        return 0.0
+    worth = _worth(mind, plan, type_of(mind, item))
+    if worth < max(wants.least_worth, 1.0):
+        return 0.0
+    needed_ms = max(way_ms, absent_ms)
+    is_at_hand = needed_ms * mind.rules.physics.speed < 1000 * plan.tuning.grab_distance
+    return 1000 * worth / (needed_ms + (_SWERVING_MS if is_at_hand else _SETTING_OFF_MS))
+
+
+@kernel
+def _choose(mind: Mind, plan: Plan, wants: Wants) -> None:
+    graph, longest_ms = mind.routes.graph, 1000 * wants.farthest / mind.rules.physics.speed
+    best, most = ABSENT, 0.0
+    for kind in range(KIND_COUNT):
+        nearest = graph.nearest[mind.percept.node * KIND_COUNT + kind]
+        for rank in range(NEAREST_KEPT):
+            item, way_ms = nearest.items[rank], nearest.costs[rank]
+            if item == NOWHERE or way_ms > longest_ms:
+                break
+            appeal = _appeal(mind, plan, item, way_ms, wants) * (
+                _STEADFAST if item == plan.item_goal else 1.0
+            )
+            if appeal > most and not (
+                _is_feared(mind, plan, item, wants.fear) or is_left_to_a_mate(mind, plan, item)
+            ):
+                best, most = item, appeal
+    plan.item_goal, plan.item_goal_appeal, plan.rethink_at = best, most, mind.percept.time + _RETHINK_MS
+
+
+@kernel
+def has_item_goal(mind: Mind, plan: Plan, wants: Wants) -> bool:
+    """Chooses afresh now and then, and as soon as the item is gone."""
+    time = mind.percept.time
+    is_gone = (
+        plan.item_goal != ABSENT and mind.memory.beliefs[plan.item_goal].back_at != plan.item_goal_back_at
+    )
+    if time >= plan.rethink_at or is_gone:
+        _choose(mind, plan, wants)
+        plan.item_goal_back_at = (
+            0 if plan.item_goal == ABSENT else mind.memory.beliefs[plan.item_goal].back_at
+        )
+    return plan.item_goal != ABSENT
+
+
+@kernel
+def fetch(mind: Mind, plan: Plan) -> Course:
+    plan.task = Task.FETCHING
+    return Course(mind.routes.graph.landmarks[plan.item_goal].node, ZERO)

@@ -1,0 +1,190 @@
+"""What `native` keeps between decisions: its state, why it is in it, and what it is after."""
+
+import enum
+from typing import Annotated
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.records import Array, Record, Value
+from evoarena.compiled.rng import uniform
+from evoarena.compiled.vectors import Vec
+from evoarena.sim.bots.mind import ABSENT, DECISION_MS, Mind
+from evoarena.sim.bots.native.tuning import Tuning
+from evoarena.sim.engine.rulebook import MAX_PLAYERS
+
+
+class State(enum.IntEnum):
+    ROAMING = 0
+    WANDERING = 1
+    ATTACKING = 2  # only chooses the next state, within the same decision
+    CHARGING = 3
+    RANGED_ATTACK = 4
+    TACTICAL_MOVE = 5
+    HUNTING = 6
+    STAKE_OUT = 7
+    RETREATING = 8
+    FALLING = 9
+
+
+class Reason(enum.IntEnum):
+    """Why the state changed. The names are shown to users as words."""
+
+    UNCHANGED = 0
+    SPAWNED = 1
+    SAW_AN_ENEMY = 2
+    KNOWS_OF_AN_ENEMY = 3
+    NO_ENEMY_LEFT = 4
+    ENEMY_TOO_FAR = 5
+    LOST_SIGHT = 6
+    OUT_OF_AMMUNITION = 7
+    LOW_ON_HEALTH = 8
+    OUTMATCHED = 9
+    NEEDS_A_BETTER_WEAPON = 10
+    FIT_TO_FIGHT_AGAIN = 11
+    GOT_AWAY = 12
+    IN_RANGE = 13
+    OUT_OF_RANGE = 14
+    GOOD_FOR_A_LONG_SHOT = 15
+    WEAPON_NEEDS_CONTACT = 16
+    ENEMY_IS_WEAKER = 17
+    ENEMY_BACKS_AWAY = 18
+    CAUGHT_UP = 19
+    CHOSE_TO_HOLD = 20
+    TIME_IS_UP = 21
+    NEAR_THE_HIDING_PLACE = 22
+    NOTHING_TO_FETCH = 23
+    RESTLESS = 24
+    LOST_FOOTING = 25
+    LANDED = 26
+    TRAIL_ENDS = 27
+    A_FLAG_COMES_FIRST = 28
+
+
+class Task(enum.IntEnum):
+    """What the bot's legs are doing, within its state."""
+
+    OTHER = 0
+    FETCHING = 1
+    HELPING = 2
+    FOLLOWING = 3
+    STRAFING = 4
+    DODGING = 5
+    RAIDING = 6  # these five in capture the flag
+    CARRYING = 7
+    DEFENDING = 8
+    ESCORTING = 9
+    RECOVERING = 10
+
+
+class Duty(Value):
+    task: Task  # OTHER in modes without flags
+    goal: int  # a thing
+    is_urgent: bool  # the bot stops for no item and no enemy
+
+
+class Moment(Value):
+    """A line of a diary: a change of state, or else how a decision ended."""
+
+    time: int
+    state: State
+    reason: Reason
+    task: Task
+    enemy: int  # a player, or ABSENT
+    item_goal: int  # the item being fetched, or ABSENT
+    sees_enemy: bool
+    fires: bool
+    health: int
+    position: Vec
+    velocity: Vec
+    watched: Vec  # the point last watched in a stake-out
+
+
+class Foe(Record):
+    """What has been learnt of an enemy in its present life."""
+
+    weapon: int  # last seen in its hands, or ABSENT
+    wounds: int
+    seen_at: int
+
+
+class Plan(Record):
+    tuning: Tuning
+    state: State
+    until: int  # when a state that lasts a limited time ends
+    before_fall: State
+    task: Task
+    duty: Duty
+
+    enemy: int
+    foes: Annotated[Array[Foe], MAX_PLAYERS]
+    damage_dealt: int  # at the last decision
+    fighting_until: Annotated[Array[int], MAX_PLAYERS]  # of each mate
+    weapon: int  # the best for now
+    power: float  # of the best loaded weapon
+    edge: float  # over the enemy: 0 is even, and 1 or -1 a sure thing
+
+    item_goal: int  # an item, or ABSENT
+    item_goal_appeal: float
+    item_goal_back_at: int  # as believed when it was chosen
+    rethink_at: int
+
+    hunt_ends: int
+    hunt_rests_until: int
+    has_staked_out: bool  # in this hunt
+    watched: Vec
+    watch_until: int
+    watches_enemy: bool
+
+    move_until: int
+    side: float  # of the present move: 1 to the left, -1 to the right, 0 for neither
+    jumps: bool
+    dodged: int  # the launch time of the last missile considered
+    dodge: Vec
+    dodge_until: int
+    fights_back: bool
+    resolve_until: int
+    sidesteps_until: int
+
+    state_log: Array[Moment]  # as many lines as it has room for
+    state_log_length: int
+
+
+@kernel
+def claimed_item(plan: Plan) -> int:
+    return plan.item_goal if plan.task == Task.FETCHING else ABSENT
+
+
+@kernel
+def note(mind: Mind, plan: Plan, reason: Reason) -> None:
+    if plan.state_log_length < len(plan.state_log):
+        percept = mind.percept
+        plan.state_log[plan.state_log_length] = Moment(
+            percept.time,
+            plan.state,
+            reason,
+            plan.task,
+            plan.enemy,
+            claimed_item(plan),
+            plan.enemy != ABSENT and percept.players[plan.enemy].seen,
+            mind.memory.intent.fire,
+            percept.inventory.health,
+            percept.body.position,
+            percept.body.velocity,
+            plan.watched,
+        )
+        plan.state_log_length += 1
+
+
+@kernel
+def after(mind: Mind, seconds: float) -> int:
+    return mind.percept.time + int(1000 * seconds)
+
+
+@kernel
+def by_chance(mind: Mind, chance: float) -> bool:
+    return uniform(mind.memory.rng) < chance
+
+
+@kernel
+def at_rate(mind: Mind, per_second: float) -> bool:
+    """Whether something that happens so often happens at this decision."""
+    return by_chance(mind, per_second * DECISION_MS / 1000)

@@ -1,0 +1,85 @@
+"""A tuned `native` as text: the lines of its file, how it differs from the defaults, and its states."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from evoarena.sim.bots.native.parameters import DEFAULTS, PARAMETERS, NativeBrain, Parameters
+from evoarena.sim.bots.native.plan import Reason, State
+
+_SHOWN = 10
+
+
+class Difference(NamedTuple):
+    member: int | None  # from 1; None if the whole team is alike
+    name: str
+    value: float
+    default: float
+    unit: str
+    meaning: str
+    share_of_range: float
+
+
+def differences(brain: NativeBrain) -> list[Difference]:
+    """The largest first, as a share of each parameter's range."""
+    found = [
+        Difference(
+            number if len(brain.members) > 1 else None,
+            name,
+            value,
+            one.default,
+            one.unit,
+            one.meaning,
+            (value - one.default) / (one.high - one.low),
+        )
+        for number, member in enumerate(brain.members, start=1)
+        for (name, one), value in zip(PARAMETERS.items(), member, strict=True)
+        if value != one.default
+    ]
+    return sorted(found, key=lambda difference: -abs(difference.share_of_range))
+
+
+def describe(brain: NativeBrain, in_full: bool = False) -> str:
+    found, count = differences(brain), len(brain.members)
+    most = len(found) if in_full else _SHOWN
+    kind = "The native state machine" + (f", as a team of {count} different members" if count > 1 else "")
+    lines = [f"{kind}. It differs most from the defaults in:" if found else f"{kind}, with its defaults."]
+    for one in found[:most]:
+        whose = f"member {one.member}, " if one.member else ""
+        way = "up" if one.value > one.default else "down"
+        lines.append(f"  {whose}{one.name}: {_amount(one.value, one.unit)}, {way} from {one.default:g}")
+        lines.append(f"      {one.meaning}")
+    if len(found) > most:
+        lines.append(f"  and {len(found) - most} more, which show --all lists.")
+    if brain.report_delay is not None:
+        lines.append(f"Mates report enemies and claim items, with a delay of {brain.report_delay:g} s.")
+    return "\n".join(lines)
+
+
+def _amount(value: float, unit: str) -> str:
+    return (
+        f"{value:g} {unit}" if unit in ("units", "s", "points", "a second", "times") else f"{unit} {value:g}"
+    )
+
+
+def file_lines(brain: NativeBrain) -> Iterator[str]:
+    """Every value is written, so that a file plays the same should a default change."""
+    if brain.report_delay is not None:
+        yield from ("communication = true", f"report_delay = {brain.report_delay!r}")
+    for number, member in enumerate(brain.members, start=1):
+        yield from ("", f"[members.{number}]" if len(brain.members) > 1 else "[parameters]")
+        yield from _assignments(member)
+
+
+def _assignments(member: Parameters) -> Iterator[str]:
+    for (name, one), value, default in zip(PARAMETERS.items(), member, DEFAULTS, strict=True):
+        assignment = f"{name} = {repr(value).removesuffix('.0')}"
+        yield f"{assignment:30}# {one.unit}: {one.low:g} to {one.high:g}, default {default:g}"
+
+
+def state_text(state: State) -> str:
+    """As Mora et al. write it, such as TacticalMove."""
+    return state.name.title().replace("_", "")
+
+
+def reason_text(reason: Reason) -> str:
+    return reason.name.lower().replace("_", " ")

@@ -1,0 +1,119 @@
+"""Running a tree as a flat program. The dispatch over the primitives is written from their definitions."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.compiled.kernels import kernel, signature
+from evoarena.compiled.native import forget_programs
+from evoarena.compiled.records import Array, Int32, Value, dtype_of
+from evoarena.sim.bots.mind import ABSENT, Action, Behaviour, Mind, NodeState, doing
+from evoarena.sim.bots.tree.definition import DEFINITIONS, PLUGGED, Definition
+from evoarena.trees import LITERAL, Node
+
+_CONSTANT = -1
+_ARGUMENTS = ("first", "second", "third", "fourth")
+MOST_ARGUMENTS = len(_ARGUMENTS)
+
+
+class Step(Value):
+    """One node. Its arguments are the values of earlier steps."""
+
+    operation: Int32
+    first: Int32  # for a constant: the thing
+    second: Int32
+    third: Int32
+    fourth: Int32
+    number: float
+
+
+def assemble_tree(tree: Node, constants: Sequence[tuple[str, int]]) -> NDArray[Any]:
+    """The steps of a tree, children first. Equal branches always have equal values, so they share a step."""
+    return _assembled(tree, constants)[0]
+
+
+def steps_of_nodes(tree: Node, constants: Sequence[tuple[str, int]]) -> list[int]:
+    """Which step holds the value of each node, parents first."""
+    return _assembled(tree, constants)[1]
+
+
+def _assembled(tree: Node, constants: Sequence[tuple[str, int]]) -> tuple[NDArray[Any], list[int]]:
+    operations = {name: index for index, name in enumerate(DEFINITIONS)}
+    things = dict(constants)
+    steps: dict[tuple[float, ...], int] = {}
+    of_nodes: list[int] = []
+
+    def add(node: Node) -> int:
+        place = len(of_nodes)
+        of_nodes.append(0)
+        if node.name in operations:
+            arguments = [add(child) for child in node.children] + [0] * (len(_ARGUMENTS) - len(node.children))
+            of_nodes[place] = steps.setdefault((operations[node.name], *arguments, 0.0), len(steps))
+        else:
+            thing = ABSENT if node.name == LITERAL else things.get(node.name, ABSENT)
+            of_nodes[place] = steps.setdefault((_CONSTANT, thing, 0, 0, 0, node.value), len(steps))
+        return of_nodes[place]
+
+    add(tree)
+    return np.array(list(steps), dtype_of(Step)), of_nodes
+
+
+@kernel
+def _held(number: float, low: float, high: float) -> float:
+    """The simplifier trusts a sense's bounds. NaN counts as low."""
+    return min(number, high) if number > low else low
+
+
+def _call(name: str, definition: Definition) -> str:
+    """The expression that applies a primitive, with every value packed as a `Behaviour`."""
+    parameters, result = signature(definition.body)
+    fields, arguments = iter(_ARGUMENTS), []
+    for hint in parameters:
+        if hint in (Mind, NodeState):
+            arguments.append("mind" if hint is Mind else "state")
+        else:
+            part = "" if hint is Behaviour else ".suitability" if hint is float else ".target"
+            arguments.append(f"mind.memory.nodes[step.{next(fields)}].value{part}")
+    call = f"{name}({', '.join(arguments)})"
+    if definition.primitive.group == PLUGGED:
+        things = [text for text in arguments if text.endswith(".target")]
+        present = " and ".join(f"{text} != ABSENT" for text in things) or "True"
+        low, high = definition.bounds
+        call = f"_held({call} if {present} else 0.0, {low}, {high})"
+    if result is Behaviour:
+        return call
+    return f"doing(Action.STAY, ABSENT, {call})" if result is float else f"doing(Action.STAY, {call}, 0.0)"
+
+
+def _write_dispatch() -> Callable[[Mind, Step, NodeState], Behaviour]:
+    scope = dict(globals())
+    lines = ["def _apply(mind: Mind, step: Step, state: NodeState) -> Behaviour:"]
+    for index, definition in enumerate(DEFINITIONS.values()):
+        scope[f"body_{index}"] = definition.body
+        lines.append(f"    if step.operation == {index}: return {_call(f'body_{index}', definition)}")
+    lines.append("    return doing(Action.STAY, step.first, step.number)")
+    exec("\n".join(lines), scope)  # no part of this text comes from a user
+    dispatch: Callable[[Mind, Step, NodeState], Behaviour] = kernel(scope["_apply"])
+    return dispatch
+
+
+_apply = _write_dispatch()
+
+
+def renew_dispatch() -> None:
+    """After a primitive was added."""
+    global _apply
+    _apply = _write_dispatch()
+    forget_programs()
+
+
+@kernel
+def decide_by_tree(mind: Mind, steps: Array[Step]) -> Behaviour:
+    """Every node is evaluated, those of losing branches too."""
+    value = doing(Action.STAY, ABSENT, 0.0)
+    for index in range(len(steps)):
+        state = mind.memory.nodes[index]
+        value = state.value = _apply(mind, steps[index], state)
+    return value

@@ -1,0 +1,229 @@
+"""A map as kernels read it, and the scene: the arena with all that moves in it."""
+
+import enum
+from typing import Annotated
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.records import SHARED, Array, Int32, Record, Value
+from evoarena.compiled.rng import Rng
+from evoarena.compiled.vectors import Vec
+from evoarena.sim.engine.body import Body
+from evoarena.sim.engine.rulebook import MAX_MOVERS, MAX_PLAYERS, Physics
+
+MAX_TRIGGERS = 512
+MAX_EFFECTS = 4096
+MAX_PENDING = 128  # effects that wait for their time
+MAX_STOPS = 60  # of one train
+ITEM_HALF_SIZE = Vec(15.0, 15.0, 15.0)
+LONGEST_ITEM_FALL = 4096.0
+
+
+class Side(Value):
+    normal: Vec
+    distance: float
+    surface: int
+
+
+class Shape(Record):
+    """A convex solid or liquid: a brush, or a triangle given a little thickness."""
+
+    low: Vec
+    high: Vec
+    first_side: Int32
+    end_side: Int32
+    contents: Int32
+    model: Int32
+
+
+class Grid(Record):
+    """For each cubic cell, the shapes, movers, triggers or items that something in the cell can touch."""
+
+    origin: Vec
+    far_corner: Vec
+    cell_size: float
+    cells_per_unit: float
+    slack: float  # a cell also serves centres this far outside it, so a short sweep needs only one
+    columns: int
+    rows: int
+    layers: int
+    starts: Array[Int32]  # cell c holds listed[starts[c] : starts[c + 1]], in rising order
+    listed: Array[Int32]
+
+
+class Model(Value):
+    """The shapes of one entity."""
+
+    index: int
+    first_shape: int
+    end_shape: int
+    low: Vec
+    high: Vec
+
+
+class EffectKind(enum.IntEnum):
+    START_MOVER = 0
+    TOGGLE_TRIGGER = 1
+    PUSH = 2
+    TELEPORT = 3
+    KILL = 4
+    GIVE = 5
+    REVEAL = 6  # an item
+    STRIP = 7  # of powerups and flags
+
+
+class Effect(Value):
+    kind: EffectKind
+    index: int  # of the mover, trigger, item type or item
+    amount: int
+    vector: Vec  # a velocity or a destination
+    look: Vec
+    delay_ms: int
+    team: int  # that it answers to, or NOBODY for all
+    luck_from: float  # it happens if a draw from 0 to 1 lies between these
+    luck_to: float
+
+
+class Wire(Value):
+    """The run of the arena's effects that something fires."""
+
+    first: int
+    end: int
+
+
+class MoverKind(enum.IntEnum):
+    LIFT = 0
+    DOOR = 1
+    BUTTON = 2
+    BOBBING = 3
+    TRAIN = 4
+
+
+class Stop(Value):
+    """An end or a corner of a mover's way. The times are within the round of one that never rests."""
+
+    offset: Vec
+    arrives_ms: int
+    leaves_ms: int
+
+
+class Mover(Record):
+    kind: MoverKind
+    model: Model  # at its first stop
+    low: Vec  # of all that it sweeps
+    high: Vec
+    travel: Vec  # to its second stop
+    speed: float
+    wait_ms: int  # there
+    first_stop: int
+    end_stop: int
+    period_ms: int  # 0 unless it never rests
+    phase_ms: int
+    leader: int  # the first leaf of its door, or itself
+    has_field: bool  # a player in this box starts it
+    field_low: Vec
+    field_high: Vec
+    answers_shots: bool
+    damage: int  # in each tick, to whoever blocks it
+    crushes: bool  # it does not turn back for them
+    wire: Wire  # fired at its second stop
+
+
+@kernel
+def is_deck(mover: Mover) -> bool:
+    """Whether a place on it is one to stay in and move along with. A lift is only for crossing."""
+    return mover.kind != MoverKind.LIFT and mover.kind != MoverKind.BUTTON
+
+
+class TriggerKind(enum.IntEnum):
+    PAD = 0
+    TELEPORTER = 1
+    HURT = 2
+    SWITCH = 3
+
+
+class Trigger(Record):
+    kind: TriggerKind
+    model: Model
+    effect: Effect  # of a pad or a teleporter
+    damage: int
+    starts_off: bool
+    period_ms: int
+    spread_ms: int
+    team: int
+    wire: Wire
+    is_harmless: bool  # a player can stay in it
+
+
+class Spawn(Record):
+    position: Vec
+    look: Vec
+    uses: int  # bits: red's first life, red's later ones, and the same for blue
+    wire: Wire
+
+
+class ItemSpot(Record):
+    position: Vec
+    type: int
+    amount: int
+    respawn_ms: int
+    respawn_spread_ms: int
+    group: int  # of the spots that name the same first spot here, one holds an item at a time
+    mover: int  # that it lies on, or NOBODY
+    is_hidden: bool  # until it is fired
+    wire: Wire
+
+
+class Arena(Record):
+    sides: Array[Side]
+    shapes: Array[Shape]
+    for_rays: Grid
+    for_boxes: Grid
+    for_liquids: Grid
+    for_movers: Grid
+    for_triggers: Grid
+    for_items: Grid  # by the soles of a player, and the others by the centre of a box
+    movers: Array[Mover]
+    mover_of: Array[int]  # for each model, or NOBODY
+    stops: Array[Stop]
+    has_targets: bool  # some mover answers shots
+    effects: Array[Effect]
+    at_start: Wire
+    triggers: Array[Trigger]
+    spawns: Array[Spawn]
+    items: Array[ItemSpot]
+    bases: Array[Vec]  # where the red and the blue flag stand; none in other modes
+    void_height: float  # whoever falls below this is lost
+
+
+class MoverState(Record):
+    offset: Vec  # from its first stop
+    gone: float  # u along its travel
+    direction: int  # 1 out, -1 back, 0 still
+    wait_ms: int
+    started_by: int
+    stops: int  # a bit for each at which it is; a door only with all its leaves
+    clock_ms: int  # within the round of one that never rests
+
+
+class TriggerState(Record):
+    rests_until: int
+    is_toggled: bool
+
+
+class Pending(Value):
+    effect: int
+    who: int
+    time: int
+
+
+class Scene(Record):
+    arena: Annotated[Arena, SHARED]
+    physics: Annotated[Physics, SHARED]
+    bodies: Annotated[Array[Body], MAX_PLAYERS]
+    body_count: int
+    time: int  # ms
+    rng: Rng
+    movers: Annotated[Array[MoverState], MAX_MOVERS]
+    triggers: Annotated[Array[TriggerState], MAX_TRIGGERS]
+    pending: Annotated[Array[Pending], MAX_PENDING]
+    pending_count: int

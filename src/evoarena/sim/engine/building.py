@@ -1,0 +1,253 @@
+"""From a level and a rule set to the arena that kernels play in."""
+
+from collections import Counter
+from dataclasses import astuple, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.common.errors import InputError
+from evoarena.compiled.records import as_numpy, fill, zeros
+from evoarena.compiled.vectors import ZERO, Vec, flat, highest, unit
+from evoarena.sim.engine import entities as quake
+from evoarena.sim.engine.arena import ITEM_HALF_SIZE, Arena, Grid, ItemSpot, Scene, Shape, Spawn
+from evoarena.sim.engine.body import half_size
+from evoarena.sim.engine.builder import ArenaBuilder, model_of
+from evoarena.sim.engine.collision import STOPS_PLAYERS, STOPS_SHOTS
+from evoarena.sim.engine.items import resting_place
+from evoarena.sim.engine.mechanics import MOVERS, place_movers, resting_offset
+from evoarena.sim.engine.movers import reset_movers
+from evoarena.sim.engine.naming import PLACE, names_of
+from evoarena.sim.engine.rulebook import MAX_ITEMS, NEVER, NOBODY, TICK, Mode, Rulebook
+from evoarena.sim.engine.scale import check_scale
+from evoarena.sim.engine.shapes import convex_shapes, fill_grid, floats
+from evoarena.sim.engine.wiring import TARGETS, TRIGGERS, Wiring
+from evoarena.sim.maps.level import Contents, Entity, LeftOut, Level, Point, Problem
+from evoarena.sim.rules import Rules
+
+_LIQUIDS = Contents.WATER | Contents.SLIME | Contents.LAVA
+_MODEL_GROWTH = Vec(2.0, 2.0, 2.0)  # the game measures an entity 1 u larger each way
+_RAY_CELL, _BOX_CELL, _THING_CELL = 64.0, 32.0, 64.0  # u
+_FEW_SHAPES, _WIDE_RAY_CELL = 12, 2048.0  # among so few, a ray is quicker to try them all than to walk cells
+_VOID_DEPTH = 256.0  # u below the lowest shape
+_SPAWN_DROP = 9.0  # u above the marked place
+
+
+@dataclass(frozen=True)
+class CompiledMap:
+    """A level under one rule set in one mode."""
+
+    level: Level
+    rules: Rules
+    mode: Mode
+    rulebook: Rulebook
+    arena: Arena
+    problems: tuple[Problem, ...]
+    item_names: tuple[str, ...]  # in the order of the arena's items
+    places: dict[str, Vec]  # by name
+    entities: list[Entity]  # all that exist in this mode
+    sources: dict[str, list[Entity]]  # of the arena's spawns, items, triggers and bases
+    first_stops: list[Vec]  # of each mover, from where the map's file has its shapes
+
+    @cached_property
+    def positions(self) -> dict[str, Point]:
+        """Of all items and places that have a name."""
+        items = {name: self.arena.items[index].position for index, name in enumerate(self.item_names)}
+        return {name: (at.x, at.y, at.z) for name, at in (items | self.places).items()}
+
+    def empty_scene(self, bodies: int = 0) -> Scene:
+        return Scene(arena=self.arena, physics=self.rulebook.physics, body_count=bodies)
+
+
+def compile_map(level: Level, rules: Rules, mode: Mode) -> CompiledMap:
+    builder = ArenaBuilder(level, rules, mode)
+    wiring = Wiring(builder)
+    _place_shapes(builder)
+    check_scale(builder)
+    movers = place_movers(builder)
+    _list_for_sweeps(builder, builder.arena.for_movers, as_numpy(builder.arena.movers), _THING_CELL)
+    reset_movers(builder.scene)
+    triggers = wiring.place_triggers()
+    _list_for_sweeps(
+        builder, builder.arena.for_triggers, as_numpy(builder.arena.triggers)["model"], _THING_CELL
+    )
+    bases = _place_bases(builder) if mode is Mode.CTF else []
+    spawns, items = _place_spawns(builder), _place_items(builder)
+    _list_items(builder)
+    for entities in (movers, items):
+        wiring.indexes |= {id(entity): index for index, entity in enumerate(entities)}
+    for field, entities in (("movers", movers), ("spawns", spawns), ("items", items)):
+        for index, entity in enumerate(entities):
+            getattr(builder.arena, field)[index].wire = wiring.wire_from(entity)
+    wiring.finish(triggers)
+    _list_what_is_left_out(builder)
+    names = names_of(level, rules)
+    named = ((names.get(entity.index, ""), entity) for entity in builder.entities)
+    places = {name: quake.origin_of(entity) for name, entity in named if name.startswith(PLACE)}
+    found = tuple(builder.problems), tuple(names[entity.index] for entity in items), places, builder.entities
+    sources = {"spawns": spawns, "items": items, "triggers": triggers, "bases": bases}
+    first_stops = [resting_offset(builder, entity) for entity in movers]
+    return CompiledMap(level, rules, mode, builder.rulebook, builder.arena, *found, sources, first_stops)
+
+
+def _place_shapes(builder: ArenaBuilder) -> None:
+    arena = builder.arena
+    _, stored = convex_shapes(builder.level, {})
+    models = [model_of(stored, int(index)) for index in np.unique(stored["model"]) if index > 0]
+    builder.extents = {model.index: model.high - model.low + _MODEL_GROWTH for model in models}
+    offsets = {
+        e.model or 0: resting_offset(builder, e) for e in builder.entities if e.model in builder.extents
+    }
+    sides, shapes = convex_shapes(builder.level, offsets)
+    still = [0] + [entity.model or 0 for entity in builder.with_shapes(*quake.STILL)]
+    contents = np.where(np.isin(shapes["model"], still), shapes["contents"], 0)
+    arena.void_height = float(floats(shapes["low"])[:, 2].min(initial=1e6)) - _VOID_DEPTH
+    fill(arena, sides=sides, shapes=shapes)
+    ray_cell = _WIDE_RAY_CELL if len(shapes) <= _FEW_SHAPES else _RAY_CELL
+    fill_grid(arena.for_rays, shapes, ZERO, ray_cell, chosen=contents & STOPS_SHOTS != 0)
+    fill_grid(arena.for_liquids, shapes, ZERO, _RAY_CELL, chosen=contents & _LIQUIDS != 0)
+    _list_for_sweeps(builder, arena.for_boxes, shapes, _BOX_CELL, contents & STOPS_PLAYERS != 0)
+    for trigger in builder.with_shapes(*TRIGGERS):
+        shapes["contents"][shapes["model"] == trigger.model] = Contents.SOLID
+
+
+def _list_for_sweeps(
+    builder: ArenaBuilder,
+    grid: Grid,
+    boxes: NDArray[Any],
+    size: float,
+    chosen: NDArray[np.bool_] | None = None,
+) -> None:
+    movement, largest_box = (
+        builder.rules.movement,
+        highest(half_size(builder.rulebook.physics), ITEM_HALF_SIZE),
+    )
+    half_a_move = max(movement.speed * TICK, movement.step_height) / 2 + 1
+    fill_grid(grid, boxes, largest_box, size, half_a_move, chosen)
+
+
+def _list_items(builder: ArenaBuilder) -> None:
+    """Each by the box in which a player's soles touch it, wherever its mover takes it."""
+    arena = builder.arena
+    boxes = zeros(Shape, len(arena.items))
+    for index in range(len(boxes)):
+        spot = arena.items[index]
+        item = builder.rulebook.item_types[spot.type]
+        low, high = spot.position + item.reach_low, spot.position + item.reach_high
+        if spot.mover != NOBODY:
+            mover = arena.movers[spot.mover]
+            low, high = low + mover.low - mover.model.low, high + mover.high - mover.model.high
+        boxes["low"][index], boxes["high"][index] = astuple(low), astuple(high)
+    fill_grid(arena.for_items, boxes, ZERO, _THING_CELL)
+
+
+def _place_bases(builder: ArenaBuilder) -> list[Entity]:
+    flags = []
+    for team in quake.TEAMS:
+        if not (found := builder.of_class(f"team_ctf_{team}flag")):
+            raise InputError(
+                f"{builder.level.name}: has no {team} flag, so capture the flag cannot be played on it. "
+                f"Add a team_CTF_{team}flag (in a sketch, by a line of the legend), "
+                "or choose a map with flags, such as joust."
+            )
+        flags.append(found[0])
+    fill(builder.arena, bases=[_where_it_lies(builder, flag)[0] for flag in flags])
+    return flags
+
+
+def _where_it_lies(builder: ArenaBuilder, entity: Entity) -> tuple[Vec, bool, int]:
+    position = quake.origin_of(entity)
+    return (
+        (position, False, NOBODY)
+        if quake.has_flag(entity, quake.SUSPENDED)
+        else resting_place(builder.scene, position)
+    )
+
+
+def _place_spawns(builder: ArenaBuilder) -> list[Entity]:
+    """A team without spots for its first or later lives takes the common ones, or else its others."""
+    common, for_teams = builder.of_class(*quake.SPAWNS), builder.of_class(*quake.TEAM_SPAWNS)
+    if not common + for_teams:
+        raise InputError(f"{builder.level.name}: has no spawn point. Add an info_player_deathmatch entity.")
+    is_ctf, has_all = (
+        builder.mode is Mode.CTF,
+        len({e.classname for e in for_teams}) == len(quake.TEAM_SPAWNS),
+    )
+    tried = for_teams + ([] if has_all else common) if is_ctf else common or for_teams
+    fitting = [(entity, spot) for entity in tried if (spot := _spawn(builder, entity, uses=int(not is_ctf)))]
+    for use, name in enumerate(quake.TEAM_SPAWNS if is_ctf else ()):
+        choices = [(name,), quake.SPAWNS, (quake.TEAM_SPAWNS[use ^ 1],)]
+        found = ([spot for entity, spot in fitting if entity.classname in names] for names in choices)
+        if not (spots := next(filter(None, found), [])):
+            raise InputError(
+                f"{builder.level.name}: the {quake.TEAMS[use // 2]} team has nowhere to spawn. "
+                f"Add a {quake.TEAM_SPAWNS[use | 1]} with room for a player."
+            )
+        for spot in spots:
+            spot.uses |= 1 << use
+    builder.keep("spawns", MAX_ITEMS, [spot for _, spot in fitting if spot.uses])
+    return [entity for entity, spot in fitting if spot.uses]
+
+
+def _spawn(builder: ArenaBuilder, entity: Entity, uses: int) -> Spawn | None:
+    if (position := builder.room_to_stand(entity, _SPAWN_DROP, "A spawn point")) is None:
+        return None
+    look = unit(flat(quake.facing(entity)))
+    return Spawn(position=position, look=Vec(1, 0, 0) if look == ZERO else look, uses=uses)
+
+
+def _place_items(builder: ArenaBuilder) -> list[Entity]:
+    """An item with a name is hidden until it is fired. One that is only ever handed out needs no spot."""
+    fired = {
+        id(one) for e in builder.entities if e.classname != "target_give" for one in builder.targets_of(e)
+    }
+    given = {id(one) for entity in builder.of_class("target_give") for one in builder.targets_of(entity)}
+    entities, spots, groups = [], list[ItemSpot](), dict[str, int]()
+    for entity in builder.of_class(*builder.rules.items):
+        if "targetname" in entity.keys and id(entity) not in fired:
+            if id(entity) not in given:
+                message = f"{entity.classname} has a targetname that nothing fires, so it never appears."
+                builder.report("never-appears", "note", entity, message)
+        elif spot := _item(builder, entity):
+            team = entity.keys.get("team", "")
+            spot.group = groups.setdefault(team, len(spots)) if team else len(spots)
+            spots.append(spot)
+            entities.append(entity)
+    builder.keep("items", MAX_ITEMS, spots)
+    return entities
+
+
+def _item(builder: ArenaBuilder, entity: Entity) -> ItemSpot | None:
+    position, buried, mover = _where_it_lies(builder, entity)
+    if buried:
+        builder.report(
+            "in-wall", "warning", entity, f"{entity.classname} is inside a wall and vanishes. Move it."
+        )
+        return None
+    (kind, amount), wait = quake.type_and_amount(entity, builder.rules), entity.number("wait")
+    return ItemSpot(
+        position=position if mover == NOBODY else position - builder.scene.movers[mover].offset,
+        type=kind,
+        amount=amount,
+        respawn_ms=NEVER if wait < 0 else int(wait * 1000) or builder.rulebook.item_types[kind].respawn_ms,
+        respawn_spread_ms=int(entity.number("random") * 1000),
+        mover=mover,
+        is_hidden="targetname" in entity.keys,
+    )
+
+
+def _list_what_is_left_out(builder: ArenaBuilder) -> None:
+    simulated = {"func_static", "func_wall", *MOVERS, *TRIGGERS, *TARGETS, *builder.rules.items}
+    left = [e for e in builder.entities if quake.has_effect(e) and e.classname not in simulated]
+    for name, count in Counter(entity.classname for entity in left).items():
+        fate = (
+            "stands still"
+            if name in quake.STILL
+            else f"is not simulated under the {builder.rules.name} rules"
+        )
+        message, first = f"{name[:60]} {fate} ({count} in the map).", builder.of_class(name)[0]
+        builder.report(
+            "not-simulated", "note", first, message, LeftOut(name[:60], count, quake.is_item(first))
+        )

@@ -1,0 +1,91 @@
+"""The file beside a map, in which its designer says what the map's own format cannot."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, field_validator
+
+from evoarena.common.settings import Settings, check
+from evoarena.common.text import read_text
+from evoarena.common.toml import check_version, parse_toml
+from evoarena.sim.maps.level import ProblemKind
+from evoarena.sim.maps.limits import MAX_COORDINATE, MAX_ENTITIES
+
+_VERSION = 1
+_MOST = 512
+
+_Coordinate = Annotated[float, Field(ge=-1000 * MAX_COORDINATE, le=1000 * MAX_COORDINATE)]
+Position = tuple[_Coordinate, _Coordinate, _Coordinate]  # in the coordinates of the map's own file
+
+
+class Shortcut(Settings):
+    start: Position
+    end: Position
+
+
+class Accepted(Settings):
+    kind: ProblemKind
+    position: Position | None = None
+
+
+class MeshSettings(Settings):
+    """How to read a mesh. What is left unset is assumed, and the mesh is checked against the assumption."""
+
+    scale: float | None = Field(default=None, ge=0.001, le=100_000)  # map units to one unit of the file
+    up: Literal["x", "y", "z"] | None = None
+    forward: Literal["x", "y", "z", "-x", "-y", "-z"] | None = None  # the axis along which a node faces
+    rules: str = "openarena"
+    collision: Literal["auto", "colliders", "drawn", "both"] = "auto"
+    ignore: list[str] = Field(default=[], max_length=_MOST)  # patterns of names
+    classes: dict[str, str] = Field(default={}, max_length=_MOST)  # by pattern of names
+
+
+class Addition(Settings):
+    """An entity that is added to a mesh."""
+
+    classname: str = Field(min_length=1)
+    position: Position
+    name: str = ""
+    facing: Position | None = None
+    size: Position | None = None  # of a box with `position` at its middle
+    target: Position | None = None
+    keys: dict[str, Any] = Field(default={})
+
+    @field_validator("size")
+    @classmethod
+    def _has_room(cls, size: Position | None) -> Position | None:
+        if size and min(size) <= 0:
+            raise ValueError("must be above 0 along each axis. Give the box's whole extent.")
+        return size
+
+    @field_validator("keys")
+    @classmethod
+    def _are_plain(cls, keys: dict[str, Any]) -> dict[str, Any]:
+        for key, value in keys.items():
+            if not isinstance(value, str | int | float):
+                raise ValueError(f"'{key}' is neither a number nor text. Put it in quotes.")
+        return keys
+
+
+class Companion(Settings):
+    version: Literal[1] = 1
+    mesh: MeshSettings = MeshSettings()
+    entities: list[Addition] = Field(default=[], max_length=MAX_ENTITIES)
+    links: list[Shortcut] = Field(default=[], max_length=_MOST)
+    accept: list[Accepted] = Field(default=[], max_length=_MOST)
+
+
+def companion_path(map_file: Path) -> Path:
+    return map_file.with_name(f"{map_file.name}.toml")
+
+
+def read_companion(map_file: Path) -> Companion:
+    """An empty one if there is no such file. Its name's letter case is free."""
+    wanted = companion_path(map_file)
+    path = next((one for one in wanted.parent.glob("*.*.*") if one.name.lower() == wanted.name.lower()), None)
+    if path is None:
+        return Companion()
+    text = read_text(path)
+    table = parse_toml(text, str(path))
+    check_version(table, _VERSION, str(path))
+    return check(Companion, table, str(path), text)

@@ -1,0 +1,136 @@
+"""From a document to the level that a map compiler would make of it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.sim.maps import limits
+from evoarena.sim.maps.editor import quake, remarks
+from evoarena.sim.maps.editor.curves import is_sound, triangulate
+from evoarena.sim.maps.editor.dialects import Dialect
+from evoarena.sim.maps.editor.document import EditorDocument, Floats, Integers
+from evoarena.sim.maps.editor.filling import fill_brushes
+from evoarena.sim.maps.editor.groups import Role, roles_of
+from evoarena.sim.maps.editor.hulls import build_hulls
+from evoarena.sim.maps.editor.limits import too_far
+from evoarena.sim.maps.editor.shaders import Shaders
+from evoarena.sim.maps.editor.vectors import as_text, dot
+from evoarena.sim.maps.level import BRUSH, Entity, Level, Problem
+
+
+def assemble(
+    document: EditorDocument, dialect: Dialect, shaders: Shaders, name: str, unread: list[str]
+) -> Level:
+    """`unread` says why shader scripts were passed over."""
+    parts = _Parts(document, dialect, shaders)
+    entities = parts.entities()
+    sides, brushes = parts.brushes()
+    found = (*remarks.unread_scripts(unread), *parts.remarks())
+    return Level(name, sides, brushes, parts.triangles(), entities, remarks=found, source=document.source)
+
+
+class _Parts:
+    """An entity's shapes are stored as measured from its pivot, which becomes its origin."""
+
+    def __init__(self, document: EditorDocument, dialect: Dialect, shaders: Shaders) -> None:
+        self.document, self.dialect, self.shaders = document, dialect, shaders
+        blocks, owner = document.blocks, document.brush_blocks
+        roles = np.array(roles_of(blocks))
+        self.exported = (roles != Role.OMITTED) & quake.in_deathmatch(blocks, dialect)
+        self.is_thing = self.exported & (roles == Role.THING) & [bool(block.classname) for block in blocks]
+        counts = self.is_thing | (self.exported & (roles == Role.WORLD))
+        limits.check_count(int(self.is_thing.sum()), limits.MAX_ENTITIES, "entities", document.source)
+
+        self.filling = fill_brushes(document, dialect, shaders)
+        self.wanted = counts[owner]
+        self.hulls = build_hulls(document, self.wanted, self.filling.surfaces)
+        has_use = self.is_thing[owner] | (self.filling.contents != 0)  # a trigger needs its brushes anyway
+        self.kept = self.hulls.sound & has_use & ~self.filling.is_origin
+        self.patches = [patch for patch in document.patches if counts[patch.block]]
+        self.curves = triangulate(filter(is_sound, self.patches), shaders, document.source)
+
+        self.low, self.high = self._bounds()
+        has_model = self.is_thing & (self.low[:, 0] <= self.high[:, 0])
+        self.models: Integers = np.cumsum(has_model) * has_model
+        limits.check_count(int(has_model.sum()) + 1, limits.MAX_MODELS, "models", document.source)
+        self.pivots = self._pivots()
+
+    def _bounds(self) -> tuple[Floats, Floats]:
+        """Of each block's shapes."""
+        low, high = (np.full((len(self.document.blocks), 3), start) for start in (np.inf, -np.inf))
+        owners = np.concatenate([self.document.brush_blocks[self.kept], self.curves["model"]])
+        corners = self.curves["corners"]
+        np.minimum.at(low, owners, np.concatenate([self.hulls.low[self.kept], corners.min(axis=1)]))
+        np.maximum.at(high, owners, np.concatenate([self.hulls.high[self.kept], corners.max(axis=1)]))
+        return low, high
+
+    def _pivots(self) -> Floats:
+        """The middle of a block's origin brush, or else its origin key."""
+        pivots = np.zeros_like(self.low)
+        for index in np.flatnonzero(self.models):
+            block = self.document.blocks[index]
+            runs_by_corner = block.classname == "func_train" and self.dialect is not Dialect.QUAKE_3
+            pivots[index] = self.low[index] if runs_by_corner else block.origin
+        for brush in np.flatnonzero(self.hulls.sound & self.filling.is_origin):
+            if self.models[index := self.document.brush_blocks[brush]]:
+                pivots[index] = (self.hulls.low[brush] + self.hulls.high[brush]) / 2
+        reach = np.maximum(pivots - self.low, self.high - pivots).max(axis=1)
+        for index in np.flatnonzero(reach > limits.MAX_COORDINATE):
+            raise too_far("entity", self.document.source, self.document.blocks[index].line or 1)
+        return pivots
+
+    def entities(self) -> tuple[Entity, ...]:
+        worlds = (block for block in self.document.blocks if block.classname == "worldspawn")
+        world = _tidy(next(worlds, Entity({"classname": "worldspawn"})), "origin")
+        things = [self._thing(index) for index in np.flatnonzero(self.is_thing).tolist()]
+        middles = {int(self.models[i]): (self.low[i] + self.high[i]) / 2 for i in np.flatnonzero(self.models)}
+        entities = quake.translate([world, *things], middles, self.dialect)
+        for entity in entities:
+            if max(map(abs, entity.origin)) > limits.MAX_COORDINATE:
+                raise too_far("entity", self.document.source, entity.line or 1)
+        return tuple(entities)
+
+    def _thing(self, index: int) -> Entity:
+        block = _tidy(self.document.blocks[index])
+        if not self.models[index]:
+            return block
+        origin = {"origin": as_text(self.pivots[index])} if self.pivots[index].any() else {}
+        return replace(
+            block, keys={**_tidy(block, "origin").keys, **origin, "model": f"*{self.models[index]}"}
+        )
+
+    def brushes(self) -> tuple[NDArray[np.void], NDArray[np.void]]:
+        blocks, chosen = self.document.brush_blocks, self.kept[self.hulls.side_brush]
+        sides, side_brush = self.hulls.sides[chosen], self.hulls.side_brush[chosen]
+        sides["distance"] -= dot(sides["normal"], self.pivots[blocks[side_brush]])
+        sides["distance"] += 0.0  # so that -0 has the digest of 0
+        brushes = np.zeros(self.kept.sum(), BRUSH)
+        brushes["side_count"] = np.bincount(side_brush, minlength=len(blocks))[self.kept]
+        brushes["first_side"] = np.cumsum(brushes["side_count"]) - brushes["side_count"]
+        brushes["contents"] = self.filling.contents[self.kept]
+        brushes["model"] = self.models[blocks[self.kept]]
+        return sides, brushes
+
+    def triangles(self) -> NDArray[np.void]:
+        triangles, blocks = self.curves.copy(), self.curves["model"]
+        triangles["corners"] -= self.pivots[blocks, None]
+        triangles["model"] = self.models[blocks]
+        return triangles
+
+    def remarks(self) -> Iterator[Problem]:
+        sound = [patch for patch in self.patches if is_sound(patch)]
+        yield from remarks.guesses(self.document, self.filling, self.hulls, sound, self.shaders)
+        yield from remarks.degenerate_brushes(self.document, self.wanted & ~self.hulls.sound)
+        yield from remarks.degenerate_patches([patch for patch in self.patches if not is_sound(patch)])
+        for index in np.flatnonzero(self.exported):
+            yield from remarks.about_entity(self.document.blocks[index])
+
+
+def _tidy(block: Entity, *unwanted: str) -> Entity:
+    """Without the editor's own keys, and without a model number, which only a decompiled map has."""
+    if block.keys.get("model", "").strip().startswith("*"):
+        unwanted += ("model",)
+    keys = {key: value for key, value in block.keys.items() if key not in unwanted and key[:4] != "_tb_"}
+    return replace(block, keys=keys)

@@ -1,0 +1,103 @@
+"""What the reader tells the designer that it guessed or skipped."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from evoarena.sim.maps.editor.document import EditorDocument, Floats, Integers, Mask, Patch
+from evoarena.sim.maps.editor.filling import Filling
+from evoarena.sim.maps.editor.hulls import Hulls
+from evoarena.sim.maps.editor.materials import material_of
+from evoarena.sim.maps.editor.shaders import Shaders, texture_name
+from evoarena.sim.maps.editor.vectors import as_point
+from evoarena.sim.maps.level import Contents, Entity, LeftOut, Problem
+
+_NOWHERE = (0.0, 0.0, 0.0)
+_LINES_SHOWN = 10
+_CLIPPED_MODEL = 2  # a spawnflag of misc_model
+_THREE_NUMBERS = re.compile(r"(?:\s*+[-+]?+[\d.]++(?:e[-+]?+\d++)?+(?!\S)){3}\s*+", re.ASCII | re.IGNORECASE)
+
+
+def unread_scripts(complaints: Sequence[str]) -> Iterator[Problem]:
+    for complaint in complaints:
+        yield Problem("unread-script", "warning", f"Shaders were passed over. {complaint}", _NOWHERE)
+
+
+def guesses(
+    document: EditorDocument, filling: Filling, hulls: Hulls, patches: Sequence[Patch], shaders: Shaders
+) -> Iterator[Problem]:
+    """One for each texture, at its first use. A guess for one face of a solid brush changes nothing."""
+    found: dict[str, tuple[str, Floats, int]] = {}
+    brush = document.faces.brush
+    faces = np.flatnonzero((hulls.sound & (filling.contents & Contents.SOLID == 0))[brush])
+    entries, firsts = np.unique(filling.face_entries[faces], return_index=True)
+    for entry, first in zip(entries, brush[faces[firsts]], strict=True):
+        name, material = filling.palette[entry]
+        middle = (hulls.low[first] + hulls.high[first]) / 2
+        found.setdefault(name, (material.guess, middle, int(document.brush_lines[first])))
+    for patch in patches:
+        name = texture_name(patch.texture)
+        found.setdefault(name, (material_of(name, shaders).guess, patch.control[0, 0], patch.line))
+    dropped = _dropped_brushes(brush, filling, hulls)
+    for name, (guess, position, line) in found.items():
+        if guess:
+            message = (
+                f"No shader script has the texture {name[:80]!r}, so by its name it is taken to be {guess}. "
+                "If that is wrong, rename it or give it a shader."
+            )
+            left_out = (LeftOut(name[:80], dropped[name]),) if dropped[name] else ()
+            yield Problem("guessed-texture", "note", message, as_point(position), line, left_out)
+
+
+def _dropped_brushes(brush: Integers, filling: Filling, hulls: Hulls) -> Counter[str]:
+    """How many brushes with a solid face each texture on another face has emptied."""
+    is_solid = np.array([material.contents & Contents.SOLID for _, material in filling.palette], bool)
+    solid_faces = is_solid[filling.face_entries]
+    has_solid_face = np.bincount(brush, solid_faces, len(filling.contents)) > 0
+    is_dropped = has_solid_face & hulls.sound & (filling.contents == 0) & ~filling.is_origin
+    faces = np.flatnonzero(is_dropped[brush] & ~solid_faces)
+    firsts = faces[np.unique(brush[faces], return_index=True)[1]]
+    return Counter(filling.palette[entry][0] for entry in filling.face_entries[firsts])
+
+
+def degenerate_brushes(document: EditorDocument, skipped: Mask) -> Iterator[Problem]:
+    if skipped.any():
+        points = document.faces.point[document.faces.brush == skipped.argmax()]
+        lines = document.brush_lines[skipped].tolist()
+        yield _degenerate("Brushes that are open, flat or inside out", lines, points)
+
+
+def degenerate_patches(skipped: Sequence[Patch]) -> Iterator[Problem]:
+    if skipped:
+        lines, points = [patch.line for patch in skipped], skipped[0].control.reshape(-1, 3)
+        yield _degenerate("Patches whose width or height is not 3, 5, 7 and so on", lines, points)
+
+
+def _degenerate(things: str, lines: list[int], points: Floats) -> Problem:
+    listed = ", ".join(map(str, lines[:_LINES_SHOWN])) + (", ..." if len(lines) > _LINES_SHOWN else "")
+    where = f"line{'s' * (len(lines) > 1)} {listed}"
+    message = f"{things} were skipped ({len(lines)} in the map, on {where}). Delete them, or draw them again."
+    return Problem(
+        "degenerate", "warning", message, as_point(points[0]) if len(points) else _NOWHERE, lines[0]
+    )
+
+
+def about_entity(block: Entity) -> Iterator[Problem]:
+    if not block.classname:
+        message = "An entity has no classname, and is left out. Give it one, or delete it."
+        yield Problem("bad-entity", "warning", message, block.origin, block.line)
+    elif not _THREE_NUMBERS.fullmatch(origin := block.keys.get("origin", "0 0 0")):
+        message = f'The origin {origin[:60]!r} is not three numbers. Write it as in "16 -32 24.5".'
+        yield Problem("bad-entity", "warning", message, block.origin, block.line)
+    left_out = (LeftOut(block.classname, 1),)
+    if block.classname == "misc_model" and int(block.number("spawnflags")) & _CLIPPED_MODEL:
+        message = (
+            f"The solid model {block.keys.get('model', '')[:80]!r} is not simulated, so players pass through "
+            "it. Put clip brushes around it, or use the compiled map."
+        )
+        yield Problem("not-simulated", "warning", message, block.origin, block.line, left_out)
+    if block.classname == "misc_external_map":
+        message = "The brushes of a misc_external_map are not simulated. Paste them into this map."
+        yield Problem("not-simulated", "warning", message, block.origin, block.line, left_out)

@@ -1,0 +1,122 @@
+"""A glTF file's arrays and meshes, decoded by trimesh.
+
+trimesh is never shown the file, in which it would decode every array, whatever its size, and follow every
+path. It gets one array at a time, after that has been checked, and bytes that are already in memory.
+"""
+
+import io
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.common.errors import InputError
+from evoarena.sim.maps.limits import MAX_MESH_BYTES, check_count
+from evoarena.sim.maps.mesh.gltf.buffers import Buffers
+from evoarena.sim.maps.mesh.gltf.document import broken, pick
+from evoarena.sim.maps.mesh.gltf.schema import FAN, STRIP, TRIANGLES, Accessor, GltfDocument, GltfPrimitive
+from evoarena.sim.maps.mesh.scene import Floats, Mesh
+
+_WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
+_COMPONENT_BYTES = {5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4}
+_LAYOUT = {"component_type", "count", "type"}
+
+
+class Geometry:
+    def __init__(self, path: Path, document: GltfDocument, buffers: Buffers) -> None:
+        self.path, self._document, self._buffers = path, document, buffers
+        self._meshes: dict[int, Mesh | None] = {}
+        self._arrays: dict[int, NDArray[Any]] = {}
+        self._decoded_bytes = 0
+
+    def mesh(self, index: int) -> Mesh | None:
+        """None if it has only points or lines."""
+        if index not in self._meshes:
+            entry = pick(self._document.meshes, index, "mesh", self.path)
+            primitives = [one for one in entry.primitives if self._triangle_count(one) > 0]
+            count = sum(map(self._triangle_count, primitives))
+            mesh = Mesh(count, lambda: np.concatenate([self._corners(one) for one in primitives]))
+            self._meshes[index] = mesh if count else None
+        return self._meshes[index]
+
+    def count(self, index: int) -> int:
+        return self._accessor(index).count
+
+    def numbers(self, index: int, kind: str, rows: NDArray[Any] | slice = slice(None)) -> Floats:
+        """Some rows of an array, with normalised integers as the fractions that they stand for."""
+        stored = self._array(index, kind)[rows]
+        if self._accessor(index).normalized and stored.dtype.kind != "f":
+            fractions: Floats = np.maximum(stored / np.iinfo(stored.dtype).max, -1.0)
+            return fractions
+        return stored.astype(np.float64)
+
+    def _accessor(self, index: int) -> Accessor:
+        return pick(self._document.accessors, index, "accessor", self.path)
+
+    def _triangle_count(self, primitive: GltfPrimitive) -> int:
+        if primitive.mode not in (TRIANGLES, STRIP, FAN) or "POSITION" not in primitive.attributes:
+            return 0
+        count = self.count(
+            primitive.attributes["POSITION"] if primitive.indices is None else primitive.indices
+        )
+        return count // 3 if primitive.mode == TRIANGLES else count - 2
+
+    def _corners(self, primitive: GltfPrimitive) -> Floats:
+        from trimesh.util import triangle_fans_to_faces, triangle_strips_to_faces
+
+        positions = primitive.attributes["POSITION"]
+        if primitive.indices is None:
+            order = np.arange(self.count(positions))
+        else:
+            order = self._array(primitive.indices, "SCALAR").ravel().astype(np.int64)
+        if order.min() < 0 or order.max() >= self.count(positions):
+            raise broken(self.path, f"accessor {primitive.indices} names a vertex that does not exist")
+        if primitive.mode == TRIANGLES:
+            faces = order[: len(order) // 3 * 3].reshape(-1, 3)
+        else:
+            faces = (triangle_strips_to_faces if primitive.mode == STRIP else triangle_fans_to_faces)([order])
+        return self.numbers(positions, "VEC3", faces)
+
+    def _array(self, index: int, kind: str) -> NDArray[Any]:
+        accessor = self._accessor(index)
+        if accessor.type != kind:
+            raise broken(self.path, f"accessor {index} holds {accessor.type[:20]!r} where {kind} is needed")
+        if index not in self._arrays:
+            data, stride = self._bytes_of(index, accessor)
+            self._arrays[index] = _decode(accessor, data, stride)
+        return self._arrays[index]
+
+    def _bytes_of(self, index: int, accessor: Accessor) -> tuple[memoryview, int]:
+        """With the distance from one row to the next."""
+        if accessor.buffer_view is None or accessor.sparse:
+            raise InputError(
+                f"{self.path}: accessor {index} is sparse or compressed, and cannot be read. "
+                "Export it again with compression and sparse accessors turned off."
+            )
+        view = pick(self._document.buffer_views, accessor.buffer_view, "buffer view", self.path)
+        row = _WIDTHS[accessor.type] * _COMPONENT_BYTES[accessor.component_type]
+        stride = view.byte_stride or row
+        data = self._buffers[view.buffer][view.byte_offset :][: view.byte_length][accessor.byte_offset :]
+        length = (accessor.count - 1) * stride + row
+        if stride < row or not 0 < length <= len(data):
+            raise broken(self.path, f"accessor {index} does not fit in buffer {view.buffer}")
+        self._decoded_bytes += accessor.count * row  # many arrays can lie on the same bytes
+        check_count(self._decoded_bytes, MAX_MESH_BYTES, "bytes of vertices and indices", str(self.path))
+        return data[:length], stride
+
+
+def _decode(accessor: Accessor, data: memoryview, stride: int) -> NDArray[Any]:
+    """As a cloud of points, which trimesh hands back just as it is stored."""
+    from trimesh.exchange.gltf import load_gltf
+
+    document = {
+        "buffers": [{"uri": "data"}],
+        "bufferViews": [{"buffer": 0, "byteLength": len(data), "byteStride": stride}],
+        "accessors": [{"bufferView": 0} | accessor.model_dump(by_alias=True, include=_LAYOUT)],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 0}]}],
+    }
+    loaded = load_gltf(io.BytesIO(json.dumps(document).encode()), {"data": data}, skip_materials=True)
+    (cloud,) = loaded["geometry"].values()
+    return np.asarray(cloud["vertices"])

@@ -1,0 +1,103 @@
+"""Gathering a level's brushes and triangles."""
+
+import functools
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.sim.maps.checks import MIN_TRIANGLE_AREA, triangle_areas
+from evoarena.sim.maps.level import BRUSH, SIDE, TRIANGLE, Contents
+from evoarena.sim.maps.limits import MAX_BRUSHES, MAX_MODELS, MAX_SIDES, check_count
+from evoarena.sim.maps.mesh.convex import brush_sides, coarse_hull, is_convex_solid, separate_parts
+from evoarena.sim.maps.mesh.placing import Placed
+from evoarena.sim.maps.mesh.probing import PLAYER
+from evoarena.sim.maps.mesh.scene import Floats, SceneNode
+from evoarena.sim.maps.mesh.transforms import bounds, face_normals, snapped
+
+FLAT = 1.0  # u of thickness
+
+_SIDES_FOR_SOLIDS = MAX_SIDES // 2  # the rest is kept for volumes, which cannot be triangles
+_SMALLEST_ROOM = np.array([128.0, 128.0, 64.0])  # u
+_SHEET_THICKNESS = 8.0  # u, for a flat volume that does not lie level
+
+
+class Shapes:
+    def __init__(self, spawns: Floats, source: str) -> None:
+        self.rooms: list[SceneNode] = []  # convex meshes that stay hollow
+        self._chests, self._source = spawns + np.array([0, 0, PLAYER.height / 2]), source
+        self._sides: list[tuple[Floats, Floats]] = []
+        self._brushes: list[tuple[int, int, int, int]] = []
+        self._triangles: list[tuple[Floats, int, int]] = []
+        self._side_count = self._last_model = 0
+        self._is_convex = functools.cache(lambda mesh: is_convex_solid(mesh.corners))
+
+    def new_model(self) -> int:
+        self._last_model += 1
+        check_count(self._last_model + 1, MAX_MODELS, "triggers and movers", self._source)
+        return self._last_model
+
+    def add_solid(self, shape: Placed, contents: Contents = Contents.SOLID, model: int = 0) -> None:
+        """A convex mesh becomes a brush, which is quicker than its triangles and has an inside."""
+        if (
+            self._side_count < _SIDES_FOR_SOLIDS
+            and self._is_convex(shape.mesh)
+            and not is_flat(shape.corners)
+        ):
+            normals, distances = brush_sides(shape.corners)
+            low, high = bounds(shape.corners)
+            holds_spawn = (self._chests @ normals.T < distances).all(axis=1).any()
+            if not (holds_spawn and (high - low >= _SMALLEST_ROOM).all()):
+                self._add_brush(normals, distances, contents, model)
+                return
+            self.rooms.append(shape.node)
+        self._triangles.append((shape.corners, contents, model))
+
+    def add_volume(self, corners: Floats, contents: Contents, model: int, span: tuple[float, float]) -> int:
+        """The hull of each separate part. A level sheet is drawn out over `span`; returns how many were."""
+        parts, sheets = separate_parts(corners), 0
+        check_count(len(self._brushes) + len(parts), MAX_BRUSHES, "brushes", self._source)
+        for part in parts:
+            if np.ptp(part[..., 2]) < FLAT:
+                part, sheets = np.concatenate([part + np.array([0, 0, end]) for end in span]), sheets + 1
+            elif is_flat(part):
+                shift = _widest_normal(part) * _SHEET_THICKNESS / 2
+                part = np.concatenate([part - shift, part + shift])
+            if len(wrapping := coarse_hull(part)):
+                self._add_brush(*brush_sides(wrapping), contents, model)
+        return sheets
+
+    def brushes(self) -> tuple[NDArray[np.void], NDArray[np.void]]:
+        """With their sides first."""
+        sides = np.zeros(self._side_count, SIDE)
+        if self._sides:
+            sides["normal"], sides["distance"] = map(np.concatenate, zip(*self._sides, strict=True))
+        return sides, np.array(self._brushes, BRUSH)
+
+    def triangles(self) -> tuple[NDArray[np.void], Floats]:
+        """Those that have an area, and the corners of those that have none."""
+        counts = [len(corners) for corners, _, _ in self._triangles]
+        triangles = np.zeros(sum(counts), TRIANGLE)
+        if self._triangles:
+            corners, contents, models = zip(*self._triangles, strict=True)
+            triangles["corners"] = snapped(np.concatenate(corners))
+            triangles["contents"], triangles["model"] = np.repeat(contents, counts), np.repeat(models, counts)
+        has_area = triangle_areas(triangles["corners"]) >= MIN_TRIANGLE_AREA
+        return triangles[has_area], triangles["corners"][~has_area]
+
+    def _add_brush(self, normals: Floats, distances: Floats, contents: Contents, model: int) -> None:
+        self._brushes.append((self._side_count, len(normals), contents, model))
+        self._sides.append((normals, distances))
+        self._side_count += len(normals)
+        check_count(self._side_count, MAX_SIDES, "brush sides", self._source)
+
+
+def is_flat(corners: Floats) -> bool:
+    return bool(np.ptp(corners @ _widest_normal(corners)) < FLAT)
+
+
+def _widest_normal(corners: Floats) -> Floats:
+    """That of the largest triangle, or zero if none has an area."""
+    normals = face_normals(corners)
+    lengths = np.linalg.norm(normals, axis=1)
+    normal: Floats = normals[lengths.argmax()] / max(lengths.max(), 1e-12)
+    return normal

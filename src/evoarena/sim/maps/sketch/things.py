@@ -1,0 +1,151 @@
+"""The letters of a sketch as Quake III entities, with the brushes of those that have a shape."""
+
+import dataclasses
+
+from evoarena.common.errors import InputError
+from evoarena.sim.maps.checks import SPAWN_CLASSES
+from evoarena.sim.maps.level import ORIGIN_HEIGHT, Entity, Point
+from evoarena.sim.maps.limits import MAX_ENTITIES, MAX_MODELS, check_count
+from evoarena.sim.maps.sketch.aiming import open_direction, pad_apex
+from evoarena.sim.maps.sketch.shapes import Brush, boxes
+from evoarena.sim.maps.sketch.symbols import LIFT, MARK, PAD, PIT, TELEPORTER
+from evoarena.sim.maps.sketch.syntax import Cell, Sketch, Thing
+from evoarena.sim.maps.sketch.terrain import LIFT_RECESS, Terrain, regions
+
+_ITEM_HEIGHT = 16.0  # an item is a box of 15 units each way, and must start clear of the floor
+_PAD_HEIGHT = 8.0
+_PIT_TRIGGER_HEIGHT = 256.0
+_PIT_DAMAGE = 10_000
+
+
+def place_things(sketch: Sketch, terrain: Terrain) -> tuple[tuple[Entity, ...], list[list[Brush]]]:
+    """The entities, and the brushes of models 1, 2 and so on."""
+    things = _Things(sketch, terrain)
+    for symbol, cells in regions(sketch):
+        if symbol == PIT:
+            things.add_pit(cells)
+        elif symbol in sketch.legend:
+            things.add_letter(sketch.legend[symbol], cells)
+    if not any(entity.classname in SPAWN_CLASSES for entity in things.entities):
+        raise InputError(f"{sketch.source}: has no spawn point. Put an S on the floor, one for each player.")
+    return tuple(things.entities), things.models
+
+
+class _Things:
+    def __init__(self, sketch: Sketch, terrain: Terrain) -> None:
+        self.sketch = sketch
+        self.terrain = terrain
+        self.entities = [Entity({"classname": "worldspawn", "message": sketch.settings.description})]
+        self.models: list[list[Brush]] = []
+
+    def add_pit(self, cells: list[Cell]) -> None:
+        self._add(
+            cells[0], "trigger_hurt", {"dmg": str(_PIT_DAMAGE)}, self._boxes(cells, _PIT_TRIGGER_HEIGHT)
+        )
+
+    def add_letter(self, thing: Thing, cells: list[Cell]) -> None:
+        """Adjoining cells make one entity of a class that has a shape, and one each of any other."""
+        if thing.classname == PAD:
+            self._add_pad(thing, cells)
+        elif thing.classname == TELEPORTER:
+            self._add_teleporter(thing, cells)
+        elif thing.classname == LIFT:
+            self._add_lift(thing, cells)
+        elif thing.classname.startswith(("func_", "trigger_")):
+            self._add(cells[0], thing.classname, thing.keys, self._boxes(cells, thing.tall))
+        elif thing.classname != MARK:
+            check_count(len(cells), MAX_ENTITIES, "entities", self.sketch.source)
+            for cell in cells:
+                is_spawn = thing.classname in SPAWN_CLASSES
+                keys = self._standing(cell) if is_spawn else {"origin": self._above(cell, _ITEM_HEIGHT)}
+                self._add(cell, thing.classname, keys | thing.keys)
+
+    def _add_pad(self, thing: Thing, cells: list[Cell]) -> None:
+        brushes = [self._inset(brush) for brush in self._boxes(cells, _PAD_HEIGHT)]
+        x, y = (
+            (min(brush.low[axis] for brush in brushes) + max(brush.high[axis] for brush in brushes)) / 2
+            for axis in (0, 1)
+        )
+        landing = self._destination(thing, cells[0])
+        end = (*self.sketch.centre(landing), self.terrain.top(landing))
+        apex = pad_apex(self.sketch, self.terrain, (x, y, brushes[0].low[2]), end)
+        if apex is None:
+            raise self.sketch.error(
+                cells[0],
+                f"no arc from this jump pad reaches '{thing.to}'. Keep walls out of the way, leave a cell or "
+                "two between the pad and a ledge, or raise 'ceiling'.",
+            )
+        name = f"apex{len(self.models) + 1}"
+        self._add(cells[0], PAD, thing.keys | {"target": name}, brushes)
+        # The game measures a pad's arc from the middle of its trigger.
+        origin = _text((apex[0], apex[1], apex[2] + _PAD_HEIGHT / 2))
+        self._add(landing, "target_position", {"targetname": name, "origin": origin})
+
+    def _add_teleporter(self, thing: Thing, cells: list[Cell]) -> None:
+        arrival = self._destination(thing, cells[0])
+        there = self.sketch.legend[thing.to]
+        if there.classname == TELEPORTER:
+            raise self.sketch.error(cells[0], "this teleporter leads into another. Lead it to a cell nearby.")
+        name = f"arrival{len(self.models) + 1}"
+        brushes = [self._inset(brush) for brush in self._boxes(cells, thing.tall)]
+        self._add(cells[0], TELEPORTER, thing.keys | {"target": name}, brushes)
+        own_keys = there.keys if there.classname == MARK else {}
+        self._add(arrival, "misc_teleporter_dest", self._standing(arrival) | own_keys | {"targetname": name})
+
+    def _add_lift(self, thing: Thing, cells: list[Cell]) -> None:
+        """A column, stored raised as the game expects, so that nobody can get under it."""
+        lift = next(lift for lift in self.terrain.lifts if lift.cells == cells)
+        brushes = boxes(cells, self.sketch.settings.cell, lift.bottom - LIFT_RECESS, lift.top)
+        self._add(cells[0], LIFT, {"height": _text((lift.top - lift.bottom,))} | thing.keys, brushes)
+
+    def _add(
+        self, cell: Cell, classname: str, keys: dict[str, str], brushes: list[Brush] | None = None
+    ) -> None:
+        if brushes:
+            self.models.append(brushes)
+            keys = keys | {"model": f"*{len(self.models)}"}
+        line, column = self.sketch.place(cell)
+        label = f"'{self.sketch.grid[cell]}' in column {column}"
+        self.entities.append(Entity({"classname": classname} | keys, line, label))
+        check_count(len(self.entities), MAX_ENTITIES, "entities", self.sketch.source)
+        check_count(len(self.models) + 1, MAX_MODELS, "models", self.sketch.source)
+
+    def _destination(self, thing: Thing, start: Cell) -> Cell:
+        if thing.to == self.sketch.grid[start] or thing.to not in self.sketch.legend:
+            raise self.sketch.error(
+                start, "this leads nowhere. Name another letter in its legend, as in to=z."
+            )
+        cells = [cell for cell, symbol in self.sketch.grid.items() if symbol == thing.to]
+        if not cells:
+            raise self.sketch.error(start, f"this leads to '{thing.to}', which is not in the grid. Draw it.")
+        if len(cells) > 1:
+            raise self.sketch.error(
+                cells[1], f"a pad or teleporter leads to '{thing.to}', and this is a second one. Keep one."
+            )
+        if self.sketch.legend[thing.to].classname.startswith("func_"):
+            raise self.sketch.error(
+                start, f"this leads into the solid '{thing.to}'. Lead it to a cell nearby."
+            )
+        return cells[0]
+
+    def _boxes(self, cells: list[Cell], tall: float) -> list[Brush]:
+        bottom = min(self.terrain.ground[cell] for cell in cells)
+        return boxes(cells, self.sketch.settings.cell, bottom, bottom + tall)
+
+    def _inset(self, brush: Brush) -> Brush:
+        """Smaller than its cells, so that a player can pass through the next cell untouched."""
+        margin = self.sketch.settings.cell / 4
+        (west, south, bottom), (east, north, top) = brush.low, brush.high
+        low, high = (west + margin, south + margin, bottom), (east - margin, north - margin, top)
+        return dataclasses.replace(brush, low=low, high=high)
+
+    def _standing(self, cell: Cell) -> dict[str, str]:
+        yaw = open_direction(self.sketch, self.terrain, cell)
+        return {"origin": self._above(cell, ORIGIN_HEIGHT), "angle": str(yaw)}
+
+    def _above(self, cell: Cell, height: float) -> str:
+        return _text((*self.sketch.centre(cell), self.terrain.ground[cell] + height))
+
+
+def _text(numbers: Point | tuple[float]) -> str:
+    return " ".join(f"{number:.9g}" for number in numbers)

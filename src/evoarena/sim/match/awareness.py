@@ -1,0 +1,83 @@
+"""The senses that only some brains ask for: missiles, players' weapons, mates' health and the radio."""
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.vectors import dot
+from evoarena.sim.bots.mind import DECISION_MS, FARTHEST_THREAT, NO_REPORT, NO_THREAT, Mind, Threat
+from evoarena.sim.engine.body import centre, eye
+from evoarena.sim.engine.collision import is_clear
+from evoarena.sim.engine.world import Missile, World, are_enemies
+from evoarena.sim.match.senses import is_in_view
+from evoarena.sim.match.state import REPORTS_KEPT, MatchState
+
+_NEAR_MISS = 2.0  # player's radii beyond a missile's splash
+
+
+@kernel
+def _as_threat(world: World, mind: Mind, missile: Missile) -> Threat:
+    """A missile in view that will pass close by, once there has been time to notice it."""
+    weapon, physics = world.rules.weapons[missile.weapon], world.rules.physics
+    launched_at = missile.expires - weapon.lifetime_ms
+    if missile.resting or world.time - launched_at < mind.reflexes.reaction_ms:
+        return NO_THREAT
+    line = missile.position - centre(physics, mind.percept.body)
+    seconds = -dot(line, missile.velocity) / max(dot(missile.velocity, missile.velocity), 1.0)
+    miss, reach = line + missile.velocity * seconds, weapon.splash_radius + _NEAR_MISS * physics.radius
+    if not 0.0 < seconds < FARTHEST_THREAT or dot(miss, miss) > reach * reach or not is_in_view(mind, line):
+        return NO_THREAT
+    return Threat(True, missile.weapon, launched_at, seconds, missile.position, missile.velocity)
+
+
+@kernel
+def perceive_missiles(world: World, mind: Mind, who: int) -> None:
+    soonest, viewpoint = NO_THREAT, eye(world.rules.physics, mind.percept.body)
+    for index in range(world.missile_count):
+        missile = world.missiles[index]
+        if are_enemies(world, who, missile.owner):
+            threat = _as_threat(world, mind, missile)
+            is_sooner = threat.is_seen and (not soonest.is_seen or threat.seconds_left < soonest.seconds_left)
+            if is_sooner and is_clear(world.scene, viewpoint, missile.position):
+                soonest = threat
+    mind.percept.threat = soonest
+
+
+@kernel
+def _perceive_details(match: MatchState, mind: Mind, other: int) -> None:
+    world = match.world
+    contact, player = mind.percept.players[other], world.players[other]
+    contact.is_firing = (contact.seen or contact.heard) and world.time - player.fired_at < DECISION_MS
+    if contact.seen:
+        contact.look = world.scene.bodies[other].look
+    if contact.seen or not contact.is_enemy:
+        contact.weapon = player.inventory.weapon
+    if not contact.is_enemy:
+        contact.health, contact.armour = player.inventory.health, player.inventory.armour
+
+
+@kernel
+def report_slot(time: int) -> int:
+    return (time // DECISION_MS) % REPORTS_KEPT
+
+
+@kernel
+def _listen(match: MatchState, who: int, mate: int) -> None:
+    """A report takes at least one decision to arrive, so that the order of the seats does not matter."""
+    seat, sender = match.seats[who], match.seats[mate]
+    sent_at = match.world.time - max(sender.report_delay_ms, DECISION_MS)
+    report = sender.reports[report_slot(sent_at)] if sent_at >= 0 else NO_REPORT
+    seat.mind.percept.reports[mate] = report if report.time == sent_at else NO_REPORT
+
+
+@kernel
+def perceive_more(match: MatchState, who: int) -> None:
+    world, seat = match.world, match.seats[who]
+    percept = seat.mind.percept
+    percept.damage_dealt, percept.picked_up_at = (
+        world.tallies[who].damage_dealt,
+        world.players[who].picked_up_at,
+    )
+    perceive_missiles(world, seat.mind, who)
+    for other in range(len(match.seats)):
+        if other != who:
+            _perceive_details(match, seat.mind, other)
+            if seat.communicates and not are_enemies(world, who, other):
+                _listen(match, who, other)

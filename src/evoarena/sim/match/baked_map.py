@@ -1,0 +1,128 @@
+"""A map made ready to play on."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from dataclasses import astuple
+from typing import Any
+
+from evoarena.common.broadcast import Broadcast
+from evoarena.common.errors import InputError
+from evoarena.sim.bots.armoury import Worths, make_armoury, with_tastes
+from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.mind import FIRST_ITEM, FIRST_PLACE, Armoury
+from evoarena.sim.bots.native import NativeBrain
+from evoarena.sim.engine.building import CompiledMap, compile_map
+from evoarena.sim.engine.entities import TEAMS
+from evoarena.sim.engine.naming import point_named
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.maps import level_from_bytes, level_to_bytes
+from evoarena.sim.match.naming import check_names, present_names
+from evoarena.sim.navigation.baking import Navigation, fitted, pack, unpack
+from evoarena.sim.navigation.diagnosis import no_route_to_flag
+from evoarena.sim.navigation.graph import NOWHERE
+from evoarena.sim.navigation.places import add_places
+from evoarena.sim.navigation.routes import CACHE_BYTES, Routes, new_routes
+from evoarena.sim.rules import Rules
+
+_ALL_CACHES_BYTES = 128_000_000  # for one thread's routes on all variants together
+
+
+class BakedMap(Broadcast):
+    """The arena and graph of a level under one rule set in one mode. Threads share it."""
+
+    def __init__(self, compiled_map: CompiledMap, navigation: Navigation, worths: Worths) -> None:
+        self.compiled_map, self.navigation, self._worths = compiled_map, navigation, worths
+        self.level, self.rules, self.mode = compiled_map.level, compiled_map.rules, compiled_map.mode
+        self.arena, self.rulebook = compiled_map.arena, compiled_map.rulebook
+        self.variants = [navigation]  # graphs of the same map that differ in all that is arbitrary
+        self.armoury = make_armoury(self.rulebook, navigation.graph, worths)
+        self.ratings = _ratings(self.rules, self.armoury)
+        self.spots = _spots(self.compiled_map)
+        weapons = ((name.upper(), index) for index, name in enumerate(self.rules.weapons))
+        self._constants = (*self.spots.items(), *weapons)
+        self._idle_routes: dict[int, list[Routes]] = {}  # by variant
+
+    @property
+    def edition(self) -> int:
+        return len(self.spots) + len(self.variants)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """With the graphs, so that no worker need bake them."""
+        graphs, level = list(map(pack, self.variants)), level_to_bytes(self.level)
+        return _rebuilt, (level, self.rules, self.mode, graphs, self._worths, list(self.spots))
+
+    def add_variants(self, variants: Iterable[Navigation]) -> None:
+        """Further graphs for matches to choose from. They come before any point is named."""
+        self.variants += variants
+
+    def name_points(self, names: Iterable[str]) -> None:
+        """Make places of those names that are coordinates. No match may be in play."""
+        points = {name: at for name in names if name not in self.spots and (at := point_named(name))}
+        if points:
+            first = FIRST_PLACE + len(self.navigation.graph.places)
+            for variant in self.variants:
+                add_places(variant.graph, points.values())
+            things = {name: thing for thing, name in enumerate(points, start=first)}
+            self.spots, self._constants = self.spots | things, (*self._constants, *things.items())
+
+    def armoury_of(self, bot: Bot | None) -> Armoury:
+        if not (bot and isinstance(bot.brain, NativeBrain) and bot.brain.tastes):
+            return self.armoury
+        return with_tastes(self.armoury, list(self.rules.weapons), bot.brain.tastes)
+
+    def prepare_for(self, bots: Iterable[Bot]) -> None:
+        """Refuse a flag that cannot be reached, and a tree that names what is not here. Add their points."""
+        here = self.level.name
+        for index, team in enumerate(TEAMS[: len(self.arena.bases)]):
+            if (stand := self.navigation.graph.places[index]).node == NOWHERE:
+                place = " ".join(f"{x:.0f}" for x in astuple(stand.position))
+                raise InputError(f"{here}, at ({place}): {no_route_to_flag(team)}")
+        for bot in bots:
+            self.name_points(bot.spots)
+            check_names(bot, self.compiled_map)
+
+    def constants_for(self, bot: Bot | None) -> tuple[tuple[str, int], ...]:
+        """What each name in that bot's tree stands for."""
+        renamed = present_names(bot, self.compiled_map).items() if bot and bot.positions else ()
+        return (*self._constants, *((name, self.spots[now]) for name, now in renamed))
+
+    @contextlib.contextmanager
+    def borrow_routes(self, variant: int = 0) -> Iterator[Routes]:
+        """A route cache for one match at a time, warm if an earlier match has given one back."""
+        idle = self._idle_routes.setdefault(variant, [])
+        try:
+            routes = idle.pop()
+        except IndexError:
+            room = min(CACHE_BYTES, _ALL_CACHES_BYTES // len(self.variants))
+            routes = new_routes(self.variants[variant].graph, room)
+        try:
+            yield routes
+        finally:
+            idle.append(routes)
+
+
+def _rebuilt(
+    level: bytes, rules: Rules, mode: Mode, graphs: list[bytes], worths: Worths, spots: list[str]
+) -> BakedMap:
+    compiled_map = compile_map(level_from_bytes(level, "the map"), rules, mode)
+    plain, *others = (fitted(compiled_map, unpack(graph, compiled_map)) for graph in graphs)
+    baked_map = BakedMap(compiled_map, plain, worths)
+    baked_map.add_variants(others)
+    baked_map.name_points(spots)
+    return baked_map
+
+
+def _spots(compiled_map: CompiledMap) -> dict[str, int]:
+    """The things that have a name."""
+    items = {name: thing for thing, name in enumerate(compiled_map.item_names, start=FIRST_ITEM)}
+    first = FIRST_PLACE + len(compiled_map.arena.bases)
+    return items | {name: thing for thing, name in enumerate(compiled_map.places, start=first)}
+
+
+def _ratings(rules: Rules, armoury: Armoury) -> list[float]:
+    """Of the weapon that each class of item is, or 0. Where the rules give none, its power stands in."""
+    of_weapon = {
+        name: weapon.rating or armoury.power[index]
+        for index, (name, weapon) in enumerate(rules.weapons.items())
+    }
+    return [of_weapon[item.of.lower()] if item.kind == "weapon" else 0.0 for item in rules.items.values()]

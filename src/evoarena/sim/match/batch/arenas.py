@@ -1,0 +1,90 @@
+"""A batch as Python uses it. Nothing unchecked gets from here into compiled code."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.compiled.native import native
+from evoarena.compiled.records import as_numpy, dtype_of, fill, layout_of, words_of, zeros
+from evoarena.sim.match.batch.action import Choice
+from evoarena.sim.match.batch.checking import checked_actions
+from evoarena.sim.match.batch.counting import Totals
+from evoarena.sim.match.batch.observation import Observation, Shown
+from evoarena.sim.match.batch.stepping import Backup, Batch, BatchSlot, Status, step_batch
+from evoarena.sim.match.playing import Match, MatchSpec, match_error
+from evoarena.sim.match.state import MatchState
+from evoarena.sim.match.statistics import statistics_of
+from evoarena.sim.navigation.routes import new_routes
+
+COUNTED: tuple[str, ...] = dtype_of(Totals).names or ()
+
+_SEED_WORD = layout_of(MatchState).fields["seed"].offset // 8
+
+
+class Arenas:
+    """Matches of one spec. Each entrant without a bot has a *row* of actions and observations in each."""
+
+    def __init__(self, spec: MatchSpec, count: int) -> None:
+        self.spec, self._run = spec, native(step_batch)
+        self.seats = [who for who, entrant in enumerate(spec.entrants) if entrant.bot is None]
+        self.rows = count * len(self.seats)
+        self.statuses = np.full(count, Status.OUT_OF_TIME, np.int64)
+        choices, observations, counts = (zeros(kind, self.rows) for kind in (Choice, Observation, Totals))
+        self.counts: Mapping[str, NDArray[np.float64]] = {name: counts[name] for name in COUNTED}
+        self._choices = choices.view(np.int64).reshape(self.rows, -1)
+        self._observations = observations.view(np.float64).reshape(self.rows, -1)
+        self._batch = Batch(
+            slots=zeros(BatchSlot, count), statuses=self.statuses, shown=zeros(Shown, self.rows)
+        )
+        fill(self._batch, seats=self.seats, ratings=spec.baked_map.ratings)
+        fill(self._batch, choices=choices, observations=observations, counts=counts)
+        routes = new_routes(spec.baked_map.navigation.graph)
+        self.matches = [Match(spec, routes) for _ in range(count)]
+        fresh_state, fresh_seats = (words.copy() for words in _memory_of(self.matches[0]))
+        for number, match in enumerate(self.matches):
+            slot, (state, seats) = self._batch.slots[number], _memory_of(match)
+            slot.match = match.state
+            _back_up(slot.state, state, fresh_state, [_SEED_WORD])
+            _back_up(slot.seats, seats, fresh_seats, [])
+
+    def schedule(self, arena: int, seed: int) -> None:
+        """Have the next `start` or `step` begin a new match there."""
+        self._batch.slots[arena].state.values[0] = seed
+        self.statuses[arena] = Status.DUE
+
+    def start(self) -> NDArray[np.float32]:
+        """Begin the scheduled matches, and give every row's observation."""
+        self._observations[np.repeat(self.statuses == Status.DUE, len(self.seats))] = 0.0
+        return self._call(False)
+
+    def step(self, actions: Any) -> NDArray[np.float32]:
+        """Begin the scheduled matches, play a decision of the others, and give every row's observation."""
+        self._choices[:] = checked_actions(actions, self.rows)
+        self._observations.fill(0.0)
+        return self._call(True)
+
+    def statistics(self, row: int) -> dict[str, float]:
+        arena, index = divmod(row, len(self.seats))
+        found = statistics_of(self.seats[index], self.spec, self.matches[arena].result())
+        return {name: float(found[name]) for name in COUNTED}
+
+    def _call(self, plays: bool) -> NDArray[np.float32]:
+        try:
+            self._run(self._batch, plays)
+        except Exception as error:
+            bots = [entrant.bot for entrant in self.spec.entrants if entrant.bot]
+            seeds = [match.state.seed for match in self.matches]
+            raise match_error(self.spec.baked_map, bots, seeds, error) from error
+        return self._observations.astype(np.float32)
+
+
+def _memory_of(match: Match) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    return words_of(match.state), as_numpy(match.state.seats).view(np.int64)
+
+
+def _back_up(backup: Backup, words: NDArray[np.int64], fresh: NDArray[np.int64], first: list[int]) -> None:
+    """The places in `first` lead the list of those that have a value of their own."""
+    places = np.array([*first, *np.flatnonzero(words != fresh)], np.int64)
+    fill(backup, words=words, fresh=fresh, places=places, values=words[places])

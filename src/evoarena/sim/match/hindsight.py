@@ -1,0 +1,77 @@
+"""What a replay shows that no match keeps: where shots ended, and the routes that bots meant to take."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.native import native
+from evoarena.compiled.records import SHARED, Array, Int32, Record, as_numpy, dtype_of
+from evoarena.compiled.vectors import Vec
+from evoarena.sim.engine.arena import Arena
+from evoarena.sim.engine.collision import point_at, ray, trace_fixed
+from evoarena.sim.match.baked_map import BakedMap
+from evoarena.sim.navigation.graph import NOWHERE
+from evoarena.sim.navigation.routes import Routes, next_link
+
+
+class _Rays(Record):
+    arena: Annotated[Arena, SHARED]
+    starts: Array[Vec]
+    ends: Array[Vec]
+
+
+@kernel
+def _shorten(rays: _Rays) -> None:
+    for index in range(len(rays.starts)):
+        line = ray(rays.starts[index], rays.ends[index])
+        rays.ends[index] = point_at(line, trace_fixed(rays.arena, line).fraction)
+
+
+def ends_of_rays(arena: Arena, starts: NDArray[Any], ends: NDArray[Any]) -> NDArray[np.float64]:
+    """Where each meets the map, or else its own end. All are rows of three numbers."""
+    starts, ends = np.array(starts, float, order="C"), np.array(ends, float, order="C")
+    as_vectors = (rows.ravel().view(dtype_of(Vec)) for rows in (starts, ends))
+    native(_shorten)(_Rays(arena=arena, starts=next(as_vectors), ends=next(as_vectors)))
+    return ends
+
+
+class _Ways(Record):
+    routes: Annotated[Routes, SHARED]
+    goal: int
+    starts: Array[Int32]
+    onward: Array[Int32]  # for each node on a way, the next one; else NOWHERE
+
+
+@kernel
+def _follow(ways: _Ways) -> None:
+    for index in range(len(ways.starts)):
+        node = ways.starts[index]
+        while ways.onward[node] == NOWHERE:
+            link = next_link(ways.routes, node, ways.goal)
+            if link == NOWHERE:
+                break
+            ways.onward[node] = ways.routes.graph.links[link].target
+            node = ways.onward[node]
+
+
+def routes_between(
+    baked_map: BakedMap, starts: NDArray[Any], goals: NDArray[Any]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The first hop of each route, and the hops as rows of a node and the next hop. Routes to one goal merge.
+
+    NOWHERE stands for no hop.
+    """
+    count, first = len(as_numpy(baked_map.navigation.graph.nodes)), np.full(starts.shape, NOWHERE)
+    hops, total = [np.zeros((0, 2), np.int64)], 0
+    with baked_map.borrow_routes() as routes:
+        for goal in np.unique(goals[(goals != NOWHERE) & (starts != NOWHERE)]).tolist():
+            asked, onward = (goals == goal) & (starts != NOWHERE), np.full(count, NOWHERE, np.int32)
+            own = starts[asked].astype(np.int32)
+            native(_follow)(_Ways(routes=routes, goal=goal, starts=own, onward=onward))
+            nodes = np.union1d(np.flatnonzero(onward != NOWHERE), np.append(own, goal))
+            following = total + np.searchsorted(nodes, onward[nodes])
+            hops.append(np.stack([nodes, np.where(onward[nodes] == NOWHERE, NOWHERE, following)], axis=1))
+            first[asked], total = total + np.searchsorted(nodes, own), total + len(nodes)
+    return first, np.concatenate(hops)

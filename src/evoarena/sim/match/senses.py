@@ -1,0 +1,186 @@
+"""Filling each seat's percept with what its player can see and hear, and nothing else."""
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.rng import either_way
+from evoarena.compiled.vectors import Vec, distance, dot, left_of, length, overlap, unit
+from evoarena.sim.bots.mind import ABSENT, DECISION_MS, RAY_COUNT, RAY_LENGTH, Glimpse, Mind
+from evoarena.sim.engine.body import UNSEEN_MOVER, centre, eye
+from evoarena.sim.engine.collision import CLEAR, clip_to_shape, ray, trace_map
+from evoarena.sim.engine.items import item_position
+from evoarena.sim.engine.movers import is_idle, view_mover
+from evoarena.sim.engine.powerups import powers
+from evoarena.sim.engine.rulebook import NOBODY
+from evoarena.sim.engine.world import World, are_enemies
+from evoarena.sim.match.state import MatchState, Sighting
+from evoarena.sim.navigation.following import node_under
+from evoarena.sim.navigation.graph import KIND_COUNT, Graph
+from evoarena.sim.navigation.search import UNREACHED
+
+_BLINK_MS = 1000  # a player who is out of view for less need not be noticed afresh
+_MUZZLE_FLASH_MS = 500  # for how long a shot gives an invisible player away
+_RUNNING = 0.6  # of full speed; slower steps are silent
+_HEARING_ERROR = 0.15  # of the distance, each way
+AT_HAND = 100.0  # u within which an item is noticed whichever way the player looks
+_DISPLAY_MS = 1000  # between updates of where the mates are
+_MOVER_SIGHT = Vec(1500.0, 1500.0, 1500.0)  # u; only the legs use what is known of movers
+
+
+@kernel
+def is_in_view(mind: Mind, line: Vec) -> bool:
+    """Signed squares keep the order and need no root."""
+    ahead, edge = dot(line, mind.percept.body.look), mind.reflexes.view_cos
+    return ahead * abs(ahead) >= edge * abs(edge) * dot(line, line)
+
+
+@kernel
+def _could_see(world: World, mind: Mind, other: int, line: Vec) -> bool:
+    player = world.players[other]
+    shows = world.time - player.fired_at < _MUZZLE_FLASH_MS
+    return is_in_view(mind, line) and (
+        shows or length(line) < powers(world.rules, player.inventory).seen_within
+    )
+
+
+@kernel
+def is_line_free(world: World, sighting: Sighting, start: Vec, end: Vec) -> bool:
+    """What blocked the line last time most likely still does."""
+    line = ray(start, end)
+    if (
+        sighting.blocker != NOBODY
+        and clip_to_shape(world.scene.arena, sighting.blocker, line, CLEAR).fraction < 1.0
+    ):
+        return False
+    hit = trace_map(world.scene, line)
+    sighting.blocker = hit.shape if hit.model == 0 else NOBODY
+    return hit.fraction == 1.0
+
+
+@kernel
+def _is_audible(world: World, other: int, gap: float) -> bool:
+    body, rules = world.scene.bodies[other], world.rules
+    if world.time - world.players[other].noise_at < DECISION_MS:
+        return gap < rules.combat.hearing
+    is_running = body.on_ground and length(body.velocity) > _RUNNING * rules.physics.speed
+    return is_running and gap < rules.combat.footstep_hearing
+
+
+@kernel
+def _perceive_player(match: MatchState, who: int, other: int, in_view: bool) -> None:
+    world, seat = match.world, match.seats[who]
+    contact, sighting, body = (
+        seat.mind.percept.players[other],
+        seat.sightings[other],
+        world.scene.bodies[other],
+    )
+    if in_view:
+        sighting.first_in_view = (
+            world.time if world.time - sighting.last_in_view > _BLINK_MS else sighting.first_in_view
+        )
+        sighting.last_in_view = world.time
+    gap = distance(body.position, seat.mind.percept.body.position)
+    contact.is_enemy, contact.alive = are_enemies(world, who, other), world.players[other].alive
+    contact.seen = in_view and world.time - sighting.first_in_view >= seat.mind.reflexes.reaction_ms
+    contact.heard = body.solid and _is_audible(world, other, gap)
+    if contact.seen:
+        contact.position, contact.velocity = body.position, body.velocity
+    elif contact.heard:
+        rng = seat.mind.memory.rng
+        contact.position = body.position + Vec(either_way(rng), either_way(rng), 0.0) * (gap * _HEARING_ERROR)
+
+
+@kernel
+def _perceive_pair(match: MatchState, one: int, other: int) -> None:
+    world = match.world
+    one_sees = other_sees = False
+    if world.scene.bodies[one].solid and world.scene.bodies[other].solid:
+        start, end = (
+            eye(world.rules.physics, world.scene.bodies[one]),
+            eye(world.rules.physics, world.scene.bodies[other]),
+        )
+        one_sees = _could_see(world, match.seats[one].mind, other, end - start)
+        other_sees = _could_see(world, match.seats[other].mind, one, start - end)
+        if (one_sees or other_sees) and not is_line_free(
+            world, match.seats[one].sightings[other], start, end
+        ):
+            one_sees = other_sees = False
+    _perceive_player(match, one, other, one_sees)
+    _perceive_player(match, other, one, other_sees)
+
+
+@kernel
+def _perceive_items(match: MatchState, mind: Mind) -> None:
+    world, percept = match.world, mind.percept
+    in_sight, viewpoint, count = (
+        match.sightlines.nodes[percept.node],
+        eye(world.rules.physics, percept.body),
+        0,
+    )
+    has_snatched = mind.routes.graph.nodes[percept.node].is_twin
+    for index in range(in_sight.count):
+        item = in_sight.items[index]
+        line = item_position(world.scene, world.scene.arena.items[item]) - viewpoint
+        percept.glimpses[count] = Glimpse(item, world.item_returns[item] <= world.time)
+        is_passed = has_snatched and mind.routes.graph.landmarks[item].node == percept.node
+        count += 1 if is_passed | (dot(line, line) < AT_HAND * AT_HAND) | is_in_view(mind, line) else 0
+    percept.glimpse_count = count
+
+
+@kernel
+def cast_rays(world: World, mind: Mind, ahead: Vec) -> None:
+    start = centre(world.rules.physics, mind.percept.body)
+    for index in range(RAY_COUNT):
+        direction = unit(ahead + left_of(ahead) * (1 - index))
+        mind.percept.rays[index] = (
+            RAY_LENGTH * trace_map(world.scene, ray(start, start + direction * RAY_LENGTH)).fraction
+        )
+
+
+@kernel
+def _nearest_landmark(graph: Graph, node: int) -> int:
+    best, least = ABSENT, UNREACHED
+    for kind in range(KIND_COUNT):
+        nearest = graph.nearest[node * KIND_COUNT + kind]
+        if nearest.costs[0] < least:
+            best, least = nearest.items[0], nearest.costs[0]
+    return best
+
+
+@kernel
+def _update_team_display(match: MatchState, who: int) -> None:
+    """Show this player to its mates."""
+    world, mind = match.world, match.seats[who].mind
+    is_due = world.time % _DISPLAY_MS == 0 and world.scene.bodies[who].solid
+    whereabouts = _nearest_landmark(mind.routes.graph, mind.percept.node) if is_due else ABSENT
+    for mate in range(len(match.seats)):
+        if not are_enemies(world, who, mate):
+            match.seats[mate].mind.percept.players[who].whereabouts = whereabouts
+
+
+@kernel
+def perceive_movers(world: World, mind: Mind) -> None:
+    """One that has stayed at rest looks as it did, unless the player steps on or off it."""
+    body = mind.percept.body
+    for index in range(len(world.scene.arena.movers)):
+        mover, state = world.scene.arena.movers[index], world.scene.movers[index]
+        view = mind.percept.movers[index]
+        is_untouched = not view.is_underfoot and body.ground_model != mover.model.index
+        if view.is_idle and is_untouched and is_idle(mover, state) and view.stops == state.stops:
+            continue
+        is_near = overlap(body.position - _MOVER_SIGHT, body.position + _MOVER_SIGHT, mover.low, mover.high)
+        mind.percept.movers[index] = view_mover(world.scene, index, body) if is_near else UNSEEN_MOVER
+
+
+@kernel
+def perceive(match: MatchState) -> None:
+    world = match.world
+    for who in range(len(match.seats)):
+        for other in range(who + 1, len(match.seats)):
+            _perceive_pair(match, who, other)
+        mind, player = match.seats[who].mind, world.players[who]
+        if world.scene.bodies[who].solid:
+            percept = mind.percept
+            percept.time, percept.hurt_at, percept.hurt_from = world.time, player.hurt_at, player.hurt_from
+            percept.node = node_under(mind.routes.graph, percept.body, mind.memory.follower)
+            _perceive_items(match, mind)
+        if mind.percept.team_size > 1:
+            _update_team_display(match, who)

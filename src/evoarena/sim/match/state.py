@@ -1,0 +1,81 @@
+"""The record that holds all of a match: the world, and each seat's mind."""
+
+import enum
+from typing import Annotated
+
+from evoarena.compiled.records import SHARED, Array, Int32, Record
+from evoarena.compiled.vectors import Vec
+from evoarena.sim.bots.dodging.steering import Steering
+from evoarena.sim.bots.mind import DECISION_MS, MateReport, Mind
+from evoarena.sim.bots.native import MAX_REPORT_DELAY
+from evoarena.sim.bots.native.plan import Plan
+from evoarena.sim.bots.tree.interpreter import Step
+from evoarena.sim.engine.body import Command
+from evoarena.sim.engine.rulebook import MAX_MOVERS, MAX_PLAYERS
+from evoarena.sim.engine.world import World
+from evoarena.sim.navigation.sightlines import Sightlines
+
+STUCK_DECISIONS = 20  # two seconds
+MOST_UNCONFIRMED = 10  # commands on their way to a real game
+REPORTS_KEPT = round(1000 * MAX_REPORT_DELAY) // DECISION_MS + 1
+
+
+class Brain(enum.IntEnum):
+    OUTSIDE = 0  # the seat takes its commands from Python
+    HUNTER = 1
+    TREE = 2
+    NATIVE = 3
+
+
+class Sighting(Record):
+    """One seat's view of another."""
+
+    first_in_view: int
+    last_in_view: int
+    blocker: Int32  # the shape that last came between them
+
+
+class Seat(Record):
+    brain: Brain
+    steps: Array[Step]
+    steering: Steering
+    starts_at: int  # ms into the match, until which the bot stands still
+    is_awake: bool  # it has made a decision in this life
+    sightings: Annotated[Array[Sighting], MAX_PLAYERS]
+    flag_sightings: Annotated[Array[Sighting], 2]
+    trail: Annotated[Array[Vec], STUCK_DECISIONS]
+    travelling_for: int  # decisions
+    mind: Mind
+    plan: Plan  # of a native brain
+    communicates: bool
+    report_delay_ms: int  # in whole decisions
+    reports: Annotated[Array[MateReport], REPORTS_KEPT]  # that it has sent
+
+
+class SeenMover(Record):
+    is_seen: bool
+    offset: Vec
+    velocity: Vec
+
+
+class ServerView(Record):
+    """What a real game has told one seat, beyond what is written into the world."""
+
+    is_on: bool
+    seat: int
+    on_ground: bool
+    unconfirmed: Annotated[Array[Command], MOST_UNCONFIRMED]
+    unconfirmed_count: int
+    movers: Annotated[Array[SeenMover], MAX_MOVERS]
+    has_rays: bool  # it fills the percept's itself
+
+
+class MatchState(Record):
+    world: World
+    sightlines: Annotated[Sightlines, SHARED]
+    seed: int
+    ends_at: int  # ms
+    score_limit: int  # 0 for none
+    has_started: bool
+    seats: Array[Seat]
+    server_view: ServerView

@@ -1,0 +1,217 @@
+"""Baking a venue's navigation, or fetching it from the cache."""
+
+import io
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoarena.common import cache
+from evoarena.common.errors import InputError
+from evoarena.compiled import records
+from evoarena.compiled.records import Array, as_numpy, dtype_of, fill
+from evoarena.compiled.vectors import Vec
+from evoarena.sim.engine import building
+from evoarena.sim.engine.arena import TriggerKind
+from evoarena.sim.engine.building import CompiledMap
+from evoarena.sim.engine.rulebook import NOBODY, TICK, Mode
+from evoarena.sim.navigation.assembling import assemble, signpost
+from evoarena.sim.navigation.gates import fit_switches
+from evoarena.sim.navigation.graph import MAX_LINKS_PER_NODE, NOWHERE, Graph, Landmark, Link, NavNode
+from evoarena.sim.navigation.jobs import Job, run
+from evoarena.sim.navigation.pads import Flight
+from evoarena.sim.navigation.parts import mark_parts, reached_from
+from evoarena.sim.navigation.places import mark_places, node_within_reach
+from evoarena.sim.navigation.pricing import price_moving_ground, price_risk, spare_waiting
+from evoarena.sim.navigation.search import size_search
+from evoarena.sim.navigation.sightlines import Sightlines, find_sightlines
+from evoarena.sim.navigation.survey import Survey
+from evoarena.sim.navigation.variants import PLAIN, Variant
+
+MAX_NODES = 400_000
+
+_SPARE_NODES = 5000  # of room beyond twice those that were counted; a map that needs more starts again
+_EFFORT = 2000  # nodes between chances to notice Ctrl-C
+
+log = logging.getLogger(__name__)
+
+
+class NoFloorError(InputError):
+    pass
+
+
+@dataclass(frozen=True)
+class Navigation:
+    graph: Graph
+    sightlines: Sightlines
+    spawn_nodes: NDArray[np.int32]  # NOWHERE for a spawn point that ends in a fall or a hazard
+    seed_nodes: NDArray[np.int32]  # likewise
+    flights: NDArray[np.int64]  # a `Flight` for each trigger
+
+
+def bake(compiled_map: CompiledMap, seeds: Sequence[Vec] = (), variant: Variant = PLAIN) -> Navigation:
+    """`seeds` are further places to explore from. Modes with the same entities share a graph."""
+    sources = sorted(
+        path
+        for file in (__file__, building.__file__, records.__file__)
+        for path in Path(file).parent.glob("*.py")
+    )
+    rules = compiled_map.rules.model_dump_json(exclude={"name"})
+    setup = repr(
+        (
+            compiled_map.mode is Mode.CTF,
+            [entity.index for entity in compiled_map.entities],
+            list(seeds),
+            variant,
+        )
+    )
+    key = cache.content_key(compiled_map.level.digest, rules, setup, *(path.read_bytes() for path in sources))
+    if stored := cache.fetch("graphs", key):
+        navigation = unpack(stored, compiled_map)
+    else:
+        if variant.number <= 1:  # the others come with the first
+            ways = "other ways" if variant.number else "the ways"
+            log.info("Finding %s through %s. This happens only once.", ways, compiled_map.level.name)
+        navigation = _bake(compiled_map, seeds, variant)
+        cache.keep("graphs", {key: pack(navigation)})
+    return fitted(compiled_map, navigation)
+
+
+def fitted(compiled_map: CompiledMap, navigation: Navigation) -> Navigation:
+    """With its places and respawn times, which differ between the modes that share a graph."""
+    mark_places(compiled_map, navigation.graph)
+    as_numpy(navigation.graph.landmarks)["respawn_ms"] = as_numpy(compiled_map.arena.items)["respawn_ms"]
+    return navigation
+
+
+def spacing_for(compiled_map: CompiledMap) -> float:
+    """Wider than a player, and at least two ticks of running."""
+    return max(2 * compiled_map.rules.movement.radius + 2, 2 * compiled_map.rules.movement.speed * TICK)
+
+
+def _bake(compiled_map: CompiledMap, seeds: Sequence[Vec], variant: Variant) -> Navigation:
+    survey = _survey(compiled_map, seeds, variant)
+    if (as_numpy(survey.spawn_nodes) == NOWHERE).all():
+        scale = [problem.message for problem in compiled_map.problems if problem.kind == "wrong-scale"]
+        remedy = scale[0] if scale else "Move the spawn points into the open, or choose other rules."
+        raise NoFloorError(
+            f"{compiled_map.level.name}: no spawn point has a floor that a player fits on under the "
+            f"{compiled_map.rules.name} rules. {remedy}"
+        )
+    nodes, links, switches = _found(survey)
+    spawned = reached_from(len(nodes), links, as_numpy(survey.spawn_nodes))
+    landmarks = landmarks_of(compiled_map, nodes, spawned & ~nodes["is_trap"])
+    for item in np.flatnonzero(
+        (landmarks["node"] == NOWHERE) & (as_numpy(compiled_map.arena.items)["mover"] == NOBODY)
+    ):
+        landmarks["node"][item] = run(survey, Job.SNATCH, int(item))
+    if survey.node_count > len(nodes):
+        nodes, links, switches = _found(survey)
+    links["cost"] += variant.tolls(len(links))
+    graph = assemble(nodes, links, landmarks, survey.spacing)
+    fill(graph, switches=switches, is_left_handed=variant.is_left_handed)
+    signpost(graph, compiled_map.rulebook)
+    kinds = enumerate(as_numpy(compiled_map.arena.triggers)["kind"].tolist())
+    flights = [
+        run(survey, Job.FLY_FROM_PAD, at) if kind == TriggerKind.PAD else Flight.FINE for at, kind in kinds
+    ]
+    starts = as_numpy(survey.spawn_nodes).copy(), as_numpy(survey.seed_nodes).copy()
+    return Navigation(
+        graph, find_sightlines(compiled_map.empty_scene(), graph), *starts, np.array(flights, np.int64)
+    )
+
+
+def _found(survey: Survey) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    """The nodes, links and switches so far."""
+    nodes = as_numpy(survey.nodes)[: survey.node_count]
+    used = np.arange(MAX_LINKS_PER_NODE) < (nodes["end_link"] - nodes["first_link"])[:, None]
+    links = as_numpy(survey.links)[np.flatnonzero(used)]
+    price_risk(nodes, links)
+    price_moving_ground(as_numpy(survey.scene.arena.movers), links)
+    spare_waiting(as_numpy(survey.scene.arena.movers), links)
+    links, switches = fit_switches(survey, nodes, links)
+    mark_parts(nodes, links, as_numpy(survey.spawn_nodes))
+    return nodes, links, switches
+
+
+def _survey(compiled_map: CompiledMap, seeds: Sequence[Vec], variant: Variant) -> Survey:
+    """Explore the whole map. Its nodes are counted first, so that one with too many is refused quickly."""
+    count = run(_new_survey(compiled_map, seeds, variant, MAX_NODES + 1), Job.COUNT, 0)
+    while count <= MAX_NODES:
+        capacity = min(2 * count + _SPARE_NODES, MAX_NODES + 1)
+        survey = _new_survey(compiled_map, seeds, variant, capacity)
+        fill(survey, links=np.zeros(capacity * MAX_LINKS_PER_NODE, dtype_of(Link)))
+        size_search(survey.search, capacity, len(survey.links))
+        while run(survey, Job.EXPLORE, _EFFORT):
+            pass
+        if (count := survey.node_count) < capacity:
+            return survey
+    raise InputError(
+        f"{compiled_map.level.name}: has more floor than the limit of {MAX_NODES:,} places to stand. "
+        "Check its scale, or wall off the parts that are not for play."
+    )
+
+
+def _new_survey(compiled_map: CompiledMap, seeds: Sequence[Vec], variant: Variant, capacity: int) -> Survey:
+    """With room for so many nodes, and none yet for their links."""
+    return Survey(
+        scene=compiled_map.empty_scene(bodies=1),
+        rules=compiled_map.rulebook,
+        spacing=spacing_for(compiled_map),
+        origin=variant.grid_shift * spacing_for(compiled_map),
+        first_bearing=variant.first_bearing,
+        is_left_handed=variant.is_left_handed,
+        spawn_order=variant.spawn_order(len(compiled_map.arena.spawns)),
+        nodes=np.zeros(capacity, dtype_of(NavNode)),
+        buckets=np.full(2 * capacity + 1, NOWHERE, np.int32),
+        chained=np.zeros(capacity, np.int32),
+        spawn_nodes=np.zeros(len(compiled_map.arena.spawns), np.int32),
+        seeds=list(seeds),
+        seed_nodes=np.zeros(len(seeds), np.int32),
+        quarry=NOBODY,
+        is_walked_into=np.zeros(len(compiled_map.arena.triggers), np.uint8),
+    )
+
+
+def landmarks_of(
+    compiled_map: CompiledMap, nodes: NDArray[Any], on_the_way: NDArray[np.bool_]
+) -> NDArray[Any]:
+    """An item in a room that players only spawn in and leave is taken from there."""
+    spots = compiled_map.arena.items
+    landmarks = np.zeros(len(spots), dtype_of(Landmark))
+    for field in ("position", "type"):
+        landmarks[field] = as_numpy(spots)[field]
+    for index in range(len(spots)):
+        spot, item = spots[index], compiled_map.rulebook.item_types[spots[index].type]
+        is_alongside = nodes["mover"] == spot.mover
+        choices = (part & is_alongside for part in (~nodes["stranded"], on_the_way))
+        found = (node_within_reach(nodes, usable, spot.position, item) for usable in choices)
+        landmarks["node"][index] = next((node for node in found if node != NOWHERE), NOWHERE)
+    return landmarks
+
+
+def pack(navigation: Navigation) -> bytes:
+    graph, buffer = navigation.graph, io.BytesIO()
+    views: tuple[Array[Any], ...] = (
+        graph.nodes,
+        graph.links,
+        graph.switches,
+        graph.landmarks,
+        graph.nearest,
+        navigation.sightlines.nodes,
+    )
+    starts = navigation.spawn_nodes, navigation.seed_nodes
+    np.savez_compressed(buffer, *map(as_numpy, views), graph.is_left_handed, *starts, navigation.flights)
+    return buffer.getvalue()
+
+
+def unpack(stored: bytes, compiled_map: CompiledMap) -> Navigation:
+    with np.load(io.BytesIO(stored), allow_pickle=False) as arrays:
+        nodes, links, switches, landmarks, nearest, in_sight, is_left_handed, *rest = arrays.values()
+    graph = assemble(nodes, links, landmarks, spacing_for(compiled_map))
+    fill(graph, nearest=nearest, switches=switches, is_left_handed=bool(is_left_handed))
+    return Navigation(graph, Sightlines(nodes=in_sight), *rest)

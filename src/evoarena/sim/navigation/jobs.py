@@ -1,0 +1,40 @@
+"""The one way into all compiled work on a survey, so that the movement code is compiled only once for it."""
+
+import enum
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.native import native
+from evoarena.sim.navigation.auditions import is_within_door, passes_audition
+from evoarena.sim.navigation.counting import count_nodes
+from evoarena.sim.navigation.exploring import explore
+from evoarena.sim.navigation.pads import fly_from_pad
+from evoarena.sim.navigation.snatching import snatch
+from evoarena.sim.navigation.survey import Survey
+
+
+class Job(enum.IntEnum):
+    EXPLORE = 0
+    SNATCH = 1
+    FLY_FROM_PAD = 2
+    WITHIN_DOOR = 3
+    AUDITION = 4
+    COUNT = 5
+
+
+def run(survey: Survey, job: Job, argument: int) -> int:
+    return native(_run)(survey, job.value, argument)
+
+
+@kernel
+def _run(survey: Survey, job: int, argument: int) -> int:
+    if job == Job.COUNT:
+        return count_nodes(survey)
+    if job == Job.SNATCH:
+        return snatch(survey, argument)
+    if job == Job.FLY_FROM_PAD:
+        return fly_from_pad(survey, argument)
+    if job == Job.WITHIN_DOOR:
+        return 1 if is_within_door(survey, argument) else 0
+    if job == Job.AUDITION:
+        return 1 if passes_audition(survey, argument) else 0
+    return 1 if explore(survey, argument) else 0
