@@ -4,11 +4,11 @@ import csv
 import functools
 import multiprocessing
 import resource
+import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
-import probes
 from scipy import stats
 from tables import heading, parser_for, row
 
@@ -21,6 +21,9 @@ from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.maps import load_level
 from evoarena.sim.match.preparing import bake_map
 from evoarena.sim.rules import load_rules
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from games import probes
 
 TRUTH = Path(__file__).with_name("openarena-truth.csv")
 MOVEMENT_MAPS = ["aggressor", "oa_dm3", "wrackdm17"]

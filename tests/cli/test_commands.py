@@ -72,6 +72,7 @@ def test_show_prints_and_simplifies_a_tree():
         "text": "highestActivation(stay(0.2), turnLeft(0.3))",
         "nodes": 5,
         "skill": None,
+        "home": None,
         "differences": [],
     }
     assert call("show", "a.bot", "--simplify").stdout == "turnLeft(1)\n# 2 nodes\n"
@@ -88,7 +89,7 @@ def test_commands_that_play_nothing_load_no_compiler(arguments):
 def test_map_check_places_each_problem_and_exits_with_1_only_on_an_error():
     Path("a.sketch").write_text("Z = holdable_medkit\nS.Z.R.#A")
     found = as_json("map", "check", "a.sketch")
-    assert (found["spawns"], found["items"], found["reachable_items"]) == (1, 2, 1)
+    assert (found["spawns"], found["items"], found["reachable_items"]) == (1, 3, 1)
     assert [(p["kind"], p["severity"], p["position"][0]) for p in found["problems"]] == [
         ("one-spawn", "warning", 32),
         ("unreachable-item", "warning", 480),

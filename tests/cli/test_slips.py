@@ -35,12 +35,10 @@ def test_a_slip_is_told_its_remedy(line, hint):
     assert hint in call(*line.split(), code=2).stderr
 
 
-def test_a_run_under_own_rules_is_noted_elsewhere_and_exported_with_its_speed():
+def test_a_run_under_own_rules_plays_at_home_and_exported_with_its_speed():
     call("init", "mine/a.toml", "--map", "yard.sketch", "--rules", "fast.toml")
     call("evolve", "mine/a.toml", *SMALL, "--set", "elite=2", "--generations", 1, "--out", "runs/a")
-    away = call("compare", "runs/a", "hunter", "--matches", 2).stderr
-    assert "evolved on yard, and plays here on duel" in away and "other rules" in away
-    assert "evolved" not in call("play", "runs/a", "--map", "yard.sketch", "--rules", "fast.toml").stderr
+    assert "on yard under the fast rules" in call("compare", "runs/a", "hunter", "--matches", 2).stdout
     assert "runs 380 a second" in next(
         one for one in evoarena.export("runs/a", "C#") if one.suffix == ".md"
     ).read_text("utf-8")

@@ -6,11 +6,16 @@ from evoarena.common.text import read_text, write_atomically, write_file
 TEXT = "# caf\u00e9\nstay(1)\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
     (tmp_path / "file").write_bytes(TEXT.replace("\n", line_end).encode(encoding))
     assert read_text(tmp_path / "file") == TEXT
+
+
+def test_a_letter_of_an_old_code_page_spoils_nothing_around_it(tmp_path):
+    (tmp_path / "file").write_bytes(TEXT.encode("cp1252"))
+    assert read_text(tmp_path / "file") == "# caf\ufffd\nstay(1)\n"
 
 
 def test_lookalikes_from_web_pages_become_plain_characters(tmp_path):

@@ -17,5 +17,5 @@ def _baked_map(level, rules, mode):
 @pytest.fixture(autouse=True)
 def shared_baked_maps(monkeypatch):
     """Making one takes longer than most of these tests."""
-    monkeypatch.setattr("evoarena.envs.game.load_place", _load_place)
-    monkeypatch.setattr("evoarena.envs.game.Stage", _baked_map)
+    monkeypatch.setattr("evoarena.contests.conditions.load_place", _load_place)
+    monkeypatch.setattr("evoarena.contests.conditions.bake_map", _baked_map)

@@ -3,6 +3,7 @@ import csv
 import pytest
 
 import evoarena
+from evoarena.common.ledger import save
 from evoarena.common.statistics import mean_of, ratio_of
 from evoarena.search.store import RunStore
 from evoarena.search.store.jobs import Interrupted
@@ -70,12 +71,12 @@ def test_both_champions_get_a_file_and_are_tested_in_the_same_matches(tmp_path):
 
 def test_a_front_is_written_as_bots_and_a_table_and_replaces_an_earlier_one(tmp_path):
     evolve(tmp_path, {"method": "nsga2", "objectives": ["shots", "-shots"], "generations": 2})
-    (tmp_path / "front" / "04.bot").write_text("# of a larger front")
+    save(tmp_path / "front" / "04.bot", "# of a larger front")
     (tmp_path / "front" / "mine.bot").write_text("# a copy")
     run = evoarena.resume(tmp_path, generations=3, report=False)
     heading, *rows = csv.reader((tmp_path / "front.csv").read_text().splitlines())
     assert heading[:3] == ["file", "shots", "'-shots"]
-    assert sorted(path.stem for path in (tmp_path / "front").iterdir()) == ["01", "02", "03", "mine"]
+    assert sorted(path.stem for path in (tmp_path / "front").glob("*.bot")) == ["01", "02", "03", "mine"]
     for row, finalist in zip(rows, run.finalists, strict=True):
         assert evoarena.load_bot(tmp_path / row[0]).brain == finalist.bot.brain
         assert (

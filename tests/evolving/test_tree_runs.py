@@ -69,7 +69,7 @@ def test_the_hall_of_fame_is_each_generation_s_best_also_after_resuming(monkeypa
     )
     monkeypatch.setattr(CoevolutionJudge, "honour", lambda _, best: honoured.append(best))
     evoarena.resume("run", generations=5, report=False)
-    assert honoured[:4] == bests and len(honoured) == 5
+    assert honoured == bests
 
 
 def test_the_thesis_s_round_robin_has_its_game_seconds():

@@ -145,5 +145,7 @@ def shared_situations(bots, count, seconds=90):
 
 def write(folder, bot, recording, targets=TOOLS):
     for target in targets:
-        write_files(folder, Sources(bot, target, load_rules("openarena")).files(recording), overwrite=False)
+        write_files(
+            folder, Sources(bot, target, load_rules("openarena")).files(recording), bot.name, overwrite=False
+        )
     return stem_of(bot.name)

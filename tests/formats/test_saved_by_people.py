@@ -16,7 +16,7 @@ from evoarena.sim.rules import load_rules
 
 
 def expectations(path):
-    ground = Options.checked("deathmatch", 2, 0.5, 1, 1, None).ground(*load_place("duel", None))
+    ground = Options.checked("deathmatch", 2, 0.5, 1, 1, None).playtest_map(*load_place("duel", None))
     return [
         (one.name, one.least, one.most) for one in read_expectations(read_text(path), str(path), ground, [])
     ]

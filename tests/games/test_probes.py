@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from probes import RANGE_MAP, shots, stretches
+from games.probes import RANGE_MAP, shots, stretches
 from sandbox import baked_map_of
 
 pytestmark = pytest.mark.openarena

@@ -49,11 +49,11 @@ import os, sys
 from sandbox import *
 from evoarena.sim.match.playing import play_match
 bots = [native_bot(), tree_bot("holdPlace(flag(ENEMY), timeUntil(bestArmor()))")]
-print(play_match(spec_of(stage_of(FLAG_LEGEND + "UF.a.fu", mode=Mode.CTF), bots, 3, 10)).digest)
+print(play_match(spec_of(baked_map_of(FLAG_LEGEND + "UF.a.fu", mode=Mode.CTF), bots, 3, 10)).digest)
 for empty in sys.argv[1:]:
     os.environ["EVOARENA_CACHE"] = empty
 bots = [HUNTER, tree_bot("attackPlayer(enemy(), sin(time()))")]
-print(play_match(spec_of(stage_of("SR1"), bots, 3, 20)).digest)
+print(play_match(spec_of(baked_map_of("SR1"), bots, 3, 20)).digest)
 """
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
     interpreted = environment | {"NUMBA_DISABLE_JIT": "1"}

@@ -144,7 +144,7 @@ def test_runs_against_an_edited_opponent_are_not_pooled_and_a_copy_counts_once()
     assert [row["run"] for row in history_of("report-files")] == ["0", "1"]
     Path("report-files/mine.svg").write_text("<svg/>")
     made = evoarena.report("0", out="report.html")
-    assert set(Path("report-files").iterdir()) == {*made.files, Path("report-files/mine.svg")}
+    assert set(Path("report-files").glob("[!.]*")) == {*made.files, Path("report-files/mine.svg")}
 
 
 def test_names_stay_text_in_pages_plots_and_tables(visit):

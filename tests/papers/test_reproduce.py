@@ -1,6 +1,7 @@
 """`reproduce`, cut down further than its quick form."""
 
 import json
+import math
 from pathlib import Path
 
 import pytest
@@ -31,7 +32,7 @@ def test_every_preset_of_the_papers_is_run_unchanged_with_ten_seeds_and_a_contro
         (0.3, 0.7, "cannot tell"),
         (0.1, 0.39, "does not hold"),
         (0.61, 0.9, "does not hold"),
-        (None, None, "cannot tell"),
+        (math.nan, math.nan, "cannot tell"),
     ],
 )
 def test_a_verdict_takes_the_whole_interval(low, high, verdict):

@@ -39,7 +39,7 @@ def test_a_planted_flaw_is_found_at_its_place(name, kind, place, within, options
 
 def test_a_long_sight_line_is_found_at_an_end_of_the_chasm():
     Path("snipers.toml").write_text('extends = "openarena"\nweapons.railgun.spawn_ammo = 50')
-    (one,) = (one for one in findings("hall", rules="snipers.toml") if one.kind == "long-sight-line")
+    (one,) = (one for one in findings("hall", 30, rules="snipers.toml") if one.kind == "long-sight-line")
     assert abs(one.position[0] - 39 * 176 / 2) > 21 * 176 / 2
 
 

@@ -2,15 +2,18 @@
 
 from pathlib import Path
 
-from sandbox import FLAG_LEGEND, baked_map_of
+from sandbox import FLAG_LEGEND, HUNTER, baked_map_of, spec_of
 
 import evoarena
+from evoarena.compiled.records import as_numpy
 from evoarena.playtesting.outcome import Elite
 from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.playtesting.seating import PlaytestBot
 from evoarena.playtesting.session import cast_of
 from evoarena.playtesting.varying import vary
 from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.match.hindsight import routes_between
+from evoarena.sim.match.recording import record
 
 # With one graph and no delay at the start, red wins 65% here.
 OPEN_HALL = """
@@ -56,3 +59,12 @@ def test_a_style_that_names_a_place_takes_no_part_in_comparing_the_sides():
     ]
     elites = [Elite(player, "", (0, 0, 0), "shotgun", (), 0.6, 100) for player in players]
     assert cast_of(playtest_map, elites) == players[1:]
+
+
+def test_a_replay_draws_routes_on_the_graph_that_its_match_was_played_on():
+    vary(baked_map := baked_map_of.__wrapped__("duel"), 1, game_hours=8)
+    recording = record(spec_of(baked_map, [HUNTER] * 2, seconds=10, variant=5))
+    places, goals = (recording.minds[name][recording.minds["awake"] > 0] for name in ("place", "goal"))
+    _, hops = routes_between(recording.spec, places, goals)
+    links = as_numpy(baked_map.variants[5].graph.links)[["source", "target"]].tolist()
+    assert {(node, hops[onward, 0]) for node, onward in hops if onward >= 0} < set(links)

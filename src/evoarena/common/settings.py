@@ -101,7 +101,7 @@ def _describe(model: type[BaseModel], error: ErrorDetails) -> str:
 def _key_meant(model: type[BaseModel], path: KeyPath) -> str:
     elsewhere = [known for known in dotted_keys(model) if known.split(".")[-1] == path[-1]]
     if elsewhere:
-        return f"Did you mean '{elsewhere[0]}'?"
+        return f"Did you mean '{min(elsewhere, key=len)}'?"
     table, word = type_at(model, path[:-1]), str(path[-1])
     return suggestion(word, table.model_fields) + _allowed(table, nearest(word, table.model_fields))
 

@@ -1,6 +1,6 @@
 """Reading and writing files: one way in for every text file, and writes that never leave half a file."""
 
-import codecs
+import json
 import os
 import uuid
 from pathlib import Path
@@ -27,23 +27,12 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
-    """A text file with `\\n` line ends, whichever encoding an editor saved it in."""
-    text = _decode(read_bytes(path, limit))
+    """A text file with `\\n` line ends, whether it is in UTF-8 or UTF-16."""
+    data = read_bytes(path, limit)
+    text = data.decode(json.detect_encoding(data), errors="replace")
     if "\0" in text:
         raise InputError(f"{path}: not a text file. Save it as plain text (UTF-8).")
     return text.replace("\r\n", "\n").replace("\r", "\n").translate(_LOOKALIKES).rstrip("\x1a")
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    for encoding, high_bytes in (("utf-16-le", data[1::2]), ("utf-16-be", data[::2])):
-        if high_bytes.count(0) > 0.8 * len(high_bytes):
-            return data.decode(encoding, errors="replace")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -15,12 +15,12 @@ _LONG_KEY = re.compile(
 )
 
 
-def parse_toml(text: str, source: str) -> Table:
-    """The table in `text`, with its keys in lower case."""
+def parse_toml(text: str, source: str, newest: int = 1) -> Table:
+    """The table in `text`, with its keys in lower case. A format version beyond `newest` is refused."""
     if _LONG_KEY.search(text):  # tomllib's time grows with the square of its parts
         raise InputError(f"{source}: a key is nested over {_MOST_DOTS} deep. Remove some of its dots.")
     try:
-        return _lower_keys(tomllib.loads(text), source)
+        table = _lower_keys(tomllib.loads(text), source)
     except RecursionError:
         raise InputError(f"{source}: nested too deeply. Remove some brackets.") from None
     except InputError:
@@ -29,6 +29,8 @@ def parse_toml(text: str, source: str) -> Table:
         found = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(found[1]) - 1] if found else ""
         raise InputError(f"{source}: {error}. {_syntax_remedy(line)}") from None
+    check_version(table, newest, source)
+    return table
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Table:

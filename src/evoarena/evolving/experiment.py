@@ -9,7 +9,7 @@ from typing import Any
 from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import check, dotted_keys
 from evoarena.common.text import read_text
-from evoarena.common.toml import Table, check_version, merged, parse_toml, place
+from evoarena.common.toml import Table, merged, parse_toml, place
 from evoarena.contests.maps import Map
 from evoarena.evolving.kinds import DEFAULT_BRAIN, KINDS, Experiment, kind_named
 from evoarena.search.loop import RunPlan
@@ -109,12 +109,11 @@ def read_experiment(name: str) -> ExperimentFile:
     if is_map_file(path):
         raise InputError(f"{name}: is a map, not an experiment. Write: evolve deathmatch --map {name}")
     text = read_text(path)
-    own = parse_toml(text, name)
+    own = parse_toml(text, name, VERSION)
     if str(own.get("extends")).lower() in bundled_rules():
         raise InputError(
             f"{name}: is a rule file, not an experiment. Write: evolve deathmatch --rules {name}"
         )
-    check_version(own, VERSION, name)
     at_brain, sweep = place(name, text, ("brain",)), own.pop("sweep", None)
     kind = kind_named(own.get("brain", DEFAULT_BRAIN), at_brain)
     extends = own.pop("extends", None if is_preset else kind.preset)

@@ -87,7 +87,7 @@ def export(
     else:
         _check_fit(loaded, to)
         files = {f"{stem_of(name)}{ending}": text for ending, text in _descriptions(loaded, to)}
-    return write_files(Path(out), files, _source_of(loaded, name), overwrite)
+    return write_files(Path(out), files, _source_of(name), overwrite)
 
 
 def _loaded(bot: BotLike, rules: str | Path | None) -> tuple[str, Bot | OwnBot]:
@@ -102,10 +102,10 @@ def _loaded(bot: BotLike, rules: str | Path | None) -> tuple[str, Bot | OwnBot]:
     return str(bot), load_bot(bot, rules=rules)
 
 
-def _source_of(bot: Bot | OwnBot, name: str) -> str:
-    """What stays the same while one bot is edited or evolves further, and differs between two of one name."""
+def _source_of(name: str) -> str:
+    """A bot's whole path, which tells two files of one name apart; or else its name."""
     own = name if os.path.exists(name) else name.rpartition("+")[0]  # noqa: PTH110 (never raises)
-    return os.path.realpath(own) if os.path.exists(own) else f"{name}\n{bot.text}"  # noqa: PTH110
+    return os.path.realpath(own) if os.path.exists(own) else name  # noqa: PTH110
 
 
 def _rules_for(bot: Bot, rules: str | Path | None) -> Rules:

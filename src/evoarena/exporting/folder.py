@@ -11,6 +11,8 @@ LEDGER = ".evoarena-export.json"
 
 def write_files(folder: Path, files: Mapping[str, str], source: str, overwrite: bool) -> list[Path]:
     """`source` tells one bot from another of the same name. A refusal comes before anything is written."""
+    if folder.is_file():
+        raise InputError(f"{folder}: cannot be written to (it is a file). Choose another folder.")
     contents, ledger = {folder / name: text.encode() for name, text in files.items()}, Ledger(folder, LEDGER)
     in_the_way = [path for path, content in contents.items() if not ledger.may_replace(path, content, source)]
     if in_the_way and not overwrite:

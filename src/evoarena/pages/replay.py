@@ -11,7 +11,7 @@ from evoarena.compiled.records import as_numpy
 from evoarena.networks import Network
 from evoarena.pages.branches import acting, flattened, is_behaviour
 from evoarena.pages.packing import packed
-from evoarena.pages.scenery import floor_points, scenery_of
+from evoarena.pages.scenery import scenery_of
 from evoarena.sim.bots.dodging import SIDESTEP
 from evoarena.sim.bots.dodging.models import Sense
 from evoarena.sim.bots.mind import DECISION_MS, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, Action
@@ -173,7 +173,7 @@ def _world(recording: Recording) -> _Tables:
         "drop_position": (world["drop_position"], 1),
         "drop_type": (np.where(world["drop_expires"] > times, world["drop_type"], -1), 1),
         "bases": (floats(as_numpy(baked_map.arena.bases)), _PLACE),
-        "floor": (floor_points(baked_map), 1),
+        "floor": (floats(as_numpy(recording.spec.navigation.graph.nodes)["position"]), 1),
     }
 
 
@@ -220,7 +220,7 @@ def _shots(recording: Recording) -> _Tables:
 def _minds(recording: Recording) -> _Tables:
     minds, baked_map = recording.minds, recording.spec.baked_map
     goals = np.where(minds["awake"], minds["goal"], NOWHERE)
-    first_hops, hops = routes_between(baked_map, minds["place"], goals)
+    first_hops, hops = routes_between(recording.spec, minds["place"], goals)
     whole = ("awake", "action", "target", "state", "task", "seen", "heard", "threatened", "dodging")
     tables = {name: (minds[name], 1) for name in (*whole, "threat_position")}
     tables |= {name: (minds[name], _NUMBER) for name in ("dodge", "lane", "senses")}

@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from evoarena.common.errors import InputError, comma_hint, nearest
 from evoarena.common.statistics import Estimate
-from evoarena.common.toml import check_version, parse_toml, place
+from evoarena.common.toml import parse_toml, place
 from evoarena.playtesting import measures
 from evoarena.playtesting.estimates import verdict_on
 from evoarena.playtesting.measures import SPAWNS_IN_SIGHT, amount_text, measures_on
@@ -47,8 +47,7 @@ class Check:
 def read_expectations(
     text: str, source: str, playtest_map: PlaytestMap, kinds: Sequence[Kind]
 ) -> list[Expectation]:
-    table = parse_toml(text, source)
-    check_version(table, VERSION, source)
+    table = parse_toml(text, source, VERSION)
     table.pop("version", None)
     if not (entries := list(_entries(table, ()))):
         raise InputError(f'{source}: expects nothing. Add a line such as {_ANY} = "{_NONE}".')

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from evoarena.common.errors import InputError
 from evoarena.common.settings import Settings, check
-from evoarena.common.toml import check_version, parse_toml, place
+from evoarena.common.toml import parse_toml, place
 from evoarena.sim.bots import flag_runner
 from evoarena.sim.bots.dodging import Dodger, DodgerTable
 from evoarena.sim.bots.dodging import models as dodging
@@ -133,8 +133,7 @@ def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) 
         return Bot(name, parse(text, bot_language(known, spots_in(text)), source))
     if re.match(r"(\s|#.*)*+\w+\s*\(", text):
         raise InputError(f'{source}: mixes a bare tree with settings. Wrap the tree in tree = """...""".')
-    table = parse_toml(text, source)
-    check_version(table, VERSION, source)
+    table = parse_toml(text, source, VERSION)
     file = check(_BotFile, table, source, text)
     bot = _bot_in(file, name, known, source, text)
     positions = {name.upper(): position for name, position in file.positions.items()}

@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 
 from evoarena.common.settings import Settings, check
 from evoarena.common.text import read_text
-from evoarena.common.toml import check_version, parse_toml
+from evoarena.common.toml import parse_toml
 from evoarena.sim.maps.level import ProblemKind
 from evoarena.sim.maps.limits import MAX_COORDINATE, MAX_ENTITIES
 
@@ -86,6 +86,5 @@ def read_companion(map_file: Path) -> Companion:
     if path is None:
         return Companion()
     text = read_text(path)
-    table = parse_toml(text, str(path))
-    check_version(table, _VERSION, str(path))
+    table = parse_toml(text, str(path), _VERSION)
     return check(Companion, table, str(path), text)

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.native import native
-from evoarena.compiled.records import SHARED, Array, Int32, Record, as_numpy, dtype_of
+from evoarena.compiled.records import SHARED, Array, Int32, Record, dtype_of
 from evoarena.compiled.vectors import Vec
 from evoarena.sim.engine.arena import Arena
 from evoarena.sim.engine.collision import point_at, ray, trace_fixed
-from evoarena.sim.match.baked_map import BakedMap
+from evoarena.sim.match.playing import MatchSpec
 from evoarena.sim.navigation.graph import NOWHERE
 from evoarena.sim.navigation.routes import Routes, next_link
 
@@ -57,15 +57,15 @@ def _follow(ways: _Ways) -> None:
 
 
 def routes_between(
-    baked_map: BakedMap, starts: NDArray[Any], goals: NDArray[Any]
+    spec: MatchSpec, starts: NDArray[Any], goals: NDArray[Any]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The first hop of each route, and the hops as rows of a node and the next hop. Routes to one goal merge.
 
     NOWHERE stands for no hop.
     """
-    count, first = len(as_numpy(baked_map.navigation.graph.nodes)), np.full(starts.shape, NOWHERE)
+    count, first = len(spec.navigation.graph.nodes), np.full(starts.shape, NOWHERE)
     hops, total = [np.zeros((0, 2), np.int64)], 0
-    with baked_map.borrow_routes() as routes:
+    with spec.baked_map.borrow_routes(spec.variant) as routes:
         for goal in np.unique(goals[(goals != NOWHERE) & (starts != NOWHERE)]).tolist():
             asked, onward = (goals == goal) & (starts != NOWHERE), np.full(count, NOWHERE, np.int32)
             own = starts[asked].astype(np.int32)

@@ -32,6 +32,7 @@ from evoarena.sim.engine.world import Event
 from evoarena.sim.match.baked_map import BakedMap
 from evoarena.sim.match.loop import advance
 from evoarena.sim.match.state import Brain, MatchState, Seat
+from evoarena.sim.navigation.baking import Navigation
 from evoarena.sim.navigation.following import start_afresh
 from evoarena.sim.navigation.routes import Routes, new_routes
 from evoarena.trees import Node
@@ -72,6 +73,10 @@ class MatchSpec:
     log_size: int = 0  # how many events to keep
     keeps_state_logs: bool = False  # whether native bots keep a diary
     variant: int = 0  # which of the stage's graphs the bots follow
+
+    @property
+    def navigation(self) -> Navigation:
+        return self.baked_map.variants[self.variant]
 
 
 def match_of(
@@ -123,7 +128,7 @@ class Match:
         if spec.baked_map.rulebook.has_flags and not {one.team for one in spec.entrants} <= {0, 1}:
             raise ValueError("capture the flag has only the teams 0 and 1")
         self._started, self._spec, self._bots = time.thread_time(), spec, dict[int, Bot]()
-        compiled_map, navigation = spec.baked_map.compiled_map, spec.baked_map.variants[spec.variant]
+        compiled_map, navigation = spec.baked_map.compiled_map, spec.navigation
         self.state = MatchState(
             seats=zeros(Seat, len(spec.entrants)),
             sightlines=navigation.sightlines,

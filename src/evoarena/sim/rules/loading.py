@@ -6,7 +6,7 @@ from pathlib import Path
 from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import check
 from evoarena.common.text import read_text
-from evoarena.common.toml import Table, check_version, merged, parse_toml, place
+from evoarena.common.toml import Table, merged, parse_toml, place
 from evoarena.common.units import METRE
 from evoarena.sim.rules.schema import VERSION, Rules
 from evoarena.sim.rules.units import LENGTHS, UNITS, in_map_units
@@ -38,8 +38,7 @@ def _find(name: str, base: Path) -> Path:
 
 def _read(path: Path, depth: int) -> Rules:
     text, source = read_text(path), str(path)
-    table = parse_toml(text, source)
-    check_version(table, VERSION, source)
+    table = parse_toml(text, source, VERSION)
     if (units := str(table.pop("units", "map")).lower()) not in UNITS:
         raise InputError(
             f"{place(source, text, ('units',))}: units cannot be '{units}'. {suggestion(units, UNITS)}"
