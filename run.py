@@ -1,7 +1,8 @@
 """Run evoarena from a checkout, with nothing but Python installed.
 
     python run.py evolve deathmatch    any evoarena command
-    python run.py test                 the tests; further arguments go to pytest
+    python run.py test                 the quick tests; further arguments go to pytest
+    python run.py test --all           all tests
 
 The first use installs what is needed into .venv, beside this file.
 """

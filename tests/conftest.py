@@ -11,6 +11,18 @@ def pytest_configure(config):
     # A shell starts a background job deaf to Ctrl-C, and the commands that tests interrupt would inherit it.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "openarena: needs an installed OpenArena")
+    config.addinivalue_line("markers", "slow: runs only with --all")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--all"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if not config.getoption("--all"):
+        terminalreporter.write_line("Slow tests were left out. Add --all to run them too.")
 
 
 def pytest_runtest_setup(item):
@@ -21,6 +33,7 @@ def pytest_runtest_setup(item):
 
 
 def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run the slow tests too")
     parser.addoption("--fail-on-skip", action="store_true", help="count a skipped test as a failure")
 
 

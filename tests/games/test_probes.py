@@ -10,8 +10,9 @@ pytestmark = pytest.mark.openarena
 
 def test_a_second_of_any_movement_ends_where_the_games_does():
     found = list(stretches(baked_map_of("openarena:wrackdm17"), 120))
-    assert {one.kind for one in found} == {"running", "stairs", "jumping", "pads"}
-    assert np.percentile([one.error for one in found], 90) < 0.1
+    for kind in ("running", "stairs", "jumping", "pads"):
+        errors = [one.error for one in found if one.kind == kind]
+        assert errors and np.percentile(errors, 80) < 0.01, kind
 
 
 def test_the_comparison_would_notice_other_physics(tmp_path):

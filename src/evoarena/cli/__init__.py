@@ -1,4 +1,4 @@
-"""The command line: parse arguments, call `api`, print.
+"""The command line: parse arguments, call one public function, and print.
 
 Commands import what they need only when they run, so that `--help` is quick.
 """

@@ -13,7 +13,7 @@ def _stems(pattern: str) -> list[str]:
 
 
 def _or_files(names: list[str], incomplete: str) -> list[str]:
-    """A name that fits would keep the shell from offering the files that do."""
+    """The names that fit and the files too, since a name would keep the shell from offering files."""
     fitting = [name for name in names if name.startswith(incomplete)]
     files = sorted(path.name for path in Path().iterdir() if incomplete and path.name.startswith(incomplete))
     return fitting and fitting + files

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+import evoarena
 from evoarena.cli import completion, options
 from evoarena.cli.output import answer, say, table
 from evoarena.common.wording import conditions_text, score_text
@@ -66,9 +67,7 @@ def play(
     as_json: options.Json = False,
 ) -> None:
     """Play bots against each other. In team modes, they are cut in order into equal teams."""
-    from evoarena.contests import playing as api
-
-    played = api.play(
+    played = evoarena.play(
         bots,
         map=map,
         rules=rules,
@@ -141,9 +140,7 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Measure A's share of wins against B, with the sides swapped in pairs."""
-    from evoarena.contests import playing as api
-
-    result = api.compare(
+    result = evoarena.compare(
         first,
         second,
         map=map,
@@ -182,9 +179,7 @@ def rank(
     as_json: options.Json = False,
 ) -> None:
     """Rate bots by a tournament in which each plays every other."""
-    from evoarena.contests import ranking
-
-    result = ranking.rank(
+    result = evoarena.rank(
         bots,
         map=map,
         rules=rules,
@@ -217,13 +212,13 @@ def bench(
     as_json: options.Json = False,
 ) -> None:
     """Time matches in the simulator, and in the real OpenArena server and ViZDoom if they are installed."""
-    from evoarena.contests import bench as api
+    from evoarena.contests import bench as timing
 
-    result = api.bench(rounds, lambda done: say(f"round {done}/{rounds}"))
+    result = timing.bench(rounds, lambda done: say(f"round {done}/{rounds}"))
     peers = (
         ("OpenArena's server, 2 bots", result.server_speed, result.speed, result.ratio),
         (
-            f"OpenArena's server, {api.CROWD} bots",
+            f"OpenArena's server, {timing.CROWD} bots",
             result.crowd_server_speed,
             result.crowd_speed,
             result.crowd_ratio,
@@ -237,7 +232,7 @@ def bench(
     ]
     lines = [
         f"In a CPU-second, evoarena plays {result.speed:,.0f} game-seconds with 2 native bots on "
-        f"{result.map}, and {result.crowd_speed:,.0f} with {api.CROWD}.",
+        f"{result.map}, and {result.crowd_speed:,.0f} with {timing.CROWD}.",
         *(["", table(("Beside", "it plays", "evoarena", "ratio"), rows)] if rows else []),
         "",
         f"Two threads play {result.two_threads:.2f} times as fast as one.",

@@ -13,11 +13,15 @@ import typer
 from evoarena.common.errors import InputError
 from evoarena.common.wording import command_line
 
-FOUND_PROBLEMS, BAD_INPUT, UNDECIDED, INTERRUPTED = 1, 2, 3, 130
+# Exit codes.
+FOUND_PROBLEMS = 1
+BAD_INPUT = 2
+UNDECIDED = 3
+INTERRUPTED = 130
 
 
 class Notices(logging.Handler):
-    """Looks up standard error each time, since a live display replaces it."""
+    """A log handler that looks up standard error each time, since a live display replaces it."""
 
     def emit(self, record: logging.LogRecord) -> None:
         say(record.getMessage())
@@ -28,7 +32,7 @@ def say(text: str) -> None:
 
 
 def printable(text: str) -> str:
-    """Names come from files, and must not be able to drive the terminal."""
+    """The text without control characters: names come from files, and must not drive the terminal."""
     return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
 
 
@@ -44,7 +48,7 @@ def _plain(thing: Any) -> object:
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """The first column to the left, the others to the right."""
+    """Rows as aligned text: the first column to the left, the others to the right."""
     lines = [list(heading), *([str(cell) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join(
@@ -56,7 +60,7 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def guarded(command: Callable[..., None]) -> Callable[..., None]:
-    """Bad input and Ctrl-C end with a message and their own exit codes, not with a traceback."""
+    """Run a command so that bad input and Ctrl-C end with a message and an exit code, not a traceback."""
 
     @functools.wraps(command)
     def run(*arguments: Any, **options: Any) -> None:

@@ -2,9 +2,9 @@
 
 
 class Broadcast:
-    """It is pickled and sent once, and a worker keeps what it made of it."""
+    """An object that is sent to each cluster worker once, and that the worker then keeps."""
 
     @property
     def edition(self) -> int:
-        """Changes whenever the object does, so that it is sent again."""
+        """A value that changes whenever the object does, so that it is sent again."""
         return 0

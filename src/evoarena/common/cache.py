@@ -33,7 +33,7 @@ def cache_folder() -> Path:
 
 @contextlib.contextmanager
 def taking_turns(job: str) -> Iterator[None]:
-    """So that processes do not all make the same entry at once. One that hangs is not waited for long."""
+    """Lock an entry, so that only one process makes it. The wait for a hung process is limited."""
     from filelock import FileLock  # slow to import
 
     with contextlib.ExitStack() as held:

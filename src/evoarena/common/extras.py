@@ -20,6 +20,6 @@ def optional_module(name: str, needed_by: str) -> ModuleType:
 
 
 def hush_dask() -> None:
-    """For a process of our own, which words a cluster's failures itself. Dask would log tracebacks too."""
+    """Silence Dask's tracebacks in a process of our own, which words a cluster's failures itself."""
     for part in ("batched", "cfexecutor", "client", "comm.core", "comm.tcp", "core", "utils"):
         logging.getLogger(f"distributed.{part}").disabled = True

@@ -117,7 +117,7 @@ def _contents(thing: Any) -> list[Any]:
 
 
 def _members(holder: type | ModuleType, state: Container[_Variable]) -> list[Any]:
-    """What Python itself adds, such as the docstring and the file's path, is left out."""
+    """A class's members, without what Python itself adds, such as the docstring and the file's path."""
     return [
         (name, value)
         for name, value in vars(holder).items()
@@ -126,7 +126,7 @@ def _members(holder: type | ModuleType, state: Container[_Variable]) -> list[Any
 
 
 def _variables_of(function: FunctionType) -> Iterator[tuple[_Variable, Any]]:
-    """Those that it reads from its module and its closure."""
+    """The variables that a function reads from its module and its closure."""
     for name in _globals_read(function.__code__):
         yield ("shared", name), function.__globals__.get(name)
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
@@ -135,7 +135,7 @@ def _variables_of(function: FunctionType) -> Iterator[tuple[_Variable, Any]]:
 
 
 def _assigned_in(code: CodeType) -> Iterator[_Variable]:
-    """Variables that outlive a call. What a method assigns to `self` is no module's or class's."""
+    """The variables that outlive a call and that the code assigns to, but for those of `self`."""
     for before, step in itertools.pairwise(dis.get_instructions(code)):
         if step.opname == "STORE_GLOBAL" or (step.opname == "STORE_ATTR" and before.argval != "self"):
             yield "shared", step.argval

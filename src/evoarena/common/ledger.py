@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class Ledger:
-    """That of one folder. If it is missing or damaged, it vouches for nothing."""
+    """The hashes of the results in one folder. If it is missing or damaged, all files count as edited."""
 
     def __init__(self, folder: Path, file_name: str = FILE_NAME) -> None:
         self._path = folder / file_name
@@ -103,5 +103,5 @@ def latest(path: Path) -> Path:
 
 
 def _hash(content: bytes) -> str:
-    """Git may have changed the line ends."""
+    """A hash of the content that ignores line ends, since Git may change those."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()

@@ -27,7 +27,7 @@ ADDED: dict[str, dict[str, Any]] = {}  # their functions and classes, by module 
 
 
 class Additions(dict[str, _Part]):
-    """Those of one kind, by name."""
+    """What plugins have added of one kind, by name."""
 
     def __init__(self, kind: str) -> None:
         self._kind = kind
@@ -59,7 +59,7 @@ def load_from_environment() -> None:
 
 
 def load(names: Iterable[str]) -> None:
-    """Files, or modules that are installed."""
+    """Import plugins, each given as a file or as an installed module."""
     for name in names:
         path = Path(name).resolve() if name.lower().endswith(".py") else None
         if path and not path.is_file():

@@ -38,12 +38,12 @@ class Estimate:
 
     @property
     def data(self) -> dict[str, float | None]:
-        """As JSON has it."""
+        """The estimate as JSON has it."""
         ends = {"low": self.low, "high": self.high}
         return {self.called: self.value} | {key: x if self.has_interval else None for key, x in ends.items()}
 
     def within(self, least: float, most: float) -> "Estimate":
-        """With the interval cut off where the values cannot lie."""
+        """The same estimate, with its interval cut off where the values cannot lie."""
         return replace(self, low=max(self.low, least), high=min(self.high, most))
 
 
@@ -104,7 +104,7 @@ def margin_of(errors: NDArray[np.float64], groups: ArrayLike = (), tests: int = 
 
 
 def _margin_of_groups(errors: NDArray[np.float64], groups: ArrayLike, tests: int) -> float:
-    """For what the groups differ by beyond the chance of their results."""
+    """The margin that comes from what the groups differ by, beyond the chance of their results."""
     names, members = np.unique(np.asarray(groups), return_inverse=True)
     if len(names) < 2:
         return 0.0
@@ -113,7 +113,7 @@ def _margin_of_groups(errors: NDArray[np.float64], groups: ArrayLike, tests: int
 
 
 def _variance(errors: NDArray[np.float64]) -> float:
-    """Of their sum."""
+    """The variance of the sum of these errors."""
     return float(errors @ errors) * len(errors) / (len(errors) - 1)
 
 

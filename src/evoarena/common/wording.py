@@ -22,7 +22,7 @@ def shell_line(*words: str | Path) -> str:
 
 
 def quoted_for_windows(word: str) -> str:
-    """Its shells give a meaning to signs such as & and (, which `list2cmdline` leaves bare."""
+    """A word quoted for Windows' shells, which heed signs such as & and ( that `list2cmdline` leaves bare."""
     text = subprocess.list2cmdline([word])
     return text if text.startswith('"') or re.fullmatch(r"[\w./:\\=+-]+", word) else f'"{text}"'
 

@@ -21,7 +21,8 @@ from evoarena.compiled.kernels import (
 )
 from evoarena.compiled.records import Record, Scalar, layout_of
 
-_RETURNED, _RETURNED_NONE = 0, -2  # Numba's status codes
+_RETURNED = 0  # Numba's status code
+_RETURNED_NONE = -2  # likewise, for a function without a result
 
 _loading = threading.RLock()
 _loaded: dict[Kernel, "_Program"] = {}

@@ -46,7 +46,7 @@ def check_team_size(team_size: int, mode: Mode) -> None:
 
 
 def paired_seeds(seed: int, matches: int, seconds: float) -> list[int]:
-    """Each is for two matches, with the sides swapped."""
+    """A seed for every two matches, which are played with the sides swapped."""
     return seeds_of(seed, matches, seconds)[: (matches + 1) // 2]
 
 

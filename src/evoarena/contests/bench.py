@@ -62,7 +62,7 @@ class _Timing(NamedTuple):
 
 
 def bench(rounds: int = 7, progress: Callable[[int], None] | None = None) -> Benchmark:
-    """Each round times everything once, so that a change in the machine's load hits all alike."""
+    """Time the simulator and its peers. Each round times all once, so a change of load hits all alike."""
     if not 1 <= rounds <= 1000:
         raise InputError(f"The number of rounds is {rounds}. Give 1 to 1,000.")
     has_map = _REAL_MAP in installed_maps()
@@ -96,7 +96,7 @@ def bench(rounds: int = 7, progress: Callable[[int], None] | None = None) -> Ben
 
 
 def _server_speed(players: int) -> float:
-    """Without its start-up."""
+    """The real server's speed, without its start-up."""
     seconds = _SERVER_SECONDS // players
     return seconds / (time_match(_REAL_MAP, players, 1 + seconds) - time_match(_REAL_MAP, players, 1))
 
@@ -110,7 +110,7 @@ def _beside(ours: list[float], theirs: list[float]) -> tuple[float | None, float
 
 
 def _time_matches(baked_map: BakedMap, players: int, workers: int, batch: int) -> _Timing:
-    """With the Python around each match. Each batch has seeds of its own."""
+    """Time a batch of matches, with the Python around each. Each batch has seeds of its own."""
     bots = [Bot("native", NativeBrain())] * players
     seeds = range(batch * _SEATS, batch * _SEATS + math.ceil(_SEATS / players))
     start, cpu_start = time.perf_counter(), time.process_time()

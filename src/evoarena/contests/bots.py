@@ -50,12 +50,12 @@ def bot_named(name: str | Path, rules: Rules | None, base: Path = Path()) -> Bot
 
 
 def parse_bot(text: str, name: str = "bot") -> Bot:
-    """From a tree, or from what a bot file holds."""
+    """The bot in a text, which is a tree or what a bot file holds."""
     return bot_files.parse_bot(text, name, name)
 
 
 def _parts_of(name: str, base: Path) -> tuple[str, str] | None:
-    """Split at the last plus that follows a bot's name, as a file's own name may have one too."""
+    """A and B of a name `A+B`, split at the last plus after a bot, as a file's name may hold one too."""
     for at in reversed([at for at, letter in enumerate(name) if letter == "+" and 0 < at < len(name) - 1]):
         if name[:at].lower() in BUILT_IN or os.path.exists(base / name[:at]):  # noqa: PTH110 (never raises)
             return name[:at], name[at + 1 :]

@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 def champion_of(folder: Path, name: str) -> Bot:
-    """The one in the run's store, unless its file has been edited."""
+    """The champion of a run's folder: the one in its store, unless its file has been edited."""
     with RunStore.open(folder) as store:
         check_is_run(store)
         if "map" not in store.attachment_names():
@@ -51,7 +51,7 @@ def champion_of(folder: Path, name: str) -> Bot:
 
 
 def with_its_run(bot: Bot, file: Path, text: str) -> Bot:
-    """A finalist whose file lies in its run's folder gets from the run what the file itself cannot hold."""
+    """The bot, with what its file cannot hold, if it is a finalist that lies in its run's folder."""
     folder = file.parent.parent if file.parent.name == FRONT_FOLDER else file.parent
     if not (folder / FILE_NAME).is_file() or kind_of(folder):
         return bot
@@ -84,7 +84,7 @@ def _stored_champion(store: RunStore, name: str) -> Bot | None:
 
 
 def _of_release_0_1(store: RunStore, genome: Any, name: str) -> Bot:
-    """That release kept only the champion's genome, which is read by the keys of its experiment."""
+    """The champion of a run of release 0.1, which kept only a genome and the keys of its experiment."""
     keys = json.loads(store.attachment("experiment"))
     rules, brain, match = rules_from_json(store.attachment("rules"), name), keys["brain"], keys["match"]
     if brain == "native":

@@ -71,7 +71,10 @@ def conditions_for(
     makes_teams: bool = True,
     usual_map: str = DEFAULT_MAP,
 ) -> Conditions:
-    """A champion's mode gives way to deathmatch on a map without flags, or if the players make no teams."""
+    """The conditions for these bots: what is given, and else what the first champion brings.
+
+    A champion's mode gives way to deathmatch on a map without flags, or if the players make no teams.
+    """
     chosen_mode = None if mode is None else mode_named(mode)
     given_rules = None if rules is None else load_rules(str(rules))
     bots, champion = with_champion(bots, given_rules)

@@ -35,9 +35,10 @@ from evoarena.sim.rules import Rules, load_rules
 
 GAMES = {"openarena": ("openarena", 27960), "gamebots": ("ut2004", 3000)}  # the rules, and the usual port
 
-_MARK, _LONGEST_NAME = "[BOT] ", 31
+_MARK = "[BOT] "  # begins every name, so that people know what they play against
+_LONGEST_NAME = 31  # letters, as the game allows
 _LONGEST_WAIT = 0.05  # real seconds, so that a silent server is noticed
-_LONGEST_BENCH = 300.0  # real seconds for which a bot may be kept out of play
+_LONGEST_OUT_OF_PLAY = 300.0  # real seconds for which a bot may be kept out of play
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +77,7 @@ def connect(
     map: MapLike | None = None,
     seed: int = 1,
 ) -> Visit:
-    """Play for some seconds of game time, or else until Ctrl-C. Only where the server's owner agrees.
+    """Play bots on a server whose owner agrees, for some seconds of game time or else until Ctrl-C.
 
     `map` is the file of an OpenArena server's map, if that is not installed here.
     """
@@ -111,7 +112,7 @@ def connect(
                 pilots.append(openarena.OpenArenaPilot(connection, entrant, baked_map_for, own_seed))
             stack.callback(pilots[-1].connection.close)
         try:
-            _fly(pilots, seconds)
+            _play(pilots, seconds)
         except KeyboardInterrupt:
             interrupted = True
     visitors = [
@@ -122,7 +123,7 @@ def connect(
     return Visit(*totals, max(one.game_seconds for one in visitors), visitors, interrupted)
 
 
-def _fly(pilots: list[_Pilot], seconds: float | None) -> None:
+def _play(pilots: list[_Pilot], seconds: float | None) -> None:
     played_at = dict.fromkeys(pilots, time.monotonic())
     while not any(pilot.has_ended for pilot in pilots):
         if seconds is not None and min(pilot.record.played_ms for pilot in pilots) >= 1000 * seconds:
@@ -132,9 +133,9 @@ def _fly(pilots: list[_Pilot], seconds: float | None) -> None:
         for pilot in pilots:
             pilot.act()
             played_at[pilot] = time.monotonic() if pilot.is_playing else played_at[pilot]
-            if time.monotonic() - played_at[pilot] > _LONGEST_BENCH:
+            if time.monotonic() - played_at[pilot] > _LONGEST_OUT_OF_PLAY:
                 raise InputError(
-                    f"{pilot.connection.server}: has kept the bot out of play for {_LONGEST_BENCH:g} s. "
+                    f"{pilot.connection.server}: has kept the bot out of play for {_LONGEST_OUT_OF_PLAY:g} s. "
                     "Its teams may be full or locked: try another --team, or ask its owner."
                 )
 
@@ -142,7 +143,7 @@ def _fly(pilots: list[_Pilot], seconds: float | None) -> None:
 def _baked_maps(
     server: str, given: Level | None, rules: Rules, bots: list[Bot]
 ) -> Callable[[str, Mode], BakedMap | None]:
-    """All the bots share the present map's stage. It is made on the side, lest they fall silent."""
+    """A function that gives all the bots the present map. It bakes in a thread, so they still answer."""
 
     def make(name: str, mode: Mode, made: Future[BakedMap]) -> None:
         try:

@@ -27,7 +27,7 @@ class Map:
 
     @property
     def rules(self) -> str:
-        """Those that it is played by, unless you name others."""
+        """The rules that it is played by, unless you name others."""
         return self._level.rules
 
     def __str__(self) -> str:

@@ -50,7 +50,7 @@ class PlayerTotals:
 
 @dataclass(frozen=True)
 class Played(PlayedUnder):
-    """Sums over all the matches."""
+    """What `play` gives: sums over all the matches."""
 
     matches: int
     game_seconds: float
@@ -143,7 +143,7 @@ def compare(
     workers: int | None = None,
     scheduler: Scheduler = None,
 ) -> Comparison:
-    """The first bot's share of wins.
+    """Measure the first bot's share of wins against the second.
 
     Each seed is played twice, with the sides swapped, so an odd number of matches is rounded up.
     """

@@ -16,7 +16,7 @@ class StateChange:
 
 
 def state_changes(spec: MatchSpec) -> list[StateChange]:
-    """In order of time. Keeping diaries does not change a match."""
+    """The bots' changes of state, in order of time. Logging them does not change a match."""
     with spec.baked_map.borrow_routes(spec.variant) as routes:
         match = Match(replace(spec, keeps_state_logs=True), routes)
         match.finish()

@@ -51,7 +51,7 @@ class GameTotals:
 
 @dataclass(frozen=True)
 class Verified(GameTotals, PlayedUnder):
-    """Its own fields are of the real game."""
+    """What `verify` gives: the real game's totals as its own fields, and the simulator's beside them."""
 
     accuracy: list[dict[str, Accuracy]]  # for each player, by weapon
     speed: float  # of one server, over real time
@@ -72,8 +72,7 @@ def verify(
 ) -> Verified:
     """Play in the real OpenArena, beside the simulator.
 
-    Each match has a new server on loopback, which the bots join in the next order round.
-
+    Each match has a new server on loopback, which the bots join in a rotating order.
     Without a number of `matches`, each bot joins first once. The map and mode are those of the first
     champion among the bots, as far as the game can host them, or else a deathmatch on oa_dm1.
     """
@@ -103,7 +102,7 @@ def verify(
 
 
 def _hostable_map(champion: Bot | None) -> str:
-    """The champion's own, if the real game can load it."""
+    """The champion's own map, if the real game can load it."""
     if champion and champion.home and champion.home.map:
         with contextlib.suppress(InputError, KeyError):  # its file has gone, or is not installed
             if compiled_file(champion.home.map):
@@ -153,7 +152,7 @@ def _side(spec: MatchSpec, results: Sequence[MatchResult]) -> GameTotals:
 
 
 def _accuracy(rules: Rules, shots: list[int], hits: list[int]) -> dict[str, Accuracy]:
-    """A weapon that fires only on contact never misses."""
+    """Hits over shots. A weapon that fires only on contact never misses."""
     return {
         name: Accuracy(fired, landed / (fired * weapon.pellets))
         for (name, weapon), fired, landed in zip(rules.weapons.items(), shots, hits, strict=False)

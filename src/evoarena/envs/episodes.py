@@ -16,7 +16,7 @@ from evoarena.sim.match.batch.stepping import Status
 
 
 class Stepped(NamedTuple):
-    """A row for each of the policy's seats in each arena."""
+    """The outcome of a step, with a row for each of the policy's seats in each arena."""
 
     observations: Observed
     rewards: NDArray[np.float64]
@@ -43,7 +43,7 @@ class Episodes:
         self.idle = set(range(self._count))  # the arenas with no match in play or scheduled
 
     def schedule(self, arena: int, chance: np.random.Generator) -> None:
-        """The match's seed is one for training, so `compare` never plays it."""
+        """Set an arena's next match. Its seed is one for training, so `compare` never plays it."""
         (seed,) = seeds_for(int(chance.integers(MAX_SEED)), Purpose.TRAINING, 0, 1)
         self._arenas.schedule(arena, seed)
         self._earned[arena * len(self.seats) : (arena + 1) * len(self.seats)] = 0.0
@@ -58,7 +58,7 @@ class Episodes:
             raise ResetNeeded("The match has not begun, or is over. Call reset() before step().")
 
     def step(self, actions: Any) -> Stepped:
-        """A scheduled match begins instead of being played, with a reward of 0."""
+        """Step all arenas. One with a scheduled match begins that instead, with a reward of 0."""
         beginning = self._rows(Status.DUE)
         observations = self._arenas.step(actions)
         terminated, truncated = self._rows(Status.DECIDED), self._rows(Status.OUT_OF_TIME)

@@ -57,7 +57,7 @@ class Game:
 
     @property
     def seats(self) -> list[int]:
-        """Those of the policy."""
+        """The seats that the policy plays."""
         return [seat for seat, entrant in enumerate(self.spec.entrants) if entrant.bot is None]
 
 
@@ -89,7 +89,7 @@ class Games:
         self._varied: tuple[dict[str, Any], Game] = {}, self.own  # the last, as one takes long to make
 
     def with_options(self, options: Any) -> Game:
-        """The options replace arguments of the same name. The policy must keep its seats."""
+        """The game in which the options replace arguments of the same name. The policy keeps its seats."""
         if not isinstance(options, Mapping | None):
             raise InputError(f"The options are {options!r:.80}. Give a dict, such as {{'seconds': 30}}.")
         if not options:
@@ -110,7 +110,7 @@ class Games:
 
 
 def _copied(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """With lists and dicts of its own, as the caller may go on to change those that it gave."""
+    """The arguments with lists and dicts of their own, as the caller may go on to change those given."""
     return {name: copy(one) if isinstance(one, list | dict) else one for name, one in arguments.items()}
 
 

@@ -46,7 +46,7 @@ class ArenaParallelEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observed], Infos]:
-        """`options` take the place of the environment's arguments until the next reset."""
+        """Begin a match. `options` take the place of the environment's arguments until the next reset."""
         if seed is not None:
             self._chance, _ = seeding.np_random(checked_seed(seed))
         self._episodes.follow(None if options == _PROBE else options)
@@ -57,7 +57,7 @@ class ArenaParallelEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
     def step(
         self, actions: Mapping[str, Action]
     ) -> tuple[dict[str, Observed], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        """Every agent acts until the match ends, since the dead come back."""
+        """Play one step. Every agent acts until the match ends, since the dead come back."""
         self._episodes.check_in_play()
         seen, rewards, terminated, truncated, infos = self._episodes.step(self._in_order(actions))
         self.agents = [] if infos else self.agents

@@ -29,7 +29,7 @@ class ArenaEnv(gymnasium.Env[Observed, Action], EzPickle):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observed, dict[str, Any]]:
-        """`options` take the place of the environment's arguments until the next reset."""
+        """Begin a match. `options` take the place of the environment's arguments until the next reset."""
         super().reset(seed=checked_seed(seed))
         self._episodes.follow(options)
         self._episodes.schedule(0, self.np_random)

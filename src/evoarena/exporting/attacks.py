@@ -10,7 +10,7 @@ from evoarena.sim.bots.tree.primitives import IDLE, upon
 
 
 def attack(player: Player, can_fight: float, suitability: float) -> Behaviour:
-    """A bot that cannot fight stands still instead."""
+    """Attack a player. A bot that cannot fight stands still instead."""
     return IDLE if can_fight == 0.0 else upon(Action.ATTACK, player, suitability)
 
 

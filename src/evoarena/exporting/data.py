@@ -39,7 +39,7 @@ def _nested(node: Node) -> Any:
 
 
 def tree_as_dot(tree: Node, language: TreeLanguage) -> str:
-    """Behaviours are shaded."""
+    """A tree as a graph for Graphviz. Behaviours are shaded."""
     numbers = itertools.count()
 
     def lines(node: Node, own: int) -> Iterator[str]:
@@ -54,7 +54,7 @@ def tree_as_dot(tree: Node, language: TreeLanguage) -> str:
 
 
 def network_as_dot(network: Network) -> str:
-    """Negative links are dashed."""
+    """A network as a graph for Graphviz. Negative links are dashed."""
     neurons = [f"n{number} [label={_quoted(name)}]" for number, name in enumerate(network.names)]
     links = [
         f'n{source} -> n{target} [label="{weight:.3g}", style={"dashed" if weight < 0 else "solid"}]'

@@ -91,7 +91,7 @@ def export(
 
 
 def _loaded(bot: BotLike, rules: str | Path | None) -> tuple[str, Bot | OwnBot]:
-    """With its name."""
+    """The bot that an argument stands for, with its name."""
     if isinstance(bot, Bot | OwnBot):
         return bot.name if isinstance(bot, Bot) else "bot", bot
     if str(bot).lower() not in BUILT_IN and os.path.isfile(Path(bot, FILE_NAME)):  # noqa: PTH113 (never raises)
@@ -119,7 +119,7 @@ def _rules_for(bot: Bot, rules: str | Path | None) -> Rules:
 
 
 def _picture_of_own(bot: OwnBot, name: str, to: str) -> str:
-    """Only its own game knows what its functions do."""
+    """The diagram of a bot for a user's own game. Only that game knows what its functions do."""
     if isinstance(bot, OwnTree) and to in _PICTURES:
         return _picture_of_tree(bot.tree, bot.language, to)
     if isinstance(bot, OwnNetwork) and to in _PICTURES:
@@ -132,7 +132,7 @@ def _picture_of_own(bot: OwnBot, name: str, to: str) -> str:
 
 
 def _check_fit(bot: Bot, to: str) -> None:
-    """Of a bot with a hand-written brain and a network, there is still the network to take."""
+    """Refuse a bot that cannot be written in this format. A hand-written brain's network still can be."""
     has_network = isinstance(bot.dodger, Network)
     if isinstance(bot.brain, GameBot):
         raise InputError(
@@ -207,7 +207,7 @@ def _map_for(bot: Bot, mode: Mode) -> str:
 
 
 def _matches(conditions: Conditions, situations: int) -> Iterator[MatchSpec]:
-    """Against `native`, and in a team mode with a copy of the bot as a mate."""
+    """The matches to record: against `native`, and in a team mode with a copy of the bot as a mate."""
     size = 1 if conditions.mode is Mode.DEATHMATCH else 2
     teams = replace(conditions, bots=[bot for bot in conditions.bots for _ in range(size)])
     for seed in seeds_for(1, Purpose.PLAYING, 0, 20 + situations // _SITUATIONS_A_MATCH):

@@ -10,7 +10,7 @@ LEDGER = ".evoarena-export.json"
 
 
 def write_files(folder: Path, files: Mapping[str, str], source: str, overwrite: bool) -> list[Path]:
-    """`source` tells one bot from another of the same name. A refusal comes before anything is written."""
+    """Write all the files, or refuse before any is written. `source` tells apart two bots of one name."""
     if folder.is_file():
         raise InputError(f"{folder}: cannot be written to (it is a file). Choose another folder.")
     contents, ledger = {folder / name: text.encode() for name, text in files.items()}, Ledger(folder, LEDGER)

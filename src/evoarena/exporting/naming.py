@@ -13,7 +13,7 @@ def is_plain(name: str) -> bool:
 
 
 def snake_case(name: str) -> str:
-    """The thesis's `doIhaveAflag` is the one name whose capitals do not begin its words."""
+    """A name in snake case. The thesis's `doIhaveAflag` is the one whose capitals do not begin its words."""
     spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name.replace("IhaveAflag", "_i_have_a_flag"))
     return "_".join(re.findall(r"[a-z0-9]+", spaced.lower()))
 

@@ -37,7 +37,9 @@ from evoarena.sim.bots.tree.definition import BEHAVIOUR, DEFINITIONS, LOCATION
 from evoarena.trees import ADD, COMPLEMENT, LARGEST_NUMBER, LITERAL, MULTIPLY, Node
 
 ATTACKS = {"attackPlayer": attacks.attack, "attackWith": attacks.attack_using}
-ARMED, CLOCK, SPIKE = Node("hasLoadedWeapon"), Node("time"), "spike"
+ARMED = Node("hasLoadedWeapon")
+CLOCK = Node("time")
+SPIKE = "spike"
 IS_ENEMY = Question(
     "isEnemy",
     "is_enemy",
@@ -67,7 +69,7 @@ def is_spot(node: Node) -> bool:
 
 
 def plan(tree: Node | None, network: Network | None, source: str, shunned: Collection[str]) -> Program:
-    """`source` names the bot in a refusal. Helpers take the place of the `shunned` forms."""
+    """A bot's program. `source` names the bot in a refusal, and helpers replace the `shunned` forms."""
     planner = _Planner(source, shunned)
     decide = planner.deciding(tree) if tree else ()
     dodge = planner.dodging(network) if network else ()
@@ -157,7 +159,7 @@ class _Planner:
         return Term("ask", question.result, tuple(arguments), self.questions[question.key].name)
 
     def _calculation(self, node: Node) -> Term:
-        """Arithmetic that cannot overflow needs no guard against that."""
+        """The term for some arithmetic, guarded against overflow only if it can overflow."""
         parts = list(map(self._term, node.children))
         if node.name in (ADD, MULTIPLY, COMPLEMENT) and max(map(abs, bounds(node))) < LARGEST_NUMBER:
             form, parts = ("-", [number(1), *parts]) if node.name == COMPLEMENT else (node.name, parts)
@@ -188,7 +190,7 @@ class _Planner:
 
     @functools.cached_property
     def _milliseconds(self) -> Term:
-        """Whole ones, as the simulator counts them."""
+        """A time in whole milliseconds, as the simulator counts them."""
         exact = arithmetic("+", arithmetic("*", self._term(CLOCK), number(1000)), number(0.5))
         return self._let(self._sensing, "now_ms", arithmetic("floor", exact))
 
@@ -241,7 +243,7 @@ def _question_of(name: str) -> Question:
 
 
 def _label(node: Node) -> str:
-    """What its value is called."""
+    """What a node's value is called."""
     objects = [_label(child) for child in node.children if is_sense(child) or is_constant(child)]
     if _is_behaviour(node):
         if any(map(_is_behaviour, node.children)):
@@ -275,7 +277,7 @@ def _phrase(node: Node) -> str:
 
 
 def _weighted_sum(links: Sequence[tuple[float, Term | None]]) -> Term:
-    """A link without a source is the bias."""
+    """A neuron's sum. A link without a source is the bias."""
 
     def product(weight: float, source: Term | None) -> Term:
         return arithmetic("*", number(weight), source) if source else number(weight)

@@ -86,7 +86,7 @@ class When:
 
 @dataclass(frozen=True)
 class Remark:
-    """It begins a paragraph."""
+    """A comment that begins a paragraph."""
 
     text: str
 

@@ -136,13 +136,13 @@ def dodge_lines(network: Network, tape: Tape) -> list[str]:
 
 
 def decision_lines(tree: Node, tape: Tape) -> list[str]:
-    """The tree must be part of the one that the tape is of."""
+    """A line for each decision of a tree, which must be part of the one that the tape is of."""
     rows = zip(tape.values[:, tape.steps[tree]].tolist(), *_answers(tree, tape), strict=True)
     return [" ".join([_decision(tape, *decision), *dict.fromkeys(answers)]) for decision, *answers in rows]
 
 
 def _decision(tape: Tape, action: int, target: int, suitability: float, weapon: int, distance: int) -> str:
-    """The wishes of an attack that came to nothing are never read."""
+    """One decision as text. The wishes of an attack that came to nothing are never read."""
     is_attack = action == Action.ATTACK
     wishes = f"{tape.weapons[weapon]} {distance}" if is_attack and weapon != ABSENT else f"{_NONE} 0"
     return f"decide {Action(action).name} {_thing(target)} {_decimal(suitability)} {wishes}"
@@ -168,7 +168,7 @@ def _answers(tree: Node, tape: Tape) -> Iterator[list[str]]:
 
 
 def _column(node: Node, tape: Tape, is_argument: bool = False) -> list[str]:
-    """A number that is part of a question is given in millionths, which every language prints alike."""
+    """A question's answers. A number within a question is in millionths, which all languages print alike."""
     values, definition = tape.values[:, tape.steps[node]], DEFINITIONS.get(node.name)
     kind = definition.primitive.result if definition else None
     if node.name == LITERAL or kind == NUMBER:

@@ -27,7 +27,7 @@ _log = logging.getLogger(__name__)
 
 
 class Sources:
-    """Making one refuses a bot that cannot be written, before any match is played for it."""
+    """The files of one bot. Making this refuses a bot that cannot be written, before any match is played."""
 
     def __init__(self, bot: Bot, language: str, rules: Rules) -> None:
         self._speed = rules.movement.speed
@@ -38,7 +38,7 @@ class Sources:
         self._program = plan(self._tree, network, bot.name, self._writer.target.shunned)
 
     def files(self, situations: str | None = None) -> dict[str, str]:
-        """By name. With the text of recorded situations, there is a check too."""
+        """The files by name. With the text of recorded situations, there is a check too."""
         writer, target = self._writer, self._writer.target
         page, recording = writer.named(f"{{stem}}_{target.name}.md"), writer.named("{stem}_situations.txt")
         values = self._values() | {"page": page, "situations": situations and recording}
@@ -78,7 +78,7 @@ class Sources:
 
 
 def _meaning(question: Question) -> str:
-    """As a cell of a Markdown table."""
+    """What a question means, as a cell of a Markdown table."""
     note = notes.SENSES.get(question.key, "")
     if (definition := DEFINITIONS.get(question.key)) and definition.primitive.group == PLUGGED:
         note = "Held between {:g} and {:g}.".format(*definition.bounds)

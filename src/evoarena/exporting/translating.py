@@ -75,7 +75,7 @@ _REMARKS: dict[Any, str] = {
 
 
 class InexpressibleError(Exception):
-    """The message completes "it cannot be written as code, since ..."."""
+    """A primitive cannot be exported. The message completes "it cannot be written as code, since ..."."""
 
 
 def constants_of(kind: Type) -> dict[int, str]:
@@ -101,7 +101,7 @@ class Library:
         self.actions = {Action.STAY}
 
     def call(self, function: Any, arguments: Sequence[Term]) -> Term:
-        """A primitive that only hands on to another function is replaced by that call."""
+        """The term that calls a primitive, or the function that the primitive only hands on to."""
         if function is Behaviour:
             return Term("decision", Kind.DECISION, _checked(arguments, list(DECISION_FIELDS.values())))
         if function in _BUILT_IN:
@@ -141,7 +141,7 @@ def _identifier(name: str) -> str:
 
 
 def _checked(arguments: Sequence[Term], kinds: Sequence[Kind]) -> tuple[Term, ...]:
-    """`ABSENT` can stand for a name too."""
+    """The arguments, if they have the kinds that are wanted. `ABSENT` can stand for a name too."""
     if len(arguments) != len(kinds):
         raise InexpressibleError(f"it gives {len(arguments)} arguments where {len(kinds)} are taken")
     for argument, kind in zip(arguments, kinds, strict=True):
@@ -151,7 +151,7 @@ def _checked(arguments: Sequence[Term], kinds: Sequence[Kind]) -> tuple[Term, ..
 
 
 def _source_of(function: Any) -> ast.FunctionDef:
-    """Without its docstring."""
+    """A function's syntax tree, without its docstring."""
     try:
         (source,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
     except (OSError, TypeError, SyntaxError):
@@ -239,7 +239,7 @@ class _FunctionReader:
         raise self._refusal(expression)
 
     def _value(self, expression: ast.expr) -> Any:
-        """Of what is fixed before the function runs."""
+        """The value of an expression that is fixed before the function runs."""
         match expression:
             case ast.Constant(value):
                 return value

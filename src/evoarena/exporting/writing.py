@@ -127,7 +127,7 @@ class Writer:
         return "\n".join(f"{self.target.comment}     {harmless(line)}" for line in text.splitlines())
 
     def body(self, body: Body, depth: int, is_exact: bool = True) -> str:
-        """Unless `is_exact`, the last bit of a number does not matter."""
+        """A function's statements as lines. Unless `is_exact`, the last bit of a number does not matter."""
         self._locals, self._is_exact = {}, is_exact
         return re.sub(r"\n{3,}", "\n\n", "\n".join(self._lines(body, depth))).strip("\n")
 
@@ -152,7 +152,7 @@ class Writer:
                     yield from (indent + line for line in closing.splitlines())
 
     def _declaration(self, name: str, term: Term) -> Iterator[str]:
-        """Where a language allows only so many locals, the rest go into a table."""
+        """A local's declaration. Where a language allows only so many locals, the rest go into a table."""
         most = self.target.most_locals
         if most and len(self._locals) == most:
             yield self._form("open_overflow")
@@ -186,7 +186,7 @@ class Writer:
         return self.target.forms[form].format(*parts, **lists, **self.stems, **values)
 
     def _wrapped(self, indent: str, line: str) -> str:
-        """It breaks only inside brackets, where every target allows that, and at commas if it can."""
+        """A long line broken up: only inside brackets, where every target allows that, and best at commas."""
         lines, depth = [indent], 0
         for argument in re.split(r"(?<=,)(?= )", line):
             for piece in re.split(r"(?= [-+] )", argument) if len(argument) > _WIDTH // 2 else [argument]:

@@ -29,7 +29,7 @@ def why_not_timed() -> str | None:
 
 
 def steps_per_cpu_second(steps: int) -> float:
-    """Of the Python that drives it and of the game's process together, less their start-up."""
+    """ViZDoom's speed, by the CPU time of the game and of the Python that drives it, less start-up."""
     command = [sys.executable, "-P", "-m", __name__, str(steps)]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
     with tempfile.TemporaryDirectory() as folder:  # the game leaves files where it is run
@@ -40,7 +40,7 @@ def steps_per_cpu_second(steps: int) -> float:
 
 
 def _local_duel() -> Any:
-    """With the smallest picture in the game's own palette, and no window, sound or network."""
+    """A duel with the smallest picture in the game's own palette, and no window, sound or network."""
     import vizdoom
 
     game = vizdoom.DoomGame()
@@ -60,15 +60,19 @@ def _local_duel() -> Any:
     return game
 
 
+def _play(game: Any, actions: list[list[int]]) -> None:
+    for action in actions:
+        game.make_action(action, FRAME_SKIP)
+        game.get_state()
+
+
 def _cpu_seconds_for(steps: int) -> float:
     chance = random.Random(1)
     actions = [[chance.getrandbits(1) for _ in _BUTTONS] for _ in range(steps)]
     before = sum(os.times()[:4])
     game = _local_duel()
     try:
-        for action in actions:
-            game.make_action(action, FRAME_SKIP)
-            game.get_state()
+        _play(game, actions)
     finally:
         game.close()  # which waits for the game's process, whose time counts only from then on
     return sum(os.times()[:4]) - before

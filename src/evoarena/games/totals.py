@@ -7,7 +7,7 @@ LONGEST_GAP_MS = 1000  # between two messages of the server, that counts as play
 
 @dataclass
 class ClientTotals:
-    """Since the count began, over all maps."""
+    """A bot's frags, deaths and times since the count began, over all maps."""
 
     frags: int = 0
     deaths: int = 0

@@ -17,7 +17,7 @@ class NetworkLink(NamedTuple):
 
 @dataclass(frozen=True)
 class Network:
-    """Neurons are numbered: the inputs, the outputs, then the hidden ones. Make one with `network_of`."""
+    """A network, made by `network_of`. Its neurons are numbered: inputs, outputs, then hidden ones."""
 
     inputs: tuple[str, ...]
     outputs: tuple[str, ...]
@@ -30,14 +30,15 @@ class Network:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Of all neurons, by number."""
+        """The names of all neurons, by number."""
         return (*self.inputs, *self.outputs, *(f"h{number + 1}" for number in range(self.hidden)))
 
 
 def network_of(inputs: tuple[str, ...], outputs: tuple[str, ...], links: Iterable[NetworkLink]) -> Network:
-    """Of those links that lie on a way from an input to an output. They must not form a cycle.
+    """The network of those links that lie on a way from an input to an output.
 
-    Hidden neurons may have any numbers above the outputs', and are numbered afresh.
+    The links must not form a cycle. Hidden neurons may have any numbers above the outputs', and are numbered
+    afresh.
     """
     first_hidden, links = len(inputs) + len(outputs), list(links)
     if all(source < len(inputs) and target < first_hidden for source, target, _ in links):

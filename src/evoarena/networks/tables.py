@@ -19,7 +19,7 @@ def tables_of(network: Network) -> dict[str, dict[str, float]]:
 
 
 def equations(network: Network) -> str:
-    """No line breaks inside a term."""
+    """The network as an equation for each neuron, with no line break inside a term."""
     lines = []
     for name, weights in tables_of(network).items():
         terms = " ".join(f"{'-' if w < 0 else '+'}~{abs(w):g}~{source}" for source, w in weights.items())
@@ -82,7 +82,7 @@ def _check_names(
 
 
 def _cycle_in(links: list[NetworkLink]) -> list[int]:
-    """Its neurons in order, with the first again at the end; empty if there is none."""
+    """The neurons of a cycle in order, with the first again at the end; empty if there is none."""
     stuck = {link.target for link in links} - set(in_working_order(links))
     feeder = {target: source for source, target, _ in links if source in stuck}
     trail = [min(stuck)] if stuck else []

@@ -23,7 +23,7 @@ class Branch:
 
 
 def flattened(tree: Node) -> list[Branch]:
-    """Parents first."""
+    """The nodes of a tree, parents first."""
 
     def below(node: Node, parent: int, depth: int, place: int) -> Iterator[Branch]:
         yield Branch(node, parent, depth)
@@ -40,7 +40,7 @@ def is_behaviour(node: Node) -> bool:
 
 
 def is_action(node: Node) -> bool:
-    """As opposed to a behaviour that passes another on."""
+    """Whether the node acts itself, as opposed to a behaviour that passes another on."""
     return is_behaviour(node) and not any(map(is_behaviour, node.children))
 
 

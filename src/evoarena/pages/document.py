@@ -18,7 +18,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Entry:
-    """Of a numbered list."""
+    """One entry of a numbered list."""
 
     text: str
     details: str
@@ -27,7 +27,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Section:
-    """Its parts are shown in this order."""
+    """A section of a report. Its parts are shown in this order."""
 
     title: str
     text: str = ""

@@ -21,7 +21,7 @@ class Faces:
 
 
 def faces_of(all_shapes: NDArray[Any], all_sides: NDArray[Any], chosen: NDArray[np.int64]) -> Faces:
-    """Each side begins as a large square, from which the shape's other sides cut pieces off."""
+    """A shape's polygons. Each begins as a large square, from which the other sides cut pieces off."""
     normals, distances = floats(all_sides["normal"]), all_sides["distance"]
     first, side_counts = all_shapes["first_side"], all_shapes["end_side"] - all_shapes["first_side"]
     shapes = np.repeat(chosen, side_counts[chosen])
@@ -53,7 +53,7 @@ def _squares(normals: Floats, distances: Floats, low: Floats, high: Floats) -> F
 
 
 def _are_new(polygons: Floats) -> NDArray[np.bool_]:
-    """Polygons with fewer corners than others repeat their last."""
+    """Which corners differ from the one before. A polygon with fewer than others repeats its last."""
     is_new: NDArray[np.bool_] = np.abs(polygons - np.roll(polygons, 1, axis=1)).max(axis=2) > _TOLERANCE
     return is_new
 
@@ -65,7 +65,7 @@ def _areas(polygons: Floats) -> Floats:
 
 
 def _clipped(polygons: Floats, normals: Floats, distances: Floats) -> Floats:
-    """Sutherland and Hodgman's method, each polygon by its own plane."""
+    """The polygons, each clipped by its own plane, by Sutherland and Hodgman's method."""
     heights = np.einsum("pcx,px->pc", polygons, normals) - distances[:, None]
     is_cut = heights.max(axis=1) > _TOLERANCE
     corners, heights = polygons[is_cut], heights[is_cut]

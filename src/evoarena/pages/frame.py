@@ -21,7 +21,7 @@ def data_address(kind: str, data: bytes) -> str:
 
 @functools.cache
 def _environment() -> jinja2.Environment:
-    """The viewer's modules go in as they are. An import map leads from their names to their text."""
+    """Jinja's environment, with an import map that leads from the viewer's modules' names to their text."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE / "templates"),
         autoescape=True,

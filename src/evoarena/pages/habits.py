@@ -29,7 +29,7 @@ class Habits:
 
 
 def habits_in(specs: Iterable[MatchSpec]) -> Habits:
-    """Of the bot that plays all seats of the first team."""
+    """The habits of the bot that plays all seats of the first team."""
     visits, kills, deaths, choices, matches = [], [], [], [], 0
     for spec in specs:
         recording, matches = record(spec, _STRIDE), matches + 1
@@ -60,7 +60,7 @@ def _kills(recording: Recording, who: int) -> Floats:
 
 
 def _choices(recording: Recording, who: int) -> NDArray[np.int64]:
-    """One past a tree's last place stands for being idle."""
+    """What a bot chose at each decision. The number after a tree's last place stands for being idle."""
     bot = recording.spec.entrants[who].bot
     assert bot is not None and isinstance(bot.brain, Node | NativeBrain)
     if isinstance(bot.brain, NativeBrain):

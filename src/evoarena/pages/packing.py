@@ -12,7 +12,7 @@ _LARGEST = 2**31 - 1
 
 
 def packed(tables: Mapping[str, tuple[NDArray[Any], int]]) -> dict[str, Any]:
-    """Each table comes with the steps to a unit in which it is kept.
+    """The tables as compressed text. Each comes with the number of steps to a unit in which it is kept.
 
     A column becomes the differences from one row to the next, and those are stored byte by byte, the lowest
     bytes first. What changes little then makes long runs, which deflate well.

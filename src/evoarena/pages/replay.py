@@ -34,14 +34,16 @@ VERSION = 1
 
 # A table, and the steps to a unit in which the page keeps it.
 _Tables = dict[str, tuple[NDArray[Any], int]]
-_PLACE, _DIRECTION, _NUMBER = 8, 4096, 100
+_PLACE = 8  # steps to a unit of length
+_DIRECTION = 4096  # steps to the length of a unit vector
+_NUMBER = 100  # steps to 1, for any other number
 
 _TOLD = (EventKind.DEATH, EventKind.FLAG_TAKE, EventKind.FLAG_RETURN, EventKind.CAPTURE)
 _ITEMS_A_WORD = 24  # bits that a float32 holds exactly
 
 
 def replay_data(recording: Recording, has_brains: bool = True) -> dict[str, Any]:
-    """Without `has_brains`, as in the corridor, only dodgers decide."""
+    """All that the viewer needs of a match. Without `has_brains`, as in the corridor, only dodgers decide."""
     spec, compiled_map = recording.spec, recording.spec.baked_map.compiled_map
     physics, weapons = compiled_map.rulebook.physics, as_numpy(compiled_map.rulebook.weapons)
     tables = {
@@ -178,7 +180,7 @@ def _world(recording: Recording) -> _Tables:
 
 
 def _missiles(recording: Recording) -> _Tables:
-    """A flight is the places of one missile in frame after frame. It is known by its owner and its end."""
+    """The tables of flights: each missile's places frame by frame. Its owner and its end identify it."""
     missiles = np.concatenate(recording.missiles)
     frames = np.repeat(np.arange(len(recording.missiles)), list(map(len, recording.missiles)))
     keys = missiles[["owner", "weapon", "expires"]].tolist()
@@ -197,7 +199,7 @@ def _missiles(recording: Recording) -> _Tables:
 
 
 def _shots(recording: Recording) -> _Tables:
-    """Those that hit at once, along the line of sight: up to whom they hurt, or else to the map."""
+    """The tables of instant shots, along the line of sight: up to whom they hurt, or else to the map."""
     compiled_map, world, events = (
         recording.spec.baked_map.compiled_map,
         recording.world,
@@ -238,7 +240,7 @@ def _minds(recording: Recording) -> _Tables:
 
 
 def _items_seen(recording: Recording) -> NDArray[np.int64]:
-    """As bits, indexed [decision, player, word]."""
+    """The items that each player saw, as bits indexed [decision, player, word]."""
     minds, count = recording.minds, len(recording.spec.baked_map.arena.items)
     is_listed = np.arange(minds["glimpses"].shape[2]) < minds["glimpse_count"][..., None]
     decisions, players, _ = places = np.nonzero(is_listed & minds["glimpsed_there"])

@@ -11,7 +11,7 @@ MAX_REPLAY_SECONDS = 900
 
 
 def page_path(file: str | Path) -> Path:
-    """Only a page may be overwritten, so that a slip cannot cost a bot, a map or a run."""
+    """The path for a replay. Only a page may be overwritten, so a slip cannot cost a bot, map or run."""
     path = Path(file)
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise InputError(f"{file}: is not the name of a page. Give a file that ends in .html.")
@@ -28,7 +28,7 @@ def check_replay_length(seconds: float) -> None:
 
 
 def write_replay(path: Path, spec: MatchSpec, opening: str = "", title: str = "") -> None:
-    """`opening` is the end of a link, which the page follows if its address has none."""
+    """Write a match as a page, which opens at `opening`, the end of a link, if its address has none."""
     from evoarena.pages.frame import page  # most matches need neither
     from evoarena.pages.replay import replay_data
 

@@ -41,7 +41,7 @@ _UNSEEN = -1
 
 
 def floor_points(baked_map: BakedMap) -> Floats:
-    """Where a player can be."""
+    """The points at which a player can be."""
     return floats(as_numpy(baked_map.navigation.graph.nodes)["position"])
 
 
@@ -83,7 +83,7 @@ def _materials(baked_map: BakedMap, shapes: NDArray[Any]) -> NDArray[np.int64]:
 
 
 def _cuts(low: Floats, high: Floats, floors: Floats) -> Floats:
-    """A little above the highest floor beside each shape. A roof is cut below its bottom, and so is gone."""
+    """Where to cut each shape: a little above the highest floor beside it. A roof is cut away whole."""
     middle, half = (low + high)[:, :2] / 2, (high - low)[:, :2] / 2
     nearby = KDTree(floors[:, :2]).query_ball_point
     cuts = low[:, 2] - 1

@@ -22,7 +22,7 @@ class _Condition(NamedTuple):
 
 
 def of_tree(tree: Node, shares: Sequence[float], idle: float) -> list[str]:
-    """`shares` and `idle` are as in `Habits`."""
+    """What a tree does, in sentences. `shares` and `idle` are as in `Habits`."""
     branches, said = flattened(tree), dict[str, float]()
     for place, branch in enumerate(branches):
         if is_action(branch.node):
@@ -44,7 +44,7 @@ def percent(share: float) -> str:
 
 
 def _phrase(node: Node) -> str:
-    """Of an action or a thing; of a sense, both of its sayings."""
+    """The words for an action or a thing; for a sense, its words for a high and for a low value."""
     if node.name not in DEFINITIONS:
         is_spot = node.name[-1].isdigit()
         return node.name if is_spot else f"the {node.name.lower().replace('_', ' ')}"

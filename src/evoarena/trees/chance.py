@@ -17,7 +17,7 @@ def pick(rng: Random, items: Sequence[T]) -> T:
 
 
 def gaussian(rng: Random) -> float:
-    """Twelve uniform draws add up to nearly a standard normal, with no logarithm for machines to round."""
+    """Nearly a standard normal: the sum of twelve uniform draws, which all machines round alike."""
     draw = rng.random
     return math.fsum([draw() for _ in range(12)]) - 6
 

@@ -5,15 +5,18 @@ from xml.sax.saxutils import escape
 from evoarena.trees.language import Node, TreeLanguage
 from evoarena.trees.printer import to_line
 
-_LETTER, _ROW, _PADDING, _GAP = 7.3, 28, 7, 26  # px
+_LETTER = 7.3  # px, the width of one
+_ROW = 28  # px
+_PADDING = 7  # px, between a label and its box
+_GAP = 26  # px, between a node and its children
 
 
 def to_svg(tree: Node, language: TreeLanguage) -> str:
-    """What gives the root's type is shaded."""
+    """The tree as an SVG picture. The nodes that give the root's type are shaded."""
     lines, boxes, rights, rows = list[str](), list[str](), list[float](), 0
 
     def draw(node: Node, left: float) -> float:
-        """Gives the height of the node's middle."""
+        """Draw a subtree, and give the height of its root's middle."""
         nonlocal rows
         name = node.name if node.children else to_line(node, language)
         right = left + _LETTER * len(name) + 2 * _PADDING

@@ -29,7 +29,9 @@ MAX_NODES = 255
 MAX_DEPTH = 64
 
 # Primitives with these names are written as operators: a + b, a * b and 1 - x.
-ADD, MULTIPLY, COMPLEMENT = "+", "*", "1 -"
+ADD = "+"
+MULTIPLY = "*"
+COMPLEMENT = "1 -"
 
 # The name of a node that holds a number.
 LITERAL = "number"
@@ -71,7 +73,7 @@ class Node:
         return self._hash
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Without the hash, which differs from process to process."""
+        """Pickle the node without its hash, which differs from process to process."""
         return Node, (self.name, self.children, self.value)
 
     def walk(self) -> Iterator["Node"]:

@@ -1,4 +1,4 @@
-"""A stage without geometry, from the nav points and links that the server lists."""
+"""A baked map without geometry, from the nav points and links that the server lists."""
 
 import itertools
 import math
@@ -21,8 +21,10 @@ from evoarena.sim.navigation.given import navigation_from
 from evoarena.sim.navigation.graph import LinkKind
 from evoarena.sim.rules import Rules
 
-_JUMP, _CLOSED = 8, 2 | 64 | 128 | 512  # a link's flags; the latter: flying, ladders, proscribed, for people
-_MOST_POINTS, _MOST_NODES = 20_000, 400_000
+_JUMP = 8  # a link's flag
+_CLOSED = 2 | 64 | 128 | 512  # a link's flags: flying, ladders, proscribed, for people only
+_MOST_POINTS = 20_000
+_MOST_NODES = 400_000
 _MOST_LANES = 2  # to each side of a link
 _NEIGHBOURS = 1.5  # spacings
 
@@ -50,14 +52,14 @@ class Chart:
 
     @property
     def item_points(self) -> list[str]:
-        """In the order of the stage's items."""
+        """The points that hold items, in the order of the baked map's items."""
         return [name for name, one in self.points.items() if bare(one.text("itemclass")) in PICKUPS][
             :MAX_ITEMS
         ]
 
 
 def baked_map_of(chart: Chart, rules: Rules, server: str) -> BakedMap:
-    """The game gives places by a player's middle."""
+    """The map whose graph follows the chart. The game gives places by a player's middle."""
     if not chart.links:
         raise InputError(f"{server}: sent no nav points with links. Have its settings export them to bots.")
     places = {name: one.vector("location") or Vec(0, 0, 0) for name, one in chart.points.items()}
@@ -85,7 +87,7 @@ def baked_map_of(chart: Chart, rules: Rules, server: str) -> BakedMap:
 
 
 class _Web:
-    """Bots need a node at every step, and some beside the way to strafe on. A link says how wide it is."""
+    """A graph being laid along the links, with a node at every step and some beside them to strafe on."""
 
     def __init__(self, compiled_map: CompiledMap, soles: dict[str, Vec], server: str) -> None:
         self._compiled_map, self._spacing, self._server = compiled_map, spacing_for(compiled_map), server

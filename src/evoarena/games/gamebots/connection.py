@@ -44,7 +44,7 @@ class GameBotsConnection:
         return [parse(line.decode("latin-1")) for line in lines]
 
     def send(self, *lines: str) -> None:
-        """If the server is gone, the next poll tells."""
+        """Send lines. If the server is gone, the next poll tells."""
         self.socket.settimeout(self._patience)
         try:
             self.socket.sendall("".join(lines).encode("ascii"))

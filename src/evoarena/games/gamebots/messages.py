@@ -13,7 +13,7 @@ _TURN = 65536
 
 @dataclass(frozen=True)
 class Message:
-    """An attribute that is missing or makes no sense reads as nothing."""
+    """One line from the server. An attribute that is missing or makes no sense reads as nothing."""
 
     kind: str
     attributes: dict[str, str]  # by their names in lower case
@@ -42,7 +42,7 @@ def parse(line: str) -> Message:
 
 
 def line_of(kind: str, **attributes: Vec | str | float) -> str:
-    """There is no escaping, so text loses its braces and line ends."""
+    """A message as a line. The protocol has no escaping, so text loses its braces and line ends."""
     parts = (f" {{{name} {_written(value)}}}" for name, value in attributes.items())
     return f"{kind}{''.join(parts)}\r\n"
 

@@ -47,7 +47,7 @@ class GameBotsPilot:
         self._batch: list[Message] = []
 
     def act(self) -> None:
-        """Of several batches that have come, only the last is answered."""
+        """Read what has come, and answer it. Of several batches, only the last is answered."""
         if (messages := self.connection.poll()) is None:
             raise InputError(
                 f"{self.connection.server}: the server hung up before the end. See whether it still runs."
@@ -103,7 +103,7 @@ class GameBotsPilot:
             self._view.hear(self._time, message)
 
     def _note_player(self, message: Message) -> None:
-        """A player who joins is known once it is seen, and its team with it."""
+        """Give a seat to a player who has joined, once it is seen and its team is known."""
         if message.kind == "SLF":
             self._id = message.text("botid")
         if message.kind == "SLF" or (message.kind == "PLR" and not message.is_true("spectator")):
@@ -141,7 +141,7 @@ class GameBotsPilot:
         return GameBotsView(ClientMatch(baked_map, seats, self._seed), names, self._chart.item_points)
 
     def _orders(self, view: GameBotsView, soles: Vec, command: Command) -> Iterator[str]:
-        """The game takes places to run to and shoot at, not keys."""
+        """The bot's intent as orders. The game takes places to run to and shoot at, not keys."""
         movement, ahead = self._rules.movement, unit(flat(command.look))
         middle, aim = (
             raised(soles, movement.height / 2),

@@ -1,4 +1,4 @@
-"""Writing the server's batches into a mirror, which has no walls: the server says what is in sight."""
+"""Writing the server's batches into a client's match, which has no walls, as sight is the server's."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -19,7 +19,10 @@ _OWN_SHOT = 100.0  # u between a missile's shooter and the bot
 
 @dataclass
 class Belongings:
-    """Of one life. The server tells the ammunition only of the weapon in hand; the rest is added up."""
+    """What the bot has in this life.
+
+    The server tells only the held weapon's ammunition; the rest is summed.
+    """
 
     rules: Rules
     ids: dict[str, str] = field(default_factory=dict)  # by our name of the weapon
@@ -56,7 +59,7 @@ class GameBotsView:
         as_numpy(client_match.mind.percept.rays)[:] = RAY_LENGTH
 
     def show(self, time: int, batch: Sequence[Message], belongings: Belongings) -> None:
-        """The batch begins with the bot's own state."""
+        """Write a batch into the world. It begins with the bot's own state."""
         client_match = self.client_match
         client_match.begin(time)
         for seat in self._seats.values():
@@ -78,7 +81,7 @@ class GameBotsView:
         self._show_missiles(time, [one for one in batch if one.kind == "PRJ"])
 
     def hear(self, time: int, message: Message) -> None:
-        """What comes between batches."""
+        """Take in a message that comes between batches."""
         client_match = self.client_match
         if message.kind == "KIL" and (seat := self._seats.get(message.text("id"))) is not None:
             self._dead_until[seat] = time + client_match.world.rules.combat.respawn_delay_ms
@@ -126,14 +129,14 @@ class GameBotsView:
             inventory.weapon = weapon if name == belongings.held else inventory.weapon
 
     def _show_items(self, spots: list[Message]) -> None:
-        """Whatever node the bot is at, it sees what the server says."""
+        """Write in the items that the server says are in sight, whatever node the bot is at."""
         seen = {self._items[one.text("id")]: one.is_true("itemspawned") for one in spots[:MOST_IN_SIGHT]}
         self._sightlines["count"], self._sightlines["items"][:, : len(seen)] = len(seen), list(seen)
         for item in filter(seen.get, seen):
             self.client_match.show_item(item)
 
     def _show_missiles(self, time: int, missiles: list[Message]) -> None:
-        """The server does not say whose a missile is, but where its shooter stands."""
+        """Write in the missiles. The server does not say whose each is, only where its shooter stands."""
         client_match = self.client_match
         self._launches = {one.text("id"): self._launches.get(one.text("id"), time) for one in missiles}
         enemy = next(

@@ -16,7 +16,7 @@ _FIXED = {
 
 
 def archive_of(bot: GameBot) -> bytes:
-    """The same bot gives the same bytes. What its files leave out, such as aim, is the game's default."""
+    """A tuned bot's archive, always in the same bytes. What it leaves out, such as aim, is the game's own."""
     stem = f"bots/evoarena_{bot.character.lower()}"
     listing = f"{{\nname {bot.character}\nmodel {_MODEL}\naifile {stem}_c.c\n}}\n"
     files = {
@@ -40,7 +40,7 @@ def _values_in(bot: GameBot, file: str) -> dict[str, float]:
 
 
 def _character(bot: GameBot, stem: str) -> str:
-    """The game reads no exponent, and takes a number without a point for another type."""
+    """The character file. The game reads no exponent, and takes a number without a point for another type."""
     texts = {"NAME": bot.character, "CHAT_NAME": "silent", "CHAT_FILE": f"{stem}_t.c"}
     texts |= {"WEAPONWEIGHTS": f"{stem}_w.c", "ITEMWEIGHTS": f"{stem}_i.c"}
     values = {name: f'"{text}"' for name, text in texts.items()}

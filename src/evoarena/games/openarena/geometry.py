@@ -5,7 +5,13 @@ import math
 from evoarena.compiled.vectors import ZERO, Vec
 from evoarena.games.quake3.states import Fields
 
-_STILL, _AS_SENT, _STRAIGHT, _STRAIGHT_TO_A_STOP, _SINE, _FALLING = range(6)
+# The types of a trajectory.
+_STILL = 0
+_AS_SENT = 1
+_STRAIGHT = 2
+_STRAIGHT_TO_A_STOP = 3
+_SINE = 4
+_FALLING = 5
 _GRAVITY = 800.0  # u/s², on any map
 
 
@@ -14,7 +20,7 @@ def vector(fields: Fields, name: str) -> Vec:
 
 
 def look_of(pitch: float, yaw: float) -> Vec:
-    """From degrees. A positive pitch looks down."""
+    """The direction of a view from its angles in degrees. A positive pitch looks down."""
     pitch, yaw = math.radians(pitch), math.radians(yaw)
     return Vec(math.cos(yaw) * math.cos(pitch), math.sin(yaw) * math.cos(pitch), -math.sin(pitch))
 
@@ -26,7 +32,7 @@ def turns_of(look: Vec) -> tuple[int, int]:
 
 
 def motion_of(entity: Fields, time: int) -> tuple[Vec, Vec]:
-    """Its position and its velocity."""
+    """The position and the velocity on a trajectory."""
     base, change, kind = vector(entity, "pos.trBase"), vector(entity, "pos.trDelta"), entity["pos.trType"]
     seconds, duration = (time - entity["pos.trTime"]) / 1000, max(entity["pos.trDuration"], 1) / 1000
     if kind == _STRAIGHT:

@@ -26,15 +26,15 @@ class Client(Protocol):
 
 
 class Spectator:
-    """It follows one of the game's bots, and so is sent what that bot's own client would be."""
+    """A client that follows one of the game's bots, and so is sent what that bot's own client would be."""
 
     def __init__(self, connection: Connection, slot: int) -> None:
         self.connection, self._slot = connection, slot
-        self.ledger, self.is_playing = ShotCounter(), False
+        self.counter, self.is_playing = ShotCounter(), False
         self._asked_at = -_ASK_EVERY_MS
 
     def begin_counting(self) -> None:
-        self.ledger = ShotCounter()
+        self.counter = ShotCounter()
 
     def act(self) -> None:
         self.connection.poll()
@@ -45,7 +45,7 @@ class Spectator:
         fields = snapshot.player.fields
         self.is_playing = fields["clientNum"] == self._slot and bool(fields["pm_flags"] & numbers.FOLLOWING)
         if self.is_playing:
-            self.ledger.note(snapshot.player)
+            self.counter.note(snapshot.player)
         elif snapshot.time - self._asked_at >= _ASK_EVERY_MS:
             is_off_the_field = snapshot.player.counters[numbers.Counter.TEAM] == numbers.SPECTATOR
             session.order(f"follow {self._slot}" if is_off_the_field else "team spectator")
@@ -74,7 +74,7 @@ class Party:
             self.step()
 
     def add_game_bot(self, bot: GameBot, name: str, team: str) -> int:
-        """Returns its slot. The server only prints a failure, and plays on."""
+        """Add one of the game's bots, and give its slot. The server only prints a failure, and plays on."""
         self.server.output()
         self.step(f"addbot {bot.character} {bot.level} {team} 0")
         said = "\n".join(self.server.output())

@@ -39,7 +39,7 @@ _PATIENCE = 120.0  # real seconds for a client: the server itself is watched mor
 
 @dataclass(frozen=True)
 class RealResult(MatchResult):
-    """Its `cpu_seconds` are those on the clock, for the frames of the match alone."""
+    """A real match's result. Its `cpu_seconds` are those on the clock, for the match's frames alone."""
 
     hits: NDArray[np.int64]  # [seat, weapon]
     commands: int  # that our bots sent
@@ -47,7 +47,7 @@ class RealResult(MatchResult):
 
 
 def check_hostable(level: Level, rules: Rules, file: Path | None) -> None:
-    """`file` is the one that the map came from."""
+    """Refuse what the real game cannot play. `file` is the one that the map came from."""
     name = level.name
     require_server()
     if file is None or not re.fullmatch(r"[\w.+-]{1,50}", name, re.ASCII):
@@ -60,7 +60,7 @@ def check_hostable(level: Level, rules: Rules, file: Path | None) -> None:
 
 
 def play_real_match(spec: MatchSpec, file: Path, watch: bool = True) -> RealResult:
-    """Seats join in their order. Shots, hits and damage of the game's own bots need `watch`."""
+    """Play on a new server. Seats join in order. Shots, hits and damage of the game's bots need `watch`."""
     compiled_map = spec.baked_map.compiled_map
     brains = [entrant.bot and entrant.bot.brain for entrant in spec.entrants]
     game_bots = {seat: _renamed(one, seat) for seat, one in enumerate(brains) if isinstance(one, GameBot)}
@@ -85,7 +85,7 @@ def play_real_match(spec: MatchSpec, file: Path, watch: bool = True) -> RealResu
             party.server.run(frames)
         lines, seconds = party.server.output(), time.perf_counter() - started
     tallies = tallies_in(lines, {slot: seat for seat, slot in enumerate(slots)}, compiled_map.rules)
-    hits = _add_ledgers(tallies, spec, slots, clients)
+    hits = _add_shots(tallies, spec, slots, clients)
     records = [client.record for client in clients.values() if isinstance(client, OpenArenaPilot)]
     counts = sum(one.commands for one in records), sum(one.on_time for one in records)
     digest = hashlib.sha256(tallies.tobytes()).digest()
@@ -93,12 +93,12 @@ def play_real_match(spec: MatchSpec, file: Path, watch: bool = True) -> RealResu
 
 
 def _renamed(bot: GameBot, seat: int) -> GameBot:
-    """Two tuned bots may have one name, and the game would take the files of only one."""
+    """The bot under a name of its own, since of two with one name the game would load only one."""
     return replace(bot, character=f"Tuned{seat}") if bot.decisions else bot
 
 
 def _map_files(file: Path) -> dict[str, Path]:
-    """Unless the game has the map anyway."""
+    """The files that the server needs for the map; none if the game has it anyway."""
     if file.parent == find_openarena():
         return {}
     if file.suffix.lower() != ".bsp":
@@ -110,7 +110,7 @@ def _map_files(file: Path) -> dict[str, Path]:
 def _gather(
     party: Party, spec: MatchSpec, game_bots: Mapping[int, GameBot], watch: bool, stack: contextlib.ExitStack
 ) -> tuple[list[int], dict[int, OpenArenaPilot | Spectator]]:
-    """Each seat's slot, and the client that tells how it fares."""
+    """Let all join, and give each seat's slot and the client that tells how it fares."""
 
     def connected(name: str) -> Connection:
         connection = Connection(party.server.address, {"name": name}, _PATIENCE)
@@ -140,7 +140,7 @@ def _gather(
 
 
 def _restart(party: Party, clients: Mapping[int, OpenArenaPilot | Spectator]) -> None:
-    """So that all begin at once, with the items in place."""
+    """Restart the map, so that all begin at once with the items in place."""
     party.step("map_restart 0")
     party.step()  # in which moves still name the match before
     party.server.output()
@@ -148,22 +148,22 @@ def _restart(party: Party, clients: Mapping[int, OpenArenaPilot | Spectator]) ->
         client.begin_counting()
 
 
-def _add_ledgers(
+def _add_shots(
     tallies: NDArray[Any],
     spec: MatchSpec,
     slots: list[int],
     clients: Mapping[int, OpenArenaPilot | Spectator],
 ) -> NDArray[np.int64]:
-    """Returns the hits."""
+    """Add the counted shots and damage to the tallies, and give the hits."""
     hits, weapons = np.zeros_like(tallies["shots"]), list(spec.baked_map.rules.weapons)
     for seat, client in clients.items():
-        ledger = client.ledger
+        counter = client.counter
         for number, name in numbers.WEAPONS.items():
-            tallies["shots"][seat, weapons.index(name)] = ledger.shots[number]
-            hits[seat, weapons.index(name)] = ledger.hits[number]
-        tallies["damage_taken"][seat] = ledger.damage_from.total()
+            tallies["shots"][seat, weapons.index(name)] = counter.shots[number]
+            hits[seat, weapons.index(name)] = counter.hits[number]
+        tallies["damage_taken"][seat] = counter.damage_from.total()
         tallies["stuck_ms"][seat] = client.record.stuck_ms if isinstance(client, OpenArenaPilot) else 0
         for other, entrant in enumerate(spec.entrants):
             if entrant.team != spec.entrants[seat].team:
-                tallies["damage_dealt"][other] += ledger.damage_from[slots[other]]
+                tallies["damage_dealt"][other] += counter.damage_from[slots[other]]
     return hits

@@ -9,10 +9,14 @@ GAME_TYPES = {Mode.DEATHMATCH: 0, Mode.TEAM: 3, Mode.CTF: 4}
 MODES = {number: mode for mode, number in GAME_TYPES.items()} | {1: Mode.DEATHMATCH}  # a tournament
 MOST_CLIENTS = 64
 NO_GROUND = 1023
-RED, BLUE, SPECTATOR = 1, 2, 3
+RED = 1  # a team
+BLUE = 2  # a team
+SPECTATOR = 3  # a team
 
 # Config strings.
-LEVEL_START, FLAG_STATES, FIRST_PLAYER = 21, 23, 544
+LEVEL_START = 21
+FLAG_STATES = 23
+FIRST_PLAYER = 544
 
 WEAPONS = {
     1: "gauntlet",
@@ -28,7 +32,8 @@ WEAPONS = {
     13: "chaingun",
 }
 POWERUPS = {1: "quad", 2: "battle_suit", 3: "haste", 4: "invisibility", 5: "regeneration"}
-FLAG_POWERUPS, FLAG_ITEMS = (7, 8), (34, 35)  # red and blue
+FLAG_POWERUPS = (7, 8)  # red and blue
+FLAG_ITEMS = (34, 35)  # red and blue
 
 # The weapon's number, or our cause, for each means of death.
 WEAPON_OF_MEANS = {
@@ -73,7 +78,7 @@ class Counter(enum.IntEnum):
 
 
 class EntityKind(enum.IntEnum):
-    """Of an entity."""
+    """What an entity is."""
 
     PLAYER = 1
     ITEM = 2
@@ -90,10 +95,19 @@ class GameEvent(enum.IntEnum):
 
 
 # Of a player's movement: its type, and bits of its flags.
-PLAYING, DEAD = 0, 3
-CROUCHED, JUMP_HELD, LANDING, SLIPPING, WATER_JUMP, JUST_SPAWNED, FOLLOWING = 1, 2, 32, 64, 256, 512, 4096
+PLAYING = 0
+DEAD = 3
+CROUCHED = 1
+JUMP_HELD = 2
+LANDING = 32
+SLIPPING = 64
+WATER_JUMP = 256
+JUST_SPAWNED = 512
+FOLLOWING = 4096
 
 # Bits of an entity's flags.
-IS_DEAD, TELEPORTED, NOT_DRAWN = 1, 4, 128
+IS_DEAD = 1
+TELEPORTED = 4
+NOT_DRAWN = 128
 
 ATTACK = 1  # a button

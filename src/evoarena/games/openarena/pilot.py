@@ -27,7 +27,7 @@ _WEAPON_NUMBERS = {name: number for number, name in numbers.WEAPONS.items()}
 
 
 def move_for(command: Command, weapon: int, snapshot: Snapshot, time: int) -> UserCommand:
-    """The server adds an angle of its own, by which it turns a player at a spawn or a teleporter."""
+    """A command as a move, less the angle that the server adds to turn a player at a spawn or teleporter."""
     fields, (pitch, yaw) = snapshot.player.fields, turns_of(command.look)
     forward, right, up = (round(_FULL_KEY * key) for key in (command.forward, command.right, command.up))
     fires = command.fire and not fields["pm_flags"] & numbers.JUST_SPAWNED  # that lasts until it lets go
@@ -46,12 +46,10 @@ class OpenArenaPilot:
         seed: int,
         strafe: bool = True,
     ) -> None:
-        """An entrant whose team is neither 0 nor 1 lets the server choose. Until `stage_for` has the
-        stage, the bot stands still.
-        """
+        """A team that is neither 0 nor 1 lets the server choose. The bot stands until its map is baked."""
         self.connection, self._entrant, self._baked_map_for = connection, entrant, baked_map_for
         self._seed, self._strafe = seed, strafe
-        self.record, self.ledger = ClientTotals(), ShotCounter()
+        self.record, self.counter = ClientTotals(), ShotCounter()
         self.is_playing = False
         self._view: OpenArenaView | None = None
         self._setting: object = None  # what the view was made for
@@ -63,7 +61,7 @@ class OpenArenaPilot:
         self._asked_at: int | None = None
 
     def begin_counting(self) -> None:
-        self.record, self.ledger = ClientTotals(), ShotCounter()
+        self.record, self.counter = ClientTotals(), ShotCounter()
 
     def act(self) -> None:
         """Read what has come, and answer if a new tick has begun."""
@@ -99,7 +97,7 @@ class OpenArenaPilot:
 
     def _count(self, slot: int, old: Snapshot, new: Snapshot) -> None:
         record = self.record
-        self.ledger.note(new.player)
+        self.counter.note(new.player)
         record.add_time(new.time - old.time)
         record.commands += 1
         record.on_time += new.player.fields["commandTime"] >= new.time // TICK_MS * TICK_MS
@@ -108,7 +106,10 @@ class OpenArenaPilot:
             record.deaths += victim == slot
 
     def answer(self, session: Session, old: Snapshot, new: Snapshot) -> UserCommand:
-        """The dead press fire to come back, and all press it anew to end an intermission."""
+        """Send this tick's move.
+
+        The dead press fire to come back, and all press it to end an intermission.
+        """
         fields, tick = new.player.fields, new.time // TICK_MS
         time = (tick + 1) * TICK_MS
         if self._view is None or not self.is_playing:
@@ -136,7 +137,7 @@ class OpenArenaPilot:
         return move_for(command, _WEAPON_NUMBERS[weapon], new, time)
 
     def _follow_config(self, session: Session, game: GameState) -> bool:
-        """A new map, a restart, or a change of the players begins a new mirror."""
+        """Begin a new client's match after a new map, a restart, or a change of the players."""
         if not (
             baked_map := self._baked_map_for(game.info(SERVER_INFO).get("mapname", ""), self._mode(game))
         ):

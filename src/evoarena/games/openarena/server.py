@@ -101,7 +101,7 @@ class Server:
         self._read_until(_END_OF_FRAME)
 
     def run(self, frames: int) -> None:
-        """So many frames at full speed, as its last. It takes no notice of clients meanwhile."""
+        """Play so many last frames at full speed. The server takes no notice of clients meanwhile."""
         self._tell(f"writeconfig {self._latch.name}; com_speeds 0; wait {frames}; echo evoarena: done; quit")
         self._drain(self._gate)
         self._gate.unlink()
@@ -114,7 +114,7 @@ class Server:
         return lines
 
     def _start(self, home: Path, early: dict[str, object], stack: contextlib.ExitStack) -> None:
-        """The `early` settings cannot be changed later."""
+        """Start the process, with the `early` settings, which cannot be changed later."""
         options = early | {"dedicated": 1, "net_enabled": 1, "net_ip": LOOPBACK, "net_port": _free_port()}
         options |= {"fs_homepath": home, **{f"sv_master{number}": '""' for number in range(1, 6)}}
         words = [str(word) for pair in options.items() for word in ("+set", *pair)]
@@ -177,7 +177,7 @@ class Server:
             os.close(end)
 
     def _read_until(self, start: bytes) -> None:
-        """A line that begins so."""
+        """Read the server's output up to a line that begins so."""
         assert self.process.stdout
         while True:
             line, ended, rest = self._unread.partition(b"\n")
@@ -217,7 +217,7 @@ class Server:
 
 
 def _renew(pipe: Path) -> None:
-    """A process that another thread is just starting may still hold the old one open."""
+    """Replace the pipe, since a process that another thread is just starting may hold the old one open."""
     pipe.unlink(missing_ok=True)
     os.mkfifo(pipe)
 
@@ -232,7 +232,7 @@ def _lay_out(folder: Path, files: Mapping[str, bytes | Path]) -> None:
 
 
 def _free_port() -> int:
-    """Should another program take it first, the server tries the next ones."""
+    """A port that is free now. Should another program take it first, the server tries the next ones."""
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
         probe.bind((LOOPBACK, 0))
         return int(probe.getsockname()[1])

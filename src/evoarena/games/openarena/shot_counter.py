@@ -10,14 +10,14 @@ _NORMAL = 100  # health or armour above this decays by a point at a time
 
 
 def events_between(old: PlayerState, new: PlayerState) -> list[int]:
-    """The game keeps the last two."""
+    """A player's events from one state to the next. The game keeps only the last two."""
     last = new.fields["eventSequence"]
     count = min((last - old.fields["eventSequence"]) & 0xFFFF, 2)
     return [new.fields[f"events{number & 1}"] & 255 for number in range(last - count, last)]
 
 
 def loss_between(old: PlayerState, new: PlayerState) -> int:
-    """Of health and armour. A pickup in the same frame hides as much as it gives."""
+    """The health and armour lost between two states. A pickup in the same frame hides what it gives."""
     if old.counters[numbers.Counter.SPAWNS] != new.counters[numbers.Counter.SPAWNS]:
         return 0
     pairs = [(max(old.stats[stat], 0), max(new.stats[stat], 0)) for stat in (Stat.HEALTH, Stat.ARMOUR)]
@@ -25,8 +25,11 @@ def loss_between(old: PlayerState, new: PlayerState) -> int:
 
 
 class ShotCounter:
-    """The game counts a hit for each pellet, bullet or blast that hurts an enemy, but does not say of what
-    weapon. It goes to the one that was fired last."""
+    """Counts one player's shots, hits and damage.
+
+    The game counts a hit for each pellet, bullet or blast that hurts an enemy, but does not say of what
+    weapon. It goes to the one that was fired last.
+    """
 
     def __init__(self) -> None:
         self.shots: Counter[int] = Counter()  # by the game's number of the weapon

@@ -1,7 +1,7 @@
-"""Writing a snapshot into a mirror.
+"""Writing a snapshot into a client's match.
 
 A snapshot tells more than a player may know, such as who is behind a wall or behind one's back. It goes only
-into the mirror's world, which no brain can read, and the senses then filter it as in any match.
+into that match's world, which no brain can read, and the senses then filter it as in any match.
 """
 
 from collections.abc import Sequence
@@ -27,8 +27,11 @@ _TIMERS = (
     (numbers.SLIPPING, Timer.SLIP),
     (numbers.LANDING, Timer.LANDING),
 )
-_SCORE_FIELDS, _FIRST_SCORE, _POWERUPS_FIELD = 15, 5, 5
-_MATE_FIELDS, _FIRST_MATE = 6, 2
+_SCORE_FIELDS = 15  # for each player in the score board's command
+_FIRST_SCORE = 5  # the word at which those begin
+_POWERUPS_FIELD = 5
+_MATE_FIELDS = 6  # for each mate in the team display's command
+_FIRST_MATE = 2  # the word at which those begin
 
 
 def obituaries_between(old: Snapshot, new: Snapshot) -> list[tuple[int, int]]:
@@ -75,8 +78,11 @@ class OpenArenaView:
         self._carriers: list[int | None] = [None, None]
 
     def show(self, time: int, old: Snapshot, new: Snapshot, flags: str, lead: float) -> None:
-        """`lead` is for how many seconds others will have moved on when a shot that is fired now is judged,
-        beyond the tick that the aim allows for."""
+        """Write a snapshot into the world.
+
+        `lead` is for how many seconds others will have moved on when a shot that is fired now is judged,
+        beyond the tick that the aim allows for.
+        """
         self.client_match.begin(time)
         self._show_self(time, old.player, new.player)
         self._dead_until |= {victim: time + self._respawn_ms for _, victim in obituaries_between(old, new)}
@@ -93,7 +99,7 @@ class OpenArenaView:
             self._show_flag(team, min(whole(flags[team : team + 1]), FlagState.DROPPED), new)
 
     def read(self, words: list[str]) -> None:
-        """The team display tells how the mates are, and the score board who has a flag."""
+        """Read the team display for how the mates are, and the score board for who has a flag."""
         if words[0] == "tinfo":
             for slot, _, health, armour, weapon, _ in _rows(words[_FIRST_MATE:], _MATE_FIELDS):
                 if (seat := self._seats.get(slot, self.client_match.seat)) != self.client_match.seat:
@@ -183,7 +189,7 @@ class OpenArenaView:
                 mover.offset = position - self.client_match.baked_map.compiled_map.first_stops[index]
 
     def _show_item(self, entity: Fields) -> None:
-        """An item is known by its place. What the dead drop is at no spot, and no brain looks for it."""
+        """Write in an item, found by its place. What the dead drop is at no spot, and no brain seeks it."""
         key = entity["pos.trBase0"], entity["pos.trBase1"], entity["pos.trBase2"]
         if key not in self._spot_of:
             movers, place = self.client_match.world.scene.movers, Vec(*key)
@@ -219,7 +225,7 @@ def _rows(words: list[str], width: int) -> list[list[int]]:
 
 
 def _changed_event(old: Fields, new: Fields, name: str) -> int:
-    """The upper bits count, so that an event can follow its like."""
+    """The event, if it is new. The upper bits are a counter, so that an event can follow its like."""
     return int(new[name] & 255) if new[name] != old[name] else 0
 
 

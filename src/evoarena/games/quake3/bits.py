@@ -7,7 +7,8 @@ from pathlib import Path
 _LONGEST_CODE = 11
 _WINDOW = (1 << _LONGEST_CODE) - 1
 _LONGEST_TEXT = 8192
-_WHOLE_BITS, _WHOLE_BIAS = 13, 4096  # a float that is a small whole number goes as one
+_WHOLE_BITS = 13  # in which a float goes if it is a small whole number
+_WHOLE_BIAS = 4096  # is added to that number, so that it is not negative
 
 
 class MalformedError(Exception):
@@ -33,7 +34,7 @@ class BitReader:
         self._bits, self._at, self._end = int.from_bytes(payload, "little"), 0, 8 * len(payload)
 
     def flag(self) -> int:
-        """Past the end it reads 0, which ends every list; the next number notices."""
+        """Read one bit. Past the end it is 0, which ends every list; the next number notices the end."""
         self._at += 1
         return self._bits >> self._at - 1 & 1
 
@@ -75,7 +76,7 @@ class BitWriter:
         self._bits = self._at = 0
 
     def number(self, value: int, width: int) -> None:
-        """Cut to the width, so a negative one goes as its two's complement."""
+        """Write a number, cut to the width, so that a negative one goes as its two's complement."""
         odd = width & 7
         self._put(value & (1 << odd) - 1, odd)
         for shift in range(odd, width, 8):

@@ -4,12 +4,13 @@ import itertools
 import struct
 
 _FRAGMENTED = 1 << 31
-_FRAGMENT_SIZE, _LARGEST_MESSAGE = 1300, 16384
+_FRAGMENT_SIZE = 1300  # bytes
+_LARGEST_MESSAGE = 16384  # bytes
 _FARTHEST_JUMP = 100_000  # in sequence; believing a wild one would shut out all that follow
 
 
 class Channel:
-    """A server either scrambles its messages or checksums them. Its first packet shows which."""
+    """Packets to and from a server, whose first one shows whether it scrambles or checksums messages."""
 
     def __init__(self, challenge: int, port_tag: int) -> None:
         self.challenge, self._port_tag = challenge, port_tag
@@ -36,13 +37,16 @@ class Channel:
         return None if whole is None else (sequence, whole)
 
     def wrap(self, payload: bytes) -> bytes:
-        """A client's messages are too short to need fragments."""
+        """The packet for a message. A client's messages are too short to need fragments."""
         self._sent += 1
         checksum = struct.pack("<I", self._checksum(self._sent)) if self.has_checksums else b""
         return struct.pack("<IH", self._sent, self._port_tag) + checksum + payload
 
     def scrambled(self, payload: bytes, start: int, seed: int, command: str) -> bytes:
-        """It undoes itself. The key runs on through the letters of a command that both sides know."""
+        """The data scrambled, or unscrambled.
+
+        The key runs through the letters of a command that both know.
+        """
         if self.has_checksums:
             return payload
         letters = itertools.cycle(key_letters(command) or [0])

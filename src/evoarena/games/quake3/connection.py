@@ -26,7 +26,7 @@ _REMEDIES = {
 
 
 def as_info_value(text: str) -> str:
-    """Without all that could end the value, the quotation or the command in which it is sent."""
+    """The text without all that could end the value, the quotation or the command in which it is sent."""
     return re.sub(r'[^ -~]|[\\";%]', "_", text)
 
 
@@ -65,7 +65,7 @@ class Connection:
             (self.send if self.session else self._ask)()  # a new map is sent only to those who speak
 
     def send(self, moves: Sequence[UserCommand] = ()) -> None:
-        """Until the player is in the game, a move at time 0 asks to enter it."""
+        """Send a move. Until the player is in the game, a move at time 0 asks to enter it."""
         if self.session and self.session.channel.has_checksums is not None:
             self._send(self.session.packet(moves if self.session.snapshot else [UserCommand(0)]))
 
@@ -82,7 +82,7 @@ class Connection:
             self.socket.send(packet)
 
     def _ask(self) -> None:
-        """With a capital C, the server takes the request as plain text."""
+        """Send the handshake's next request. With a capital C, the server takes it as plain text."""
         request = f"getchallenge {self._nonce} Quake3Arena"
         if self._challenge is not None:
             info = {key: as_info_value(value) for key, value in self._details.items()}

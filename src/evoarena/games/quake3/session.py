@@ -11,13 +11,17 @@ from evoarena.games.quake3.bits import BitReader, BitWriter, MalformedError
 from evoarena.games.quake3.channel import Channel, key_letters
 from evoarena.games.quake3.states import NO_ENTITY, Fields, PlayerState, read_entity, read_player
 
-SERVER_INFO, SYSTEM_INFO = 0, 1  # config strings
+SERVER_INFO = 0  # a config string
+SYSTEM_INFO = 1  # a config string
 
-_KEPT_COMMANDS, _KEPT_SNAPSHOTS = 64, 32
-_ENTITY_BITS, _LAST_ENTITY = 10, 1023
+_KEPT_COMMANDS = 64
+_KEPT_SNAPSHOTS = 32
+_ENTITY_BITS = 10
+_LAST_ENTITY = 1023  # ends a list of entities
 _NOT_IN_PLAY = 2  # a snapshot's flag
 _MOVE_WIDTHS = 16, 16, 16, 8, 8, 8, 16, 8
-_PLAIN_BYTES_IN, _PLAIN_BYTES_OUT = 4, 12
+_PLAIN_BYTES_IN = 4  # at the start of the server's messages, which are not scrambled
+_PLAIN_BYTES_OUT = 12  # likewise in ours
 
 
 class _FromServer(enum.IntEnum):
@@ -75,7 +79,7 @@ def parse_info(text: str) -> dict[str, str]:
 
 
 def whole(text: str | None) -> int:
-    """As the game reads a number: what is not one is 0."""
+    """A whole number as the game reads one: what is not a number is 0."""
     found = re.match(r"\s*-?\d{1,10}", text or "", re.ASCII)
     return int(found[0]) if found else 0
 
@@ -93,11 +97,11 @@ class Session:
         self._long_text = ""
 
     def order(self, command: str) -> None:
-        """It is repeated until the server has run it."""
+        """Queue a command for the server. It is repeated until the server has run it."""
         self._ours[max(self._ours) + 1] = command
 
     def take(self, packet: bytes) -> bool:
-        """Whether it completed a sound message. Any other is dropped whole, as if it were lost."""
+        """Take a packet, and say whether it completed a sound message. Any other is dropped as if lost."""
         if (message := self.channel.unwrap(packet)) is None:
             return False
         try:
@@ -153,7 +157,7 @@ class Session:
             self._keep(sequence, snapshot)
 
     def _read_snapshot(self, reader: BitReader, sequence: int) -> Snapshot | None:
-        """None if it is of no use: it builds on one that was lost, or the player is not yet in the game."""
+        """Read a snapshot; None if it builds on one that was lost, or the player is not yet in the game."""
         time, back, flags = reader.signed(32), reader.unsigned(8), reader.unsigned(8)
         for _ in range(reader.unsigned(8)):
             reader.unsigned(8)
@@ -172,7 +176,7 @@ class Session:
             del self._snapshots[next(iter(self._snapshots))]
 
     def _obey(self, text: str) -> None:
-        """A long config string comes in parts."""
+        """Act on a command of the server. A long config string comes in parts."""
         words = [quoted or bare for quoted, bare in re.findall(r'"([^"]*)"?|(\S+)', text)] or [""]
         if words[0] not in ("cs", "bcs0", "bcs1", "bcs2"):
             self.notices.append(words)
@@ -202,7 +206,7 @@ def _hash(command: str) -> int:
 
 
 def _write_moves(writer: BitWriter, moves: Sequence[UserCommand], key: int) -> None:
-    """The protocol lets a move leave out what the one before it had. So few are sent that it does not pay."""
+    """Write each move in full. The protocol allows differences, but too few are sent for that to pay."""
     writer.number(len(moves), 8)
     for move in moves:
         writer.number(0, 1)

@@ -42,7 +42,8 @@ def _layout(text: str) -> list[tuple[str, Callable[[BitReader], Any]]]:
     return [(name, _reading(kind)) for name, kind in (pair.split(":") for pair in text.split())]
 
 
-_PLAYER_LAYOUT, _ENTITY_LAYOUT = _layout(_PLAYER), _layout(_ENTITY)
+_PLAYER_LAYOUT = _layout(_PLAYER)
+_ENTITY_LAYOUT = _layout(_ENTITY)
 _ZEROS = (0,) * _ARRAY_LENGTH
 NO_ENTITY: Fields = {name: 0 for name, _ in _ENTITY_LAYOUT}
 
@@ -78,7 +79,7 @@ def read_player(reader: BitReader, old: PlayerState) -> PlayerState:
 
 
 def read_entity(reader: BitReader, old: Fields) -> Fields | None:
-    """None if it is gone."""
+    """Read an entity's state as a change from an earlier one; None if the entity is gone."""
     if reader.flag():
         return None
     if not reader.flag():

@@ -29,7 +29,9 @@ from evoarena.sim.bots.native.plan import State
 from evoarena.sim.bots.native.wording import state_text
 from evoarena.trees import Node
 
-_LINE, _INDENT, _LETTER = 0.17, 0.3, 0.075  # inches
+_LINE = 0.17  # inches, the height of one
+_INDENT = 0.3  # inches for each level of a tree
+_LETTER = 0.075  # inches, the width of one
 _WRAP = 60  # letters
 _MARKERS = "osD^vP<>"
 
@@ -39,7 +41,7 @@ def _one_line(node: Node) -> str:
 
 
 def of_tree(tree: Node, shares: Sequence[float]) -> Plot:
-    """A row for each behaviour, with the arguments that are no behaviours written out."""
+    """A tree's diagram: a row for each behaviour, with its other arguments written out."""
     branches = flattened(tree)
     totals = [sum(shares[place : place + one.node.size]) for place, one in enumerate(branches)]
     rows, heights, bottom = {}, {}, 0.0
@@ -78,7 +80,7 @@ def of_tree(tree: Node, shares: Sequence[float]) -> Plot:
 
 
 def of_network(network: Network) -> Plot:
-    """Each neuron stands one column to the right of the last that feeds it."""
+    """A network's diagram. Each neuron stands one column to the right of the last that feeds it."""
     names, first_output = network.names, len(network.inputs)
     columns = dict.fromkeys(range(len(names)), 0)
     for source, target, _ in network.links:
@@ -144,7 +146,7 @@ def of_states(shares: Sequence[float]) -> Plot:
 
 
 def of_front(front: Sequence[Mapping[str, float]]) -> list[Plot]:
-    """The first objective against each other one. The bots are numbered like their files."""
+    """A plot of the first objective against each other one. The bots are numbered like their files."""
     first, *others = front[0]
     plots = []
     for number, other in enumerate(others, start=1):

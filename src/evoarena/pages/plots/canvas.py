@@ -12,8 +12,15 @@ import matplotlib.style
 from matplotlib.figure import Figure
 
 # Okabe and Ito's, which stay apart in the common kinds of colour blindness.
-BLUE, RED, GREEN, PINK, ORANGE, SKY = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"
-INK, GREY, PALE = "#1f2630", "#7a8594", "#dde2e9"
+BLUE = "#0072b2"
+RED = "#d55e00"
+GREEN = "#009e73"
+PINK = "#cc79a7"
+ORANGE = "#e69f00"
+SKY = "#56b4e9"
+INK = "#1f2630"
+GREY = "#7a8594"
+PALE = "#dde2e9"
 COLOURS = (BLUE, RED, GREEN, PINK, ORANGE, SKY, INK)
 DASHES = ("-", "--", ":", "-.")
 
@@ -50,7 +57,7 @@ class Plot:
 
 @contextlib.contextmanager
 def styled() -> Iterator[None]:
-    """Figures must be made and saved inside this. The user's own settings for Matplotlib do not apply."""
+    """Apply our style in place of the user's for Matplotlib. Make and save figures inside this."""
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         yield

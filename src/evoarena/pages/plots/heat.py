@@ -45,7 +45,7 @@ class _Plan:
         return np.histogram2d(rows, columns, self.shape, [(0, size) for size in self.shape])[0]
 
     def covered(self, points: Floats) -> NDArray[np.bool_]:
-        """Places lie unevenly, so the gaps between them are closed."""
+        """The cells that have floor. Places lie unevenly, so the gaps between them are closed."""
         reach = max(round(self.spacing / self.cell), 1)
         grown = ndimage.maximum_filter(self.counts(points) > 0, 2 * reach + 1)
         area: NDArray[np.bool_] = ndimage.minimum_filter(grown, reach // 2 * 2 + 1)

@@ -19,7 +19,9 @@ from evoarena.sim.maps.level import Problem
 from evoarena.sim.navigation.graph import Graph, Link, LinkKind, NavNode
 
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.56
-_OTHER_FLOOR, _THIS_FLOOR, _CUT_OFF = "#f0f2f5", "#c9d0da", "#f6d9a0"
+_OTHER_FLOOR = "#f0f2f5"
+_THIS_FLOOR = "#c9d0da"
+_CUT_OFF = "#f6d9a0"
 _PANEL_INCHES = 6.5
 _MOST_NUMBERED = 60
 
@@ -39,7 +41,7 @@ _MARKS: dict[str, dict[str, Any]] = {
 
 
 def of_map(compiled_map: CompiledMap, graph: Graph | None, problems: Sequence[Problem]) -> Plot:
-    """A panel for each floor. Problems are numbered from 1 in their order; notes are left out."""
+    """A map's plan, with a panel for each floor. Problems are numbered from 1; notes are left out."""
     nodes = as_numpy(graph.nodes) if graph else np.zeros(0, dtype_of(NavNode))
     links = as_numpy(graph.links) if graph else np.zeros(0, dtype_of(Link))
     places, serious = floats(nodes["position"]), [one for one in problems if one.severity != "note"]

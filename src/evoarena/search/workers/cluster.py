@@ -20,11 +20,12 @@ from evoarena.common.errors import ClusterError, InputError
 from evoarena.common.release import release_with_plugins
 from evoarena.search.workers.base import Job, Result, Teller, Workers
 from evoarena.search.workers.connection import SchedulerConnection
-from evoarena.search.workers.deputies import among_deputies
 from evoarena.search.workers.packing import packed
 from evoarena.search.workers.remote import Done, Lacking, run_batch
+from evoarena.search.workers.subprocesses import in_subprocesses
 
-SHORTEST, LONGEST = 0.04, 2.0  # s of a batch: Dask's cost must vanish in it, and a lost one cost little
+SHORTEST = 0.04  # s of a batch, so that Dask's own cost vanishes in it
+LONGEST = 2.0  # s of a batch, so that a lost one costs little
 SCHEDULER_SECONDS = 0.002  # that we allow it for a batch
 _FIRST_BATCH = 4  # jobs, until one has been timed
 _BATCHES_EACH = 2  # under way for each thread, so that none waits for its next
@@ -77,7 +78,7 @@ class Cluster(Workers):
     def side_by_side(
         self, lead: Callable[[Job, Workers, Teller], Result], jobs: Iterable[Job], tell: Teller
     ) -> Generator[Result, None, None]:
-        """Each in a process of its own, since breeding holds the GIL. More begin as the cluster grows."""
+        """Run each long job in a process of its own, as breeding holds the GIL; more as the cluster grows."""
 
         def wanted() -> int:
             self._link.watch(0)
@@ -87,10 +88,10 @@ class Cluster(Workers):
         if len(listed) == 1:
             return super().side_by_side(lead, listed, tell)
         joining = partial(_joined, self._link.address, self._link.client.security, min(wanted(), len(listed)))
-        return among_deputies(joining, lead, listed, tell, wanted)
+        return in_subprocesses(joining, lead, listed, tell, wanted)
 
     def _batch_size(self, left: int) -> int:
-        """Batches shrink towards the end, so that all workers finish together."""
+        """The number of jobs in the next batch. It shrinks at the end, so that workers finish together."""
         share = math.ceil(left * self._sharers / (_BATCHES_EACH * self.count))
         if self._job_seconds is None:
             return min(share, _FIRST_BATCH, left)
@@ -102,7 +103,7 @@ class Cluster(Workers):
         return min(max(share, least), most, left)
 
     def _submit(self, batch: _Batch, lacking: Lacking | None = None) -> futures.Future[Done | Lacking]:
-        """A parcel goes to the cluster once, and from there to each worker that lacks it."""
+        """Hand a batch to Dask. A parcel goes to the cluster once, and from there to workers that lack it."""
         client, executor, parcels = self._link.client, self._executor, {}
         try:
             if lacking:
@@ -118,7 +119,7 @@ class Cluster(Workers):
         return future
 
     def _parcel(self, key: str, data: bytes) -> Any:
-        """As a task, which Dask can repeat; scattered data would be lost with its worker."""
+        """A broadcast's pickle, as a task that Dask can repeat; scattered data dies with its worker."""
         if key not in self._sent:
             self._sent[key] = self._link.client.submit(bytes, data, key=f"parcel-{key}")
             if len(self._sent) > _MOST_PARCELS:

@@ -27,7 +27,10 @@ log = logging.getLogger(__name__)
 
 
 class SchedulerConnection:
-    """A user's own `Client` stays open, and may begin without workers, which may be started on demand."""
+    """A connection to a Dask scheduler.
+
+    A user's own `Client` stays open, and may begin without workers, which may be started on demand.
+    """
 
     def __init__(
         self, scheduler: str | Client, security: Security | None = None, checks: bool = True
@@ -66,7 +69,10 @@ class SchedulerConnection:
         self._count()
 
     def check_workers(self) -> None:
-        """One that does not answer now, or joins later, is checked with its batches."""
+        """Refuse workers of another release.
+
+        One that is silent or joins later is checked with its batches.
+        """
         answers: dict[str, object] = {}
         with contextlib.suppress(OSError):
             answers = self._ask(
@@ -126,7 +132,7 @@ class SchedulerConnection:
 
 class _OurClient(Client):  # type: ignore[misc]
     def __del__(self) -> None:
-        """Dask's own would hold up the exit and print a traceback, if the client never connected."""
+        """Do nothing. Dask's own method would delay the exit and print a traceback if it never connected."""
 
 
 def _connected(address: str, security: Security | None) -> Client:

@@ -1,4 +1,4 @@
-"""Pickling a batch of jobs, with its cargo left out."""
+"""Pickling a batch of jobs, with its broadcasts left out."""
 
 import io
 import pickle
@@ -20,7 +20,7 @@ _parcels = weakref.WeakKeyDictionary[Broadcast, Parcel]()
 
 
 def packed(batch: object) -> tuple[bytes, dict[str, bytes]]:
-    """The batch, and the pickles of its cargo by their keys."""
+    """The pickle of the batch, and those of its broadcasts by their keys."""
     packer = _Packer(file := io.BytesIO())
     packer.dump(batch)
     return file.getvalue(), packer.parcels

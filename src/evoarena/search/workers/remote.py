@@ -16,7 +16,7 @@ from evoarena.common import plugins
 from evoarena.common.errors import ClusterError
 from evoarena.common.release import release_with_plugins
 
-_MOST_KEPT = 16  # pieces of cargo, unless one batch needs more
+_MOST_KEPT = 16  # broadcasts, unless one batch needs more
 
 _kept: dict[str, Any] = {}  # the latest used comes last
 _unloading = threading.Lock()
@@ -44,7 +44,7 @@ def check_release(wanted: str, dask_worker: Any) -> None:
 
 
 def run_batch(wanted: str, batch: bytes, keys: list[str], parcels: dict[str, bytes]) -> Done | Lacking:
-    """`batch` refers to its cargo by `keys`. `parcels` holds what this worker said that it lacks."""
+    """Run a batch, which names its broadcasts by `keys`. `parcels` holds those that this worker lacked."""
     check_release(wanted, get_worker())
     with _unloading:
         if lacking := [key for key in keys if key not in _kept and key not in parcels]:
@@ -71,5 +71,5 @@ class _Unpacker(pickle.Unpickler):
 
 
 def broadcast_named(key: str) -> Any:
-    """What a batch's pickle calls in place of holding its cargo."""
+    """The broadcast of that key. A batch's pickle calls this in place of holding the object."""
     return _kept[key]

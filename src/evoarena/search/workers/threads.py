@@ -13,7 +13,7 @@ _QUEUED_EACH = 64  # jobs for each thread, which bounds memory however many ther
 
 
 def _await(future: Future[Result]) -> None:
-    """On Windows, Ctrl-C cannot end a wait that has no time limit."""
+    """Wait for a result in short steps, since on Windows Ctrl-C cannot end a wait without a limit."""
     while not future.done():
         wait([future], timeout=0.2)
 
@@ -35,7 +35,7 @@ class Threads(Workers):
         batch, failures = _QUEUED_EACH * self.count, list[Exception]()
 
         def unless_failed(job: Job) -> Result:
-            """The queued jobs might each take as long to fail."""
+            """Run a job unless one has failed, since the queued jobs might each take as long to fail."""
             if failures:
                 raise failures[0]
             try:

@@ -30,28 +30,28 @@ _Kind = Literal["result", "error", "told", "log", "end"]
 _logger = logging.getLogger("evoarena")
 
 
-def among_deputies(
+def in_subprocesses(
     open_workers: Callable[[], Workers],
     lead: Callable[[Job, Workers, Teller], Result],
     jobs: Sequence[Job],
     tell: Teller,
     wanted: Callable[[], int],
 ) -> Generator[Result, None, None]:
-    """`wanted` gives the number of deputies, each of which calls `open_workers` once."""
-    inbox, results, given = queue.SimpleQueue[tuple[_Deputy, _Kind, Any]](), dict[int, Result](), 0
-    idle, busy = list[_Deputy](), dict[_Deputy, int]()
+    """The results in order, from `wanted()` child processes, each of which calls `open_workers` once."""
+    inbox, results, given = queue.SimpleQueue[tuple[_Child, _Kind, Any]](), dict[int, Result](), 0
+    idle, busy = list[_Child](), dict[_Child, int]()
     with contextlib.ExitStack() as cleanup:
         for number in range(len(jobs)):
             while number not in results:
                 while given < len(jobs) and len(busy) < wanted():
-                    deputy = idle.pop() if idle else cleanup.enter_context(_Deputy(inbox, open_workers, lead))
-                    deputy.send(jobs[given])
-                    busy[deputy], given = given, given + 1
+                    child = idle.pop() if idle else cleanup.enter_context(_Child(inbox, open_workers, lead))
+                    child.send(jobs[given])
+                    busy[child], given = given, given + 1
                 with contextlib.suppress(queue.Empty):
-                    deputy, kind, content = inbox.get(timeout=1)
+                    child, kind, content = inbox.get(timeout=1)
                     if kind == "result":
-                        results[busy.pop(deputy)] = content
-                        idle.append(deputy)
+                        results[busy.pop(child)] = content
+                        idle.append(child)
                     else:
                         _pass_on(kind, content, tell)
             yield results.pop(number)
@@ -70,9 +70,9 @@ def _pass_on(kind: _Kind, content: Any, tell: Teller) -> None:
         )
 
 
-class _Deputy:
+class _Child:
     def __init__(self, inbox: queue.SimpleQueue[Any], open_workers: object, lead: object) -> None:
-        command = [sys.executable, "-P", "-c", f"import {__name__} as deputy; deputy.serve()"]
+        command = [sys.executable, "-P", "-c", f"import {__name__} as child; child.serve()"]
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
         environment[plugins.VARIABLE] = os.pathsep.join(plugins.importable())
         self._process: Any = subprocess.Popen(
@@ -91,7 +91,7 @@ class _Deputy:
             inbox.put((self, *message))
         inbox.put((self, "end", None))
 
-    def __enter__(self) -> "_Deputy":
+    def __enter__(self) -> "_Child":
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -103,7 +103,7 @@ class _Deputy:
 
 
 def serve() -> None:
-    """A deputy's main function."""
+    """A child's main function."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(100_000)
     orders, writing = queue.SimpleQueue[Any](), threading.Lock()

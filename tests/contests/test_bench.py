@@ -1,4 +1,4 @@
-"""ViZDoom in `bench`. The library is not among those that the tests need."""
+"""ViZDoom in `bench`."""
 
 import sys
 
@@ -22,11 +22,24 @@ def test_without_vizdoom_bench_gives_no_ratio_for_it_and_says_how_to_install_it(
     assert "-m pip install vizdoom" in result.note
 
 
-def test_a_step_of_vizdoom_counts_as_four_of_its_35_frames_a_second(monkeypatch):
-    monkeypatch.setattr(doom, "why_not_timed", lambda: None)
-    monkeypatch.setattr(doom, "steps_per_cpu_second", lambda steps: 3500)
+def test_a_step_counts_as_the_game_time_by_which_vizdoom_moves_on(tmp_path, monkeypatch):
+    pytest.importorskip("vizdoom")
+    monkeypatch.chdir(tmp_path)
+    game = doom._local_duel()
+    try:
+        start = game.get_episode_time()
+        doom._play(game, [[0] * game.get_available_buttons_size()] * 50)
+        seconds = (game.get_episode_time() - start) / game.get_ticrate()
+    finally:
+        game.close()
+    assert seconds == pytest.approx(50 * doom.STEP_SECONDS)
+
+
+def test_vizdoom_is_timed_beside_the_simulator(monkeypatch):
+    pytest.importorskip("vizdoom")
+    monkeypatch.setattr(bench, "_DOOM_STEPS", 2000)
     result = bench.bench(1)
-    assert (result.vizdoom_speed, result.vizdoom_ratio) == pytest.approx((400, result.speed / 400))
+    assert result.vizdoom_ratio == pytest.approx(result.speed / result.vizdoom_speed)
     assert "ViZDoom" not in result.note
 
 
