@@ -38,7 +38,7 @@ GAMES = {"openarena": ("openarena", 27960), "gamebots": ("ut2004", 3000)}  # the
 _MARK = "[BOT] "  # begins every name, so that people know what they play against
 _LONGEST_NAME = 31  # letters, as the game allows
 _LONGEST_WAIT = 0.05  # real seconds, so that a silent server is noticed
-_LONGEST_OUT_OF_PLAY = 300.0  # real seconds for which a bot may be kept out of play
+_LONGEST_IDLE = 300.0  # real seconds for which a bot may be kept out of play
 
 log = logging.getLogger(__name__)
 
@@ -133,9 +133,9 @@ def _play(pilots: list[_Pilot], seconds: float | None) -> None:
         for pilot in pilots:
             pilot.act()
             played_at[pilot] = time.monotonic() if pilot.is_playing else played_at[pilot]
-            if time.monotonic() - played_at[pilot] > _LONGEST_OUT_OF_PLAY:
+            if time.monotonic() - played_at[pilot] > _LONGEST_IDLE:
                 raise InputError(
-                    f"{pilot.connection.server}: has kept the bot out of play for {_LONGEST_OUT_OF_PLAY:g} s. "
+                    f"{pilot.connection.server}: has kept the bot out of play for {_LONGEST_IDLE:g} s. "
                     "Its teams may be full or locked: try another --team, or ask its owner."
                 )
 
@@ -143,7 +143,7 @@ def _play(pilots: list[_Pilot], seconds: float | None) -> None:
 def _baked_maps(
     server: str, given: Level | None, rules: Rules, bots: list[Bot]
 ) -> Callable[[str, Mode], BakedMap | None]:
-    """A function that gives all the bots the present map. It bakes in a thread, so they still answer."""
+    """A function that gives all bots the present map. It bakes in a thread, so they still answer."""
 
     def make(name: str, mode: Mode, made: Future[BakedMap]) -> None:
         try:
