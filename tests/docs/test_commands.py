@@ -43,6 +43,10 @@ SMALLER = {
     "reproduce": ["--quick"],
     "bench": ["--rounds", "1"],
 }
+EXIT_CODES = {  # of a line with this option; every other line must end with 0
+    "--expect": 3,  # under --no-evolve no exploits are sought, so `findings = "none"` stays undecided
+    "--want": 1,  # the map has only three guns, and no damage of the railgun keeps each under 35% of kills
+}
 
 
 @pytest.fixture(scope="module")
@@ -109,8 +113,8 @@ def test_the_commands_of_a_page_work(home, page, monkeypatch, tmp_path_factory):
             continue
         with with_own_peers(words, tmp_path_factory.mktemp("peers")) as words:
             done = CliRunner().invoke(app, words, catch_exceptions=False)
-        allowed = (0, 1, 3) if name in ("playtest", "tune-rules") else (0,)
-        assert done.exit_code in allowed, f"{line}\n{done.output}"
+        expected = next((code for option, code in EXIT_CODES.items() if option in words), 0)
+        assert done.exit_code == expected, f"{line}\n{done.output}"
 
 
 @pytest.mark.parametrize(("script", "parts"), SCRIPTS)
