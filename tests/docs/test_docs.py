@@ -3,11 +3,11 @@
 import itertools
 import re
 import runpy
-import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from cli.command_line import call
 
 import evoarena
 from evoarena.evolving.experiment import load_experiment, read_experiment
@@ -18,9 +18,9 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def examples(kind):
-    found = re.findall(
-        rf"^```{kind}\n(.*?)^```", "".join(page.read_text("utf-8") for page in PAGES), re.M | re.S
-    )
+    """The code blocks of one kind, but for those of the tutorials, which have tests of their own."""
+    text = "".join(page.read_text("utf-8") for page in PAGES if not page.name.startswith("tutorial"))
+    found = re.findall(rf"^```{kind}\n(.*?)^```", text, re.M | re.S)
     assert found
     return found
 
@@ -37,14 +37,13 @@ def test_the_derived_tables_are_up_to_date():
     assert stale == [], "run: python docs/reference.py"
 
 
-def test_every_link_leads_to_a_page_and_heading():
-    for page in PAGES:
-        for name, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
-            target = page.parent / name if name else page
-            assert target.is_file(), f"{page.name}: {name}"
-            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M) if anchor else []
-            anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
-            assert anchor in ("", *anchors), f"{page.name}: {name}#{anchor}"
+def test_the_site_builds_and_every_link_leads_to_a_page_and_heading(tmp_path):
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", tmp_path]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "yardstick" in (tmp_path / "search/search_index.json").read_text("utf-8")
+    for page in tmp_path.rglob("*.html"):
+        assert not re.search(r'(src|<link[^>]*href)="(https?:)?//', page.read_text("utf-8")), page
 
 
 def test_the_bots_play(saved):
@@ -97,18 +96,3 @@ def test_the_expectations_are_checked(saved):
     text = next(one for one in examples("expectations") if "red_wins" in one)
     result = evoarena.playtest("joust", mode="ctf", players=2, game_hours=1, expect=saved("a.toml", text))
     assert {"red_wins: 45-55%", "flag-run: none"} < {one.expectation for one in result.checks}
-
-
-def test_the_tutorial_finds_the_flaw_and_passes_once_it_is_mended(saved):
-    def shape(text):
-        return re.sub(r"-?[\d.]*\d", "0", text).replace("\\", "/")
-
-    steps = re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.M | re.S)
-    for kind, text in steps:
-        if kind == "shell":
-            answer = call(*shlex.split(text)[1:], code=int("pitfall" in text and "--expect" in text)).stdout
-        elif kind == "output":
-            assert shape(text) in shape(answer)
-        else:
-            saved({"expectations": "expect.toml", "sketch": "mended.sketch"}[kind], text)
-    assert 'tests="3" failures="0" errors="0" skipped="0"' in Path("results.xml").read_text()
