@@ -9,7 +9,8 @@ from evoarena.common.text import read_bytes, read_text
 from evoarena.sim.maps.archive import bare_name, load_from_archive
 from evoarena.sim.maps.bsp import parse_bsp
 from evoarena.sim.maps.companion import Companion, companion_path, read_companion
-from evoarena.sim.maps.editor import load_editor_file
+from evoarena.sim.maps.editor import parse_map
+from evoarena.sim.maps.editor.limits import MAX_FILE_BYTES
 from evoarena.sim.maps.installed import installed_maps, locate_maps
 from evoarena.sim.maps.level import Level
 from evoarena.sim.maps.limits import MAX_MAP_BYTES
@@ -104,7 +105,7 @@ def _load_file(path: Path, map_in_archive: str = "") -> Level:
     if suffix == ".bsp":
         return parse_bsp(read_bytes(path, MAX_MAP_BYTES), path.stem.lower(), str(path))
     if suffix == ".map":
-        return load_editor_file(path)
+        return parse_map(read_text(path, MAX_FILE_BYTES), path.stem.lower(), path)
     if suffix in _ARCHIVE_SUFFIXES:
         return load_from_archive(path, map_in_archive)
     if suffix in _SKETCH_SUFFIXES:

@@ -2,23 +2,16 @@
 
 from pathlib import Path
 
-from evoarena.common.text import read_text
 from evoarena.sim.maps.editor.assembly import assemble
-from evoarena.sim.maps.editor.dialects import Dialect, dialect_of
-from evoarena.sim.maps.editor.limits import MAX_FILE_BYTES
+from evoarena.sim.maps.editor.dialects import dialect_of
 from evoarena.sim.maps.editor.scripts import find_shaders
 from evoarena.sim.maps.editor.syntax import read_document
 from evoarena.sim.maps.level import Level
 
 
-def load_editor_file(path: Path) -> Level:
-    document = read_document(read_text(path, MAX_FILE_BYTES), str(path))
+def parse_map(text: str, name: str, path: Path | None = None) -> Level:
+    """The level that `text` describes. Given its `path`, errors name that, and shader scripts are sought."""
+    document = read_document(text, str(path or name))
     dialect = dialect_of(document)
-    shaders, unread = find_shaders(path) if dialect is Dialect.QUAKE_3 else ({}, [])
-    return assemble(document, dialect, shaders, path.stem.lower(), unread)
-
-
-def parse_map(text: str, name: str) -> Level:
-    """The level that `text` describes, without any shader scripts."""
-    document = read_document(text, name)
-    return assemble(document, dialect_of(document), {}, name, [])
+    scripted, unread = find_shaders(path) if path and dialect.shader_scripts else ({}, [])
+    return assemble(document, dialect, dialect.shaders_for(document) | scripted, name, unread)

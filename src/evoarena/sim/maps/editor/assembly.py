@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evoarena.sim.maps import limits
-from evoarena.sim.maps.editor import quake, remarks
+from evoarena.sim.maps.editor import remarks
+from evoarena.sim.maps.editor.conversion import convert, in_deathmatch
 from evoarena.sim.maps.editor.curves import is_sound, triangulate
 from evoarena.sim.maps.editor.dialects import Dialect
 from evoarena.sim.maps.editor.document import EditorDocument, Floats, Integers
@@ -38,7 +39,7 @@ class _Parts:
         self.document, self.dialect, self.shaders = document, dialect, shaders
         blocks, owner = document.blocks, document.brush_blocks
         roles = np.array(roles_of(blocks))
-        self.exported = (roles != Role.OMITTED) & quake.in_deathmatch(blocks, dialect)
+        self.exported = (roles != Role.OMITTED) & in_deathmatch(blocks, dialect)
         self.is_thing = self.exported & (roles == Role.THING) & [bool(block.classname) for block in blocks]
         counts = self.is_thing | (self.exported & (roles == Role.WORLD))
         limits.check_count(int(self.is_thing.sum()), limits.MAX_ENTITIES, "entities", document.source)
@@ -71,8 +72,7 @@ class _Parts:
         pivots = np.zeros_like(self.low)
         for index in np.flatnonzero(self.models):
             block = self.document.blocks[index]
-            runs_by_corner = block.classname == "func_train" and self.dialect is not Dialect.QUAKE_3
-            pivots[index] = self.low[index] if runs_by_corner else block.origin
+            pivots[index] = self.low[index] if block.classname in self.dialect.corner_pivots else block.origin
         for brush in np.flatnonzero(self.hulls.sound & self.filling.is_origin):
             if self.models[index := self.document.brush_blocks[brush]]:
                 pivots[index] = (self.hulls.low[brush] + self.hulls.high[brush]) / 2
@@ -86,7 +86,7 @@ class _Parts:
         world = _tidy(next(worlds, Entity({"classname": "worldspawn"})), "origin")
         things = [self._thing(index) for index in np.flatnonzero(self.is_thing).tolist()]
         middles = {int(self.models[i]): (self.low[i] + self.high[i]) / 2 for i in np.flatnonzero(self.models)}
-        entities = quake.translate([world, *things], middles, self.dialect)
+        entities = convert([world, *things], middles, self.dialect)
         for entity in entities:
             if max(map(abs, entity.origin)) > limits.MAX_COORDINATE:
                 raise too_far("entity", self.document.source, entity.line or 1)

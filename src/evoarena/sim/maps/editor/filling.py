@@ -24,7 +24,7 @@ class Filling:
 
 def fill_brushes(document: EditorDocument, dialect: Dialect, shaders: Shaders) -> Filling:
     faces = document.faces
-    flags = map(quake_2_flags, faces.settings) if dialect is Dialect.QUAKE_2 else [(0, 0)] * len(faces.brush)
+    flags = map(quake_2_flags, faces.settings) if dialect.face_flags else [(0, 0)] * len(faces.brush)
     looks: dict[tuple[str, tuple[int, int]], int] = {}
     entries = [looks.setdefault(look, len(looks)) for look in zip(faces.texture, flags, strict=True)]
     named = [(texture_name(texture), bits) for texture, bits in looks]
