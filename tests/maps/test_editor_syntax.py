@@ -8,7 +8,7 @@ from maps.map_support import arch, box_planes
 
 from evoarena import InputError
 from evoarena.sim.maps import limits, load_level
-from evoarena.sim.maps.editor import parse_map, syntax
+from evoarena.sim.maps.editor import parse_map
 
 PLAIN = varied_map("Quake")
 SMALL = world(box(texture="a"), patch(arch(8))) + entity("item_quad", origin="1 2 3")
@@ -99,19 +99,19 @@ def test_an_entity_beyond_the_extent_is_named(shapes):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit", "words"),
+    ("limit", "words"),
     [
-        (limits, "MAX_BRUSHES", "brushes"),
-        (limits, "MAX_SIDES", "brush sides"),
-        (limits, "MAX_PATCHES", "patches"),
-        (limits, "MAX_CONTROL_POINTS", "control points"),
-        (syntax, "MAX_BLOCKS", "entities"),
-        (syntax, "MAX_KEYS", "keys"),
-        (syntax, "MAX_FACE_PAIRS", "pairs of faces"),
+        ("MAX_BRUSHES", "brushes"),
+        ("MAX_SIDES", "brush sides"),
+        ("MAX_PATCHES", "patches"),
+        ("MAX_CONTROL_POINTS", "control points"),
+        ("MAX_BLOCKS", "entities"),
+        ("MAX_KEYS", "keys"),
+        ("MAX_FACE_PAIRS", "pairs of faces"),
     ],
 )
-def test_a_limit_stops_the_reading_at_once(monkeypatch, module, limit, words):
-    monkeypatch.setattr(module, limit, 2)
+def test_a_limit_stops_the_reading_at_once(monkeypatch, limit, words):
+    monkeypatch.setattr(limits, limit, 2)
     with pytest.raises(InputError, match=f"limit of 2 {words}"):
         parse_map(SMALL * 3 + "a mistake that is never reached", "test")
 

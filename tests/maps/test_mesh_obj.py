@@ -4,7 +4,7 @@ from maps.mesh_support import labelled, load
 from pytest import approx
 
 from evoarena.common.errors import InputError
-from evoarena.sim.maps.checks import triangle_areas
+from evoarena.sim.maps.geometry import face_normals
 
 YARD = """mtllib yard.mtl
 o floor
@@ -24,6 +24,10 @@ f 5//1 6//1 7//1
 o armor
 v -3 0 0
 """
+
+
+def triangle_areas(corners):
+    return np.linalg.norm(face_normals(corners), axis=1) / 2
 
 
 def floor_of(outline):

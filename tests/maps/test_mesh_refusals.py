@@ -238,8 +238,6 @@ def test_too_many_bytes_are_refused(tmp_path, huge, opened):
         load_level(str(tmp_path / opened))
 
 
-def test_other_maps_do_not_import_trimesh():
-    code = (
-        "import sys, evoarena.sim.maps as maps; maps.load_level('duel'); sys.exit('trimesh' in sys.modules)"
-    )
+def test_other_maps_do_not_import_scipy():
+    code = "import sys, evoarena.sim.maps as maps; maps.load_level('duel'); sys.exit('scipy' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

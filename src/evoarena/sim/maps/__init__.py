@@ -1,6 +1,6 @@
 """Maps: Quake III's files and text sketches, each read into a checked `Level`."""
 
-from evoarena.sim.maps.checks import SPAWN_CLASSES
+from evoarena.sim.maps.classnames import SPAWN_CLASSES
 from evoarena.sim.maps.installed import find_openarena, installed_maps
 from evoarena.sim.maps.level import (
     BRUSH,

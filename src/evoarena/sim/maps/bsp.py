@@ -1,19 +1,28 @@
 """A Quake III .bsp file as a level."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
 from evoarena.sim.maps import limits
 from evoarena.sim.maps.bsp_lumps import Lumps, read_lumps
-from evoarena.sim.maps.checks import MIN_TRIANGLE_AREA, damaged, require, triangle_areas, within
+from evoarena.sim.maps.checks import damaged, require, within
 from evoarena.sim.maps.entity_text import parse_entities
-from evoarena.sim.maps.level import BRUSH, SIDE, TRIANGLE, Contents, Entity, Level, Surface
+from evoarena.sim.maps.geometry import Floats, Integers, Records
+from evoarena.sim.maps.level import (
+    Contents,
+    Entity,
+    Level,
+    Surface,
+    new_brushes,
+    new_sides,
+)
 from evoarena.sim.maps.limits import check_count
-from evoarena.sim.maps.patches import patch_triangles
+from evoarena.sim.maps.patches import BLOCKING, triangulate
 
 _KNOWN_CONTENTS = sum(Contents)
 _KNOWN_SURFACES = sum(Surface)
-_BLOCKING = Contents.SOLID | Contents.PLAYER_CLIP  # a patch has no inside, so it cannot hold a liquid
 _PATCH = 2  # the only type of surface that collides
 _NO_MODEL = -1
 
@@ -25,7 +34,7 @@ def parse_bsp(data: bytes, name: str, source: str) -> Level:
     check_count(len(lumps.models), limits.MAX_MODELS, "models", source)
     with np.errstate(invalid="ignore"):  # widening a signalling NaN warns; the checks refuse it
         sides, brushes = _read_brushes(lumps, source)
-        triangles = _read_patches(lumps, source)
+        triangles = triangulate(_read_patches(lumps, source), source)
     return Level(name, sides, brushes, triangles, _read_entities(lumps, source), source=source)
 
 
@@ -37,7 +46,7 @@ def _read_entities(lumps: Lumps, source: str) -> tuple[Entity, ...]:
     return entities
 
 
-def _read_brushes(lumps: Lumps, source: str) -> tuple[NDArray[np.void], NDArray[np.void]]:
+def _read_brushes(lumps: Lumps, source: str) -> tuple[Records, Records]:
     check_count(len(lumps.brushes), limits.MAX_BRUSHES, "brushes", source)
     first, count = lumps.brushes["sides"].astype(np.int64).T
     require(within(first, count, len(lumps.sides)), source, "brush", "names sides that do not exist")
@@ -48,54 +57,35 @@ def _read_brushes(lumps: Lumps, source: str) -> tuple[NDArray[np.void], NDArray[
 
     kept = (model > 0) | ((model == 0) & (contents != 0))  # a trigger needs its brushes, whatever they hold
     first, count = first[kept], count[kept]
-    brushes = np.zeros(len(first), BRUSH)
-    brushes["first_side"] = np.cumsum(count) - count
-    brushes["side_count"] = count
-    brushes["contents"] = contents[kept]
-    brushes["model"] = model[kept]
+    brushes = new_brushes(count, contents[kept], model[kept])
     side_numbers = np.arange(count.sum()) + np.repeat(first - brushes["first_side"], count)
     return _read_sides(lumps, lumps.sides[side_numbers], source), brushes
 
 
-def _read_sides(lumps: Lumps, stored: NDArray[np.void], source: str) -> NDArray[np.void]:
+def _read_sides(lumps: Lumps, stored: Records, source: str) -> Records:
     planes = _look_up(lumps.planes, stored["plane"], source, "brush side", "plane")
     shaders = _look_up(lumps.shaders, stored["shader"], source, "brush side", "shader")
-    sides = np.zeros(len(stored), SIDE)
-    sides["normal"] = planes["normal"]
-    sides["distance"] = planes["distance"]
-    sides["surface"] = shaders["surface"] & _KNOWN_SURFACES
-    return sides
+    return new_sides(planes["normal"], planes["distance"], shaders["surface"] & _KNOWN_SURFACES)
 
 
-def _read_patches(lumps: Lumps, source: str) -> NDArray[np.void]:
+def _read_patches(lumps: Lumps, source: str) -> Iterator[tuple[Floats, int, int, int]]:
+    """The patches that block, as `triangulate` takes them."""
     is_patch = lumps.surfaces["type"] == _PATCH
     check_count(int(is_patch.sum()), limits.MAX_PATCHES, "patches", source)
     patches = lumps.surfaces[is_patch]
     _check_patches(patches, len(lumps.vertices), source)
     shaders = _look_up(lumps.shaders, patches["shader"], source, "patch", "shader")
     models = _owners(lumps.models["surfaces"], len(lumps.surfaces), "surfaces", source)[is_patch]
-
-    parts = [np.zeros(0, TRIANGLE)]
-    total = 0
-    for index in np.flatnonzero((shaders["contents"] & _BLOCKING != 0) & (models != _NO_MODEL)):
+    for index in np.flatnonzero((shaders["contents"] & BLOCKING != 0) & (models != _NO_MODEL)):
         first, count = patches["vertices"][index]
         control = lumps.vertices["position"][first : first + count].astype(np.float64)
         if not (np.abs(control) <= limits.MAX_COORDINATE).all():
             raise damaged(source, f"patch {index} lies over {limits.MAX_COORDINATE:,} units from the origin")
-        corners = patch_triangles(control.reshape(patches["height"][index], -1, 3), source)
-        total += len(corners)
-        check_count(total, limits.MAX_TRIANGLES, "triangles", source)
-        part = np.zeros(len(corners), TRIANGLE)
-        part["corners"] = corners
-        part["contents"] = shaders["contents"][index] & _BLOCKING
-        part["surface"] = shaders["surface"][index] & _KNOWN_SURFACES
-        part["model"] = models[index]
-        parts.append(part)
-    triangles = np.concatenate(parts)
-    return triangles[triangle_areas(triangles["corners"]) >= MIN_TRIANGLE_AREA]
+        contents, surface = shaders["contents"][index], shaders["surface"][index] & _KNOWN_SURFACES
+        yield control.reshape(patches["height"][index], -1, 3), contents, surface, models[index]
 
 
-def _check_patches(patches: NDArray[np.void], vertex_count: int, source: str) -> None:
+def _check_patches(patches: Records, vertex_count: int, source: str) -> None:
     first, count = patches["vertices"].astype(np.int64).T
     width, height = patches["width"].astype(np.int64), patches["height"].astype(np.int64)
     require(within(first, count, vertex_count), source, "patch", "names vertices that do not exist")
@@ -104,14 +94,12 @@ def _check_patches(patches: NDArray[np.void], vertex_count: int, source: str) ->
     check_count(int(count.sum()), limits.MAX_CONTROL_POINTS, "control points of patches", source)
 
 
-def _look_up(
-    records: NDArray[np.void], numbers: NDArray[np.int32], source: str, user: str, used: str
-) -> NDArray[np.void]:
+def _look_up(records: Records, numbers: NDArray[np.int32], source: str, user: str, used: str) -> Records:
     require((numbers >= 0) & (numbers < len(records)), source, user, f"names a {used} that does not exist")
     return records[numbers]
 
 
-def _owners(runs: NDArray[np.int32], total: int, things: str, source: str) -> NDArray[np.int64]:
+def _owners(runs: NDArray[np.int32], total: int, things: str, source: str) -> Integers:
     """The model of each of `total` records, given each model's first record and count."""
     first, count = runs.astype(np.int64).T
     require(within(first, count, total) | (count == 0), source, "model", f"names {things} that do not exist")

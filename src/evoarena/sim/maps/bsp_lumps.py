@@ -4,10 +4,10 @@ import struct
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evoarena.common.errors import InputError
 from evoarena.sim.maps.checks import damaged
+from evoarena.sim.maps.geometry import Records
 
 _HEADER = struct.Struct("<4si34i")
 _MAGIC, _VERSION = b"IBSP", 46
@@ -52,13 +52,13 @@ class Lumps:
     """Records as the file has them. No index in them has been checked."""
 
     entities: bytes
-    shaders: NDArray[np.void]
-    planes: NDArray[np.void]
-    models: NDArray[np.void]
-    brushes: NDArray[np.void]
-    sides: NDArray[np.void]
-    vertices: NDArray[np.void]
-    surfaces: NDArray[np.void]
+    shaders: Records
+    planes: Records
+    models: Records
+    brushes: Records
+    sides: Records
+    vertices: Records
+    surfaces: Records
 
 
 def read_lumps(data: bytes, source: str) -> Lumps:
@@ -70,7 +70,7 @@ def read_lumps(data: bytes, source: str) -> Lumps:
             claim = f"lump {number} is said to lie at bytes {offset:,} to {offset + length:,}"
             raise damaged(source, f"is truncated or corrupt: {claim}, and the file has {len(data):,}")
 
-    def records(number: int, dtype: np.dtype[np.void]) -> NDArray[np.void]:
+    def records(number: int, dtype: np.dtype[np.void]) -> Records:
         offset, length = places[number]
         if length % dtype.itemsize:
             raise damaged(source, f"lump {number} is not a whole number of {dtype.itemsize}-byte records")

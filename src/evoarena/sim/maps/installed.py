@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from evoarena.common.errors import InputError
@@ -57,8 +58,8 @@ def find_openarena() -> Path | None:
         with_maps = (folder for folder in (override / "baseoa", override) if _map_files(folder))
         return _data_folder(override) or next(with_maps, None)
     for parent in (*_PARENTS[_system()], *_UNPACKED_BY_HAND):
-        for folder in _children(_expand(parent)):
-            if folder.name.lower().startswith("openarena") and (found := _data_folder(folder)):
+        for folder in children(_expand(parent), "openarena*"):
+            if found := _data_folder(folder):
                 return found
     return None
 
@@ -97,11 +98,8 @@ def _override() -> Path | None:
 
 
 def _expand(pattern: str) -> Path:
-    path = Path(os.path.expandvars(pattern))
-    try:
-        return path.expanduser()
-    except RuntimeError:  # an account with no home folder
-        return path
+    """A path with its variables and ~ filled in. `Path.expanduser` would fail for an account with no home."""
+    return Path(os.path.expanduser(os.path.expandvars(pattern)))  # noqa: PTH111
 
 
 def _data_folder(game: Path) -> Path | None:
@@ -116,12 +114,14 @@ def _data_folder(game: Path) -> Path | None:
 
 def _map_files(folder: Path) -> list[Path]:
     """Loose maps and archives, each overriding those before it."""
-    loose = [path for path in _children(folder / "maps") if path.suffix.lower() == ".bsp"]
-    return loose + [path for path in _children(folder) if path.suffix.lower() == ".pk3"]
+    return children(folder / "maps", "*.bsp") + children(folder, "*.pk3")
 
 
-def _children(folder: Path) -> list[Path]:
+def children(folder: Path, pattern: str) -> list[Path]:
+    """What in a folder matches a pattern in any letter case, sorted. macOS's hidden "._" files do not."""
     try:
-        return sorted(folder.iterdir(), key=lambda path: path.name.lower())
+        visible = [path for path in folder.iterdir() if not path.name.startswith(".")]
     except OSError:
         return []
+    matching = [path for path in visible if fnmatchcase(path.name.lower(), pattern)]
+    return sorted(matching, key=lambda path: (path.name.lower(), path.name))

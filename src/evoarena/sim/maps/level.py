@@ -9,10 +9,12 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 from evoarena.common.cache import content_key
-from evoarena.sim.maps.checks import check_level
+from evoarena.sim.maps.checks import OUT_OF_BOUNDS, check_shapes, damaged
+from evoarena.sim.maps.geometry import Floats, Integers, Records
+from evoarena.sim.maps.limits import MAX_COORDINATE, MAX_ENTITIES, MAX_ENTITY_BYTES, MAX_MODELS, check_count
 
 
 class Contents(enum.IntEnum):
@@ -43,8 +45,12 @@ BRUSH = np.dtype([("first_side", "<i8"), ("side_count", "<i8"), ("contents", "<i
 # The front of a triangle is the side of (b - a) x (c - a).
 TRIANGLE = np.dtype([("corners", "<f8", (3, 3)), ("contents", "<i8"), ("surface", "<i8"), ("model", "<i8")])
 
-# The origin of a spawn point or of a teleporter's destination is this far above the player's soles.
-ORIGIN_HEIGHT = 24.0
+ORIGIN_HEIGHT = (
+    24.0  # u from a player's soles up to the origin of a spawn point or a teleporter's destination
+)
+ITEM_HEIGHT = 16.0  # u from the floor up to an item's origin; its box reaches 15, and must start clear
+PAD_HEIGHT = 8.0  # u; a player leaves a pad that is no higher within one tick
+DEADLY_DAMAGE = "10000"  # as the "dmg" of a trigger_hurt that nobody survives
 
 Point = tuple[float, float, float]
 
@@ -119,9 +125,9 @@ class Level:
     """A map that has passed every check: making one from unsound parts raises an `InputError`."""
 
     name: str
-    sides: NDArray[np.void]
-    brushes: NDArray[np.void]
-    triangles: NDArray[np.void]
+    sides: Records
+    brushes: Records
+    triangles: Records
     entities: tuple[Entity, ...]
     rules: str = "openarena"  # the rule set to play by unless the user names another
     # These two serve only for checking a map, and a run does not keep them.
@@ -134,13 +140,52 @@ class Level:
             if shapes.dtype != dtype or shapes.ndim != 1:
                 raise TypeError(f"Expected a flat array of {dtype}, not {shapes.shape} of {shapes.dtype}.")
             shapes.setflags(write=False)
-        check_level(self, source or self.name)
+        check_shapes(self.sides, self.brushes, self.triangles, source or self.name)
+        _check_entities(self.entities, source or self.name)
 
     @cached_property
     def digest(self) -> str:
         """A hash of the shapes and entities, whatever the level is called."""
         entities = json.dumps([dict(entity.keys) for entity in self.entities], sort_keys=True)
         return content_key(self.sides.tobytes(), self.brushes.tobytes(), self.triangles.tobytes(), entities)
+
+
+def new_sides(normals: Floats, distances: ArrayLike, surfaces: ArrayLike = 0) -> Records:
+    """An array of `SIDE`."""
+    sides = np.zeros(len(normals), SIDE)
+    sides["normal"], sides["distance"], sides["surface"] = normals, distances, surfaces
+    return sides
+
+
+def new_brushes(side_counts: Integers, contents: ArrayLike, models: ArrayLike) -> Records:
+    """An array of `BRUSH`, for sides that lie in the same order."""
+    brushes = np.zeros(len(side_counts), BRUSH)
+    brushes["first_side"], brushes["side_count"] = np.cumsum(side_counts) - side_counts, side_counts
+    brushes["contents"], brushes["model"] = contents, models
+    return brushes
+
+
+def new_triangles(corners: Floats, contents: int, surface: int, model: int) -> Records:
+    """An array of `TRIANGLE` that differ only in their corners."""
+    triangles = np.zeros(len(corners), TRIANGLE)
+    triangles["corners"], triangles["model"] = corners, model
+    triangles["contents"], triangles["surface"] = contents, surface
+    return triangles
+
+
+def _check_entities(entities: tuple[Entity, ...], source: str) -> None:
+    check_count(len(entities), MAX_ENTITIES, "entities", source)
+    text_length = sum(len(key) + len(value) for entity in entities for key, value in entity.keys.items())
+    check_count(text_length, MAX_ENTITY_BYTES, "bytes of entities", source)
+    if not entities or entities[0].classname != "worldspawn":
+        raise damaged(source, "its first entity is not worldspawn")
+    for index, entity in enumerate(entities):
+        which = f"entity {index} ({entity.classname[:40]!r})"
+        model = entity.keys.get("model", "").strip()
+        if model.startswith("*") and not 1 <= (entity.model or 0) < MAX_MODELS:
+            raise damaged(source, f"{which} has model {model[:40]!r}, outside *1 to *{MAX_MODELS - 1}")
+        if max(map(abs, entity.origin)) > MAX_COORDINATE:
+            raise damaged(source, f"{which} {OUT_OF_BOUNDS}")
 
 
 def _leading_numbers(text: str, count: int) -> list[float]:

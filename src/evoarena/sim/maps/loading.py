@@ -3,6 +3,7 @@
 import contextlib
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from evoarena.common.errors import InputError, nearest, suggestion
 from evoarena.common.text import read_bytes, read_text
@@ -10,10 +11,9 @@ from evoarena.sim.maps.archive import bare_name, load_from_archive
 from evoarena.sim.maps.bsp import parse_bsp
 from evoarena.sim.maps.companion import Companion, companion_path, read_companion
 from evoarena.sim.maps.editor import parse_map
-from evoarena.sim.maps.editor.limits import MAX_FILE_BYTES
 from evoarena.sim.maps.installed import installed_maps, locate_maps
 from evoarena.sim.maps.level import Level
-from evoarena.sim.maps.limits import MAX_MAP_BYTES
+from evoarena.sim.maps.limits import MAX_EDITOR_BYTES, MAX_MAP_BYTES
 from evoarena.sim.maps.mesh import MESH_SUFFIXES, load_mesh
 from evoarena.sim.maps.sketch import parse_sketch
 from evoarena.sim.maps.sketch.syntax import read_sketch
@@ -26,30 +26,27 @@ _SUFFIXES = (".bsp", ".map", *_ARCHIVE_SUFFIXES, *_SKETCH_SUFFIXES, *MESH_SUFFIX
 _IN_ARCHIVE = re.compile(r"(.+\.(?:pk3|zip)):(.*)", re.IGNORECASE)
 
 
+class _MapFile(NamedTuple):
+    path: Path
+    member: str = ""  # the map's name, within an archive
+
+
 def load_level(name: str, base: Path | None = None) -> Level:
     """A bundled map, a file, `archive.pk3:name` or `openarena:name`. Relative paths start from `base`."""
     name = name.strip()
     if not name or "\0" in name:
         raise InputError(f"{name!r} is not a map's name. {suggestion('', _bundled_files())}")
-    if name.lower().startswith(_GAME):
-        return _load_installed(bare_name(name[len(_GAME) :]))
-    if bundled := _bundled_files().get(name.lower()):
-        return _load_file(bundled)
-    if in_archive := _IN_ARCHIVE.fullmatch(name):
-        return load_from_archive(_find_file(in_archive[1], base), in_archive[2])
-    return _load_file(_find_file(name, base))
+    return _load_file(*(_own_file(name, base) or _named_file(name)))
 
 
 def lasting_name(name: str, base: Path) -> str:
     """A name of a map that `load_level` has read, by which it is found from any folder."""
-    name = name.strip()
-    if name.lower().startswith(_GAME) or name.lower() in _bundled_files():
-        return name
-    in_archive = _IN_ARCHIVE.fullmatch(name)
-    path = _find_file(in_archive[1] if in_archive else name, base).resolve()
+    if not (own := _own_file(name, base)):
+        return name.strip()
+    path = own.path.resolve()
     with contextlib.suppress(ValueError, RuntimeError):  # a file that is passed on should not name its user
         path = "~" / path.relative_to(Path.home())
-    return f"{path}:{in_archive[2]}" if in_archive else str(path)
+    return f"{path}:{own.member}" if own.member else str(path)
 
 
 def is_map_file(path: Path) -> bool:
@@ -59,24 +56,15 @@ def is_map_file(path: Path) -> bool:
 
 def compiled_file(name: str) -> Path | None:
     """The archive or .bsp that `load_level` has read a map from; None for any other kind."""
-    name = name.strip()
-    if name.lower().startswith(_GAME):
-        return locate_maps()[0][bare_name(name[len(_GAME) :])]
-    if name.lower() in _bundled_files():
-        return None
-    in_archive = _IN_ARCHIVE.fullmatch(name)
-    path = _find_file(in_archive[1] if in_archive else name, None)
+    path = (_own_file(name, None) or _named_file(name)).path
     return path if path.suffix.lower() in (".bsp", *_ARCHIVE_SUFFIXES) else None
 
 
 def companion_of(name: str) -> Companion:
     """What the file beside a map that `load_level` has read says."""
-    name = name.strip()
-    if name.lower().startswith(_GAME) or name.lower() in _bundled_files():
+    if not (own := _own_file(name, None)):
         return Companion()
-    in_archive = _IN_ARCHIVE.fullmatch(name)
-    path = _find_file(in_archive[1] if in_archive else name, None)
-    companion = read_companion(path)
+    path, companion = own.path, read_companion(own.path)
     if path.suffix.lower() not in MESH_SUFFIXES and companion.model_fields_set & {"mesh", "entities"}:
         raise InputError(f"{companion_path(path)}: [mesh] and [[entities]] are only for a mesh. Remove them.")
     return companion
@@ -92,22 +80,37 @@ def _bundled_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted(_BUNDLED.glob("*.sketch"))}
 
 
-def _load_installed(name: str) -> Level:
+def _own_file(name: str, base: Path | None) -> _MapFile | None:
+    """The user's file that `name` stands for, or None if it names a bundled or an installed map."""
+    name = name.strip()
+    if name.lower().startswith(_GAME) or name.lower() in _bundled_files():
+        return None
+    in_archive = _IN_ARCHIVE.fullmatch(name)
+    file, member = in_archive.groups() if in_archive else (name, "")
+    return _MapFile(_find_file(file, base), member)
+
+
+def _named_file(name: str) -> _MapFile:
+    """The file of a bundled or an installed map."""
+    name = name.strip().lower()
+    if not name.startswith(_GAME):
+        return _MapFile(_bundled_files()[name])
+    name = bare_name(name.removeprefix(_GAME))
     located, unreadable = locate_maps()
     if name not in located:
         skipped = "".join(f" {path} is damaged, and was not searched." for path in unreadable[:3])
         raise InputError(f"OpenArena has no map '{name}'. {suggestion(name, located)}{skipped}")
-    return _load_file(located[name], name)
+    return _MapFile(located[name], name)
 
 
-def _load_file(path: Path, map_in_archive: str = "") -> Level:
+def _load_file(path: Path, member: str) -> Level:
     suffix = path.suffix.lower()
     if suffix == ".bsp":
         return parse_bsp(read_bytes(path, MAX_MAP_BYTES), path.stem.lower(), str(path))
     if suffix == ".map":
-        return parse_map(read_text(path, MAX_FILE_BYTES), path.stem.lower(), path)
+        return parse_map(read_text(path, MAX_EDITOR_BYTES), path.stem.lower(), path)
     if suffix in _ARCHIVE_SUFFIXES:
-        return load_from_archive(path, map_in_archive)
+        return load_from_archive(path, member)
     if suffix in _SKETCH_SUFFIXES:
         return parse_sketch(read_text(path), path.stem.lower(), str(path))
     if suffix in MESH_SUFFIXES:

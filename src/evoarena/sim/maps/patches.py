@@ -1,14 +1,30 @@
 """Curved patches as triangles, as coarse as those that the game collides with."""
 
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterable
 
+import numpy as np
+
+from evoarena.sim.maps.geometry import Floats, Records, has_area
+from evoarena.sim.maps.level import TRIANGLE, Contents, new_triangles
 from evoarena.sim.maps.limits import MAX_TRIANGLES, check_count
 
 _FLAT_ENOUGH = 16.0  # units between the middle of a curve and the middle of its chord
+BLOCKING = Contents.SOLID | Contents.PLAYER_CLIP  # a patch has no inside, so it cannot hold a liquid
 
 
-def patch_triangles(control: NDArray[np.float64], source: str) -> NDArray[np.float64]:
+def triangulate(patches: Iterable[tuple[Floats, int, int, int]], source: str) -> Records:
+    """The triangles of those patches that block. Each is its control points, contents, surface and model."""
+    parts, total = [np.zeros(0, TRIANGLE)], 0
+    for control, contents, surface, model in patches:
+        if contents & BLOCKING:
+            parts.append(new_triangles(_corners(control, source), contents & BLOCKING, surface, model))
+            total += len(parts[-1])
+            check_count(total, MAX_TRIANGLES, "triangles", source)
+    triangles = np.concatenate(parts)
+    return triangles[has_area(triangles["corners"])]
+
+
+def _corners(control: Floats, source: str) -> Floats:
     """The corners of the triangles for control points of shape (height, width, 3), both odd."""
     columns = _subdivide(control.swapaxes(0, 1), source)
     grid = _subdivide(columns.swapaxes(0, 1), source)
@@ -16,7 +32,7 @@ def patch_triangles(control: NDArray[np.float64], source: str) -> NDArray[np.flo
     return np.stack([here, along, opposite, opposite, across, here], axis=2).reshape(-1, 3, 3)
 
 
-def _subdivide(control: NDArray[np.float64], source: str) -> NDArray[np.float64]:
+def _subdivide(control: Floats, source: str) -> Floats:
     """Points on the quadratic curves that run along the first axis, all cut at the same places."""
     start, middle, end = control[:-2:2], control[1::2], control[2::2]
     bulge = np.linalg.norm(2 * middle - start - end, axis=2).max(axis=1) / 4

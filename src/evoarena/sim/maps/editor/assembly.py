@@ -4,21 +4,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evoarena.sim.maps import limits
 from evoarena.sim.maps.editor import remarks
-from evoarena.sim.maps.editor.conversion import convert, in_deathmatch
-from evoarena.sim.maps.editor.curves import is_sound, triangulate
+from evoarena.sim.maps.editor.conversion import ORIGIN_DIGITS, convert, in_deathmatch
 from evoarena.sim.maps.editor.dialects import Dialect
-from evoarena.sim.maps.editor.document import EditorDocument, Floats, Integers
+from evoarena.sim.maps.editor.document import EditorDocument
 from evoarena.sim.maps.editor.filling import fill_brushes
 from evoarena.sim.maps.editor.groups import Role, roles_of
 from evoarena.sim.maps.editor.hulls import build_hulls
-from evoarena.sim.maps.editor.limits import too_far
-from evoarena.sim.maps.editor.shaders import Shaders
-from evoarena.sim.maps.editor.vectors import as_text, dot
-from evoarena.sim.maps.level import BRUSH, Entity, Level, Problem
+from evoarena.sim.maps.editor.materials import material_of
+from evoarena.sim.maps.editor.shaders import Shaders, texture_name
+from evoarena.sim.maps.geometry import Floats, Integers, Records, as_text, dot
+from evoarena.sim.maps.level import Entity, Level, Problem, new_brushes
+from evoarena.sim.maps.limits import too_far
+from evoarena.sim.maps.patches import triangulate
 
 
 def assemble(
@@ -50,13 +50,20 @@ class _Parts:
         has_use = self.is_thing[owner] | (self.filling.contents != 0)  # a trigger needs its brushes anyway
         self.kept = self.hulls.sound & has_use & ~self.filling.is_origin
         self.patches = [patch for patch in document.patches if counts[patch.block]]
-        self.curves = triangulate(filter(is_sound, self.patches), shaders, document.source)
+        self.curves = self._curves()
 
         self.low, self.high = self._bounds()
         has_model = self.is_thing & (self.low[:, 0] <= self.high[:, 0])
         self.models: Integers = np.cumsum(has_model) * has_model
         limits.check_count(int(has_model.sum()) + 1, limits.MAX_MODELS, "models", document.source)
         self.pivots = self._pivots()
+
+    def _curves(self) -> Records:
+        """The triangles of the patches. Each has its patch's block in place of a model."""
+        sound = [patch for patch in self.patches if patch.is_sound]
+        looks = [material_of(texture_name(patch.texture), self.shaders) for patch in sound]
+        rows = ((one.control, m.contents, m.surface, one.block) for one, m in zip(sound, looks, strict=True))
+        return triangulate(rows, self.document.source)
 
     def _bounds(self) -> tuple[Floats, Floats]:
         """Of each block's shapes."""
@@ -96,34 +103,29 @@ class _Parts:
         block = _tidy(self.document.blocks[index])
         if not self.models[index]:
             return block
-        origin = {"origin": as_text(self.pivots[index])} if self.pivots[index].any() else {}
-        return replace(
-            block, keys={**_tidy(block, "origin").keys, **origin, "model": f"*{self.models[index]}"}
-        )
+        origin = {"origin": as_text(self.pivots[index], ORIGIN_DIGITS)} if self.pivots[index].any() else {}
+        keys = {**_tidy(block, "origin").keys, **origin, "model": f"*{self.models[index]}"}
+        return replace(block, keys=keys)
 
-    def brushes(self) -> tuple[NDArray[np.void], NDArray[np.void]]:
+    def brushes(self) -> tuple[Records, Records]:
         blocks, chosen = self.document.brush_blocks, self.kept[self.hulls.side_brush]
         sides, side_brush = self.hulls.sides[chosen], self.hulls.side_brush[chosen]
         sides["distance"] -= dot(sides["normal"], self.pivots[blocks[side_brush]])
         sides["distance"] += 0.0  # so that -0 has the digest of 0
-        brushes = np.zeros(self.kept.sum(), BRUSH)
-        brushes["side_count"] = np.bincount(side_brush, minlength=len(blocks))[self.kept]
-        brushes["first_side"] = np.cumsum(brushes["side_count"]) - brushes["side_count"]
-        brushes["contents"] = self.filling.contents[self.kept]
-        brushes["model"] = self.models[blocks[self.kept]]
-        return sides, brushes
+        counts = np.bincount(side_brush, minlength=len(blocks))[self.kept]
+        return sides, new_brushes(counts, self.filling.contents[self.kept], self.models[blocks[self.kept]])
 
-    def triangles(self) -> NDArray[np.void]:
+    def triangles(self) -> Records:
         triangles, blocks = self.curves.copy(), self.curves["model"]
         triangles["corners"] -= self.pivots[blocks, None]
         triangles["model"] = self.models[blocks]
         return triangles
 
     def remarks(self) -> Iterator[Problem]:
-        sound = [patch for patch in self.patches if is_sound(patch)]
+        sound = [patch for patch in self.patches if patch.is_sound]
         yield from remarks.guesses(self.document, self.filling, self.hulls, sound, self.shaders)
         yield from remarks.degenerate_brushes(self.document, self.wanted & ~self.hulls.sound)
-        yield from remarks.degenerate_patches([patch for patch in self.patches if not is_sound(patch)])
+        yield from remarks.degenerate_patches([patch for patch in self.patches if not patch.is_sound])
         for index in np.flatnonzero(self.exported):
             yield from remarks.about_entity(self.document.blocks[index])
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from evoarena.compiled.maths import cos, sin
 from evoarena.sim.maps.editor.dialects import Conversion, Dialect
-from evoarena.sim.maps.editor.document import Floats
-from evoarena.sim.maps.editor.vectors import as_text
+from evoarena.sim.maps.geometry import Floats, as_text
 from evoarena.sim.maps.level import Entity
 
 _NOT_FOR_ITEMS = ("spawnflags", "targetname")  # in Quake III the one makes an item float, the other hides it
 _POINTS_UP = -1  # in place of a yaw
 _POINTS_DOWN = -2
+ORIGIN_DIGITS = 12  # enough to keep an origin as its editor wrote it
 _TOP_SPEED = 2000.0  # units/s along an axis, to which Quake limits a push
 _GRAVITY = 800.0  # units/s², unless the map sets its own
 _LEAST_RISE = 50.0  # units/s; a flatter push has no arc to speak of
@@ -55,7 +55,7 @@ def _converted(entity: Entity, conversion: Conversion, dropped: tuple[str, ...] 
     keys = {key: value for key, value in entity.keys.items() if key not in dropped}
     keys["classname"] = conversion.becomes.lower() or entity.classname
     if conversion.offset:
-        keys["origin"] = as_text(np.add(entity.origin, conversion.offset))
+        keys["origin"] = as_text(np.add(entity.origin, conversion.offset), ORIGIN_DIGITS)
     if conversion.kept_flags is not None:
         keys["spawnflags"] = str(_flags(entity) & conversion.kept_flags)
     keys |= {key: value for key, value in conversion.defaults.items() if not entity.number(key)}
@@ -71,11 +71,15 @@ def _push(trigger: Entity, middle: Floats, gravity: float, scale: float) -> list
     trigger = _with(trigger, target=name, spawnflags="0")
     if velocity[2] >= _LEAST_RISE:
         apex = middle + velocity * (1, 1, 0.5) * (velocity[2] / gravity)
-        keys = {"classname": "target_position", "targetname": name, "origin": as_text(apex.round(3))}
+        keys = {
+            "classname": "target_position",
+            "targetname": name,
+            "origin": as_text(apex.round(3), ORIGIN_DIGITS),
+        }
         return [trigger, Entity(keys, trigger.line)]
     aim = {key: value for key, value in trigger.keys.items() if key in ("angle", "angles")}
     speed = math.copysign(math.sqrt(sum(part * part for part in velocity)), trigger.number("speed"))
-    keys = {"classname": "target_push", "targetname": name, "origin": as_text(middle)}
+    keys = {"classname": "target_push", "targetname": name, "origin": as_text(middle, ORIGIN_DIGITS)}
     pusher = Entity(keys | {"speed": f"{speed:.6g}"} | aim, trigger.line)
     return [_with(trigger, classname="trigger_multiple", wait=_PUSH_PERIOD), pusher]
 

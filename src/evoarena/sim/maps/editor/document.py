@@ -2,14 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
+from evoarena.sim.maps.geometry import Floats, Integers
 from evoarena.sim.maps.level import Entity
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -29,6 +23,11 @@ class Patch:
     line: int
     texture: str
     control: Floats  # height x width x 3
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether its width and height are odd and at least 3, as quadratic curves need."""
+        return all(size >= 3 and size % 2 == 1 for size in self.control.shape[:2])
 
 
 @dataclass(frozen=True)

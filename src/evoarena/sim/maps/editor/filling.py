@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from evoarena.sim.maps.editor.dialects import Dialect
-from evoarena.sim.maps.editor.document import EditorDocument, Integers, Mask
+from evoarena.sim.maps.editor.document import EditorDocument
 from evoarena.sim.maps.editor.materials import HIDDEN_FACE, Material, material_of, quake_2_flags
 from evoarena.sim.maps.editor.shaders import Shaders, texture_name
+from evoarena.sim.maps.geometry import Integers, Mask
 from evoarena.sim.maps.level import Contents
 
 _LIQUIDS = Contents.WATER | Contents.SLIME | Contents.LAVA

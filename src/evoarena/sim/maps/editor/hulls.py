@@ -3,15 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evoarena.sim.maps.checks import AXIAL_NORMALS
-from evoarena.sim.maps.editor.document import EditorDocument, Floats, Integers, Mask
-from evoarena.sim.maps.editor.limits import too_far
+from evoarena.sim.maps.editor.document import EditorDocument
 from evoarena.sim.maps.editor.outlines import UNCUT, Corners, outline_faces
-from evoarena.sim.maps.editor.vectors import dot, length
-from evoarena.sim.maps.level import SIDE
-from evoarena.sim.maps.limits import MAX_COORDINATE
+from evoarena.sim.maps.geometry import AXIAL_NORMALS, Floats, Integers, Mask, Records, dot, length
+from evoarena.sim.maps.level import SIDE, new_sides
+from evoarena.sim.maps.limits import MAX_COORDINATE, too_far
 
 _THINNEST = 1e-3  # units from a brush's middle to its nearest face
 _DECIMALS = 6  # cutting leaves errors near 1e-9, and a bound on the grid should be exact
@@ -25,7 +22,7 @@ class Hulls:
     sound: Mask  # it was wanted, is closed and has a volume
     low: Floats
     high: Floats
-    sides: NDArray[np.void]
+    sides: Records
     side_brush: Integers  # in rising order
 
 
@@ -34,7 +31,7 @@ def build_hulls(document: EditorDocument, wanted: Mask, surfaces: Integers) -> H
     faces = document.faces
     usable = wanted[faces.brush] & faces.normal.any(axis=1)
     brush, normals = faces.brush[usable], faces.normal[usable]
-    planes = _sides(normals, dot(normals, faces.point[usable]), surfaces[usable])
+    planes = new_sides(normals + 0.0, dot(normals, faces.point[usable]), surfaces[usable])  # no -0
     _refuse_far(document, brush[np.abs(planes["distance"]) > MAX_COORDINATE * 3**0.5])
 
     corners = outline_faces(normals, planes["distance"].copy(), brush)
@@ -52,18 +49,12 @@ def build_hulls(document: EditorDocument, wanted: Mask, surfaces: Integers) -> H
     return Hulls(sound, low, high, np.concatenate([boxes, planes[slanted], bevels])[order], owners[order])
 
 
-def _sides(normals: Floats, distances: Floats, surfaces: Integers) -> NDArray[np.void]:
-    sides = np.zeros(len(normals), SIDE)
-    sides["normal"], sides["distance"], sides["surface"] = normals + 0.0, distances, surfaces  # no -0
-    return sides
-
-
 def _refuse_far(document: EditorDocument, brushes: Integers) -> None:
     if len(brushes):
         raise too_far("brush", document.source, document.brush_lines[brushes[0]])
 
 
-def _have_volume(corners: Corners, planes: NDArray[np.void], brush: Integers, count: int) -> Mask:
+def _have_volume(corners: Corners, planes: Records, brush: Integers, count: int) -> Mask:
     owner = brush[corners.face]
     corner_counts = np.bincount(owner, minlength=count)
     sums = np.stack([np.bincount(owner, column, count) for column in corners.position.T], axis=1)
@@ -86,7 +77,7 @@ def _is_axial(normals: Floats) -> Mask:
     return np.asarray((np.abs(normals) > _FLAT).sum(axis=1) < 2)
 
 
-def _boxes(low: Floats, high: Floats, faces: NDArray[np.void], brush: Integers) -> NDArray[np.void]:
+def _boxes(low: Floats, high: Floats, faces: Records, brush: Integers) -> Records:
     """Six sides a brush. One that is no face behaves as all the faces have in common."""
     boxes = np.zeros((len(low), 6), SIDE)
     boxes["normal"] = AXIAL_NORMALS
@@ -100,7 +91,7 @@ def _boxes(low: Floats, high: Floats, faces: NDArray[np.void], brush: Integers) 
     return boxes
 
 
-def _bevels(corners: Corners, planes: NDArray[np.void]) -> tuple[NDArray[np.void], Integers]:
+def _bevels(corners: Corners, planes: Records) -> tuple[Records, Integers]:
     """The planes that touch an edge and run along an axis, and for each a face at that edge.
 
     Seen along an axis, an edge is on the brush's silhouette if one of its faces looks toward the viewer and
@@ -116,6 +107,6 @@ def _bevels(corners: Corners, planes: NDArray[np.void]) -> tuple[NDArray[np.void
     distances = a["distance"] * share_a + b["distance"] * share_b
     lengths = length(normals)
     scale = 1 / np.maximum(lengths, _FLAT)
-    bevels = _sides(normals * scale[:, None], distances * scale, a["surface"] & b["surface"])
+    bevels = new_sides(normals * scale[:, None] + 0.0, distances * scale, a["surface"] & b["surface"])
     needed = (lengths > _FLAT) & ~_is_axial(bevels["normal"])
     return bevels[needed], one[edge][needed]

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evoarena.sim.maps.editor.document import Floats, Integers, Mask
-from evoarena.sim.maps.editor.vectors import dot, unit
+from evoarena.sim.maps.geometry import Floats, Integers, Mask, dot, unit
 from evoarena.sim.maps.limits import MAX_COORDINATE
 
 UNCUT = -1  # in place of a neighbour, along an edge of the first square

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from evoarena.sim.maps.editor.document import EditorDocument, Floats, Integers, Mask, Patch
+from evoarena.sim.maps.editor.document import EditorDocument, Patch
 from evoarena.sim.maps.editor.filling import Filling
 from evoarena.sim.maps.editor.hulls import Hulls
 from evoarena.sim.maps.editor.materials import material_of
 from evoarena.sim.maps.editor.shaders import Shaders, texture_name
-from evoarena.sim.maps.editor.vectors import as_point
+from evoarena.sim.maps.geometry import Floats, Integers, Mask
 from evoarena.sim.maps.level import Contents, Entity, LeftOut, Problem
 
 _NOWHERE = (0.0, 0.0, 0.0)
@@ -48,7 +48,7 @@ def guesses(
                 "If that is wrong, rename it or give it a shader."
             )
             left_out = (LeftOut(name[:80], dropped[name]),) if dropped[name] else ()
-            yield Problem("guessed-texture", "note", message, as_point(position), line, left_out)
+            yield Problem("guessed-texture", "note", message, tuple(position.tolist()), line, left_out)
 
 
 def _dropped_brushes(brush: Integers, filling: Filling, hulls: Hulls) -> Counter[str]:
@@ -79,9 +79,8 @@ def _degenerate(things: str, lines: list[int], points: Floats) -> Problem:
     listed = ", ".join(map(str, lines[:_LINES_SHOWN])) + (", ..." if len(lines) > _LINES_SHOWN else "")
     where = f"line{'s' * (len(lines) > 1)} {listed}"
     message = f"{things} were skipped ({len(lines)} in the map, on {where}). Delete them, or draw them again."
-    return Problem(
-        "degenerate", "warning", message, as_point(points[0]) if len(points) else _NOWHERE, lines[0]
-    )
+    position = tuple(points[0].tolist()) if len(points) else _NOWHERE
+    return Problem("degenerate", "warning", message, position, lines[0])
 
 
 def about_entity(block: Entity) -> Iterator[Problem]:

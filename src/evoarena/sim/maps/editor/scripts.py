@@ -7,19 +7,19 @@ from pathlib import Path
 from evoarena.common.errors import InputError
 from evoarena.common.text import read_text
 from evoarena.sim.maps.archive import opened, unpack
-from evoarena.sim.maps.editor.limits import MAX_BYTES_OF_ALL_SCRIPTS, MAX_SCRIPT_BYTES
 from evoarena.sim.maps.editor.shaders import Shaders, parse_shaders
-from evoarena.sim.maps.installed import find_openarena
+from evoarena.sim.maps.installed import children, find_openarena
+from evoarena.sim.maps.limits import MAX_BYTES_OF_ALL_SCRIPTS, MAX_SCRIPT_BYTES
 
 
 def find_shaders(map_file: Path) -> tuple[Shaders, list[str]]:
     """The shaders, and what was wrong with each file that had to be passed over."""
     library = _Library()
     for folder in _game_folders(map_file):
-        for scripts in _children(folder, "scripts"):
-            for path in _children(scripts, "*.shader"):
+        for scripts in children(folder, "scripts"):
+            for path in children(scripts, "*.shader"):
                 library.add_file(path)
-        for path in reversed(_children(folder, "*.pk3")):
+        for path in reversed(children(folder, "*.pk3")):
             library.add_archive(path)
     return library.shaders, library.complaints
 
@@ -29,16 +29,6 @@ def _game_folders(map_file: Path) -> list[Path]:
     above_maps = [folder.parent for folder in path.parents if folder.name.lower() == "maps"]
     folders = [path.parent, *above_maps[:1], find_openarena()]
     return list(dict.fromkeys(folder.resolve() for folder in folders if folder))
-
-
-def _children(folder: Path, pattern: str) -> list[Path]:
-    """Letter case does not count, and neither do hidden files, which macOS leaves beside every real one."""
-    try:
-        children = [path for path in folder.iterdir() if not path.name.startswith(".")]
-    except OSError:
-        return []
-    matching = [path for path in children if Path(path.name.lower()).match(pattern)]
-    return sorted(matching, key=lambda path: (path.name.lower(), path.name))
 
 
 class _Library:

@@ -6,18 +6,11 @@ import numpy as np
 
 from evoarena.common.errors import InputError
 from evoarena.sim.maps import limits
-from evoarena.sim.maps.editor.document import BrushFaces, EditorDocument, Floats, Integers, Mask, Patch
-from evoarena.sim.maps.editor.limits import (
-    MAX_BLOCKS,
-    MAX_FACE_PAIRS,
-    MAX_FACES_OF_A_BRUSH,
-    MAX_KEYS,
-    too_far,
-)
+from evoarena.sim.maps.editor.document import BrushFaces, EditorDocument, Patch
 from evoarena.sim.maps.editor.scanner import Scanner, token
-from evoarena.sim.maps.editor.vectors import length, unit
+from evoarena.sim.maps.geometry import Floats, Integers, Mask, length, unit
 from evoarena.sim.maps.level import Entity, Point
-from evoarena.sim.maps.limits import check_count
+from evoarena.sim.maps.limits import check_count, too_far
 
 _NUMBER = r"[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:e[-+]?+\d++)?+"
 _THREE = rf"{_NUMBER}\s++{_NUMBER}\s++{_NUMBER}"
@@ -91,11 +84,11 @@ class _Reader:
             if pair := scanner.take(_PAIR):
                 keys[pair[1].strip().lower()] = pair[2]
                 self.key_count += 1
-                check_count(self.key_count, MAX_KEYS, "keys of entities", self.source)
+                check_count(self.key_count, limits.MAX_KEYS, "keys of entities", self.source)
             else:
                 self._primitive(line)
         self.blocks.append(Entity(keys | {"classname": keys.get("classname", "").strip().lower()}, line))
-        check_count(len(self.blocks), MAX_BLOCKS, "entities, lights and groups", self.source)
+        check_count(len(self.blocks), limits.MAX_BLOCKS, "entities, lights and groups", self.source)
 
     def _primitive(self, entity_line: int) -> None:
         scanner, line = self.scanner, self.scanner.line
@@ -123,9 +116,9 @@ class _Reader:
             self.textures.append(texture)
             self.settings.append(settings)
             count += 1
-            if count > MAX_FACES_OF_A_BRUSH:
-                problem = f"this brush has more than the limit of {MAX_FACES_OF_A_BRUSH:,} faces. Split it."
-                raise scanner.error(problem, line)
+            if count > limits.MAX_FACES_OF_A_BRUSH:
+                limit = f"the limit of {limits.MAX_FACES_OF_A_BRUSH:,} faces"
+                raise scanner.error(f"this brush has more than {limit}. Split it.", line)
         if not scanner.take(_CLOSE):
             example = _AN_EQUATION if by_equation else _A_FACE
             raise scanner.unexpected(f"{example}, or the }} of the brush on line {line}")
@@ -133,7 +126,7 @@ class _Reader:
         self.face_pairs += count * count
         check_count(len(self.brushes), limits.MAX_BRUSHES, "brushes", self.source)
         check_count(len(self.planes), limits.MAX_SIDES, "brush sides", self.source)
-        check_count(self.face_pairs, MAX_FACE_PAIRS, "pairs of faces within brushes", self.source)
+        check_count(self.face_pairs, limits.MAX_FACE_PAIRS, "pairs of faces within brushes", self.source)
 
     def _patch(self, line: int) -> None:
         scanner = self.scanner

@@ -6,7 +6,7 @@ import numpy as np
 
 from evoarena.sim.maps.companion import read_companion
 from evoarena.sim.maps.level import Level
-from evoarena.sim.maps.mesh.building import build_level
+from evoarena.sim.maps.mesh.building import LevelBuilder
 from evoarena.sim.maps.mesh.gltf import read_gltf
 from evoarena.sim.maps.mesh.obj import read_obj
 
@@ -17,4 +17,4 @@ def load_mesh(path: Path) -> Level:
     companion = read_companion(path)
     with np.errstate(all="ignore"):  # a file may hold any number; what is not finite is skipped or refused
         scene = read_obj(path) if path.suffix.lower() == ".obj" else read_gltf(path)
-        return build_level(path, scene, companion)
+        return LevelBuilder(path, scene, companion).build()

@@ -4,19 +4,23 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evoarena.sim.maps.mesh.probing import LARGE_PLAYER, PIN, PLAYER, Box, Probe
-from evoarena.sim.maps.mesh.scene import Floats
-
-PAD_HEIGHT = 8.0  # u; a player leaves a pad that is no higher within one tick
+from evoarena.sim.maps.geometry import Floats, Mask
+from evoarena.sim.maps.jump_pads import (
+    CLEARANCE_STEP,
+    LARGE_PLAYER,
+    SAMPLE_SPACING,
+    Box,
+    next_clearance,
+    usual_clearance,
+)
+from evoarena.sim.maps.level import PAD_HEIGHT
+from evoarena.sim.maps.mesh.probing import PIN, PLAYER, Probe
 
 _PAD_FALL = 64.0  # u under a pad within which a floor is where its users start
-_STEP = 18.0  # u
-_USUAL_CLEARANCE = 64.0  # u from the higher end of an arc to its apex
-_CLEARANCE_STEP = 16.0
-_MOST_CLEARANCE = 2048.0
-_SAMPLE_SPACING, _MOST_SAMPLES = 8.0, 256
+_STEP = 18.0  # u that a player steps up; anything lower is not overhead
+_MOST_CLEARANCE = 2048.0  # u, above which no arc is tried
+_MOST_SAMPLES = 256  # of one arc, which bounds the time
 
 
 def aim_pad(probe: Probe, low: Floats, high: Floats, end: Floats) -> tuple[Floats, bool]:
@@ -42,7 +46,7 @@ def _find_apex(probe: Probe, start: Floats, end: Floats) -> tuple[Floats, bool]:
     Gravity sets how fast the arc is flown but not its shape, so a pad works under any rules.
     """
     across = math.dist(start[:2], end[:2])
-    usual = max(_USUAL_CLEARANCE, across / 6)  # a long flat arc would be too fast to land
+    usual = usual_clearance(across)
     tops = max(start[2], end[2]) + np.array(list(_clearances(usual)))
     up, down = np.sqrt(tops - start[2]), np.sqrt(tops - end[2])
     apexes = start + (end - start) * (up / (up + down))[:, None]
@@ -61,18 +65,16 @@ def _clearances(usual: float) -> Iterator[float]:
     clearance = usual
     while clearance <= max(usual, _MOST_CLEARANCE):
         yield clearance
-        clearance += max(_CLEARANCE_STEP, clearance / 8)
+        clearance = next_clearance(clearance)
     clearance = usual
-    while (clearance := clearance * 0.8) >= _CLEARANCE_STEP:
+    while (clearance := clearance * 0.8) >= CLEARANCE_STEP:
         yield clearance
 
 
-def _are_clear(
-    probe: Probe, start: Floats, end: Floats, up: Floats, down: Floats, box: Box
-) -> NDArray[np.bool_]:
+def _are_clear(probe: Probe, start: Floats, end: Floats, up: Floats, down: Floats, box: Box) -> Mask:
     """For each arc. `up` and `down` are the square roots of its rise and of its fall."""
     across = math.dist(start[:2], end[:2])
-    shares = np.linspace(0, 1, min(math.ceil(across / _SAMPLE_SPACING), _MOST_SAMPLES) + 1)
+    shares = np.linspace(0, 1, min(math.ceil(across / SAMPLE_SPACING), _MOST_SAMPLES) + 1)
     heights = start[2] + up**2 - (shares[:, None] * (up + down) - up) ** 2
     is_clear = np.ones(len(up), bool)
     for share, before, now in zip(shares, [heights[0], *heights[:-1]], heights, strict=True):

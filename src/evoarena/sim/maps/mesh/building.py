@@ -4,18 +4,19 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evoarena.common.errors import InputError
 from evoarena.common.units import METRE
+from evoarena.sim.maps.classnames import TARGET
 from evoarena.sim.maps.companion import Companion, companion_path
+from evoarena.sim.maps.geometry import Records
 from evoarena.sim.maps.level import Level
 from evoarena.sim.maps.mesh.fitting import Fit
 from evoarena.sim.maps.mesh.markers import Marker, Surveyor, added_nodes
 from evoarena.sim.maps.mesh.placing import Placer, all_corners
 from evoarena.sim.maps.mesh.probing import Probe
 from evoarena.sim.maps.mesh.remarks import Remarks, quoted
-from evoarena.sim.maps.mesh.roles import TARGET, sort_nodes
+from evoarena.sim.maps.mesh.roles import sort_nodes
 from evoarena.sim.maps.mesh.scene import MeshScene, SceneNode
 from evoarena.sim.maps.mesh.shapes import Shapes
 from evoarena.sim.maps.mesh.solids import choose_solids
@@ -24,11 +25,7 @@ from evoarena.sim.maps.mesh.things import Things
 from evoarena.sim.maps.mesh.transforms import axis, file_to_map
 
 
-def build_level(path: Path, scene: MeshScene, companion: Companion) -> Level:
-    return _Builder(path, scene, companion).build()
-
-
-class _Builder:
+class LevelBuilder:
     def __init__(self, path: Path, scene: MeshScene, companion: Companion) -> None:
         self.path, self.settings = path, companion.mesh
         up = self.settings.up or "y"
@@ -86,7 +83,7 @@ class _Builder:
         self.reached.add(node)
         return self.markers.get(node) or self.surveyor.marker(node, TARGET)
 
-    def _triangles(self, shapes: Shapes) -> NDArray[np.void]:
+    def _triangles(self, shapes: Shapes) -> Records:
         triangles, degenerate = shapes.triangles()
         if count := len(degenerate) + self.placer.not_finite:
             message = f"Triangles without an area are skipped ({count:,} in the map)."

@@ -4,9 +4,9 @@ import itertools
 
 import numpy as np
 
-from evoarena.sim.maps.checks import AXIAL_NORMALS
-from evoarena.sim.maps.mesh.scene import Floats, Mesh
-from evoarena.sim.maps.mesh.transforms import bounds, face_normals, snapped
+from evoarena.sim.maps.geometry import AXIAL_NORMALS, Floats, bounds, face_normals
+from evoarena.sim.maps.mesh.scene import Mesh
+from evoarena.sim.maps.mesh.transforms import snapped
 
 MOST_FACES = 256  # triangles of a solid that becomes one brush
 

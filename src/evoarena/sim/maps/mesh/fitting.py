@@ -8,14 +8,13 @@ import numpy as np
 from evoarena.common.errors import InputError
 from evoarena.common.units import METRE
 from evoarena.sim.maps.companion import MeshSettings
+from evoarena.sim.maps.geometry import Floats, bounds
 from evoarena.sim.maps.limits import MAX_COORDINATE
 from evoarena.sim.maps.mesh.markers import Marker
 from evoarena.sim.maps.mesh.placing import Placed, all_corners
 from evoarena.sim.maps.mesh.probing import Probe
 from evoarena.sim.maps.mesh.remarks import Remarks, quoted
-from evoarena.sim.maps.mesh.scene import Floats
 from evoarena.sim.maps.mesh.solids import count_on_floor
-from evoarena.sim.maps.mesh.transforms import bounds
 
 _UNITS = {
     METRE: "metres",

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evoarena.sim.maps.checks import SPAWN_CLASSES
+from evoarena.sim.maps.classnames import SPAWN_CLASSES
 from evoarena.sim.maps.companion import Addition
+from evoarena.sim.maps.geometry import Floats, bounds
+from evoarena.sim.maps.jump_pads import Box
 from evoarena.sim.maps.limits import MAX_ENTITIES, check_count
 from evoarena.sim.maps.mesh.convex import box
 from evoarena.sim.maps.mesh.placing import Placed, Placer, all_corners
-from evoarena.sim.maps.mesh.probing import Box, Probe
+from evoarena.sim.maps.mesh.probing import Probe
 from evoarena.sim.maps.mesh.roles import Roles
-from evoarena.sim.maps.mesh.scene import Floats, SceneNode, entity_keys
-from evoarena.sim.maps.mesh.transforms import bounds, compose
+from evoarena.sim.maps.mesh.scene import SceneNode, entity_keys
+from evoarena.sim.maps.mesh.transforms import compose
 
 _AROUND_MESH = np.array([8.0, 8.0, 64.0])  # u from its mesh within which an origin is meant; models hover
 _SUNK = 8.0  # u that the middle of a marker's mesh may lie under the floor

@@ -4,11 +4,12 @@ import re
 from collections.abc import Container
 
 from evoarena.common.errors import nearest
-from evoarena.sim.maps.sketch.symbols import FAMILIAR_CLASSES
+from evoarena.sim.maps.classnames import DESTINATION, FAMILIAR_CLASSES, HURT, LIFT, PAD, TARGET, TELEPORTER
 
-PAD, TELEPORTER, HURT = "trigger_push", "trigger_teleport", "trigger_hurt"
-# These are not classes of entity.
-SOLID, CLIP, KILL = "solid", "clip", "kill"
+# Kinds of node that are no class of entity.
+SOLID = "solid"
+CLIP = "clip"  # stops only players
+KILL = "kill"  # a deadly trigger_hurt
 LIQUIDS = ("water", "slime", "lava")
 
 FRIENDLY = {
@@ -19,7 +20,7 @@ FRIENDLY = {
     "team_ctf_blueflag": ("blue_flag", "flag_blue"),
     PAD: ("pad", "jump_pad"),
     TELEPORTER: ("teleporter", "teleport"),
-    "func_plat": ("lift",),
+    LIFT: ("lift",),
     HURT: ("hurt",),
     KILL: ("kill", "kill_zone"),
     CLIP: ("clip", "player_clip"),
@@ -43,7 +44,7 @@ FRIENDLY = {
     **{f"ammo_{kind}": (kind,) for kind in ("bullets", "shells", "grenades", "rockets", "slugs")},
 }
 
-_POINTS = ("misc_teleporter_dest", "target_position", "target_location", "info_notnull", "path_corner")
+_POINTS = (DESTINATION, TARGET, "target_location", "info_notnull", "path_corner")
 _SPELLINGS = {name: name for name in (*sorted(FAMILIAR_CLASSES), *_POINTS)} | {
     name: classname for classname, names in FRIENDLY.items() for name in names
 }

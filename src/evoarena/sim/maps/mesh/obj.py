@@ -1,10 +1,5 @@
-"""Reading Wavefront OBJ.
+"""Reading Wavefront OBJ: its vertices, its faces, and the objects and groups that name them."""
 
-trimesh gets a tidied copy that has only vertices and triangles. Given the file itself, it would count
-relative indexes from the file's end, merge objects of one name, and drop those that have no face.
-"""
-
-import io
 import re
 from dataclasses import dataclass
 from functools import partial
@@ -17,7 +12,7 @@ from evoarena.common.errors import InputError
 from evoarena.common.text import read_text
 from evoarena.sim.maps import limits
 from evoarena.sim.maps.mesh.polygons import mend_concave
-from evoarena.sim.maps.mesh.scene import Floats, Mesh, MeshScene, SceneNode
+from evoarena.sim.maps.mesh.scene import Mesh, MeshScene, SceneNode
 from evoarena.sim.maps.mesh.transforms import compose
 
 _NUMBER = r"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|nan|inf)"
@@ -39,23 +34,23 @@ def read_obj(path: Path) -> MeshScene:
     text = read_text(path, limits.MAX_MESH_TEXT_BYTES)
     limits.check_count(text.count("\nf "), limits.MAX_MESH_TRIANGLES, "triangles", str(path))
     limits.check_count(text.count("\nv "), _MOST_VERTICES, "vertices", str(path))
-    tidy, held = _Tidy(path), ""
+    reader, held = _Reader(path), ""
     for number, found in enumerate(re.finditer(r"(.*)\n?", text), start=1):
         line = found[1].partition("#")[0].rstrip()
         held += line.removesuffix("\\") + " "
         if not line.endswith("\\"):
-            tidy.read(held.split(maxsplit=limits.MAX_FACE_CORNERS + 1), number)
+            reader.read(held.split(maxsplit=limits.MAX_FACE_CORNERS + 1), number)
             held = ""
-    if not tidy.triangles:
+    if not reader.triangles:
         raise InputError(f"{path}: has no faces. Export the level's meshes as a Wavefront OBJ file.")
-    return MeshScene(_nodes(tidy))
+    return MeshScene(_nodes(reader))
 
 
-class _Tidy:
+class _Reader:
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.source = str(path)
         self.vertices: list[str] = []
-        self.triangles: list[str] = []
+        self.triangles: list[tuple[int, int, int]] = []  # of vertices, which count from 1
         self.fan_sizes: list[int] = []
         self.sections = [_ObjGroup(SceneNode("default"), 0, 0)]
         self._object: SceneNode | None = None
@@ -74,10 +69,9 @@ class _Tidy:
     def _vertex(self, numbers: str, line: int) -> None:
         if not _VERTEX.fullmatch(numbers):
             remedy = "Export it with decimal points, not commas." if "," in numbers else "Export it again."
-            raise InputError(f"{self.path}, line {line}: {numbers[:60]!r} is not three numbers. {remedy}")
-        self.vertices.append(f"v {numbers}")
-        if len(self.vertices) > _MOST_VERTICES:
-            limits.check_count(len(self.vertices), _MOST_VERTICES, "vertices", str(self.path))
+            raise InputError(f"{self.source}, line {line}: {numbers[:60]!r} is not three numbers. {remedy}")
+        self.vertices.append(numbers)
+        limits.check_count(len(self.vertices), _MOST_VERTICES, "vertices", self.source)
 
     def _face(self, words: list[str], line: int) -> None:
         known = len(self.vertices)
@@ -88,18 +82,17 @@ class _Tidy:
         corners = [corner if corner >= 0 else known + 1 + corner for corner in corners]
         if len(corners) < 3 or min(corners) < 1 or max(corners) > known:
             raise InputError(
-                f"{self.path}, line {line}: a face needs three or more of the {known:,} vertices above it. "
+                f"{self.source}, line {line}: a face needs three or more of the {known:,} vertices above it. "
                 "Export the file again."
             )
         if len(words) > limits.MAX_FACE_CORNERS:
             raise InputError(
-                f"{self.path}, line {line}: a face has more than the limit of {limits.MAX_FACE_CORNERS:,} "
+                f"{self.source}, line {line}: a face has more than the limit of {limits.MAX_FACE_CORNERS:,} "
                 "corners. Export it triangulated."
             )
-        self.triangles += [f"f {corners[0]} {b} {c}" for b, c in pairwise(corners[1:])]
+        self.triangles += [(corners[0], b, c) for b, c in pairwise(corners[1:])]
         self.fan_sizes.append(len(corners) - 2)
-        if len(self.triangles) > limits.MAX_MESH_TRIANGLES:
-            limits.check_count(len(self.triangles), limits.MAX_MESH_TRIANGLES, "triangles", str(self.path))
+        limits.check_count(len(self.triangles), limits.MAX_MESH_TRIANGLES, "triangles", self.source)
 
     def _goes_on(self, group: str) -> bool:
         """Some exporters name a group again for each of its materials."""
@@ -110,17 +103,17 @@ class _Tidy:
 
     def _begin(self, name: str, parent: SceneNode | None) -> SceneNode:
         self.sections.append(_ObjGroup(SceneNode(name, parent), len(self.vertices), len(self.triangles)))
-        limits.check_count(len(self.sections), limits.MAX_MESH_NODES, "objects and groups", str(self.path))
+        limits.check_count(len(self.sections), limits.MAX_MESH_NODES, "objects and groups", self.source)
         return self.sections[-1].node
 
 
-def _nodes(tidy: _Tidy) -> list[SceneNode]:
+def _nodes(reader: _Reader) -> list[SceneNode]:
     """A named section without faces is a point, at the middle of its vertices."""
-    vertices, corners = _parse(tidy)
+    vertices = np.fromstring(" ".join(reader.vertices), sep=" ").reshape(-1, 3)
+    corners = mend_concave(vertices[np.array(reader.triangles) - 1], np.array(reader.fan_sizes))
     kept: set[SceneNode | None] = set()
-    for section, following in pairwise(
-        [*tidy.sections, _ObjGroup(SceneNode(""), len(vertices), len(corners))]
-    ):
+    end = _ObjGroup(SceneNode(""), len(vertices), len(corners))
+    for section, following in pairwise([*reader.sections, end]):
         node, own = section.node, corners[section.triangles : following.triangles]
         if len(own):
             node.drawn = Mesh(len(own), partial(np.asarray, own))
@@ -128,13 +121,4 @@ def _nodes(tidy: _Tidy) -> list[SceneNode]:
         elif node.name not in _UNNAMED and following.vertices > section.vertices:
             node.matrix = compose(vertices[section.vertices : following.vertices].mean(axis=0))
             kept |= {node, node.parent}
-    return [section.node for section in tidy.sections if section.node in kept]
-
-
-def _parse(tidy: _Tidy) -> tuple[Floats, Floats]:
-    """The vertices, and the corners of the triangles."""
-    from trimesh.exchange.obj import load_obj
-
-    text = io.StringIO("\n".join([*tidy.vertices, *tidy.triangles]))
-    (mesh,) = load_obj(text, skip_materials=True, maintain_order=True)["geometry"].values()
-    return mesh["vertices"], mend_concave(mesh["vertices"][mesh["faces"]], np.array(tidy.fan_sizes))
+    return [section.node for section in reader.sections if section.node in kept]

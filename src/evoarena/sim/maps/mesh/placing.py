@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from evoarena.common.errors import InputError
+from evoarena.sim.maps.geometry import Floats
 from evoarena.sim.maps.limits import MAX_MESH_TRIANGLES
 from evoarena.sim.maps.mesh.names import stem_of
 from evoarena.sim.maps.mesh.remarks import quoted
 from evoarena.sim.maps.mesh.roles import Piece
-from evoarena.sim.maps.mesh.scene import Floats, Mesh, SceneNode
+from evoarena.sim.maps.mesh.scene import Mesh, SceneNode
 from evoarena.sim.maps.mesh.transforms import moved
 
 

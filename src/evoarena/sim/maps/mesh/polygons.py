@@ -1,13 +1,11 @@
 """Triangles for concave polygons, over whose notches and doorways a fan would spill."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evoarena.sim.maps.mesh.scene import Floats
-from evoarena.sim.maps.mesh.transforms import face_normals
+from evoarena.sim.maps.geometry import Floats, Integers, face_normals
 
 
-def mend_concave(corners: Floats, fan_sizes: NDArray[np.int64]) -> Floats:
+def mend_concave(corners: Floats, fan_sizes: Integers) -> Floats:
     """`corners` holds one fan after the other. A fan that folds back on itself is cut anew, in place."""
     starts, normals = np.cumsum(fan_sizes) - fan_sizes, face_normals(corners)
     whole = np.add.reduceat(normals, starts)

@@ -2,20 +2,13 @@
 
 import itertools
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from evoarena.sim.maps.mesh.scene import Floats
-from evoarena.sim.maps.mesh.transforms import face_normals
+from evoarena.sim.maps.geometry import Floats, face_normals
+from evoarena.sim.maps.jump_pads import Box
 
-
-class Box(NamedTuple):
-    radius: float
-    height: float
-
-
-PLAYER, LARGE_PLAYER = Box(15.0, 56.0), Box(25.0, 88.0)  # under the openarena and the ut2004 rules
+PLAYER = Box(15.0, 56.0)  # under the openarena rules
 ITEM = Box(15.5, 31.5)  # the engine's, with room for a triangle's thickness
 PIN = Box(0.5, 0.5)
 

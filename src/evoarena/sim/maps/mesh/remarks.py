@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from evoarena.sim.maps.geometry import Floats
 from evoarena.sim.maps.level import LeftOut, Point, Problem, ProblemKind, Severity
 from evoarena.sim.maps.limits import MAX_COORDINATE
 from evoarena.sim.maps.mesh.names import stem_of
-from evoarena.sim.maps.mesh.scene import Floats, SceneNode
+from evoarena.sim.maps.mesh.scene import SceneNode
 
 _MOST_NAMED = 4
 

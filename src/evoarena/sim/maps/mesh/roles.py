@@ -5,13 +5,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from evoarena.sim.maps.classnames import DESTINATION, PAD, TARGET, TELEPORTER
 from evoarena.sim.maps.companion import MeshSettings
 from evoarena.sim.maps.mesh import names
 from evoarena.sim.maps.mesh.convex import wrapped
 from evoarena.sim.maps.mesh.remarks import Remarks, quoted
 from evoarena.sim.maps.mesh.scene import Mesh, SceneNode
-
-TARGET = "target_position"
 
 _COLLIDER_HINTS = ("col", "colonly", "convcol", "convcolonly")
 
@@ -106,10 +105,10 @@ def _named(node: SceneNode, is_empty: bool, stems: set[str]) -> str:
     if node.is_equipment:
         return ""
     owner = names.target_owner(node.name)
-    if owner is not None and names.stem_of(node.name) != "misc_teleporter_dest":
+    if owner is not None and names.stem_of(node.name) != DESTINATION:
         # With a mesh, "target" could be something to shoot at and "north_exit" a corridor.
         whose = " ".join(owner) if owner or not node.parent else node.parent.name
-        is_sent_to = names.class_named(whose, True, stems) in (names.PAD, names.TELEPORTER)
+        is_sent_to = names.class_named(whose, True, stems) in (PAD, TELEPORTER)
         return TARGET if is_sent_to or is_empty else ""
     return names.class_named(node.name, is_empty, stems)
 

@@ -5,11 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from evoarena.sim.maps.geometry import Floats
 from evoarena.sim.maps.level import Point
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,16 +3,15 @@
 import functools
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evoarena.sim.maps.checks import MIN_TRIANGLE_AREA, triangle_areas
-from evoarena.sim.maps.level import BRUSH, SIDE, TRIANGLE, Contents
+from evoarena.sim.maps.geometry import Floats, Records, bounds, face_normals, has_area
+from evoarena.sim.maps.level import BRUSH, SIDE, TRIANGLE, Contents, new_sides, new_triangles
 from evoarena.sim.maps.limits import MAX_BRUSHES, MAX_MODELS, MAX_SIDES, check_count
 from evoarena.sim.maps.mesh.convex import brush_sides, coarse_hull, is_convex_solid, separate_parts
 from evoarena.sim.maps.mesh.placing import Placed
 from evoarena.sim.maps.mesh.probing import PLAYER
-from evoarena.sim.maps.mesh.scene import Floats, SceneNode
-from evoarena.sim.maps.mesh.transforms import bounds, face_normals, snapped
+from evoarena.sim.maps.mesh.scene import SceneNode
+from evoarena.sim.maps.mesh.transforms import snapped
 
 FLAT = 1.0  # u of thickness
 
@@ -25,9 +24,9 @@ class Shapes:
     def __init__(self, spawns: Floats, source: str) -> None:
         self.rooms: list[SceneNode] = []  # convex meshes that stay hollow
         self._chests, self._source = spawns + np.array([0, 0, PLAYER.height / 2]), source
-        self._sides: list[tuple[Floats, Floats]] = []
+        self._sides = [np.zeros(0, SIDE)]
         self._brushes: list[tuple[int, int, int, int]] = []
-        self._triangles: list[tuple[Floats, int, int]] = []
+        self._triangles = [np.zeros(0, TRIANGLE)]
         self._side_count = self._last_model = 0
         self._is_convex = functools.cache(lambda mesh: is_convex_solid(mesh.corners))
 
@@ -38,11 +37,8 @@ class Shapes:
 
     def add_solid(self, shape: Placed, contents: Contents = Contents.SOLID, model: int = 0) -> None:
         """A convex mesh becomes a brush, which is quicker than its triangles and has an inside."""
-        if (
-            self._side_count < _SIDES_FOR_SOLIDS
-            and self._is_convex(shape.mesh)
-            and not is_flat(shape.corners)
-        ):
+        has_room = self._side_count < _SIDES_FOR_SOLIDS
+        if has_room and self._is_convex(shape.mesh) and not is_flat(shape.corners):
             normals, distances = brush_sides(shape.corners)
             low, high = bounds(shape.corners)
             holds_spawn = (self._chests @ normals.T < distances).all(axis=1).any()
@@ -50,7 +46,7 @@ class Shapes:
                 self._add_brush(normals, distances, contents, model)
                 return
             self.rooms.append(shape.node)
-        self._triangles.append((shape.corners, contents, model))
+        self._triangles.append(new_triangles(snapped(shape.corners), contents, 0, model))
 
     def add_volume(self, corners: Floats, contents: Contents, model: int, span: tuple[float, float]) -> int:
         """The hull of each separate part. A level sheet is drawn out over `span`; returns how many were."""
@@ -66,27 +62,19 @@ class Shapes:
                 self._add_brush(*brush_sides(wrapping), contents, model)
         return sheets
 
-    def brushes(self) -> tuple[NDArray[np.void], NDArray[np.void]]:
+    def brushes(self) -> tuple[Records, Records]:
         """With their sides first."""
-        sides = np.zeros(self._side_count, SIDE)
-        if self._sides:
-            sides["normal"], sides["distance"] = map(np.concatenate, zip(*self._sides, strict=True))
-        return sides, np.array(self._brushes, BRUSH)
+        return np.concatenate(self._sides), np.array(self._brushes, BRUSH)
 
-    def triangles(self) -> tuple[NDArray[np.void], Floats]:
+    def triangles(self) -> tuple[Records, Floats]:
         """Those that have an area, and the corners of those that have none."""
-        counts = [len(corners) for corners, _, _ in self._triangles]
-        triangles = np.zeros(sum(counts), TRIANGLE)
-        if self._triangles:
-            corners, contents, models = zip(*self._triangles, strict=True)
-            triangles["corners"] = snapped(np.concatenate(corners))
-            triangles["contents"], triangles["model"] = np.repeat(contents, counts), np.repeat(models, counts)
-        has_area = triangle_areas(triangles["corners"]) >= MIN_TRIANGLE_AREA
-        return triangles[has_area], triangles["corners"][~has_area]
+        triangles = np.concatenate(self._triangles)
+        is_sound = has_area(triangles["corners"])
+        return triangles[is_sound], triangles["corners"][~is_sound]
 
     def _add_brush(self, normals: Floats, distances: Floats, contents: Contents, model: int) -> None:
         self._brushes.append((self._side_count, len(normals), contents, model))
-        self._sides.append((normals, distances))
+        self._sides.append(new_sides(normals, distances))
         self._side_count += len(normals)
         check_count(self._side_count, MAX_SIDES, "brush sides", self._source)
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from evoarena.common.errors import InputError
+from evoarena.sim.maps.geometry import Floats
 from evoarena.sim.maps.mesh.markers import Marker
 from evoarena.sim.maps.mesh.placing import Placed, Placer, all_corners
 from evoarena.sim.maps.mesh.probing import PIN, Probe
 from evoarena.sim.maps.mesh.remarks import Remarks
 from evoarena.sim.maps.mesh.roles import Pieces
-from evoarena.sim.maps.mesh.scene import Floats
 
 _FLOOR_BELOW, _FLOOR_ABOVE = 128.0, 40.0  # u from a spawn point within which its floor lies
 

@@ -1,7 +1,8 @@
 """Finding the node that a pad or a teleporter leads to."""
 
+from evoarena.sim.maps.classnames import TARGET
 from evoarena.sim.maps.mesh.names import target_owner, words_of
-from evoarena.sim.maps.mesh.roles import TARGET, Roles
+from evoarena.sim.maps.mesh.roles import Roles
 from evoarena.sim.maps.mesh.scene import SceneNode
 
 Words = tuple[str, ...]

@@ -5,23 +5,21 @@ from collections.abc import Callable
 
 import numpy as np
 
-from evoarena.sim.maps.level import ORIGIN_HEIGHT, Contents, Entity
-from evoarena.sim.maps.mesh.arcs import PAD_HEIGHT, aim_pad
+from evoarena.sim.maps.classnames import DESTINATION, HURT, PAD, TARGET, TELEPORTER
+from evoarena.sim.maps.geometry import Floats, as_text, bounds
+from evoarena.sim.maps.level import DEADLY_DAMAGE, ITEM_HEIGHT, ORIGIN_HEIGHT, PAD_HEIGHT, Contents, Entity
+from evoarena.sim.maps.mesh.arcs import aim_pad
 from evoarena.sim.maps.mesh.convex import box
 from evoarena.sim.maps.mesh.markers import Marker
-from evoarena.sim.maps.mesh.names import CLIP, HURT, KILL, LIQUIDS, PAD, TELEPORTER
+from evoarena.sim.maps.mesh.names import CLIP, KILL, LIQUIDS
 from evoarena.sim.maps.mesh.placing import all_corners
 from evoarena.sim.maps.mesh.probing import ITEM, PLAYER, Probe
 from evoarena.sim.maps.mesh.remarks import Remarks, quoted
-from evoarena.sim.maps.mesh.roles import TARGET
-from evoarena.sim.maps.mesh.scene import Floats
 from evoarena.sim.maps.mesh.shapes import FLAT, Shapes
-from evoarena.sim.maps.mesh.transforms import bounds, snapped
+from evoarena.sim.maps.mesh.transforms import snapped
 
-_ITEM_HEIGHT = 16.0  # an item is a box of 15 units each way, and must start clear of the floor
 _BARE_SIZES = {PAD: np.array([32, 32, PAD_HEIGHT]), TELEPORTER: np.array([32, 32, 96.0])}  # without a mesh
 _SHEET_DEPTH = 96.0  # u of a liquid or a hazard under a level sheet
-_DEADLY = "10000"
 _OURS = ("classname", "origin", "model")  # keys that follow from the node
 
 
@@ -46,13 +44,13 @@ class Things:
             self._add_sender(marker)
         elif name in (*LIQUIDS, CLIP, KILL) or name.startswith(("trigger_", "func_")):
             self._add_filled(marker)
-        elif marker.is_spawn or name == "misc_teleporter_dest":
+        elif marker.is_spawn or name == DESTINATION:
             self._add(marker, name, self._standing(marker))
         elif name.startswith(("target_", "path_", "info_")):
             if name != TARGET or "targetname" in marker.node.keys:
                 self._add(marker, name, {"origin": _text(marker.position)})
         else:
-            self._add(marker, name, {"origin": _text(marker.soles(self._probe, ITEM), _ITEM_HEIGHT)})
+            self._add(marker, name, {"origin": _text(marker.soles(self._probe, ITEM), ITEM_HEIGHT)})
 
     def _add(self, marker: Marker, classname: str, usual: dict[str, str], **fixed: str) -> None:
         """The designer's keys override the usual ones."""
@@ -84,7 +82,7 @@ class Things:
         else:
             volumes = [shape.corners for shape in marker.shapes]
             model_key = self._trigger(volumes, _SHEET_DEPTH if name in (HURT, KILL) else 0.0)
-            usual = {"dmg": _DEADLY} if name == KILL else {}
+            usual = {"dmg": DEADLY_DAMAGE} if name == KILL else {}
             self._add(marker, HURT if name == KILL else name, usual, model=model_key)
 
     def _add_liquid(self, marker: Marker) -> None:
@@ -119,7 +117,7 @@ class Things:
             keys = {"classname": TARGET, "origin": _text(apex)}
         else:
             turned = {key: value for key, value in target.node.keys.items() if key in ("angle", "angles")}
-            keys = {"classname": "misc_teleporter_dest"} | self._standing(target) | turned
+            keys = {"classname": DESTINATION} | self._standing(target) | turned
         self.entities.append(Entity(keys | {"targetname": name}, label=target.node.name))
 
     def _apex(self, pad: Marker, corners: Floats, target: Marker) -> Floats:
@@ -136,4 +134,4 @@ class Things:
 
 
 def _text(point: Floats, raised: float = 0.0) -> str:
-    return " ".join(f"{number:.9g}" for number in snapped(point + np.array([0, 0, raised])))
+    return as_text(snapped(point + np.array([0, 0, raised])))

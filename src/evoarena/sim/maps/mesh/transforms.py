@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evoarena.sim.maps.mesh.scene import Floats
+from evoarena.sim.maps.geometry import Floats
 
 # Rotations, so that a right-handed file is not mirrored.
 _UPRIGHT = {
@@ -50,13 +50,3 @@ def moved(corners: Floats, matrix: Floats) -> Floats:
 def snapped(lengths: Floats) -> Floats:
     """Without the noise of single precision, which would tilt a level floor by a hair."""
     return np.round(lengths * _GRAIN) / _GRAIN + 0.0
-
-
-def face_normals(corners: Floats) -> Floats:
-    """Each is twice as long as its triangle's area."""
-    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-
-
-def bounds(points: Floats) -> tuple[Floats, Floats]:
-    rows = points.reshape(-1, 3)
-    return rows.min(axis=0), rows.max(axis=0)

@@ -2,28 +2,14 @@
 
 import math
 
+from evoarena.sim.maps.jump_pads import LARGE_PLAYER, SAMPLE_SPACING, next_clearance, usual_clearance
 from evoarena.sim.maps.level import Point
 from evoarena.sim.maps.sketch.syntax import Cell, Sketch
 from evoarena.sim.maps.sketch.terrain import Terrain
 
-_COMPASS = {
-    0: (1, 0),
-    90: (0, 1),
-    180: (-1, 0),
-    270: (0, -1),
-    45: (1, 1),
-    135: (-1, 1),
-    225: (-1, -1),
-    315: (1, -1),
-}
-_EYE_HEIGHT = 50.0
-
-# An arc leaves room for the larger of the two rule sets' players.
-_PLAYER_RADIUS = 25.0
-_PLAYER_HEIGHT = 88.0
-_LEAST_CLEARANCE = 64.0  # units from the higher end of an arc to its apex
-_CLEARANCE_STEP = 16.0
-_SAMPLE_SPACING = 8.0
+_STRAIGHT = {0: (1, 0), 90: (0, 1), 180: (-1, 0), 270: (0, -1)}  # by yaw, a step east and north
+_COMPASS = _STRAIGHT | {45: (1, 1), 135: (-1, 1), 225: (-1, -1), 315: (1, -1)}
+_EYE_HEIGHT = 50.0  # u, of a player under the openarena rules
 
 
 def open_direction(sketch: Sketch, terrain: Terrain, cell: Cell) -> int:
@@ -46,16 +32,16 @@ def pad_apex(sketch: Sketch, terrain: Terrain, start: Point, end: Point) -> Poin
     Gravity sets how fast the arc is flown but not its shape, so a pad works under any rules.
     """
     higher = max(start[2], end[2])
-    room = terrain.ceiling - _PLAYER_HEIGHT - higher
+    room = terrain.ceiling - LARGE_PLAYER.height - higher
     across = math.sqrt((end[0] - start[0]) ** 2 + (end[1] - start[1]) ** 2)
-    clearance = min(max(_LEAST_CLEARANCE, across / 6), room)  # a long flat arc would be too fast to land
+    clearance = min(usual_clearance(across), room)
     while 0 < clearance <= room:
         up, down = math.sqrt(higher + clearance - start[2]), math.sqrt(higher + clearance - end[2])
         share = up / (up + down)
         apex = (*_between(start, end, share), higher + clearance)
-        if _is_clear(sketch, terrain, start, end, apex[2], share, math.ceil(across / _SAMPLE_SPACING)):
+        if _is_clear(sketch, terrain, start, end, apex[2], share, math.ceil(across / SAMPLE_SPACING)):
             return apex
-        clearance += max(_CLEARANCE_STEP, clearance / 8)
+        clearance = next_clearance(clearance)
     return None
 
 
@@ -67,7 +53,7 @@ def _is_clear(
     sketch: Sketch, terrain: Terrain, start: Point, end: Point, top: float, apex_share: float, samples: int
 ) -> bool:
     size = sketch.settings.cell
-    radius = min(_PLAYER_RADIUS, size / 2 - 1)
+    radius = min(LARGE_PLAYER.radius, size / 2 - 1)
     for sample in range(1, samples):
         x, y = _between(start, end, sample / samples)
         soles = top - (top - start[2]) * (sample / samples / apex_share - 1) ** 2

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evoarena.sim.maps.checks import AXIAL_NORMALS
+from evoarena.sim.maps.geometry import AXIAL_NORMALS, Mask, Records
 from evoarena.sim.maps.level import BRUSH, SIDE, Contents, Point
 from evoarena.sim.maps.sketch.syntax import Cell, Sketch
 from evoarena.sim.maps.sketch.terrain import Ramp, Terrain
@@ -83,7 +82,7 @@ def rectangles(cells: Collection[Cell], spare: Iterable[Cell] = ()) -> list[Rect
     return found
 
 
-def pack(models: list[list[Brush]]) -> tuple[NDArray[np.void], NDArray[np.void]]:
+def pack(models: list[list[Brush]]) -> tuple[Records, Records]:
     """The sides and brushes of a level, from the brushes of each of its models."""
     sides: list[tuple[object, float, int]] = []
     brushes = []
@@ -105,13 +104,13 @@ def _cells_by_value(values: Mapping[Cell, T]) -> dict[T, list[Cell]]:
     return groups
 
 
-def _grow(allowed: NDArray[np.bool_], first: int, second: int) -> tuple[slice, slice]:
+def _grow(allowed: Mask, first: int, second: int) -> tuple[slice, slice]:
     """The allowed rectangle about a cell that reaches furthest along the first axis, then the second."""
     along = _run(allowed[:, second], first)
     return along, _run(np.all(allowed[along], axis=0), second)
 
 
-def _run(allowed: NDArray[np.bool_], index: int) -> slice:
+def _run(allowed: Mask, index: int) -> slice:
     marks = allowed.tobytes() + b"\0"
     return slice(marks.rfind(0, 0, index) + 1, marks.find(0, index))
 

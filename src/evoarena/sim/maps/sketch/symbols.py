@@ -1,5 +1,7 @@
 """What the characters of a sketch mean, unless its legend says otherwise."""
 
+from evoarena.sim.maps.classnames import LIFT, PAD, TELEPORTER
+
 WALL = "#"
 OUTSIDE = " "
 WATER = "~"
@@ -10,9 +12,6 @@ RAMPS = {">": (1, 0), "<": (-1, 0), "^": (0, 1), "v": (0, -1)}  # the way uphill
 
 TERRAIN = {WALL, OUTSIDE, WATER, LAVA, PIT, *FLOORS, *RAMPS}
 
-PAD = "trigger_push"
-TELEPORTER = "trigger_teleport"
-LIFT = "func_plat"
 MARK = "mark"  # no entity: only a place that a pad or a teleporter leads to
 
 LETTERS = {
@@ -43,14 +42,4 @@ LETTERS = {
     "a": "item_armor_combat",
     "A": "item_armor_body",
     "Q": "item_quad",
-}
-
-# A legend may name any class. These are known only so that a slip in one of them can be caught.
-FAMILIAR_CLASSES = {
-    *LETTERS.values(),
-    *(f"weapon_{name}" for name in ("gauntlet", "machinegun", "bfg", "nailgun", "prox_launcher")),
-    *(f"ammo_{name}" for name in ("bfg", "nails", "mines")),
-    *(f"item_{name}" for name in ("enviro", "haste", "regen", "invis", "flight")),
-    *(f"team_ctf_{team}{what}" for team in ("red", "blue") for what in ("flag", "spawn", "player")),
-    *("info_player_start", "trigger_hurt", "trigger_multiple", "func_static", "func_door", "func_button"),
 }

@@ -7,7 +7,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import Field
+
 from evoarena.common.errors import InputError, comma_hint, suggestion
+from evoarena.common.settings import Settings, check
+from evoarena.sim.maps.classnames import FAMILIAR_CLASSES, PAD, TELEPORTER
 from evoarena.sim.maps.limits import MAX_SKETCH_CELLS
 from evoarena.sim.maps.sketch import symbols
 from evoarena.sim.maps.sketch.symbols import OUTSIDE, WALL
@@ -19,26 +23,26 @@ Cell = tuple[int, int]  # cells east and north of the bottom-left one
 _ASSIGNMENT = re.compile(r"\s*(\w+|[^\s#])\s*[=:]\s*")
 _HASH_COMMENT = re.compile(r"\s*#+ +[^\W\d].*[^#]")
 _KEY_AND_VALUE = re.compile(r"""\s+(\w+)\s*=\s*(?:"([^"]*)"|([^\s"]+))""")
-_SIZES = {  # the least and the most, in units
-    "cell": (32, 256),
-    "step": (1, 512),
-    "ceiling": (96, 16384),
-    "water_depth": (1, 1024),
-    "lava_drop": (0, 1024),
-}
 _ENTITY_NUMBERS = ("angle", "count", "dmg", "height", "lip", "random", "spawnflags", "speed", "wait")
 _LEGEND_NUMBERS = {"floor": (-100, 100), "tall": (1, 16384)}
 
 
-@dataclass(frozen=True)
-class SketchSettings:
+def _size(default: float, least: int, most: int) -> Any:
+    remedy = f"Give a plain number from {least} to {most}."
+    return Field(default=default, ge=least, le=most, json_schema_extra={"allowed": remedy})
+
+
+class SketchSettings(Settings):
+    """What the lines `name = value` of a sketch may set."""
+
+    version: int = VERSION
     description: str = ""
     rules: str = "openarena"
-    cell: float = 64.0  # units along a cell's side
-    step: float = 32.0  # units between one floor height and the next
-    ceiling: float = 256.0  # units above the highest floor
-    water_depth: float = 96.0  # units from the surface to the bed
-    lava_drop: float = 8.0  # units from the bank down to the surface
+    cell: float = _size(64.0, 32, 256)  # units along a cell's side
+    step: float = _size(32.0, 1, 512)  # units between one floor height and the next
+    ceiling: float = _size(256.0, 96, 16384)  # units above the highest floor
+    water_depth: float = _size(96.0, 1, 1024)  # units from the surface to the bed
+    lava_drop: float = _size(8.0, 0, 1024)  # units from the bank down to the surface
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ class Sketch:
     indent: int
 
     def error(self, cell: Cell, problem: str) -> InputError:
-        return _error(self.source, self.lines[cell[1]], self.indent + cell[0], problem)
+        return _Line(self.source, self.lines[cell[1]], "").error(self.indent + cell[0], problem)
 
     def place(self, cell: Cell) -> tuple[int, int]:
         """Its line and column in the file, both from 1."""
@@ -80,8 +84,11 @@ class _Line:
     number: int
     text: str
 
+    def place(self, index: int) -> str:
+        return f"{self.source}, line {self.number}, column {index + 1}"
+
     def error(self, index: int, problem: str) -> InputError:
-        return _error(self.source, self.number, index, problem)
+        return InputError(f"{self.place(index)}: {problem}")
 
 
 def read_sketch(text: str, source: str) -> Sketch:
@@ -103,9 +110,8 @@ def read_sketch(text: str, source: str) -> Sketch:
     }
     grid = {cell: symbol for cell, symbol in drawn.items() if symbol not in (WALL, OUTSIDE)}
     lines = [row.number for row in reversed(rows)]
-    sketch = Sketch(
-        source, settings, _complete(legend, set(grid.values())), grid, columns, len(rows), lines, indent
-    )
+    legend = _complete(legend, set(grid.values()))
+    sketch = Sketch(source, settings, legend, grid, columns, len(rows), lines, indent)
     _check_grid(sketch, drawn)
     return sketch
 
@@ -113,10 +119,6 @@ def read_sketch(text: str, source: str) -> Sketch:
 def neighbours(cell: Cell) -> list[Cell]:
     x, y = cell
     return [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
-
-
-def _error(source: str, line: int, index: int, problem: str) -> InputError:
-    return InputError(f"{source}, line {line}, column {index + 1}: {problem}")
 
 
 def _sort_lines(text: str, source: str) -> tuple[list[_Line], list[_Line]]:
@@ -177,24 +179,16 @@ def _with_setting(settings: SketchSettings, key: str, line: _Line, start: int) -
     value = line.text[start:]
     if len(value) > 1 and value[0] in "\"'\u201c\u2018" and value[-1] in "\"'\u201d\u2019":
         value = value[1:-1]
-    if key == "version":
-        if value.removesuffix(".0") != str(VERSION):
-            remedy = "Upgrade evoarena, or correct the number."
-            raise line.error(
-                start, f"the format version is {value[:20]!r}, and this reads {VERSION}. {remedy}"
-            )
-        return settings
-    if key == "description":
-        return dataclasses.replace(settings, description=value)
-    if key == "rules":
-        if not re.fullmatch(r"[\w-]+", value):
-            raise line.error(start, "rules should be the name of a rule set, such as openarena or ut2004.")
-        return dataclasses.replace(settings, rules=value.lower())
-    if key in _SIZES:
-        size: dict[str, Any] = {key: _number(line, start, key, value, _SIZES[key])}
-        return dataclasses.replace(settings, **size)
-    known = ["version", *(field.name for field in dataclasses.fields(SketchSettings))]
-    raise line.error(line.text.lower().find(key), f"unknown setting '{key[:40]}'. {suggestion(key, known)}")
+    if key == "version" and value.removesuffix(".0") != str(VERSION):
+        remedy = "Upgrade evoarena, or correct the number."
+        raise line.error(start, f"the format version is {value[:20]!r}, and this reads {VERSION}. {remedy}")
+    if key == "rules" and not re.fullmatch(r"[\w-]+", value := value.lower()):
+        raise line.error(start, "rules should be the name of a rule set, such as openarena or ut2004.")
+    where = line.place(start if key in SketchSettings.model_fields else line.text.lower().find(key))
+    try:
+        return check(SketchSettings, settings.model_dump() | {key[:40]: value}, where)
+    except InputError as error:
+        raise InputError(f"{error}{comma_hint(value)}") from None
 
 
 def _number(line: _Line, start: int, key: str, value: str, bounds: tuple[int, int]) -> float:
@@ -233,16 +227,10 @@ def _read_thing(line: _Line, start: int) -> Thing:
         elif key != "to":
             _check_key(key, value, line, pair.start(1))
             keys[key] = value
-        elif (
-            classname in (symbols.PAD, symbols.TELEPORTER)
-            and len(value) == 1
-            and value not in symbols.TERRAIN
-        ):
+        elif classname in (PAD, TELEPORTER) and len(value) == 1 and value not in symbols.TERRAIN:
             options[key] = value
         else:
-            raise line.error(
-                pair.start(1), f"'to' takes one letter, after {symbols.PAD} or {symbols.TELEPORTER}."
-            )
+            raise line.error(pair.start(1), f"'to' takes one letter, after {PAD} or {TELEPORTER}.")
     return Thing(classname, keys, **options)
 
 
@@ -258,13 +246,13 @@ def _check_key(key: str, value: str, line: _Line, start: int) -> None:
 
 def _check_spelling(classname: str, line: _Line, start: int) -> None:
     """A game skips a class that it does not know, so a slip would lose the item without a word."""
-    if classname in symbols.FAMILIAR_CLASSES or classname == symbols.MARK:
+    if classname in FAMILIAR_CLASSES or classname == symbols.MARK:
         return
-    if match := difflib.get_close_matches(classname[:100], symbols.FAMILIAR_CLASSES, n=1, cutoff=0.9):
+    if match := difflib.get_close_matches(classname[:100], FAMILIAR_CLASSES, n=1, cutoff=0.9):
         raise line.error(start, f"unknown class '{classname}'. Did you mean '{match[0]}'?")
     if "_" not in classname:
-        containing = [known for known in symbols.FAMILIAR_CLASSES if classname in known]
-        choices = containing or symbols.FAMILIAR_CLASSES
+        containing = [known for known in FAMILIAR_CLASSES if classname in known]
+        choices = containing or FAMILIAR_CLASSES
         raise line.error(start, f"'{classname[:40]}' is not a class name. {suggestion(classname, choices)}")
 
 
@@ -272,7 +260,7 @@ def _complete(own: dict[str, Thing], used: set[str]) -> dict[str, Thing]:
     """The sketch's own legend over the standard one, with the letters that pads and teleporters lead to."""
     legend = {letter: Thing(classname) for letter, classname in symbols.LETTERS.items()} | own
     for letter, thing in list(legend.items()):
-        if letter in used and thing.classname in (symbols.PAD, symbols.TELEPORTER):
+        if letter in used and thing.classname in (PAD, TELEPORTER):
             legend[letter] = dataclasses.replace(thing, to=thing.to or letter.swapcase())
             if legend[letter].to not in symbols.TERRAIN:
                 legend.setdefault(legend[letter].to, Thing(symbols.MARK))

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from evoarena.sim.maps.classnames import LIFT
 from evoarena.sim.maps.level import Contents
-from evoarena.sim.maps.sketch.symbols import FLOORS, LAVA, LIFT, PIT, RAMPS, WATER
+from evoarena.sim.maps.sketch.symbols import FLOORS, LAVA, PIT, RAMPS, WATER
 from evoarena.sim.maps.sketch.syntax import Cell, Sketch, neighbours
 
 _WALKABLE_NORMAL_Z = 0.7

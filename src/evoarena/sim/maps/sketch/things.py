@@ -3,19 +3,17 @@
 import dataclasses
 
 from evoarena.common.errors import InputError
-from evoarena.sim.maps.checks import SPAWN_CLASSES
-from evoarena.sim.maps.level import ORIGIN_HEIGHT, Entity, Point
+from evoarena.sim.maps.classnames import DESTINATION, HURT, LIFT, PAD, SPAWN_CLASSES, TARGET, TELEPORTER
+from evoarena.sim.maps.geometry import as_text
+from evoarena.sim.maps.level import DEADLY_DAMAGE, ITEM_HEIGHT, ORIGIN_HEIGHT, PAD_HEIGHT, Entity
 from evoarena.sim.maps.limits import MAX_ENTITIES, MAX_MODELS, check_count
 from evoarena.sim.maps.sketch.aiming import open_direction, pad_apex
 from evoarena.sim.maps.sketch.shapes import Brush, boxes
-from evoarena.sim.maps.sketch.symbols import LIFT, MARK, PAD, PIT, TELEPORTER
+from evoarena.sim.maps.sketch.symbols import MARK, PIT
 from evoarena.sim.maps.sketch.syntax import Cell, Sketch, Thing
 from evoarena.sim.maps.sketch.terrain import LIFT_RECESS, Terrain, regions
 
-_ITEM_HEIGHT = 16.0  # an item is a box of 15 units each way, and must start clear of the floor
-_PAD_HEIGHT = 8.0
-_PIT_TRIGGER_HEIGHT = 256.0
-_PIT_DAMAGE = 10_000
+_PIT_TRIGGER_HEIGHT = 256.0  # u, so that no fall passes through it within a tick
 
 
 def place_things(sketch: Sketch, terrain: Terrain) -> tuple[tuple[Entity, ...], list[list[Brush]]]:
@@ -39,9 +37,7 @@ class _Things:
         self.models: list[list[Brush]] = []
 
     def add_pit(self, cells: list[Cell]) -> None:
-        self._add(
-            cells[0], "trigger_hurt", {"dmg": str(_PIT_DAMAGE)}, self._boxes(cells, _PIT_TRIGGER_HEIGHT)
-        )
+        self._add(cells[0], HURT, {"dmg": DEADLY_DAMAGE}, self._boxes(cells, _PIT_TRIGGER_HEIGHT))
 
     def add_letter(self, thing: Thing, cells: list[Cell]) -> None:
         """Adjoining cells make one entity of a class that has a shape, and one each of any other."""
@@ -57,11 +53,11 @@ class _Things:
             check_count(len(cells), MAX_ENTITIES, "entities", self.sketch.source)
             for cell in cells:
                 is_spawn = thing.classname in SPAWN_CLASSES
-                keys = self._standing(cell) if is_spawn else {"origin": self._above(cell, _ITEM_HEIGHT)}
+                keys = self._standing(cell) if is_spawn else {"origin": self._above(cell, ITEM_HEIGHT)}
                 self._add(cell, thing.classname, keys | thing.keys)
 
     def _add_pad(self, thing: Thing, cells: list[Cell]) -> None:
-        brushes = [self._inset(brush) for brush in self._boxes(cells, _PAD_HEIGHT)]
+        brushes = [self._inset(brush) for brush in self._boxes(cells, PAD_HEIGHT)]
         x, y = (
             (min(brush.low[axis] for brush in brushes) + max(brush.high[axis] for brush in brushes)) / 2
             for axis in (0, 1)
@@ -78,8 +74,8 @@ class _Things:
         name = f"apex{len(self.models) + 1}"
         self._add(cells[0], PAD, thing.keys | {"target": name}, brushes)
         # The game measures a pad's arc from the middle of its trigger.
-        origin = _text((apex[0], apex[1], apex[2] + _PAD_HEIGHT / 2))
-        self._add(landing, "target_position", {"targetname": name, "origin": origin})
+        origin = as_text((apex[0], apex[1], apex[2] + PAD_HEIGHT / 2))
+        self._add(landing, TARGET, {"targetname": name, "origin": origin})
 
     def _add_teleporter(self, thing: Thing, cells: list[Cell]) -> None:
         arrival = self._destination(thing, cells[0])
@@ -90,13 +86,13 @@ class _Things:
         brushes = [self._inset(brush) for brush in self._boxes(cells, thing.tall)]
         self._add(cells[0], TELEPORTER, thing.keys | {"target": name}, brushes)
         own_keys = there.keys if there.classname == MARK else {}
-        self._add(arrival, "misc_teleporter_dest", self._standing(arrival) | own_keys | {"targetname": name})
+        self._add(arrival, DESTINATION, self._standing(arrival) | own_keys | {"targetname": name})
 
     def _add_lift(self, thing: Thing, cells: list[Cell]) -> None:
         """A column, stored raised as the game expects, so that nobody can get under it."""
         lift = next(lift for lift in self.terrain.lifts if lift.cells == cells)
         brushes = boxes(cells, self.sketch.settings.cell, lift.bottom - LIFT_RECESS, lift.top)
-        self._add(cells[0], LIFT, {"height": _text((lift.top - lift.bottom,))} | thing.keys, brushes)
+        self._add(cells[0], LIFT, {"height": as_text((lift.top - lift.bottom,))} | thing.keys, brushes)
 
     def _add(
         self, cell: Cell, classname: str, keys: dict[str, str], brushes: list[Brush] | None = None
@@ -144,8 +140,4 @@ class _Things:
         return {"origin": self._above(cell, ORIGIN_HEIGHT), "angle": str(yaw)}
 
     def _above(self, cell: Cell, height: float) -> str:
-        return _text((*self.sketch.centre(cell), self.terrain.ground[cell] + height))
-
-
-def _text(numbers: Point | tuple[float]) -> str:
-    return " ".join(f"{number:.9g}" for number in numbers)
+        return as_text((*self.sketch.centre(cell), self.terrain.ground[cell] + height))

@@ -12,6 +12,5 @@ from evoarena.sim.maps.mesh.scene import MeshScene
 def read_gltf(path: Path) -> MeshScene:
     document, binary = read_document(path)
     geometry = Geometry(path, document, Buffers(path, document, binary))
-    return MeshScene(
-        list_nodes(document, geometry), faces_backward="godot" in document.asset.generator.lower()
-    )
+    is_from_godot = "godot" in document.asset.generator.lower()
+    return MeshScene(list_nodes(document, geometry), faces_backward=is_from_godot)

@@ -1,11 +1,5 @@
-"""A glTF file's arrays and meshes, decoded by trimesh.
+"""A glTF file's arrays and meshes. Each array is checked and read only when it is first needed."""
 
-trimesh is never shown the file, in which it would decode every array, whatever its size, and follow every
-path. It gets one array at a time, after that has been checked, and bytes that are already in memory.
-"""
-
-import io
-import json
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evoarena.common.errors import InputError
+from evoarena.sim.maps.geometry import Floats
 from evoarena.sim.maps.limits import MAX_MESH_BYTES, check_count
 from evoarena.sim.maps.mesh.gltf.buffers import Buffers
 from evoarena.sim.maps.mesh.gltf.document import broken, pick
 from evoarena.sim.maps.mesh.gltf.schema import FAN, STRIP, TRIANGLES, Accessor, GltfDocument, GltfPrimitive
-from evoarena.sim.maps.mesh.scene import Floats, Mesh
+from evoarena.sim.maps.mesh.scene import Mesh
 
 _WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
-_COMPONENT_BYTES = {5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4}
-_LAYOUT = {"component_type", "count", "type"}
+_COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}  # as NumPy's types
 
 
 class Geometry:
@@ -58,14 +52,11 @@ class Geometry:
     def _triangle_count(self, primitive: GltfPrimitive) -> int:
         if primitive.mode not in (TRIANGLES, STRIP, FAN) or "POSITION" not in primitive.attributes:
             return 0
-        count = self.count(
-            primitive.attributes["POSITION"] if primitive.indices is None else primitive.indices
-        )
+        counted = primitive.attributes["POSITION"] if primitive.indices is None else primitive.indices
+        count = self.count(counted)
         return count // 3 if primitive.mode == TRIANGLES else count - 2
 
     def _corners(self, primitive: GltfPrimitive) -> Floats:
-        from trimesh.util import triangle_fans_to_faces, triangle_strips_to_faces
-
         positions = primitive.attributes["POSITION"]
         if primitive.indices is None:
             order = np.arange(self.count(positions))
@@ -76,7 +67,10 @@ class Geometry:
         if primitive.mode == TRIANGLES:
             faces = order[: len(order) // 3 * 3].reshape(-1, 3)
         else:
-            faces = (triangle_strips_to_faces if primitive.mode == STRIP else triangle_fans_to_faces)([order])
+            first = order[:-2] if primitive.mode == STRIP else np.full(len(order) - 2, order[0])
+            faces = np.stack([first, order[1:-1], order[2:]], axis=1)
+        if primitive.mode == STRIP:  # every second triangle of a strip runs the other way round
+            faces[1::2] = faces[1::2, ::-1]
         return self.numbers(positions, "VEC3", faces)
 
     def _array(self, index: int, kind: str) -> NDArray[Any]:
@@ -84,19 +78,19 @@ class Geometry:
         if accessor.type != kind:
             raise broken(self.path, f"accessor {index} holds {accessor.type[:20]!r} where {kind} is needed")
         if index not in self._arrays:
-            data, stride = self._bytes_of(index, accessor)
-            self._arrays[index] = _decode(accessor, data, stride)
+            self._arrays[index] = self._view(index, accessor)
         return self._arrays[index]
 
-    def _bytes_of(self, index: int, accessor: Accessor) -> tuple[memoryview, int]:
-        """With the distance from one row to the next."""
+    def _view(self, index: int, accessor: Accessor) -> NDArray[Any]:
+        """An accessor's rows, just as they lie in their buffer."""
         if accessor.buffer_view is None or accessor.sparse:
             raise InputError(
                 f"{self.path}: accessor {index} is sparse or compressed, and cannot be read. "
                 "Export it again with compression and sparse accessors turned off."
             )
         view = pick(self._document.buffer_views, accessor.buffer_view, "buffer view", self.path)
-        row = _WIDTHS[accessor.type] * _COMPONENT_BYTES[accessor.component_type]
+        width, component = _WIDTHS[accessor.type], np.dtype(_COMPONENTS[accessor.component_type])
+        row = width * component.itemsize
         stride = view.byte_stride or row
         data = self._buffers[view.buffer][view.byte_offset :][: view.byte_length][accessor.byte_offset :]
         length = (accessor.count - 1) * stride + row
@@ -104,19 +98,4 @@ class Geometry:
             raise broken(self.path, f"accessor {index} does not fit in buffer {view.buffer}")
         self._decoded_bytes += accessor.count * row  # many arrays can lie on the same bytes
         check_count(self._decoded_bytes, MAX_MESH_BYTES, "bytes of vertices and indices", str(self.path))
-        return data[:length], stride
-
-
-def _decode(accessor: Accessor, data: memoryview, stride: int) -> NDArray[Any]:
-    """As a cloud of points, which trimesh hands back just as it is stored."""
-    from trimesh.exchange.gltf import load_gltf
-
-    document = {
-        "buffers": [{"uri": "data"}],
-        "bufferViews": [{"buffer": 0, "byteLength": len(data), "byteStride": stride}],
-        "accessors": [{"bufferView": 0} | accessor.model_dump(by_alias=True, include=_LAYOUT)],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 0}]}],
-    }
-    loaded = load_gltf(io.BytesIO(json.dumps(document).encode()), {"data": data}, skip_materials=True)
-    (cloud,) = loaded["geometry"].values()
-    return np.asarray(cloud["vertices"])
+        return np.ndarray((accessor.count, width), component, data, strides=(stride, component.itemsize))

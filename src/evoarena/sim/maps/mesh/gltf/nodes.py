@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from evoarena.sim.maps.geometry import Floats
 from evoarena.sim.maps.limits import MAX_MESH_DEPTH, MAX_MESH_NODES, check_count
 from evoarena.sim.maps.mesh.gltf.document import broken, pick
 from evoarena.sim.maps.mesh.gltf.geometry import Geometry
 from evoarena.sim.maps.mesh.gltf.physics import GltfPhysics
 from evoarena.sim.maps.mesh.gltf.schema import GltfDocument, Instancing, NodeEntry
-from evoarena.sim.maps.mesh.scene import Floats, SceneNode, entity_keys
+from evoarena.sim.maps.mesh.scene import SceneNode, entity_keys
 from evoarena.sim.maps.mesh.transforms import compose
 
 _INSTANCE_PARTS = (

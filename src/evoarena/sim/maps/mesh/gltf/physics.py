@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from evoarena.sim.maps.geometry import Floats
 from evoarena.sim.maps.mesh.convex import box, hull, wrapped
 from evoarena.sim.maps.mesh.gltf.document import broken, pick
 from evoarena.sim.maps.mesh.gltf.geometry import Geometry
 from evoarena.sim.maps.mesh.gltf.schema import GltfDocument, Measures, NodeExtensions, PhysicsShape
-from evoarena.sim.maps.mesh.scene import Floats, Mesh
+from evoarena.sim.maps.mesh.scene import Mesh
 
 _AROUND = np.linspace(0, 2 * np.pi, 12, endpoint=False)
 _LATITUDES = np.radians([0, 30, 60, 90])
