@@ -14,12 +14,15 @@ from evoarena.sim.engine.shapes import floats
 from evoarena.sim.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE, Arrival, Graph, LinkKind, Nearest
 from evoarena.sim.navigation.search import UNREACHED, Search, begin_search, offer, settle_next, size_search
 
-_MOST_COLUMNS = 1024  # along each side
+_MOST_COLUMNS = 1024  # along each side, which bounds the index's memory
 _LONGEST_STEP = 1.6  # spacings, which takes in a diagonal
 
 
 def assemble(nodes: NDArray[Any], links: NDArray[Any], landmarks: NDArray[Any], spacing: float) -> Graph:
-    """Hubs and the lists of nearest items are left to `signpost` or a cache, and switches to the caller."""
+    """A graph of these nodes, links and items, with its indexes.
+
+    Hubs and the lists of nearest items are left to `index_goals` or a cache, and switches to the caller.
+    """
     if (np.diff(links["source"]) < 0).any():
         links = links[np.argsort(links["source"], kind="stable")]
     nodes = nodes.copy()
@@ -61,10 +64,11 @@ def _index_columns(graph: Graph) -> None:
     fill(graph, column_nodes=listed[np.argsort(cells, kind="stable")].astype(np.int32))
 
 
-def signpost(graph: Graph, rules: Rulebook) -> None:
+def index_goals(graph: Graph, rules: Rulebook) -> None:
+    """Choose each node's hub, and list the items that are nearest to it."""
     search = Search()
     size_search(search, len(graph.nodes), len(graph.links))
-    native(_signpost)(graph, rules, search)
+    native(_index_goals)(graph, rules, search)
 
 
 @kernel
@@ -81,7 +85,10 @@ def _insert(nearest: Nearest, item: int, cost: int) -> bool:
 
 @kernel
 def _rank_items(graph: Graph, rules: Rulebook, search: Search) -> None:
-    """An item that misses a node's list misses those of all nodes behind it, so each search stays local."""
+    """Fill each node's lists of nearest items.
+
+    An item that misses a node's list misses those of all nodes behind it, so each search stays local.
+    """
     for item in range(len(graph.landmarks)):
         landmark = graph.landmarks[item]
         if landmark.node == NOWHERE:
@@ -99,7 +106,7 @@ def _rank_items(graph: Graph, rules: Rulebook, search: Search) -> None:
 
 @kernel
 def _choose_hubs(graph: Graph) -> None:
-    """A node takes an earlier hub that is one step away, or becomes one."""
+    """Give each node an earlier hub that is one step away, or make it a hub itself."""
     for index in range(len(graph.nodes)):
         node = graph.nodes[index]
         node.hub = index
@@ -116,6 +123,6 @@ def _choose_hubs(graph: Graph) -> None:
 
 
 @kernel
-def _signpost(graph: Graph, rules: Rulebook, search: Search) -> None:
+def _index_goals(graph: Graph, rules: Rulebook, search: Search) -> None:
     _choose_hubs(graph)
     _rank_items(graph, rules, search)

@@ -1,4 +1,4 @@
-"""Baking a venue's navigation, or fetching it from the cache."""
+"""Baking a compiled map's navigation, or fetching it from the cache."""
 
 import io
 import logging
@@ -19,33 +19,35 @@ from evoarena.sim.engine import building
 from evoarena.sim.engine.arena import TriggerKind
 from evoarena.sim.engine.building import CompiledMap
 from evoarena.sim.engine.rulebook import NOBODY, TICK, Mode
-from evoarena.sim.navigation.assembling import assemble, signpost
-from evoarena.sim.navigation.gates import fit_switches
+from evoarena.sim.navigation.assembling import assemble, index_goals
+from evoarena.sim.navigation.connectivity import mark_parts, reached_from
+from evoarena.sim.navigation.doors import fit_switches
 from evoarena.sim.navigation.graph import MAX_LINKS_PER_NODE, NOWHERE, Graph, Landmark, Link, NavNode
 from evoarena.sim.navigation.jobs import Job, run
+from evoarena.sim.navigation.link_costs import adjust_costs
 from evoarena.sim.navigation.pads import Flight
-from evoarena.sim.navigation.parts import mark_parts, reached_from
 from evoarena.sim.navigation.places import mark_places, node_within_reach
-from evoarena.sim.navigation.pricing import price_moving_ground, price_risk, spare_waiting
 from evoarena.sim.navigation.search import size_search
 from evoarena.sim.navigation.sightlines import Sightlines, find_sightlines
 from evoarena.sim.navigation.survey import Survey
 from evoarena.sim.navigation.variants import PLAIN, Variant
 
-MAX_NODES = 400_000
+MAX_NODES = 400_000  # places to stand, which bounds a bake's time and memory
 
 _SPARE_NODES = 5000  # of room beyond twice those that were counted; a map that needs more starts again
-_EFFORT = 2000  # nodes between chances to notice Ctrl-C
+_NODES_AT_ONCE = 2000  # nodes between chances to notice Ctrl-C
 
 log = logging.getLogger(__name__)
 
 
 class NoFloorError(InputError):
-    pass
+    """No spawn point has a floor that a player fits on."""
 
 
 @dataclass(frozen=True)
 class Navigation:
+    """All that a bake finds: the graph, what is seen from it, and how spawn points and pads fare."""
+
     graph: Graph
     sightlines: Sightlines
     spawn_nodes: NDArray[np.int32]  # NOWHERE for a spawn point that ends in a fall or a hazard
@@ -54,21 +56,15 @@ class Navigation:
 
 
 def bake(compiled_map: CompiledMap, seeds: Sequence[Vec] = (), variant: Variant = PLAIN) -> Navigation:
-    """`seeds` are further places to explore from. Modes with the same entities share a graph."""
-    sources = sorted(
-        path
-        for file in (__file__, building.__file__, records.__file__)
-        for path in Path(file).parent.glob("*.py")
-    )
+    """A map's navigation, explored from its spawn points and from `seeds`.
+
+    It is cached, and modes with the same entities share a graph.
+    """
+    folders = [Path(file).parent for file in (__file__, building.__file__, records.__file__)]
+    sources = sorted(path for folder in folders for path in folder.glob("*.py"))  # edited code bakes afresh
     rules = compiled_map.rules.model_dump_json(exclude={"name"})
-    setup = repr(
-        (
-            compiled_map.mode is Mode.CTF,
-            [entity.index for entity in compiled_map.entities],
-            list(seeds),
-            variant,
-        )
-    )
+    entities = [entity.index for entity in compiled_map.entities]
+    setup = repr((compiled_map.mode is Mode.CTF, entities, list(seeds), variant))
     key = cache.content_key(compiled_map.level.digest, rules, setup, *(path.read_bytes() for path in sources))
     if stored := cache.fetch("graphs", key):
         navigation = unpack(stored, compiled_map)
@@ -82,14 +78,14 @@ def bake(compiled_map: CompiledMap, seeds: Sequence[Vec] = (), variant: Variant 
 
 
 def fitted(compiled_map: CompiledMap, navigation: Navigation) -> Navigation:
-    """With its places and respawn times, which differ between the modes that share a graph."""
+    """`navigation` with this mode's places and respawn times, which differ between modes that share it."""
     mark_places(compiled_map, navigation.graph)
     as_numpy(navigation.graph.landmarks)["respawn_ms"] = as_numpy(compiled_map.arena.items)["respawn_ms"]
     return navigation
 
 
 def spacing_for(compiled_map: CompiledMap) -> float:
-    """Wider than a player, and at least two ticks of running."""
+    """The distance between nodes: wider than a player, and at least two ticks of running."""
     return max(2 * compiled_map.rules.movement.radius + 2, 2 * compiled_map.rules.movement.speed * TICK)
 
 
@@ -102,37 +98,33 @@ def _bake(compiled_map: CompiledMap, seeds: Sequence[Vec], variant: Variant) -> 
             f"{compiled_map.level.name}: no spawn point has a floor that a player fits on under the "
             f"{compiled_map.rules.name} rules. {remedy}"
         )
-    nodes, links, switches = _found(survey)
+    nodes, links, switches = _finished_graph(survey)
     spawned = reached_from(len(nodes), links, as_numpy(survey.spawn_nodes))
     landmarks = landmarks_of(compiled_map, nodes, spawned & ~nodes["is_trap"])
-    for item in np.flatnonzero(
-        (landmarks["node"] == NOWHERE) & (as_numpy(compiled_map.arena.items)["mover"] == NOBODY)
-    ):
-        landmarks["node"][item] = run(survey, Job.SNATCH, int(item))
+    is_fixed = as_numpy(compiled_map.arena.items)["mover"] == NOBODY
+    for item in np.flatnonzero((landmarks["node"] == NOWHERE) & is_fixed):
+        landmarks["node"][item] = run(survey, Job.LINK_THROUGH_ITEM, int(item))
     if survey.node_count > len(nodes):
-        nodes, links, switches = _found(survey)
-    links["cost"] += variant.tolls(len(links))
+        nodes, links, switches = _finished_graph(survey)
+    links["cost"] += variant.tie_breaks(len(links))
     graph = assemble(nodes, links, landmarks, survey.spacing)
     fill(graph, switches=switches, is_left_handed=variant.is_left_handed)
-    signpost(graph, compiled_map.rulebook)
+    index_goals(graph, compiled_map.rulebook)
     kinds = enumerate(as_numpy(compiled_map.arena.triggers)["kind"].tolist())
     flights = [
         run(survey, Job.FLY_FROM_PAD, at) if kind == TriggerKind.PAD else Flight.FINE for at, kind in kinds
     ]
     starts = as_numpy(survey.spawn_nodes).copy(), as_numpy(survey.seed_nodes).copy()
-    return Navigation(
-        graph, find_sightlines(compiled_map.empty_scene(), graph), *starts, np.array(flights, np.int64)
-    )
+    sightlines = find_sightlines(compiled_map.empty_scene(), graph)
+    return Navigation(graph, sightlines, *starts, np.array(flights, np.int64))
 
 
-def _found(survey: Survey) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+def _finished_graph(survey: Survey) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """The nodes, links and switches so far."""
     nodes = as_numpy(survey.nodes)[: survey.node_count]
     used = np.arange(MAX_LINKS_PER_NODE) < (nodes["end_link"] - nodes["first_link"])[:, None]
     links = as_numpy(survey.links)[np.flatnonzero(used)]
-    price_risk(nodes, links)
-    price_moving_ground(as_numpy(survey.scene.arena.movers), links)
-    spare_waiting(as_numpy(survey.scene.arena.movers), links)
+    adjust_costs(nodes, links, as_numpy(survey.scene.arena.movers))
     links, switches = fit_switches(survey, nodes, links)
     mark_parts(nodes, links, as_numpy(survey.spawn_nodes))
     return nodes, links, switches
@@ -146,7 +138,7 @@ def _survey(compiled_map: CompiledMap, seeds: Sequence[Vec], variant: Variant) -
         survey = _new_survey(compiled_map, seeds, variant, capacity)
         fill(survey, links=np.zeros(capacity * MAX_LINKS_PER_NODE, dtype_of(Link)))
         size_search(survey.search, capacity, len(survey.links))
-        while run(survey, Job.EXPLORE, _EFFORT):
+        while run(survey, Job.EXPLORE, _NODES_AT_ONCE):
             pass
         if (count := survey.node_count) < capacity:
             return survey
@@ -157,7 +149,7 @@ def _survey(compiled_map: CompiledMap, seeds: Sequence[Vec], variant: Variant) -
 
 
 def _new_survey(compiled_map: CompiledMap, seeds: Sequence[Vec], variant: Variant, capacity: int) -> Survey:
-    """With room for so many nodes, and none yet for their links."""
+    """An empty survey with room for `capacity` nodes, and none yet for their links."""
     return Survey(
         scene=compiled_map.empty_scene(bodies=1),
         rules=compiled_map.rulebook,
@@ -172,7 +164,7 @@ def _new_survey(compiled_map: CompiledMap, seeds: Sequence[Vec], variant: Varian
         spawn_nodes=np.zeros(len(compiled_map.arena.spawns), np.int32),
         seeds=list(seeds),
         seed_nodes=np.zeros(len(seeds), np.int32),
-        quarry=NOBODY,
+        wanted_item=NOBODY,
         is_walked_into=np.zeros(len(compiled_map.arena.triggers), np.uint8),
     )
 
@@ -180,7 +172,7 @@ def _new_survey(compiled_map: CompiledMap, seeds: Sequence[Vec], variant: Varian
 def landmarks_of(
     compiled_map: CompiledMap, nodes: NDArray[Any], on_the_way: NDArray[np.bool_]
 ) -> NDArray[Any]:
-    """An item in a room that players only spawn in and leave is taken from there."""
+    """Each item's `Landmark`. One in a room that players only spawn in and leave is taken from there."""
     spots = compiled_map.arena.items
     landmarks = np.zeros(len(spots), dtype_of(Landmark))
     for field in ("position", "type"):
@@ -195,15 +187,10 @@ def landmarks_of(
 
 
 def pack(navigation: Navigation) -> bytes:
+    """A navigation as bytes, which `unpack` reads."""
     graph, buffer = navigation.graph, io.BytesIO()
-    views: tuple[Array[Any], ...] = (
-        graph.nodes,
-        graph.links,
-        graph.switches,
-        graph.landmarks,
-        graph.nearest,
-        navigation.sightlines.nodes,
-    )
+    views: list[Array[Any]] = [graph.nodes, graph.links, graph.switches, graph.landmarks, graph.nearest]
+    views.append(navigation.sightlines.nodes)
     starts = navigation.spawn_nodes, navigation.seed_nodes
     np.savez_compressed(buffer, *map(as_numpy, views), graph.is_left_handed, *starts, navigation.flights)
     return buffer.getvalue()

@@ -9,7 +9,7 @@ from evoarena.sim.navigation.trials import FAILED, StepOutcome, stage_movers, tr
 
 
 @kernel
-def _reach_out(survey: Survey, node: int, direction: int) -> None:
+def _add_neighbour(survey: Survey, node: int, direction: int) -> None:
     """Add the node in a neighbouring column or, if no step leads there, the one on which a leap ends."""
     here, body = survey.nodes[node], survey.scene.bodies[0]
     point = neighbouring_column(survey, node, direction)
@@ -27,11 +27,11 @@ def _reach_out(survey: Survey, node: int, direction: int) -> None:
 
 @kernel
 def count_nodes(survey: Survey) -> int:
-    """About as many as exploring would find, up to the survey's capacity."""
+    """About how many nodes exploring would find, up to the survey's capacity."""
     start_from_spawns(survey)
     stage_movers(survey, NOBODY, 0)
     while survey.walked < survey.node_count and not survey.is_full:
         for direction in range(0, 8, 2):
-            _reach_out(survey, survey.walked, direction)
+            _add_neighbour(survey, survey.walked, direction)
         survey.walked += 1
     return survey.node_count

@@ -4,7 +4,6 @@ That bots find no route is only a warning, since people know tricks that bots do
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple
 
 import numpy as np
 
@@ -16,11 +15,11 @@ from evoarena.sim.engine.building import CompiledMap
 from evoarena.sim.engine.items import resting_place
 from evoarena.sim.engine.rulebook import ItemType
 from evoarena.sim.engine.shapes import floats
-from evoarena.sim.maps.level import Problem
+from evoarena.sim.maps.level import Problem, Severity
 from evoarena.sim.navigation.baking import Navigation
+from evoarena.sim.navigation.connectivity import leading_to, parts_of, reached_from
 from evoarena.sim.navigation.graph import NOWHERE
 from evoarena.sim.navigation.pads import Flight
-from evoarena.sim.navigation.parts import leading_to, parts_of, reached_from
 from evoarena.sim.navigation.places import node_within_reach
 
 _NICHE = 3  # nodes of a trap that a person can most likely wriggle out of
@@ -31,12 +30,12 @@ _FLIGHTS = {
 
 
 class Diagnosis:
-    """`shortcuts` are pairs of nodes, from and to, that the designer says a person can go between."""
+    """Finds a map's problems. `shortcuts` are pairs of nodes that the designer says a person can join."""
 
     def __init__(
         self, compiled_map: CompiledMap, navigation: Navigation, shortcuts: Sequence[tuple[int, int]] = ()
     ) -> None:
-        self._compiled_map, self._navigation = compiled_map, navigation
+        self._map, self._navigation = compiled_map, navigation
         self._nodes, links = as_numpy(navigation.graph.nodes), as_numpy(navigation.graph.links)
         added = np.array(shortcuts, np.int32).reshape(-1, 2).T
         self._links = {
@@ -58,20 +57,19 @@ class Diagnosis:
         return node_within_reach(self._nodes, usable, position, item) != NOWHERE
 
     def _of_flags(self) -> Iterator[Problem]:
-        """In every mode, so that a designer need not ask twice."""
+        """Flags without a route. They are checked in every mode, so that a designer need not ask twice."""
         for team in quake.TEAMS:
-            for flag in [
-                one for one in self._compiled_map.entities if one.classname == f"team_ctf_{team}flag"
-            ][:1]:
+            flags = [one for one in self._map.entities if one.classname == f"team_ctf_{team}flag"]
+            for flag in flags[:1]:
                 place = quake.origin_of(flag)
                 if not quake.has_flag(flag, quake.SUSPENDED):
-                    place = resting_place(self._compiled_map.empty_scene(), place)[0]
-                if not self._can_take(place, self._compiled_map.rulebook.flag_at_home):
+                    place = resting_place(self._map.empty_scene(), place)[0]
+                if not self._can_take(place, self._map.rulebook.flag_at_home):
                     yield problem_at("unreachable-flag", "warning", flag, place, no_route_to_flag(team))
 
     def _of_spawns(self) -> Iterator[Problem]:
-        yield from deadly_spawns(self._compiled_map, self._navigation.spawn_nodes.tolist())
-        spawns, entities = self._compiled_map.arena.spawns, self._compiled_map.sources["spawns"]
+        yield from deadly_spawns(self._map, self._navigation.spawn_nodes.tolist())
+        spawns, entities = self._map.arena.spawns, self._map.sources["spawns"]
         if len(spawns) == 1:
             message = "There is only one spawn point, so players wait for it and are killed on it. Add more."
             yield problem_at("one-spawn", "warning", entities[0], spawns[0].position, message)
@@ -81,9 +79,9 @@ class Diagnosis:
                 yield problem_at("cut-off-spawn", "warning", entities[index], spawns[index].position, message)
 
     def _of_items(self) -> Iterator[Problem]:
-        for index, entity in enumerate(self._compiled_map.sources["items"]):
+        for index, entity in enumerate(self._map.sources["items"]):
             landmark = self._navigation.graph.landmarks[index]
-            item = self._compiled_map.rulebook.item_types[landmark.type]
+            item = self._map.rulebook.item_types[landmark.type]
             if landmark.node == NOWHERE and not self._can_take(landmark.position, item):
                 message = f"Bots found no route to this {entity.classname} and back."
                 yield problem_at("unreachable-item", "warning", entity, landmark.position, message)
@@ -91,16 +89,12 @@ class Diagnosis:
     def _of_pads(self) -> Iterator[Problem]:
         for index, flight in enumerate(self._navigation.flights.tolist()):
             if flight != Flight.FINE:
-                model, entity = (
-                    self._compiled_map.arena.triggers[index].model,
-                    self._compiled_map.sources["triggers"][index],
-                )
-                yield problem_at(
-                    "pad-misses", "warning", entity, (model.low + model.high) * 0.5, _FLIGHTS[flight]
-                )
+                model, entity = self._map.arena.triggers[index].model, self._map.sources["triggers"][index]
+                middle = (model.low + model.high) * 0.5
+                yield problem_at("pad-misses", "warning", entity, middle, _FLIGHTS[flight])
 
     def _traps(self) -> Iterator[Problem]:
-        """One for each stretch of floor. Where players spawn in it, that has been said."""
+        """A problem for each stretch of floor with no way out, unless a spawn point in it has one already."""
         is_trap, spawns = self._entered & ~self._leads_back, self._navigation.spawn_nodes
         inside = is_trap[self._links["source"]] & is_trap[self._links["target"]]
         parts = parts_of(len(is_trap), {end: nodes[inside] for end, nodes in self._links.items()}, "weak")
@@ -108,21 +102,16 @@ class Diagnosis:
             places = floats(self._nodes["position"][parts == part])
             middle = places[np.square(places - places.mean(axis=0)).sum(axis=1).argmin()]
             message = "Bots got here and found no way back. Add one, or close the way in."
-            yield Problem(
-                "no-way-out",
-                "warning" if len(places) > _NICHE else "note",
-                message,
-                astuple(Vec(*middle.tolist())),
-            )
+            severity: Severity = "warning" if len(places) > _NICHE else "note"
+            yield Problem("no-way-out", severity, message, tuple(middle.tolist()))
 
 
 def deadly_spawns(compiled_map: CompiledMap, nodes: Sequence[int]) -> Iterator[Problem]:
     for index, entity in enumerate(compiled_map.sources["spawns"]):
         if nodes[index] == NOWHERE:
             message = "A player who spawns here falls to harm. Move the spawn point onto a safe floor."
-            yield problem_at(
-                "deadly-spawn", "error", entity, compiled_map.arena.spawns[index].position, message
-            )
+            position = compiled_map.arena.spawns[index].position
+            yield problem_at("deadly-spawn", "error", entity, position, message)
 
 
 def no_route_to_flag(team: str) -> str:

@@ -50,15 +50,17 @@ from evoarena.sim.navigation.trials import (
 
 _SURROUNDINGS_MS = 2500  # how far to look for a way that makes a new link needless
 _LEAP_PRICE_MS = 200  # a leap must save this much over walking
-_REST_PRICE_MS = 600
-_LIFT_WAIT_MS = 1000
+_REST_PRICE_MS = 600  # for coming to a standstill first
+_LIFT_WAIT_MS = 1000  # the usual wait for a lift
 _DAMAGE_PRICE_MS = 100  # for each point lost in a fall
 _CREEP = 0.4  # the pace for dropping straight down
-_NO_STEERING_MS = 60_000
-FAR = 4096.0  # u
-_DOOR_REACH, _PLATFORM_REACH = 2.5, 10.0  # spacings from which a mover can matter to a move
-_ENTRY_REACH, _ENTRY_HEIGHT = 2.5, 240.0  # spacings beside a trigger, and u over or under it
-_LONGEST_FALL_MS = 5000
+_NO_STEERING_MS = 60_000  # longer than any flight
+FAR = 4096.0  # u to a point that only gives a direction
+_DOOR_REACH = 2.5  # spacings from which a door can matter to a move
+_PLATFORM_REACH = 10.0  # spacings from which a platform that never rests can
+_ENTRY_REACH = 2.5  # spacings beside a pad or teleporter from which to try entering it
+_ENTRY_HEIGHT = 240.0  # u over or under it
+_LONGEST_FALL_MS = 5000  # from a spawn point to its floor
 
 
 @kernel
@@ -79,6 +81,7 @@ def neighbouring_column(survey: Survey, node: int, direction: int) -> Vec:
 def plan_for(
     survey: Survey, kind: LinkKind, source: int, via: Vec, pace: float, coast_ms: int, jumps_again: bool
 ) -> Link:
+    """A link that has no target or cost yet, with the movers as they are staged."""
     mover, stop = survey.mover, NOBODY if survey.mover == NOBODY else survey.stop
     return Link(
         kind, source, NOWHERE, 0, 0, via, pace, coast_ms, mover, stop, NOWHERE, False, False, jumps_again
@@ -86,42 +89,26 @@ def plan_for(
 
 
 @kernel
-def _varied(plan: Link, mover: int, stop: int, crouches: bool) -> Link:
-    kind, source, via, pace, coast_ms = plan.kind, plan.source, plan.via, plan.pace, plan.coast_ms
+def _with_conditions(plan: Link, mover: int, stop: int, crouches: bool) -> Link:
     return Link(
-        kind,
-        source,
-        NOWHERE,
-        0,
-        0,
-        via,
-        pace,
-        coast_ms,
-        mover,
-        stop,
-        NOWHERE,
-        False,
-        crouches,
-        plan.jumps_again,
-    )
+        plan.kind, plan.source, NOWHERE, 0, 0, plan.via, plan.pace, plan.coast_ms,
+        mover, stop, NOWHERE, False, crouches, plan.jumps_again,
+    )  # fmt: skip
 
 
 @kernel
-def _gated(survey: Survey, plan: Link, target: int) -> Link:
-    """A link onto a deck or off it must wait for that. One along it need not."""
+def _with_deck_wait(survey: Survey, plan: Link, target: int) -> Link:
+    """The plan, waiting for a deck if it leads onto or off one. A link along a deck need not wait."""
     here, there = survey.nodes[plan.source].mover, survey.nodes[target].mover
     if here == there or plan.mover != NOBODY:
         return plan
-    return _varied(plan, here if there == NOBODY else there, 0, plan.crouches)
+    return _with_conditions(plan, here if there == NOBODY else there, 0, plan.crouches)
 
 
 @kernel
 def _waits_for_one_at_most(survey: Survey, link: Link) -> bool:
-    movers, here, there = (
-        survey.scene.arena.movers,
-        survey.nodes[link.source].mover,
-        survey.nodes[link.target].mover,
-    )
+    movers = survey.scene.arena.movers
+    here, there = survey.nodes[link.source].mover, survey.nodes[link.target].mover
     awaited = NOBODY if link.stop == NOBODY else movers[link.mover].leader
     return here == there or (
         (here == NOBODY or movers[here].leader == awaited)
@@ -143,22 +130,19 @@ def _link_step(survey: Survey, source: int, crouches: bool) -> None:
         return
     physics, start, end = survey.scene.physics, survey.nodes[source], survey.nodes[target]
     swims, same_deck = start.swimming or end.swimming, start.mover == end.mover
-    via = (
-        end.position
-        if same_deck
-        else reached - view_mover(survey.scene, start.mover, survey.scene.bodies[0]).offset
-    )
+    shift = ZERO if same_deck else view_mover(survey.scene, start.mover, survey.scene.bodies[0]).offset
+    via = end.position if same_deck else reached - shift
     plan = plan_for(survey, LinkKind.SWIM if swims else LinkKind.WALK, source, via, 1.0, 0, False)
-    plan = _gated(survey, _varied(plan, plan.mover, plan.stop, crouches), target)
+    plan = _with_deck_wait(survey, _with_conditions(plan, plan.mover, plan.stop, crouches), target)
     link = completed(plan, target, 0, 0, False)
     proof = prove(survey, link, ZERO, ZERO) if _waits_for_one_at_most(survey, link) else Proof(FAILED, 0)
-    trust = Reliability.LUCK if proof.duration_ms == FAILED else reliability(survey, link)
-    if trust != Reliability.LUCK:
+    grade = Reliability.LUCK if proof.duration_ms == FAILED else reliability(survey, link)
+    if grade != Reliability.LUCK:
         # Swimming is priced at double its time, for the breath and the helplessness.
         speed = physics.swim_speed / 2 if swims else physics.speed
         way = distance(start.position, end.position) if same_deck else 0.0
         cost = max(int(1000 * way / speed), proof.duration_ms - 2 * TICK_MS, 1) + _waiting_ms(survey, link)
-        needs_rest = trust == Reliability.FROM_REST
+        needs_rest = grade == Reliability.FROM_REST
         cost += _REST_PRICE_MS if needs_rest else 0
         add_link(survey, completed(plan, target, cost, proof.duration_ms, needs_rest))
 
@@ -170,7 +154,7 @@ def _step(survey: Survey, node: int, point: Vec, swimming: bool) -> StepOutcome:
 
 @kernel
 def _could_crawl_on(survey: Survey, point: Vec) -> bool:
-    """From where a step was held up."""
+    """Whether a crouching body would get to `point` from where a step was held up."""
     scene, body = survey.scene, survey.scene.bodies[0]
     left = flat(point + body.deck_offset - body.position)
     if scene.physics.crouch_height == 0.0 or not body.on_ground or length(left) < PRECISE * survey.spacing:
@@ -199,28 +183,25 @@ def _try_walks(survey: Survey, node: int) -> None:
         if here.swimming and _step(survey, node, bank, False) == StepOutcome.FOOTING:
             _link_step(survey, node, False)
     for way in range(-1, 2 if here.swimming else -1, 2):
-        if (
-            _step(survey, node, raised(here.position, way * 1.5 * survey.spacing), True)
-            == StepOutcome.FOOTING
-        ):
+        point = raised(here.position, way * 1.5 * survey.spacing)
+        if _step(survey, node, point, True) == StepOutcome.FOOTING:
             _link_step(survey, node, False)
 
 
 @kernel
 def priced_leap(survey: Survey, plan: Link, target: int) -> Link:
-    """With the duration FAILED if it cannot be repeated, or costs half the player's health."""
-    link = completed(_gated(survey, plan, target), target, 0, FAILED, False)
+    """A leap as a link with its cost. Its duration is FAILED if it is luck, or costs half the health."""
+    link = completed(_with_deck_wait(survey, plan, target), target, 0, FAILED, False)
     proof = prove(survey, link, ZERO, ZERO) if _waits_for_one_at_most(survey, link) else Proof(FAILED, 0)
     if proof.duration_ms == FAILED or proof.damage >= survey.rules.health.normal // 2:
         return link
-    trust = reliability(survey, link)
-    needs_rest = trust == Reliability.FROM_REST
+    grade = reliability(survey, link)
+    needs_rest = grade == Reliability.FROM_REST
     cost = proof.duration_ms + proof.damage * _DAMAGE_PRICE_MS + (_REST_PRICE_MS if needs_rest else 0)
-    cost += (
-        _LIFT_WAIT_MS if plan.kind == LinkKind.LIFT else _LEAP_PRICE_MS if plan.kind == LinkKind.JUMP else 0
-    )
+    cost += _LIFT_WAIT_MS if plan.kind == LinkKind.LIFT else 0
+    cost += _LEAP_PRICE_MS if plan.kind == LinkKind.JUMP else 0
     cost += _waiting_ms(survey, link)
-    return link if trust == Reliability.LUCK else completed(link, target, cost, proof.duration_ms, needs_rest)
+    return link if grade == Reliability.LUCK else completed(link, target, cost, proof.duration_ms, needs_rest)
 
 
 @kernel
@@ -239,7 +220,7 @@ def _leap(survey: Survey, plan: Link, toward: Vec) -> None:
 
 @kernel
 def _try_pad(survey: Survey, node: int, via: Vec, rise: float, pace: float, hops: bool) -> None:
-    """Let the pad do it all; then steer each way, from the start and from near the top."""
+    """Try a pad without steering, and then steering each way from the start and from near the top."""
     to_apex_ms = int(1000 * rise / survey.scene.physics.gravity)
     _leap(survey, plan_for(survey, LinkKind.PAD, node, via, pace, _NO_STEERING_MS, hops), via)
     for direction in range(8):
@@ -250,13 +231,11 @@ def _try_pad(survey: Survey, node: int, via: Vec, rise: float, pace: float, hops
 
 @kernel
 def _try_entering(survey: Survey, node: int, trigger: Trigger) -> None:
-    """A pad or teleporter that a player must drop or jump into."""
+    """Try a pad or teleporter that a player must drop or jump into."""
     start, low, high = survey.nodes[node].position, trigger.model.low, trigger.model.high
     nearest = highest(low, lowest(start, high))
-    if (
-        length(flat(nearest - start)) > _ENTRY_REACH * survey.spacing
-        or abs(nearest.z - start.z) > _ENTRY_HEIGHT
-    ):
+    gap = nearest - start
+    if length(flat(gap)) > _ENTRY_REACH * survey.spacing or abs(gap.z) > _ENTRY_HEIGHT:
         return
     via = with_z((nearest + (low + high) * 0.5) * 0.5, start.z)
     for way in range(3):
@@ -271,16 +250,15 @@ def _try_entering(survey: Survey, node: int, trigger: Trigger) -> None:
 def _try_lift(survey: Survey, node: int) -> None:
     index = lift_over(survey.scene, survey.scene.bodies[0].position)
     lift = survey.scene.arena.movers[index]
-    plan = _varied(
-        plan_for(survey, LinkKind.LIFT, node, deck_centre(lift), 1.0, 0, False), index, NOBODY, False
-    )
+    plan = plan_for(survey, LinkKind.LIFT, node, deck_centre(lift), 1.0, 0, False)
+    plan = _with_conditions(plan, index, NOBODY, False)
     for direction in range(8 if survey.mover == NOBODY else 0):
         _leap(survey, plan, plan.via + lift.travel + compass(survey, direction, 8) * FAR)
 
 
 @kernel
 def _try_jumps(survey: Survey, node: int, course: Vec) -> None:
-    """Where running is not enough: a long jump after a run-up, and a short one from the spot."""
+    """Where running is not enough, try a long jump after a run-up and a short one from the spot."""
     start, spacing, body = survey.nodes[node].position, survey.spacing, survey.scene.bodies[0]
     ahead = start + course * (2.5 * spacing)
     ran = _step(survey, node, ahead, False) == StepOutcome.FOOTING
@@ -330,28 +308,25 @@ def _try_moves(survey: Survey, node: int, leaps: bool) -> None:
 
 @kernel
 def _try_at_every_stop(survey: Survey, node: int, leaps: bool) -> None:
-    """With all movers at their first stop, and then with each one nearby at each of its others."""
+    """Try a node's moves with all movers at their first stop, then with each near one at its others."""
     arena, position = survey.scene.arena, survey.nodes[node].position
     stage_movers(survey, NOBODY, 0)
     _try_moves(survey, node, leaps)
     for index in range(len(arena.movers)):
         mover = arena.movers[index]
-        reach = Vec(1.0, 1.0, 1.0) * (
-            survey.spacing * (_PLATFORM_REACH if never_rests(mover) else _DOOR_REACH)
-        )
+        reach = survey.spacing * (_PLATFORM_REACH if never_rests(mover) else _DOOR_REACH)
+        low, high = position - Vec(reach, reach, reach), position + Vec(reach, reach, reach)
         for stop in range(1, mover.end_stop - mover.first_stop if is_deck(mover) else 0):
             offset = arena.stops[mover.first_stop + stop].offset
-            is_there = overlap(
-                position - reach, position + reach, mover.model.low + offset, mover.model.high + offset
-            )
-            has_left = overlap(position - reach, position + reach, mover.model.low, mover.model.high)
+            is_there = overlap(low, high, mover.model.low + offset, mover.model.high + offset)
+            has_left = overlap(low, high, mover.model.low, mover.model.high)
             if is_there or (has_left and not never_rests(mover)) or survey.nodes[node].mover == index:
                 stage_movers(survey, index, stop)
                 _try_moves(survey, node, leaps)
 
 
 @kernel
-def _drop_in(survey: Survey, position: Vec, look: Vec) -> int:
+def _landing_node(survey: Survey, position: Vec, look: Vec) -> int:
     """The node on which a player who appears here comes to rest, or NOWHERE."""
     stage_movers(survey, NOBODY, 0)
     body = begin_trial(survey, position, NOBODY, ZERO, look)
@@ -369,20 +344,20 @@ def start_from_spawns(survey: Survey) -> None:
     for turn in range(len(survey.spawn_order)):
         index = survey.spawn_order[turn]
         spawn = survey.scene.arena.spawns[index]
-        survey.spawn_nodes[index] = _drop_in(survey, spawn.position, spawn.look)
+        survey.spawn_nodes[index] = _landing_node(survey, spawn.position, spawn.look)
     for index in range(len(survey.seeds)):
-        survey.seed_nodes[index] = _drop_in(survey, survey.seeds[index], Vec(1.0, 0.0, 0.0))
+        survey.seed_nodes[index] = _landing_node(survey, survey.seeds[index], Vec(1.0, 0.0, 0.0))
 
 
 @kernel
-def explore(survey: Survey, effort: int) -> bool:
-    """Try the moves of up to `effort` nodes; true while there are more.
+def explore(survey: Survey, most_nodes: int) -> bool:
+    """Try the moves of up to `most_nodes` nodes; true while there are more.
 
     Walks go first, so that a leap is kept only where walking does not do.
     """
     if survey.node_count == 0:
         start_from_spawns(survey)
-    for _ in range(effort):
+    for _ in range(most_nodes):
         if survey.walked < survey.node_count:
             _try_at_every_stop(survey, survey.walked, False)
             survey.walked += 1

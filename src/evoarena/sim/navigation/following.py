@@ -26,16 +26,21 @@ from evoarena.sim.navigation.steering import (
     stop_at,
     way_to_face,
 )
-from evoarena.sim.navigation.switches import SwitchTask, begin_work, must_fetch, work
+from evoarena.sim.navigation.switches import SwitchTask, begin_work, must_go_to_switch, work
 
 _STRAYED = 2.6  # spacings from the end of a walk
 _RUN_OUT = 4.0  # spacings from the end of a leap, within which a bot runs the rest
 _OFF_GRAPH = 1.3  # spacings from the nearest node
-_SLACK_MS, _SETTLING_MS, _LIFT_WAIT_MS = 300, 1000, 6000  # beyond twice a link's proven time
+_SLACK_MS = 300  # allowed for any link, beyond twice its proven time
+_SETTLING_MS = 1000  # allowed besides, for coming to rest first
+_LIFT_WAIT_MS = 6000  # allowed besides, for a lift to come
 _CARE_MS = 1000  # for how long a failure makes a bot pass through every node exactly
-_HOP_MS, _PASSING_MS, _SCRAMBLE_MS = 250, 400, 800
-_ROUGHLY, _SQUARELY = 0.3, 0.7  # cosines between a heading and a link that will do for it
-_BRINK_DISLIKE = 0.6
+_HOP_MS = 250  # of a detour round something in the way
+_PASSING_MS = 400  # of a detour round a player
+_SCRAMBLE_MS = 800  # of a detour out of a trap or a shaft
+_ROUGHLY = 0.3  # the least cosine between a heading and a link that will do for it
+_SQUARELY = 0.7  # the same, for floor on which to pass a player
+_BRINK_PENALTY = 0.6  # off that cosine, for a link that ends at a brink
 _LONGEST_WAIT_MS = 30_000  # for a mover
 _TWIN_MS = 150  # for which a bot stays at a twin: long enough for its brain to notice
 _SPRINT_LINKS = 4  # plain ones that must lie ahead
@@ -52,6 +57,8 @@ HALT = Course(NOWHERE, ZERO)
 
 
 class Follower(Record):
+    """How far one bot has got along the graph, and what it is doing to recover."""
+
     node: int  # where the present link began; NOWHERE when the bot must find itself again
     link: int
     failed_link: int  # the last that went wrong; it is taken from a standstill, as it was proven
@@ -102,7 +109,7 @@ def _is_committed(follower: Follower, link: Link) -> bool:
 
 @kernel
 def _fail(follower: Follower, rng: Rng, time: int) -> None:
-    """Take care at first. If that fails too, something is in the way: try a hop to any side."""
+    """Give up a link, and go carefully. After a second failure something is in the way, so hop aside."""
     if time < follower.careful_until:
         follower.detour = unit(Vec(either_way(rng), either_way(rng), 0.0))
         follower.detour_until, follower.hops = time + _HOP_MS, True
@@ -116,11 +123,8 @@ def _note_progress(
     graph: Graph, physics: Physics, body: Body, follower: Follower, movers: Array[MoverView], radius: float
 ) -> None:
     link = graph.links[follower.link]
-    target, is_waiting = (
-        _spot(graph, movers, link.target),
-        link.stop != NOBODY and follower.crossing.phase == CrossingPhase.SETTLING,
-    )
-    if is_waiting:
+    target = _spot(graph, movers, link.target)
+    if link.stop != NOBODY and follower.crossing.phase == CrossingPhase.SETTLING:  # waiting for a mover
         if not is_at(physics, body, _spot(graph, movers, link.source), _STRAYED * graph.spacing):
             _lose_track(follower)
     elif link.kind <= LinkKind.SWIM:
@@ -146,7 +150,7 @@ def _alignment(graph: Graph, body: Body, link: Link, heading: Vec) -> float:
         return -1.0
     target = graph.nodes[link.target]
     alignment = dot(unit(flat(target.position + body.deck_offset - body.position)), heading)
-    return -1.0 if target.stranded else alignment - (_BRINK_DISLIKE if target.at_brink else 0.0)
+    return -1.0 if target.stranded else alignment - (_BRINK_PENALTY if target.at_brink else 0.0)
 
 
 @kernel
@@ -216,7 +220,7 @@ def _is_lost(graph: Graph, body: Body, movers: Array[MoverView], follower: Follo
 
 @kernel
 def _is_beneath(graph: Graph, physics: Physics, body: Body, movers: Array[MoverView], node: int) -> bool:
-    """In the shaft of a platform that has risen with the node."""
+    """Whether the body is in the shaft of a platform that has risen with the node."""
     is_overhead = _spot(graph, movers, node).position.z > body.position.z + physics.height
     return graph.nodes[node].mover != NOBODY and body.on_ground and is_overhead
 
@@ -224,9 +228,8 @@ def _is_beneath(graph: Graph, physics: Physics, body: Body, movers: Array[MoverV
 @kernel
 def _return_to_graph(physics: Physics, body: Body, follower: Follower, spot: Spot) -> Wish:
     follower.node, follower.facing = NOWHERE, unit(flat(spot.position - body.position))
-    must_jump = (
-        body.on_ground and spot.position.z - body.position.z > physics.step_height and not body.jump_held
-    )
+    is_too_high = spot.position.z - body.position.z > physics.step_height
+    must_jump = body.on_ground and is_too_high and not body.jump_held
     return Wish(head_for(physics, body, spot, False).direction, must_jump, False)
 
 
@@ -234,7 +237,7 @@ def _return_to_graph(physics: Physics, body: Body, follower: Follower, spot: Spo
 def _stay(
     graph: Graph, physics: Physics, body: Body, follower: Follower, spot: Spot, goal: int, time: int
 ) -> Wish:
-    """At the goal, or with no way on."""
+    """The wish of a bot that is at its goal, or has no way on."""
     node, arrived = graph.nodes[follower.node], follower.node == goal
     follower.is_blocked, follower.deadline = not arrived, time + _CARE_MS
     if arrived and follower.switch_task.switch != NOWHERE:
@@ -250,10 +253,8 @@ def _stay(
 
 @kernel
 def is_shooting_switch(graph: Graph, follower: Follower) -> bool:
-    return (
-        follower.switch_task.works_until > 0
-        and graph.switches[follower.switch_task.switch].work == Work.SHOOT
-    )
+    task = follower.switch_task
+    return task.works_until > 0 and graph.switches[task.switch].work == Work.SHOOT
 
 
 @kernel
@@ -267,14 +268,10 @@ def _work(graph: Graph, physics: Physics, body: Body, follower: Follower, time: 
 
 @kernel
 def _wait_for_mover(follower: Follower, link: Link, mover: MoverView, rng: Rng, time: int) -> None:
-    if (
-        link.stop == 0
-        and mover.is_hindered
-        and not mover.is_underfoot
-        and time > follower.began_at + _CARE_MS
-    ):
+    may_be_in_its_way = link.stop == 0 and mover.is_hindered and not mover.is_underfoot
+    if may_be_in_its_way and time > follower.began_at + _CARE_MS:
         _scramble(follower, rng, time)
-    elif must_fetch(follower.switch_task, link, mover, time):
+    elif must_go_to_switch(follower.switch_task, link, mover, time):
         follower.switch_task.switch, follower.node, follower.link = link.switch, link.source, NOWHERE
     elif time < follower.began_at + _LONGEST_WAIT_MS and (link.switch != NOWHERE or not mover.is_idle):
         follower.deadline += TICK_MS
@@ -282,16 +279,15 @@ def _wait_for_mover(follower: Follower, link: Link, mover: MoverView, rng: Rng, 
 
 @kernel
 def _may_sprint(routes: Routes, index: int, goal: int) -> bool:
-    """Links are proven at the usual speed, so only along plain ones, and well clear of any brink."""
+    """Whether the next links are plain and clear of brinks. Links are proven only at the usual speed."""
     graph = routes.graph
     for _ in range(_SPRINT_LINKS):
-        if (
-            index == NOWHERE
-            or not is_plain(graph.links[index])
-            or graph.nodes[graph.links[index].target].at_brink
-        ):
+        if index == NOWHERE:
             return False
-        index = next_link(routes, graph.links[index].target, goal)
+        link = graph.links[index]
+        if not is_plain(link) or graph.nodes[link.target].at_brink:
+            return False
+        index = next_link(routes, link.target, goal)
     return True
 
 
@@ -319,7 +315,7 @@ def _cross(
 
 @kernel
 def _within_reach(routes: Routes, node: int, course: Course) -> Course:
-    """A goal in a trap, or with no way to it, gives way to the nearest place that is neither."""
+    """The course, with a goal that is in a trap or cut off moved to the nearest node that is neither."""
     nodes = routes.graph.nodes
     if course.goal in (NOWHERE, node) or node == NOWHERE or not nodes[course.goal].stranded:
         return course
@@ -330,11 +326,9 @@ def _within_reach(routes: Routes, node: int, course: Course) -> Course:
 
 @kernel
 def _scramble(follower: Follower, rng: Rng, time: int) -> None:
-    """Out of a trap or a shaft there may be a way that is too narrow or too chancy to be a link."""
-    follower.detour, follower.hops = (
-        unit(Vec(either_way(rng), either_way(rng), 0.0)),
-        either_way(rng) > 0.0,
-    )
+    """Run off at random. Out of a trap or a shaft there may be a way too chancy to be a link."""
+    follower.detour = unit(Vec(either_way(rng), either_way(rng), 0.0))
+    follower.hops = either_way(rng) > 0.0
     follower.detour_until, follower.deadline = time + _SCRAMBLE_MS, time + _SCRAMBLE_MS + _CARE_MS
     _lose_track(follower)
 
@@ -357,9 +351,8 @@ def follow(
     if switch_task.works_until > 0:
         return _work(graph, physics, body, follower, time)
     switch_task.switch = NOWHERE if course.goal == NOWHERE else switch_task.switch
-    course = (
-        course if switch_task.switch == NOWHERE else Course(graph.switches[switch_task.switch].node, ZERO)
-    )
+    if switch_task.switch != NOWHERE:
+        course = Course(graph.switches[switch_task.switch].node, ZERO)
     wanted, course = course, _within_reach(routes, follower.node, course)
     if follower.link != NOWHERE:
         _note_progress(graph, physics, body, follower, movers, radius)
@@ -388,8 +381,7 @@ def follow(
             _scramble(follower, rng, time)
             return STAND
         if chosen == NOWHERE:
-            return _stay(
-                graph, physics, body, follower, _spot(graph, movers, follower.node), course.goal, time
-            )
+            spot = _spot(graph, movers, follower.node)
+            return _stay(graph, physics, body, follower, spot, course.goal, time)
         _begin(graph, follower, chosen, time)
     return _cross(routes, physics, body, movers, follower, course.goal, rng, time)

@@ -1,4 +1,4 @@
-"""Navigation from places and ways that a game gives, which are taken on trust."""
+"""Navigation from a game's own waypoints, whose links are taken on trust."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple
@@ -10,10 +10,10 @@ from evoarena.compiled.vectors import Vec
 from evoarena.sim.engine.building import CompiledMap
 from evoarena.sim.engine.rulebook import NOBODY, TICK_MS
 from evoarena.sim.engine.shapes import set_floats
-from evoarena.sim.navigation.assembling import assemble, signpost
+from evoarena.sim.navigation.assembling import assemble, index_goals
 from evoarena.sim.navigation.baking import Navigation, fitted, landmarks_of, spacing_for
+from evoarena.sim.navigation.connectivity import mark_parts
 from evoarena.sim.navigation.graph import NOWHERE, Link, LinkKind, NavNode
-from evoarena.sim.navigation.parts import mark_parts
 from evoarena.sim.navigation.sightlines import InSight, Sightlines
 
 
@@ -23,12 +23,9 @@ def navigation_from(
     ways: Mapping[tuple[int, int], LinkKind],
     starts: Sequence[int],
 ) -> Navigation:
-    """`ways` go by their source and target. No node has any item in sight."""
-    points, nodes, links = (
-        np.array(list(map(astuple, positions))),
-        zeros(NavNode, len(positions)),
-        zeros(Link, len(ways)),
-    )
+    """A graph with nodes at `positions`, and `ways` by their source and target. It has no item in sight."""
+    points = np.array(list(map(astuple, positions)))
+    nodes, links = zeros(NavNode, len(positions)), zeros(Link, len(ways))
     set_floats(nodes["position"], points)
     sources, targets = np.array(list(ways), np.int32).reshape(-1, 2).T
     lines = points[targets] - points[sources]
@@ -40,11 +37,9 @@ def navigation_from(
     nodes["mover"], links["mover"], links["stop"], links["switch"] = NOBODY, NOBODY, NOBODY, NOWHERE
     spawn_nodes = np.array(starts, np.int32)
     mark_parts(nodes, links, spawn_nodes)
-    graph = assemble(
-        nodes, links, landmarks_of(compiled_map, nodes, ~nodes["is_trap"]), spacing_for(compiled_map)
-    )
-    signpost(graph, compiled_map.rulebook)
+    landmarks = landmarks_of(compiled_map, nodes, ~nodes["is_trap"])
+    graph = assemble(nodes, links, landmarks, spacing_for(compiled_map))
+    index_goals(graph, compiled_map.rulebook)
     sightlines = Sightlines(nodes=zeros(InSight, len(nodes)))
-    return fitted(
-        compiled_map, Navigation(graph, sightlines, spawn_nodes, np.zeros(0, np.int32), np.zeros(0, np.int64))
-    )
+    navigation = Navigation(graph, sightlines, spawn_nodes, np.zeros(0, np.int32), np.zeros(0, np.int64))
+    return fitted(compiled_map, navigation)

@@ -9,8 +9,8 @@ from evoarena.compiled.records import Array, Int32, Record, Value
 from evoarena.compiled.vectors import Vec, dot, with_z
 from evoarena.sim.engine.rulebook import NOBODY, ItemKind
 
-NOWHERE = -1
-MAX_LINKS_PER_NODE = 32
+NOWHERE = -1  # in place of a node, a link or a switch
+MAX_LINKS_PER_NODE = 32  # while a map is explored, each node has room for so many
 NEAREST_KEPT = 16  # items of each kind that a node lists
 MOST_IN_SIGHT = 47  # items that are seen from one node
 _NEARBY_COLUMNS = 2  # beyond these, any node will do
@@ -33,7 +33,7 @@ class NavNode(Record):
     is_twin: bool  # of another node, for taking an item in flight
     at_brink: bool  # one step from a fall, a hazard or a trigger
     stranded: bool  # there is no way from here to the rest of the map, or none from there to here
-    is_trap: bool  # the former
+    is_trap: bool  # there is no way from here to the rest of the map
     stand_in: Int32  # for a stranded node, the nearest that is not
     hub: Int32  # this node or a neighbour; chasing people by hubs keeps the number of goals small
     first_link: Int32
@@ -59,29 +59,16 @@ class Link(Value):
 
 @kernel
 def completed(plan: Link, target: int, cost: int, duration_ms: int, needs_rest: bool) -> Link:
-    kind, source, via, pace, coast_ms = plan.kind, plan.source, plan.via, plan.pace, plan.coast_ms
-    mover, stop, crouches, again = plan.mover, plan.stop, plan.crouches, plan.jumps_again
+    """A planned link with its target and its costs filled in."""
     return Link(
-        kind,
-        source,
-        target,
-        cost,
-        duration_ms,
-        via,
-        pace,
-        coast_ms,
-        mover,
-        stop,
-        NOWHERE,
-        needs_rest,
-        crouches,
-        again,
-    )
+        plan.kind, plan.source, target, cost, duration_ms, plan.via, plan.pace, plan.coast_ms,
+        plan.mover, plan.stop, NOWHERE, needs_rest, plan.crouches, plan.jumps_again,
+    )  # fmt: skip
 
 
 @kernel
 def is_plain(link: Link) -> bool:
-    """A walk or a swim that a bot may take as it pleases."""
+    """Whether a link is a walk or a swim that a bot may take as it pleases."""
     return link.kind <= LinkKind.SWIM and link.stop == NOBODY and not (link.needs_rest or link.crouches)
 
 
@@ -155,8 +142,11 @@ def nearest_items(graph: Graph, node: int, kind: ItemKind) -> Array[Int32]:
 
 
 @kernel
-def _remoteness(node: Vec, soles: Vec) -> float:
-    """A node overhead is hard to get to, and one below is probably the floor under a jump."""
+def _weighted_distance(node: Vec, soles: Vec) -> float:
+    """The squared distance, with height above counting thrice.
+
+    A node overhead is hard to get to, and one below is probably the floor under a jump.
+    """
     offset = node - soles
     weighed = with_z(offset, offset.z * (3.0 if offset.z > 0.0 else 1.0))
     return dot(weighed, weighed)
@@ -174,9 +164,9 @@ def locate(graph: Graph, soles: Vec) -> int:
             start = row * graph.columns
             for entry in range(graph.column_starts[start + left], graph.column_starts[start + right]):
                 node = graph.column_nodes[entry]
-                remoteness = _remoteness(graph.nodes[node].position, soles)
-                if remoteness < least:
-                    best, least = node, remoteness
+                weighted = _weighted_distance(graph.nodes[node].position, soles)
+                if weighted < least:
+                    best, least = node, weighted
         covered = (reach + 0.6) * graph.column_size
         if least <= covered * covered or (best != NOWHERE and reach > _NEARBY_COLUMNS):
             return best

@@ -12,8 +12,8 @@ from evoarena.sim.navigation.steering import STAND, has_footing
 from evoarena.sim.navigation.survey import Survey
 from evoarena.sim.navigation.trials import begin_trial, stage_movers, trial_tick
 
-_LONGEST_FLIGHT_MS = 10_000
-_WIDE_OF_THE_MARK = 128.0  # u
+_LONGEST_FLIGHT_MS = 10_000  # after which a flight is given up
+_MISS_DISTANCE = 128.0  # u from its apex, beyond which a flight counts as blocked
 
 
 class Flight(enum.IntEnum):
@@ -51,4 +51,4 @@ def _fly(survey: Survey, index: int, height: float) -> int:
             return Flight.FINE.value
         if has_footing(body) and not body.launched:
             break
-    return Flight.BLOCKED.value if least > _WIDE_OF_THE_MARK else Flight.FINE.value
+    return Flight.BLOCKED.value if least > _MISS_DISTANCE else Flight.FINE.value

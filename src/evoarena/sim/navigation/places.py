@@ -1,6 +1,7 @@
 """Tying the flags' stands and a map's named places to the graph."""
 
 from collections.abc import Iterable
+from dataclasses import astuple
 from typing import Any
 
 import numpy as np
@@ -13,24 +14,21 @@ from evoarena.sim.engine.rulebook import ItemType
 from evoarena.sim.engine.shapes import floats
 from evoarena.sim.navigation.graph import NOWHERE, Graph, Place
 
-_LEAST_DEPTH = 2.0  # u
+_LEAST_DEPTH = 2.0  # u by which a node must lie within an item's reach, since no bot hits it exactly
 
 
 def node_within_reach(nodes: NDArray[Any], usable: NDArray[np.bool_], position: Vec, item: ItemType) -> int:
     """Of the usable nodes, the one that lies deepest within an item's reach."""
-    near = np.flatnonzero(usable & (np.abs(nodes["position"]["x"] - position.x) < _width(item)))
-    offsets = floats(nodes["position"][near]) - _row(position)
-    depths = np.minimum(offsets - _row(item.reach_low), _row(item.reach_high) - offsets)
+    width = max(abs(item.reach_low.x), abs(item.reach_high.x))
+    near = np.flatnonzero(usable & (np.abs(nodes["position"]["x"] - position.x) < width))
+    offsets = floats(nodes["position"][near]) - astuple(position)
+    depths = np.minimum(offsets - astuple(item.reach_low), np.subtract(astuple(item.reach_high), offsets))
     depth = np.where(depths[:, 2] < 0, -1.0, depths[:, :2].min(axis=1))
     return int(near[depth.argmax()]) if depth.max(initial=0) > _LEAST_DEPTH else NOWHERE
 
 
-def _width(item: ItemType) -> float:
-    return max(abs(item.reach_low.x), abs(item.reach_high.x))
-
-
 def nearest_among(nodes: NDArray[Any], chosen: NDArray[np.intp]) -> NDArray[np.intp]:
-    """For every node."""
+    """For every node, the nearest of the `chosen` ones."""
     from scipy.spatial import KDTree  # slow to import, and a cached map does without
 
     positions = floats(nodes["position"])
@@ -38,31 +36,23 @@ def nearest_among(nodes: NDArray[Any], chosen: NDArray[np.intp]) -> NDArray[np.i
 
 
 def mark_places(compiled_map: CompiledMap, graph: Graph) -> None:
-    """The stands come first."""
-    nodes, stands = as_numpy(graph.nodes), compiled_map.arena.bases
+    """Set a graph's places: first the flags' stands, and then the map's named places."""
+    nodes, bases = as_numpy(graph.nodes), compiled_map.arena.bases
+    stands = [bases[team] for team in range(len(bases))]
     is_usable = ~(nodes["stranded"] | nodes["is_twin"])
-    places = [
-        Place(
-            stands[team],
-            node_within_reach(nodes, is_usable, stands[team], compiled_map.rulebook.flag_at_home),
-        )
-        for team in range(len(stands))
-    ]
+    flag = compiled_map.rulebook.flag_at_home
+    places = [Place(stand, node_within_reach(nodes, is_usable, stand, flag)) for stand in stands]
     fill(graph, places=places)
     add_places(graph, compiled_map.places.values())
 
 
 def add_places(graph: Graph, points: Iterable[Vec]) -> None:
-    """Each moves to the nearest node from which there is a way back."""
+    """Add places to a graph, each moved to the nearest node from which there is a way back."""
     nodes = as_numpy(graph.nodes)
     usable = np.flatnonzero(~(nodes["stranded"] | nodes["is_twin"]))
     positions = floats(nodes["position"])[usable]
     places = [graph.places[index] for index in range(len(graph.places))]
     for point in points:
-        node = int(usable[np.square(positions - _row(point)).sum(axis=1).argmin()])
+        node = int(usable[np.square(positions - astuple(point)).sum(axis=1).argmin()])
         places.append(Place(graph.nodes[node].position, node))
     fill(graph, places=places)
-
-
-def _row(vector: Vec) -> NDArray[np.float64]:
-    return np.array([vector.x, vector.y, vector.z])

@@ -13,8 +13,9 @@ from evoarena.compiled.records import SHARED, Array, Byte, Int32, Record
 from evoarena.sim.navigation.graph import NOWHERE, Graph
 from evoarena.sim.navigation.search import UNREACHED, Search, begin_search, offer, settle_next, size_search
 
-CACHE_BYTES = 32_000_000
-_UNKNOWN, _NO_WAY = 0, 255  # any other entry is one more than the rank of the link to take
+CACHE_BYTES = 32_000_000  # of one cache; each goal that it holds takes a byte a node
+_UNKNOWN = 0  # an entry that no search has reached yet
+_NO_WAY = 255  # any other entry is one more than the rank of the link to take
 _SEARCH_ON_MS = 1000  # beyond twice the asker's distance, so that one search answers many questions
 
 

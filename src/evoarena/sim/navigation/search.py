@@ -6,8 +6,8 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Array, Int32, Record, fill
 from evoarena.sim.navigation.graph import NOWHERE
 
-UNREACHED = 1 << 30
-_NODE_BITS = 32
+UNREACHED = 1 << 30  # in place of a cost
+_NODE_BITS = 32  # the low bits of a heap entry, which hold its node
 
 
 class Search(Record):
@@ -37,7 +37,7 @@ def begin_search(search: Search, node: int) -> None:
 
 @kernel
 def offer(search: Search, node: int, cost: int) -> bool:
-    """True if this is the cheapest way to the node so far."""
+    """Note a way to a node, if it is the cheapest so far, and say whether it was."""
     if cost >= cost_of(search, node):
         return False
     search.costs[node], search.rounds[node] = cost, search.round

@@ -26,13 +26,13 @@ class Sightlines(Record):
 
 def find_sightlines(scene: Scene, graph: Graph) -> Sightlines:
     sightlines = Sightlines(nodes=np.zeros(len(graph.nodes), dtype_of(InSight)))
-    native(_look_around)(scene, graph, sightlines)
+    native(_find_items_in_sight)(scene, graph, sightlines)
     return sightlines
 
 
 @kernel
 def _note(graph: Graph, seen: InSight, eye: Vec, item: int) -> None:
-    """In a full list, an item takes the place of the farthest."""
+    """Add an item to those seen. In a full list, it takes the place of the farthest."""
     place = seen.count
     if place < MOST_IN_SIGHT:
         seen.count += 1
@@ -47,8 +47,8 @@ def _note(graph: Graph, seen: InSight, eye: Vec, item: int) -> None:
 
 
 @kernel
-def _look_around(scene: Scene, graph: Graph, sightlines: Sightlines) -> None:
-    """An item that can be taken from a node counts as seen from it, even through a thin wall."""
+def _find_items_in_sight(scene: Scene, graph: Graph, sightlines: Sightlines) -> None:
+    """List what each node sees. An item that is taken from a node counts, even through a thin wall."""
     for node in range(len(graph.nodes)):
         eye = raised(graph.nodes[node].position, scene.physics.eye_height)
         for item in range(len(graph.landmarks)):

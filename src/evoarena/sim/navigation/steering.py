@@ -15,11 +15,11 @@ ARRIVAL = 0.55  # of the spacing: how near a node a travelling bot turns to the 
 PRECISE = 0.3  # the same for a proof, and for a bot that takes care
 
 _GENTLE_APPROACH = 6.0  # 1/s: the wished speed for each unit still to go
-_AT_REST = 0.15  # of full speed
-_BACKING = 0.5  # of full speed
-ON_THE_SPOT = 5.0  # u
+_AT_REST = 0.15  # of full speed, below which a body counts as standing
+_BACKING = 0.5  # of full speed, for making way for a mover
+ON_THE_SPOT = 5.0  # u from a node within which a body stands on it
 WORK_MS = 400  # of pushing a button
-_DUCK = Vec(0.0, 0.0, -0.5)
+_DUCK = Vec(0.0, 0.0, -0.5)  # added to a wish, it crouches
 
 
 class CrossingPhase(enum.IntEnum):
@@ -61,7 +61,7 @@ STAND = Wish(ZERO, False, False)
 
 @kernel
 def to_command(wish: Wish, look: Vec, fire: bool, weapon: int, reload: bool) -> Command:
-    """The game takes its speed from the key pressed hardest, so that one carries the wish's length."""
+    """The keys that carry out a wish. The one pressed hardest carries its length, as it sets the speed."""
     ahead = unit(flat(look))
     keys = Vec(dot(wish.direction, ahead), -dot(wish.direction, left_of(ahead)), wish.direction.z)
     hardest = max(abs(keys.x), abs(keys.y), abs(keys.z))
@@ -76,7 +76,7 @@ def _at_most_one(direction: Vec) -> Vec:
 
 @kernel
 def run_toward(physics: Physics, body: Body, point: Vec) -> Vec:
-    """At full speed, leaning against any sideways drift."""
+    """The direction in which to run at a point at full speed, leaning against any sideways drift."""
     course = unit(flat(point - body.position))
     drift = flat(body.velocity) - course * dot(body.velocity, course)
     return unit(course * physics.speed - drift)
@@ -132,23 +132,19 @@ def has_footing(body: Body) -> bool:
 
 @kernel
 def is_at(physics: Physics, body: Body, spot: Spot, radius: float) -> bool:
-    """A player who runs down stairs flies above them, so there is more leeway upward."""
+    """Whether a body has reached a spot. There is more leeway upward, as a runner flies above stairs."""
     offset = body.position - spot.position
     if spot.swimming:
         return length(offset) < 1.5 * radius
     above = physics.step_height if body.on_ground else physics.height
-    return (
-        offset.x * offset.x + offset.y * offset.y < radius * radius
-        and -physics.step_height <= offset.z <= above
-    )
+    is_level = -physics.step_height <= offset.z <= above
+    return is_level and offset.x * offset.x + offset.y * offset.y < radius * radius
 
 
 @kernel
 def set_off(crossing: Crossing, link: Link) -> None:
-    crossing.phase, crossing.aloft_ms = (
-        CrossingPhase.LEAVING if link.kind <= LinkKind.SWIM else CrossingPhase.APPROACHING,
-        0,
-    )
+    crossing.phase = CrossingPhase.LEAVING if link.kind <= LinkKind.SWIM else CrossingPhase.APPROACHING
+    crossing.aloft_ms = 0
 
 
 @kernel
@@ -197,9 +193,8 @@ def _approach(physics: Physics, body: Body, link: Link, source: Spot) -> Wish:
         return _going(unit(via - body.position))
     beyond = via + course * (2.0 * physics.radius)
     to_go = dot(via - body.position, course)
-    takes_off = (
-        link.kind == LinkKind.JUMP and body.on_ground and to_go <= dot(body.velocity, course) * TICK + 1.0
-    )
+    is_at_edge = to_go <= dot(body.velocity, course) * TICK + 1.0
+    takes_off = link.kind == LinkKind.JUMP and body.on_ground and is_at_edge
     hops_in = link.kind > LinkKind.JUMP and link.jumps_again and body.on_ground and not body.jump_held
     return Wish(run_toward(physics, body, beyond) * link.pace, takes_off or hops_in, False)
 
@@ -246,7 +241,7 @@ def steer(
 
 @kernel
 def way_to_face(body: Body, link: Link, source: Spot, target: Spot, crossing: Crossing) -> Vec:
-    """Level, and along the link; a swimmer must face the bank to climb out."""
+    """The level direction to look in, which is along the link. A swimmer must face the bank to climb out."""
     point = target.position if crossing.phase >= CrossingPhase.RIDING else link.via + source.shift
     course = unit(flat(point - body.position))
     return course if dot(course, course) > 0.0 else unit(with_z(body.look, 0.0))

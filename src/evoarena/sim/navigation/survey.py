@@ -17,12 +17,12 @@ from evoarena.sim.navigation.search import Search, begin_search, offer, settle_n
 from evoarena.sim.navigation.steering import Crossing
 
 BURNS = Contents.LAVA | Contents.SLIME
-_LIFT_CLEARANCE = 8.0  # u
+_LIFT_CLEARANCE = 8.0  # u beside a lift within which nobody should wait
 RUN_UP = 1.5  # spacings before a jump
 
 
-class Audition(Record):
-    """A way to open a door: at a mover, or else in a trigger."""
+class SwitchTrial(Record):
+    """A way to open a door that is being tried: at a mover, or else in a trigger."""
 
     work: Work
     mover: int
@@ -31,6 +31,8 @@ class Audition(Record):
 
 
 class Survey(Record):
+    """The state of a bake: the graph so far, and the one body with which moves are tried."""
+
     scene: Annotated[Scene, SHARED]
     rules: Annotated[Rulebook, SHARED]
     spacing: float
@@ -54,10 +56,10 @@ class Survey(Record):
     mover: int  # trials begin with this one at the stop below, and all others at their first; or NOBODY
     stop: int
     is_late: bool  # at the last moment at which a mover that never rests counts as there
-    quarry: int  # an item that a proof must touch, or NOBODY
+    wanted_item: int  # an item that a proof must touch, or NOBODY
     has_touched: bool
     best: Link  # of those found to touch it
-    audition: Audition
+    switch_trial: SwitchTrial
     sender: int  # the pad or teleporter that moved the body in the last tick, or NOBODY
     is_walked_into: Array[Byte]  # for each trigger
 
@@ -88,11 +90,8 @@ def node_near(survey: Survey, soles: Vec, mover: int, tolerance: float) -> int:
     while node != NOWHERE:
         position = survey.nodes[node].position
         gap = abs(position.z - soles.z)
-        if (
-            gap <= tolerance
-            and survey.nodes[node].mover == mover
-            and length(flat(column_centre(survey, position) - middle)) == 0.0
-        ):
+        is_near = gap <= tolerance and survey.nodes[node].mover == mover
+        if is_near and length(flat(column_centre(survey, position) - middle)) == 0.0:
             best, tolerance = node, gap
         node = survey.chained[node]
     return best
@@ -182,7 +181,7 @@ def node_for(survey: Survey, body: Body) -> int:
 
 @kernel
 def is_linked(survey: Survey, source: int, target: int) -> bool:
-    """At all times, or with the movers as the trials have them."""
+    """Whether a link joins two nodes at all times, or with the movers as they are staged."""
     found = False
     for index in range(survey.nodes[source].first_link, survey.nodes[source].end_link):
         link = survey.links[index]

@@ -1,4 +1,4 @@
-"""The errand of opening a door: go to its switch, work that, and come back."""
+"""A bot's task of opening a door: go to its switch, work that, and come back."""
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Record
@@ -13,11 +13,11 @@ _SHOOTING_MS = 1200  # enough to turn, change weapons and fire
 class SwitchTask(Record):
     switch: int  # or NOWHERE
     works_until: int  # 0 until the bot is at the switch
-    expects_until: int  # the door to open, after the last errand
+    expects_until: int  # the door to open, after it last worked a switch
 
 
 @kernel
-def must_fetch(switch_task: SwitchTask, link: Link, view: MoverView, time: int) -> bool:
+def must_go_to_switch(switch_task: SwitchTask, link: Link, view: MoverView, time: int) -> bool:
     is_coming = view.is_opening or time < switch_task.expects_until
     return link.switch != NOWHERE and not is_open(link, view) and not is_coming
 
@@ -30,13 +30,12 @@ def begin_work(switch_task: SwitchTask, switch: Switch, time: int) -> None:
 
 @kernel
 def work(switch_task: SwitchTask, switch: Switch, body: Body, to_spot: Vec, time: int) -> Wish:
-    """A trigger or a line of fire was proven only on the very spot."""
+    """One tick of working a switch.
+
+    The bot keeps to the spot, as a trigger or a shot was proven only there.
+    """
     if time >= switch_task.works_until:
-        switch_task.switch, switch_task.works_until, switch_task.expects_until = (
-            NOWHERE,
-            0,
-            time + switch.patience_ms,
-        )
-    return Wish(
-        unit(flat(switch.point - body.position)) if switch.work == Work.PUSH else to_spot, False, False
-    )
+        switch_task.switch, switch_task.works_until = NOWHERE, 0
+        switch_task.expects_until = time + switch.patience_ms
+    direction = unit(flat(switch.point - body.position)) if switch.work == Work.PUSH else to_spot
+    return Wish(direction, False, False)

@@ -40,10 +40,13 @@ from evoarena.sim.navigation.steering import (
 )
 from evoarena.sim.navigation.survey import BURNS, Survey, lift_over
 
-FAILED = -1
+FAILED = -1  # in place of a duration
 
-_LONGEST_STEP_MS, _LONGEST_SWIM_MS, _LONGEST_LEAP_MS = 500, 1500, 10_000
-_LONGEST_APPROACH_MS, _LONGEST_RUN_OUT_MS = 800, 400
+_LONGEST_STEP_MS = 500  # on foot, to a neighbouring node
+_LONGEST_SWIM_MS = 1500  # the same, swimming or crouching
+_LONGEST_LEAP_MS = 10_000  # of any other link, rides included
+_LONGEST_APPROACH_MS = 800  # at full pace, to where a leap begins
+_LONGEST_RUN_OUT_MS = 400  # from a landing to the target
 _ASIDE = Vec(1e-3, 0.0, 0.0)  # gives a direction to what has none
 
 
@@ -69,12 +72,13 @@ class Proof(Value):
 
 @kernel
 def stage_movers(survey: Survey, mover: int, stop: int) -> None:
+    """Have trials begin with `mover` at `stop`, and all other movers at their first."""
     survey.mover, survey.stop, survey.is_late = mover, stop, False
 
 
 @kernel
 def _set_scene(survey: Survey) -> None:
-    """A staged door stays open, since a link's switch answers for the time."""
+    """Reset triggers and movers for a trial. A staged door stays open, as its switch answers for the time."""
     scene, movers = survey.scene, survey.scene.arena.movers
     scene.time = scene.pending_count = 0
     for index in range(len(scene.arena.triggers) if len(scene.arena.effects) > 0 else 0):
@@ -83,23 +87,16 @@ def _set_scene(survey: Survey) -> None:
         mover, state = movers[index], scene.movers[index]
         is_staged = survey.mover != NOBODY and mover.leader == movers[survey.mover].leader
         stop = scene.arena.stops[mover.first_stop + (survey.stop if is_staged else 0)]
-        set_clock(
-            scene,
-            index,
-            (stop.leaves_ms + SHORTEST_STOP_MS if survey.is_late else stop.arrives_ms) - STOP_LEAD_MS,
-        )
+        clock_ms = stop.leaves_ms + SHORTEST_STOP_MS if survey.is_late else stop.arrives_ms
+        set_clock(scene, index, clock_ms - STOP_LEAD_MS)
         if is_staged and survey.stop > 0 and not never_rests(mover):
-            state.offset, state.gone, state.wait_ms, state.stops = (
-                mover.travel,
-                length(mover.travel),
-                NEVER,
-                2,
-            )
+            state.offset, state.gone = mover.travel, length(mover.travel)
+            state.wait_ms, state.stops = NEVER, 1 << 1  # it stays, at its second stop
 
 
 @kernel
 def begin_trial(survey: Survey, position: Vec, mover: int, velocity: Vec, look: Vec) -> Body:
-    """`position` moves with `mover`."""
+    """Put the body at `position`, which moves with `mover`, in a fresh scene."""
     scene, body = survey.scene, survey.scene.bodies[0]
     _set_scene(survey)
     place(body, position + view_mover(scene, mover, body).offset, velocity, look, 0)
@@ -117,7 +114,7 @@ def begin_trial_at(survey: Survey, node: NavNode, look: Vec) -> Body:
 
 @kernel
 def is_buried(survey: Survey, node: NavNode) -> bool:
-    """By a mover, as the trials have them."""
+    """Whether a node is inside a mover, with the movers as they are staged."""
     body = begin_trial_at(survey, node, Vec(1.0, 0.0, 0.0))
     return trace_map(survey.scene, body_sweep(survey.scene, body, body.position, body.position)).stuck
 
@@ -129,16 +126,15 @@ def _spot(survey: Survey, node: NavNode) -> Spot:
 
 @kernel
 def trial_tick(survey: Survey, wish: Wish, look: Vec) -> bool:
-    """False if the tick did the body harm."""
+    """Move the body and the scene on by one tick. False if that did the body harm."""
     scene, body, harmed = survey.scene, survey.scene.bodies[0], False
     scene.time += TICK_MS
     move(scene, 0, to_command(wish, look, False, 0, False))
     survey.sender = touch_triggers(scene, 0)
-    if survey.quarry != NOBODY:
-        item = scene.arena.items[survey.quarry]
-        survey.has_touched |= (
-            gap_to_item(survey.rules.item_types[item.type], item.position, body.position) <= 0.0
-        )
+    if survey.wanted_item != NOBODY:
+        item = scene.arena.items[survey.wanted_item]
+        gap = gap_to_item(survey.rules.item_types[item.type], item.position, body.position)
+        survey.has_touched |= gap <= 0.0
     for index in range(len(scene.arena.movers)):
         mover = scene.arena.movers[index]
         if mover.kind != MoverKind.BUTTON:  # else a node could come to lie where a button is at rest
@@ -191,9 +187,8 @@ def _step_down(survey: Survey, body: Body) -> bool:
 @kernel
 def _cross_tick(survey: Survey, link: Link, target: Spot) -> bool:
     scene, body, source = survey.scene, survey.scene.bodies[0], _spot(survey, survey.nodes[link.source])
-    wish = steer(
-        scene.physics, body, link, source, target, survey.crossing, view_mover(scene, link.mover, body)
-    )
+    mover = view_mover(scene, link.mover, body)
+    wish = steer(scene.physics, body, link, source, target, survey.crossing, mover)
     look = way_to_face(body, link, source, target, survey.crossing)
     unplanned = survey.crossing.phase != CrossingPhase.APPROACHING or link.kind < LinkKind.PAD
     safe = trial_tick(survey, wish, look)
@@ -205,17 +200,14 @@ def _cross_tick(survey: Survey, link: Link, target: Spot) -> bool:
 
 @kernel
 def _is_on_lift(survey: Survey, link: Link) -> bool:
-    return (
-        link.kind == LinkKind.LIFT
-        and view_mover(survey.scene, link.mover, survey.scene.bodies[0]).is_underfoot
-    )
+    scene = survey.scene
+    return link.kind == LinkKind.LIFT and view_mover(scene, link.mover, scene.bodies[0]).is_underfoot
 
 
 @kernel
 def _has_stalled(survey: Survey, link: Link, elapsed_ms: int) -> bool:
-    return (
-        survey.crossing.phase == CrossingPhase.APPROACHING and elapsed_ms > _LONGEST_APPROACH_MS / link.pace
-    )
+    is_approaching = survey.crossing.phase == CrossingPhase.APPROACHING
+    return is_approaching and elapsed_ms > _LONGEST_APPROACH_MS / link.pace
 
 
 @kernel
@@ -250,11 +242,8 @@ def _begin_beside(survey: Survey, link: Link, offset: Vec, velocity: Vec) -> Bod
 @kernel
 def prove(survey: Survey, link: Link, offset: Vec, velocity: Vec) -> Proof:
     """Cross a link as a bot would, from beside its source and with some velocity."""
-    physics, target, body = (
-        survey.scene.physics,
-        survey.nodes[link.target],
-        _begin_beside(survey, link, offset, velocity),
-    )
+    physics, target = survey.scene.physics, survey.nodes[link.target]
+    body = _begin_beside(survey, link, offset, velocity)
     set_off(survey.crossing, link)
     simple, damage = link.kind <= LinkKind.SWIM, 0
     is_slow = survey.nodes[link.source].swimming or link.crouches or body.crouched
@@ -265,10 +254,10 @@ def prove(survey: Survey, link: Link, offset: Vec, velocity: Vec) -> Proof:
         damage += fall_damage(survey.rules, body)
         if survey.crossing.phase != CrossingPhase.LEAVING:
             continue
-        if is_at(physics, body, _spot(survey, target), PRECISE * survey.spacing) and (
-            simple or has_footing(body)
-        ):
-            return Proof(tick * TICK_MS if survey.quarry == NOBODY or survey.has_touched else FAILED, damage)
+        is_there = is_at(physics, body, _spot(survey, target), PRECISE * survey.spacing)
+        if is_there and (simple or has_footing(body)):
+            counts = survey.wanted_item == NOBODY or survey.has_touched
+            return Proof(tick * TICK_MS if counts else FAILED, damage)
         patience -= TICK_MS if simple or (has_footing(body) and not _is_on_lift(survey, link)) else 0
         if patience < 0:
             break
@@ -277,7 +266,7 @@ def prove(survey: Survey, link: Link, offset: Vec, velocity: Vec) -> Proof:
 
 @kernel
 def _works_from_all_sides(survey: Survey, link: Link, short_by: float, speed: float) -> bool:
-    """Two of the four come late to a mover that never rests."""
+    """Whether a link works when entered from four sides, two of them late for a moving platform."""
     entry, works = unit(flat(link.via - survey.nodes[link.source].position) + _ASIDE), True
     for side in range(4):
         entry, survey.is_late = left_of(entry), side % 2 == 0
@@ -287,11 +276,10 @@ def _works_from_all_sides(survey: Survey, link: Link, short_by: float, speed: fl
 
 @kernel
 def reliability(survey: Survey, link: Link) -> Reliability:
-    """Of a link that works from the very spot of its source, which a bot in play never hits."""
+    """How a link that works from the exact spot of its source fares from beside it, as in play."""
     physics = survey.scene.physics
     speed = physics.swim_speed if survey.nodes[link.source].swimming else physics.speed
     if _works_from_all_sides(survey, link, 0.8 * ARRIVAL * survey.spacing, speed):
         return Reliability.ON_THE_RUN
-    return (
-        Reliability.FROM_REST if _works_from_all_sides(survey, link, ON_THE_SPOT, 0.0) else Reliability.LUCK
-    )
+    works_from_rest = _works_from_all_sides(survey, link, ON_THE_SPOT, 0.0)
+    return Reliability.FROM_REST if works_from_rest else Reliability.LUCK

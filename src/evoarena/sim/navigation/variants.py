@@ -1,4 +1,4 @@
-"""The arbitrary choices behind a graph. Any of them can favour one side of a symmetric map."""
+"""Route variants: the arbitrary choices behind a graph, any of which can favour one side of a map."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from evoarena.compiled.vectors import ZERO, Vec
 
-_MOST_TOLL_MS = 3  # on a link: enough to settle a tie between ways, and too little to cause a detour
+_MOST_TIE_BREAK_MS = 3  # on a link: enough to settle a tie between ways, and too little to cause a detour
 _EVEN_STRIDE = np.array([0.7548776662, 0.5698402910])  # its multiples cover a square evenly (the R2 sequence)
 
 
@@ -42,9 +42,9 @@ class Variant:
         """The order in which exploring sets out from so many spawn points."""
         return np.asarray(self._rng().permutation(count) if self.number else np.arange(count), np.int32)
 
-    def tolls(self, count: int) -> NDArray[np.int32]:
+    def tie_breaks(self, count: int) -> NDArray[np.int32]:
         """Milliseconds to add to the costs of so many links, since many ways on a grid are equally long."""
-        return self._rng().integers(0, _MOST_TOLL_MS + 1 if self.number else 1, count, np.int32)
+        return self._rng().integers(0, _MOST_TIE_BREAK_MS + 1 if self.number else 1, count, np.int32)
 
     def _rng(self) -> np.random.Generator:
         return np.random.default_rng([self.seed, self.number])

@@ -3,28 +3,28 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from evoarena.sim.navigation.graph import NOWHERE
 from evoarena.sim.navigation.places import nearest_among
 
 Ends = Any  # anything that gives arrays for "source" and "target"
-_SPAWN_WEIGHT = 3
+_SPAWN_WEIGHT = 3  # a factor on the size of a part that has a spawn point
 
 
-def _matrix(count: int, sources: NDArray[Any], targets: NDArray[Any]) -> Any:
+def link_matrix(count: int, sources: NDArray[Any], targets: NDArray[Any], weights: ArrayLike = 1.0) -> Any:
+    """Links between `count` nodes as a sparse matrix, as SciPy's searches take them."""
     from scipy.sparse import csr_array  # slow to import, and a cached map does without
 
-    return csr_array((np.ones(len(sources)), (sources, targets)), shape=(count, count))
+    return csr_array((np.full(len(sources), weights, float), (sources, targets)), shape=(count, count))
 
 
 def parts_of(count: int, links: Ends, connection: str) -> NDArray[np.int32]:
     """A number for each node. Nodes share one if they are joined both ways ("strong") or any way ("weak")."""
     from scipy.sparse.csgraph import connected_components
 
-    return np.asarray(
-        connected_components(_matrix(count, links["source"], links["target"]), connection=connection)[1]
-    )
+    matrix = link_matrix(count, links["source"], links["target"])
+    return np.asarray(connected_components(matrix, connection=connection)[1])
 
 
 def main_part(count: int, links: Ends, spawns: NDArray[Any]) -> NDArray[np.bool_]:
@@ -39,14 +39,13 @@ def main_part(count: int, links: Ends, spawns: NDArray[Any]) -> NDArray[np.bool_
 
 
 def reached_from(count: int, links: Ends, starts: NDArray[Any]) -> NDArray[np.bool_]:
+    """Which nodes can be reached from any of `starts`."""
     from scipy.sparse.csgraph import breadth_first_order
 
     starts = starts[starts != NOWHERE]
-    sources, targets = (
-        np.append(links["source"], np.full(len(starts), count)),
-        np.append(links["target"], starts),
-    )
-    order = breadth_first_order(_matrix(count + 1, sources, targets), count, return_predecessors=False)
+    sources = np.append(links["source"], np.full(len(starts), count))  # one more node leads to all starts
+    targets = np.append(links["target"], starts)
+    order = breadth_first_order(link_matrix(count + 1, sources, targets), count, return_predecessors=False)
     return np.bincount(order, minlength=count + 1)[:count] > 0
 
 
@@ -55,7 +54,7 @@ def leading_to(count: int, links: Ends, ends: NDArray[Any]) -> NDArray[np.bool_]
 
 
 def mark_parts(nodes: NDArray[Any], links: NDArray[Any], spawn_nodes: NDArray[Any]) -> None:
-    """Which nodes are stranded, which are traps, and what stands in for them."""
+    """Mark which nodes are stranded, which are traps, and what stands in for them."""
     nodes["stranded"] = ~main_part(len(nodes), links, spawn_nodes)
     main = np.flatnonzero(~nodes["stranded"])
     nodes["is_trap"] = ~leading_to(len(nodes), links, main)

@@ -12,7 +12,8 @@ from evoarena.sim.navigation.graph import MAX_LINKS_PER_NODE, NOWHERE, Link, Lin
 from evoarena.sim.navigation.survey import RUN_UP, Survey, add_link, add_node, known_node
 from evoarena.sim.navigation.trials import FAILED, stage_movers, try_leap
 
-_JUMP_REACH, _PAD_REACH = 260.0, 2000.0  # u from the item, measured level
+_JUMP_REACH = 260.0  # u from the item, within which jumps are tried
+_PAD_REACH = 2000.0  # u from the item, measured level, within which pads are tried
 
 
 @kernel
@@ -51,30 +52,27 @@ def _try_links(survey: Survey, node: int, item: Vec, is_near: bool) -> None:
         if link.stop == NOBODY and (is_pad or (is_near and link.kind > LinkKind.SWIM)):
             _consider(survey, link, link.target)
             for direction in range(9 if is_pad and not has_steered else 0):
-                toward = (
-                    item if direction == 8 else item + compass(survey, direction, 8) * (4 * survey.spacing)
-                )
+                aside = compass(survey, direction, 8) * (4 * survey.spacing)
+                toward = item if direction == 8 else item + aside
                 _try(survey, plan_for(survey, LinkKind.PAD, node, link.via, 1.0, 0, False), toward)
             has_steered = has_steered or is_pad
 
 
 @kernel
-def snatch(survey: Survey, item: int) -> int:
+def link_through_item(survey: Survey, item: int) -> int:
     """The twin through which to take an item, or NOWHERE. It needs the nodes marked as stranded or not."""
     position, count = survey.scene.arena.items[item].position, survey.node_count
     stage_movers(survey, NOBODY, 0)
-    survey.quarry, survey.best = item, plan_for(survey, LinkKind.WALK, 0, position, 1.0, 0, False)
+    survey.wanted_item, survey.best = item, plan_for(survey, LinkKind.WALK, 0, position, 1.0, 0, False)
     for index in range(count):
         node = survey.nodes[index]
-        gap, has_room = (
-            length(flat(position - node.position)),
-            node.end_link - node.first_link < MAX_LINKS_PER_NODE,
-        )
+        gap = length(flat(position - node.position))
+        has_room = node.end_link - node.first_link < MAX_LINKS_PER_NODE
         if gap < _PAD_REACH and has_room and not (node.stranded or node.is_twin or node.mover != NOBODY):
             _try_links(survey, index, position, gap < _JUMP_REACH)
             if gap < _JUMP_REACH and not node.swimming and abs(position.z - node.position.z) < _JUMP_REACH:
                 _try_jumps(survey, index, position)
-    survey.quarry, best = NOBODY, survey.best
+    survey.wanted_item, best = NOBODY, survey.best
     if best.target == NOWHERE:
         return NOWHERE
     landing = survey.nodes[best.target]
