@@ -17,8 +17,8 @@ from evoarena.sim.maps.level import BRUSH, ORIGIN_HEIGHT, SIDE, TRIANGLE, Entity
 from evoarena.sim.match.baked_map import BakedMap
 from evoarena.sim.match.preparing import bake_map
 from evoarena.sim.navigation.baking import Navigation, spacing_for
-from evoarena.sim.navigation.given import navigation_from
 from evoarena.sim.navigation.graph import LinkKind
+from evoarena.sim.navigation.waypoints import navigation_from
 from evoarena.sim.rules import Rules
 
 _JUMP, _CLOSED = 8, 2 | 64 | 128 | 512  # a link's flags; the latter: flying, ladders, proscribed, for people
