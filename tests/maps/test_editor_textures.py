@@ -4,7 +4,7 @@ from maps.map_support import PLAYER_CLIP, SLICK, SOLID, WATER, arch, write_pk3
 
 from evoarena import InputError
 from evoarena.sim.maps import load_level
-from evoarena.sim.maps.editor import parse_map, scripts
+from evoarena.sim.maps.editor import parse_map, shader_search
 from evoarena.sim.maps.editor.shaders import parse_shaders
 
 LAVA, SLIME, NO_IMPACT, NO_FALL_DAMAGE = 0x8, 0x10, 0x10, 0x1
@@ -179,7 +179,7 @@ def test_broken_scripts_and_archives_are_named_and_passed_over(tmp_path, game):
 
 
 def test_scripts_past_the_limit_are_not_read(tmp_path, game, monkeypatch):
-    monkeypatch.setattr(scripts, "MAX_BYTES_OF_ALL_SCRIPTS", 100)
+    monkeypatch.setattr(shader_search, "MAX_BYTES_OF_ALL_SCRIPTS", 100)
     write_pk3(tmp_path / "a.pk3", {"scripts/a.shader": " " * 99, "scripts/b.shader": shader("water")})
     level = load_level(write(tmp_path / "a.map", world(box(texture="a/pool"))))
     assert contents_of(level) == SOLID

@@ -1,4 +1,4 @@
-"""Maps: Quake III's files and text sketches, each read into a checked `Level`."""
+"""Maps: compiled and editor files, meshes and text sketches, each read into a checked `Level`."""
 
 from evoarena.sim.maps.classnames import SPAWN_CLASSES
 from evoarena.sim.maps.installed import find_openarena, installed_maps

@@ -23,11 +23,11 @@ _ZIP_ERRORS = (
     RuntimeError,
     ValueError,
 )
-_ENCRYPTED = 0x1
+_ENCRYPTED = 0x1  # a bit of a member's flags
 
 
 def bare_name(name: str) -> str:
-    """`oa_dm1` for `maps/OA_DM1.bsp`."""
+    """A map's name without its folder and ending, such as `oa_dm1` for `maps/OA_DM1.bsp`."""
     return PurePosixPath(name.strip().replace("\\", "/")).name.lower().removesuffix(".bsp")
 
 
@@ -48,6 +48,7 @@ def load_from_archive(path: Path, name: str = "") -> Level:
 
 @contextlib.contextmanager
 def opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    """An open archive. Damage that is met while it is open becomes an `InputError`."""
     try:
         size = path.stat().st_size
         file = path.open("rb")

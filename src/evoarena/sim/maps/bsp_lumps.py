@@ -9,8 +9,9 @@ from evoarena.common.errors import InputError
 from evoarena.sim.maps.checks import damaged
 from evoarena.sim.maps.geometry import Records
 
-_HEADER = struct.Struct("<4si34i")
-_MAGIC, _VERSION = b"IBSP", 46
+_HEADER = struct.Struct("<4si34i")  # magic, version, and the offset and length of 17 lumps
+_MAGIC = b"IBSP"
+_VERSION = 46  # Quake III's
 
 _SHADER = np.dtype([("name", "V64"), ("surface", "<i4"), ("contents", "<i4")])
 _PLANE = np.dtype([("normal", "<f4", 3), ("distance", "<f4")])

@@ -1,4 +1,4 @@
-"""The checks that every level passes. Compiled code relies on them, and tests no index itself."""
+"""The checks of a level's shapes. Compiled code relies on them, and tests no index itself."""
 
 import numpy as np
 

@@ -12,18 +12,22 @@ from evoarena.sim.maps.level import ProblemKind
 from evoarena.sim.maps.limits import MAX_COORDINATE, MAX_ENTITIES
 
 _VERSION = 1
-_MOST = 512
+_MOST = 512  # entries of one list or table
 
 _Coordinate = Annotated[float, Field(ge=-1000 * MAX_COORDINATE, le=1000 * MAX_COORDINATE)]
 Position = tuple[_Coordinate, _Coordinate, _Coordinate]  # in the coordinates of the map's own file
 
 
 class Shortcut(Settings):
+    """A way that the designer says a person can take, though bots find none."""
+
     start: Position
     end: Position
 
 
 class Accepted(Settings):
+    """A problem that the designer knows of and accepts."""
+
     kind: ProblemKind
     position: Position | None = None
 
@@ -80,7 +84,7 @@ def companion_path(map_file: Path) -> Path:
 
 
 def read_companion(map_file: Path) -> Companion:
-    """An empty one if there is no such file. Its name's letter case is free."""
+    """The settings in the file beside a map, named in any letter case; the defaults if there is none."""
     wanted = companion_path(map_file)
     path = next((one for one in wanted.parent.glob("*.*.*") if one.name.lower() == wanted.name.lower()), None)
     if path is None:

@@ -79,6 +79,8 @@ class LeftOut:
 
 @dataclass(frozen=True)
 class Problem:
+    """Something that a check of a map tells its designer."""
+
     kind: ProblemKind
     severity: Severity
     message: str

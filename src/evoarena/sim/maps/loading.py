@@ -50,7 +50,7 @@ def lasting_name(name: str, base: Path) -> str:
 
 
 def is_map_file(path: Path) -> bool:
-    """By its ending. A .txt file could be anything."""
+    """Whether a file's ending is that of a map. A .txt file could be anything, so it does not count."""
     return path.suffix.lower() in set(_SUFFIXES) - {".txt"}
 
 
@@ -139,9 +139,8 @@ def _find_file(name: str, base: Path | None) -> Path:
 def _not_found(name: str, path: Path, beside: list[str]) -> InputError:
     if path.suffix or Path(name).name != name:
         match = nearest(path.name, beside)
-        return InputError(
-            f"{path}: no such file. " + (f"Did you mean '{match}'?" if match else "Check the path.")
-        )
+        remedy = f"Did you mean '{match}'?" if match else "Check the path."
+        return InputError(f"{path}: no such file. {remedy}")
     known = {Path(other).stem: other for other in (*beside, *_bundled_files())}
     known = {other: _GAME + other for other in installed_maps()} | known
     if match := nearest(name.rpartition(":")[2], known):

@@ -9,10 +9,10 @@ from evoarena.common.text import read_text
 from evoarena.common.toml import Table, merged, parse_toml, place
 from evoarena.common.units import METRE
 from evoarena.sim.rules.schema import VERSION, Rules
-from evoarena.sim.rules.units import LENGTHS, UNITS, in_map_units
+from evoarena.sim.rules.units import LENGTHS, UNITS, UnitChoice, in_map_units
 
 _FOLDER = Path(__file__).parent
-_LONGEST_CHAIN = 8
+_LONGEST_CHAIN = 8  # files that extend each other; more is taken for a circle
 
 
 def bundled_rules() -> list[str]:
@@ -39,10 +39,7 @@ def _find(name: str, base: Path) -> Path:
 def _read(path: Path, depth: int) -> Rules:
     text, source = read_text(path), str(path)
     table = parse_toml(text, source, VERSION)
-    if (units := str(table.pop("units", "map")).lower()) not in UNITS:
-        raise InputError(
-            f"{place(source, text, ('units',))}: units cannot be '{units}'. {suggestion(units, UNITS)}"
-        )
+    units = check(UnitChoice, {"units": table.pop("units", "map")}, source, text).units
     table = in_map_units(table, UNITS[units])
     if (parent := table.pop("extends", None)) is not None:
         try:
@@ -67,7 +64,7 @@ def _read(path: Path, depth: int) -> Rules:
 
 
 def _refuse_misspelt_names(inherited: Table, table: Table, source: str, text: str) -> None:
-    """An entry that is new but lacks what every new one needs was meant to change an old one."""
+    """Refuse a new weapon or item that lacks a needed key, as it was meant to change an old one."""
     for section, needed in (("weapons", "refire"), ("items", "kind")):
         entries = table.get(section)
         for name, entry in entries.items() if isinstance(entries, dict) else ():
@@ -79,7 +76,7 @@ def _refuse_misspelt_names(inherited: Table, table: Table, source: str, text: st
 
 
 def _without_removed(table: Table) -> Table:
-    """`false` takes away an inherited entry, or a weapon's `spawn_ammo`."""
+    """The table without the inherited entries, or weapons' `spawn_ammo`, that are set to `false`."""
     for section in ("weapons", "powerups", "items", "loadouts", "classes"):
         if isinstance(entries := table[section], dict):
             table[section] = {name: entry for name, entry in entries.items() if entry is not False}

@@ -9,12 +9,13 @@ from evoarena.common.errors import suggestion
 from evoarena.common.settings import Settings
 
 VERSION = 1
+# The engine's records have room for so many.
 MAX_WEAPONS = 16
 MAX_POWERUPS = 8
 MAX_ITEM_CLASSES = 64
 
 _MISSILE_KEYS = ("speed_spread", "acceleration", "gravity", "lob", "bounces", "splash_radius")
-_ITEM_HEIGHT = 15  # u
+_ITEM_HEIGHT = 15  # u from the floor up to the middle of an item at rest
 _OTHER_CLASSES = ("info_", "team_", "func_", "trigger_", "target_", "path_", "misc_")
 
 Seconds = Annotated[float, Field(ge=0, le=3600)]

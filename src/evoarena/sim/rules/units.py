@@ -1,7 +1,8 @@
 """Rule files whose lengths are in metres."""
 
-from typing import Any
+from typing import Any, Literal
 
+from evoarena.common.settings import Settings
 from evoarena.common.toml import Table
 from evoarena.common.units import METRE
 
@@ -24,16 +25,22 @@ LENGTHS = {
 }
 
 
+class UnitChoice(Settings):
+    """The key `units` of a rule file, which is read before all others."""
+
+    units: Literal["map", "metres", "meters"]
+
+
 def in_map_units(table: Table, unit: float) -> Table:
-    """What is not a number is left for the schema to refuse."""
-    return {
-        section: _converted(
-            entries, 1.0, dict.fromkeys(LENGTHS[section], unit) | {"damage_per_speed": 1 / unit}
-        )
-        if section in LENGTHS and unit != 1
-        else entries
-        for section, entries in table.items()
-    }
+    """A rule file's table with its lengths times `unit`.
+
+    What is no number is left for the schema to refuse.
+    """
+    converted = dict(table)
+    for section in LENGTHS.keys() & table.keys() if unit != 1 else ():
+        factors = dict.fromkeys(LENGTHS[section], unit) | {"damage_per_speed": 1 / unit}
+        converted[section] = _converted(table[section], 1.0, factors)
+    return converted
 
 
 def _converted(value: Any, factor: float, factors: dict[str, float]) -> Any:

@@ -7,10 +7,10 @@ import numpy as np
 
 from evoarena.sim.maps import limits
 from evoarena.sim.maps.editor import remarks
+from evoarena.sim.maps.editor.contents import brush_contents
 from evoarena.sim.maps.editor.conversion import ORIGIN_DIGITS, convert, in_deathmatch
 from evoarena.sim.maps.editor.dialects import Dialect
 from evoarena.sim.maps.editor.document import EditorDocument
-from evoarena.sim.maps.editor.filling import fill_brushes
 from evoarena.sim.maps.editor.groups import Role, roles_of
 from evoarena.sim.maps.editor.hulls import build_hulls
 from evoarena.sim.maps.editor.materials import material_of
@@ -24,36 +24,36 @@ from evoarena.sim.maps.patches import triangulate
 def assemble(
     document: EditorDocument, dialect: Dialect, shaders: Shaders, name: str, unread: list[str]
 ) -> Level:
-    """`unread` says why shader scripts were passed over."""
-    parts = _Parts(document, dialect, shaders)
-    entities = parts.entities()
-    sides, brushes = parts.brushes()
-    found = (*remarks.unread_scripts(unread), *parts.remarks())
-    return Level(name, sides, brushes, parts.triangles(), entities, remarks=found, source=document.source)
+    """The level that a document describes. `unread` says why shader scripts were passed over."""
+    assembler = _Assembler(document, dialect, shaders)
+    entities = assembler.entities()
+    sides, brushes = assembler.brushes()
+    found = (*remarks.unread_scripts(unread), *assembler.remarks())
+    return Level(name, sides, brushes, assembler.triangles(), entities, remarks=found, source=document.source)
 
 
-class _Parts:
-    """An entity's shapes are stored as measured from its pivot, which becomes its origin."""
+class _Assembler:
+    """Makes a level's parts. An entity's shapes are measured from its pivot, which becomes its origin."""
 
     def __init__(self, document: EditorDocument, dialect: Dialect, shaders: Shaders) -> None:
         self.document, self.dialect, self.shaders = document, dialect, shaders
         blocks, owner = document.blocks, document.brush_blocks
         roles = np.array(roles_of(blocks))
         self.exported = (roles != Role.OMITTED) & in_deathmatch(blocks, dialect)
-        self.is_thing = self.exported & (roles == Role.THING) & [bool(block.classname) for block in blocks]
-        counts = self.is_thing | (self.exported & (roles == Role.WORLD))
-        limits.check_count(int(self.is_thing.sum()), limits.MAX_ENTITIES, "entities", document.source)
+        self.is_entity = self.exported & (roles == Role.ENTITY) & [bool(block.classname) for block in blocks]
+        counts = self.is_entity | (self.exported & (roles == Role.WORLD))
+        limits.check_count(int(self.is_entity.sum()), limits.MAX_ENTITIES, "entities", document.source)
 
-        self.filling = fill_brushes(document, dialect, shaders)
+        self.filling = brush_contents(document, dialect, shaders)
         self.wanted = counts[owner]
         self.hulls = build_hulls(document, self.wanted, self.filling.surfaces)
-        has_use = self.is_thing[owner] | (self.filling.contents != 0)  # a trigger needs its brushes anyway
+        has_use = self.is_entity[owner] | (self.filling.contents != 0)  # a trigger needs its brushes anyway
         self.kept = self.hulls.sound & has_use & ~self.filling.is_origin
         self.patches = [patch for patch in document.patches if counts[patch.block]]
         self.curves = self._curves()
 
         self.low, self.high = self._bounds()
-        has_model = self.is_thing & (self.low[:, 0] <= self.high[:, 0])
+        has_model = self.is_entity & (self.low[:, 0] <= self.high[:, 0])
         self.models: Integers = np.cumsum(has_model) * has_model
         limits.check_count(int(has_model.sum()) + 1, limits.MAX_MODELS, "models", document.source)
         self.pivots = self._pivots()
@@ -66,7 +66,7 @@ class _Parts:
         return triangulate(rows, self.document.source)
 
     def _bounds(self) -> tuple[Floats, Floats]:
-        """Of each block's shapes."""
+        """The lowest and the highest corner of each block's shapes."""
         low, high = (np.full((len(self.document.blocks), 3), start) for start in (np.inf, -np.inf))
         owners = np.concatenate([self.document.brush_blocks[self.kept], self.curves["model"]])
         corners = self.curves["corners"]
@@ -75,7 +75,7 @@ class _Parts:
         return low, high
 
     def _pivots(self) -> Floats:
-        """The middle of a block's origin brush, or else its origin key."""
+        """Each block's pivot: the middle of its origin brush, or else its origin key."""
         pivots = np.zeros_like(self.low)
         for index in np.flatnonzero(self.models):
             block = self.document.blocks[index]
@@ -90,8 +90,8 @@ class _Parts:
 
     def entities(self) -> tuple[Entity, ...]:
         worlds = (block for block in self.document.blocks if block.classname == "worldspawn")
-        world = _tidy(next(worlds, Entity({"classname": "worldspawn"})), "origin")
-        things = [self._thing(index) for index in np.flatnonzero(self.is_thing).tolist()]
+        world = _without_editor_keys(next(worlds, Entity({"classname": "worldspawn"})), "origin")
+        things = [self._entity(index) for index in np.flatnonzero(self.is_entity).tolist()]
         middles = {int(self.models[i]): (self.low[i] + self.high[i]) / 2 for i in np.flatnonzero(self.models)}
         entities = convert([world, *things], middles, self.dialect)
         for entity in entities:
@@ -99,12 +99,12 @@ class _Parts:
                 raise too_far("entity", self.document.source, entity.line or 1)
         return tuple(entities)
 
-    def _thing(self, index: int) -> Entity:
-        block = _tidy(self.document.blocks[index])
+    def _entity(self, index: int) -> Entity:
+        block = _without_editor_keys(self.document.blocks[index])
         if not self.models[index]:
             return block
         origin = {"origin": as_text(self.pivots[index], ORIGIN_DIGITS)} if self.pivots[index].any() else {}
-        keys = {**_tidy(block, "origin").keys, **origin, "model": f"*{self.models[index]}"}
+        keys = {**_without_editor_keys(block, "origin").keys, **origin, "model": f"*{self.models[index]}"}
         return replace(block, keys=keys)
 
     def brushes(self) -> tuple[Records, Records]:
@@ -130,8 +130,8 @@ class _Parts:
             yield from remarks.about_entity(self.document.blocks[index])
 
 
-def _tidy(block: Entity, *unwanted: str) -> Entity:
-    """Without the editor's own keys, and without a model number, which only a decompiled map has."""
+def _without_editor_keys(block: Entity, *unwanted: str) -> Entity:
+    """A block without the editor's own keys, or the model number that a decompiled map has."""
     if block.keys.get("model", "").strip().startswith("*"):
         unwanted += ("model",)
     keys = {key: value for key, value in block.keys.items() if key not in unwanted and key[:4] != "_tb_"}

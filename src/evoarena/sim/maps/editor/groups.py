@@ -1,4 +1,4 @@
-"""What each of a file's entities is for: a part of the world, a thing in it, or only for the editor."""
+"""What each of a file's blocks is for: a part of the world, an entity in it, or only for the editor."""
 
 import enum
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from evoarena.sim.maps.level import Entity
 
 class Role(enum.Enum):
     WORLD = enum.auto()  # its brushes belong to the world
-    THING = enum.auto()
+    ENTITY = enum.auto()
     SCENERY = enum.auto()  # it is only seen, and the map compiler consumes it
     OMITTED = enum.auto()
 
@@ -32,7 +32,7 @@ def _role(block: Entity) -> Role:
     if block.classname in _WORLD:
         return Role.WORLD
     is_plain_light = block.classname in _LIGHTS and "targetname" not in block.keys  # a pad may aim at one
-    return Role.SCENERY if is_plain_light or block.classname in _SCENERY else Role.THING
+    return Role.SCENERY if is_plain_light or block.classname in _SCENERY else Role.ENTITY
 
 
 def _is_omitted(block: Entity, omitted: set[str]) -> bool:

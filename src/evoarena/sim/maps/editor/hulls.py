@@ -27,7 +27,7 @@ class Hulls:
 
 
 def build_hulls(document: EditorDocument, wanted: Mask, surfaces: Integers) -> Hulls:
-    """`surfaces` has the `Surface` bits of each face."""
+    """The hulls of the `wanted` brushes. `surfaces` has the `Surface` bits of each face."""
     faces = document.faces
     usable = wanted[faces.brush] & faces.normal.any(axis=1)
     brush, normals = faces.brush[usable], faces.normal[usable]
@@ -78,7 +78,7 @@ def _is_axial(normals: Floats) -> Mask:
 
 
 def _boxes(low: Floats, high: Floats, faces: Records, brush: Integers) -> Records:
-    """Six sides a brush. One that is no face behaves as all the faces have in common."""
+    """The six sides of each brush's bounds. One that is no face behaves as all the faces have in common."""
     boxes = np.zeros((len(low), 6), SIDE)
     boxes["normal"] = AXIAL_NORMALS
     boxes["distance"][:, ::2], boxes["distance"][:, 1::2] = -low, high

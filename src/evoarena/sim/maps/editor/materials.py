@@ -54,9 +54,12 @@ _GUESSES = {
 }
 _BUILDING = re.compile("rock|stone|brick|wall|floor|trim|metal|pipe|tile")  # as in lava_rock
 
-# Quake 2's bits. Those of liquids, player clip and slickness are Quake III's too.
-_Q2_BLOCKS, _Q2_MIST, _Q2_MONSTER_CLIP, _Q2_ORIGIN = 0x3, 0x40, 0x20000, 0x1000000
-_Q2_SKY, _Q2_HINT, _Q2_SKIP = 0x4, 0x100, 0x200
+# Quake 2's contents and surface bits. Those of liquids, player clip and slickness are Quake III's too.
+_Q2_BLOCKS = 0x1 | 0x2  # solid, window
+_Q2_OPEN = 0x40 | 0x20000  # mist, monster clip
+_Q2_ORIGIN = 0x1000000
+_Q2_SKY = 0x4
+_Q2_TOOL = 0x100 | 0x200  # hint, skip
 _Q2_FLAGS = re.compile(
     r"(?:[^\]]*+\][^\]]*+\](?:\s*+\S++){3}|(?:\s*+\S++){5})\s++(-?\d{1,10})\s++(-?\d{1,10})\s"
 )
@@ -69,7 +72,7 @@ def quake_2_flags(settings: str) -> tuple[int, int]:
 
 
 def material_of(texture: str, shaders: Shaders, flags: tuple[int, int] = (0, 0)) -> Material:
-    """`texture` is spelt as `texture_name` does."""
+    """What a texture is made of. Its name must be spelt as `texture_name` does."""
     if texture in shaders:
         return _by_shader(shaders[texture])
     if any(flags):
@@ -89,7 +92,7 @@ def _by_flags(contents: int, surface: int) -> Material:
     if contents & _Q2_ORIGIN:
         return _TOOLS["origin"]
     kept = contents & sum(_CONTENTS_OF_PARAMETER.values())
-    is_open = kept or contents & (_Q2_MIST | _Q2_MONSTER_CLIP) or surface & (_Q2_HINT | _Q2_SKIP)
+    is_open = kept or contents & _Q2_OPEN or surface & _Q2_TOOL
     return Material(
         kept if is_open and not contents & _Q2_BLOCKS else Contents.SOLID,
         surface & Surface.SLICK | (Surface.NO_IMPACT if surface & _Q2_SKY else 0),

@@ -8,12 +8,12 @@ from evoarena.sim.maps.geometry import Floats, Integers, Mask, dot, unit
 from evoarena.sim.maps.limits import MAX_COORDINATE
 
 UNCUT = -1  # in place of a neighbour, along an edge of the first square
-_HALF_SQUARE = 16.0 * MAX_COORDINATE
-_ON_PLANE = 1e-6  # units
+_HALF_SQUARE = 16.0 * MAX_COORDINATE  # units; far beyond any face that a level may have
+_ON_PLANE = 1e-6  # units above a plane within which a corner is not cut off
 
 
 class Corners(NamedTuple):
-    """Those of one face are together, and in order around it."""
+    """The corners of many faces. Those of one face are together, and in order around it."""
 
     position: Floats
     face: Integers
@@ -24,7 +24,7 @@ class Corners(NamedTuple):
 
 
 def outline_faces(normals: Floats, distances: Floats, brush: Integers) -> Corners:
-    """`brush` is each face's brush, in rising order. A face that misses its brush gets no corners."""
+    """The corners of every face; one that misses its brush gets none. `brush` is in rising order."""
     first = np.searchsorted(brush, brush)
     counts = np.searchsorted(brush, brush, side="right") - first
     corners = _squares(normals, distances)

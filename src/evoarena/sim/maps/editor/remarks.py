@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from evoarena.sim.maps.editor.contents import BrushContents
 from evoarena.sim.maps.editor.document import EditorDocument, Patch
-from evoarena.sim.maps.editor.filling import Filling
 from evoarena.sim.maps.editor.hulls import Hulls
 from evoarena.sim.maps.editor.materials import material_of
 from evoarena.sim.maps.editor.shaders import Shaders, texture_name
@@ -15,20 +15,20 @@ from evoarena.sim.maps.geometry import Floats, Integers, Mask
 from evoarena.sim.maps.level import Contents, Entity, LeftOut, Problem
 
 _NOWHERE = (0.0, 0.0, 0.0)
-_LINES_SHOWN = 10
+_LINES_SHOWN = 10  # line numbers in one remark
 _CLIPPED_MODEL = 2  # a spawnflag of misc_model
 _THREE_NUMBERS = re.compile(r"(?:\s*+[-+]?+[\d.]++(?:e[-+]?+\d++)?+(?!\S)){3}\s*+", re.ASCII | re.IGNORECASE)
 
 
-def unread_scripts(complaints: Sequence[str]) -> Iterator[Problem]:
-    for complaint in complaints:
-        yield Problem("unread-script", "warning", f"Shaders were passed over. {complaint}", _NOWHERE)
+def unread_scripts(errors: Sequence[str]) -> Iterator[Problem]:
+    for error in errors:
+        yield Problem("unread-script", "warning", f"Shaders were passed over. {error}", _NOWHERE)
 
 
 def guesses(
-    document: EditorDocument, filling: Filling, hulls: Hulls, patches: Sequence[Patch], shaders: Shaders
+    document: EditorDocument, filling: BrushContents, hulls: Hulls, patches: Sequence[Patch], shaders: Shaders
 ) -> Iterator[Problem]:
-    """One for each texture, at its first use. A guess for one face of a solid brush changes nothing."""
+    """A note for each guessed texture, at its first use. A guess for one face of a solid brush is moot."""
     found: dict[str, tuple[str, Floats, int]] = {}
     brush = document.faces.brush
     faces = np.flatnonzero((hulls.sound & (filling.contents & Contents.SOLID == 0))[brush])
@@ -51,7 +51,7 @@ def guesses(
             yield Problem("guessed-texture", "note", message, tuple(position.tolist()), line, left_out)
 
 
-def _dropped_brushes(brush: Integers, filling: Filling, hulls: Hulls) -> Counter[str]:
+def _dropped_brushes(brush: Integers, filling: BrushContents, hulls: Hulls) -> Counter[str]:
     """How many brushes with a solid face each texture on another face has emptied."""
     is_solid = np.array([material.contents & Contents.SOLID for _, material in filling.palette], bool)
     solid_faces = is_solid[filling.face_entries]

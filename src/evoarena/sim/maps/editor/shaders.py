@@ -18,7 +18,7 @@ def texture_name(written: str) -> str:
 
 
 def parse_shaders(text: str, source: str) -> Shaders:
-    """Of two shaders with one name the first counts, as it does for the map compiler."""
+    """The shaders in a script. Of two with one name the first counts, as for the map compiler."""
     text = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text.lower())
     shaders: Shaders = {}
     depth = opened = closed = 0

@@ -21,8 +21,10 @@ _LOOK = rf'(?:{_MATRIX})?[ \t]*{_TEXTURE}([^\n(){{}}/";]*+)'
 # An editor escapes a quote inside a value, but not a backslash at its end.
 _STRING = r'"((?:[^"\n]++|(?<=\\)"(?![ \t]*+(?:[\n}]|//|\Z)))*+)"'
 
-_OPEN, _CLOSE = token(r"\{"), token(r"\}")
-_OPEN_LIST, _CLOSE_LIST = token(r"\("), token(r"\)")
+_OPEN = token(r"\{")
+_CLOSE = token(r"\}")
+_OPEN_LIST = token(r"\(")
+_CLOSE_LIST = token(r"\)")
 _VERSION = token(r"version[ \t]++\d++")
 _PAIR = token(rf'"([^"\n]*+)"[ \t]*+{_STRING}')
 _FACE_BY_POINTS = token(rf"({_POINT}{_POINT}{_POINT}){_LOOK}")
@@ -47,10 +49,10 @@ _NO_TILT = 1e-7  # a smaller part of a normal is the editor's rounding
 def read_document(text: str, source: str) -> EditorDocument:
     check_count(len(_BRUSH_START.findall(text)), limits.MAX_BRUSHES, "brushes", source)
     check_count(len(_FACE_START.findall(text)), limits.MAX_SIDES, "brush sides", source)
-    return _Reader(Scanner(text, source)).read()
+    return _MapReader(Scanner(text, source)).read()
 
 
-class _Reader:
+class _MapReader:
     def __init__(self, scanner: Scanner) -> None:
         self.scanner, self.source = scanner, scanner.source
         self.blocks: list[Entity] = []
@@ -95,9 +97,8 @@ class _Reader:
         if not scanner.take(_OPEN):
             raise scanner.unexpected(f'"key" "value", a brush, or the }} of the entity on line {entity_line}')
         if scanner.text.startswith('"', scanner.position):
-            raise scanner.error(
-                f"an entity starts inside that of line {entity_line}. Add a }} before it.", line
-            )
+            problem = f"an entity starts inside that of line {entity_line}. Add a }} before it."
+            raise scanner.error(problem, line)
         if not (keyword := scanner.take(_KEYWORD)):
             self._brush(line, by_equation=False)
             return

@@ -61,7 +61,7 @@ def _find_apex(probe: Probe, start: Floats, end: Floats) -> tuple[Floats, bool]:
 
 
 def _clearances(usual: float) -> Iterator[float]:
-    """In the order of preference: the usual one, higher ones, and then lower ones for a low ceiling."""
+    """The clearances to try: the usual one, higher ones, and then lower ones for a low ceiling."""
     clearance = usual
     while clearance <= max(usual, _MOST_CLEARANCE):
         yield clearance
@@ -72,7 +72,7 @@ def _clearances(usual: float) -> Iterator[float]:
 
 
 def _are_clear(probe: Probe, start: Floats, end: Floats, up: Floats, down: Floats, box: Box) -> Mask:
-    """For each arc. `up` and `down` are the square roots of its rise and of its fall."""
+    """Which arcs meet nothing. `up` and `down` are the square roots of each one's rise and fall."""
     across = math.dist(start[:2], end[:2])
     shares = np.linspace(0, 1, min(math.ceil(across / SAMPLE_SPACING), _MOST_SAMPLES) + 1)
     heights = start[2] + up**2 - (shares[:, None] * (up + down) - up) ** 2

@@ -11,9 +11,10 @@ from evoarena.sim.maps.classnames import TARGET
 from evoarena.sim.maps.companion import Companion, companion_path
 from evoarena.sim.maps.geometry import Records
 from evoarena.sim.maps.level import Level
-from evoarena.sim.maps.mesh.fitting import Fit
-from evoarena.sim.maps.mesh.markers import Marker, Surveyor, added_nodes
+from evoarena.sim.maps.mesh.entities import EntityMaker
+from evoarena.sim.maps.mesh.markers import Marker, MarkerReader, added_nodes
 from evoarena.sim.maps.mesh.placing import Placer, all_corners
+from evoarena.sim.maps.mesh.plausibility import Plausibility
 from evoarena.sim.maps.mesh.probing import Probe
 from evoarena.sim.maps.mesh.remarks import Remarks, quoted
 from evoarena.sim.maps.mesh.roles import sort_nodes
@@ -21,11 +22,12 @@ from evoarena.sim.maps.mesh.scene import MeshScene, SceneNode
 from evoarena.sim.maps.mesh.shapes import Shapes
 from evoarena.sim.maps.mesh.solids import choose_solids
 from evoarena.sim.maps.mesh.targets import Targets
-from evoarena.sim.maps.mesh.things import Things
 from evoarena.sim.maps.mesh.transforms import axis, file_to_map
 
 
 class LevelBuilder:
+    """Takes a scene through each step: roles, markers, solids, checks, shapes and entities."""
+
     def __init__(self, path: Path, scene: MeshScene, companion: Companion) -> None:
         self.path, self.settings = path, companion.mesh
         up = self.settings.up or "y"
@@ -33,31 +35,33 @@ class LevelBuilder:
         self.to_map = file_to_map(up, self.settings.scale or METRE)
         self.remarks, self.placer = Remarks(self.to_map), Placer(self.to_map, str(path))
         self.roles = sort_nodes(scene.nodes + added_nodes(companion.entities), self.settings, self.remarks)
-        self.surveyor = Surveyor(self.roles, self.placer, axis(forward), axis(up))
-        self.markers = self.surveyor.markers()
+        self.marker_reader = MarkerReader(self.roles, self.placer, axis(forward), axis(up))
+        self.markers = self.marker_reader.markers()
         self.targets, self.reached = Targets(self.roles), set[SceneNode]()
 
     def build(self) -> Level:
         source, markers, spawns = str(self.path), list(self.markers.values()), self._spawns()
         world, collision = self.roles.pieces[None], self.settings.collision
-        fit = Fit(self.settings, self.to_map, source, companion_path(self.path).name, self.remarks)
+        plausibility = Plausibility(
+            self.settings, self.to_map, source, companion_path(self.path).name, self.remarks
+        )
         solids = choose_solids(world, collision, spawns, self.placer, self.remarks)
-        fit.check_scale(solids, markers)
+        plausibility.check_scale(solids, markers)
         corners = all_corners(solids)
         probe = Probe(corners)
-        fit.check_up(corners, probe, spawns)
+        plausibility.check_up(corners, probe, spawns)
 
         shapes = Shapes(np.array([spawn.position for spawn in spawns]), source)
         for solid in solids:
             shapes.add_solid(solid)
         middle = np.mean([marker.position for marker in markers], axis=0)
-        things = Things(shapes, probe, middle, self._target_of, self.remarks)
+        maker = EntityMaker(shapes, probe, middle, self._target_of, self.remarks)
         for marker in markers:
-            things.add(marker)
+            maker.add(marker)
         triangles = self._triangles(shapes)
-        self._sum_up(shapes)
+        self._add_summary(shapes)
         x, y, z = (tuple(column) for column in self.to_map[:3, :3].T.tolist())
-        name, entities, remarks = self.path.stem.lower(), tuple(things.entities), tuple(self.remarks.problems)
+        name, entities, remarks = self.path.stem.lower(), tuple(maker.entities), tuple(self.remarks.problems)
         rules = self.settings.rules
         return Level(name, *shapes.brushes(), triangles, entities, rules, remarks, (x, y, z), source=source)
 
@@ -75,25 +79,22 @@ class LevelBuilder:
         node = self.targets.of(marker.node)
         if node is None:
             wanted = marker.node.keys.get("target") or f"{marker.node.name}_target"
-            message = (
-                f"{quoted(marker.node)} leads nowhere. Put a node called {wanted[:80]!r} where it should."
-            )
-            self.remarks.add("no-target", "note", message, marker.position)
+            message = f"leads nowhere. Put a node called {wanted[:80]!r} where it should."
+            self.remarks.add("no-target", "note", f"{quoted(marker.node)} {message}", marker.position)
             return None
         self.reached.add(node)
-        return self.markers.get(node) or self.surveyor.marker(node, TARGET)
+        return self.markers.get(node) or self.marker_reader.marker(node, TARGET)
 
     def _triangles(self, shapes: Shapes) -> Records:
         triangles, degenerate = shapes.triangles()
         if count := len(degenerate) + self.placer.not_finite:
             message = f"Triangles without an area are skipped ({count:,} in the map)."
-            self.remarks.add(
-                "degenerate", "note", message, degenerate[0, 0] if len(degenerate) else (0, 0, 0)
-            )
+            position = degenerate[0, 0] if len(degenerate) else (0, 0, 0)
+            self.remarks.add("degenerate", "note", message, position)
         return triangles
 
-    def _sum_up(self, shapes: Shapes) -> None:
-        """A name can make a marker of what was meant to be solid, so the designer is shown all that did."""
+    def _add_summary(self, shapes: Shapes) -> None:
+        """List the markers and guesses, since a name can make a marker of what was meant to be solid."""
         classes = self.roles.classes
         counts = Counter(name[:60] for name in classes.values()).most_common()
         self.remarks.add("markers", "note", f"Markers: {', '.join(f'{n} {name}' for name, n in counts)}.")

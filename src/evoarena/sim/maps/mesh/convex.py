@@ -10,8 +10,8 @@ from evoarena.sim.maps.mesh.transforms import snapped
 
 MOST_FACES = 256  # triangles of a solid that becomes one brush
 
-_RELATIVE_TOLERANCE = 1e-5
-_ON_PLANE = 0.01  # u
+_RELATIVE_TOLERANCE = 1e-5  # of a solid's size; files hold single precision
+_ON_PLANE = 0.01  # u within which a point counts as on a plane
 _PARALLEL = 1 - 1e-9  # the least dot product of two normals that count as one
 _DIRECTIONS = np.array([way for way in itertools.product(range(-2, 3), repeat=3) if any(way)], float)
 
@@ -41,13 +41,13 @@ def coarse_hull(points: Floats) -> Floats:
     return hull(rows[[(rows @ direction).argmax() for direction in _DIRECTIONS]])
 
 
-def wrapped(mesh: Mesh) -> Mesh:
+def hull_of(mesh: Mesh) -> Mesh:
     """A mesh's hull, or the mesh itself if it is flat."""
     return Mesh(mesh.triangle_count, lambda: found if len(found := hull(mesh.corners)) else mesh.corners)
 
 
 def box(size: Floats) -> Mesh:
-    """With its middle at the origin."""
+    """A box of this size with its middle at the origin."""
     return Mesh(12, lambda: hull(np.array(list(itertools.product((-0.5, 0.5), repeat=3)))) * np.abs(size))
 
 

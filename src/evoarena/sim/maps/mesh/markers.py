@@ -44,7 +44,7 @@ class Marker:
 
 
 @dataclass(frozen=True)
-class Surveyor:
+class MarkerReader:
     """Makes markers of nodes. `forward` and `up` are axes of a node itself."""
 
     roles: Roles

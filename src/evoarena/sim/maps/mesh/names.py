@@ -67,12 +67,12 @@ def hint_of(name: str) -> str:
 
 
 def stem_of(name: str) -> str:
-    """In lower case, without a hint or what an editor adds to a copy: ".001", "_2" or " (1)"."""
+    """A name in lower case, without a hint or what an editor adds to a copy: ".001", "_2" or " (1)"."""
     return _COPY.sub("", _HINT.sub("", name[:_LONGEST]).lower())
 
 
 def words_of(name: str) -> tuple[str, ...]:
-    """The same for "JumpPad2" and "jump_pad_2"."""
+    """The words of a name, which are the same for "JumpPad2" and "jump_pad_2"."""
     words = (word.lower() for word in _WORD.findall(_HINT.sub("", name[:_LONGEST])))
     return tuple(word for word in words if word != "clone")
 

@@ -18,7 +18,7 @@ from evoarena.sim.maps.mesh.transforms import compose
 _NUMBER = r"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|nan|inf)"
 _VERTEX = re.compile(rf"{_NUMBER} {_NUMBER} {_NUMBER}", re.ASCII | re.IGNORECASE)
 _UNNAMED = ("", "default", "off", "(null)")  # what exporters call the absence of a group
-_MOST_VERTICES = 3 * limits.MAX_MESH_TRIANGLES
+_MOST_VERTICES = 3 * limits.MAX_MESH_TRIANGLES  # if no two triangles share one
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def read_obj(path: Path) -> MeshScene:
     text = read_text(path, limits.MAX_MESH_TEXT_BYTES)
     limits.check_count(text.count("\nf "), limits.MAX_MESH_TRIANGLES, "triangles", str(path))
     limits.check_count(text.count("\nv "), _MOST_VERTICES, "vertices", str(path))
-    reader, held = _Reader(path), ""
+    reader, held = _ObjReader(path), ""
     for number, found in enumerate(re.finditer(r"(.*)\n?", text), start=1):
         line = found[1].partition("#")[0].rstrip()
         held += line.removesuffix("\\") + " "
@@ -46,7 +46,7 @@ def read_obj(path: Path) -> MeshScene:
     return MeshScene(_nodes(reader))
 
 
-class _Reader:
+class _ObjReader:
     def __init__(self, path: Path) -> None:
         self.source = str(path)
         self.vertices: list[str] = []
@@ -95,11 +95,10 @@ class _Reader:
         limits.check_count(len(self.triangles), limits.MAX_MESH_TRIANGLES, "triangles", self.source)
 
     def _goes_on(self, group: str) -> bool:
-        """Some exporters name a group again for each of its materials."""
+        """Whether a `g` line continues the last group, as some exporters write one for each material."""
         last = self.sections[-1]
-        return (
-            last.node.name == group and last.node is not self._object and last.vertices == len(self.vertices)
-        )
+        is_same = last.node.name == group and last.node is not self._object
+        return is_same and last.vertices == len(self.vertices)
 
     def _begin(self, name: str, parent: SceneNode | None) -> SceneNode:
         self.sections.append(_ObjGroup(SceneNode(name, parent), len(self.vertices), len(self.triangles)))
@@ -107,8 +106,8 @@ class _Reader:
         return self.sections[-1].node
 
 
-def _nodes(reader: _Reader) -> list[SceneNode]:
-    """A named section without faces is a point, at the middle of its vertices."""
+def _nodes(reader: _ObjReader) -> list[SceneNode]:
+    """A node for each object and group. A named one without faces is a point amid its vertices."""
     vertices = np.fromstring(" ".join(reader.vertices), sep=" ").reshape(-1, 3)
     corners = mend_concave(vertices[np.array(reader.triangles) - 1], np.array(reader.fan_sizes))
     kept: set[SceneNode | None] = set()

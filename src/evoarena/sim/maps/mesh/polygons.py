@@ -6,7 +6,7 @@ from evoarena.sim.maps.geometry import Floats, Integers, face_normals
 
 
 def mend_concave(corners: Floats, fan_sizes: Integers) -> Floats:
-    """`corners` holds one fan after the other. A fan that folds back on itself is cut anew, in place."""
+    """Cut anew, in place, each fan that folds back on itself. `corners` holds one fan after the other."""
     starts, normals = np.cumsum(fan_sizes) - fan_sizes, face_normals(corners)
     whole = np.add.reduceat(normals, starts)
     is_backward = (normals * np.repeat(whole, fan_sizes, axis=0)).sum(axis=1) < 0
@@ -18,14 +18,14 @@ def mend_concave(corners: Floats, fan_sizes: Integers) -> Floats:
 
 
 def _flattened(outline: Floats, normal: Floats) -> Floats:
-    """Seen along the axis nearest to its normal, from the side on which it runs anticlockwise."""
+    """An outline in 2D, seen along the axis nearest to its normal so that it runs anticlockwise."""
     along = int(np.abs(normal).argmax())
     others = [(along + 1) % 3, (along + 2) % 3]
     return outline[:, others if normal[along] > 0 else others[::-1]]
 
 
 def _clip_ears(points: Floats) -> list[list[int]]:
-    """An outline that crosses itself runs out of ears, and what is left of it becomes a fan."""
+    """Triangles for an outline, by ear clipping. If it crosses itself, what is left becomes a fan."""
     ring, triangles, misses = list(range(len(points))), [], 0
     while len(ring) > 3 and misses < len(ring):
         if _is_ear(points[ring[:3]], points[ring[3:]]):

@@ -10,7 +10,7 @@ from evoarena.sim.maps.jump_pads import Box
 
 PLAYER = Box(15.0, 56.0)  # under the openarena rules
 ITEM = Box(15.5, 31.5)  # the engine's, with room for a triangle's thickness
-PIN = Box(0.5, 0.5)
+PIN = Box(0.5, 0.5)  # for finding a surface at a point
 
 _TOUCH = 0.01  # u of overlap that still count as resting on something
 _MOST_RISE = 40.0  # u; enough for an item on the steepest floor
@@ -24,7 +24,7 @@ class Probe:
         self._low, self._high = corners.min(axis=1).T.copy(), corners.max(axis=1).T.copy()
 
     def within(self, low: Floats, high: Floats) -> "Probe":
-        """A quicker one, for the column between two corners on the floor plan."""
+        """A quicker probe that knows only the column between two corners on the floor plan."""
         return Probe(self._in_column(low, high))
 
     def blocked(self, point: Floats, box: Box) -> tuple[Floats, Floats]:
@@ -82,7 +82,7 @@ class Probe:
 
 
 def _separating_axes(corners: Floats) -> Floats:
-    """Thirteen for each triangle, none of which points down. Each has length 1, or 0 if it is undefined."""
+    """Thirteen axes for each triangle, none pointing down. Each has length 1, or 0 if it is undefined."""
     edges = np.roll(corners, -1, axis=1) - corners
     own = np.broadcast_to(np.eye(3), corners.shape)
     crossed = np.cross(edges[:, :, None], np.eye(3)).reshape(-1, 9, 3)

@@ -12,7 +12,7 @@ from evoarena.sim.maps.limits import MAX_COORDINATE
 from evoarena.sim.maps.mesh.names import stem_of
 from evoarena.sim.maps.mesh.scene import SceneNode
 
-_MOST_NAMED = 4
+_MOST_NAMED = 4  # nodes in one remark
 
 
 class Remarks:

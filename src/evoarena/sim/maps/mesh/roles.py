@@ -8,7 +8,7 @@ from typing import NamedTuple
 from evoarena.sim.maps.classnames import DESTINATION, PAD, TARGET, TELEPORTER
 from evoarena.sim.maps.companion import MeshSettings
 from evoarena.sim.maps.mesh import names
-from evoarena.sim.maps.mesh.convex import wrapped
+from evoarena.sim.maps.mesh.convex import hull_of
 from evoarena.sim.maps.mesh.remarks import Remarks, quoted
 from evoarena.sim.maps.mesh.scene import Mesh, SceneNode
 
@@ -58,14 +58,13 @@ def _matching(nodes: list[SceneNode], pattern: str, setting: str, remarks: Remar
     spellings = {name: (name.lower(), names.stem_of(name)) for name in {node.name for node in nodes}}
     hits = set(fnmatch.filter({one for both in spellings.values() for one in both}, pattern.lower()))
     if not hits:
-        remarks.add(
-            "no-match", "warning", f"No node is called {pattern[:60]!r}. Correct it in mesh.{setting}."
-        )
+        message = f"No node is called {pattern[:60]!r}. Correct it in mesh.{setting}."
+        remarks.add("no-match", "warning", message)
     return [node for node in nodes if hits.intersection(spellings[node.name])]
 
 
 def _wanted(nodes: list[SceneNode], settings: MeshSettings, remarks: Remarks) -> list[SceneNode]:
-    """A node that is left out takes its children with it."""
+    """The nodes that are not left out. One that is takes its children with it."""
     ignored = {node for pattern in settings.ignore for node in _matching(nodes, pattern, "ignore", remarks)}
     hinted = {node for node in nodes if names.hint_of(node.name) not in ("", *_COLLIDER_HINTS)}
     dropped: set[SceneNode | None] = {*ignored, *hinted}
@@ -81,7 +80,7 @@ def _wanted(nodes: list[SceneNode], settings: MeshSettings, remarks: Remarks) ->
 
 
 def _classes(nodes: list[SceneNode], settings: MeshSettings, remarks: Remarks) -> dict[SceneNode, str]:
-    """An empty node with markers for children only groups them, whatever it is called."""
+    """The class of each marker. An empty node with markers for children only groups them."""
     stated: dict[SceneNode, str] = {}
     for pattern, classname in reversed(settings.classes.items()):
         stated |= dict.fromkeys(_matching(nodes, pattern, "classes", remarks), classname)
@@ -118,7 +117,7 @@ def _add_pieces(node: SceneNode, pieces: Pieces) -> None:
     if node.collider:
         pieces.colliders.append(Piece(node, node.collider))
     elif node.drawn and hint:
-        pieces.colliders.append(Piece(node, wrapped(node.drawn) if hint.startswith("conv") else node.drawn))
+        pieces.colliders.append(Piece(node, hull_of(node.drawn) if hint.startswith("conv") else node.drawn))
     if node.trigger:
         pieces.triggers.append(Piece(node, node.trigger))
     if node.drawn and not node.is_equipment and not hint.endswith("only"):
@@ -126,7 +125,7 @@ def _add_pieces(node: SceneNode, pieces: Pieces) -> None:
 
 
 def _list_unknown(in_world: list[SceneNode], nodes: list[SceneNode], remarks: Remarks) -> None:
-    """An empty node without children is most likely a marker whose name we did not know."""
+    """Report empty nodes without children, which are most likely markers with unknown names."""
     parents, sent_to = {n.parent for n in nodes}, {n.keys.get("target", "").lower() for n in nodes}
     unknown = [
         node

@@ -12,14 +12,14 @@ from evoarena.sim.maps.level import Point
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """Counted before it is read, so that what is left out or over a limit is never decoded."""
+    """Triangles that are counted before they are read, so that none over a limit is ever decoded."""
 
     triangle_count: int
     read: Callable[[], Floats]
 
     @cached_property
     def corners(self) -> Floats:
-        """Of shape (triangles, 3, 3), anticlockwise from the front."""
+        """The corners, of shape (triangles, 3, 3), anticlockwise from the front."""
         return self.read()
 
 
@@ -41,7 +41,7 @@ class SceneNode:
         return bool(self.drawn or self.collider or self.trigger)
 
     def lineage(self) -> Iterator["SceneNode"]:
-        """Itself, its parent, and so on."""
+        """This node, its parent, and so on up to a root."""
         node: SceneNode | None = self
         while node:
             yield node

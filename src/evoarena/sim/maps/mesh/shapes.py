@@ -13,10 +13,10 @@ from evoarena.sim.maps.mesh.probing import PLAYER
 from evoarena.sim.maps.mesh.scene import SceneNode
 from evoarena.sim.maps.mesh.transforms import snapped
 
-FLAT = 1.0  # u of thickness
+FLAT = 1.0  # u of thickness, below which a mesh is a sheet
 
 _SIDES_FOR_SOLIDS = MAX_SIDES // 2  # the rest is kept for volumes, which cannot be triangles
-_SMALLEST_ROOM = np.array([128.0, 128.0, 64.0])  # u
+_SMALLEST_ROOM = np.array([128.0, 128.0, 64.0])  # u; a smaller solid around a spawn point is no room
 _SHEET_THICKNESS = 8.0  # u, for a flat volume that does not lie level
 
 
@@ -36,7 +36,7 @@ class Shapes:
         return self._last_model
 
     def add_solid(self, shape: Placed, contents: Contents = Contents.SOLID, model: int = 0) -> None:
-        """A convex mesh becomes a brush, which is quicker than its triangles and has an inside."""
+        """Add a mesh as triangles or, if it is convex, as a brush, which is quicker and has an inside."""
         has_room = self._side_count < _SIDES_FOR_SOLIDS
         if has_room and self._is_convex(shape.mesh) and not is_flat(shape.corners):
             normals, distances = brush_sides(shape.corners)
@@ -49,7 +49,7 @@ class Shapes:
         self._triangles.append(new_triangles(snapped(shape.corners), contents, 0, model))
 
     def add_volume(self, corners: Floats, contents: Contents, model: int, span: tuple[float, float]) -> int:
-        """The hull of each separate part. A level sheet is drawn out over `span`; returns how many were."""
+        """Add each separate part's hull, and count the level sheets, which are drawn out over `span`."""
         parts, sheets = separate_parts(corners), 0
         check_count(len(self._brushes) + len(parts), MAX_BRUSHES, "brushes", self._source)
         for part in parts:
@@ -63,11 +63,11 @@ class Shapes:
         return sheets
 
     def brushes(self) -> tuple[Records, Records]:
-        """With their sides first."""
+        """The level's sides and its brushes."""
         return np.concatenate(self._sides), np.array(self._brushes, BRUSH)
 
     def triangles(self) -> tuple[Records, Floats]:
-        """Those that have an area, and the corners of those that have none."""
+        """The triangles that have an area, and the corners of those that have none."""
         triangles = np.concatenate(self._triangles)
         is_sound = has_area(triangles["corners"])
         return triangles[is_sound], triangles["corners"][~is_sound]
@@ -84,7 +84,7 @@ def is_flat(corners: Floats) -> bool:
 
 
 def _widest_normal(corners: Floats) -> Floats:
-    """That of the largest triangle, or zero if none has an area."""
+    """The unit normal of the largest triangle, or zero if none has an area."""
     normals = face_normals(corners)
     lengths = np.linalg.norm(normals, axis=1)
     normal: Floats = normals[lengths.argmax()] / max(lengths.max(), 1e-12)

@@ -10,32 +10,32 @@ from evoarena.sim.maps.mesh.probing import PIN, Probe
 from evoarena.sim.maps.mesh.remarks import Remarks
 from evoarena.sim.maps.mesh.roles import Pieces
 
-_FLOOR_BELOW, _FLOOR_ABOVE = 128.0, 40.0  # u from a spawn point within which its floor lies
+_FLOOR_BELOW = 128.0  # u under a spawn point within which its floor lies
+_FLOOR_ABOVE = 40.0  # u over it, for a marker that is sunk in a slope
 
 
 def choose_solids(
     world: Pieces, collision: str, spawns: list[Marker], placer: Placer, remarks: Remarks
 ) -> list[Placed]:
-    """`collision` is the setting. Colliders that carry most spawn points are taken to be the whole map."""
+    """The meshes that `collision` makes solid. Colliders under most spawn points count as the whole map."""
     if collision == "drawn" or (collision != "colliders" and not world.colliders):
         remarks.about([one.node for one in world.colliders], "colliders", "Colliders are not used: {}.")
-        return _some(placer.place(world.drawn), placer.source)
+        return _not_empty(placer.place(world.drawn), placer.source)
     colliders = placer.place(world.colliders)
     covered = {piece.node for piece in world.colliders}
     others = [piece for piece in world.drawn if piece.node not in covered]
+    reason = ""
     if collision == "auto":
         is_whole = 2 * count_on_floor(Probe(all_corners(colliders)), spawns) > len(spawns)
         collision = "colliders" if is_whole else "both"
         reason = "" if is_whole else ", as most spawn points have no collider under them"
-    else:
-        reason = ""
     nodes, count = [piece.node for piece in others], f"The file's colliders ({len(colliders):,})"
     if collision == "colliders":
         advice = ' To make them solid too, set collision = "both" under [mesh].'
         remarks.about(nodes, "colliders", count + " are preferred to its other meshes: {}." + advice)
-        return _some(colliders, placer.source)
+        return _not_empty(colliders, placer.source)
     remarks.about(nodes, "colliders", f"{count} are solid, and so are its other meshes{reason}: {{}}.")
-    return _some(colliders + placer.place(others), placer.source)
+    return _not_empty(colliders + placer.place(others), placer.source)
 
 
 def count_on_floor(probe: Probe, markers: list[Marker]) -> int:
@@ -43,12 +43,12 @@ def count_on_floor(probe: Probe, markers: list[Marker]) -> int:
 
 
 def _is_on_floor(probe: Probe, point: Floats) -> bool:
-    """With room above it, which the edge of a triangle in a wall has not."""
+    """Whether a point has a floor with room above it, which the edge of a triangle in a wall has not."""
     floor = probe.floor(point, point[2] - _FLOOR_BELOW, point[2] + _FLOOR_ABOVE)
     return floor is not None and probe.is_free(np.append(point[:2], floor + 1), PIN)
 
 
-def _some(solids: list[Placed], source: str) -> list[Placed]:
+def _not_empty(solids: list[Placed], source: str) -> list[Placed]:
     if not solids:
         raise InputError(
             f"{source}: has nothing solid to stand on. Export the level's meshes, and check 'ignore' and "

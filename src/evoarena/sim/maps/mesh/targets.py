@@ -9,7 +9,10 @@ Words = tuple[str, ...]
 
 
 class Targets:
-    """Copies of a prefab repeat its names, so the target that is nearest in the tree of nodes wins."""
+    """Finds a node's target.
+
+    Copies of a prefab repeat its names, so the nearest in the tree of nodes wins.
+    """
 
     def __init__(self, roles: Roles) -> None:
         self._by_name: dict[tuple[str, SceneNode | None], SceneNode] = {}

@@ -48,5 +48,5 @@ def moved(corners: Floats, matrix: Floats) -> Floats:
 
 
 def snapped(lengths: Floats) -> Floats:
-    """Without the noise of single precision, which would tilt a level floor by a hair."""
+    """Lengths rounded to a fine grid, since the noise of single precision would tilt a level floor."""
     return np.round(lengths * _GRAIN) / _GRAIN + 0.0

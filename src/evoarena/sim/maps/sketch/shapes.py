@@ -88,9 +88,7 @@ def pack(models: list[list[Brush]]) -> tuple[Records, Records]:
     brushes = []
     for model, members in enumerate(models):
         for brush in members:
-            distances = [
-                d for low, high in zip(brush.low, brush.high, strict=True) for d in (0.0 - low, high)
-            ]
+            distances = np.stack([0.0 - np.array(brush.low), brush.high], axis=1).ravel()
             planes = [*zip(AXIAL_NORMALS, distances, strict=True), *([brush.slope] if brush.slope else [])]
             brushes.append((len(sides), len(planes), brush.contents, model))
             sides += [(normal, distance, 0) for normal, distance in planes]
@@ -115,16 +113,13 @@ def _run(allowed: Mask, index: int) -> slice:
     return slice(marks.rfind(0, 0, index) + 1, marks.find(0, index))
 
 
-def _box(
-    area: Rectangle, size: float, bottom: float, top: float, contents: Contents = Contents.SOLID
-) -> Brush:
-    return Brush(
-        (area.west * size, area.south * size, bottom), (area.east * size, area.north * size, top), contents
-    )
+def _box(area: Rectangle, size: float, bottom: float, top: float, fill: Contents = Contents.SOLID) -> Brush:
+    west, south, east, north = (edge * size for edge in area)
+    return Brush((west, south, bottom), (east, north, top), fill)
 
 
 def _wedge(area: Rectangle, ramp: Ramp, size: float, bottom: float) -> Brush:
-    """A slope along an axis needs no bevels but the six sides of its bounding box."""
+    """A ramp's brush. A slope along an axis needs no bevels but the six sides of its bounding box."""
     box = _box(area, size, bottom, max(ramp.start_z, ramp.stop_z))
     run, rise = (ramp.stop - ramp.start) * size, ramp.stop_z - ramp.start_z
     length = math.sqrt(run * run + rise * rise)

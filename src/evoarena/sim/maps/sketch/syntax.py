@@ -46,7 +46,7 @@ class SketchSettings(Settings):
 
 
 @dataclass(frozen=True)
-class Thing:
+class LegendEntry:
     """What a letter stands for."""
 
     classname: str
@@ -60,7 +60,7 @@ class Thing:
 class Sketch:
     source: str
     settings: SketchSettings
-    legend: dict[str, Thing]
+    legend: dict[str, LegendEntry]
     grid: dict[Cell, str]  # in reading order, without the walls
     columns: int
     rows: int
@@ -71,7 +71,7 @@ class Sketch:
         return _Line(self.source, self.lines[cell[1]], "").error(self.indent + cell[0], problem)
 
     def place(self, cell: Cell) -> tuple[int, int]:
-        """Its line and column in the file, both from 1."""
+        """A cell's line and column in the file, both from 1."""
         return self.lines[cell[1]], self.indent + cell[0] + 1
 
     def centre(self, cell: Cell) -> tuple[float, float]:
@@ -148,14 +148,14 @@ def _sort_lines(text: str, source: str) -> tuple[list[_Line], list[_Line]]:
 
 
 def _without_shared_tabs(rows: list[_Line]) -> list[_Line]:
-    """Tabs have no certain width, so they may only indent every row alike."""
+    """The rows with the tabs that indent them all made blanks. Other tabs have no certain width."""
     tabs = min((len(row.text) - len(row.text.lstrip("\t")) for row in rows), default=0)
     return [dataclasses.replace(row, text=row.text.replace("\t", OUTSIDE, tabs)) for row in rows]
 
 
-def _read_assignments(lines: list[_Line]) -> tuple[SketchSettings, dict[str, Thing]]:
+def _read_assignments(lines: list[_Line]) -> tuple[SketchSettings, dict[str, LegendEntry]]:
     settings = SketchSettings()
-    legend: dict[str, Thing] = {}
+    legend: dict[str, LegendEntry] = {}
     seen: dict[str, int] = {}
     # The version goes first, so that a later format is not refused for its unknown settings.
     for line in sorted(lines, key=lambda line: not line.text.lstrip().lower().startswith("version")):
@@ -171,7 +171,7 @@ def _read_assignments(lines: list[_Line]) -> tuple[SketchSettings, dict[str, Thi
         elif key in symbols.TERRAIN or key in "/=:":
             raise line.error(head.start(1), f"'{key}' has a fixed meaning. Choose another letter.")
         else:
-            legend[key] = _read_thing(line, head.end())
+            legend[key] = _read_entry(line, head.end())
     return settings, legend
 
 
@@ -202,8 +202,8 @@ def _number(line: _Line, start: int, key: str, value: str, bounds: tuple[int, in
     return number
 
 
-def _read_thing(line: _Line, start: int) -> Thing:
-    """`class_name key=value key="two words" ...`"""
+def _read_entry(line: _Line, start: int) -> LegendEntry:
+    """A legend's entry, which reads `class_name key=value key="two words" ...`."""
     name = re.compile(r"\w+").match(line.text, start)
     if name is None:
         raise line.error(start, "expected a class name, without quotes, such as item_health.")
@@ -231,11 +231,11 @@ def _read_thing(line: _Line, start: int) -> Thing:
             options[key] = value
         else:
             raise line.error(pair.start(1), f"'to' takes one letter, after {PAD} or {TELEPORTER}.")
-    return Thing(classname, keys, **options)
+    return LegendEntry(classname, keys, **options)
 
 
 def _check_key(key: str, value: str, line: _Line, start: int) -> None:
-    """A game ignores a key that it does not know, and reads a word as 0."""
+    """Refuse a misspelt key or a word for a number, which a game would ignore or read as 0."""
     if key in _ENTITY_NUMBERS:
         _number(line, start, key, value, (-1_000_000, 1_000_000))
     elif key != "angles" and (
@@ -245,7 +245,7 @@ def _check_key(key: str, value: str, line: _Line, start: int) -> None:
 
 
 def _check_spelling(classname: str, line: _Line, start: int) -> None:
-    """A game skips a class that it does not know, so a slip would lose the item without a word."""
+    """Refuse a misspelt class, which a game would skip without a word."""
     if classname in FAMILIAR_CLASSES or classname == symbols.MARK:
         return
     if match := difflib.get_close_matches(classname[:100], FAMILIAR_CLASSES, n=1, cutoff=0.9):
@@ -256,14 +256,14 @@ def _check_spelling(classname: str, line: _Line, start: int) -> None:
         raise line.error(start, f"'{classname[:40]}' is not a class name. {suggestion(classname, choices)}")
 
 
-def _complete(own: dict[str, Thing], used: set[str]) -> dict[str, Thing]:
+def _complete(own: dict[str, LegendEntry], used: set[str]) -> dict[str, LegendEntry]:
     """The sketch's own legend over the standard one, with the letters that pads and teleporters lead to."""
-    legend = {letter: Thing(classname) for letter, classname in symbols.LETTERS.items()} | own
-    for letter, thing in list(legend.items()):
-        if letter in used and thing.classname in (PAD, TELEPORTER):
-            legend[letter] = dataclasses.replace(thing, to=thing.to or letter.swapcase())
+    legend = {letter: LegendEntry(classname) for letter, classname in symbols.LETTERS.items()} | own
+    for letter, entry in list(legend.items()):
+        if letter in used and entry.classname in (PAD, TELEPORTER):
+            legend[letter] = dataclasses.replace(entry, to=entry.to or letter.swapcase())
             if legend[letter].to not in symbols.TERRAIN:
-                legend.setdefault(legend[letter].to, Thing(symbols.MARK))
+                legend.setdefault(legend[letter].to, LegendEntry(symbols.MARK))
     return legend
 
 
@@ -279,7 +279,7 @@ def _check_grid(sketch: Sketch, drawn: dict[Cell, str]) -> None:
             raise sketch.error(cell, _unknown_symbol(symbol, sketch.legend))
 
 
-def _unknown_symbol(symbol: str, legend: dict[str, Thing]) -> str:
+def _unknown_symbol(symbol: str, legend: dict[str, LegendEntry]) -> str:
     if symbol.isspace():
         return "a tab or other wide blank is in the grid. Use one character for each cell."
     if symbol == "\u2026":

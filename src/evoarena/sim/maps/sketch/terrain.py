@@ -10,9 +10,9 @@ from evoarena.sim.maps.level import Contents
 from evoarena.sim.maps.sketch.symbols import FLOORS, LAVA, PIT, RAMPS, WATER
 from evoarena.sim.maps.sketch.syntax import Cell, Sketch, neighbours
 
-_WALKABLE_NORMAL_Z = 0.7
+_WALKABLE_NORMAL_Z = 0.7  # of the steepest floor that players walk up
 _WATER_DROP = 8.0  # units from the bank to the surface: little enough for a swimmer to climb out
-_LAVA_DEPTH = 48.0
+_LAVA_DEPTH = 48.0  # units from the surface to the bed
 _PIT_DEPTH = 512.0  # units below the lowest floor
 LIFT_RECESS = 8.0  # units by which a lift's shaft is sunk, so that a rider stands on the lift alone
 
@@ -59,7 +59,7 @@ class Terrain:
         return self.ground.get(cell, math.inf)
 
 
-def survey(sketch: Sketch) -> Terrain:
+def terrain_of(sketch: Sketch) -> Terrain:
     floors = _floors(sketch)
     terrain = Terrain(dict(floors), ceiling=max(floors.values(), default=0.0) + sketch.settings.ceiling)
     for cell, symbol in sketch.grid.items():
@@ -89,9 +89,8 @@ def regions(sketch: Sketch) -> Iterator[tuple[str, list[Cell]]]:
         seen.add(first)
         cells = [first]
         for cell in cells:
-            joined = [
-                other for other in neighbours(cell) if other not in seen and sketch.grid.get(other) == symbol
-            ]
+            alike = (other for other in neighbours(cell) if sketch.grid.get(other) == symbol)
+            joined = [other for other in alike if other not in seen]
             seen.update(joined)
             cells += joined
         yield symbol, cells
@@ -183,7 +182,6 @@ def _lift(sketch: Sketch, cells: list[Cell], banks: list[float]) -> Lift:
     floor = sketch.legend[sketch.grid[cells[0]]].floor
     bottom = min(banks, default=0.0) if floor is None else floor * sketch.settings.step
     if not banks or max(banks) <= bottom:
-        raise sketch.error(
-            cells[0], "this lift has nowhere to go. Draw a lower and a higher floor beside it."
-        )
+        problem = "this lift has nowhere to go. Draw a lower and a higher floor beside it."
+        raise sketch.error(cells[0], problem)
     return Lift(cells, bottom, max(banks))

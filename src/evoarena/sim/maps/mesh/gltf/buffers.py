@@ -16,7 +16,7 @@ _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|/", re.IGNORECASE)  # a scheme, a d
 
 
 class Buffers:
-    """Each is read when first needed, so one that holds only textures never is."""
+    """A file's buffers by index. Each is read when first needed, so one with only textures never is."""
 
     def __init__(self, path: Path, document: GltfDocument, binary: memoryview | None) -> None:
         self._path, self._entries = path, document.buffers

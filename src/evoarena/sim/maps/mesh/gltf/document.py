@@ -15,12 +15,14 @@ from evoarena.sim.maps.mesh.gltf.schema import GltfDocument
 
 T = TypeVar("T")
 
-_HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
+_HEADER = struct.Struct("<4sII")  # magic, version, length
+_CHUNK = struct.Struct("<I4s")  # length, kind
 _COMPRESSIONS = {
     "KHR_draco_mesh_compression": "Draco",
     "EXT_meshopt_compression": "meshopt",
     "KHR_meshopt_compression": "meshopt",
 }
+# Starts of the names of the extensions that are read, and parts of those that change only the looks.
 _READ = ("KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "OMI_physics_", "OMI_collider", "GODOT_single_")
 _ONLY_SEEN = ("_materials_", "_texture_", "_lights_", "_animation_", "_node_visibility")
 
@@ -30,13 +32,14 @@ def broken(path: Path, problem: str) -> InputError:
 
 
 def pick(entries: Sequence[T], index: int, thing: str, path: Path) -> T:
+    """The entry at an index that the file gave, which may be out of range."""
     if index >= len(entries):
         raise broken(path, f"refers to {thing} {index}, which it does not have")
     return entries[index]
 
 
 def read_document(path: Path) -> tuple[GltfDocument, memoryview | None]:
-    """With the binary chunk, if the file has one."""
+    """A file's checked document, and its binary chunk if it has one."""
     text: str | bytes
     if path.suffix.lower() == ".glb":
         text, binary = _chunks(memoryview(read_bytes(path, limits.MAX_MESH_BYTES)), path)
@@ -73,7 +76,7 @@ def _chunks(data: memoryview, path: Path) -> tuple[bytes, memoryview | None]:
 
 
 def _next_chunk(data: memoryview, path: Path) -> tuple[bytes, memoryview, memoryview]:
-    """Its kind, its content, and all that follows it."""
+    """The first chunk's kind, its content, and all that follows it."""
     length, kind = _CHUNK.unpack_from(data) if len(data) >= _CHUNK.size else (0, b"")
     body = data[_CHUNK.size :]
     if length > len(body):

@@ -26,7 +26,7 @@ class Geometry:
         self._decoded_bytes = 0
 
     def mesh(self, index: int) -> Mesh | None:
-        """None if it has only points or lines."""
+        """The mesh at an index, or None if it has only points or lines."""
         if index not in self._meshes:
             entry = pick(self._document.meshes, index, "mesh", self.path)
             primitives = [one for one in entry.primitives if self._triangle_count(one) > 0]

@@ -70,7 +70,7 @@ class _Walk:
         )
 
     def _multiply(self, node: SceneNode, instancing: Instancing) -> None:
-        """The node's mesh passes to one child for each instance."""
+        """Give a node one child for each instance, and pass its mesh on to them."""
         counts = {self._geometry.count(index) for index in instancing.attributes.values()}
         if len(counts) > 1:
             raise broken(self._path, f"the instances of {node.name[:60]!r} have arrays of different lengths")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from evoarena.sim.maps.geometry import Floats
-from evoarena.sim.maps.mesh.convex import box, hull, wrapped
+from evoarena.sim.maps.mesh.convex import box, hull, hull_of
 from evoarena.sim.maps.mesh.gltf.document import broken, pick
 from evoarena.sim.maps.mesh.gltf.geometry import Geometry
 from evoarena.sim.maps.mesh.gltf.schema import GltfDocument, Measures, NodeExtensions, PhysicsShape
@@ -23,7 +23,7 @@ class GltfPhysics:
         self._made: dict[int, Mesh | None] = {}
 
     def of_node(self, own: NodeExtensions | None, in_trigger: bool) -> tuple[Mesh | None, Mesh | None]:
-        """Its collider and its trigger. In earlier drafts it is a body above that makes a shape a trigger."""
+        """A node's collider and trigger. In earlier drafts, a body above makes a shape a trigger."""
         if own is None:
             return None, None
         if own.shape and own.shape.shape >= 0:
@@ -55,11 +55,11 @@ class GltfPhysics:
         if measures.mesh is None:
             raise broken(self._geometry.path, f"has a {kind} collider without a mesh")
         mesh = self._geometry.mesh(measures.mesh)
-        return wrapped(mesh) if mesh and kind == "convex" else mesh
+        return hull_of(mesh) if mesh and kind == "convex" else mesh
 
 
 def _outline(kind: str, measures: Measures) -> Floats:
-    """Pairs of a radius and a height."""
+    """The profile of a round shape, as pairs of a radius and a height."""
     radii = measures.radius_top, measures.radius_bottom
     top, bottom = (measures.radius if radius is None else radius for radius in radii)
     height = measures.height

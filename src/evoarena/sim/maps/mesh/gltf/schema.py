@@ -8,7 +8,10 @@ from pydantic.alias_generators import to_camel
 Count = Annotated[int, Field(ge=0, lt=1 << 32)]
 Triple = tuple[float, float, float]
 
-TRIANGLES, STRIP, FAN = 4, 5, 6  # a primitive's modes; the lower ones are points and lines
+# A primitive's modes. The lower ones are points and lines.
+TRIANGLES = 4
+STRIP = 5
+FAN = 6
 
 
 class GltfPart(BaseModel):
@@ -60,7 +63,7 @@ class Measures(GltfPart):
 
 
 class PhysicsShape(Measures):
-    """Its measures are in a table named after its type, or in earlier drafts beside the type."""
+    """A collider's shape. Its measures are in a table named after its type, or in early drafts beside it."""
 
     type: Literal["box", "sphere", "capsule", "cylinder", "convex", "hull", "trimesh"]
     is_trigger: bool = False

@@ -14,14 +14,14 @@ from evoarena.sim.maps.limits import MAX_BYTES_OF_ALL_SCRIPTS, MAX_SCRIPT_BYTES
 
 def find_shaders(map_file: Path) -> tuple[Shaders, list[str]]:
     """The shaders, and what was wrong with each file that had to be passed over."""
-    library = _Library()
+    library = _ShaderLibrary()
     for folder in _game_folders(map_file):
         for scripts in children(folder, "scripts"):
             for path in children(scripts, "*.shader"):
                 library.add_file(path)
         for path in reversed(children(folder, "*.pk3")):
             library.add_archive(path)
-    return library.shaders, library.complaints
+    return library.shaders, library.errors
 
 
 def _game_folders(map_file: Path) -> list[Path]:
@@ -31,12 +31,12 @@ def _game_folders(map_file: Path) -> list[Path]:
     return list(dict.fromkeys(folder.resolve() for folder in folders if folder))
 
 
-class _Library:
-    """What comes first wins: a script hides later ones of its name, and a shader later shaders."""
+class _ShaderLibrary:
+    """The shaders found so far. A script hides later ones of its name, and a shader later shaders."""
 
     def __init__(self) -> None:
         self.shaders: Shaders = {}
-        self.complaints: list[str] = []
+        self.errors: list[str] = []
         self._names: set[str] = set()
         self._bytes = 0
 
@@ -76,8 +76,8 @@ class _Library:
 
     @contextlib.contextmanager
     def _passing_over_errors(self) -> Iterator[None]:
-        """A map should load although a stranger's download beside it is broken."""
+        """Note an error and go on, so that a broken download beside a map does not stop it loading."""
         try:
             yield
         except InputError as error:
-            self.complaints.append(str(error))
+            self.errors.append(str(error))

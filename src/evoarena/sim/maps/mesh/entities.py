@@ -20,11 +20,11 @@ from evoarena.sim.maps.mesh.transforms import snapped
 
 _BARE_SIZES = {PAD: np.array([32, 32, PAD_HEIGHT]), TELEPORTER: np.array([32, 32, 96.0])}  # without a mesh
 _SHEET_DEPTH = 96.0  # u of a liquid or a hazard under a level sheet
-_OURS = ("classname", "origin", "model")  # keys that follow from the node
+_FIXED_KEYS = ("classname", "origin", "model")  # keys that follow from the node
 
 
-class Things:
-    """`target_of` gives the marker that a pad or a teleporter leads to."""
+class EntityMaker:
+    """Makes entities of markers. `target_of` gives the marker that a pad or a teleporter leads to."""
 
     def __init__(
         self,
@@ -41,7 +41,7 @@ class Things:
     def add(self, marker: Marker) -> None:
         name = marker.classname
         if name in _BARE_SIZES:
-            self._add_sender(marker)
+            self._add_pad_or_teleporter(marker)
         elif name in (*LIQUIDS, CLIP, KILL) or name.startswith(("trigger_", "func_")):
             self._add_filled(marker)
         elif marker.is_spawn or name == DESTINATION:
@@ -53,12 +53,12 @@ class Things:
             self._add(marker, name, {"origin": _text(marker.soles(self._probe, ITEM), ITEM_HEIGHT)})
 
     def _add(self, marker: Marker, classname: str, usual: dict[str, str], **fixed: str) -> None:
-        """The designer's keys override the usual ones."""
-        own = {key: value for key, value in marker.node.keys.items() if key not in _OURS}
+        """Add an entity. The designer's keys override the `usual` ones, but not the `fixed` ones."""
+        own = {key: value for key, value in marker.node.keys.items() if key not in _FIXED_KEYS}
         self.entities.append(Entity({"classname": classname} | usual | own | fixed, label=marker.node.name))
 
     def _standing(self, marker: Marker) -> dict[str, str]:
-        """A marker that has no direction faces the middle of the map."""
+        """The origin and angle of a player at a marker. Without a direction it faces the map's middle."""
         east, north, _ = self._middle - marker.position
         yaw = math.degrees(math.atan2(north, east)) if marker.yaw is None else marker.yaw
         origin = _text(marker.soles(self._probe, PLAYER), ORIGIN_HEIGHT)
@@ -90,10 +90,8 @@ class Things:
         contents, span = Contents[marker.classname.upper()], (-(depth if depth > 0 else _SHEET_DEPTH), 0.0)
         sheets = sum(self._shapes.add_volume(shape.corners, contents, 0, span) for shape in marker.shapes)
         if sheets and depth <= 0:
-            message = (
-                f"{quoted(marker.node)} is flat, and is taken to be 3 m deep. A box gives its true depth."
-            )
-            self._remarks.add("guessed", "note", message, marker.position)
+            message = "is flat, and is taken to be 3 m deep. A box gives its true depth."
+            self._remarks.add("guessed", "note", f"{quoted(marker.node)} {message}", marker.position)
 
     def _trigger(self, volumes: list[Floats], depth: float) -> str:
         model = self._shapes.new_model()
@@ -101,8 +99,8 @@ class Things:
             self._shapes.add_volume(corners, Contents.SOLID, model, (-depth, PAD_HEIGHT))
         return f"*{model}"
 
-    def _add_sender(self, marker: Marker) -> None:
-        """A pad or a teleporter. One without a target stays, so that a check of the map reports it."""
+    def _add_pad_or_teleporter(self, marker: Marker) -> None:
+        """Add a trigger and its target. One without a target stays, so that a check reports it."""
         size = _BARE_SIZES[marker.classname]
         bare = box(size).corners + marker.position + np.array([0, 0, size[2] / 2])
         model = self._trigger([shape.corners for shape in marker.shapes] or [bare], 0.0)

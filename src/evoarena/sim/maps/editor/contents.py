@@ -15,7 +15,7 @@ _LIQUIDS = Contents.WATER | Contents.SLIME | Contents.LAVA
 
 
 @dataclass(frozen=True)
-class Filling:
+class BrushContents:
     contents: Integers  # of each brush
     is_origin: Mask  # of each brush
     surfaces: Integers  # of each face
@@ -23,7 +23,7 @@ class Filling:
     face_entries: Integers  # of the palette
 
 
-def fill_brushes(document: EditorDocument, dialect: Dialect, shaders: Shaders) -> Filling:
+def brush_contents(document: EditorDocument, dialect: Dialect, shaders: Shaders) -> BrushContents:
     faces = document.faces
     flags = map(quake_2_flags, faces.settings) if dialect.face_flags else [(0, 0)] * len(faces.brush)
     looks: dict[tuple[str, tuple[int, int]], int] = {}
@@ -39,7 +39,9 @@ def fill_brushes(document: EditorDocument, dialect: Dialect, shaders: Shaders) -
     contents, liquids, is_origin = np.zeros((3, len(document.brush_lines)), dtype=np.int64)
     contents[filled], is_origin[filled] = face_contents[deciding], marks_origin[deciding]
     np.bitwise_or.at(liquids, faces.brush, face_contents & _LIQUIDS)  # a pool may show only its top face
-    return Filling(np.where(contents, contents, liquids), is_origin == 1, surfaces, palette, face_entries)
+    return BrushContents(
+        np.where(contents, contents, liquids), is_origin == 1, surfaces, palette, face_entries
+    )
 
 
 def _deciding_faces(brush: Integers, is_hidden: Mask) -> tuple[Integers, Integers]:

@@ -23,12 +23,14 @@ _UNITS = {
     1.0: "map units or inches",
     METRE * 100: "metres, shrunk a hundredfold on export",
 }
-_SMALLEST, _USUAL, _LARGEST = 192.0, 1500.0, 16_384.0  # u across
+_SMALLEST = 192.0  # u across; less is hardly a room
+_USUAL = 1500.0  # u across, at which a suggested scale aims
+_LARGEST = 16_384.0  # u across; more is most likely a file in other units
 
 
 @dataclass(frozen=True)
-class Fit:
-    """A doubt stops the map only if the designer has not made the setting, and may not know of it."""
+class Plausibility:
+    """Checks a mesh's scale and up axis. A doubt stops the map only if that setting was left unset."""
 
     settings: MeshSettings
     to_map: Floats
@@ -37,7 +39,7 @@ class Fit:
     remarks: Remarks
 
     def check_scale(self, solids: list[Placed], markers: list[Marker]) -> None:
-        """A sky can be huge and markers can huddle, so only both together show a map to be too large."""
+        """Doubt a map of an odd size. A sky can be huge, so the markers must agree that it is too large."""
         whole = _span(all_corners(solids))
         marked = _span(np.array([marker.position for marker in markers])) or whole
         span = whole if whole < _SMALLEST or marked > _LARGEST / 4 else min(whole, _LARGEST)
@@ -49,7 +51,7 @@ class Fit:
         self._check_extent([*solids, *(shape for marker in markers for shape in marker.shapes)], markers)
 
     def check_up(self, corners: Floats, probe: Probe, spawns: list[Marker]) -> None:
-        """An arena is wider than it is high."""
+        """Doubt a map that is far higher than it is wide, which most likely lies on its side."""
         low, high = bounds(corners)
         flattest = int((high - low).argmin())
         if self.settings.up or (high - low)[2] <= 2 * (high - low)[flattest]:
