@@ -71,3 +71,9 @@ def test_a_new_dialect_s_signs_beat_those_of_the_quakes(read):
 def test_a_slip_in_a_dialect_is_refused_with_its_remedy(read, right, wrong, words):
     with pytest.raises(InputError, match=f"ember.toml.*{words}"):
         read(YARD, EXAMPLE.replace(right, wrong))
+
+
+def test_a_dialect_without_a_solo_spawn_leaves_nothing_out_unremarked(read):
+    level = read(YARD + entity("info_player_deathmatch") + entity("info_player_start") + entity(""))
+    assert level.entities[-1].classname == "info_player_start"
+    assert [remark.kind for remark in level.remarks] == ["bad-entity"]

@@ -46,14 +46,14 @@ class Conversion(Settings):
 class Dialect(Settings):
     """One game's classes, keys, flags and textures. A class that it does not list is kept as it is."""
 
-    game: str  # as in TrenchBroom's first line, "// Game: Quake"
+    game: str = Field(min_length=1)  # as in TrenchBroom's first line, "// Game: Quake"
     signs: Signs = Signs()
     shader_scripts: bool = False  # whether Quake III's scripts say what its textures are made of
     face_flags: bool = False  # whether its faces end in Quake 2's contents and surface bits
     textures: dict[str, frozenset[SurfaceParm]] = Field(default={})  # by pattern; the first match counts
     omitted_flags: int = 0  # spawnflags that keep an entity out of a deathmatch
     omitted_classes: tuple[str, ...] = ()  # starts of the names of classes that are only decoration
-    solo_spawn: str = ""  # a class that counts only if there is no info_player_deathmatch
+    solo_spawn: str | None = None  # a class that counts only if there is no info_player_deathmatch
     corner_pivots: tuple[str, ...] = ()  # classes that move by their lowest corner, not by their origin
     push_scale: float = 0  # units/s for each unit of "speed" of a trigger_push without a target; 0 for none
     items: dict[str, Conversion] = Field(default={})  # by class; they lose spawnflags and targetname
