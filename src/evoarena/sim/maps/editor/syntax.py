@@ -6,18 +6,11 @@ import numpy as np
 
 from evoarena.common.errors import InputError
 from evoarena.sim.maps import limits
-from evoarena.sim.maps.editor.document import BrushFaces, EditorDocument, Floats, Integers, Mask, Patch
-from evoarena.sim.maps.editor.limits import (
-    MAX_BLOCKS,
-    MAX_FACE_PAIRS,
-    MAX_FACES_OF_A_BRUSH,
-    MAX_KEYS,
-    too_far,
-)
+from evoarena.sim.maps.editor.document import BrushFaces, EditorDocument, Patch
 from evoarena.sim.maps.editor.scanner import Scanner, token
-from evoarena.sim.maps.editor.vectors import length, unit
+from evoarena.sim.maps.geometry import Floats, Integers, Mask, length, unit
 from evoarena.sim.maps.level import Entity, Point
-from evoarena.sim.maps.limits import check_count
+from evoarena.sim.maps.limits import check_count, too_far
 
 _NUMBER = r"[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:e[-+]?+\d++)?+"
 _THREE = rf"{_NUMBER}\s++{_NUMBER}\s++{_NUMBER}"
@@ -28,8 +21,10 @@ _LOOK = rf'(?:{_MATRIX})?[ \t]*{_TEXTURE}([^\n(){{}}/";]*+)'
 # An editor escapes a quote inside a value, but not a backslash at its end.
 _STRING = r'"((?:[^"\n]++|(?<=\\)"(?![ \t]*+(?:[\n}]|//|\Z)))*+)"'
 
-_OPEN, _CLOSE = token(r"\{"), token(r"\}")
-_OPEN_LIST, _CLOSE_LIST = token(r"\("), token(r"\)")
+_OPEN = token(r"\{")
+_CLOSE = token(r"\}")
+_OPEN_LIST = token(r"\(")
+_CLOSE_LIST = token(r"\)")
 _VERSION = token(r"version[ \t]++\d++")
 _PAIR = token(rf'"([^"\n]*+)"[ \t]*+{_STRING}')
 _FACE_BY_POINTS = token(rf"({_POINT}{_POINT}{_POINT}){_LOOK}")
@@ -54,10 +49,10 @@ _NO_TILT = 1e-7  # a smaller part of a normal is the editor's rounding
 def read_document(text: str, source: str) -> EditorDocument:
     check_count(len(_BRUSH_START.findall(text)), limits.MAX_BRUSHES, "brushes", source)
     check_count(len(_FACE_START.findall(text)), limits.MAX_SIDES, "brush sides", source)
-    return _Reader(Scanner(text, source)).read()
+    return _MapReader(Scanner(text, source)).read()
 
 
-class _Reader:
+class _MapReader:
     def __init__(self, scanner: Scanner) -> None:
         self.scanner, self.source = scanner, scanner.source
         self.blocks: list[Entity] = []
@@ -91,20 +86,19 @@ class _Reader:
             if pair := scanner.take(_PAIR):
                 keys[pair[1].strip().lower()] = pair[2]
                 self.key_count += 1
-                check_count(self.key_count, MAX_KEYS, "keys of entities", self.source)
+                check_count(self.key_count, limits.MAX_KEYS, "keys of entities", self.source)
             else:
                 self._primitive(line)
         self.blocks.append(Entity(keys | {"classname": keys.get("classname", "").strip().lower()}, line))
-        check_count(len(self.blocks), MAX_BLOCKS, "entities, lights and groups", self.source)
+        check_count(len(self.blocks), limits.MAX_BLOCKS, "entities, lights and groups", self.source)
 
     def _primitive(self, entity_line: int) -> None:
         scanner, line = self.scanner, self.scanner.line
         if not scanner.take(_OPEN):
             raise scanner.unexpected(f'"key" "value", a brush, or the }} of the entity on line {entity_line}')
         if scanner.text.startswith('"', scanner.position):
-            raise scanner.error(
-                f"an entity starts inside that of line {entity_line}. Add a }} before it.", line
-            )
+            problem = f"an entity starts inside that of line {entity_line}. Add a }} before it."
+            raise scanner.error(problem, line)
         if not (keyword := scanner.take(_KEYWORD)):
             self._brush(line, by_equation=False)
             return
@@ -123,9 +117,9 @@ class _Reader:
             self.textures.append(texture)
             self.settings.append(settings)
             count += 1
-            if count > MAX_FACES_OF_A_BRUSH:
-                problem = f"this brush has more than the limit of {MAX_FACES_OF_A_BRUSH:,} faces. Split it."
-                raise scanner.error(problem, line)
+            if count > limits.MAX_FACES_OF_A_BRUSH:
+                limit = f"the limit of {limits.MAX_FACES_OF_A_BRUSH:,} faces"
+                raise scanner.error(f"this brush has more than {limit}. Split it.", line)
         if not scanner.take(_CLOSE):
             example = _AN_EQUATION if by_equation else _A_FACE
             raise scanner.unexpected(f"{example}, or the }} of the brush on line {line}")
@@ -133,7 +127,7 @@ class _Reader:
         self.face_pairs += count * count
         check_count(len(self.brushes), limits.MAX_BRUSHES, "brushes", self.source)
         check_count(len(self.planes), limits.MAX_SIDES, "brush sides", self.source)
-        check_count(self.face_pairs, MAX_FACE_PAIRS, "pairs of faces within brushes", self.source)
+        check_count(self.face_pairs, limits.MAX_FACE_PAIRS, "pairs of faces within brushes", self.source)
 
     def _patch(self, line: int) -> None:
         scanner = self.scanner

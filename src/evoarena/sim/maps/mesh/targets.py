@@ -1,14 +1,18 @@
 """Finding the node that a pad or a teleporter leads to."""
 
+from evoarena.sim.maps.classnames import TARGET
 from evoarena.sim.maps.mesh.names import target_owner, words_of
-from evoarena.sim.maps.mesh.roles import TARGET, Roles
+from evoarena.sim.maps.mesh.roles import Roles
 from evoarena.sim.maps.mesh.scene import SceneNode
 
 Words = tuple[str, ...]
 
 
 class Targets:
-    """Copies of a prefab repeat its names, so the target that is nearest in the tree of nodes wins."""
+    """Finds a node's target.
+
+    Copies of a prefab repeat its names, so the nearest in the tree of nodes wins.
+    """
 
     def __init__(self, roles: Roles) -> None:
         self._by_name: dict[tuple[str, SceneNode | None], SceneNode] = {}

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evoarena.sim.maps.checks import AXIAL_NORMALS
+from evoarena.sim.maps.geometry import AXIAL_NORMALS, Mask, Records
 from evoarena.sim.maps.level import BRUSH, SIDE, Contents, Point
 from evoarena.sim.maps.sketch.syntax import Cell, Sketch
 from evoarena.sim.maps.sketch.terrain import Ramp, Terrain
@@ -83,15 +82,13 @@ def rectangles(cells: Collection[Cell], spare: Iterable[Cell] = ()) -> list[Rect
     return found
 
 
-def pack(models: list[list[Brush]]) -> tuple[NDArray[np.void], NDArray[np.void]]:
+def pack(models: list[list[Brush]]) -> tuple[Records, Records]:
     """The sides and brushes of a level, from the brushes of each of its models."""
     sides: list[tuple[object, float, int]] = []
     brushes = []
     for model, members in enumerate(models):
         for brush in members:
-            distances = [
-                d for low, high in zip(brush.low, brush.high, strict=True) for d in (0.0 - low, high)
-            ]
+            distances = np.stack([0.0 - np.array(brush.low), brush.high], axis=1).ravel()
             planes = [*zip(AXIAL_NORMALS, distances, strict=True), *([brush.slope] if brush.slope else [])]
             brushes.append((len(sides), len(planes), brush.contents, model))
             sides += [(normal, distance, 0) for normal, distance in planes]
@@ -105,27 +102,24 @@ def _cells_by_value(values: Mapping[Cell, T]) -> dict[T, list[Cell]]:
     return groups
 
 
-def _grow(allowed: NDArray[np.bool_], first: int, second: int) -> tuple[slice, slice]:
+def _grow(allowed: Mask, first: int, second: int) -> tuple[slice, slice]:
     """The allowed rectangle about a cell that reaches furthest along the first axis, then the second."""
     along = _run(allowed[:, second], first)
     return along, _run(np.all(allowed[along], axis=0), second)
 
 
-def _run(allowed: NDArray[np.bool_], index: int) -> slice:
+def _run(allowed: Mask, index: int) -> slice:
     marks = allowed.tobytes() + b"\0"
     return slice(marks.rfind(0, 0, index) + 1, marks.find(0, index))
 
 
-def _box(
-    area: Rectangle, size: float, bottom: float, top: float, contents: Contents = Contents.SOLID
-) -> Brush:
-    return Brush(
-        (area.west * size, area.south * size, bottom), (area.east * size, area.north * size, top), contents
-    )
+def _box(area: Rectangle, size: float, bottom: float, top: float, fill: Contents = Contents.SOLID) -> Brush:
+    west, south, east, north = (edge * size for edge in area)
+    return Brush((west, south, bottom), (east, north, top), fill)
 
 
 def _wedge(area: Rectangle, ramp: Ramp, size: float, bottom: float) -> Brush:
-    """A slope along an axis needs no bevels but the six sides of its bounding box."""
+    """A ramp's brush. A slope along an axis needs no bevels but the six sides of its bounding box."""
     box = _box(area, size, bottom, max(ramp.start_z, ramp.stop_z))
     run, rise = (ramp.stop - ramp.start) * size, ramp.stop_z - ramp.start_z
     length = math.sqrt(run * run + rise * rise)

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from evoarena.sim.maps.geometry import Floats
 from evoarena.sim.maps.limits import MAX_MESH_DEPTH, MAX_MESH_NODES, check_count
 from evoarena.sim.maps.mesh.gltf.document import broken, pick
 from evoarena.sim.maps.mesh.gltf.geometry import Geometry
 from evoarena.sim.maps.mesh.gltf.physics import GltfPhysics
 from evoarena.sim.maps.mesh.gltf.schema import GltfDocument, Instancing, NodeEntry
-from evoarena.sim.maps.mesh.scene import Floats, SceneNode, entity_keys
+from evoarena.sim.maps.mesh.scene import SceneNode, entity_keys
 from evoarena.sim.maps.mesh.transforms import compose
 
 _INSTANCE_PARTS = (
@@ -69,7 +70,7 @@ class _Walk:
         )
 
     def _multiply(self, node: SceneNode, instancing: Instancing) -> None:
-        """The node's mesh passes to one child for each instance."""
+        """Give a node one child for each instance, and pass its mesh on to them."""
         counts = {self._geometry.count(index) for index in instancing.attributes.values()}
         if len(counts) > 1:
             raise broken(self._path, f"the instances of {node.name[:60]!r} have arrays of different lengths")
