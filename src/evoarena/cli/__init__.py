@@ -9,11 +9,11 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Sequence
-from importlib import metadata
 from typing import Annotated
 
 import typer
 
+import evoarena
 from evoarena.cli import bots, exports, games, maps, matches, playtests, runs
 from evoarena.cli.output import Notices, guarded
 from evoarena.common import plugins
@@ -44,7 +44,7 @@ app.add_typer(map_app, name="map", rich_help_panel="Testing maps")
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"evoarena {metadata.version('evoarena')}")
+        print(f"evoarena {evoarena.__version__}")
         raise typer.Exit
 
 

@@ -32,4 +32,3 @@ Scheduler = Annotated[
     str | None,
     Option(metavar="ADDRESS", help="Play on the Dask cluster of this scheduler, in place of threads."),
 ]
-TeamSize = Annotated[int, Option(help="Copies of each bot, in the modes team and ctf.")]
