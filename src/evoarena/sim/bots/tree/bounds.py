@@ -7,21 +7,21 @@ import functools
 import itertools
 from collections.abc import Callable
 
-from evoarena.sim.bots.tree import primitives
 from evoarena.sim.bots.tree.definition import BEHAVIOUR, DEFINITIONS, Bounds
+from evoarena.sim.bots.tree.primitives import basic
 from evoarena.trees import ADD, COMPLEMENT, LITERAL, MULTIPLY, Node
 
 HIGHEST, SEQUENTIAL, WEIGHTER = "highestActivation", "sequentialArbiter", "suitabilityWeighter"
 
 # Pure functions whose extremes lie where their arguments' do.
 _MONOTONE: dict[str, Callable[..., float]] = {
-    ADD: primitives.add,
-    MULTIPLY: primitives.multiply,
-    COMPLEMENT: primitives.complement,
-    "min": primitives.minimum,
-    "max": primitives.maximum,
-    HIGHEST: primitives.maximum,
-    WEIGHTER: primitives.multiply,
+    ADD: basic.add,
+    MULTIPLY: basic.multiply,
+    COMPLEMENT: basic.complement,
+    "min": basic.minimum,
+    "max": basic.maximum,
+    HIGHEST: basic.maximum,
+    WEIGHTER: basic.multiply,
 }
 
 
@@ -66,5 +66,5 @@ def _bounds_of_curve(name: str, low: float, high: float) -> Bounds:
     if name == "spike":
         return (1.0 if low > 0.5 else 0.0), (1.0 if high > 0.5 else 0.0)
     if low == high:
-        return primitives.sine(low), primitives.sine(low)
+        return basic.sine(low), basic.sine(low)
     return (0.0 if low >= 0 and high <= 3 else -1.0), 1.0

@@ -73,6 +73,8 @@ class _Definer:
         says: str = "",
     ) -> Callable[[K], K]:
         def define(body: K) -> K:
+            if name in DEFINITIONS and self.group != PLUGGED:  # a user's module may be imported again
+                raise ValueError(f"{body.__module__} defines {name}, which trees already have. Rename it.")
             parameters, result = signature(body)
             types = tuple(_tree_type(hint) for hint in parameters if hint not in (Mind, NodeState))
             meaning = inspect.getdoc(body) or ""
@@ -86,8 +88,8 @@ class _Definer:
 def primitives_of(group: str) -> _Definer:
     """A decorator that adds a function to the language: annotations are types, and the docstring the meaning.
 
-    Parameters of the types `Mind` and `NodeState` are supplied by the interpreter. The function may
-    change nothing but that state, and may roll no dice: the simplifier removes nodes on that ground.
+    Parameters of the types `Mind` and `NodeState` are supplied by the interpreter. The function may change
+    nothing but that state, and may draw no random numbers: the simplifier removes nodes on that ground.
     """
     return _Definer(group)
 

@@ -7,7 +7,7 @@ import functools
 
 from evoarena.sim.bots.tree.bounds import HIGHEST, SEQUENTIAL, WEIGHTER, bounds, is_primary, is_switch
 from evoarena.sim.bots.tree.definition import DEFINITIONS
-from evoarena.sim.bots.tree.primitives import ACTIVE
+from evoarena.sim.bots.tree.primitives.basic import ACTIVE
 from evoarena.trees import ADD, COMPLEMENT, MULTIPLY, NUMBER, Node, literal
 
 _ZERO, _ONE = literal(0.0), literal(1.0)
