@@ -5,8 +5,8 @@ import math
 from evoarena.compiled.maths import clamp
 from evoarena.sim.bots.mind import ABSENT, Action, Behaviour
 from evoarena.sim.bots.tree.definition import Player, WeaponType
-from evoarena.sim.bots.tree.further_primitives import _FARTHEST, _NEAREST
-from evoarena.sim.bots.tree.primitives import IDLE, upon
+from evoarena.sim.bots.tree.primitives.basic import IDLE, upon
+from evoarena.sim.bots.tree.primitives.tactics import _FARTHEST, _NEAREST
 
 
 def attack(player: Player, can_fight: float, suitability: float) -> Behaviour:

@@ -31,9 +31,10 @@ from evoarena.networks import Network, tables_of
 from evoarena.networks.running import squash
 from evoarena.sim.bots.dodging.models import MEANINGS, Sense
 from evoarena.sim.bots.mind import Mind, NodeState
-from evoarena.sim.bots.tree import primitives, spots_in
+from evoarena.sim.bots.tree import spots_in
 from evoarena.sim.bots.tree.bounds import WEIGHTER, bounds
 from evoarena.sim.bots.tree.definition import BEHAVIOUR, DEFINITIONS, LOCATION
+from evoarena.sim.bots.tree.primitives import basic
 from evoarena.trees import ADD, COMPLEMENT, LARGEST_NUMBER, LITERAL, MULTIPLY, Node
 
 ATTACKS = {"attackPlayer": attacks.attack, "attackWith": attacks.attack_using}
@@ -174,7 +175,7 @@ class _Planner:
         level, now = self._term(node.children[0]), self._milliseconds
         name = self._namer.fresh(_label(node))
         self.memory.append(self._namer.fresh(f"{name}_ends"))
-        ends, length = Term("memory", Kind.NUMBER, name=self.memory[-1]), number(primitives._SPIKE_MS)
+        ends, length = Term("memory", Kind.NUMBER, name=self.memory[-1]), number(basic._SPIKE_MS)
         left = self.library.call(max, [arithmetic("-", ends, now), number(0)])
         self._thinking += [
             Remark(f"A spike: {DEFINITIONS[SPIKE].primitive.meaning}"),

@@ -28,8 +28,8 @@ from evoarena.exporting.program import (
 )
 from evoarena.networks.running import squash
 from evoarena.sim.bots.mind import ABSENT, Action, Behaviour, doing
-from evoarena.sim.bots.tree import primitives
 from evoarena.sim.bots.tree.definition import DEFINITIONS, WEAPON_TYPE
+from evoarena.sim.bots.tree.primitives import basic
 from evoarena.trees import Type
 
 _OPERATORS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
@@ -59,17 +59,17 @@ _BUILT_IN: dict[Any, tuple[str, int]] = {
     maths.sin: ("sin", 1),
     maths.cos: ("cos", 1),
     maths.exp: ("exp", 1),
-    primitives.sine: ("sin", 1),
-    primitives.minimum: ("min", 2),
-    primitives.maximum: ("max", 2),
+    basic.sine: ("sin", 1),
+    basic.minimum: ("min", 2),
+    basic.maximum: ("max", 2),
 }
-_OUR_OWN = {"min": primitives.minimum, "max": primitives.maximum}
+_OUR_OWN = {"min": basic.minimum, "max": basic.maximum}
 _REMARKS: dict[Any, str] = {
     doing: "A decision with no wish for a weapon or a distance.",
-    primitives.upon: "An action that needs an object. Without one the bot stands still, with suitability 0.",
+    basic.upon: "An action that needs an object. Without one the bot stands still, with suitability 0.",
     maths.clamp: "The value, or the end of the range that it has passed.",
     **dict.fromkeys(_OUR_OWN.values(), "The built-in one can round to single precision, which breaks ties."),
-    primitives._held: "Keeps a number from overflowing.",
+    basic._held: "Keeps a number from overflowing.",
     squash: "A neuron's answer to its weighted sum: from 0 to 1, and a half at 0.",
 }
 

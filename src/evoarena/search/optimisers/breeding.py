@@ -24,7 +24,7 @@ class Domain:
 
 def grower_for(language: TreeLanguage, settings: SearchSettings, groups: Mapping[str, bool]) -> Grower:
     """`functions` and `leave_out` name primitives, or groups of them."""
-    known = [*groups, *language.primitives]
+    known = [*groups, *language.primitives, *(one.group for one in language.primitives.values() if one.group)]
     wanted = _among("functions", settings.functions, known) or {p.group for p in language.primitives.values()}
     wanted -= {name for name in groups if not groups[name]}
     unwanted = _among("leave_out", settings.leave_out, known)
