@@ -52,3 +52,45 @@ def test_a_mistyped_name_gets_the_nearest_bot(tmp_path):
         load_bot(tmp_path / "campr.bot")
     with pytest.raises(InputError, match="Did you mean 'hunter'"):
         load_bot("huntr")
+
+
+FULL_FILE = '''version = 1
+map = "C:\\\\maps\\\\é.map"
+weapons = ["railgun"]
+tree = """
+goTo(ARMOR_BODY_1, hasWeapon(RAILGUN))
+"""
+
+[positions]  # so that each name keeps its meaning when the map is edited
+ARMOR_BODY_1 = [64, -32.5, 0]
+
+[skill]
+aim = 1.0
+reaction = 0.2
+turn_rate = 540.0
+field_of_view = 120.0
+
+[dodger]
+model = 1
+
+[dodger.neurons.heading]
+bias = 0.25
+
+[home]  # where it plays unless you say otherwise
+mode = "team"
+team_size = 2
+skill.aim = 0.7
+rules = "openarena"
+'''
+
+
+def test_the_layout_of_a_file_stays_since_runs_know_their_champions_by_it():
+    assert bot_file_text(parse_bot(FULL_FILE, "a", "a.bot")) == FULL_FILE
+    native = bot_file_text(
+        parse_bot('brain = "native"\ncommunication = true\nreport_delay = 0', "a", "a.bot")
+    )
+    assert native.startswith(
+        'version = 1\nbrain = "native"\ncommunication = true\nreport_delay = 0.0\n\n[parameters]\n'
+        "help_weapon_power = 0.5       # power: 0 to 1, default 0.5\n"
+        "help_distance = 1200          # units: 0 to 3000, default 1200\n"
+    )

@@ -1,12 +1,13 @@
 """A bot, and its file."""
 
-import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Annotated, Literal
+from dataclasses import asdict, dataclass, field, replace
+from typing import Annotated, Any, Literal
 
+import tomlkit
 from pydantic import Field
+from tomlkit.items import Table
 
 from evoarena.common.errors import InputError
 from evoarena.common.settings import Settings, check
@@ -18,7 +19,7 @@ from evoarena.sim.bots.game_bot import NAME_PATTERN, DecisionTable, GameBot
 from evoarena.sim.bots.home import Home, HomeTable
 from evoarena.sim.bots.native import MAX_REPORT_DELAY, PARAMETERS, NativeBrain
 from evoarena.sim.bots.native.parameters import ParameterTable
-from evoarena.sim.bots.native.wording import describe, file_lines
+from evoarena.sim.bots.native.wording import describe, file_keys
 from evoarena.sim.bots.skill import Skill
 from evoarena.sim.bots.tree import bot_language, spots_in
 from evoarena.sim.bots.tree.definition import DEFINITIONS
@@ -199,27 +200,41 @@ def _lead_in(text: str) -> str:
 
 
 def bot_file_text(bot: Bot) -> str:
-    lines = [f"version = {VERSION}"]
-    if isinstance(bot.brain, str):
-        lines.append(f'brain = "{bot.brain}"')
-    elif isinstance(bot.brain, GameBot):
-        lines += ['brain = "openarena"', *bot.brain.file_lines]
-    elif isinstance(bot.brain, NativeBrain):
-        lines += ['brain = "native"', *file_lines(bot.brain)]
-    else:
-        lines += [f"map = {json.dumps(bot.map, ensure_ascii=False)}"] if bot.map else []
-        lines += [f"weapons = {json.dumps(bot.weapons)}"] if bot.weapons else []
-        lines += ['tree = """', bot.brain_text, '"""']
-    if bot.positions:
-        lines += ["", "[positions]  # so that each name keeps its meaning when the map is edited"]
-        lines += [f"{name} = [{', '.join(f'{x:g}' for x in at)}]" for name, at in bot.positions]
-    if bot.skill is not None:
-        lines += ["", "[skill]", *(f"{key} = {float(value)!r}" for key, value in bot.skill)]
-    if bot.dodger is not None:
-        lines += dodging.file_lines(bot.dodger)
-    if bot.home is not None:
-        lines += bot.home.file_lines()
-    return "\n".join(lines) + "\n"
+    """The bot as TOML. A run knows an unedited champion by this text, so its layout must not change."""
+    positions = {name: [tomlkit.value(f"{x:g}") for x in at] for name, at in bot.positions}
+    keys = {
+        "version": VERSION,
+        **_brain_keys(bot),
+        "positions": _remarked(positions, "so that each name keeps its meaning when the map is edited"),
+        "skill": bot.skill and {key: float(value) for key, value in bot.skill},
+        "dodger": bot.dodger and dodging.file_keys(bot.dodger),
+        "home": bot.home and _remarked(bot.home.file_keys(), "where it plays unless you say otherwise"),
+    }
+    document = tomlkit.document()
+    document.update({key: value for key, value in keys.items() if value not in (None, "", [], {})})
+    return document.as_string()
+
+
+def _brain_keys(bot: Bot) -> dict[str, Any]:
+    brain = bot.brain
+    if isinstance(brain, GameBot):
+        return {"brain": "openarena", **asdict(brain), "decisions": brain.values}
+    if isinstance(brain, NativeBrain):
+        return {"brain": "native", **file_keys(brain)}
+    if isinstance(brain, Node):
+        tree = tomlkit.value(f'"""\n{bot.brain_text}\n"""')  # `tomlkit.string` would lay it out otherwise
+        return {"map": bot.map, "weapons": bot.weapons, "tree": tree}
+    return {"brain": brain}
+
+
+def _remarked(keys: Mapping[str, Any], remark: str) -> Table:
+    """A table of the keys that have a value, with a comment beside its heading."""
+    table = tomlkit.table()
+    table.trivia.comment_ws, table.trivia.comment = "  ", f"# {remark}"
+    for key, value in keys.items():
+        if value is not None:
+            table.add(tomlkit.key(key.split(".")), value)
+    return table
 
 
 def _constants_in(tree: Node) -> list[str]:

@@ -123,15 +123,6 @@ class GameBot:
             [f"OpenArena's own bot {self.character} at skill {self.level}{tuned}.", *self.changes]
         )
 
-    @property
-    def file_lines(self) -> list[str]:
-        table = [f"{name} = {value!r}" for name, value in self.values.items()]
-        return [
-            f'character = "{self.character}"',
-            f"level = {self.level}",
-            *(table and ["", "[decisions]", *table]),
-        ]
-
 
 def tuned(genes: Sequence[float], name: str, level: int) -> GameBot:
     return GameBot(

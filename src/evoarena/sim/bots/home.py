@@ -23,18 +23,16 @@ class Home:
     skill: Skill  # of the players who have none of their own
     level: Level | None = field(default=None, repr=False)  # the run's own copy of the map, if that is at hand
 
-    def file_lines(self) -> list[str]:
+    def file_keys(self) -> dict[str, object]:
         """Rules that are not bundled are written out, since their file may change or go."""
         is_bundled = self.rules.name in bundled_rules() and self.rules == load_rules(self.rules.name)
-        keys = {
+        return {
             "map": self.map,
             "mode": self.mode.value,
             "team_size": self.team_size if self.team_size > 1 else None,
             **{f"skill.{key}": value for key, value in self.skill.model_dump(exclude_defaults=True).items()},
             "rules": self.rules.name if is_bundled else self.rules.model_dump_json(),
         }
-        lines = [f"{key} = {json.dumps(x, ensure_ascii=False)}" for key, x in keys.items() if x is not None]
-        return ["", "[home]  # where it plays unless you say otherwise", *lines]
 
 
 class HomeTable(Settings):

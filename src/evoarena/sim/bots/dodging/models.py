@@ -1,7 +1,6 @@
 """What a dodging network senses, and its table in a bot file."""
 
 import enum
-import json
 from collections.abc import Callable
 from typing import Annotated, Final, Literal, Self
 
@@ -75,13 +74,11 @@ def describe(dodger: Dodger) -> str:
     return f"It dodges by a network of model {model_of(dodger)}:\n{equations(dodger)}"
 
 
-def file_lines(dodger: Dodger) -> list[str]:
+def file_keys(dodger: Dodger) -> dict[str, object]:
+    """The table `[dodger]` of a bot file."""
     if dodger == SIDESTEP:
-        return ["", "[dodger]", "sidestep = true"]
-    lines = ["", "[dodger]", f"model = {model_of(dodger)}"]
-    for name, weights in tables_of(dodger).items():
-        lines += ["", f"[dodger.neurons.{name}]", *(f"{k} = {json.dumps(w)}" for k, w in weights.items())]
-    return lines
+        return {"sidestep": True}
+    return {"model": model_of(dodger), "neurons": tables_of(dodger)}
 
 
 class DodgerTable(Settings):

@@ -1,12 +1,15 @@
-"""A tuned `native` as text: the lines of its file, how it differs from the defaults, and its states."""
+"""A tuned `native` as text: the keys of its file, how it differs from the defaults, and its states."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from evoarena.sim.bots.native.parameters import DEFAULTS, PARAMETERS, NativeBrain, Parameters
+import tomlkit
+from tomlkit.items import Table
+
+from evoarena.sim.bots.native.parameters import PARAMETERS, NativeBrain, Parameters
 from evoarena.sim.bots.native.plan import Reason, State
 
-_SHOWN = 10
+_SHOWN = 10  # differences, unless all are asked for
+_COMMENT_COLUMN = 30  # in a bot file
 
 
 class Difference(NamedTuple):
@@ -61,19 +64,21 @@ def _amount(value: float, unit: str) -> str:
     )
 
 
-def file_lines(brain: NativeBrain) -> Iterator[str]:
-    """Every value is written, so that a file plays the same should a default change."""
-    if brain.report_delay is not None:
-        yield from ("communication = true", f"report_delay = {brain.report_delay!r}")
-    for number, member in enumerate(brain.members, start=1):
-        yield from ("", f"[members.{number}]" if len(brain.members) > 1 else "[parameters]")
-        yield from _assignments(member)
+def file_keys(brain: NativeBrain) -> dict[str, object]:
+    """Its keys in a bot file. Every value is written, so that a file plays the same if a default changes."""
+    tables = {str(number): _table(member) for number, member in enumerate(brain.members, start=1)}
+    radio = {} if brain.report_delay is None else {"communication": True, "report_delay": brain.report_delay}
+    return radio | ({"members": tables} if len(tables) > 1 else {"parameters": tables["1"]})
 
 
-def _assignments(member: Parameters) -> Iterator[str]:
-    for (name, one), value, default in zip(PARAMETERS.items(), member, DEFAULTS, strict=True):
-        assignment = f"{name} = {repr(value).removesuffix('.0')}"
-        yield f"{assignment:30}# {one.unit}: {one.low:g} to {one.high:g}, default {default:g}"
+def _table(member: Parameters) -> Table:
+    table = tomlkit.table()
+    for (name, one), value in zip(PARAMETERS.items(), member, strict=True):
+        item = tomlkit.value(repr(value).removesuffix(".0"))
+        item.trivia.comment_ws = " " * (_COMMENT_COLUMN - len(f"{name} = {item.as_string()}"))
+        item.trivia.comment = f"# {one.unit}: {one.low:g} to {one.high:g}, default {one.default:g}"
+        table.add(name, item)
+    return table
 
 
 def state_text(state: State) -> str:
