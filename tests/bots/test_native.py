@@ -48,7 +48,7 @@ def test_every_state_occurs_and_none_is_entered_without_a_reason():
     assert visited == set(State)
 
 
-def test_keeping_a_diary_changes_nothing():
+def test_keeping_a_state_log_changes_nothing():
     plain, noted = (
         spec_of(baked_map_of("duel"), [native_bot()] * 2, keeps_state_logs=one) for one in (False, True)
     )

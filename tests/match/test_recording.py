@@ -8,8 +8,8 @@ from sandbox import HALL, HUNTER, baked_map_of, native_bot, spec_of
 import evoarena
 from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.match import recording
-from evoarena.sim.match.hindsight import ends_of_rays
 from evoarena.sim.match.playing import play_match
+from evoarena.sim.match.replay_geometry import ends_of_rays
 
 
 @pytest.mark.parametrize("stride", [1, 6])

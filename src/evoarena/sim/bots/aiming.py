@@ -14,13 +14,15 @@ from evoarena.sim.engine.rulebook import TICK, Weapon
 _RESTING_ERROR = 0.055  # radians: the standard deviation for a still target
 _TRACKING_LAG = 0.15  # s: the error grows by the angle that the target sweeps in this time
 _MISJUDGED = 0.6  # of a target's speed, when a missile is aimed ahead of it
-_DELIBERATE, _SLOW_MS = 0.7, 1000  # what is left of the error with a weapon that is slow and hits at once
+_DELIBERATE = 0.7  # what is left of the error with a weapon that is slow and hits at once
+_SLOW_MS = 1000  # between shots, from which a weapon counts as slow
 _UPWARD_ERROR = 0.5  # of the sideways error
 _ERROR_KEPT = 0.6  # from one decision to the next
 _ERROR_RENEWED = math.sqrt((1 - _ERROR_KEPT * _ERROR_KEPT) * 3 / 2)  # keeps the variance at 1
-_CHEST, _FEET = 0.6, 0.1  # of a player's height
+_CHEST = 0.6  # of a player's height: the usual mark
+_FEET = 0.1  # of a player's height: the mark for splash
 _WIDE_SPLASH = 60.0  # u; with more, it pays to aim at the floor
-LONGEST_LEAD = 1.0  # s
+LONGEST_LEAD = 1.0  # s for which a target is expected to keep its course
 
 
 @kernel
@@ -33,13 +35,13 @@ def drift_aim(mind: Mind) -> None:
 
 @kernel
 def _mean_speed(weapon: Weapon) -> float:
-    """Of its missile; 0 if it has none."""
+    """The mean speed of the weapon's missile; 0 if it has none."""
     return (weapon.speed + max(weapon.top_speed, weapon.speed)) / 2
 
 
 @kernel
 def usual_error(weapon: Weapon, speed: float, angular_speed: float) -> float:
-    """The standard deviation in radians at the default accuracy, for a target that moves so."""
+    """The aim's standard deviation in radians at the default accuracy, for a target that moves so."""
     error = _RESTING_ERROR + _TRACKING_LAG * angular_speed
     if weapon.speed > 0.0:
         return error + _MISJUDGED * speed / _mean_speed(weapon)
@@ -48,17 +50,14 @@ def usual_error(weapon: Weapon, speed: float, angular_speed: float) -> float:
 
 @kernel
 def _line_of_fire(mind: Mind, enemy: int, time: int) -> Vec:
-    """From the eye to where the shot will meet the enemy, both as they will be when it is fired."""
+    """The line from the eye to where the shot will meet the enemy, as both will be when it is fired."""
     physics, body, track = mind.rules.physics, mind.percept.body, mind.memory.tracks[enemy]
     weapon = mind.rules.weapons[mind.percept.inventory.weapon]
     soles = track.position + track.velocity * ((time - track.noted_at) / 1000 + TICK)
     level = track.velocity.z == 0.0 and abs(soles.z - body.position.z) < physics.height / 2
     at_floor = level and weapon.splash_radius > _WIDE_SPLASH and weapon.bounces == 0
-    line = (
-        raised(soles, physics.height * (_FEET if at_floor else _CHEST))
-        - eye(physics, body)
-        - body.velocity * TICK
-    )
+    mark = raised(soles, physics.height * (_FEET if at_floor else _CHEST))
+    line = mark - eye(physics, body) - body.velocity * TICK
     if weapon.speed == 0.0:
         return line
     speed = _mean_speed(weapon)
@@ -70,7 +69,7 @@ def _line_of_fire(mind: Mind, enemy: int, time: int) -> Vec:
 
 @kernel
 def aim_at(mind: Mind, enemy: int, time: int) -> Vec:
-    """The direction that the bot believes to be right."""
+    """The direction in which to shoot at the enemy, with the bot's aim error in it."""
     line = _line_of_fire(mind, enemy, time)
     true, velocity, error = unit(line), mind.memory.tracks[enemy].velocity, mind.memory.aim_error
     angular_speed = length(velocity - true * dot(velocity, true)) / max(length(line), 1.0)
@@ -82,7 +81,7 @@ def aim_at(mind: Mind, enemy: int, time: int) -> Vec:
 
 @kernel
 def turn(reflexes: Reflexes, look: Vec, wanted: Vec) -> Vec:
-    """As far toward `wanted` as one tick allows."""
+    """The look after turning as far toward `wanted` as one tick allows."""
     cosine = dot(look, wanted)
     if cosine >= reflexes.turn_cos:
         return wanted

@@ -1,10 +1,9 @@
-"""From a chosen behaviour to an intent. Every brain acts through these, so brains differ only in choosing."""
+"""Turns a chosen behaviour into an intent. Trees and `hunter` act through this, and only choose."""
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import clamp
 from evoarena.compiled.rng import below, uniform
 from evoarena.compiled.vectors import ZERO, Vec, flat, left_of, unit
-from evoarena.sim.bots.armoury import HAND_TO_HAND, best_weapon
 from evoarena.sim.bots.knowledge import (
     closest_enemy,
     has_ammunition,
@@ -14,16 +13,19 @@ from evoarena.sim.bots.knowledge import (
     range_to,
 )
 from evoarena.sim.bots.mind import ABSENT, Action, Behaviour, Intent, Mind
+from evoarena.sim.bots.weapon_choice import HAND_TO_HAND, best_weapon
 from evoarena.sim.engine.body import is_loaded
 from evoarena.sim.navigation.following import HALT, Course
 from evoarena.sim.navigation.graph import NOWHERE
 from evoarena.sim.navigation.routes import next_link
 
 _TURN_AHEAD = 0.7  # the tangent of 35 degrees a decision, which is half a turn in half a second
-_SHORTEST_STRAFE_MS, _LONGEST_STRAFE_MS = 300, 1100
+_SHORTEST_STRAFE_MS = 300  # to one side
+_STRAFE_SPREAD_MS = 800  # at most, added at random so that the turn cannot be foreseen
 _FAR_TOO_FAR = 500.0  # u beyond a weapon's best range, from where a fighter takes the path to close in
 _HELD_GROUND = 150.0  # u around a place that is held
-_PLAIN_NEAREST, _PLAIN_FARTHEST = 200.0, 1000.0  # u
+_PLAIN_NEAREST = 200.0  # u within which a bot that does not strafe never closes in
+_PLAIN_FARTHEST = 1000.0  # u beyond which it always does
 
 
 @kernel
@@ -33,13 +35,13 @@ def _travel(mind: Mind, course: Course) -> Intent:
 
 @kernel
 def has_way_to(mind: Mind, goal: int) -> bool:
-    """False once there, too."""
+    """Whether a route leads on to the node. It is false once the bot is there, too."""
     return goal != NOWHERE and next_link(mind.routes, mind.percept.node, goal) != NOWHERE
 
 
 @kernel
 def _next_call(mind: Mind) -> int:
-    """The node of any item that this tour has not called at; any node at all when the tour is over."""
+    """The next goal of a tour: any item that it has not visited, or any node once it is over."""
     memory, graph = mind.memory, mind.routes.graph
     chosen, open_calls = NOWHERE, 0
     for item in range(len(graph.landmarks)):
@@ -68,9 +70,7 @@ def _strafe(mind: Mind, enemy: int, best_range: float) -> Course:
     if time >= memory.strafe_until or memory.follower.is_blocked:
         was_strafing = time < memory.strafe_until + _SHORTEST_STRAFE_MS and memory.strafe_side != 0.0
         memory.strafe_side = -memory.strafe_side if was_strafing else 2.0 * below(memory.rng, 2) - 1.0
-        memory.strafe_until = (
-            time + _SHORTEST_STRAFE_MS + below(memory.rng, _LONGEST_STRAFE_MS - _SHORTEST_STRAFE_MS)
-        )
+        memory.strafe_until = time + _SHORTEST_STRAFE_MS + below(memory.rng, _STRAFE_SPREAD_MS)
     toward = unit(flat(position_of(mind, enemy) - mind.percept.body.position))
     closing = clamp(range_to(mind, enemy) / best_range - 1.0, -0.7, 0.7)
     return Course(NOWHERE, unit(left_of(toward) * memory.strafe_side + toward * closing))
@@ -83,7 +83,7 @@ def _attack(mind: Mind, behaviour: Behaviour) -> Intent:
     distance, seen = range_to(mind, enemy), is_in_sight(mind, enemy)
     if weapon == ABSENT or not is_loaded(mind.rules, mind.percept.inventory, weapon):
         weapon = best_weapon(mind, distance)
-    best_range = float(behaviour.distance) if behaviour.distance > 0 else mind.armoury.best_range[weapon]
+    best_range = float(behaviour.distance) if behaviour.distance > 0 else mind.weapon_table.best_range[weapon]
     if not seen or best_range < HAND_TO_HAND:
         course = Course(node_of(mind, enemy), ZERO)
     elif not mind.strafes:
@@ -105,7 +105,7 @@ def _to_the_left(mind: Mind) -> Vec:
 
 @kernel
 def _hold(mind: Mind, place: int) -> Intent:
-    """With nobody in sight, face the nearest enemy that is known, or else look all round."""
+    """Go to a place and guard it. With nobody in sight, face the nearest known enemy, or look round."""
     enemy, course = closest_enemy(mind), Course(node_of(mind, place), ZERO)
     is_there = range_to(mind, place) < _HELD_GROUND
     if is_in_sight(mind, enemy) and has_ammunition(mind):

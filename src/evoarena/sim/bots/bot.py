@@ -12,13 +12,12 @@ from tomlkit.items import Table
 from evoarena.common.errors import InputError
 from evoarena.common.settings import Settings, check
 from evoarena.common.toml import parse_toml, place
-from evoarena.sim.bots import flag_runner
 from evoarena.sim.bots.dodging import Dodger, DodgerTable
 from evoarena.sim.bots.dodging import models as dodging
 from evoarena.sim.bots.game_bot import NAME_PATTERN, DecisionTable, GameBot
 from evoarena.sim.bots.home import Home, HomeTable
-from evoarena.sim.bots.native import MAX_REPORT_DELAY, PARAMETERS, NativeBrain
-from evoarena.sim.bots.native.parameters import ParameterTable
+from evoarena.sim.bots.native import PARAMETERS, NativeBrain
+from evoarena.sim.bots.native.parameters import MAX_REPORT_DELAY, ParameterTable
 from evoarena.sim.bots.native.wording import describe, file_keys
 from evoarena.sim.bots.skill import Skill
 from evoarena.sim.bots.tree import bot_language, spots_in
@@ -31,10 +30,20 @@ from evoarena.trees import LITERAL, MAX_NODES, Node, parse, to_svg, to_text
 
 VERSION = 1
 
+# Algorithm 3 of Kadlec's thesis. The last resort is ours, and acts only in modes without flags.
+_FLAG_RUNNER = """
+sequentialArbiter(attackPlayer(nearestEnemy(), seeAnyEnemy()),
+sequentialArbiter(goTo(flag(MINE), see(flag(MINE)) * isFlagInState(flag(MINE), DROPPED)),
+sequentialArbiter(goTo(teamFlagBase(MINE), doIhaveAflag()),
+sequentialArbiter(goTo(flag(ENEMY), see(flag(ENEMY))),
+sequentialArbiter(goTo(teamFlagBase(ENEMY), 1),
+wanderAround(1))))))
+"""
+
 Brain = Node | NativeBrain | GameBot | Literal["hunter"]
 BUILT_IN: dict[str, Brain] = {
     "hunter": "hunter",
-    "flag-runner": parse(flag_runner.TREE, bot_language(()), "flag-runner"),
+    "flag-runner": parse(_FLAG_RUNNER, bot_language(()), "flag-runner"),
     "native": NativeBrain(),
 }
 
@@ -42,6 +51,7 @@ _HUNTER = "Engage an enemy in sight; turn when hit; pursue; else grab, heal or r
 _NATIVE_KEYS = {"parameters", "members", "communication", "report_delay"}
 _GAME_KEYS = {"character", "level", "decisions"}
 _Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+_Position = tuple[_Coordinate, _Coordinate, _Coordinate]
 
 
 @dataclass(frozen=True)
@@ -51,17 +61,15 @@ class Bot:
     name: str
     brain: Brain
     skill: Skill | None = None  # None to play with the match's own
-    map: str | None = None  # the name of the one whose items or places the tree names
+    map: str | None = None  # the name of the map whose items or places the tree names
     dodger: Dodger | None = None
     positions: tuple[tuple[str, Point], ...] = ()  # where each item or place that it names stood
-    home: Home | None = field(default=None, compare=False)  # of a champion
+    home: Home | None = field(default=None, compare=False)  # the conditions under which it evolved
 
     def with_positions(self, positions: Mapping[str, Point]) -> "Bot":
-        """With a record of where the things that it names are among these."""
-        named = ((name, positions[name]) for name in self.spots if name in positions)
-        return replace(
-            self, positions=tuple((name, (round(x), round(y), round(z))) for name, (x, y, z) in named)
-        )
+        """This bot, with the positions of the items and places that it names."""
+        rounded = {name: (round(x), round(y), round(z)) for name, (x, y, z) in positions.items()}
+        return replace(self, positions=tuple((name, rounded[name]) for name in self.spots if name in rounded))
 
     @property
     def text(self) -> str:
@@ -90,14 +98,13 @@ class Bot:
 
     @property
     def spots(self) -> list[str]:
-        """The items and places that it names."""
-        return spots_in(" ".join(_constants_in(self.brain))) if isinstance(self.brain, Node) else []
+        """The items and places that its tree names."""
+        return spots_in(" ".join(_constants_in(self.brain)))
 
     @property
     def weapons(self) -> list[str]:
-        """Those that it names."""
-        named = _constants_in(self.brain) if isinstance(self.brain, Node) else []
-        return [name for name in named if name.upper() not in self.spots]
+        """The weapons that its tree names."""
+        return [name for name in _constants_in(self.brain) if name.upper() not in self.spots]
 
     @property
     def nodes(self) -> int:
@@ -112,12 +119,8 @@ class _BotFile(Settings):
     level: int = Field(default=GameBot.level, ge=1, le=5)
     decisions: DecisionTable | None = None
     map: str | None = None
-    weapons: list[str] = Field(
-        default=[], max_length=64
-    )  # names that the tree uses, in case no bundled rule set has them
-    positions: dict[str, tuple[_Coordinate, _Coordinate, _Coordinate]] = Field(
-        default={}, max_length=MAX_NODES
-    )
+    weapons: list[str] = Field(default=[], max_length=64)  # of the tree, in case no bundled rules have them
+    positions: dict[str, _Position] = Field(default={}, max_length=MAX_NODES)
     home: HomeTable | None = None
     skill: Skill | None = None
     dodger: DodgerTable | None = None
@@ -128,7 +131,7 @@ class _BotFile(Settings):
 
 
 def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) -> Bot:
-    """A bot file, or the bare text of a tree. `weapons` are those of the rules in play."""
+    """The bot in a bot file, or in the bare text of a tree. `weapons` are those of the rules in play."""
     known = [*weapons, *(weapon for rules in bundled_rules() for weapon in load_rules(rules).weapons)]
     if not re.search(r"^[ \t]*(\[[\s\w.]+\]|[\w.]+\s*=)", text, re.MULTILINE):
         return Bot(name, parse(text, bot_language(known, spots_in(text)), source))
@@ -141,21 +144,18 @@ def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) 
     bot = replace(bot, positions=tuple((name, positions[name]) for name in bot.spots if name in positions))
     if file.home is not None:
         bot = replace(bot, home=file.home.home(place(source, text, ("home", "rules"))))
-    if file.dodger is None:
-        return bot
-    return replace(
-        bot, dodger=file.dodger.dodger(lambda key: place(source, text, ("dodger", "neurons", *key)))
-    )
+    if file.dodger is not None:
+        dodger = file.dodger.dodger(lambda key: place(source, text, ("dodger", "neurons", *key)))
+        bot = replace(bot, dodger=dodger)
+    return bot
 
 
 def _bot_in(file: _BotFile, name: str, known: list[str], source: str, text: str) -> Bot:
     is_the_games = file.brain == "openarena" and file.tree is None
     for key in sorted(file.model_fields_set - {"version", "brain", "home"}):
         if (key in _GAME_KEYS) != is_the_games:
-            whose = "has no" if is_the_games else "alone has"
-            raise InputError(
-                f"{place(source, text, (key,))}: brain = \"openarena\" {whose} '{key}'. Remove it."
-            )
+            where, whose = place(source, text, (key,)), "has no" if is_the_games else "alone has"
+            raise InputError(f"{where}: brain = \"openarena\" {whose} '{key}'. Remove it.")
     if is_the_games:
         decisions = file.decisions and tuple(dict(file.decisions).values())
         return Bot(name, GameBot(file.character, file.level, decisions))
@@ -180,7 +180,7 @@ def _bot_in(file: _BotFile, name: str, known: list[str], source: str, text: str)
 
 
 def _native_brain(file: _BotFile, source: str) -> NativeBrain:
-    """A member has the shared parameters, but for those that its own table sets."""
+    """The brain in the file. A member has the shared parameters, unless its own table sets them."""
     numbers = [str(number + 1) for number in range(len(file.members))]
     if set(numbers) != set(file.members):
         raise InputError(
@@ -237,5 +237,6 @@ def _remarked(keys: Mapping[str, Any], remark: str) -> Table:
     return table
 
 
-def _constants_in(tree: Node) -> list[str]:
-    return sorted({node.name.lower() for node in tree.walk() if node.name not in (LITERAL, *DEFINITIONS)})
+def _constants_in(brain: Brain) -> list[str]:
+    nodes = brain.walk() if isinstance(brain, Node) else ()
+    return sorted({node.name.lower() for node in nodes if node.name not in (LITERAL, *DEFINITIONS)})

@@ -20,7 +20,7 @@ ONLY_IN_THE_GAME = (
 
 
 class Decision(NamedTuple):
-    """One with a `low` above 0 is a weight, and is tuned by its logarithm."""
+    """A tunable number of the game's bot. If `low` is above 0 it is a weight, tuned by its logarithm."""
 
     file: str  # c, w or i: the last letter of the game's file that holds it
     symbol: str
@@ -30,15 +30,13 @@ class Decision(NamedTuple):
     high: float = 1.0
 
     def value(self, gene: float) -> float:
-        return round(
-            self.low * math.pow(self.high / self.low, gene) if self.low else gene, 0 if self.low else 3
-        )
+        return round(self.low * math.pow(self.high / self.low, gene), 0) if self.low else round(gene, 3)
 
     def gene(self, value: float) -> float:
         return math.log(value / self.low, self.high / self.low) if self.low else value
 
 
-# With the game's symbol, and the untuned weights of using and of fetching each.
+# Each weapon's symbol in the game, and the untuned weights of using it and of fetching it.
 _WEAPONS = {
     "machinegun": ("MGW", 60, 50),
     "shotgun": ("SGW", 160, 200),
@@ -58,6 +56,8 @@ _POWERUPS = {
     "invisibility": ("INW", 400),
     "regeneration": ("REGW", 50),
 }
+_USE = "It holds the loaded weapon of the most weight"
+_FETCH = "It fetches the most weight for the time of travel"
 DECISIONS = {
     "footwork": Decision(
         "c", "ATTACK_SKILL", 1, "Below 0.2 it stands still in a fight; above 0.4 it strafes"
@@ -69,15 +69,11 @@ DECISIONS = {
     "steady_fire": Decision("c", "FIRETHROTTLE", 1, "It pauses its fire most at 0.5, and never at 0 or 1"),
     "walking": Decision("c", "WALKER", 0, "Above 0.5 it walks, which is silent"),
     **{
-        f"use_{name}": Decision(
-            "w", symbol, weight, "It holds the loaded weapon of the most weight", 30, 1000
-        )
+        f"use_{name}": Decision("w", symbol, weight, _USE, 30, 1000)
         for name, (symbol, weight, _) in _WEAPONS.items()
     },
     **{
-        f"fetch_{name}": Decision(
-            "i", symbol, weight, "It fetches the most weight for the time of travel", 10, 5000
-        )
+        f"fetch_{name}": Decision("i", symbol, weight, _FETCH, 10, 5000)
         for name, (symbol, *_, weight) in (_WEAPONS | _POWERUPS).items()
     },
     "fetch_health": Decision("i", "FPH", 2, "Divided by up to 150, the less it needs it", 1, 100_000),
@@ -106,28 +102,23 @@ class GameBot:
 
     @property
     def changes(self) -> list[str]:
-        """The largest first."""
+        """A line for each decision that differs from the untuned bot's, the largest change first."""
 
-        def size(name: str) -> float:
-            return abs(
-                DECISIONS[name].gene(self.values[name]) - DECISIONS[name].gene(DECISIONS[name].untuned)
-            )
-
-        names = sorted(filter(size, self.values), key=size, reverse=True)
-        return [f"{name} = {self.values[name]:g}, from {DECISIONS[name].untuned:g}" for name in names]
+        rows = [(name, value, DECISIONS[name]) for name, value in self.values.items()]
+        sizes = {name: abs(one.gene(value) - one.gene(one.untuned)) for name, value, one in rows}
+        rows.sort(key=lambda row: -sizes[row[0]])
+        return [f"{name} = {value:g}, from {one.untuned:g}" for name, value, one in rows if sizes[name]]
 
     @property
     def description(self) -> str:
         tuned = "" if self.decisions is None else ", with tuned decisions"
-        return "\n".join(
-            [f"OpenArena's own bot {self.character} at skill {self.level}{tuned}.", *self.changes]
-        )
+        heading = f"OpenArena's own bot {self.character} at skill {self.level}{tuned}."
+        return "\n".join([heading, *self.changes])
 
 
 def tuned(genes: Sequence[float], name: str, level: int) -> GameBot:
-    return GameBot(
-        name, level, tuple(one.value(gene) for one, gene in zip(DECISIONS.values(), genes, strict=True))
-    )
+    values = (one.value(gene) for one, gene in zip(DECISIONS.values(), genes, strict=True))
+    return GameBot(name, level, tuple(values))
 
 
 def named(name: str) -> GameBot:

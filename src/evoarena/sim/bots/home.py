@@ -24,7 +24,7 @@ class Home:
     level: Level | None = field(default=None, repr=False)  # the run's own copy of the map, if that is at hand
 
     def file_keys(self) -> dict[str, object]:
-        """Rules that are not bundled are written out, since their file may change or go."""
+        """The table `[home]`. Rules that are not bundled are written out, as their file may change or go."""
         is_bundled = self.rules.name in bundled_rules() and self.rules == load_rules(self.rules.name)
         return {
             "map": self.map,

@@ -21,10 +21,10 @@ from evoarena.sim.engine.body import has_bit
 from evoarena.sim.engine.rulebook import ItemKind
 
 _WOUNDED = 0.75  # of normal health
-_GRAB_RANGE = 500.0  # u
+_GRAB_RANGE = 500.0  # u within which an item in sight is taken up
 
 
-class _Errand(enum.IntEnum):
+class _Need(enum.IntEnum):
     """Why an item is being fetched, the most pressing first."""
 
     NEW_WEAPON = 0
@@ -38,7 +38,7 @@ class _Errand(enum.IntEnum):
 
 @kernel
 def _target(mind: Mind) -> int:
-    """The present target while it is in sight; else the nearest, in sight or remembered."""
+    """The enemy to fight: the present one while it is in sight, else the nearest that is known."""
     last = mind.memory.behaviour
     is_engaged = last.action == Action.ATTACK and is_in_sight(mind, last.target)
     return last.target if is_engaged else closest_enemy(mind)
@@ -48,22 +48,22 @@ def _target(mind: Mind) -> int:
 def _grab_rank(mind: Mind, item: int) -> int:
     kind = type_of(mind, item)
     if kind.kind == ItemKind.WEAPON:
-        return _Errand.AMMO if has_bit(mind.percept.inventory.owned, kind.of) else _Errand.NEW_WEAPON
+        return _Need.AMMO if has_bit(mind.percept.inventory.owned, kind.of) else _Need.NEW_WEAPON
     if kind.kind == ItemKind.ARMOUR or kind.kind == ItemKind.POWERUP:
-        return _Errand.ARMOUR
-    return _Errand.HEALTH if kind.kind == ItemKind.HEALTH else _Errand.AMMO
+        return _Need.ARMOUR
+    return _Need.HEALTH if kind.kind == ItemKind.HEALTH else _Need.AMMO
 
 
 @kernel
 def _grab(mind: Mind) -> None:
-    """Take up an item in sight if it is more pressing than the errand in hand."""
+    """Make an item in sight the goal, if it is more pressing than the present item goal."""
     memory = mind.memory
     for index in range(mind.percept.glimpse_count):
         item = mind.percept.glimpses[index].item
         if is_worth_fetching(mind, item) and range_to(mind, FIRST_ITEM + item) < _GRAB_RANGE:
             rank = _grab_rank(mind, item)
-            if rank < memory.errand_rank:
-                memory.errand, memory.errand_rank = FIRST_ITEM + item, rank
+            if rank < memory.item_goal_rank:
+                memory.item_goal, memory.item_goal_rank = FIRST_ITEM + item, rank
 
 
 @kernel
@@ -79,35 +79,34 @@ def _anything_but_ammo(mind: Mind) -> int:
 
 
 @kernel
-def _run_errands(mind: Mind) -> Behaviour:
+def _is_open(mind: Mind, goal: int) -> bool:
+    is_wanted = goal != ABSENT and is_worth_fetching(mind, goal - FIRST_ITEM)
+    return is_wanted and (has_way_to(mind, node_of(mind, goal)) or is_in_sight(mind, goal))
+
+
+@kernel
+def _fetch_items(mind: Mind) -> Behaviour:
     memory = mind.memory
-    is_open = memory.errand != ABSENT and is_worth_fetching(mind, memory.errand - FIRST_ITEM)
-    if not is_open or not (
-        has_way_to(mind, node_of(mind, memory.errand)) or is_in_sight(mind, memory.errand)
-    ):
-        memory.errand, memory.errand_rank = ABSENT, _Errand.NONE
+    if not _is_open(mind, memory.item_goal):
+        memory.item_goal, memory.item_goal_rank = ABSENT, _Need.NONE
     _grab(mind)
-    if (
-        memory.errand_rank > _Errand.HEAL
-        and mind.percept.inventory.health < _WOUNDED * mind.rules.health.normal
-    ):
+    is_wounded = mind.percept.inventory.health < _WOUNDED * mind.rules.health.normal
+    if is_wounded and memory.item_goal_rank > _Need.HEAL:
         health = closest_item(mind, ItemKind.HEALTH)
         if health != ABSENT:
-            memory.errand, memory.errand_rank = health, _Errand.HEAL
-    if memory.errand == ABSENT:
-        memory.errand, memory.errand_rank = _anything_but_ammo(mind), _Errand.ROAM
-    return doing(Action.WANDER if memory.errand == ABSENT else Action.GO_TO, memory.errand, 1.0)
+            memory.item_goal, memory.item_goal_rank = health, _Need.HEAL
+    if memory.item_goal == ABSENT:
+        memory.item_goal, memory.item_goal_rank = _anything_but_ammo(mind), _Need.ROAM
+    return doing(Action.WANDER if memory.item_goal == ABSENT else Action.GO_TO, memory.item_goal, 1.0)
 
 
 @kernel
 def decide_as_hunter(mind: Mind) -> Behaviour:
-    """The first rule that applies: engage, turn when hit, pursue, then grab, heal or roam."""
-    percept = mind.percept
+    """The behaviour of the first rule that applies: engage, turn when hit, pursue, or fetch an item."""
     enemy = _target(mind)
     can_fight = enemy != ABSENT and has_ammunition(mind)
     if can_fight and is_in_sight(mind, enemy):
         return doing(Action.ATTACK, enemy, 1.0)
-    was_shot = is_startled(percept)
-    if was_shot and not is_in_sight(mind, enemy):
+    if is_startled(mind.percept) and not is_in_sight(mind, enemy):
         return doing(Action.TURN_LEFT, ABSENT, 1.0)
-    return doing(Action.ATTACK, enemy, 1.0) if can_fight else _run_errands(mind)
+    return doing(Action.ATTACK, enemy, 1.0) if can_fight else _fetch_items(mind)

@@ -9,7 +9,7 @@ from evoarena.sim.engine.rulebook import FlagState, ItemKind, ItemType
 from evoarena.sim.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE, locate, nearest_items
 
 _OUT_OF_SIGHT = 1e9  # u added to a distance, so that a player in sight always counts as nearer
-_STARTLED_MS = 500
+_STARTLED_MS = 500  # after a hit, for which a bot turns toward it
 
 
 @kernel
@@ -39,11 +39,15 @@ def node_of(mind: Mind, thing: int) -> int:
         return graph.nodes[locate(graph, position_of(mind, thing))].hub
     if thing < FIRST_FLAG:
         return graph.landmarks[thing - FIRST_ITEM].node
-    return (
-        _node_of_flag(mind, thing - FIRST_FLAG)
-        if thing < FIRST_PLACE
-        else graph.places[thing - FIRST_PLACE].node
-    )
+    if thing < FIRST_PLACE:
+        return _node_of_flag(mind, thing - FIRST_FLAG)
+    return graph.places[thing - FIRST_PLACE].node
+
+
+@kernel
+def is_known(mind: Mind, player: int) -> bool:
+    """Whether the bot still has an idea of where the player is."""
+    return mind.memory.tracks[player].known_until > mind.percept.time
 
 
 @kernel
@@ -64,21 +68,17 @@ def is_in_sight(mind: Mind, thing: int) -> bool:
 
 @kernel
 def carries_a_flag(mind: Mind, player: int) -> bool:
-    flags = mind.percept.flags
-    return (
-        mind.rules.has_flags
-        and player != ABSENT
-        and (flags[0].carrier == player or flags[1].carrier == player)
-    )
+    red, blue = mind.percept.flags[0], mind.percept.flags[1]
+    return mind.rules.has_flags and player != ABSENT and player in (red.carrier, blue.carrier)
 
 
 @kernel
 def closest_player(mind: Mind, is_enemy: bool, passed_over: int) -> int:
-    """Of those with no bit in `passed_over`: the nearest in sight, else the nearest heard or remembered."""
+    """The nearest enemy or mate in sight, else the nearest known, of those with no bit in `passed_over`."""
     percept, best, least = mind.percept, ABSENT, INFINITY
     for index in range(percept.player_count):
-        contact, is_known = percept.players[index], mind.memory.tracks[index].known_until > percept.time
-        if contact.is_enemy == is_enemy and is_known and not has_bit(passed_over, index):
+        contact = percept.players[index]
+        if contact.is_enemy == is_enemy and is_known(mind, index) and not has_bit(passed_over, index):
             remoteness = range_to(mind, index) + (0.0 if contact.seen else _OUT_OF_SIGHT)
             if remoteness < least:
                 best, least = index, remoteness
@@ -92,16 +92,20 @@ def closest_enemy(mind: Mind) -> int:
 
 @kernel
 def is_startled(percept: Percept) -> bool:
-    """Just hurt, and from a direction that it could turn to."""
+    """Whether the bot was just hurt, and from a direction that it could turn to."""
     return percept.time - percept.hurt_at < _STARTLED_MS and dot(percept.hurt_from, percept.hurt_from) > 0.0
+
+
+@kernel
+def is_known_mate(mind: Mind, player: int) -> bool:
+    return not mind.percept.players[player].is_enemy and is_known(mind, player)
 
 
 @kernel
 def closest_mate(mind: Mind) -> int:
     best, least = ABSENT, INFINITY
     for index in range(mind.percept.player_count):
-        is_known = mind.memory.tracks[index].known_until > mind.percept.time
-        if is_known and not mind.percept.players[index].is_enemy and range_to(mind, index) < least:
+        if is_known_mate(mind, index) and range_to(mind, index) < least:
             best, least = index, range_to(mind, index)
     return best
 
@@ -113,27 +117,22 @@ def type_of(mind: Mind, item: int) -> ItemType:
 
 @kernel
 def is_worth_fetching(mind: Mind, item: int) -> bool:
-    """Believed to be there, within reach, and of use now."""
-    if (
-        mind.memory.beliefs[item].back_at > mind.percept.time
-        or mind.routes.graph.landmarks[item].node == NOWHERE
-    ):
+    """Whether the item is believed to be there, can be reached, and is of use now."""
+    is_away = mind.memory.beliefs[item].back_at > mind.percept.time
+    if is_away or mind.routes.graph.landmarks[item].node == NOWHERE:
         return False
     kind, inventory = type_of(mind, item), mind.percept.inventory
-    if kind.kind == ItemKind.AMMO and not has_bit(inventory.owned, kind.of):
+    is_owned = has_bit(inventory.owned, kind.of)
+    if kind.kind == ItemKind.AMMO and not is_owned:
         return False
-    if (
-        kind.kind == ItemKind.WEAPON
-        and has_bit(inventory.owned, kind.of)
-        and 2 * inventory.ammo[kind.of] >= kind.amount
-    ):
+    if kind.kind == ItemKind.WEAPON and is_owned and 2 * inventory.ammo[kind.of] >= kind.amount:
         return False
     return can_take(mind.rules, inventory, kind)
 
 
 @kernel
 def closest_item(mind: Mind, kind: ItemKind) -> int:
-    """The thing worth fetching that is soonest reached."""
+    """The soonest reached item of that kind that is worth fetching, as a thing; or ABSENT."""
     items = nearest_items(mind.routes.graph, mind.percept.node, kind)
     for rank in range(len(items)):
         if items[rank] == NOWHERE:
@@ -145,7 +144,7 @@ def closest_item(mind: Mind, kind: ItemKind) -> int:
 
 @kernel
 def greatest_item(mind: Mind, kind: ItemKind) -> int:
-    """The thing that gives most, whether or not it is there; of equals, that which can be had soonest."""
+    """The item of that kind that gives most, there or not; of equals, that which can be had soonest."""
     nearest = mind.routes.graph.nearest[mind.percept.node * KIND_COUNT + kind]
     best, most, soonest = ABSENT, -1, 0
     for rank in range(NEAREST_KEPT):
@@ -162,10 +161,9 @@ def greatest_item(mind: Mind, kind: ItemKind) -> int:
 @kernel
 def has_ammunition(mind: Mind) -> bool:
     """Whether any weapon but a hand-to-hand one can fire."""
-    for weapon in range(len(mind.rules.weapons)):
-        reaches = (
-            mind.rules.weapons[weapon].ammo_per_shot > 0 or not mind.rules.weapons[weapon].fires_on_contact
-        )
-        if reaches and is_loaded(mind.rules, mind.percept.inventory, weapon):
+    for index in range(len(mind.rules.weapons)):
+        weapon = mind.rules.weapons[index]
+        reaches = weapon.ammo_per_shot > 0 or not weapon.fires_on_contact
+        if reaches and is_loaded(mind.rules, mind.percept.inventory, index):
             return True
     return False

@@ -15,10 +15,10 @@ from evoarena.sim.navigation.graph import MOST_IN_SIGHT
 from evoarena.sim.navigation.routes import Routes
 from evoarena.trees import MAX_NODES
 
-DECISION_MS = 100
-FARTHEST_THREAT = 2.0  # s from now
+DECISION_MS = 100  # between a brain's decisions
+FARTHEST_THREAT = 2.0  # s; a missile that needs longer is no threat yet
 RAY_COUNT = 3  # 45 degrees to the left, straight ahead, and 45 degrees to the right
-RAY_LENGTH = 1000.0
+RAY_LENGTH = 1000.0  # u
 
 # Things share one numbering: players, items, the red and the blue flag, and the graph's places.
 ABSENT = -1
@@ -58,7 +58,7 @@ class Threat(Value):
 
 
 class MateReport(Value):
-    """What a mate said."""
+    """What a mate has reported over the radio."""
 
     is_sent: bool
     time: int
@@ -73,6 +73,8 @@ NO_REPORT = MateReport(False, 0, ZERO, ABSENT, ZERO, ABSENT)
 
 
 class Glimpse(Value):
+    """An item's spot that is in view."""
+
     item: Int32
     is_there: bool
 
@@ -179,7 +181,7 @@ class FlagBelief(Record):
 
 
 class NodeState(Record):
-    """Of one node of a tree. A number is kept as a suitability, and a thing as a target."""
+    """The state of one node of a tree. A number is kept as a suitability, and a thing as a target."""
 
     value: Behaviour
     until: int
@@ -194,8 +196,8 @@ class Memory(Record):
     pain: int
     tour: int
     tour_goal: int  # a node
-    errand: int  # the thing that `hunter` is after
-    errand_rank: int
+    item_goal: int  # the thing that `hunter` is after
+    item_goal_rank: int  # how pressing that is
     strafe_side: float
     strafe_until: int
     behaviour: Behaviour
@@ -208,7 +210,7 @@ class Memory(Record):
     nodes: Annotated[Array[NodeState], MAX_NODES]
 
 
-class Armoury(Record):
+class WeaponTable(Record):
     """What each weapon is worth at each range."""
 
     worth: Array[float]
@@ -221,6 +223,6 @@ class Mind(Record):
     memory: Memory
     routes: Annotated[Routes, SHARED]
     rules: Annotated[Rulebook, SHARED]
-    armoury: Annotated[Armoury, SHARED]
+    weapon_table: Annotated[WeaponTable, SHARED]
     reflexes: Reflexes
     strafes: bool

@@ -3,15 +3,15 @@
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import Vec, dot, flat, length, unit
 from evoarena.sim.bots.aiming import aim_at, turn
-from evoarena.sim.bots.armoury import best_weapon
 from evoarena.sim.bots.knowledge import range_to
 from evoarena.sim.bots.mind import ABSENT, Mind
+from evoarena.sim.bots.weapon_choice import best_weapon
 from evoarena.sim.engine.body import SWIMMING, Command, eye
 from evoarena.sim.navigation.following import follow, is_shooting_switch, start_afresh
 from evoarena.sim.navigation.steering import Wish, to_command
 
 _ON_TARGET = 0.995  # the cosine between look and aim from which a bot pulls the trigger
-_WORTH_RELOADING = 0.4
+_WORTH_RELOADING = 0.4  # the share of a magazine that must be spent
 _LEAST_LEVEL = 0.0014  # the square of the level part of a look: the game limits pitch to 87.9 degrees
 _RANGE_MARGIN = 4  # player's radii beyond a weapon's range from which it is fired
 
@@ -19,10 +19,8 @@ _RANGE_MARGIN = 4  # player's radii beyond a weapon's range from which it is fir
 @kernel
 def _is_in_range(mind: Mind, enemy: int) -> bool:
     weapon = mind.rules.weapons[mind.percept.inventory.weapon]
-    return (
-        weapon.range == 0.0
-        or range_to(mind, enemy) < weapon.range + _RANGE_MARGIN * mind.rules.physics.radius
-    )
+    margin = _RANGE_MARGIN * mind.rules.physics.radius
+    return weapon.range == 0.0 or range_to(mind, enemy) < weapon.range + margin
 
 
 @kernel
@@ -32,10 +30,8 @@ def _wish(mind: Mind, time: int) -> Wish:
         start_afresh(memory.follower, time)
         memory.follower.facing, memory.follower.is_blocked = memory.lane.ahead, False
         return Wish(memory.dodge, False, False)
-    physics, course = mind.rules.physics, memory.intent.course
-    return follow(
-        mind.routes, physics, percept.body, percept.movers, memory.follower, course, memory.rng, time
-    )
+    routes, physics, course = mind.routes, mind.rules.physics, memory.intent.course
+    return follow(routes, physics, percept.body, percept.movers, memory.follower, course, memory.rng, time)
 
 
 @kernel
@@ -47,7 +43,7 @@ def _turned(mind: Mind, wanted: Vec) -> Vec:
 
 @kernel
 def _shoot_switch(mind: Mind, wish: Wish) -> Command:
-    """With only a short weapon, it walks up to it."""
+    """The command to shoot the switch of a door. With only a short weapon, the bot walks up to it."""
     switch = mind.routes.graph.switches[mind.memory.follower.switch_task.switch]
     line = switch.point - eye(mind.rules.physics, mind.percept.body)
     look, weapon = _turned(mind, unit(line)), best_weapon(mind, length(line))
@@ -58,7 +54,7 @@ def _shoot_switch(mind: Mind, wish: Wish) -> Command:
 
 @kernel
 def _should_reload(mind: Mind) -> bool:
-    """In a lull, once enough of the magazine is spent to be worth the risk."""
+    """Whether enough of the magazine is spent for a reload in a lull to be worth the risk."""
     weapon = mind.percept.inventory.weapon
     magazine = mind.rules.weapons[weapon].magazine
     return magazine > 0 and mind.percept.inventory.spent[weapon] >= _WORTH_RELOADING * magazine
@@ -78,9 +74,8 @@ def drive(mind: Mind, time: int) -> Command:
     else:
         wanted = intent.look if dot(intent.look, intent.look) > 0.0 else follower.facing
     look = _turned(mind, wanted)
-    fire = intent.fire and (
-        not aiming or (dot(look, wanted) > _ON_TARGET and _is_in_range(mind, intent.aim_at))
-    )
+    is_lined_up = not aiming or (dot(look, wanted) > _ON_TARGET and _is_in_range(mind, intent.aim_at))
     jump = wish.jump or (intent.jump and body.on_ground and not body.jump_held)
     moves = Wish(wish.direction, jump, wish.sprint and intent.aim_at == ABSENT)
-    return to_command(moves, look, fire, intent.weapon, not intent.fire and _should_reload(mind))
+    reloads = not intent.fire and _should_reload(mind)
+    return to_command(moves, look, intent.fire and is_lined_up, intent.weapon, reloads)

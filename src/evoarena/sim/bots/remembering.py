@@ -3,6 +3,7 @@
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.rng import seed_rng
 from evoarena.compiled.vectors import ZERO, Vec, distance
+from evoarena.sim.bots.knowledge import is_known, range_to, type_of
 from evoarena.sim.bots.mind import ABSENT, DECISION_MS, Mind
 from evoarena.sim.engine.rulebook import NEVER, FlagState
 from evoarena.sim.navigation.following import start_afresh
@@ -16,25 +17,21 @@ _GUESSED_WAIT = 0.5  # of the respawn time, for an item that is found missing
 
 @kernel
 def open_mind(mind: Mind, seed: int, seat: int) -> None:
-    """At the start of a match. The rules say when each item first appears."""
+    """Set the memory up for a new match. The rules say when each item first appears."""
     seed_rng(mind.memory.rng, seed, seat)
-    landmarks = mind.routes.graph.landmarks
-    for index in range(len(landmarks)):
+    for index in range(len(mind.routes.graph.landmarks)):
         belief = mind.memory.beliefs[index]
-        belief.back_at, belief.in_sight_at = (
-            mind.rules.item_types[landmarks[index].type].first_spawn_ms,
-            -NEVER,
-        )
+        belief.back_at, belief.in_sight_at = type_of(mind, index).first_spawn_ms, -NEVER
     mind.memory.tour = 1
 
 
 @kernel
 def begin_life(mind: Mind, time: int) -> None:
-    """Plans and enemies are forgotten; what is known of the items is kept."""
+    """Forget plans and enemies at the start of a life. What is known of the items is kept."""
     memory = mind.memory
     for index in range(len(memory.tracks)):
         memory.tracks[index].known_until = 0
-    memory.health, memory.tour_goal, memory.errand = 0, NOWHERE, ABSENT
+    memory.health, memory.tour_goal, memory.item_goal = 0, NOWHERE, ABSENT
     start_afresh(memory.follower, time)
 
 
@@ -46,9 +43,7 @@ def _track_players(mind: Mind) -> None:
         if contact.seen or contact.heard:
             track.position, track.velocity = contact.position, contact.velocity if contact.seen else ZERO
             track.noted_at, track.known_until = percept.time, percept.time + _MEMORY_MS
-        elif track.known_until > percept.time and (
-            not contact.alive or distance(track.position, percept.body.position) < _SEARCHED
-        ):
+        elif is_known(mind, index) and (not contact.alive or range_to(mind, index) < _SEARCHED):
             track.known_until = 0
 
 
@@ -63,17 +58,15 @@ def hear_of(mind: Mind, player: int, position: Vec, time: int) -> None:
 
 @kernel
 def _track_items(mind: Mind) -> None:
-    """An item that vanishes in plain sight has just been taken, so its return is known exactly."""
+    """Update when items are expected back. That is exact for one that vanished in plain sight."""
     percept = mind.percept
     for index in range(percept.glimpse_count):
         glimpse = percept.glimpses[index]
-        belief, respawn_ms = (
-            mind.memory.beliefs[glimpse.item],
-            mind.routes.graph.landmarks[glimpse.item].respawn_ms,
-        )
+        belief = mind.memory.beliefs[glimpse.item]
         if glimpse.is_there:
             belief.back_at, belief.in_sight_at = 0, percept.time
         elif belief.back_at <= percept.time:
+            respawn_ms = mind.routes.graph.landmarks[glimpse.item].respawn_ms
             witnessed = percept.time - belief.in_sight_at <= 2 * DECISION_MS
             belief.back_at = percept.time + (respawn_ms if witnessed else int(respawn_ms * _GUESSED_WAIT))
 
@@ -90,7 +83,7 @@ def _read_team_display(mind: Mind) -> None:
 
 @kernel
 def _track_flag(mind: Mind, team: int) -> None:
-    """Whoever takes a flag is known to be where it was, and a flag lies where its carrier was last known."""
+    """Update where a flag is believed to be: where it is seen, or where its carrier was last known."""
     percept, places = mind.percept, mind.routes.graph.places
     view, belief = percept.flags[team], mind.memory.flags[team]
     if view.state == FlagState.HOME or view.seen:

@@ -10,7 +10,10 @@ _GREED = 5.0  # the power of a rocket launcher: those bots want weapons far more
 
 
 def stand_in(bot: Bot) -> Bot:
-    """Any other bot stands for itself. Every character is taken to be Beret at skill 4, but for tuning."""
+    """The bot that plays for this one in the simulator: `native` for one of the game's, else itself.
+
+    Every character is taken to be Beret at skill 4, apart from its tuned decisions.
+    """
     if not isinstance(bot.brain, GameBot):
         return bot
     untuned = {name: one.untuned for name, one in DECISIONS.items()}
@@ -21,6 +24,6 @@ def stand_in(bot: Bot) -> Bot:
         Taste(name, use := decisions[f"use_{name}"], unit * use * decisions[f"fetch_{name}"])
         for name in weapons
     )
-    habits = {"jump_chance": decisions["jumping"], "dodge_chance": 0.0}
-    parameters = dict(zip(PARAMETERS, DEFAULTS, strict=True)) | habits
+    footwork = {"jump_chance": decisions["jumping"], "dodge_chance": 0.0}
+    parameters = dict(zip(PARAMETERS, DEFAULTS, strict=True)) | footwork
     return Bot(bot.name, NativeBrain((tuple(parameters.values()),), tastes=tastes), Skill())

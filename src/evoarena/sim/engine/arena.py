@@ -15,7 +15,7 @@ MAX_EFFECTS = 4096
 MAX_PENDING = 128  # effects that wait for their time
 MAX_STOPS = 60  # of one train
 ITEM_HALF_SIZE = Vec(15.0, 15.0, 15.0)
-LONGEST_ITEM_FALL = 4096.0
+LONGEST_ITEM_FALL = 4096.0  # u
 
 
 class Side(Value):
@@ -84,7 +84,7 @@ class Effect(Value):
 
 
 class Wire(Value):
-    """The run of the arena's effects that something fires."""
+    """The range of the arena's effects that something fires."""
 
     first: int
     end: int
@@ -130,7 +130,7 @@ class Mover(Record):
 
 @kernel
 def is_deck(mover: Mover) -> bool:
-    """Whether a place on it is one to stay in and move along with. A lift is only for crossing."""
+    """Whether a player can stay on the mover and ride along. A lift is only for crossing."""
     return mover.kind != MoverKind.LIFT and mover.kind != MoverKind.BUTTON
 
 

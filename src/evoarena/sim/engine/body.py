@@ -9,7 +9,9 @@ from evoarena.compiled.vectors import ZERO, Vec, highest, largest_part, raised
 from evoarena.sim.engine.rulebook import ItemKind, ItemType, PerWeapon, Physics, Rulebook
 from evoarena.sim.rules.schema import MAX_POWERUPS
 
-WADING, SWIMMING, SUBMERGED = 1, 2, 3
+WADING = 1  # the water level with the feet in a liquid,
+SWIMMING = 2  # with the waist in it,
+SUBMERGED = 3  # and with the eyes in it
 
 
 class Command(Value):
@@ -24,7 +26,7 @@ class Command(Value):
 
 
 class Timer(enum.IntEnum):
-    """While any timer runs, hitting a wall leaves the velocity as it was."""
+    """Why a body's movement is restricted for a while. Meanwhile, a wall leaves its velocity as it was."""
 
     NONE = 0
     SLIP = 1  # after a push: no friction, little control
@@ -100,9 +102,8 @@ def half_size(physics: Physics) -> Vec:
 
 @kernel
 def half_size_of(physics: Physics, body: Body) -> Vec:
-    return Vec(
-        physics.radius, physics.radius, (physics.crouch_height if body.crouched else physics.height) / 2
-    )
+    height = physics.crouch_height if body.crouched else physics.height
+    return Vec(physics.radius, physics.radius, height / 2)
 
 
 @kernel
@@ -132,7 +133,7 @@ def is_loaded(rules: Rulebook, inventory: Inventory, weapon: int) -> bool:
 
 @kernel
 def can_take(rules: Rulebook, inventory: Inventory, item: ItemType) -> bool:
-    """An item that would give nothing stays where it is."""
+    """Whether the item would give the player anything. If not, it stays where it is."""
     if item.kind == ItemKind.HEALTH:
         return inventory.health < item.cap
     if item.kind == ItemKind.ARMOUR:
@@ -147,5 +148,5 @@ def can_take(rules: Rulebook, inventory: Inventory, item: ItemType) -> bool:
 
 @kernel
 def gap_to_item(item: ItemType, place: Vec, soles: Vec) -> float:
-    """Along the axis on which it is widest. A player with none touches the item."""
+    """The gap between a player and an item, along its widest axis. At 0 or less they touch."""
     return largest_part(highest(place + item.reach_low - soles, soles - place - item.reach_high))

@@ -57,9 +57,8 @@ class ArenaBuilder:
 
     def keep(self, field: str, limit: int, records: Sequence[Any]) -> None:
         if len(records) > limit:
-            raise InputError(
-                f"{self.level.name}: has {len(records)} {field}, and the limit is {limit}. Remove some."
-            )
+            message = f"has {len(records)} {field}, and the limit is {limit}. Remove some."
+            raise InputError(f"{self.level.name}: {message}")
         fill(self.arena, **{field: list(records)})
 
     def report(
@@ -78,16 +77,15 @@ class ArenaBuilder:
         """The velocity of an arc from the entity that has its top at the target."""
         gravity, to_apex = self.rulebook.physics.gravity, quake.origin_of(target) - self.middle(entity)
         if to_apex.z <= 0:
-            self.report(
-                "no-target", "error", entity, "A jump pad's target is not above it. Raise the target."
-            )
+            message = "A jump pad's target is not above it. Raise the target."
+            self.report("no-target", "error", entity, message)
             return None
         seconds = math.sqrt(2 * to_apex.z / gravity)
         return with_z(to_apex * (1 / seconds), gravity * seconds)
 
 
 def free_spot(scene: Scene, soles: Vec) -> Vec | None:
-    """That place, or one beside it for a player larger than the map was made for."""
+    """That place, or one beside it if the player is larger than the map was made for; or None."""
     return next((soles + nudge for nudge in _NUDGES if not in_wall(scene, soles + nudge)), None)
 
 

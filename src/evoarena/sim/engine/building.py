@@ -1,4 +1,4 @@
-"""From a level and a rule set to the arena that kernels play in."""
+"""Compiles a level and a rule set into the arena that kernels play in."""
 
 from collections import Counter
 from dataclasses import astuple, dataclass
@@ -17,7 +17,7 @@ from evoarena.sim.engine.body import half_size
 from evoarena.sim.engine.builder import ArenaBuilder, model_of
 from evoarena.sim.engine.collision import STOPS_PLAYERS, STOPS_SHOTS
 from evoarena.sim.engine.items import resting_place
-from evoarena.sim.engine.mechanics import MOVERS, place_movers, resting_offset
+from evoarena.sim.engine.mover_entities import MOVERS, place_movers, resting_offset
 from evoarena.sim.engine.movers import reset_movers
 from evoarena.sim.engine.naming import PLACE, names_of
 from evoarena.sim.engine.rulebook import MAX_ITEMS, NEVER, NOBODY, TICK, Mode, Rulebook
@@ -29,8 +29,11 @@ from evoarena.sim.rules import Rules
 
 _LIQUIDS = Contents.WATER | Contents.SLIME | Contents.LAVA
 _MODEL_GROWTH = Vec(2.0, 2.0, 2.0)  # the game measures an entity 1 u larger each way
-_RAY_CELL, _BOX_CELL, _THING_CELL = 64.0, 32.0, 64.0  # u
-_FEW_SHAPES, _WIDE_RAY_CELL = 12, 2048.0  # among so few, a ray is quicker to try them all than to walk cells
+_RAY_CELL = 64.0  # u across a cell of the grids for rays and liquids
+_BOX_CELL = 32.0  # u, for the sweeps of bodies
+_THING_CELL = 64.0  # u, for movers, triggers and items
+_FEW_SHAPES = 12  # among so few, a ray is quicker to try them all than to walk cells
+_WIDE_RAY_CELL = 2048.0  # u, for a map with so few
 _VOID_DEPTH = 256.0  # u below the lowest shape
 _SPAWN_DROP = 9.0  # u above the marked place
 
@@ -53,7 +56,7 @@ class CompiledMap:
 
     @cached_property
     def positions(self) -> dict[str, Point]:
-        """Of all items and places that have a name."""
+        """The position of each item and place that has a name."""
         items = {name: self.arena.items[index].position for index, name in enumerate(self.item_names)}
         return {name: (at.x, at.y, at.z) for name, at in (items | self.places).items()}
 
@@ -63,16 +66,14 @@ class CompiledMap:
 
 def compile_map(level: Level, rules: Rules, mode: Mode) -> CompiledMap:
     builder = ArenaBuilder(level, rules, mode)
-    wiring = Wiring(builder)
+    wiring, arena = Wiring(builder), builder.arena
     _place_shapes(builder)
     check_scale(builder)
     movers = place_movers(builder)
-    _list_for_sweeps(builder, builder.arena.for_movers, as_numpy(builder.arena.movers), _THING_CELL)
+    _list_for_sweeps(builder, arena.for_movers, as_numpy(arena.movers), _THING_CELL)
     reset_movers(builder.scene)
     triggers = wiring.place_triggers()
-    _list_for_sweeps(
-        builder, builder.arena.for_triggers, as_numpy(builder.arena.triggers)["model"], _THING_CELL
-    )
+    _list_for_sweeps(builder, arena.for_triggers, as_numpy(arena.triggers)["model"], _THING_CELL)
     bases = _place_bases(builder) if mode is Mode.CTF else []
     spawns, items = _place_spawns(builder), _place_items(builder)
     _list_items(builder)
@@ -80,7 +81,7 @@ def compile_map(level: Level, rules: Rules, mode: Mode) -> CompiledMap:
         wiring.indexes |= {id(entity): index for index, entity in enumerate(entities)}
     for field, entities in (("movers", movers), ("spawns", spawns), ("items", items)):
         for index, entity in enumerate(entities):
-            getattr(builder.arena, field)[index].wire = wiring.wire_from(entity)
+            getattr(arena, field)[index].wire = wiring.wire_from(entity)
     wiring.finish(triggers)
     _list_what_is_left_out(builder)
     names = names_of(level, rules)
@@ -89,7 +90,7 @@ def compile_map(level: Level, rules: Rules, mode: Mode) -> CompiledMap:
     found = tuple(builder.problems), tuple(names[entity.index] for entity in items), places, builder.entities
     sources = {"spawns": spawns, "items": items, "triggers": triggers, "bases": bases}
     first_stops = [resting_offset(builder, entity) for entity in movers]
-    return CompiledMap(level, rules, mode, builder.rulebook, builder.arena, *found, sources, first_stops)
+    return CompiledMap(level, rules, mode, builder.rulebook, arena, *found, sources, first_stops)
 
 
 def _place_shapes(builder: ArenaBuilder) -> None:
@@ -97,9 +98,8 @@ def _place_shapes(builder: ArenaBuilder) -> None:
     _, stored = convex_shapes(builder.level, {})
     models = [model_of(stored, int(index)) for index in np.unique(stored["model"]) if index > 0]
     builder.extents = {model.index: model.high - model.low + _MODEL_GROWTH for model in models}
-    offsets = {
-        e.model or 0: resting_offset(builder, e) for e in builder.entities if e.model in builder.extents
-    }
+    shaped = (entity for entity in builder.entities if entity.model in builder.extents)
+    offsets = {entity.model or 0: resting_offset(builder, entity) for entity in shaped}
     sides, shapes = convex_shapes(builder.level, offsets)
     still = [0] + [entity.model or 0 for entity in builder.with_shapes(*quake.STILL)]
     contents = np.where(np.isin(shapes["model"], still), shapes["contents"], 0)
@@ -114,22 +114,16 @@ def _place_shapes(builder: ArenaBuilder) -> None:
 
 
 def _list_for_sweeps(
-    builder: ArenaBuilder,
-    grid: Grid,
-    boxes: NDArray[Any],
-    size: float,
-    chosen: NDArray[np.bool_] | None = None,
+    builder: ArenaBuilder, grid: Grid, boxes: NDArray[Any], size: float, chosen: NDArray[Any] | None = None
 ) -> None:
-    movement, largest_box = (
-        builder.rules.movement,
-        highest(half_size(builder.rulebook.physics), ITEM_HALF_SIZE),
-    )
+    movement = builder.rules.movement
+    largest_box = highest(half_size(builder.rulebook.physics), ITEM_HALF_SIZE)
     half_a_move = max(movement.speed * TICK, movement.step_height) / 2 + 1
     fill_grid(grid, boxes, largest_box, size, half_a_move, chosen)
 
 
 def _list_items(builder: ArenaBuilder) -> None:
-    """Each by the box in which a player's soles touch it, wherever its mover takes it."""
+    """Fill the items' grid, with the box in which soles touch each, wherever its mover takes it."""
     arena = builder.arena
     boxes = zeros(Shape, len(arena.items))
     for index in range(len(boxes)):
@@ -159,22 +153,18 @@ def _place_bases(builder: ArenaBuilder) -> list[Entity]:
 
 def _where_it_lies(builder: ArenaBuilder, entity: Entity) -> tuple[Vec, bool, int]:
     position = quake.origin_of(entity)
-    return (
-        (position, False, NOBODY)
-        if quake.has_flag(entity, quake.SUSPENDED)
-        else resting_place(builder.scene, position)
-    )
+    if quake.has_flag(entity, quake.SUSPENDED):
+        return position, False, NOBODY
+    return resting_place(builder.scene, position)
 
 
 def _place_spawns(builder: ArenaBuilder) -> list[Entity]:
-    """A team without spots for its first or later lives takes the common ones, or else its others."""
+    """Place the spawn points. A team that lacks some takes the common ones, or else its others."""
     common, for_teams = builder.of_class(*quake.SPAWNS), builder.of_class(*quake.TEAM_SPAWNS)
     if not common + for_teams:
         raise InputError(f"{builder.level.name}: has no spawn point. Add an info_player_deathmatch entity.")
-    is_ctf, has_all = (
-        builder.mode is Mode.CTF,
-        len({e.classname for e in for_teams}) == len(quake.TEAM_SPAWNS),
-    )
+    is_ctf = builder.mode is Mode.CTF
+    has_all = len({entity.classname for entity in for_teams}) == len(quake.TEAM_SPAWNS)
     tried = for_teams + ([] if has_all else common) if is_ctf else common or for_teams
     fitting = [(entity, spot) for entity in tried if (spot := _spawn(builder, entity, uses=int(not is_ctf)))]
     for use, name in enumerate(quake.TEAM_SPAWNS if is_ctf else ()):
@@ -199,10 +189,9 @@ def _spawn(builder: ArenaBuilder, entity: Entity, uses: int) -> Spawn | None:
 
 
 def _place_items(builder: ArenaBuilder) -> list[Entity]:
-    """An item with a name is hidden until it is fired. One that is only ever handed out needs no spot."""
-    fired = {
-        id(one) for e in builder.entities if e.classname != "target_give" for one in builder.targets_of(e)
-    }
+    """Place the items. A named one is hidden until it is fired; one that is only given needs no spot."""
+    firing = (entity for entity in builder.entities if entity.classname != "target_give")
+    fired = {id(one) for entity in firing for one in builder.targets_of(entity)}
     given = {id(one) for entity in builder.of_class("target_give") for one in builder.targets_of(entity)}
     entities, spots, groups = [], list[ItemSpot](), dict[str, int]()
     for entity in builder.of_class(*builder.rules.items):
@@ -222,9 +211,8 @@ def _place_items(builder: ArenaBuilder) -> list[Entity]:
 def _item(builder: ArenaBuilder, entity: Entity) -> ItemSpot | None:
     position, buried, mover = _where_it_lies(builder, entity)
     if buried:
-        builder.report(
-            "in-wall", "warning", entity, f"{entity.classname} is inside a wall and vanishes. Move it."
-        )
+        message = f"{entity.classname} is inside a wall and vanishes. Move it."
+        builder.report("in-wall", "warning", entity, message)
         return None
     (kind, amount), wait = quake.type_and_amount(entity, builder.rules), entity.number("wait")
     return ItemSpot(
@@ -242,12 +230,8 @@ def _list_what_is_left_out(builder: ArenaBuilder) -> None:
     simulated = {"func_static", "func_wall", *MOVERS, *TRIGGERS, *TARGETS, *builder.rules.items}
     left = [e for e in builder.entities if quake.has_effect(e) and e.classname not in simulated]
     for name, count in Counter(entity.classname for entity in left).items():
-        fate = (
-            "stands still"
-            if name in quake.STILL
-            else f"is not simulated under the {builder.rules.name} rules"
-        )
-        message, first = f"{name[:60]} {fate} ({count} in the map).", builder.of_class(name)[0]
-        builder.report(
-            "not-simulated", "note", first, message, LeftOut(name[:60], count, quake.is_item(first))
-        )
+        fate = f"is not simulated under the {builder.rules.name} rules"
+        message = f"{name[:60]} {'stands still' if name in quake.STILL else fate} ({count} in the map)."
+        first = builder.of_class(name)[0]
+        left_out = LeftOut(name[:60], count, quake.is_item(first))
+        builder.report("not-simulated", "note", first, message, left_out)

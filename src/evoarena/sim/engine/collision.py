@@ -10,7 +10,7 @@ from evoarena.sim.engine.grids import cell_at, cell_number, entries_at
 from evoarena.sim.engine.rulebook import NOBODY
 from evoarena.sim.maps.level import Contents
 
-GAP = 0.125  # a sweep stops this far short of what it hits
+GAP = 0.125  # u by which a sweep stops short of what it hits
 MARGIN = Vec(0.99, 0.99, 0.99) * GAP  # so that the floor under a runner is not even looked at
 STOPS_SHOTS = int(Contents.SOLID)
 STOPS_PLAYERS = Contents.SOLID | Contents.PLAYER_CLIP
@@ -34,7 +34,7 @@ class Trace(Value):
 
 
 class _Passage(Value):
-    """Of a sweep through the space behind some of a shape's sides."""
+    """Where a sweep enters and leaves the space behind some of a shape's sides."""
 
     enter: float
     leave: float
@@ -43,7 +43,8 @@ class _Passage(Value):
 
 
 CLEAR = Trace(1.0, ZERO, 0, NOBODY, NOBODY, NOBODY, False)
-_WITHIN, _MISS = _Passage(-INFINITY, 1.0, NOBODY, False), _Passage(INFINITY, 0.0, NOBODY, True)
+_WITHIN = _Passage(-INFINITY, 1.0, NOBODY, False)
+_MISS = _Passage(INFINITY, 0.0, NOBODY, True)
 
 
 @kernel
@@ -53,7 +54,7 @@ def point_at(sweep: BoxSweep, fraction: float) -> Vec:
 
 @inlined_kernel
 def _past_side(passage: _Passage, side: int, before: float, after: float) -> _Passage:
-    """`before` and `after` are how far outside the side the sweep starts and ends."""
+    """The passage cut by one more side. The sweep starts `before` and ends `after` outside of it."""
     if before > 0.0:
         if after >= GAP or after >= before:
             return _MISS
@@ -68,7 +69,7 @@ def _past_side(passage: _Passage, side: int, before: float, after: float) -> _Pa
 
 @inlined_kernel
 def _past_slab(passage: _Passage, side: int, start: float, end: float, low: float, high: float) -> _Passage:
-    """Two sides that are square to one axis, which need no normal."""
+    """The passage cut by two sides that are square to one axis, and so need no normal."""
     passage = _past_side(passage, side, low - start, low - end)
     return _past_side(passage, side + 1, start - high, end - high)
 
@@ -101,7 +102,7 @@ def clip_to_shape(arena: Arena, index: int, sweep: BoxSweep, best: Trace) -> Tra
 def _clip_to_listed(
     arena: Arena, grid: Grid, first: int, end: int, sweep: BoxSweep, a: Vec, b: Vec, best: Trace
 ) -> Trace:
-    """`a` and `b` are the ends of the part of the sweep that lies in the cell."""
+    """`best`, or an earlier hit on a cell's shapes. The sweep lies in the cell from `a` to `b`."""
     low, high = lowest(a, b) - sweep.half - MARGIN, highest(a, b) + sweep.half + MARGIN
     for entry in range(first, end):
         index = grid.listed[entry]
@@ -180,7 +181,7 @@ def clip_to_model(arena: Arena, model: Model, offset: Vec, sweep: BoxSweep, best
 
 @kernel
 def _is_short(grid: Grid, sweep: BoxSweep) -> bool:
-    """Whether the cell of its middle lists all that it can touch."""
+    """Whether the cell of the sweep's middle lists all that it can touch."""
     change = sweep.end - sweep.start
     return largest_part(Vec(abs(change.x), abs(change.y), abs(change.z))) <= 2.0 * grid.slack
 
@@ -221,7 +222,7 @@ def trace_map(scene: Scene, sweep: BoxSweep) -> Trace:
 
 @kernel
 def _clip_to_box(middle: Vec, half: Vec, body: int, sweep: BoxSweep, best: Trace) -> Trace:
-    """A sweep that starts inside the box passes freely, so that overlapping players can part."""
+    """`best`, or an earlier hit on a box. A sweep from inside passes, so that players can part."""
     change = sweep.end - sweep.start
     enters, leave = _span_inside(sweep.start, change, middle - half - sweep.half, middle + half + sweep.half)
     enter = largest_part(enters)
@@ -237,7 +238,7 @@ def _clip_to_box(middle: Vec, half: Vec, body: int, sweep: BoxSweep, best: Trace
 
 @kernel
 def clip_to_bodies(scene: Scene, sweep: BoxSweep, passes: int, best: Trace) -> Trace:
-    """`passes` has a bit for each body that does not stop the sweep."""
+    """`best`, or an earlier hit on a body. `passes` has a bit for each that does not stop the sweep."""
     reach = half_size(scene.physics) + sweep.half
     low, high = lowest(sweep.start, sweep.end) - reach, highest(sweep.start, sweep.end) + reach
     for index in range(scene.body_count):
@@ -250,7 +251,7 @@ def clip_to_bodies(scene: Scene, sweep: BoxSweep, passes: int, best: Trace) -> T
 
 @kernel
 def _is_near_a_body(scene: Scene, sweep: BoxSweep, passes: int) -> bool:
-    """A quick test from above, which most sweeps fail."""
+    """Whether a body is near the sweep, seen from above. Most sweeps fail this quick test."""
     change = sweep.end - sweep.start
     reach = scene.physics.radius + sweep.half.x + max(abs(change.x), abs(change.y)) + 1.0
     near = 0
@@ -287,7 +288,7 @@ def player_sweep(scene: Scene, start: Vec, end: Vec) -> BoxSweep:
 
 @kernel
 def body_sweep(scene: Scene, body: Body, start: Vec, end: Vec) -> BoxSweep:
-    """The same for one who may be crouching."""
+    """The sweep of a body, which may be crouching, whose soles go from `start` to `end`."""
     half = half_size_of(scene.physics, body)
     to_centre = Vec(0.0, 0.0, half.z)
     return BoxSweep(start + to_centre, end + to_centre, half, STOPS_PLAYERS)
@@ -295,7 +296,7 @@ def body_sweep(scene: Scene, body: Body, start: Vec, end: Vec) -> BoxSweep:
 
 @kernel
 def mover_hit(arena: Arena, hit: Trace) -> int:
-    """Or NOBODY."""
+    """The index of the mover that a trace hit, or NOBODY."""
     return arena.mover_of[hit.model] if hit.model > 0 else NOBODY
 
 

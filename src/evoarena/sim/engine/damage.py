@@ -14,8 +14,10 @@ from evoarena.sim.engine.rulebook import NOBODY, Health
 from evoarena.sim.engine.world import Cause, EventKind, World, are_enemies, emit
 from evoarena.sim.rules.schema import MAX_WEAPONS
 
-_HARDEST_PUSH = 200  # points of damage
-_SLIP_MS_PER_POINT, _SHORTEST_SLIP_MS, _LONGEST_SLIP_MS = 2, 50, 200
+_HARDEST_PUSH = 200  # points of damage, beyond which a hit pushes no harder
+_SLIP_MS_PER_POINT = 2  # for which a push takes away friction,
+_SHORTEST_SLIP_MS = 50  # but at least this long,
+_LONGEST_SLIP_MS = 200  # and at most this
 _BLAST_LIFTS_AT = 48 / 56  # of a player's height: a blast pushes toward this point, so it throws upward
 
 
@@ -81,9 +83,8 @@ def hurt(world: World, victim: int, hit: Hit) -> None:
         _push(world, victim, hit)
     if _is_spared(world, victim, hit):
         return
-    factor = powers(rules, inventory).damage_taken * (
-        rules.combat.self_damage if hit.attacker == victim else 1.0
-    )
+    factor = powers(rules, inventory).damage_taken
+    factor *= rules.combat.self_damage if hit.attacker == victim else 1.0
     if factor == 0.0:
         return
     amount = max(int(hit.amount * factor), 1)
@@ -122,7 +123,7 @@ def kill(world: World, victim: int, killer: int, cause: int) -> None:
 
 @kernel
 def _is_exposed(world: World, blast: Vec, middle: Vec) -> bool:
-    """To the middle of the body, or to one of the four corners around it."""
+    """Whether a blast has a clear line to the middle of a body, or to one of four corners around it."""
     if is_clear(world.scene, blast, middle):
         return True
     radius = world.scene.physics.radius
@@ -134,7 +135,7 @@ def _is_exposed(world: World, blast: Vec, middle: Vec) -> bool:
 
 @kernel
 def splash(world: World, blast: Vec, owner: int, weapon: int, power: float, struck: int) -> None:
-    """Full at the blast and none at its radius; walls shield. Whoever was `struck` directly is left out."""
+    """Deal splash damage: full at the blast and none at its radius. Walls shield; `struck` is left out."""
     physics, radius = world.scene.physics, world.rules.weapons[weapon].splash_radius
     for victim in range(world.scene.body_count):
         body = world.scene.bodies[victim]

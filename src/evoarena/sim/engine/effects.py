@@ -7,13 +7,13 @@ from evoarena.sim.engine.body import Body
 from evoarena.sim.engine.movement import place
 from evoarena.sim.engine.rulebook import NOBODY
 
-_TELEPORT_SLIP_MS = 160
+_TELEPORT_SLIP_MS = 160  # without friction, as in Quake III
 NOTHING_DUE = Pending(NOBODY, NOBODY, 0)
 
 
 @kernel
 def fire(scene: Scene, wire: Wire, who: int) -> None:
-    """One draw decides between the branches of all random relays on the way."""
+    """Queue a wire's effects. One draw decides between the branches of all random relays on the way."""
     if wire.first == wire.end:
         return
     luck, team = uniform(scene.rng), scene.bodies[who].team
@@ -40,7 +40,7 @@ def take_due(scene: Scene) -> Pending:
 
 @kernel
 def start_mover(scene: Scene, index: int, who: int) -> None:
-    """With all its leaves. An open door stays open for longer; a button must first come back."""
+    """Start a mover and its leaves. An open door stays open for longer; a button must first return."""
     movers = scene.arena.movers
     for leaf in range(movers[index].leader, len(movers)):
         mover, state = movers[leaf], scene.movers[leaf]

@@ -30,7 +30,8 @@ _WITH_EFFECT = ("misc_teleporter", "misc_explobox", "info_ladder")  # though the
 _ITEMS = ("item_", "weapon_", "ammo_", "holdable_", "pickup_")  # how the classes of pickups begin
 
 _MODE_NAMES = {Mode.DEATHMATCH: "ffa", Mode.TEAM: "team", Mode.CTF: "ctf"}
-_POINTS_UP, _POINTS_DOWN = -1, -2
+_POINTS_UP = -1  # an `angle` that is no yaw
+_POINTS_DOWN = -2
 
 
 def entities_in_mode(level: Level, rules: Rules, mode: Mode) -> list[Entity]:
@@ -45,7 +46,7 @@ def entities_in_mode(level: Level, rules: Rules, mode: Mode) -> list[Entity]:
 
 
 def as_the_rules_name_them(level: Level, rules: Rules) -> Iterator[Entity]:
-    """All of them, each with its index."""
+    """All the level's entities, with their indexes, and with the classes that the rules map them to."""
     for index, entity in enumerate(level.entities):
         meant = rules.classes.get(entity.classname, entity.classname).lower()
         yield replace(entity, keys={**entity.keys, "classname": meant}, index=index)

@@ -38,7 +38,7 @@ def _is_lost(scene: Scene, start: Vec, end: Vec) -> bool:
 
 @kernel
 def drop_flag(world: World, who: int) -> None:
-    """If the player has one."""
+    """Drop the flag that the player carries, if any."""
     for team in range(len(world.scene.arena.bases)):
         flag = world.flags[team]
         if flag.carrier == who:
@@ -96,11 +96,8 @@ def touch_flags(world: World, who: int) -> None:
 @kernel
 def run_flags(world: World) -> None:
     for team in range(len(world.scene.arena.bases)):
-        flag = world.flags[team]
+        flag, age_ms = world.flags[team], world.time - world.flags[team].changed_at
         if flag.state == FlagState.HELD:
             flag.position = world.scene.bodies[flag.carrier].position
-        elif (
-            flag.state == FlagState.DROPPED
-            and world.time - flag.changed_at >= world.rules.flags.return_after_ms
-        ):
+        elif flag.state == FlagState.DROPPED and age_ms >= world.rules.flags.return_after_ms:
             _send_home_unaided(world, team)

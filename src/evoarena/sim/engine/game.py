@@ -18,12 +18,12 @@ from evoarena.sim.engine.triggers import touch_triggers
 from evoarena.sim.engine.weapons import use_weapon
 from evoarena.sim.engine.world import Cause, EventKind, World, emit
 
-_AUDIBLE_LANDING = 200.0  # u/s
+_AUDIBLE_LANDING = 200.0  # u/s; a softer landing is silent
 
 
 @kernel
 def start_game(world: World, seed: int) -> None:
-    """The players' teams must be set. Those who are not yet placed spawn."""
+    """Start a game whose players have their teams. Those who are not yet placed spawn."""
     seed_rng(world.rng, seed, MAX_PLAYERS)  # the lower streams are the players' own
     seed_rng(world.scene.rng, seed, MAX_PLAYERS + 1)
     reset_movers(world.scene)
@@ -87,7 +87,7 @@ def _move_player(world: World, who: int) -> None:
 
 @kernel
 def play_tick(world: World) -> None:
-    """Everyone moves, then everyone shoots. Who goes first is drawn by lot, so no seat has an edge."""
+    """Play one tick: everyone moves, then shoots. Who goes first is drawn, so no seat has an edge."""
     world.scene.time = world.time = world.time + TICK_MS
     count = world.scene.body_count
     first = below(world.rng, count)

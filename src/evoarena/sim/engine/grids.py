@@ -7,7 +7,7 @@ from evoarena.sim.engine.arena import Grid
 
 @kernel
 def cell_at(grid: Grid, point: Vec) -> tuple[int, int, int]:
-    """The nearest cell, for a point outside the grid."""
+    """The cell that holds a point, or the nearest one if the point is outside the grid."""
     at = (lowest(highest(point, grid.origin), grid.far_corner) - grid.origin) * grid.cells_per_unit
     return int(at.x), int(at.y), int(at.z)
 

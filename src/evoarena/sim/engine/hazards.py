@@ -9,11 +9,14 @@ from evoarena.sim.engine.rulebook import NEVER, NOBODY, TICK_MS, Rulebook
 from evoarena.sim.engine.world import Cause, Player, World
 from evoarena.sim.maps.level import Contents, Surface
 
-_BURN_PAUSE_MS = 700
-_FIRST_GASP, _GASP_GROWTH, _WORST_GASP = 4, 2, 15  # points a second
-_REGAINED_FOOTING_MS = 500
+_BURN_PAUSE_MS = 700  # between burns by lava or slime
+_FIRST_GASP = 4  # points of damage in the first second of drowning
+_GASP_GROWTH = 2  # points more in each further second
+_WORST_GASP = 15  # points a second at most
+_REGAINED_FOOTING_MS = 500  # a player who stands again this soon no longer counts as pushed
 _CROUCHED_FALL = 1.4142  # the game doubles the square of the speed
-_WADING_FALL, _SWIMMING_FALL = 0.7071, 0.5  # and takes a half or a quarter of it in water
+_WADING_FALL = 0.7071  # it halves that square for a wader
+_SWIMMING_FALL = 0.5  # and quarters it for a swimmer
 
 
 @kernel
@@ -23,7 +26,7 @@ def harm(world: World, who: int, cause: Cause, amount: int) -> None:
 
 @kernel
 def fall_damage(rules: Rulebook, body: Body) -> int:
-    """For the landing that the body has just made. Water breaks a fall."""
+    """The damage of the landing that the body has just made. Water breaks a fall."""
     if body.ground_surface & Surface.NO_FALL_DAMAGE or body.water_level == SUBMERGED:
         return 0
     speed = body.landing_speed * (_CROUCHED_FALL if body.crouched else 1.0)
@@ -60,7 +63,7 @@ def _breathe(world: World, who: int) -> None:
 
 @kernel
 def _pass_a_second(rules: Rulebook, inventory: Inventory) -> None:
-    """Regeneration heals fast to a little over normal health, then slowly to double. Excess decays."""
+    """Regenerate, fast to a little over normal health and then slowly to double; or let excess decay."""
     normal, regeneration = rules.health.normal, powers(rules, inventory).regeneration
     if regeneration > 0 and inventory.health < normal:
         inventory.health = min(inventory.health + regeneration, normal + normal // 10)
@@ -74,7 +77,7 @@ def _pass_a_second(rules: Rulebook, inventory: Inventory) -> None:
 
 @kernel
 def _recover(world: World, player: Player) -> None:
-    """Health that comes back by itself, once the player has gone unhurt for a while."""
+    """Give back the health that returns by itself, once the player has gone unhurt for a while."""
     rules, inventory, time = world.rules.health, player.inventory, world.time
     if rules.regeneration > 0 and inventory.health < rules.normal and player.alive:
         gain = rules.regeneration * time // 1000 - rules.regeneration * (time - TICK_MS) // 1000

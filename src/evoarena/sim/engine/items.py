@@ -11,7 +11,7 @@ from evoarena.sim.engine.grids import entries_at
 from evoarena.sim.engine.rulebook import NEVER, NOBODY, ItemKind, ItemType
 from evoarena.sim.engine.world import MAX_DROPS, EventKind, World, emit
 
-_SHORTEST_RESPAWN_MS = 1000
+_SHORTEST_RESPAWN_MS = 1000  # whatever the item's random spread
 
 
 @kernel
@@ -34,9 +34,8 @@ def lay_out_items(world: World) -> None:
     for index in range(len(spots)):
         item = world.rules.item_types[spots[index].type]
         first = item.first_spawn_ms + int(item.first_spawn_spread_ms * either_way(world.rng))
-        world.item_returns[index] = (
-            first if spots[index].group == index and not spots[index].is_hidden else NEVER
-        )
+        is_shown = spots[index].group == index and not spots[index].is_hidden
+        world.item_returns[index] = first if is_shown else NEVER
 
 
 @kernel
@@ -63,7 +62,7 @@ def _give(world: World, inventory: Inventory, item: ItemType, amount: int, top_u
 
 @kernel
 def hand_over(world: World, who: int, kind: int, amount: int) -> None:
-    """As a gift of the map, which counts as no pickup."""
+    """Give a player an item as a gift of the map, which counts as no pickup."""
     inventory, item = world.players[who].inventory, world.rules.item_types[kind]
     if can_take(world.rules, inventory, item):
         _give(world, inventory, item, amount, world.rules.weapons_top_up)
@@ -82,7 +81,7 @@ def _take(world: World, who: int, kind: int, amount: int, top_up: bool) -> bool:
 
 @kernel
 def _schedule_return(world: World, taken: int) -> None:
-    """The item comes back at a spot drawn from its group, which is usually the one spot."""
+    """Set when a taken item returns, at a spot drawn from its group, which is usually the one spot."""
     spots = world.scene.arena.items
     spot, chosen, members = spots[taken], taken, 0
     for index in range(spot.group, len(spots)):
@@ -117,10 +116,8 @@ def pick_up_items(world: World, who: int) -> None:
     _take_from_spots(world, who)
     for index in range(min(world.drop_count, MAX_DROPS) if world.time < world.drops_end else 0):
         drop = world.drops[index]
-        is_here = (
-            drop.expires > world.time
-            and gap_to_item(rules.item_types[drop.type], drop.position, soles) <= 0.0
-        )
+        item = rules.item_types[drop.type]
+        is_here = drop.expires > world.time and gap_to_item(item, drop.position, soles) <= 0.0
         if is_here and _take(world, who, drop.type, drop.amount, False):
             drop.expires = 0
 
@@ -147,10 +144,5 @@ def drop_belongings(world: World, who: int) -> None:
         _drop(world, who, ItemKind.WEAPON, inventory.weapon, 0)
     for index in range(len(rules.powerups) if rules.combat.drops_powerups else 0):
         if has_bit(inventory.powered, index):
-            _drop(
-                world,
-                who,
-                ItemKind.POWERUP,
-                index,
-                max((inventory.powerup_ends[index] - world.time) // 1000, 1),
-            )
+            seconds_left = max((inventory.powerup_ends[index] - world.time) // 1000, 1)
+            _drop(world, who, ItemKind.POWERUP, index, seconds_left)

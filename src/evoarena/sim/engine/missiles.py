@@ -10,7 +10,7 @@ from evoarena.sim.engine.rulebook import NOBODY, TICK, Weapon
 from evoarena.sim.engine.world import MAX_MISSILES, Missile, World
 from evoarena.sim.maps.level import Surface
 
-_RESTING_SPEED = 40.0  # u/s
+_RESTING_SPEED = 40.0  # u/s below which a bouncing missile comes to rest
 _RESTING_SLOPE = 0.2  # the least z of the normal of a surface that a missile can lie on
 
 
@@ -47,7 +47,7 @@ def _bounce(weapon: Weapon, missile: Missile, hit: Trace) -> None:
 
 @kernel
 def _fly(world: World, missile: Missile, seconds: float) -> bool:
-    """False once the missile is gone."""
+    """Move a missile on, and return whether it still exists."""
     weapon = world.rules.weapons[missile.weapon]
     if weapon.acceleration > 0.0:
         speed = min(length(missile.velocity) + weapon.acceleration * seconds, weapon.top_speed)

@@ -1,4 +1,4 @@
-"""State and command to state: walking, crouching, jumping, falling and swimming, as in Quake III."""
+"""A player's own motion, as in Quake III: walking, crouching, jumping, falling and swimming."""
 
 import math
 
@@ -25,10 +25,11 @@ from evoarena.sim.maps.level import Surface
 _JUMP_KEY = 10 / 127  # more of the up key than this is a jump
 _GROUND_REACH = 0.25  # u below the soles
 _LIFT_OFF_SPEED = 10.0  # u/s away from the ground
-_HARD_LANDING_SPEED = 200.0  # u/s
-_HARD_LANDING_MS = 250
+_HARD_LANDING_SPEED = 200.0  # u/s from which a landing starts `Timer.LANDING`
+_HARD_LANDING_MS = 250  # for which that runs
 _SINKING_SPEED = 60.0  # u/s that an idle swimmer wishes downward
-_WATER_JUMP_FORWARD, _WATER_JUMP_UP = 200.0, 350.0  # u/s
+_WATER_JUMP_FORWARD = 200.0  # u/s of the leap from water onto a bank
+_WATER_JUMP_UP = 350.0  # u/s
 _WATER_JUMP_MS = 2000  # at most: it ends at the apex
 
 
@@ -57,7 +58,7 @@ def _feel_ground(scene: Scene, who: int) -> None:
 
 @kernel
 def _is_on_same_floor(scene: Scene, body: Body) -> bool:
-    """Most ticks end on the level shape that they began on, and asking that one spares a search."""
+    """Whether the body still stands on the same level shape. It mostly does, which spares a search."""
     may_change = body.water_level > 0 or body.velocity.z > _LIFT_OFF_SPEED
     if may_change or body.ground_model != 0 or body.ground_normal.z < 1.0:
         return False
@@ -119,7 +120,7 @@ def _brake(physics: Physics, body: Body, course: Vec) -> None:
 
 @kernel
 def _accelerate(body: Body, course: Vec, wished_speed: float, rate: float) -> None:
-    """Only the speed along the course is limited, which is what makes strafe jumping work."""
+    """Gain speed along a course. Only that part is limited, which is what makes strafe jumping work."""
     missing = wished_speed - dot(body.velocity, course)
     if missing > 0.0:
         body.velocity += course * min(rate * wished_speed * TICK, missing)
@@ -127,7 +128,7 @@ def _accelerate(body: Body, course: Vec, wished_speed: float, rate: float) -> No
 
 @kernel
 def _speed_per_key(physics: Physics, body: Body, command: Command) -> float:
-    """Scales the keys so that pressing two gains nothing."""
+    """The speed that a fully pressed key asks for, scaled so that pressing two gains nothing."""
     pressed = length(Vec(command.forward, command.right, command.up))
     strongest = max(abs(command.forward), abs(command.right), abs(command.up))
     return _top_speed(physics, body) * strongest / pressed if pressed > 0.0 else 0.0
@@ -143,16 +144,14 @@ def _fly(scene: Scene, who: int, command: Command) -> None:
     physics, body = scene.physics, scene.bodies[who]
     ahead = unit(flat(body.look))
     wish = ahead * command.forward - left_of(ahead) * command.right
+    speed = length(wish) * _speed_per_key(physics, body, command)
     _brake(physics, body, ZERO)
-    _accelerate(
-        body, unit(wish), length(wish) * _speed_per_key(physics, body, command), physics.air_acceleration
-    )
+    _accelerate(body, unit(wish), speed, physics.air_acceleration)
     if body.on_slope:
         body.velocity = along(body.velocity, body.ground_normal)
     if physics.terminal_speed > 0.0:
-        body.velocity = with_z(
-            body.velocity, max(body.velocity.z, physics.gravity * TICK - physics.terminal_speed)
-        )
+        fastest_fall = physics.gravity * TICK - physics.terminal_speed
+        body.velocity = with_z(body.velocity, max(body.velocity.z, fastest_fall))
     step_slide(scene, who, physics.gravity)
 
 
@@ -185,9 +184,8 @@ def _walk(scene: Scene, who: int, command: Command) -> None:
 @kernel
 def _faces_bank(scene: Scene, body: Body) -> bool:
     """Whether there is a ledge to climb out on: solid at the waist, and free a little higher."""
-    waist = raised(body.position, scene.physics.height / 2) + unit(flat(body.look)) * (
-        2 * scene.physics.radius
-    )
+    ahead = unit(flat(body.look)) * (2 * scene.physics.radius)
+    waist = raised(body.position, scene.physics.height / 2) + ahead
     above = raised(waist, 16.0)
     return trace_map(scene, ray(waist, waist)).stuck and not trace_map(scene, ray(above, above)).stuck
 
@@ -221,7 +219,7 @@ def _leap_from_water(scene: Scene, who: int) -> None:
 
 @kernel
 def _land(physics: Physics, body: Body, start: Vec, fall_speed: float) -> None:
-    """The speed of the impact follows from the height lost, whatever part of the tick that took."""
+    """Note a landing. Its speed follows from the height lost, whatever part of the tick that took."""
     squared = fall_speed * fall_speed + 2.0 * physics.gravity * (start.z - body.position.z)
     body.landing_speed = math.sqrt(max(squared, 0.0))
     if fall_speed > _HARD_LANDING_SPEED and body.timer != Timer.SLIP:
@@ -232,7 +230,7 @@ def _land(physics: Physics, body: Body, start: Vec, fall_speed: float) -> None:
 
 @kernel
 def _take_stance(scene: Scene, who: int, command: Command) -> None:
-    """Standing up needs headroom. A sprint is forward, upright, and without firing."""
+    """Crouch, stand or sprint. Standing needs headroom; a sprint is forward, upright and not firing."""
     physics, body = scene.physics, scene.bodies[who]
     if command.up < 0.0 and physics.crouch_height > 0.0 and body.water_level < SWIMMING:
         body.crouched = True
@@ -247,9 +245,8 @@ def _jump(physics: Physics, body: Body, command: Command) -> None:
     body.air_jumps = 0 if body.on_ground else body.air_jumps
     can_jump = body.on_ground or body.air_jumps < physics.air_jumps
     if can_jump and body.water_level < SWIMMING and command.up >= _JUMP_KEY and not body.jump_held:
-        body.velocity = with_z(
-            body.velocity, max(physics.jump_speed, 0.0 if body.on_ground else body.velocity.z)
-        )
+        rising = 0.0 if body.on_ground else body.velocity.z
+        body.velocity = with_z(body.velocity, max(physics.jump_speed, rising))
         body.air_jumps += 0 if body.on_ground else 1
         body.on_ground = body.on_slope = False
         body.jumped = body.jump_held = True

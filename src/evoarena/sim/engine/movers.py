@@ -17,15 +17,15 @@ from evoarena.sim.engine.collision import (
 from evoarena.sim.engine.effects import fire, start_mover
 from evoarena.sim.engine.rulebook import NOBODY, TICK, TICK_MS
 
-# A platform that never rests counts as at a stop from this long before it is, and for at least this long.
-STOP_LEAD_MS, SHORTEST_STOP_MS = 300, 150
-_SAME_PLACE = 1.0  # u
+STOP_LEAD_MS = 300  # a platform that never rests counts as at a stop from this long before it is
+SHORTEST_STOP_MS = 150  # and for at least this long
+_SAME_PLACE = 1.0  # u from its end within which a real game's mover has arrived
 _BERTH = Vec(16.0, 16.0, 1.0)  # u that a player should keep from a door's way
 
 
 @kernel
 def deck_centre(mover: Mover) -> Vec:
-    """Of the mover at rest."""
+    """The middle of the mover's top, when it is at rest."""
     return with_z((mover.model.low + mover.model.high) * 0.5, mover.model.high.z)
 
 
@@ -46,7 +46,7 @@ def _rides(mover: Mover, body: Body) -> bool:
 
 @kernel
 def _offset_at(scene: Scene, mover: Mover, clock_ms: int) -> Vec:
-    """Of one that never rests."""
+    """Where a mover that never rests is at that time of its round."""
     if mover.kind == MoverKind.BOBBING:
         return mover.travel * ((1.0 - cos(TURN * clock_ms / mover.period_ms)) / 2)
     stops, last = scene.arena.stops, mover.first_stop
@@ -97,7 +97,7 @@ def _note_ends(scene: Scene, leader: int) -> None:
 
 @kernel
 def put_mover(scene: Scene, index: int, offset: Vec, velocity: Vec) -> None:
-    """Where a real game shows it. The time of a round is that which best explains its place and its speed."""
+    """Put a mover where a real game shows it, at the time of its round that best explains that."""
     mover, state = scene.arena.movers[index], scene.movers[index]
     best, least = 0, INFINITY
     for clock_ms in range(0, mover.period_ms, TICK_MS):
@@ -124,18 +124,16 @@ def view_mover(scene: Scene, index: int, body: Body) -> MoverView:
     rests, is_hindered = is_idle(mover, state), False
     if mover.kind == MoverKind.DOOR and not rests:
         box = body_sweep(scene, body, body.position, body.position)
-        is_hindered = overlap(
-            box.start - box.half - _BERTH, box.start + box.half + _BERTH, mover.low, mover.high
-        )
+        low, high = box.start - box.half - _BERTH, box.start + box.half + _BERTH
+        is_hindered = overlap(low, high, mover.low, mover.high)
     return MoverView(state.offset, state.stops, state.direction > 0, _rides(mover, body), rests, is_hindered)
 
 
 @kernel
 def is_in_field(scene: Scene, mover: Mover, body: Body) -> bool:
     box = body_sweep(scene, body, body.position, body.position)
-    return mover.has_field and overlap(
-        box.start - box.half, box.start + box.half, mover.field_low, mover.field_high
-    )
+    low, high = box.start - box.half, box.start + box.half
+    return mover.has_field and overlap(low, high, mover.field_low, mover.field_high)
 
 
 @kernel
@@ -146,7 +144,7 @@ def strike_mover(scene: Scene, index: int, who: int) -> None:
 
 @kernel
 def shoot_movers(scene: Scene, line: BoxSweep, who: int) -> None:
-    """For a shot that hits at once."""
+    """Start the movers that answer shots, if a hitscan shot along the line reaches them."""
     for index in range(len(scene.arena.movers)):
         mover = scene.arena.movers[index]
         if mover.answers_shots:
@@ -165,7 +163,7 @@ def _is_hit(scene: Scene, index: int, body: Body) -> bool:
 
 @kernel
 def _shift(scene: Scene, index: int, offset: Vec) -> int:
-    """Move it with those on it and in its way. If one cannot be moved, nothing is; return who."""
+    """Move a mover with those on it and in its way. If one is blocked, move nothing and return who."""
     mover, state = scene.arena.movers[index], scene.movers[index]
     before, change, carried = state.offset, offset - state.offset, 0
     state.offset = offset
@@ -189,7 +187,7 @@ def _shift(scene: Scene, index: int, offset: Vec) -> int:
 
 @kernel
 def _sense(scene: Scene, index: int) -> None:
-    """A lift rises only from rest, and stays up while it is ridden."""
+    """Start a mover for a player in its field. A lift rises only from rest, and stays up while ridden."""
     mover, state = scene.arena.movers[index], scene.movers[index]
     for who in range(scene.body_count):
         body = scene.bodies[who]
@@ -221,7 +219,7 @@ def _slide(scene: Scene, index: int) -> int:
 
 @kernel
 def run_mover(scene: Scene, index: int) -> int:
-    """One tick of it. Returns who blocked it, or NOBODY."""
+    """Run a mover for one tick, and return who blocked it, or NOBODY."""
     mover, state = scene.arena.movers[index], scene.movers[index]
     if never_rests(mover):
         clock_ms = (state.clock_ms + TICK_MS) % mover.period_ms

@@ -14,11 +14,12 @@ PLACE = "PLACE"
 SAME_SPOT = 32.0  # u by which a named thing may move: less than the gap between two in a row
 
 _PREFIXES = {"health": "HEALTH", "armour": "ARMOR", "weapon": "WEAPON", "ammo": "AMMO", "powerup": "POWERUP"}
-_MOST_WORDS, _LONGEST_WORD = 4, 20
+_MOST_WORDS = 4  # that a name takes from a class or a label
+_LONGEST_WORD = 20  # letters
 
 
 def name_of_point(point: Iterable[float]) -> str:
-    """M stands for a minus."""
+    """A name for the place at these coordinates, such as PLACE_AT_64_M32_0. M stands for a minus."""
     return "_".join([PLACE, "AT", *(str(round(x)).replace("-", "M") for x in point)])
 
 
@@ -28,7 +29,7 @@ def point_named(name: str) -> Vec | None:
 
 
 def like_spots(positions: Mapping[str, Point], name: str) -> dict[str, Point]:
-    """Those whose names differ from this one only in their numbers."""
+    """The positions of the things whose names differ from this one only in their numbers."""
     stem = name.rpartition("_")[0]
     return {other: at for other, at in positions.items() if other.rpartition("_")[0] == stem}
 
@@ -41,7 +42,7 @@ def spot_near(positions: Mapping[str, Point], name: str, position: Point) -> str
 
 
 def names_of(level: Level, rules: Rules) -> dict[int, str]:
-    """By the entity's index. Like things count up in the map's order, whatever the mode."""
+    """The names of items and places, by the entity's index. Like ones count up in the map's order."""
     names, counts = {}, Counter[str]()
     for entity in as_the_rules_name_them(level, rules):
         if stem := _stem(entity, rules):
@@ -53,16 +54,14 @@ def names_of(level: Level, rules: Rules) -> dict[int, str]:
 def _stem(entity: Entity, rules: Rules) -> str:
     if entity.classname in rules.items:
         prefix = _PREFIXES[rules.items[entity.classname].kind]
-        return "_".join(
-            [prefix, *(word for word in _words(entity.classname) if word not in ("ITEM", prefix))]
-        )
+        words = (word for word in _words(entity.classname) if word not in ("ITEM", prefix))
+        return "_".join([prefix, *words])
     if entity.classname in (*SPAWNS, *TEAM_SPAWNS):
         team = re.search("red|blue", entity.classname)
         return "_".join([PLACE, *([team[0].upper()] if team else []), "SPAWN"])
     if entity.classname == "target_location":
-        return "_".join(
-            [PLACE, *_words(re.sub(r"\^.", "", entity.keys.get("message", "")))]
-        )  # ^1 is a colour
+        label = re.sub(r"\^.", "", entity.keys.get("message", ""))  # ^1 is a colour
+        return "_".join([PLACE, *_words(label)])
     return ""
 
 

@@ -2,19 +2,8 @@
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import INFINITY
-from evoarena.compiled.records import Value
 from evoarena.sim.engine.body import Inventory, has_bit
-from evoarena.sim.engine.rulebook import Rulebook
-
-
-class Powers(Value):
-    damage_dealt: float
-    damage_taken: float
-    haste: float
-    shields_from_hazards: bool
-    regeneration: int
-    seen_within: float
-
+from evoarena.sim.engine.rulebook import Powers, Rulebook
 
 _NO_POWERS = Powers(1.0, 1.0, 1.0, False, 0, INFINITY)
 

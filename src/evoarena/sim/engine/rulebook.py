@@ -4,12 +4,12 @@ import enum
 from typing import Annotated, Any
 
 from evoarena.common.settings import Settings
-from evoarena.compiled.records import Array, Record, fill
+from evoarena.compiled.records import Array, Record, Value, fill
 from evoarena.compiled.vectors import Vec
 from evoarena.sim.rules import Rules, schema
 
-TICK_MS = 50
-TICK = TICK_MS / 1000
+TICK_MS = 50  # one step of the simulation
+TICK = TICK_MS / 1000  # s
 MAX_PLAYERS = 16
 MAX_TEAM_SIZE = MAX_PLAYERS // 2
 MAX_ITEMS = 512
@@ -140,7 +140,9 @@ class Weapon(Record):
     splash_radius: float
 
 
-class Powerup(Record):
+class Powers(Value):
+    """What one powerup does, or all of a player's together."""
+
     damage_dealt: float
     damage_taken: float
     haste: float
@@ -185,7 +187,7 @@ class Rulebook(Record):
     falls: Array[Fall]
     weapons: Array[Weapon]
     loadouts: Array[Loadout]
-    powerups: Array[Powerup]
+    powerups: Array[Powers]
     item_types: Array[ItemType]
     flags: FlagRules
     flag_at_home: ItemType  # of these two, only the reach counts
@@ -197,13 +199,13 @@ class Rulebook(Record):
 
 
 def make_rulebook(rules: Rules, mode: Mode, gravity: float | None = None) -> Rulebook:
-    """The settings that end in `_in_teams` are for team deathmatch. Weapons stay in both team modes."""
+    """The rules as they hold in a mode. Settings that end in `_in_teams` are for team deathmatch only."""
     teams = mode is Mode.TEAM
     book = Rulebook(
         falls=[_copy(fall, Fall()) for fall in sorted(rules.health.falls, key=lambda fall: fall.speed)],
         weapons=[_weapon(weapon, teams) for weapon in rules.weapons.values()],
         loadouts=[_loadout(one, rules, teams) for one in rules.loadouts.values() or [schema.LoadoutRules()]],
-        powerups=[_copy(powerup, Powerup()) for powerup in rules.powerups.values()],
+        powerups=[Powers(**dict(powerup)) for powerup in rules.powerups.values()],
         item_types=[_item_type(item, rules, teams) for item in rules.items.values()],
         teams=mode is not Mode.DEATHMATCH,
         has_flags=mode is Mode.CTF,
@@ -245,7 +247,7 @@ def _weapon(weapon: schema.WeaponRules, teams: bool) -> Record:
 
 
 def _loadout(loadout: schema.LoadoutRules, rules: Rules, teams: bool) -> Loadout:
-    """With the weapons that every player spawns with. Its own first is held, or else the last of those."""
+    """A loadout plus the weapons that all spawn with. Its first is held, or else the last of those."""
     common = {name: _in_mode(weapon, "spawn_ammo", teams) for name, weapon in rules.weapons.items()}
     common = {name: rounds for name, rounds in common.items() if rounds is not None}
     names, held = list(rules.weapons), [*loadout.weapons, *reversed(common)][0]

@@ -17,12 +17,13 @@ Whole = NDArray[np.int64]
 
 _TRIANGLE_THICKNESS = 0.25  # u behind its face
 _MOST_TRIANGLE_SIDES = 17  # six along the axes, two faces, and three bevels on each edge
-_MOST_CELLS = 2_000_000
-_MOST_ENTRIES = 4_000_000
+_MOST_CELLS = 2_000_000  # of one grid, beyond which its cells grow
+_MOST_ENTRIES = 4_000_000  # likewise
 # A player's box touches even a tiny triangle from some 25 cells. Larger cells would save few entries for
 # such a shape, and would only lengthen the list that each sweep goes through.
 _ENTRIES_PER_SHAPE = 40
-_TRIANGLES_AT_ONCE, _ENTRIES_AT_ONCE = 2048, 1_000_000  # which bound the memory of intermediate arrays
+_TRIANGLES_AT_ONCE = 2048  # which bounds the memory of intermediate arrays
+_ENTRIES_AT_ONCE = 1_000_000  # likewise
 _AXES = np.array([[-1, 0, 0], [1, 0, 0], [0, -1, 0], [0, 1, 0], [0, 0, -1], [0, 0, 1]], np.float64)
 
 
@@ -90,17 +91,17 @@ def _write(
 
 
 def _dot(a: Floats, b: Floats) -> Floats:
-    """Written out, because a library may sum in another order on another processor."""
+    """Dot products, written out because a library may sum in another order on another processor."""
     return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1] + a[..., 2] * b[..., 2]
 
 
 def _largest(a: Floats, b: Floats, c: Floats) -> Floats:
-    """Several times quicker than a maximum along an axis of three."""
+    """The largest of three, several times quicker than a maximum along an axis."""
     return np.maximum(np.maximum(a, b), c)
 
 
 def _counting(counts: NDArray[Any]) -> NDArray[np.int64]:
-    """0, 1, 2, 0, 1 for the counts 3 and 2."""
+    """A range for each count, joined: 0, 1, 2, 0, 1 for the counts 3 and 2."""
     result: NDArray[np.int64] = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
     return result
 

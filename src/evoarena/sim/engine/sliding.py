@@ -9,10 +9,10 @@ from evoarena.sim.engine.collision import Trace, body_sweep, trace
 from evoarena.sim.engine.rulebook import NOBODY, TICK
 
 _OVERCLIP = 1.001  # leave a surface slightly, rather than grind along it
-_MOST_SWEEPS = 4
+_MOST_SWEEPS = 4  # in one slide, as in Quake III
 _INTO = 0.1  # u/s; less than this along a normal is motion into the surface
 _SAME_PLANE = 0.99  # the cosine between two normals
-_LAST_CONTACT = 5
+_LAST_CONTACT = 5  # the index of the oldest in `_Contacts`
 
 
 class _Contacts(Value):
@@ -53,19 +53,14 @@ def _opposing(contacts: _Contacts, velocity: Vec, first: int, skip_a: int, skip_
     """The oldest contact, from `first` down, that `velocity` runs into; -1 if there is none."""
     for index in range(first, -1, -1):
         normal = _contact(contacts, index)
-        if (
-            index != skip_a
-            and index != skip_b
-            and dot(normal, normal) > 0.0
-            and dot(velocity, normal) < _INTO
-        ):
+        if index not in (skip_a, skip_b) and dot(normal, normal) > 0.0 and dot(velocity, normal) < _INTO:
             return index
     return -1
 
 
 @kernel
 def _deflect(contacts: _Contacts, velocity: Vec, final: Vec) -> tuple[Vec, Vec]:
-    """Both velocities along one contact, or in the crease of two. Three stop them."""
+    """Both velocities, turned along one contact or the crease of two. Three contacts stop them."""
     one = _opposing(contacts, velocity, _LAST_CONTACT, -1, -1)
     if one < 0:
         return velocity, final

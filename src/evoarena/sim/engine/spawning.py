@@ -10,8 +10,8 @@ from evoarena.sim.engine.movement import place
 from evoarena.sim.engine.rulebook import NEVER, NOBODY
 from evoarena.sim.engine.world import Cause, EventKind, World, emit
 
-_SPAWN_SLIP_MS = 100
-_LULL_MS = 3000
+_SPAWN_SLIP_MS = 100  # without friction, as in Quake III
+_LULL_MS = 3000  # without any spawn, after which an occupied spot is used
 _REDRAWS = 2  # to avoid the spot nearest to where the player died
 
 
@@ -19,11 +19,8 @@ _REDRAWS = 2  # to avoid the spot nearest to where the player died
 def _overlaps(world: World, other: int, soles: Vec) -> bool:
     body, physics = world.scene.bodies[other], world.scene.physics
     offset = body.position - soles
-    return (
-        body.solid
-        and max(abs(offset.x), abs(offset.y)) < 2 * physics.radius
-        and abs(offset.z) < physics.height
-    )
+    is_beside = max(abs(offset.x), abs(offset.y)) < 2 * physics.radius
+    return body.solid and is_beside and abs(offset.z) < physics.height
 
 
 @kernel
@@ -93,7 +90,7 @@ def spawn_at(world: World, who: int, position: Vec, look: Vec) -> None:
 
 @kernel
 def spawn(world: World, who: int) -> None:
-    """If every spot is occupied the game telefrags at once, without end. Here that waits for a lull."""
+    """Spawn a player. If every spot is occupied it waits for a lull, where the game telefrags at once."""
     has_died = world.tallies[who].deaths > 0
     use = 2 * world.players[who].team + (1 if has_died else 0) if world.rules.has_flags else 0
     avoids = has_died and not world.rules.has_flags

@@ -5,7 +5,15 @@ from evoarena.compiled.maths import PI, cos, sin
 from evoarena.compiled.rng import Rng, either_way
 from evoarena.compiled.vectors import Vec, cross, left_of, unit
 from evoarena.sim.engine.body import eye, has_bit
-from evoarena.sim.engine.collision import CLEAR, clip_to_bodies, mover_hit, point_at, ray, trace, trace_map
+from evoarena.sim.engine.collision import (
+    CLEAR,
+    clip_to_bodies,
+    is_clear,
+    mover_hit,
+    point_at,
+    ray,
+    trace,
+)
 from evoarena.sim.engine.damage import Hit, hurt
 from evoarena.sim.engine.missiles import launch
 from evoarena.sim.engine.movers import shoot_movers, strike_mover
@@ -13,7 +21,7 @@ from evoarena.sim.engine.powerups import powers
 from evoarena.sim.engine.rulebook import NOBODY, TICK_MS, SpreadShape, Weapon
 from evoarena.sim.engine.world import EventKind, Player, World, emit
 
-_EMPTY_CLICK_MS = 500
+_EMPTY_CLICK_MS = 500  # lost by pulling the trigger without ammunition
 
 
 @kernel
@@ -30,17 +38,14 @@ def _scatter(rng: Rng, aim: Vec, spread: float, shape: SpreadShape) -> Vec:
 
 @kernel
 def _hit_at_once(world: World, who: int, kind: int, muzzle: Vec, aim: Vec, power: float) -> None:
-    """Bodies are tried first, as most shots pass none and then the map need not be asked."""
+    """Fire a hitscan shot. Bodies are tried first, as most shots meet none and so need no map trace."""
     weapon = world.rules.weapons[kind]
     line, passes = ray(muzzle, muzzle + aim * weapon.range), 1 << who
     if world.scene.arena.has_targets:
         shoot_movers(world.scene, line, who)
     for _ in range(weapon.pierces):
         hit = clip_to_bodies(world.scene, line, passes, CLEAR)
-        if (
-            hit.body == NOBODY
-            or trace_map(world.scene, ray(muzzle, point_at(line, hit.fraction))).fraction < 1.0
-        ):
+        if hit.body == NOBODY or not is_clear(world.scene, muzzle, point_at(line, hit.fraction)):
             return
         hurt(world, hit.body, Hit(who, kind, int(weapon.damage * power), aim, False))
         passes |= 1 << hit.body
@@ -48,7 +53,7 @@ def _hit_at_once(world: World, who: int, kind: int, muzzle: Vec, aim: Vec, power
 
 @kernel
 def _next_spread(world: World, player: Player, weapon: Weapon) -> float:
-    """Some weapons scatter more with each shot of a burst."""
+    """The spread of the next shot. Some weapons scatter more with each shot of a burst."""
     if weapon.spread_growth == 0.0:
         return weapon.spread
     in_burst = world.time - player.fired_at < weapon.spread_reset_ms
@@ -84,7 +89,7 @@ def _fire(world: World, who: int) -> None:
 
 @kernel
 def _must_reload(weapon: Weapon, player: Player) -> bool:
-    """An empty magazine is changed unasked. There is no point without rounds to spare."""
+    """Whether to reload: when asked or empty, and only with rounds to spare."""
     inventory = player.inventory
     spent, shots = inventory.spent[inventory.weapon], inventory.ammo[inventory.weapon]
     left = weapon.magazine - spent
@@ -95,7 +100,7 @@ def _must_reload(weapon: Weapon, player: Player) -> bool:
 
 @kernel
 def use_weapon(world: World, who: int) -> None:
-    """At most one thing a tick. Time left over from a wait counts toward the next."""
+    """Switch, reload or fire, at most one a tick. Time left over from a wait counts toward the next."""
     player = world.players[who]
     inventory, command = player.inventory, player.command
     can_have = 0 <= command.weapon < len(world.rules.weapons) and has_bit(inventory.owned, command.weapon)

@@ -1,4 +1,4 @@
-"""From Quake III's triggers and chains of targets to flat lists of effects."""
+"""Flattens Quake III's triggers and chains of targets into lists of effects."""
 
 import itertools
 from collections.abc import Iterator
@@ -29,10 +29,14 @@ TRIGGERS = {
 _PLAIN = {"target_kill": EffectKind.KILL, "target_remove_powerups": EffectKind.STRIP}
 TARGETS = ("trigger_always", "target_relay", "target_delay", "target_give", *_PLAIN)
 
-_STARTS_OFF = _SPECTATORS_ONLY = _RED_ONLY = 1  # spawnflags
-_BLUE_ONLY, _PICKS_ONE, _HURTS_SLOWLY = 2, 4, 16
+_STARTS_OFF = 1  # spawnflags of a trigger_hurt
+_HURTS_SLOWLY = 16
+_SPECTATORS_ONLY = 1  # of a trigger_teleport
+_RED_ONLY = 1  # of a relay or a trigger_multiple
+_BLUE_ONLY = 2
+_PICKS_ONE = 4  # of a relay
 _TELEPORT_DROP = 1.0  # u above the marked place
-_LONGEST_CHAIN = 8
+_LONGEST_CHAIN = 8  # links, so that a loop of targets ends
 _UPSETTING = (EffectKind.PUSH, EffectKind.TELEPORT, EffectKind.KILL, EffectKind.STRIP)
 
 
@@ -52,7 +56,7 @@ class _Terms:
 
 
 class Wiring:
-    """Place all that can be fired, note each in `indexes`, and only then ask for wires."""
+    """Makes the arena's effects. Note all that can be fired in `indexes` before asking for wires."""
 
     def __init__(self, builder: ArenaBuilder) -> None:
         self._builder = builder
@@ -91,10 +95,8 @@ class Wiring:
     def _trigger(self, entity: Entity) -> Trigger | None:
         trigger = Trigger(kind=TRIGGERS[entity.classname], model=self._builder.model(entity))
         if trigger.kind == TriggerKind.HURT:
-            trigger.damage, trigger.starts_off = (
-                int(entity.number("dmg")) or 5,
-                quake.has_flag(entity, _STARTS_OFF),
-            )
+            trigger.damage = int(entity.number("dmg")) or 5
+            trigger.starts_off = quake.has_flag(entity, _STARTS_OFF)
             trigger.period_ms = 1000 if quake.has_flag(entity, _HURTS_SLOWLY) else 100
             trigger.is_harmless = trigger.starts_off or trigger.damage < 0
             return trigger
@@ -111,22 +113,18 @@ class Wiring:
         return trigger
 
     def _send(self, entity: Entity, terms: _Terms, throws: bool) -> Effect | None:
-        """To the first target, where the game would draw one of several."""
+        """The effect that throws or teleports to the first target, where the game would draw one."""
         builder = self._builder
         if not (targets := builder.targets_of(entity)):
-            builder.report(
-                "no-target", "error", entity, f"A {entity.classname} leads nowhere. Give it a target."
-            )
+            message = f"A {entity.classname} leads nowhere. Give it a target."
+            builder.report("no-target", "error", entity, message)
             return None
         if throws:
             velocity = builder.throw(entity, targets[0])
             return None if velocity is None else terms.effect(EffectKind.PUSH, vector=velocity)
         place = builder.room_to_stand(targets[0], _TELEPORT_DROP, "A teleporter's destination")
-        return (
-            None
-            if place is None
-            else terms.effect(EffectKind.TELEPORT, vector=place, look=quake.facing(targets[0]))
-        )
+        look = quake.facing(targets[0])
+        return None if place is None else terms.effect(EffectKind.TELEPORT, vector=place, look=look)
 
     def _fired_by(self, entity: Entity, terms: _Terms) -> Iterator[Effect]:
         targets, (low, high) = self._builder.targets_of(entity), terms.luck
@@ -138,9 +136,8 @@ class Wiring:
             return
         edges = [low + (high - low) * number / max(len(targets), 1) for number in range(len(targets) + 1)]
         for target, share in zip(targets, itertools.pairwise(edges), strict=True):
-            yield from self._of(
-                target, replace(terms, depth=terms.depth + 1, luck=share if picks_one else terms.luck)
-            )
+            luck = share if picks_one else terms.luck
+            yield from self._of(target, replace(terms, depth=terms.depth + 1, luck=luck))
 
     def _of(self, target: Entity, terms: _Terms) -> Iterator[Effect]:
         name, index, rules = target.classname, self.indexes.get(id(target)), self._builder.rules
@@ -154,9 +151,8 @@ class Wiring:
             for item in (one for one in self._builder.targets_of(target) if one.classname in rules.items):
                 yield terms.effect(EffectKind.GIVE, *quake.type_and_amount(item, rules))
         elif name == "target_push" and "target" not in target.keys:
-            yield terms.effect(
-                EffectKind.PUSH, vector=quake.moving_way(target) * (target.number("speed") or 1000)
-            )
+            speed = target.number("speed") or 1000
+            yield terms.effect(EffectKind.PUSH, vector=quake.moving_way(target) * speed)
         elif name in ("target_push", "target_teleporter"):
             yield from filter(None, [self._send(target, terms, name == "target_push")])
         elif name in _PLAIN:
@@ -164,9 +160,8 @@ class Wiring:
         elif index is not None and name in rules.items:
             yield terms.effect(EffectKind.REVEAL, index)
         elif index is not None and (name == "trigger_hurt" or name not in TRIGGERS):
-            yield terms.effect(
-                EffectKind.TOGGLE_TRIGGER if name in TRIGGERS else EffectKind.START_MOVER, index
-            )
+            kind = EffectKind.TOGGLE_TRIGGER if name in TRIGGERS else EffectKind.START_MOVER
+            yield terms.effect(kind, index)
 
 
 def _team_of(entity: Entity) -> int:

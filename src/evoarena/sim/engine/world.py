@@ -14,7 +14,8 @@ from evoarena.sim.rules.schema import MAX_ITEM_CLASSES, MAX_WEAPONS
 
 MAX_MISSILES = 512
 MAX_DROPS = 32
-_DETAILS, _KINDS = 64, 16  # the room for each in an event's hash
+_DETAILS = 64  # the room for an event's detail in its hash
+_KINDS = 16  # and for its kind
 
 
 class Cause(enum.IntEnum):
@@ -185,7 +186,7 @@ def _count(world: World, event: Event) -> None:
 
 @kernel
 def emit(world: World, kind: EventKind, actor: int, subject: int, detail: int, amount: int) -> None:
-    """Everything that happens passes through here, to be counted, hashed, heard and perhaps logged."""
+    """Count, hash and perhaps log an event, and make its noise. All that happens passes through here."""
     actor = subject if actor == NOBODY else actor
     event = Event(kind, world.time, actor, subject, detail, amount, world.scene.bodies[subject].position)
     _count(world, event)

@@ -7,10 +7,10 @@ from typing import Any
 
 from evoarena.common.broadcast import Broadcast
 from evoarena.common.errors import InputError
-from evoarena.sim.bots.armoury import Worths, make_armoury, with_tastes
 from evoarena.sim.bots.bot import Bot
-from evoarena.sim.bots.mind import FIRST_ITEM, FIRST_PLACE, Armoury
+from evoarena.sim.bots.mind import FIRST_ITEM, FIRST_PLACE, WeaponTable
 from evoarena.sim.bots.native import NativeBrain
+from evoarena.sim.bots.weapon_choice import Worths, make_weapon_table, with_tastes
 from evoarena.sim.engine.building import CompiledMap, compile_map
 from evoarena.sim.engine.entities import TEAMS
 from evoarena.sim.engine.naming import point_named
@@ -35,8 +35,8 @@ class BakedMap(Broadcast):
         self.level, self.rules, self.mode = compiled_map.level, compiled_map.rules, compiled_map.mode
         self.arena, self.rulebook = compiled_map.arena, compiled_map.rulebook
         self.variants = [navigation]  # graphs of the same map that differ in all that is arbitrary
-        self.armoury = make_armoury(self.rulebook, navigation.graph, worths)
-        self.ratings = _ratings(self.rules, self.armoury)
+        self.weapon_table = make_weapon_table(self.rulebook, navigation.graph, worths)
+        self.ratings = _ratings(self.rules, self.weapon_table)
         self.spots = _spots(self.compiled_map)
         weapons = ((name.upper(), index) for index, name in enumerate(self.rules.weapons))
         self._constants = (*self.spots.items(), *weapons)
@@ -47,12 +47,12 @@ class BakedMap(Broadcast):
         return len(self.spots) + len(self.variants)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """With the graphs, so that no worker need bake them."""
+        """Pickle the map with its graphs, so that no worker need bake them."""
         graphs, level = list(map(pack, self.variants)), level_to_bytes(self.level)
         return _rebuilt, (level, self.rules, self.mode, graphs, self._worths, list(self.spots))
 
     def add_variants(self, variants: Iterable[Navigation]) -> None:
-        """Further graphs for matches to choose from. They come before any point is named."""
+        """Add further graphs for matches to choose from. Call it before any point is named."""
         self.variants += variants
 
     def name_points(self, names: Iterable[str]) -> None:
@@ -65,10 +65,10 @@ class BakedMap(Broadcast):
             things = {name: thing for thing, name in enumerate(points, start=first)}
             self.spots, self._constants = self.spots | things, (*self._constants, *things.items())
 
-    def armoury_of(self, bot: Bot | None) -> Armoury:
+    def weapon_table_of(self, bot: Bot | None) -> WeaponTable:
         if not (bot and isinstance(bot.brain, NativeBrain) and bot.brain.tastes):
-            return self.armoury
-        return with_tastes(self.armoury, list(self.rules.weapons), bot.brain.tastes)
+            return self.weapon_table
+        return with_tastes(self.weapon_table, list(self.rules.weapons), bot.brain.tastes)
 
     def prepare_for(self, bots: Iterable[Bot]) -> None:
         """Refuse a flag that cannot be reached, and a tree that names what is not here. Add their points."""
@@ -88,7 +88,7 @@ class BakedMap(Broadcast):
 
     @contextlib.contextmanager
     def borrow_routes(self, variant: int = 0) -> Iterator[Routes]:
-        """A route cache for one match at a time, warm if an earlier match has given one back."""
+        """Lend a route cache to one match. It is warm if an earlier match has given it back."""
         idle = self._idle_routes.setdefault(variant, [])
         try:
             routes = idle.pop()
@@ -113,16 +113,16 @@ def _rebuilt(
 
 
 def _spots(compiled_map: CompiledMap) -> dict[str, int]:
-    """The things that have a name."""
+    """The number of each item and place that has a name."""
     items = {name: thing for thing, name in enumerate(compiled_map.item_names, start=FIRST_ITEM)}
     first = FIRST_PLACE + len(compiled_map.arena.bases)
     return items | {name: thing for thing, name in enumerate(compiled_map.places, start=first)}
 
 
-def _ratings(rules: Rules, armoury: Armoury) -> list[float]:
-    """Of the weapon that each class of item is, or 0. Where the rules give none, its power stands in."""
+def _ratings(rules: Rules, weapon_table: WeaponTable) -> list[float]:
+    """Each class of item's rating as a weapon, or 0. Where the rules give none, its power stands in."""
     of_weapon = {
-        name: weapon.rating or armoury.power[index]
+        name: weapon.rating or weapon_table.power[index]
         for index, (name, weapon) in enumerate(rules.weapons.items())
     }
     return [of_weapon[item.of.lower()] if item.kind == "weapon" else 0.0 for item in rules.items.values()]

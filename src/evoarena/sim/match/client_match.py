@@ -23,7 +23,7 @@ class ClientMatch:
     def __init__(
         self, baked_map: BakedMap, entrants: Sequence[Entrant], seed: int, strafe: bool = True
     ) -> None:
-        """One entrant has the bot; the others have none."""
+        """Set up a match in which one entrant has the bot, and the others have none."""
         self.baked_map = baked_map
         self.seat = next(seat for seat, entrant in enumerate(entrants) if entrant.bot)
         self._match = Match(MatchSpec(baked_map, tuple(entrants), seed, NEVER // 1000, strafe=strafe))
@@ -38,7 +38,7 @@ class ClientMatch:
         self._time = 0
 
     def begin(self, time: int) -> None:
-        """A tick, at a multiple of its length. Items and missiles are gone until they are shown."""
+        """Start the tick at that time. Items and missiles are gone until they are shown again."""
         if time // DECISION_MS != self._time // DECISION_MS:
             time -= time % DECISION_MS  # a tick that was lost must not cost a decision
         self._time = self.world.time = self.world.scene.time = time
@@ -49,7 +49,7 @@ class ClientMatch:
         self.players[seat].alive = True
 
     def hide_player(self, seat: int, alive: bool) -> None:
-        """It can be neither seen nor heard."""
+        """Make a player one that can be neither seen nor heard."""
         self.players[seat].alive, self.bodies[seat].solid = alive, False
 
     def show_item(self, item: int) -> None:
@@ -63,27 +63,22 @@ class ClientMatch:
             self.world.missile_count = count + 1
 
     def show_flag(self, team: int, state: FlagState, carrier: int | None, lies_at: Vec | None) -> None:
-        """Until the carrier is known, it is taken to be any of the other team."""
+        """Set a flag's state. Until the carrier is known, it is taken to be any of the other team."""
         flag = self.world.flags[team]
         others = [seat for seat, player in enumerate(self.players) if player.team != team]
         state = FlagState.HOME if state == FlagState.HELD and not others else state
         if state != flag.state:
-            fill(
-                flag,
-                state=state,
-                changed_at=self._time,
-                carrier=others[0] if state == FlagState.HELD else NOBODY,
-            )
+            flag.state, flag.changed_at = state, self._time
+            flag.carrier = others[0] if state == FlagState.HELD else NOBODY
         if state == FlagState.HELD:
             flag.carrier = flag.carrier if carrier is None else carrier
             flag.position = self.bodies[flag.carrier].position
         else:
-            flag.position = lies_at or (
-                self.world.scene.arena.bases[team] if state == FlagState.HOME else _FAR_OFF
-            )
+            unseen_at = self.world.scene.arena.bases[team] if state == FlagState.HOME else _FAR_OFF
+            flag.position = lies_at or unseen_at
 
     def command(self, unconfirmed: Sequence[Command] = ()) -> Command:
-        """For this tick, after those that the game has not yet carried out."""
+        """The bot's command for this tick, to follow those that the game has not yet carried out."""
         latest = unconfirmed[-MOST_UNCONFIRMED:]
         fill(self.server_view, unconfirmed=latest, unconfirmed_count=len(latest))
         self._match.advance(1)

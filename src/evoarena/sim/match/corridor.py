@@ -14,13 +14,14 @@ from evoarena.sim.engine.rulebook import NEVER
 from evoarena.sim.engine.sliding import trace_body
 from evoarena.sim.engine.spawning import spawn_at
 from evoarena.sim.engine.world import World
-from evoarena.sim.match.awareness import perceive_missiles
+from evoarena.sim.match.extra_senses import perceive_missiles
 from evoarena.sim.match.senses import cast_rays
 from evoarena.sim.match.state import MatchState
 from evoarena.sim.navigation.following import HALT
 
-RUNNER, SENTRY = 0, 1
-FINISH = 0.95  # of the way
+RUNNER = 0  # its seat
+SENTRY = 1  # its seat
+FINISH = 0.95  # the share of the way that counts as arriving
 
 _HUGGING = 2.8  # radii along a side ray, which leaves one radius between the body and the wall
 _WALL_HIT_MS = 500  # within which a second hit does not count
@@ -29,7 +30,7 @@ _START_SPREAD = 25.0  # u to each side
 
 
 class TrialCount(Record):
-    """What a trial came to."""
+    """What was counted in one trial."""
 
     progress: float
     ms: int
@@ -87,7 +88,7 @@ def _line_up(match: MatchState, trials: CorridorTrials, seed: int) -> None:
 
 @kernel
 def _take_aim(world: World, sentry: Mind, ahead: Vec, weapon: int, is_due: bool) -> None:
-    """It never loses sight of the runner, and knows better than to lead it into a wall."""
+    """Aim the sentry. It never loses sight of the runner, and does not lead it into a wall."""
     seen, body = sentry.memory.tracks[RUNNER], world.scene.bodies[RUNNER]
     across = right_of(ahead)
     sideways, room = across * dot(body.velocity, across), 1.0
@@ -95,18 +96,15 @@ def _take_aim(world: World, sentry: Mind, ahead: Vec, weapon: int, is_due: bool)
         flight = distance(body.position, sentry.percept.body.position) / world.rules.weapons[weapon].speed
         lead = sideways * min(flight, LONGEST_LEAD)
         room = trace_body(world.scene, RUNNER, body.position, body.position + lead).fraction
-    seen.position, seen.velocity, seen.noted_at = (
-        body.position,
-        body.velocity - sideways * (1 - room),
-        world.time,
-    )
+    seen.position, seen.noted_at = body.position, world.time
+    seen.velocity = body.velocity - sideways * (1 - room)
     sentry.memory.intent = Intent(HALT, RUNNER, ZERO, is_due, weapon, False)
     drift_aim(sentry)
 
 
 @kernel
 def _decide(world: World, runner: Mind, trials: CorridorTrials, count: TrialCount) -> None:
-    """Here the dodger steers all the time, missile or none."""
+    """Make one decision of the runner. Here the dodger steers all the time, missile or none."""
     percept, lane, before = runner.percept, runner.memory.lane, runner.memory.dodge
     perceive_missiles(world, runner, RUNNER)
     cast_rays(world, runner, lane.ahead)
@@ -152,7 +150,7 @@ def _run_trial(match: MatchState, trials: CorridorTrials, count: TrialCount) -> 
 
 @kernel
 def run_trials(match: MatchState, trials: CorridorTrials) -> None:
-    """A trial is too short to be worth a call from Python, so this puts the match back itself."""
+    """Run a trial for each seed. It resets the match itself, as a call from Python would cost too much."""
     for index in range(len(trials.seeds)):
         _copy(trials.fresh_state, trials.state)
         _copy(trials.fresh_seats, trials.seats)

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from evoarena.common import cache
 from evoarena.compiled.kernels import fingerprint, reachable
 from evoarena.compiled.vectors import Vec
-from evoarena.sim.bots.armoury import DISTANCES, Worths, estimated_worths
 from evoarena.sim.bots.bot import Bot, parse_bot
 from evoarena.sim.bots.skill import Skill
+from evoarena.sim.bots.weapon_choice import DISTANCES, Worths, estimated_worths
 from evoarena.sim.engine.building import CompiledMap, compile_map
 from evoarena.sim.engine.rulebook import TICK_MS, Mode, make_rulebook
 from evoarena.sim.maps import Level, parse_sketch
@@ -25,8 +25,8 @@ from evoarena.sim.navigation.baking import bake, fitted
 from evoarena.sim.rules import Rules, load_rules
 
 _HALL = "cell = 128\nceiling = 1024\n" + "\n".join(["." * 24] * 3 + [".S" + "." * 20 + "S."] + ["." * 24] * 3)
-_MIDDLE = Vec(1536.0, 448.0, 0.125)
-_RANGES = (100.0, 250.0, 500.0, 900.0, 1500.0, 2300.0)  # u
+_MIDDLE = Vec(1536.0, 448.0, 0.125)  # of the hall's floor
+_RANGES = (100.0, 250.0, 500.0, 900.0, 1500.0, 2300.0)  # u between the duellists
 _DUELS = 32  # of each weapon at each range
 _SECONDS = 3  # of a duel, unless one dies sooner
 _LEAST = 1e-3  # the worth of a weapon that reaches, so that it beats one that does not
@@ -65,19 +65,13 @@ def _corrected(rules: Rules, mode: Mode) -> NDArray[np.float64]:
     table = np.array(estimated_worths(make_rulebook(original, Mode.DEATHMATCH)))
     names = list(rules.weapons)
     new = [index for index, name in enumerate(names) if name not in bundled.weapons]
-    changed = [
-        index
-        for index, name in enumerate(names)
-        if _duel_figures(rules, name) != _duel_figures(original, name) and index not in new
-    ]
+    differs = [_duel_figures(rules, name) != _duel_figures(original, name) for name in names]
+    changed = [index for index in range(len(names)) if differs[index] and index not in new]
     if changed:
         before, after = _tried(original, changed), _tried(rules, changed)
         # A gain is added, as a ratio to a worth near 0 is noise. A loss is a ratio, so that it ends at 0.
-        table[:, changed] = np.where(
-            after > before,
-            table[:, changed] + _FORMULA_OVER_DUEL * (after - before),
-            table[:, changed] * (after / before),
-        )
+        gained = table[:, changed] + _FORMULA_OVER_DUEL * (after - before)
+        table[:, changed] = np.where(after > before, gained, table[:, changed] * (after / before))
     if new:
         table[:, new] = _FORMULA_OVER_DUEL * _tried(rules, new)
     return table
@@ -108,7 +102,7 @@ def _with_figures_of(bundled: Rules, rules: Rules) -> Rules:
 
 
 def _with_damage_of(mode: Mode, rules: Rules) -> Rules:
-    """`rules` in which a duel, which is a deathmatch, does the damage of `mode`."""
+    """`rules`, changed so that a duel, which is a deathmatch, does the damage of `mode`."""
     played = make_rulebook(rules, mode).weapons
     weapons = {
         name: weapon.model_copy(update={"damage": played[index].damage, "damage_in_teams": None})
@@ -118,26 +112,23 @@ def _with_damage_of(mode: Mode, rules: Rules) -> Rules:
 
 
 def _tried(rules: Rules, weapons: list[int]) -> NDArray[np.float64]:
-    """What duels make of some weapons: a row for each of `DISTANCES`, and a column for each weapon."""
+    """Some weapons' worths as duels find them: a row for each of `DISTANCES`, a column for each weapon."""
     setup = repr((_HALL, _RANGES, _DUELS, _SECONDS, weapons))
-    key = cache.content_key(
-        rules.model_dump_json(exclude={"name"}), setup, *map(fingerprint, reachable(advance))
-    )
+    engine = map(fingerprint, reachable(advance))
+    key = cache.content_key(rules.model_dump_json(exclude={"name"}), setup, *engine)
     if stored := cache.fetch("weapons", key):
         return np.array(json.loads(stored))
     if len(weapons) > _QUICKLY_TRIED:
         log.info("Trying the weapons of the %s rules. This happens only once.", rules.name)
     # Only movement decides the hall's graph, so one graph serves all the weapons that `tune-rules` tries.
-    walked = bake(
-        compile_map(_hall(), _suited()[0].model_copy(update={"movement": rules.movement}), Mode.DEATHMATCH)
-    )
+    walking = _suited()[0].model_copy(update={"movement": rules.movement})
+    walked = bake(compile_map(_hall(), walking, Mode.DEATHMATCH))
     hall = compile_map(_hall(), rules, Mode.DEATHMATCH)
     baked_map = BakedMap(hall, fitted(hall, walked), estimated_worths(hall.rulebook))
     bot = parse_bot(_DUELLIST, "duellist", "duellist")
     tried = ([_worth(baked_map, bot, weapon, distance) for distance in _RANGES] for weapon in weapons)
-    table: NDArray[np.float64] = np.maximum(
-        [np.interp(DISTANCES, _RANGES, row) for row in tried], _LEAST
-    ).T.round(3)
+    rows = [np.interp(DISTANCES, _RANGES, row) for row in tried]
+    table: NDArray[np.float64] = np.maximum(rows, _LEAST).T.round(3)
     cache.keep("weapons", {key: json.dumps(table.tolist()).encode()})
     return table
 

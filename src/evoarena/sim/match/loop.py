@@ -17,14 +17,13 @@ from evoarena.sim.engine.body import has_bit
 from evoarena.sim.engine.game import play_tick, start_game
 from evoarena.sim.engine.rulebook import NEVER, NOBODY
 from evoarena.sim.engine.world import EventKind, World, are_enemies, emit
-from evoarena.sim.match.awareness import perceive_missiles, perceive_more, report_slot
-from evoarena.sim.match.flag_senses import perceive_flags
+from evoarena.sim.match.extra_senses import perceive_missiles, perceive_more, report_slot
 from evoarena.sim.match.prediction import catch_up, foresee
-from evoarena.sim.match.senses import cast_rays, perceive, perceive_movers
+from evoarena.sim.match.senses import cast_rays, perceive, perceive_flags, perceive_movers
 from evoarena.sim.match.state import STUCK_DECISIONS, Brain, MatchState, Seat
 from evoarena.sim.navigation.graph import NOWHERE
 
-_STUCK_WITHIN = 32.0  # u
+_STUCK_WITHIN = 32.0  # u from where it was, within which a bot has got nowhere
 
 
 @kernel
@@ -34,11 +33,8 @@ def _start(match: MatchState) -> None:
         seat = match.seats[who]
         open_mind(seat.mind, match.seed, who)
         percept = seat.mind.percept
-        percept.player_count, percept.seat, percept.team = (
-            len(match.seats),
-            who,
-            match.world.players[who].team,
-        )
+        percept.player_count = len(match.seats)
+        percept.seat, percept.team = who, match.world.players[who].team
         seat.flag_sightings[0].blocker = seat.flag_sightings[1].blocker = NOBODY
         for other in range(len(match.seats)):
             seat.sightings[other].last_in_view, seat.sightings[other].blocker = -NEVER, NOBODY
@@ -75,9 +71,8 @@ def _decide(match: MatchState, who: int) -> None:
         if seat.communicates:
             seat.reports[report_slot(time)] = report_of(mind, seat.plan)
     else:
-        memory.behaviour = (
-            decide_as_hunter(mind) if seat.brain == Brain.HUNTER else decide_by_tree(mind, seat.steps)
-        )
+        is_hunter = seat.brain == Brain.HUNTER
+        memory.behaviour = decide_as_hunter(mind) if is_hunter else decide_by_tree(mind, seat.steps)
         memory.intent = carry_out(mind, memory.behaviour)
     if memory.intent.aim_at != ABSENT:
         drift_aim(mind)
@@ -87,7 +82,7 @@ def _decide(match: MatchState, who: int) -> None:
 
 @kernel
 def _watch_for_sticking(world: World, seat: Seat, who: int) -> None:
-    """Stuck is having wanted to get somewhere for two seconds, and being where one was or in a trap."""
+    """Report a bot as stuck if it has tried to travel for two seconds in vain, or is in a trap."""
     goal, position = seat.mind.memory.intent.course.goal, world.scene.bodies[who].position
     if goal == NOWHERE or goal == seat.mind.percept.node:
         seat.travelling_for = 0

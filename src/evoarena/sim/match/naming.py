@@ -54,13 +54,9 @@ def check_names(bot: Bot, compiled_map: CompiledMap) -> None:
             "file has the line: positions.%s = %s",
             *(bot.name, spot, place_text(position), spot, [round(x) for x in position]),
         )
-    for weapon in (one for one in bot.weapons if one not in compiled_map.rules.weapons):
+    rules = compiled_map.rules
+    for weapon in (one for one in bot.weapons if one not in rules.weapons):
         log.warning(
             "Note: %s names %s, and the %s rules have no such weapon, so it never has one. They have %s.",
-            *(
-                bot.name,
-                weapon.upper(),
-                compiled_map.rules.name,
-                ", ".join(compiled_map.rules.weapons).upper(),
-            ),
+            *(bot.name, weapon.upper(), rules.name, ", ".join(rules.weapons).upper()),
         )

@@ -18,7 +18,7 @@ from evoarena.compiled.vectors import Vec
 from evoarena.sim.bots.bot import Bot, bot_file_text
 from evoarena.sim.bots.dodging.steering import mount
 from evoarena.sim.bots.game_bot import ONLY_IN_THE_GAME, GameBot
-from evoarena.sim.bots.mind import DECISION_MS, Armoury, Percept
+from evoarena.sim.bots.mind import DECISION_MS, WeaponTable
 from evoarena.sim.bots.native import PARAMETERS, NativeBrain, Parameters
 from evoarena.sim.bots.native.machine import MOST_CHANGES
 from evoarena.sim.bots.native.plan import Moment
@@ -37,7 +37,7 @@ from evoarena.sim.navigation.following import start_afresh
 from evoarena.sim.navigation.routes import Routes, new_routes
 from evoarena.trees import Node
 
-MAX_SECONDS = 36_000
+MAX_SECONDS = 36_000  # of one match
 MAX_TEAMS = 4
 
 _USUAL_SKILL = Skill()
@@ -58,7 +58,7 @@ class Entrant:
     team: int
     skill: Skill
     start: tuple[Vec, Vec] | None = None  # the position and look of the first life, instead of a spawn point
-    armoury: Armoury | None = None  # in place of the stage's
+    weapon_table: WeaponTable | None = None  # in place of the map's own
     delay_ms: int = 0  # before it first moves
 
 
@@ -71,8 +71,8 @@ class MatchSpec:
     score_limit: int = 0  # ends the match early when a team reaches it
     strafe: bool = True
     log_size: int = 0  # how many events to keep
-    keeps_state_logs: bool = False  # whether native bots keep a diary
-    variant: int = 0  # which of the stage's graphs the bots follow
+    keeps_state_logs: bool = False  # whether native bots log their changes of state
+    variant: int = 0  # which of the map's graphs the bots follow
 
     @property
     def navigation(self) -> Navigation:
@@ -128,7 +128,7 @@ class Match:
         if spec.baked_map.rulebook.has_flags and not {one.team for one in spec.entrants} <= {0, 1}:
             raise ValueError("capture the flag has only the teams 0 and 1")
         self._started, self._spec, self._bots = time.thread_time(), spec, dict[int, Bot]()
-        compiled_map, navigation = spec.baked_map.compiled_map, spec.navigation
+        baked_map, navigation = spec.baked_map, spec.navigation
         self.state = MatchState(
             seats=zeros(Seat, len(spec.entrants)),
             sightlines=navigation.sightlines,
@@ -137,30 +137,22 @@ class Match:
             score_limit=spec.score_limit,
         )
         self.world = self.state.world
-        fill(self.world, rules=compiled_map.rulebook, log=zeros(Event, spec.log_size))
-        fill(
-            self.world.scene,
-            arena=compiled_map.arena,
-            physics=compiled_map.rulebook.physics,
-            body_count=len(spec.entrants),
-        )
+        fill(self.world, rules=baked_map.rulebook, log=zeros(Event, spec.log_size))
+        fill(self.world.scene, arena=baked_map.arena, physics=baked_map.rulebook.physics)
+        self.world.scene.body_count = len(spec.entrants)
         seed_rng(self.world.rng, spec.seed, MAX_PLAYERS)  # for the loadouts of those who are placed
         routes = routes or new_routes(navigation.graph)
         for who, entrant in enumerate(spec.entrants):
-            self._seat(spec, routes, who, entrant)
+            self._seat(routes, who, entrant)
 
-    def _seat(self, spec: MatchSpec, routes: Routes, who: int, entrant: Entrant) -> None:
-        seat, player, compiled_map = (
-            self.state.seats[who],
-            self.world.players[who],
-            spec.baked_map.compiled_map,
-        )
+    def _seat(self, routes: Routes, who: int, entrant: Entrant) -> None:
+        spec, seat, player = self._spec, self.state.seats[who], self.world.players[who]
         player.team, seat.starts_at = entrant.team, entrant.delay_ms
         if entrant.bot is not None:
             self.reseat(who, entrant.bot)
         start_afresh(seat.mind.memory.follower, 0)
-        armoury = entrant.armoury or spec.baked_map.armoury_of(entrant.bot)
-        fill(seat.mind, routes=routes, rules=compiled_map.rulebook, armoury=armoury)
+        weapon_table = entrant.weapon_table or spec.baked_map.weapon_table_of(entrant.bot)
+        fill(seat.mind, routes=routes, rules=spec.baked_map.rulebook, weapon_table=weapon_table)
         fill(seat.mind, reflexes=_reflexes(entrant.skill), strafes=spec.strafe)
         fill(seat.mind.percept, body=self.world.scene.bodies[who], inventory=player.inventory)
         if spec.keeps_state_logs and seat.brain == Brain.NATIVE:
@@ -201,27 +193,21 @@ class Match:
         self.advance(math.ceil(self._spec.seconds * 1000 / TICK_MS))
 
     def command(self, who: int, command: Command) -> None:
-        """For a seat without a bot. The command holds until the next one, or until the player dies."""
+        """Command a seat without a bot. That holds until the next command, or until the player dies."""
         self.world.players[who].command = command
 
-    def percept(self, who: int) -> Percept:
-        return self.state.seats[who].mind.percept
-
     def state_log(self, who: int) -> NDArray[Any]:
-        """A native bot's `Moment`s so far, if the spec asks for diaries."""
+        """A native bot's `Moment`s so far, if the spec asks for state logs."""
         plan = self.state.seats[who].plan
-        return (
-            as_numpy(plan.state_log)[: plan.state_log_length] if plan.state_log_length else zeros(Moment, 0)
-        )
+        length = plan.state_log_length
+        return as_numpy(plan.state_log)[:length] if length else zeros(Moment, 0)
 
     def result(self) -> MatchResult:
         world, count = self.world, len(self.state.seats)
         tallies = as_numpy(world.tallies)[:count].copy()
         bodies = as_numpy(world.scene.bodies)[:count]
-        summary = (world.time, world.event_hash, world.event_count)
-        digest = hashlib.sha256(
-            repr(summary).encode() + tallies.tobytes() + bodies["position"].tobytes()
-        ).digest()
+        summary = repr((world.time, world.event_hash, world.event_count)).encode()
+        digest = hashlib.sha256(summary + tallies.tobytes() + bodies["position"].tobytes()).digest()
         events = as_numpy(world.log)[: world.event_count]
         return MatchResult(tallies, world.time / 1000, digest, events, time.thread_time() - self._started)
 
@@ -229,7 +215,7 @@ class Match:
 def match_error(
     baked_map: BakedMap, bots: Iterable[Bot], seeds: Sequence[int], error: Exception
 ) -> MatchError:
-    """With the bots' files, since one that is being bred has no other."""
+    """The error for a failed match. It holds the bots' files, as one that is being bred has no other."""
     files = "".join(f"\n# {bot.name}\n{bot_file_text(bot)}" for bot in dict.fromkeys(bots))
     match = f"The match on {baked_map.level.name} with the seed {' or '.join(map(str, seeds))}"
     if isinstance(error, PluginError):

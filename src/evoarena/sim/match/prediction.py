@@ -1,4 +1,4 @@
-"""For a seat in a real game: what the game does not say, worked out with our own engine."""
+"""Predicts with our own engine what a real game does not tell a client."""
 
 from evoarena.compiled.kernels import kernel
 from evoarena.sim.engine.arena import Scene
@@ -31,9 +31,8 @@ def catch_up(world: World, server_view: ServerView) -> None:
         if seen.is_seen:
             put_mover(scene, index, seen.offset, seen.velocity)
         else:
-            set_clock(
-                scene, index, scene.movers[index].clock_ms + TICK_MS * never_rests(scene.arena.movers[index])
-            )
+            passed_ms = TICK_MS if never_rests(scene.arena.movers[index]) else 0
+            set_clock(scene, index, scene.movers[index].clock_ms + passed_ms)
     if world.players[who].alive:
         feel_surroundings(scene, who)
         scene.bodies[who].on_ground = server_view.on_ground
@@ -43,7 +42,7 @@ def catch_up(world: World, server_view: ServerView) -> None:
 
 @kernel
 def foresee(world: World, server_view: ServerView) -> None:
-    """The game will say where the move ends, but not that it was a jump, a launch or a bump."""
+    """Play the bot's own move ahead, as the game will not say if it was a jump, a launch or a bump."""
     world.scene.time = world.time = world.time + TICK_MS
     if world.players[server_view.seat].alive:
         _carry_out(world.scene, server_view.seat, world.players[server_view.seat].command)

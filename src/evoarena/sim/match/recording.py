@@ -27,12 +27,12 @@ class Recording:
     world: Tables  # each indexed [frame, ...]; the first frame is the start
     minds: Tables  # each indexed [decision, player, ...]; with a stride, the last decision before each frame
     missiles: list[NDArray[Any]]  # of each frame
-    keeps_state_logs: list[NDArray[Any]]  # of each player
+    state_logs: list[NDArray[Any]]  # of each player
     result: MatchResult
 
 
 def record(spec: MatchSpec, stride: int = 1) -> Recording:
-    """With a stride of more than a tick, there are only positions and what the brains chose."""
+    """Play a match and record it. With a stride over a tick, only positions and decisions are kept."""
     room = max(spec.log_size, round(USUAL_EVENTS * len(spec.entrants) * spec.seconds))
     spec = replace(spec, log_size=room, keeps_state_logs=stride == 1)
     with spec.baked_map.borrow_routes(spec.variant) as routes:
@@ -51,7 +51,7 @@ def _steps(match: Match, stride: int) -> Iterator[None]:
 
 
 def watch(match: Match, spec: MatchSpec, frames: Iterable[None], stride: int = 1) -> Recording:
-    """Each step through `frames` must bring the match to the next frame."""
+    """Record a match that the caller plays: each step through `frames` must bring it to the next frame."""
     world, minds = _Tape(_world_views(match, stride == 1)), _Tape(_mind_views(match, stride == 1))
     flying, missiles = as_numpy(match.world.missiles), []
     for frame, _ in enumerate(frames):
@@ -60,8 +60,8 @@ def watch(match: Match, spec: MatchSpec, frames: Iterable[None], stride: int = 1
             missiles.append(flying[: match.world.missile_count].copy())
         if frame and (stride > 1 or frame % TICKS_A_DECISION == 1):
             minds.note()
-    keeps_state_logs = [match.state_log(who) for who in range(len(spec.entrants))]
-    return Recording(spec, world.tables(), minds.tables(), missiles, keeps_state_logs, match.result())
+    state_logs = [match.state_log(who) for who in range(len(spec.entrants))]
+    return Recording(spec, world.tables(), minds.tables(), missiles, state_logs, match.result())
 
 
 # A view of the match's memory, and the type in which to keep copies of it.
@@ -78,12 +78,11 @@ class _Tape:
             self._copies[name].append(view.astype(kind))
 
     def tables(self) -> Tables:
-        return {
-            name: np.array(self._copies.pop(name), kind).reshape(-1, *view.shape)
-            if view.size
-            else np.zeros((len(self._copies[name]), *view.shape), kind)
-            for name, (view, kind) in self._views.items()
-        }
+        tables = {}
+        for name, (view, kind) in self._views.items():
+            copies = self._copies.pop(name)  # so that only one table is in memory twice
+            tables[name] = np.array(copies, kind).reshape(len(copies), *view.shape)
+        return tables
 
 
 def _xyz(vectors: NDArray[Any]) -> NDArray[np.float64]:

@@ -36,7 +36,7 @@ class _Running(NamedTuple, Generic[Label]):
 
 
 class Relay:
-    """A stint lasts `spec.seconds`, and then to the end of that life, for at most `overtime` seconds more."""
+    """Plays the stints. One lasts `spec.seconds`, and then to that life's end, for `overtime` s at most."""
 
     def __init__(self, spec: MatchSpec, overtime: float, routes: Routes | None = None) -> None:
         self.spec = spec
@@ -73,7 +73,7 @@ class Relay:
         return dict.fromkeys(lane.seats, _Running(label, now, due, due + self._overtime))
 
     def _advance(self, running: dict[int, _Running[Label]]) -> None:
-        """To the first moment at which a stint could end."""
+        """Play on to the first moment at which a stint could end."""
         tick = self._tick
         overdue = [seat for seat, stint in running.items() if stint.due <= tick]
         until = min(stint.cap if stint.due <= tick else stint.due for stint in running.values())

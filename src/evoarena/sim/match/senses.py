@@ -2,16 +2,16 @@
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.rng import either_way
-from evoarena.compiled.vectors import Vec, distance, dot, left_of, length, overlap, unit
-from evoarena.sim.bots.mind import ABSENT, DECISION_MS, RAY_COUNT, RAY_LENGTH, Glimpse, Mind
+from evoarena.compiled.vectors import ZERO, Vec, distance, dot, left_of, length, overlap, unit
+from evoarena.sim.bots.mind import ABSENT, DECISION_MS, RAY_COUNT, RAY_LENGTH, FlagView, Glimpse, Mind
 from evoarena.sim.engine.body import UNSEEN_MOVER, centre, eye
 from evoarena.sim.engine.collision import CLEAR, clip_to_shape, ray, trace_map
 from evoarena.sim.engine.items import item_position
 from evoarena.sim.engine.movers import is_idle, view_mover
 from evoarena.sim.engine.powerups import powers
-from evoarena.sim.engine.rulebook import NOBODY
+from evoarena.sim.engine.rulebook import NOBODY, FlagState
 from evoarena.sim.engine.world import World, are_enemies
-from evoarena.sim.match.state import MatchState, Sighting
+from evoarena.sim.match.state import MatchState, Seat, Sighting
 from evoarena.sim.navigation.following import node_under
 from evoarena.sim.navigation.graph import KIND_COUNT, Graph
 from evoarena.sim.navigation.search import UNREACHED
@@ -20,35 +20,30 @@ _BLINK_MS = 1000  # a player who is out of view for less need not be noticed afr
 _MUZZLE_FLASH_MS = 500  # for how long a shot gives an invisible player away
 _RUNNING = 0.6  # of full speed; slower steps are silent
 _HEARING_ERROR = 0.15  # of the distance, each way
-AT_HAND = 100.0  # u within which an item is noticed whichever way the player looks
+_AT_HAND = 100.0  # u within which an item is noticed whichever way the player looks
 _DISPLAY_MS = 1000  # between updates of where the mates are
 _MOVER_SIGHT = Vec(1500.0, 1500.0, 1500.0)  # u; only the legs use what is known of movers
 
 
 @kernel
 def is_in_view(mind: Mind, line: Vec) -> bool:
-    """Signed squares keep the order and need no root."""
+    """Whether a direction lies in the field of view. Signed squares keep the order and need no root."""
     ahead, edge = dot(line, mind.percept.body.look), mind.reflexes.view_cos
     return ahead * abs(ahead) >= edge * abs(edge) * dot(line, line)
 
 
 @kernel
 def _could_see(world: World, mind: Mind, other: int, line: Vec) -> bool:
-    player = world.players[other]
-    shows = world.time - player.fired_at < _MUZZLE_FLASH_MS
-    return is_in_view(mind, line) and (
-        shows or length(line) < powers(world.rules, player.inventory).seen_within
-    )
+    inventory = world.players[other].inventory
+    shows = world.time - world.players[other].fired_at < _MUZZLE_FLASH_MS
+    return is_in_view(mind, line) and (shows or length(line) < powers(world.rules, inventory).seen_within)
 
 
 @kernel
-def is_line_free(world: World, sighting: Sighting, start: Vec, end: Vec) -> bool:
-    """What blocked the line last time most likely still does."""
-    line = ray(start, end)
-    if (
-        sighting.blocker != NOBODY
-        and clip_to_shape(world.scene.arena, sighting.blocker, line, CLEAR).fraction < 1.0
-    ):
+def _is_line_free(world: World, sighting: Sighting, start: Vec, end: Vec) -> bool:
+    """Whether nothing of the map is between two points. What blocked the line last is tried first."""
+    line, blocker = ray(start, end), sighting.blocker
+    if blocker != NOBODY and clip_to_shape(world.scene.arena, blocker, line, CLEAR).fraction < 1.0:
         return False
     hit = trace_map(world.scene, line)
     sighting.blocker = hit.shape if hit.model == 0 else NOBODY
@@ -66,16 +61,11 @@ def _is_audible(world: World, other: int, gap: float) -> bool:
 
 @kernel
 def _perceive_player(match: MatchState, who: int, other: int, in_view: bool) -> None:
-    world, seat = match.world, match.seats[who]
-    contact, sighting, body = (
-        seat.mind.percept.players[other],
-        seat.sightings[other],
-        world.scene.bodies[other],
-    )
+    world, seat, body = match.world, match.seats[who], match.world.scene.bodies[other]
+    contact, sighting = seat.mind.percept.players[other], seat.sightings[other]
     if in_view:
-        sighting.first_in_view = (
-            world.time if world.time - sighting.last_in_view > _BLINK_MS else sighting.first_in_view
-        )
+        if world.time - sighting.last_in_view > _BLINK_MS:
+            sighting.first_in_view = world.time
         sighting.last_in_view = world.time
     gap = distance(body.position, seat.mind.percept.body.position)
     contact.is_enemy, contact.alive = are_enemies(world, who, other), world.players[other].alive
@@ -90,18 +80,13 @@ def _perceive_player(match: MatchState, who: int, other: int, in_view: bool) -> 
 
 @kernel
 def _perceive_pair(match: MatchState, one: int, other: int) -> None:
-    world = match.world
+    world, bodies, sighting = match.world, match.world.scene.bodies, match.seats[one].sightings[other]
     one_sees = other_sees = False
-    if world.scene.bodies[one].solid and world.scene.bodies[other].solid:
-        start, end = (
-            eye(world.rules.physics, world.scene.bodies[one]),
-            eye(world.rules.physics, world.scene.bodies[other]),
-        )
+    if bodies[one].solid and bodies[other].solid:
+        start, end = eye(world.rules.physics, bodies[one]), eye(world.rules.physics, bodies[other])
         one_sees = _could_see(world, match.seats[one].mind, other, end - start)
         other_sees = _could_see(world, match.seats[other].mind, one, start - end)
-        if (one_sees or other_sees) and not is_line_free(
-            world, match.seats[one].sightings[other], start, end
-        ):
+        if (one_sees or other_sees) and not _is_line_free(world, sighting, start, end):
             one_sees = other_sees = False
     _perceive_player(match, one, other, one_sees)
     _perceive_player(match, other, one, other_sees)
@@ -109,30 +94,47 @@ def _perceive_pair(match: MatchState, one: int, other: int) -> None:
 
 @kernel
 def _perceive_items(match: MatchState, mind: Mind) -> None:
-    world, percept = match.world, mind.percept
-    in_sight, viewpoint, count = (
-        match.sightlines.nodes[percept.node],
-        eye(world.rules.physics, percept.body),
-        0,
-    )
+    world, percept, count = match.world, mind.percept, 0
+    in_sight, viewpoint = match.sightlines.nodes[percept.node], eye(world.rules.physics, percept.body)
     has_snatched = mind.routes.graph.nodes[percept.node].is_twin
     for index in range(in_sight.count):
         item = in_sight.items[index]
         line = item_position(world.scene, world.scene.arena.items[item]) - viewpoint
         percept.glimpses[count] = Glimpse(item, world.item_returns[item] <= world.time)
         is_passed = has_snatched and mind.routes.graph.landmarks[item].node == percept.node
-        count += 1 if is_passed | (dot(line, line) < AT_HAND * AT_HAND) | is_in_view(mind, line) else 0
+        count += 1 if is_passed | (dot(line, line) < _AT_HAND * _AT_HAND) | is_in_view(mind, line) else 0
     percept.glimpse_count = count
+
+
+@kernel
+def _sees(world: World, seat: Seat, sighting: Sighting, point: Vec) -> bool:
+    viewpoint = eye(world.rules.physics, seat.mind.percept.body)
+    line = point - viewpoint
+    is_noticed = dot(line, line) < _AT_HAND * _AT_HAND or is_in_view(seat.mind, line)
+    return is_noticed and _is_line_free(world, sighting, viewpoint, point)
+
+
+@kernel
+def perceive_flags(world: World, seat: Seat) -> None:
+    """Update the flags: their states and carriers from the score board, and the rest by sight."""
+    percept = seat.mind.percept
+    for team in range(len(world.scene.arena.bases)):
+        flag, sighting = world.flags[team], seat.flag_sightings[team]
+        seen = sees_stand = _sees(world, seat, sighting, world.scene.arena.bases[team])
+        if flag.state == FlagState.HELD:
+            seen = flag.carrier == percept.seat or percept.players[flag.carrier].seen
+        elif flag.state == FlagState.DROPPED:
+            seen = _sees(world, seat, sighting, flag.position)
+        position = flag.position if seen else ZERO
+        percept.flags[team] = FlagView(flag.state, flag.changed_at, flag.carrier, seen, position, sees_stand)
 
 
 @kernel
 def cast_rays(world: World, mind: Mind, ahead: Vec) -> None:
     start = centre(world.rules.physics, mind.percept.body)
     for index in range(RAY_COUNT):
-        direction = unit(ahead + left_of(ahead) * (1 - index))
-        mind.percept.rays[index] = (
-            RAY_LENGTH * trace_map(world.scene, ray(start, start + direction * RAY_LENGTH)).fraction
-        )
+        end = start + unit(ahead + left_of(ahead) * (1 - index)) * RAY_LENGTH
+        mind.percept.rays[index] = RAY_LENGTH * trace_map(world.scene, ray(start, end)).fraction
 
 
 @kernel
@@ -158,7 +160,7 @@ def _update_team_display(match: MatchState, who: int) -> None:
 
 @kernel
 def perceive_movers(world: World, mind: Mind) -> None:
-    """One that has stayed at rest looks as it did, unless the player steps on or off it."""
+    """Update the views of movers. One at rest looks as it did, unless the player steps on or off it."""
     body = mind.percept.body
     for index in range(len(world.scene.arena.movers)):
         mover, state = world.scene.arena.movers[index], world.scene.movers[index]

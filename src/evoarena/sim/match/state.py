@@ -7,7 +7,7 @@ from evoarena.compiled.records import SHARED, Array, Int32, Record
 from evoarena.compiled.vectors import Vec
 from evoarena.sim.bots.dodging.steering import Steering
 from evoarena.sim.bots.mind import DECISION_MS, MateReport, Mind
-from evoarena.sim.bots.native import MAX_REPORT_DELAY
+from evoarena.sim.bots.native.parameters import MAX_REPORT_DELAY
 from evoarena.sim.bots.native.plan import Plan
 from evoarena.sim.bots.tree.interpreter import Step
 from evoarena.sim.engine.body import Command

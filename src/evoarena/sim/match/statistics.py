@@ -70,7 +70,7 @@ def share_of_win(lead: int) -> float:
 def statistics_of(
     who: int, spec: MatchSpec, result: MatchResult, own: Sequence[str] = ()
 ) -> dict[str, float]:
-    """With the `own` ones of plugins."""
+    """One player's statistics of a match, with those of plugins that `own` names."""
     usual = _usual_statistics(who, spec, result)
     if not own:
         return usual
@@ -100,9 +100,8 @@ def _usual_statistics(who: int, spec: MatchSpec, result: MatchResult) -> dict[st
     counted = {name: tally[name] for name in _TALLIED + _TALLIED_FOR_FLAGS}
     is_enemy = [entrant.team != spec.entrants[who].team for entrant in spec.entrants]
     conceded = sum(itertools.compress(result.tallies["captures"].tolist(), is_enemy))
-    weapons = [
-        (count, rating) for count, rating in zip(pickups, spec.baked_map.ratings, strict=False) if rating
-    ]
+    rated = zip(pickups, spec.baked_map.ratings, strict=False)
+    weapons = [(count, rating) for count, rating in rated if rating]
     weapon_pickups = sum(count for count, _ in weapons)
     return counted | {
         "win": share_of_win(lead),

@@ -1,4 +1,4 @@
-"""Dodgers: they take over a bot's legs while a missile is coming, whatever its brain."""
+"""Dodgers, which take over a bot's movement while a missile is coming, whatever its brain."""
 
 from evoarena.sim.bots.dodging.models import HEADING, MODELS, SIDESTEP, Dodger, DodgerTable, Model, model_of
 

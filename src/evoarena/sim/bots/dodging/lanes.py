@@ -15,7 +15,7 @@ _OPEN_END = 1000.0  # u; where a lane ends that has only a direction
 
 @kernel
 def _along_the_route(mind: Mind, goal: int) -> Vec:
-    """Zero at the goal, and before a link that is not a walk."""
+    """The direction of the route's next links. It is zero at the goal, and before a leap or a ride."""
     graph, start = mind.routes.graph, mind.percept.node
     node = start
     for _ in range(_LINKS_AHEAD):
@@ -28,15 +28,14 @@ def _along_the_route(mind: Mind, goal: int) -> Vec:
 
 @kernel
 def _intended(mind: Mind) -> Lane:
-    """A bot that means to stand faces the missile."""
+    """The lane along which the bot means to go. One that means to stand faces the missile."""
     percept, course = mind.percept, mind.memory.intent.course
     here, threat = percept.body.position, percept.threat
     if course.goal != NOWHERE and course.goal != percept.node:
         goal = mind.routes.graph.nodes[course.goal].position
         return Lane(here, _along_the_route(mind, course.goal), goal, threat.launched_at)
-    ahead = unit(
-        flat(course.heading if dot(course.heading, course.heading) > 0.0 else ZERO - threat.velocity)
-    )
+    has_heading = dot(course.heading, course.heading) > 0.0
+    ahead = unit(flat(course.heading if has_heading else ZERO - threat.velocity))
     return Lane(here, ahead, here + ahead * _OPEN_END, threat.launched_at)
 
 

@@ -15,7 +15,7 @@ Dodger = Network | Literal["sidestep"]
 Model = Literal[1, 2, 3]
 
 HEADING = ("heading",)
-_HEAVIEST = 1e6
+_Weight = Annotated[float, Field(ge=-1e6, le=1e6, strict=True)]
 
 
 class Sense(enum.IntEnum):
@@ -84,9 +84,7 @@ def file_keys(dodger: Dodger) -> dict[str, object]:
 class DodgerTable(Settings):
     sidestep: bool = False
     model: Model | None = None
-    neurons: dict[str, dict[str, Annotated[float, Field(ge=-_HEAVIEST, le=_HEAVIEST, strict=True)]]] = Field(
-        default={}
-    )
+    neurons: dict[str, dict[str, _Weight]] = Field(default={})
 
     @model_validator(mode="after")
     def _be_one_or_the_other(self) -> Self:
@@ -95,7 +93,7 @@ class DodgerTable(Settings):
         return self
 
     def dodger(self, where: Callable[[tuple[str, ...]], str]) -> Dodger:
-        """`where` names the place in the file of a key below `neurons`."""
+        """The dodger that the table describes. `where` finds a key below `neurons` in the file."""
         if self.model is None:
             return SIDESTEP
         inputs = MODELS[self.model]

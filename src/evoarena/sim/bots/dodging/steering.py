@@ -1,4 +1,4 @@
-"""From the missile and the lane to a direction to run in."""
+"""Turns the missile and the lane into a direction to run in."""
 
 import enum
 import functools
@@ -17,8 +17,9 @@ from evoarena.sim.bots.mind import RAY_COUNT, Mind
 
 _HEADING = len(Sense)  # the output's place among the values
 
-# The distances in u that a network senses as a half.
-_HALF_OFFSET, _HALF_RAY, _HALF_WAY = 100.0, 200.0, 2000.0
+_HALF_OFFSET = 100.0  # u from a path or a trajectory that a network senses as 0.5
+_HALF_RAY = 200.0  # u of free way that it senses as 0.5
+_HALF_WAY = 2000.0  # u to the goal that it senses as 0.5
 
 # The sidestep. Its timing and its distance from walls were the best of a grid of 48 in the corridor.
 _WALL_NEAR = 3.0  # radii along a side ray
@@ -48,12 +49,11 @@ def mount(steering: Steering, dodger: Dodger | None) -> None:
 
 @functools.lru_cache(maxsize=1024)
 def _wiring_of(network: Network) -> NDArray[Any]:
-    """Its links between the places of `Steering.values`."""
+    """The network's links, as synapses between the places of `Steering.values`."""
     model_of(network)
     places = [*(Sense[name.upper()] for name in network.inputs), *range(_HEADING, MAX_NEURONS)]
-    return synapses_of(
-        [NetworkLink(places[source], places[target], w) for source, target, w in network.links]
-    )
+    links = [NetworkLink(places[source], places[target], w) for source, target, w in network.links]
+    return synapses_of(links)
 
 
 @kernel
@@ -68,7 +68,7 @@ def right_of(direction: Vec) -> Vec:
 
 @kernel
 def off_trajectory(mind: Mind) -> Vec:
-    """From the missile's line, seen from above, to the bot."""
+    """The level offset from the missile's line to the bot."""
     threat = mind.percept.threat
     across = left_of(unit(flat(threat.velocity)))
     return across * dot(mind.percept.body.position - threat.position, across)
@@ -76,7 +76,7 @@ def off_trajectory(mind: Mind) -> Vec:
 
 @kernel
 def _escape(mind: Mind) -> Vec:
-    """Away from where the missile will pass if the bot runs on as it does; longer for a closer shave."""
+    """The direction away from where the missile will pass if the bot runs on; longer for a near miss."""
     threat, body = mind.percept.threat, mind.percept.body
     across = left_of(unit(flat(threat.velocity)))
     miss = dot(body.position + body.velocity * threat.seconds_left - threat.position, across)
@@ -91,12 +91,10 @@ def _sense(mind: Mind, values: Array[float]) -> None:
     escape = _escape(mind) if threat.is_seen else ZERO
     values[Sense.BIAS] = 1.0
     values[Sense.IMPACT_TIME] = min(threat.seconds_left, 1.0) if threat.is_seen else 1.0
-    values[Sense.MISSILE_ANGLE] = clamp(
-        0.5 + atan2(dot(source, right), dot(source, lane.ahead)) / PI, 0.0, 1.0
-    )
-    values[Sense.MISSILE_OFFSET] = _by_arctan(
-        length(offset) if dot(offset, right) >= 0.0 else -length(offset), _HALF_OFFSET
-    )
+    bearing = atan2(dot(source, right), dot(source, lane.ahead))
+    values[Sense.MISSILE_ANGLE] = clamp(0.5 + bearing / PI, 0.0, 1.0)
+    to_the_right = length(offset) if dot(offset, right) >= 0.0 else -length(offset)
+    values[Sense.MISSILE_OFFSET] = _by_arctan(to_the_right, _HALF_OFFSET)
     values[Sense.GOAL_DISTANCE] = _by_arctan(length(flat(lane.goal - here)), _HALF_WAY)
     values[Sense.PATH_OFFSET] = _by_arctan(dot(here - lane.start, right), _HALF_OFFSET)
     for index in range(RAY_COUNT):
@@ -121,10 +119,8 @@ def _by_sidestep(mind: Mind) -> Vec:
         return ahead
     if abs(dot(unit(flat(threat.velocity)), ahead)) < _CROSSING:
         return unit(_escape(mind))
-    offset, ample = (
-        dot(off_trajectory(mind), right_of(ahead)),
-        mind.rules.weapons[threat.weapon].splash_radius,
-    )
+    offset = dot(off_trajectory(mind), right_of(ahead))
+    ample = mind.rules.weapons[threat.weapon].splash_radius
     on_the_left, on_the_right = rays[0] * _SLANT - offset, rays[2] * _SLANT + offset
     is_right = offset > 0.0 if min(on_the_left, on_the_right) > ample else on_the_right > on_the_left
     if (rays[2] if is_right else rays[0]) < _WALL_NEAR * mind.rules.physics.radius:
@@ -134,11 +130,11 @@ def _by_sidestep(mind: Mind) -> Vec:
 
 @kernel
 def steer(mind: Mind, steering: Steering) -> None:
-    """The percept's rays must lie along the lane."""
+    """Set the direction to dodge in. The percept's rays must lie along the lane."""
     memory = mind.memory
     if steering.style == DodgeStyle.NONE:
         memory.dodge = memory.lane.ahead
+    elif steering.style == DodgeStyle.NETWORK:
+        memory.dodge = _by_network(mind, steering)
     else:
-        memory.dodge = (
-            _by_network(mind, steering) if steering.style == DodgeStyle.NETWORK else _by_sidestep(mind)
-        )
+        memory.dodge = _by_sidestep(mind)

@@ -3,10 +3,17 @@
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import INFINITY
 from evoarena.compiled.vectors import dot, unit
-from evoarena.sim.bots.armoury import LOYALTY, weapon_worth
-from evoarena.sim.bots.knowledge import carries_a_flag, has_ammunition, is_in_sight, position_of, range_to
+from evoarena.sim.bots.knowledge import (
+    carries_a_flag,
+    has_ammunition,
+    is_in_sight,
+    is_known,
+    position_of,
+    range_to,
+)
 from evoarena.sim.bots.mind import ABSENT, Mind
 from evoarena.sim.bots.native.plan import Plan, Reason
+from evoarena.sim.bots.weapon_choice import preferred_weapon
 from evoarena.sim.engine.body import is_loaded
 from evoarena.sim.engine.powerups import powers
 
@@ -15,17 +22,12 @@ _CARRIER_FIRST = 0.25  # times the distance of an enemy who has the flag
 _HEALED_MS = 10_000  # out of sight, after which an enemy's wounds no longer count
 _ASSUMED_STACK = 1.25  # times normal health: what an unhurt enemy is taken to have, armour included
 _LEAST_STACK = 0.15  # times normal health: what a living enemy has, however often it was hit
-_NEAR_MATE = 700.0  # u
+_NEAR_MATE = 700.0  # u within which a mate counts in a fight
 _NUMBERS_WEIGHT = 0.2  # of edge, for each mate nearby and each further enemy in sight
 _FACING = 0.7  # the cosine within which an enemy is looking at the bot
-_HOPELESS = -0.4  # an edge
+_HOPELESS = -0.4  # the edge below which a bot retreats
 _HEARTENED = 0.15  # of edge more that a bot needs to end a retreat than to stay in a fight
 _TASTE_SWAY = 0.6  # the strongest liking makes missiles count fourfold
-
-
-@kernel
-def is_known(mind: Mind, player: int) -> bool:
-    return mind.memory.tracks[player].known_until > mind.percept.time
 
 
 @kernel
@@ -35,27 +37,16 @@ def stack(mind: Mind) -> int:
 
 @kernel
 def is_engaged(mind: Mind, plan: Plan) -> bool:
-    """The enemy is in sight, or was a moment ago."""
-    return (
-        plan.enemy != ABSENT
-        and mind.percept.time - plan.foes[plan.enemy].seen_at <= 1000 * plan.tuning.linger_time
-    )
+    """Whether the bot's enemy is in sight, or was a moment ago."""
+    linger_ms = 1000 * plan.tuning.linger_time
+    return plan.enemy != ABSENT and mind.percept.time - plan.foes[plan.enemy].seen_at <= linger_ms
 
 
 @kernel
 def favourite_weapon(mind: Mind, plan: Plan, distance: float) -> int:
-    """The best of the loaded ones, to the bot's taste. The one in hand, or being drawn, is favoured."""
-    inventory, liking = mind.percept.inventory, plan.tuning.missile_liking
-    taste = (1.0 + _TASTE_SWAY * liking) / (1.0 - _TASTE_SWAY * liking)
-    best, most = inventory.weapon, -1.0
-    for weapon in range(len(mind.rules.weapons)):
-        if is_loaded(mind.rules, inventory, weapon):
-            worth = weapon_worth(mind, weapon, distance)
-            worth *= taste if mind.rules.weapons[weapon].speed > 0.0 else 1.0
-            worth *= LOYALTY if weapon == mind.memory.intent.weapon else 1.0
-            if worth > most:
-                best, most = weapon, worth
-    return best
+    """The best loaded weapon for the distance, given the bot's liking for missiles."""
+    liking = _TASTE_SWAY * plan.tuning.missile_liking
+    return preferred_weapon(mind, distance, (1.0 + liking) / (1.0 - liking))
 
 
 @kernel
@@ -63,13 +54,13 @@ def own_power(mind: Mind) -> float:
     most = 0.0
     for weapon in range(len(mind.rules.weapons)):
         if is_loaded(mind.rules, mind.percept.inventory, weapon):
-            most = max(most, mind.armoury.power[weapon])
+            most = max(most, mind.weapon_table.power[weapon])
     return most
 
 
 @kernel
 def study_foes(mind: Mind, plan: Plan) -> None:
-    """A hit is heard, and is put down to the enemy aimed at."""
+    """Note each enemy's weapon and wounds. A hit is heard, and is put down to the enemy aimed at."""
     percept = mind.percept
     if plan.enemy != ABSENT:
         plan.foes[plan.enemy].wounds += percept.damage_dealt - plan.damage_dealt
@@ -85,7 +76,7 @@ def study_foes(mind: Mind, plan: Plan) -> None:
 
 @kernel
 def best_enemy(mind: Mind, plan: Plan, except_for: int) -> int:
-    """The nearest in sight, else the nearest known. The present one counts as nearer than it is."""
+    """The nearest enemy in sight, else the nearest known. The present one counts as nearer than it is."""
     best, least = ABSENT, INFINITY
     for index in range(mind.percept.player_count):
         contact = mind.percept.players[index]
@@ -100,7 +91,7 @@ def best_enemy(mind: Mind, plan: Plan, except_for: int) -> int:
 
 @kernel
 def _numbers(mind: Mind, plan: Plan) -> int:
-    """Mates nearby, less the other enemies in sight."""
+    """The number of mates nearby, less that of the other enemies in sight."""
     count = 0
     for index in range(mind.percept.player_count):
         contact = mind.percept.players[index]
@@ -119,11 +110,14 @@ def _is_looking_away(mind: Mind, enemy: int) -> bool:
 
 @kernel
 def edge_over_enemy(mind: Mind, plan: Plan) -> float:
-    """A side's strength is what it can take times what it deals. An unseen weapon is taken to equal ours."""
+    """How much stronger the bot is than its enemy: 0 is even, and 1 or -1 a sure thing.
+
+    A side's strength is what it can take times what it deals. An unseen weapon is taken to equal the bot's.
+    """
     foe, tuning, normal = plan.foes[plan.enemy], plan.tuning, mind.rules.health.normal
     boost = powers(mind.rules, mind.percept.inventory)
     ours = stack(mind) * plan.power * boost.damage_dealt / max(boost.damage_taken, 0.1)
-    their_power = plan.power if foe.weapon == ABSENT else mind.armoury.power[foe.weapon]
+    their_power = plan.power if foe.weapon == ABSENT else mind.weapon_table.power[foe.weapon]
     theirs = max(_ASSUMED_STACK * normal - foe.wounds, _LEAST_STACK * normal) * their_power
     opening = tuning.opening_weight if _is_looking_away(mind, plan.enemy) else 0.0
     odds = (ours - theirs) / max(ours + theirs, 1e-9)

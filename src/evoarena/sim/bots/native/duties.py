@@ -12,38 +12,35 @@ from evoarena.sim.navigation.following import HALT, Course
 _NO_DUTY = Duty(Task.OTHER, ABSENT, False)
 _IN_GRASP = 600.0  # u from a flag, within which a bot runs for it under fire
 _POST = 900.0  # u from its base that a defender goes for an item or after an enemy
-_AT_POST, _BESIDE_CARRIER = 120.0, 250.0  # u
-_ARMING_DETOUR, _DETOUR = 1200.0, 450.0  # u for an item, without and with a good weapon
-_WORTH_A_DETOUR = 20.0  # points
+_AT_POST = 120.0  # u from its base at which a defender stops
+_BESIDE_CARRIER = 250.0  # u from the carrier at which an escort stops
+_ARMING_DETOUR = 1200.0  # u that a bot without a good weapon goes for an item
+_DETOUR = 450.0  # u that any other does
+_WORTH_A_DETOUR = 20.0  # points of health that such an item must be worth
 
 
 @kernel
 def _toward_flag(mind: Mind, task: Task, team: int) -> Duty:
-    """A flag that lies close by is worth more than any fight."""
+    """The duty to go for a flag. It is urgent if the flag lies close by."""
     is_lying = mind.percept.flags[team].state != FlagState.HELD and mind.memory.flags[team].is_located
     return Duty(task, FIRST_FLAG + team, is_lying and range_to(mind, FIRST_FLAG + team) < _IN_GRASP)
 
 
 @kernel
 def _carrier_s_duty(mind: Mind, own: int) -> Duty:
-    """Nothing can be captured while the own flag is away: mates fetch it, if there are any."""
-    is_home, recovery = (
-        mind.percept.flags[own].state == FlagState.HOME,
-        _toward_flag(mind, Task.RECOVERING, own),
-    )
+    """The duty of a flag's carrier. It cannot capture while its own flag is away, which mates fetch."""
+    is_home = mind.percept.flags[own].state == FlagState.HOME
+    recovery = _toward_flag(mind, Task.RECOVERING, own)
     if not is_home and (mind.percept.team_size == 1 or recovery.is_urgent):
         return recovery
     is_back = range_to(mind, FIRST_PLACE + own) < _POST
-    return Duty(
-        Task.DEFENDING if is_back and not is_home else Task.CARRYING,
-        FIRST_PLACE + own,
-        is_home or not is_back,
-    )
+    task = Task.DEFENDING if is_back and not is_home else Task.CARRYING
+    return Duty(task, FIRST_PLACE + own, is_home or not is_back)
 
 
 @kernel
 def duty_of(mind: Mind) -> Duty:
-    """Every third player of a team is a defender."""
+    """What the bot should do for the flags now. Every third player of a team is a defender."""
     percept = mind.percept
     if not mind.rules.has_flags:
         return _NO_DUTY
@@ -69,7 +66,7 @@ def presses_on(mind: Mind, plan: Plan) -> bool:
 
 @kernel
 def allows_a_hunt(mind: Mind, plan: Plan) -> bool:
-    """Only of a carrier, or of an intruder near a defender's post."""
+    """Whether the duty allows hunting the enemy: only a carrier, or an intruder at a defender's post."""
     if plan.duty.task == Task.OTHER or carries_a_flag(mind, plan.enemy):
         return True
     is_intruder = distance(position_of(mind, plan.enemy), position_of(mind, plan.duty.goal)) < _POST
@@ -85,10 +82,8 @@ def _has_time_for_an_item(mind: Mind, plan: Plan) -> bool:
         if not has_item_goal(mind, plan, Wants(2 * _POST, 0.0, 0.0, False)):
             return False
         return distance(position_of(mind, FIRST_ITEM + plan.item_goal), position_of(mind, duty.goal)) < _POST
-    is_unarmed = plan.power < plan.tuning.good_weapon
-    return has_item_goal(
-        mind, plan, Wants(_ARMING_DETOUR if is_unarmed else _DETOUR, _WORTH_A_DETOUR, 0.0, False)
-    )
+    detour = _ARMING_DETOUR if plan.power < plan.tuning.good_weapon else _DETOUR
+    return has_item_goal(mind, plan, Wants(detour, _WORTH_A_DETOUR, 0.0, False))
 
 
 @kernel

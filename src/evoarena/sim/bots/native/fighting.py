@@ -5,7 +5,6 @@ from evoarena.compiled.vectors import ZERO, dot
 from evoarena.sim.bots.knowledge import is_in_sight, node_of, range_to
 from evoarena.sim.bots.mind import ABSENT, Mind
 from evoarena.sim.bots.native.appraisal import is_engaged, weakness
-from evoarena.sim.bots.native.changing import change, end_of_fight, needs_contact, state_for_range
 from evoarena.sim.bots.native.footwork import (
     begin_move,
     is_move_over,
@@ -16,15 +15,16 @@ from evoarena.sim.bots.native.footwork import (
 )
 from evoarena.sim.bots.native.item_goals import Wants, fetch, has_item_goal
 from evoarena.sim.bots.native.plan import Plan, Reason, State, after, at_rate, by_chance
+from evoarena.sim.bots.native.transitions import change, end_of_fight, needs_contact, state_for_range
 from evoarena.sim.navigation.following import Course
 from evoarena.sim.navigation.graph import NOWHERE
 
-_CLEAR_EDGE = 0.3
+_CLEAR_EDGE = 0.3  # from which an enemy is weak enough to charge
 _BACKING_AWAY = 0.5  # of full speed
-_FIGHT_DETOUR = 350.0  # u
+_FIGHT_DETOUR = 350.0  # u that a fighting bot goes for an item
 _ARM_S_LENGTH = 120.0  # u at which a charge has arrived, unless the weapon's splash needs more room
-_SIDESTEP_SECONDS = 0.4
-_SHAKEN_OFF_MS = 1500  # out of sight
+_SIDESTEP_SECONDS = 0.4  # of one weave in a retreat
+_SHAKEN_OFF_MS = 1500  # out of sight, after which a retreat ends
 
 
 @kernel

@@ -11,7 +11,7 @@ from evoarena.sim.navigation.following import Course
 from evoarena.sim.navigation.graph import NOWHERE
 
 _STEEPEST = 1.5  # how much faster than sideways a strafing bot may move in or out
-_LONGEST_DODGE = 0.6  # s
+_LONGEST_DODGE = 0.6  # s of running out of the way of one missile
 
 
 @kernel
@@ -21,7 +21,7 @@ def toward_enemy(mind: Mind, plan: Plan) -> Vec:
 
 @kernel
 def begin_move(mind: Mind, plan: Plan, sideways: bool) -> None:
-    """Moves are of uneven length, so that the turn cannot be foreseen."""
+    """Start the next move of a fight. Its length is random, so that the turn cannot be foreseen."""
     rng = mind.memory.rng
     other_side = -plan.side if plan.side != 0.0 else 2.0 * below(rng, 2) - 1.0
     plan.side = other_side if sideways else 0.0
@@ -36,7 +36,7 @@ def is_move_over(mind: Mind, plan: Plan) -> bool:
 
 @kernel
 def move(mind: Mind, plan: Plan, closing: float) -> Course:
-    """The present move. `closing` is the wish to get nearer, as a share of the speed sideways."""
+    """The course of the present move. `closing` is the wish to get nearer, over the speed sideways."""
     toward = toward_enemy(mind, plan)
     if plan.side == 0.0:
         return Course(NOWHERE, toward * (1.0 if closing >= 0.0 else -1.0))
@@ -46,7 +46,7 @@ def move(mind: Mind, plan: Plan, closing: float) -> Course:
 
 @kernel
 def sidestep(mind: Mind, plan: Plan) -> Course:
-    """To and fro, without closing in."""
+    """A course to and fro that does not close in."""
     if is_move_over(mind, plan) or plan.side == 0.0:
         begin_move(mind, plan, True)
     return move(mind, plan, 0.0)
@@ -54,14 +54,14 @@ def sidestep(mind: Mind, plan: Plan) -> Course:
 
 @kernel
 def urge_to_close(mind: Mind, plan: Plan) -> float:
-    wanted = mind.armoury.best_range[plan.weapon] * plan.tuning.preferred_range
+    wanted = mind.weapon_table.best_range[plan.weapon] * plan.tuning.preferred_range
     pressing = plan.tuning.aggression * clamp(0.5 + plan.edge, 0.0, 1.0)
     return clamp(range_to(mind, plan.enemy) / wanted - 1.0, -1.0, 1.0) + pressing
 
 
 @kernel
 def is_dodging(mind: Mind, plan: Plan) -> bool:
-    """Each missile is considered once. The way out is square to its path, on the side where the bot is."""
+    """Whether the bot is running out of a missile's way. It considers each missile once."""
     threat, body = mind.percept.threat, mind.percept.body
     if threat.is_seen and threat.launched_at != plan.dodged:
         plan.dodged = threat.launched_at

@@ -7,10 +7,10 @@ from evoarena.sim.bots.behaviours import has_way_to
 from evoarena.sim.bots.knowledge import node_of, range_to
 from evoarena.sim.bots.mind import ABSENT, FIRST_PLACE, Mind
 from evoarena.sim.bots.native.appraisal import is_engaged, weakness
-from evoarena.sim.bots.native.changing import call_to_arms, change, end_of_fight, state_for_range
 from evoarena.sim.bots.native.footwork import sidestep
 from evoarena.sim.bots.native.item_goals import Wants, fetch, has_item_goal
 from evoarena.sim.bots.native.plan import Plan, Reason, State, after
+from evoarena.sim.bots.native.transitions import call_to_arms, change, end_of_fight, state_for_range
 from evoarena.sim.navigation.following import HALT, Course
 from evoarena.sim.navigation.graph import NOWHERE
 from evoarena.sim.navigation.routes import next_link
@@ -27,7 +27,7 @@ def _give_up(mind: Mind, plan: Plan, reason: Reason) -> Course:
 
 @kernel
 def _close_in(mind: Mind, plan: Plan) -> Course:
-    """On an enemy in sight that is out of the weapon's range."""
+    """Approach an enemy in sight that is out of the weapon's range."""
     reason = end_of_fight(mind, plan)
     if reason != Reason.UNCHANGED:
         return change(mind, plan, State.ATTACKING, reason)
@@ -78,21 +78,20 @@ def _point_on_the_way(mind: Mind, goal: int, reach: float) -> Vec:
 
 @kernel
 def _watch_another_point(mind: Mind, plan: Plan) -> None:
-    """In turn, the way by which the enemy would come and the way to any item."""
+    """Watch, by turns, the way by which the enemy would come and the way to any item."""
     landmarks = mind.routes.graph.landmarks
     plan.watches_enemy = not plan.watches_enemy or len(landmarks) == 0
-    goal = (
-        node_of(mind, plan.enemy)
-        if plan.watches_enemy
-        else landmarks[below(mind.memory.rng, len(landmarks))].node
-    )
+    if plan.watches_enemy:
+        goal = node_of(mind, plan.enemy)
+    else:
+        goal = landmarks[below(mind.memory.rng, len(landmarks))].node
     plan.watched = _point_on_the_way(mind, goal, plan.tuning.watch_distance)
     plan.watch_until = after(mind, plan.tuning.watch_time)
 
 
 @kernel
 def watch_the_way_in(mind: Mind, plan: Plan) -> None:
-    """From the enemy's base, for a defender at its post."""
+    """Have a defender at its post watch the way from the enemy's base."""
     goal = node_of(mind, FIRST_PLACE + 1 - mind.percept.team)
     plan.watched = _point_on_the_way(mind, goal, plan.tuning.watch_distance)
 

@@ -14,20 +14,22 @@ from evoarena.sim.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE
 
 # Worths are in points of health.
 _URGENCY = 1.5  # how much more a point of health is worth to a dying bot than to a healthy one
-_POWERUP_WORTH = 150.0
+_POWERUP_WORTH = 150.0  # of any powerup
 _NEW_WEAPON_WORTH = 20.0  # at power 1, even if it is no better: it suits other ranges
-_UPGRADE_WORTH, _NEEDED_UPGRADE_WORTH = 100.0, 250.0  # for each unit of power gained
+_UPGRADE_WORTH = 100.0  # for each unit of power gained
+_NEEDED_UPGRADE_WORTH = 250.0  # the same for a bot without a good weapon
 _REFILL_WORTH = 40.0  # of ammunition for an almost empty weapon of power 1
 _ENOUGH_FIRE_MS = 8000  # of ammunition
 
-_SETTING_OFF_MS, _SWERVING_MS = 1500, 300  # added to the way to an item, or to one within grabbing distance
+_SETTING_OFF_MS = 1500  # added to the way to an item, as the cost of going for it at all
+_SWERVING_MS = 300  # added instead for an item within grabbing distance
 _LONGEST_WAIT_MS = 2500  # beside an item that is about to return
-_STEADFAST = 1.3  # how much better another errand must be
-_RETHINK_MS = 400
+_STEADFAST = 1.3  # how much better another item must be to replace the goal
+_RETHINK_MS = 400  # between choices, since each weighs all items nearby
 
 
 class Wants(Value):
-    """Which errands will do."""
+    """The conditions that an item must meet to become the goal."""
 
     farthest: float  # u along the way
     least_worth: float
@@ -38,16 +40,15 @@ class Wants(Value):
 @kernel
 def _firepower_worth(mind: Mind, plan: Plan, item: ItemType) -> float:
     inventory = mind.percept.inventory
-    weapon, power = mind.rules.weapons[item.of], mind.armoury.power[item.of]
+    weapon, power = mind.rules.weapons[item.of], mind.weapon_table.power[item.of]
     if item.kind == ItemKind.AMMO and not has_bit(inventory.owned, item.of):
         return 0.0
     if not is_loaded(mind.rules, inventory, item.of):
         upgrade = _NEEDED_UPGRADE_WORTH if plan.power < plan.tuning.good_weapon else _UPGRADE_WORTH
         return _NEW_WEAPON_WORTH * power + upgrade * max(power - plan.power, 0.0)
     held = inventory.ammo[item.of]
-    if weapon.ammo_per_shot == 0 or (
-        item.kind == ItemKind.WEAPON and mind.rules.weapons_top_up and held >= item.amount
-    ):
+    is_topped_up = item.kind == ItemKind.WEAPON and mind.rules.weapons_top_up and held >= item.amount
+    if weapon.ammo_per_shot == 0 or is_topped_up:
         return 0.0
     return _REFILL_WORTH * power * (1.0 - held * weapon.refire_ms / (weapon.ammo_per_shot * _ENOUGH_FIRE_MS))
 
@@ -75,7 +76,7 @@ def _is_feared(mind: Mind, plan: Plan, item: int, fear: float) -> bool:
 
 @kernel
 def _appeal(mind: Mind, plan: Plan, item: int, way_ms: int, wants: Wants) -> float:
-    """Worth for each second that it takes; 0 if the item will not do."""
+    """An item's worth for each second that fetching it takes; 0 if it will not do."""
     absent_ms = mind.memory.beliefs[item].back_at - mind.percept.time
     if absent_ms > way_ms + (_LONGEST_WAIT_MS if wants.waits else 0):
         return 0.0
@@ -97,9 +98,8 @@ def _choose(mind: Mind, plan: Plan, wants: Wants) -> None:
             item, way_ms = nearest.items[rank], nearest.costs[rank]
             if item == NOWHERE or way_ms > longest_ms:
                 break
-            appeal = _appeal(mind, plan, item, way_ms, wants) * (
-                _STEADFAST if item == plan.item_goal else 1.0
-            )
+            appeal = _appeal(mind, plan, item, way_ms, wants)
+            appeal *= _STEADFAST if item == plan.item_goal else 1.0
             if appeal > most and not (
                 _is_feared(mind, plan, item, wants.fear) or is_left_to_a_mate(mind, plan, item)
             ):
@@ -109,16 +109,12 @@ def _choose(mind: Mind, plan: Plan, wants: Wants) -> None:
 
 @kernel
 def has_item_goal(mind: Mind, plan: Plan, wants: Wants) -> bool:
-    """Chooses afresh now and then, and as soon as the item is gone."""
-    time = mind.percept.time
-    is_gone = (
-        plan.item_goal != ABSENT and mind.memory.beliefs[plan.item_goal].back_at != plan.item_goal_back_at
-    )
-    if time >= plan.rethink_at or is_gone:
+    """Whether the bot has an item to fetch. It chooses afresh now and then, and once the item is gone."""
+    beliefs = mind.memory.beliefs
+    is_gone = plan.item_goal != ABSENT and beliefs[plan.item_goal].back_at != plan.item_goal_back_at
+    if mind.percept.time >= plan.rethink_at or is_gone:
         _choose(mind, plan, wants)
-        plan.item_goal_back_at = (
-            0 if plan.item_goal == ABSENT else mind.memory.beliefs[plan.item_goal].back_at
-        )
+        plan.item_goal_back_at = 0 if plan.item_goal == ABSENT else beliefs[plan.item_goal].back_at
     return plan.item_goal != ABSENT
 
 

@@ -12,7 +12,6 @@ from evoarena.sim.bots.native.appraisal import (
     own_power,
     study_foes,
 )
-from evoarena.sim.bots.native.changing import attacking, change
 from evoarena.sim.bots.native.duties import duty_of, presses_on
 from evoarena.sim.bots.native.fighting import charging, ranged_attack, retreating, tactical_move
 from evoarena.sim.bots.native.footwork import is_dodging
@@ -20,6 +19,7 @@ from evoarena.sim.bots.native.hunting import hunting, stake_out, watch_the_way_i
 from evoarena.sim.bots.native.plan import Plan, Reason, State, Task, by_chance, note
 from evoarena.sim.bots.native.roaming import roaming, wandering
 from evoarena.sim.bots.native.teamwork import watch_mates
+from evoarena.sim.bots.native.transitions import attacking, change
 from evoarena.sim.engine.body import SWIMMING
 from evoarena.sim.engine.rulebook import NEVER
 from evoarena.sim.navigation.following import HALT, Course
@@ -29,12 +29,13 @@ MOST_CHANGES = 6  # in one decision
 
 _FALLING_SPEED = 150.0  # u/s downward, which a step down does not reach
 _USUAL_RANGE = 400.0  # u, for which a weapon is held ready
-_FRESH_MS, _WORRYING = 1000, 800.0  # an unseen enemy known this lately and this near (u) is faced
+_FRESH_MS = 1000  # an unseen enemy is faced if it was known this lately,
+_WORRYING = 800.0  # and is within so many u
 
 
 @kernel
 def begin_plan(mind: Mind, plan: Plan) -> None:
-    """At the start of a life."""
+    """Reset the plan at the start of a life."""
     plan.enemy = plan.item_goal = ABSENT
     plan.dodge_until = plan.hunt_rests_until = 0
     for index in range(mind.percept.player_count):
@@ -52,7 +53,7 @@ def _is_falling(mind: Mind) -> bool:
 
 @kernel
 def _begin_fall(mind: Mind, plan: Plan) -> None:
-    """A fall only interrupts a state, so it leaves that state's clocks running."""
+    """Enter Falling. It only interrupts a state, so it leaves that state's clocks running."""
     plan.before_fall, plan.state = plan.state, State.FALLING
     note(mind, plan, Reason.LOST_FOOTING)
     other = best_enemy(mind, plan, plan.enemy)
@@ -111,7 +112,7 @@ def _run_state(mind: Mind, plan: Plan) -> Course:
 
 @kernel
 def _choose_course(mind: Mind, plan: Plan) -> Course:
-    """A state that hands over to another does not cost a decision."""
+    """Run the states until one gives a course. Handing over to another does not cost a decision."""
     course, plan.task = HALT, Task.OTHER
     for _ in range(MOST_CHANGES):
         state = plan.state
@@ -126,7 +127,7 @@ def _choose_course(mind: Mind, plan: Plan) -> Course:
 
 @kernel
 def _way_to_look(mind: Mind, plan: Plan, course: Course) -> Vec:
-    """With nobody to shoot at: toward a shot, else toward an enemy close by. Zero is along the course."""
+    """Where to look with nobody to shoot: toward a hit or an enemy close by. Zero is along the course."""
     percept = mind.percept
     if plan.state == State.RETREATING and not plan.fights_back:
         return ZERO
@@ -153,7 +154,7 @@ def _shoots(mind: Mind, plan: Plan) -> bool:
 
 @kernel
 def decide_as_native(mind: Mind, plan: Plan) -> None:
-    """Sets the intent."""
+    """Make one decision, and set the intent."""
     plan.jumps = False
     _take_stock(mind, plan)
     course = _choose_course(mind, plan)

@@ -23,7 +23,7 @@ DEFAULTS: Parameters = tuple(float(one.default) for one in PARAMETERS.values())
 
 
 class Taste(NamedTuple):
-    """What a weapon counts for, whatever it can do."""
+    """A fixed worth and power for a weapon, in place of those that follow from the rules."""
 
     weapon: str
     worth: float  # at any range that it reaches; over 1
@@ -38,7 +38,7 @@ class NativeBrain:
 
 
 def parameters_from(genes: Sequence[float]) -> Parameters:
-    """Genes run from 0 to 1. Values are rounded to a hundredth of their range or finer, to be readable."""
+    """The parameters for genes from 0 to 1, rounded to a hundredth of their range or finer."""
     return tuple(
         round(one.low + gene * (one.high - one.low), 2 - math.floor(math.log10(one.high - one.low))) + 0.0
         for gene, one in zip(genes, PARAMETERS.values(), strict=True)

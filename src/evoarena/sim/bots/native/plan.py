@@ -7,7 +7,7 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Array, Record, Value
 from evoarena.compiled.rng import uniform
 from evoarena.compiled.vectors import Vec
-from evoarena.sim.bots.mind import ABSENT, DECISION_MS, Mind
+from evoarena.sim.bots.mind import DECISION_MS, Mind
 from evoarena.sim.bots.native.tuning import Tuning
 from evoarena.sim.engine.rulebook import MAX_PLAYERS
 
@@ -60,7 +60,7 @@ class Reason(enum.IntEnum):
 
 
 class Task(enum.IntEnum):
-    """What the bot's legs are doing, within its state."""
+    """What the bot is moving for, within its state."""
 
     OTHER = 0
     FETCHING = 1
@@ -82,20 +82,12 @@ class Duty(Value):
 
 
 class Moment(Value):
-    """A line of a diary: a change of state, or else how a decision ended."""
+    """An entry of the state log: a change of state, or else how a decision ended."""
 
     time: int
     state: State
     reason: Reason
     task: Task
-    enemy: int  # a player, or ABSENT
-    item_goal: int  # the item being fetched, or ABSENT
-    sees_enemy: bool
-    fires: bool
-    health: int
-    position: Vec
-    velocity: Vec
-    watched: Vec  # the point last watched in a stake-out
 
 
 class Foe(Record):
@@ -144,33 +136,15 @@ class Plan(Record):
     resolve_until: int
     sidesteps_until: int
 
-    state_log: Array[Moment]  # as many lines as it has room for
+    state_log: Array[Moment]  # as many entries as it has room for
     state_log_length: int
 
 
 @kernel
-def claimed_item(plan: Plan) -> int:
-    return plan.item_goal if plan.task == Task.FETCHING else ABSENT
-
-
-@kernel
 def note(mind: Mind, plan: Plan, reason: Reason) -> None:
+    """Add an entry to the state log, if the match keeps one."""
     if plan.state_log_length < len(plan.state_log):
-        percept = mind.percept
-        plan.state_log[plan.state_log_length] = Moment(
-            percept.time,
-            plan.state,
-            reason,
-            plan.task,
-            plan.enemy,
-            claimed_item(plan),
-            plan.enemy != ABSENT and percept.players[plan.enemy].seen,
-            mind.memory.intent.fire,
-            percept.inventory.health,
-            percept.body.position,
-            percept.body.velocity,
-            plan.watched,
-        )
+        plan.state_log[plan.state_log_length] = Moment(mind.percept.time, plan.state, reason, plan.task)
         plan.state_log_length += 1
 
 

@@ -7,14 +7,14 @@ from evoarena.sim.bots.behaviours import tour
 from evoarena.sim.bots.knowledge import node_of, range_to
 from evoarena.sim.bots.mind import ABSENT, FIRST_ITEM, Mind
 from evoarena.sim.bots.native.appraisal import stack, weakness
-from evoarena.sim.bots.native.changing import call_to_arms, change
 from evoarena.sim.bots.native.duties import do_duty
 from evoarena.sim.bots.native.item_goals import Wants, fetch, has_item_goal
 from evoarena.sim.bots.native.plan import Plan, Reason, State, Task, at_rate
 from evoarena.sim.bots.native.teamwork import mate_to_follow, mate_to_help
+from evoarena.sim.bots.native.transitions import call_to_arms, change
 from evoarena.sim.navigation.following import Course
 
-_PRESSING = 25.0  # points a second; an errand with less appeal gives way to following a mate
+_PRESSING = 25.0  # points a second; an item with less appeal gives way to following a mate
 
 
 @kernel
@@ -31,7 +31,7 @@ def _is_wary(mind: Mind, plan: Plan) -> bool:
 
 @kernel
 def roaming(mind: Mind, plan: Plan) -> Course:
-    """An item at hand comes first, then a mate in a fight, a pressing errand, company, and any errand."""
+    """Go for an item at hand, else a mate in a fight, a pressing item, a mate to follow, or any item."""
     tuning, call = plan.tuning, call_to_arms(mind, plan)
     if call != Reason.UNCHANGED:
         return change(mind, plan, State.ATTACKING, call)

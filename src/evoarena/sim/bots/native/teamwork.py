@@ -2,31 +2,25 @@
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import ZERO, distance
-from evoarena.sim.bots.knowledge import position_of, range_to, type_of
+from evoarena.sim.bots.knowledge import is_known_mate, position_of, range_to, type_of
 from evoarena.sim.bots.mind import ABSENT, FIRST_ITEM, MateReport, Mind
-from evoarena.sim.bots.native.appraisal import is_known
-from evoarena.sim.bots.native.plan import Plan, claimed_item
+from evoarena.sim.bots.native.plan import Plan, Task
 from evoarena.sim.bots.remembering import hear_of
 from evoarena.sim.engine.rulebook import ItemKind
 
 _BESIDE = 200.0  # u; nearer than this, a mate need not be approached
-_APART = 800.0  # u
+_APART = 800.0  # u beyond which mates make for each other
 _FIGHT_MS = 1500  # for how long after a shot a mate is taken to be fighting
 
 
 @kernel
-def _is_known_mate(mind: Mind, player: int) -> bool:
-    return not mind.percept.players[player].is_enemy and is_known(mind, player)
-
-
-@kernel
 def mate_to_help(mind: Mind, plan: Plan) -> int:
-    """The nearest that is seen, heard or reported to be shooting."""
+    """The nearest mate that is seen, heard or reported to be shooting; or ABSENT."""
     best, least = ABSENT, plan.tuning.help_distance
     if plan.power < plan.tuning.help_weapon_power:
         return ABSENT
     for index in range(mind.percept.player_count):
-        if _is_known_mate(mind, index) and plan.fighting_until[index] > mind.percept.time:
+        if is_known_mate(mind, index) and plan.fighting_until[index] > mind.percept.time:
             gap = range_to(mind, index)
             if _BESIDE < gap < least:
                 best, least = index, gap
@@ -35,10 +29,10 @@ def mate_to_help(mind: Mind, plan: Plan) -> int:
 
 @kernel
 def mate_to_follow(mind: Mind, plan: Plan) -> int:
-    """Mates who are apart make for each other. Once together, the one in the earlier seat leads."""
+    """The mate to follow, or ABSENT. Mates who are apart meet, and then the earlier seat leads."""
     best, least = ABSENT, plan.tuning.follow_distance
     for index in range(mind.percept.player_count):
-        if _is_known_mate(mind, index):
+        if is_known_mate(mind, index):
             gap = range_to(mind, index)
             if (_BESIDE if index < mind.percept.seat else _APART) < gap < least:
                 best, least = index, gap
@@ -53,16 +47,16 @@ def _needs_it_more(mind: Mind, plan: Plan, mate: int, item: int) -> bool:
     if kind.kind == ItemKind.ARMOUR:
         return contact.armour + kind.amount <= inventory.armour
     if kind.kind == ItemKind.WEAPON and not mind.rules.weapons_stay:
-        return mind.armoury.power[contact.weapon] < min(plan.power, mind.armoury.power[kind.of])
+        return mind.weapon_table.power[contact.weapon] < min(plan.power, mind.weapon_table.power[kind.of])
     return False
 
 
 @kernel
 def is_left_to_a_mate(mind: Mind, plan: Plan, item: int) -> bool:
-    """A mate near the item needs it more, or a nearer one has claimed it."""
+    """Whether a mate near the item needs it more, or a nearer one has claimed it."""
     thing = FIRST_ITEM + item
     for mate in range(mind.percept.player_count):
-        if _is_known_mate(mind, mate):
+        if is_known_mate(mind, mate):
             gap = distance(position_of(mind, mate), position_of(mind, thing))
             report = mind.percept.reports[mate]
             if report.is_sent and report.claim == item and gap < range_to(mind, thing):
@@ -74,11 +68,12 @@ def is_left_to_a_mate(mind: Mind, plan: Plan, item: int) -> bool:
 
 @kernel
 def report_of(mind: Mind, plan: Plan) -> MateReport:
-    """Where the bot is, the enemy that it sees, and the item that it is fetching."""
+    """The bot's report: where it is, the enemy that it sees, and the item that it is fetching."""
     percept = mind.percept
     enemy = plan.enemy if plan.enemy != ABSENT and percept.players[plan.enemy].seen else ABSENT
     place = ZERO if enemy == ABSENT else position_of(mind, enemy)
-    return MateReport(True, percept.time, percept.body.position, enemy, place, claimed_item(plan))
+    claim = plan.item_goal if plan.task == Task.FETCHING else ABSENT
+    return MateReport(True, percept.time, percept.body.position, enemy, place, claim)
 
 
 @kernel

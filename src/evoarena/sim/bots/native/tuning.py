@@ -17,7 +17,13 @@ class Parameter(NamedTuple):
     meaning: str
 
 
-U, S, POINTS, CHANCE, RATE, POWER, EDGE = "units", "s", "points", "chance", "a second", "power", "edge"
+U = "units"
+S = "s"
+POINTS = "points"  # of health or armour
+CHANCE = "chance"
+RATE = "a second"
+POWER = "power"  # of a weapon, where the best on the map has 1
+EDGE = "edge"  # over an enemy, from -1 to 1
 
 
 class Tuning(Record):

@@ -23,21 +23,14 @@ class Difference(NamedTuple):
 
 
 def differences(brain: NativeBrain) -> list[Difference]:
-    """The largest first, as a share of each parameter's range."""
-    found = [
-        Difference(
-            number if len(brain.members) > 1 else None,
-            name,
-            value,
-            one.default,
-            one.unit,
-            one.meaning,
-            (value - one.default) / (one.high - one.low),
-        )
-        for number, member in enumerate(brain.members, start=1)
-        for (name, one), value in zip(PARAMETERS.items(), member, strict=True)
-        if value != one.default
-    ]
+    """The parameters that differ from the defaults, the largest share of its range first."""
+    found = []
+    for number, values in enumerate(brain.members, start=1):
+        member = number if len(brain.members) > 1 else None
+        for (name, one), value in zip(PARAMETERS.items(), values, strict=True):
+            if value != one.default:
+                share = (value - one.default) / (one.high - one.low)
+                found.append(Difference(member, name, value, one.default, one.unit, one.meaning, share))
     return sorted(found, key=lambda difference: -abs(difference.share_of_range))
 
 
@@ -59,9 +52,8 @@ def describe(brain: NativeBrain, in_full: bool = False) -> str:
 
 
 def _amount(value: float, unit: str) -> str:
-    return (
-        f"{value:g} {unit}" if unit in ("units", "s", "points", "a second", "times") else f"{unit} {value:g}"
-    )
+    follows = unit in ("units", "s", "points", "a second", "times")
+    return f"{value:g} {unit}" if follows else f"{unit} {value:g}"
 
 
 def file_keys(brain: NativeBrain) -> dict[str, object]:
@@ -82,7 +74,7 @@ def _table(member: Parameters) -> Table:
 
 
 def state_text(state: State) -> str:
-    """As Mora et al. write it, such as TacticalMove."""
+    """A state's name as Mora et al. write it, such as TacticalMove."""
     return state.name.title().replace("_", "")
 
 

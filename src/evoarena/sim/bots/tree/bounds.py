@@ -11,7 +11,9 @@ from evoarena.sim.bots.tree.definition import BEHAVIOUR, DEFINITIONS, Bounds
 from evoarena.sim.bots.tree.primitives import basic
 from evoarena.trees import ADD, COMPLEMENT, LITERAL, MULTIPLY, Node
 
-HIGHEST, SEQUENTIAL, WEIGHTER = "highestActivation", "sequentialArbiter", "suitabilityWeighter"
+HIGHEST = "highestActivation"
+SEQUENTIAL = "sequentialArbiter"
+WEIGHTER = "suitabilityWeighter"
 
 # Pure functions whose extremes lie where their arguments' do.
 _MONOTONE: dict[str, Callable[..., float]] = {
@@ -26,7 +28,7 @@ _MONOTONE: dict[str, Callable[..., float]] = {
 
 
 def is_primary(node: Node) -> bool:
-    """A behaviour that is no arbiter. Its last argument is its suitability."""
+    """Whether the node is a behaviour and no arbiter. Its last argument is then its suitability."""
     definition = DEFINITIONS.get(node.name)
     gives_behaviour = definition is not None and definition.primitive.result == BEHAVIOUR
     return gives_behaviour and node.name not in (HIGHEST, SEQUENTIAL, WEIGHTER)
@@ -53,9 +55,8 @@ def bounds(node: Node) -> Bounds:
         (first_low, first_high), (_, second_high) = map(bounds, node.children)
         return first_low, max(first_high, second_high)
     if node.name in _MONOTONE:
-        extremes = [
-            _MONOTONE[node.name](*corner) for corner in itertools.product(*map(bounds, node.children))
-        ]
+        corners = itertools.product(*map(bounds, node.children))
+        extremes = list(itertools.starmap(_MONOTONE[node.name], corners))
         return min(extremes), max(extremes)
     if node.name in ("spike", "sin"):
         return _bounds_of_curve(node.name, *bounds(node.children[0]))

@@ -100,9 +100,8 @@ def _tree_type(hint: Any) -> Type:
 
 def spots_in(text: str) -> list[str]:
     """The names in a tree's text that have the form of a map's item or place, such as ARMOR_BODY_1."""
-    return sorted(
-        set(re.findall(rf"\b(?:{'|'.join(_SPOT_TYPES)})_(?:[A-Z0-9]+_){{0,4}}M?[0-9]+\b", text.upper()))
-    )
+    pattern = rf"\b(?:{'|'.join(_SPOT_TYPES)})_(?:[A-Z0-9]+_){{0,4}}M?[0-9]+\b"
+    return sorted(set(re.findall(pattern, text.upper())))
 
 
 def bot_language(weapons: Iterable[str], spots: Iterable[str] = ()) -> TreeLanguage:

@@ -62,7 +62,7 @@ def _assembled(tree: Node, constants: Sequence[tuple[str, int]]) -> tuple[NDArra
 
 @kernel
 def _held(number: float, low: float, high: float) -> float:
-    """The simplifier trusts a sense's bounds. NaN counts as low."""
+    """The number held within a sense's bounds, which the simplifier trusts. NaN counts as low."""
     return min(number, high) if number > low else low
 
 
@@ -103,7 +103,7 @@ _apply = _write_dispatch()
 
 
 def renew_dispatch() -> None:
-    """After a primitive was added."""
+    """Write the dispatch again, after a plugin has added a primitive."""
     global _apply
     _apply = _write_dispatch()
     forget_programs()
@@ -111,7 +111,7 @@ def renew_dispatch() -> None:
 
 @kernel
 def decide_by_tree(mind: Mind, steps: Array[Step]) -> Behaviour:
-    """Every node is evaluated, those of losing branches too."""
+    """The behaviour that the tree chooses. Every node is evaluated, those of losing branches too."""
     value = doing(Action.STAY, ABSENT, 0.0)
     for index in range(len(steps)):
         state = mind.memory.nodes[index]

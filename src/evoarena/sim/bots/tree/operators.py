@@ -17,11 +17,12 @@ _FAMILIES = (
     _ARBITERS,
 )
 _NUDGE = 0.2  # at most, for a number up to 1; a larger one moves by this share
-_OBJECT_DEPTH, _BRANCH_DEPTH = 2, 3
+_OBJECT_DEPTH = 2  # levels of a new argument
+_BRANCH_DEPTH = 3  # levels of a new behaviour
 
 
 def _kin(name: str) -> list[str]:
-    """Those that share a family with it, itself included."""
+    """The behaviours that share a family with this one, itself included."""
     return list(dict.fromkeys(other for family in _FAMILIES if name in family for other in family))
 
 
@@ -81,11 +82,8 @@ def cross(
 
     def suitabilities(tree: Node) -> list[tuple[str, Slot]]:
         slots = list(random_slots(language, rng, tree, limits))
-        owners = {
-            (*slot.path, len(slot.node.children) - 1): slot.node.name
-            for slot in slots
-            if is_primary(slot.node)
-        }
+        primaries = (slot for slot in slots if is_primary(slot.node))
+        owners = {(*slot.path, len(slot.node.children) - 1): slot.node.name for slot in primaries}
         return [(owners[tuple(slot.path)], slot) for slot in slots if tuple(slot.path) in owners]
 
     fathers = suitabilities(father)

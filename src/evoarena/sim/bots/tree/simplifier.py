@@ -10,7 +10,8 @@ from evoarena.sim.bots.tree.definition import DEFINITIONS
 from evoarena.sim.bots.tree.primitives.basic import ACTIVE
 from evoarena.trees import ADD, COMPLEMENT, MULTIPLY, NUMBER, Node, literal
 
-_ZERO, _ONE = literal(0.0), literal(1.0)
+_ZERO = literal(0.0)
+_ONE = literal(1.0)
 _FETCHES = {
     "nearestHealth": "pickHealth",
     "nearestAmmo": "pickAmmo",
@@ -27,7 +28,7 @@ def simplify(tree: Node) -> Node:
 
 
 def _as_decision(tree: Node) -> Node:
-    """At the root only the action matters, and not how suitable it is."""
+    """The tree simplified as a root, where only the action matters and not how suitable it is."""
     if tree.name == WEIGHTER:
         return _as_decision(tree.children[0])
     if is_primary(tree):
@@ -38,7 +39,7 @@ def _as_decision(tree: Node) -> Node:
 
 
 def _as_switch(behaviour: Node) -> Node:
-    """Where all that matters of a suitability is on which side of `ACTIVE` it lies."""
+    """The behaviour with a suitability of 0 or 1, if that is always on one side of `ACTIVE`."""
     if not is_primary(behaviour):
         return behaviour
     low, high = bounds(behaviour.children[-1])
@@ -48,7 +49,7 @@ def _as_switch(behaviour: Node) -> Node:
 
 @functools.lru_cache(maxsize=50_000)
 def _rewrite(node: Node) -> Node:
-    """An expression with the same value, suitability included."""
+    """A simpler expression with the same value, suitability included."""
     if node.name not in DEFINITIONS:
         return node
     node = Node(node.name, tuple(map(_rewrite, node.children)))
@@ -129,17 +130,12 @@ def _never_beats(rival: Node, other: Node, loses_ties: bool) -> bool:
     if high < low or (loses_ties and (high == low or rival == other)):
         return True
     # The same behaviour on the same object idles at the same times, so only the suitabilities compete.
-    if (
-        loses_ties
-        and is_primary(rival)
-        and (rival.name, rival.children[:-1]) == (other.name, other.children[:-1])
-    ):
-        return bounds(rival.children[-1])[1] <= bounds(other.children[-1])[0]
-    return False
+    is_same = is_primary(rival) and (rival.name, rival.children[:-1]) == (other.name, other.children[:-1])
+    return loses_ties and is_same and bounds(rival.children[-1])[1] <= bounds(other.children[-1])[0]
 
 
 def _without(node: Node, losers: set[int], first: int) -> Node | None:
-    """The same nesting, less some rivals. `first` is the number of the first rival under `node`."""
+    """The same nesting of arbiters without the losers. `first` numbers the first rival under `node`."""
     if node.name != HIGHEST:
         return None if first in losers else node
     left = _without(node.children[0], losers, first)

@@ -8,16 +8,17 @@ from evoarena.compiled.maths import PI, TURN, cos, sin
 from evoarena.compiled.records import Record
 from evoarena.compiled.vectors import ZERO, Vec, flat, left_of, unit
 from evoarena.sim.bots.aiming import drift_aim
-from evoarena.sim.bots.armoury import best_weapon
 from evoarena.sim.bots.behaviours import tour
 from evoarena.sim.bots.knowledge import node_of, range_to
 from evoarena.sim.bots.mind import ABSENT, FIRST_FLAG, FIRST_PLACE, Intent, Lane, Mind
+from evoarena.sim.bots.weapon_choice import best_weapon
 from evoarena.sim.engine.body import is_loaded
 from evoarena.sim.match.batch.observation import LISTED, Shown
 from evoarena.sim.navigation.following import HALT, Course
 from evoarena.sim.rules.schema import MAX_WEAPONS
 
-_SLIGHT_TURN, _SHARP_TURN = PI / 12, PI / 4
+_SLIGHT_TURN = PI / 12  # radians in one decision
+_SHARP_TURN = PI / 4
 
 
 class Move(enum.IntEnum):
@@ -114,7 +115,7 @@ def _weapon(mind: Mind, number: int, enemy: int) -> int:
 
 @kernel
 def intend(mind: Mind, shown: Shown, choice: Choice) -> None:
-    """Nothing is fired but at an enemy, as a policy that knows exact places would escape the aim error."""
+    """Set the intent from a choice. Only an enemy is fired at, so that no policy escapes the aim error."""
     memory, ahead = mind.memory, unit(flat(mind.percept.body.look))
     enemy = shown.enemies[choice.aim - 1] if choice.aim > 0 else ABSENT
     # Only a dodge takes the motor off the graph, so running straight is one.

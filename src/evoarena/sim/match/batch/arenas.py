@@ -35,10 +35,8 @@ class Arenas:
         self.counts: Mapping[str, NDArray[np.float64]] = {name: counts[name] for name in COUNTED}
         self._choices = choices.view(np.int64).reshape(self.rows, -1)
         self._observations = observations.view(np.float64).reshape(self.rows, -1)
-        self._batch = Batch(
-            slots=zeros(BatchSlot, count), statuses=self.statuses, shown=zeros(Shown, self.rows)
-        )
-        fill(self._batch, seats=self.seats, ratings=spec.baked_map.ratings)
+        self._batch = Batch(slots=zeros(BatchSlot, count), statuses=self.statuses)
+        fill(self._batch, seats=self.seats, shown=zeros(Shown, self.rows), ratings=spec.baked_map.ratings)
         fill(self._batch, choices=choices, observations=observations, counts=counts)
         routes = new_routes(spec.baked_map.navigation.graph)
         self.matches = [Match(spec, routes) for _ in range(count)]
@@ -85,6 +83,6 @@ def _memory_of(match: Match) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
 
 
 def _back_up(backup: Backup, words: NDArray[np.int64], fresh: NDArray[np.int64], first: list[int]) -> None:
-    """The places in `first` lead the list of those that have a value of their own."""
+    """Note how to restore `words`. The places in `first` lead those that have a value of their own."""
     places = np.array([*first, *np.flatnonzero(words != fresh)], np.int64)
     fill(backup, words=words, fresh=fresh, places=places, values=words[places])

@@ -8,7 +8,7 @@ from evoarena.sim.match.loop import team_points
 
 
 class Totals(Record):
-    """Named as in `STATISTICS`."""
+    """A seat's statistics so far, named as in `STATISTICS`."""
 
     win: float
     lead: float

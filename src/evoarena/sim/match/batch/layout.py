@@ -15,7 +15,7 @@ class LayoutPart(NamedTuple):
 
 
 def parts_of(record: type) -> Iterator[LayoutPart]:
-    """Each field must be `Annotated`, with its meaning last."""
+    """The fields of a record. Each must be `Annotated`, with its meaning last."""
     for name, hint in typing.get_type_hints(record, include_extras=True).items():
         if not name.startswith("_"):
             kind, *notes = typing.get_args(hint)
@@ -26,7 +26,7 @@ def parts_of(record: type) -> Iterator[LayoutPart]:
 
 
 def names_in(record: type) -> Iterator[str]:
-    """Of every number, in their order in memory, as in `enemies[0].place.distance`."""
+    """The name of every number of a record, in their order in memory, as in `enemies[0].place.distance`."""
     for name, kind, length, _ in parts_of(record):
         for element in [name] if length is None else (f"{name}[{index}]" for index in range(length)):
             if issubclass(kind, Record):

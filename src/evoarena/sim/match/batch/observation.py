@@ -24,9 +24,9 @@ from evoarena.sim.rules.schema import MAX_POWERUPS, MAX_WEAPONS
 
 LISTED = 3  # enemies, and as many mates
 
-_FAR = 2000.0  # u
-_MUCH = 200.0  # points of health, armour or damage
-_LONG_AGO_MS = 10_000
+_FAR = 2000.0  # u that are shown as 1
+_MUCH = 200.0  # points of health, armour or damage that are shown as 1
+_LONG_AGO_MS = 10_000  # the age of news that is shown as 1
 
 
 class Vector(Record):
@@ -139,10 +139,8 @@ def _show_place(place: PlaceObservation, mind: Mind, ahead: Vec, position: Vec) 
 def _show_body(view: Observation, mind: Mind, ahead: Vec) -> None:
     percept, body, graph = mind.percept, mind.percept.body, mind.routes.graph
     view.alive, view.has_flag = 1.0, carries_a_flag(mind, percept.seat)
-    view.health, view.armour = (
-        _share(percept.inventory.health, _MUCH),
-        _share(percept.inventory.armour, _MUCH),
-    )
+    view.health = _share(percept.inventory.health, _MUCH)
+    view.armour = _share(percept.inventory.armour, _MUCH)
     half = Vec(graph.columns, graph.rows, 0.0) * (graph.column_size / 2)
     offset = body.position - graph.origin - half
     view.x, view.y, view.z = _share(offset.x, half.x), _share(offset.y, half.y), _share(offset.z, _FAR)
@@ -177,14 +175,12 @@ def _show_player(view: Other, mind: Mind, ahead: Vec, who: int) -> None:
     _show_place(view.place, mind, ahead, track.position)
     _show_velocity(view.velocity, mind, ahead, track.velocity)
     view.seen, view.heard, view.firing = contact.seen, contact.heard, contact.is_firing
-    view.age, view.has_flag = (
-        _share(mind.percept.time - track.noted_at, _LONG_AGO_MS),
-        carries_a_flag(mind, who),
-    )
+    view.age = _share(mind.percept.time - track.noted_at, _LONG_AGO_MS)
+    view.has_flag = carries_a_flag(mind, who)
     if contact.seen:
         view.facing = _share(dot(contact.look, unit(mind.percept.body.position - track.position)), 1.0)
     if contact.seen or not contact.is_enemy:
-        view.weapon_power = mind.armoury.power[contact.weapon]
+        view.weapon_power = mind.weapon_table.power[contact.weapon]
     if not contact.is_enemy:
         view.health = _share(contact.health, _MUCH)
 
@@ -218,7 +214,7 @@ def _show_flag(view: FlagObservation, mind: Mind, ahead: Vec, team: int) -> None
 
 @kernel
 def observe(view: Observation, shown: Shown, mind: Mind) -> None:
-    """For a living player. `view` must be all zero."""
+    """Fill in the observation of a living player. `view` must be all zero."""
     percept, ahead = mind.percept, unit(flat(mind.percept.body.look))
     _show_body(view, mind, ahead)
     _show_belongings(view, mind)

@@ -10,13 +10,12 @@ from evoarena.sim.bots.mind import DECISION_MS
 from evoarena.sim.bots.motor import drive
 from evoarena.sim.bots.remembering import begin_life, remember
 from evoarena.sim.engine.rulebook import MAX_PLAYERS, TICK_MS
-from evoarena.sim.match.awareness import perceive_more
 from evoarena.sim.match.batch.action import Choice, intend
 from evoarena.sim.match.batch.counting import Totals, count
 from evoarena.sim.match.batch.observation import Observation, Shown, observe
-from evoarena.sim.match.flag_senses import perceive_flags
+from evoarena.sim.match.extra_senses import perceive_more
 from evoarena.sim.match.loop import advance, has_winner
-from evoarena.sim.match.senses import cast_rays, perceive, perceive_movers
+from evoarena.sim.match.senses import cast_rays, perceive, perceive_flags, perceive_movers
 from evoarena.sim.match.state import Brain, MatchState
 
 _advance = in_its_own_program(advance)
@@ -48,7 +47,7 @@ class Batch(Record):
     slots: Array[BatchSlot]
     statuses: Array[Status]  # of each slot
     seats: Array[int]  # that the policy has in every match
-    ratings: Array[float]  # as a stage's
+    ratings: Array[float]  # `BakedMap.ratings`
     rolls: Annotated[Array[int], MAX_PLAYERS]  # room for `_sense`
     choices: Array[Choice]  # this and those below have a row for each of the policy's seats in each slot
     observations: Array[Observation]
@@ -67,9 +66,9 @@ def _restore(backup: Backup) -> None:
 
 @kernel
 def _sense(batch: Batch, match: MatchState) -> None:
-    """A policy must decide on the same percept as a bot, but `advance` cannot stop between the two.
+    """Fill the percepts now, as `advance` cannot stop between sensing and deciding.
 
-    It will therefore sense this moment again. With their dice put back, the bots notice no difference.
+    It will sense this moment again. With their generators reset, the bots notice no difference.
     """
     for who in range(len(match.seats)):
         batch.rolls[who] = match.seats[who].mind.memory.rng.rolls

@@ -22,9 +22,9 @@ from evoarena.trees import ADD, COMPLEMENT, LARGEST_NUMBER, MULTIPLY
 ACTIVE = 0.1  # the suitability that `sequentialArbiter` compares with
 IDLE = Behaviour(Action.STAY, ABSENT, 0.0, ABSENT, 0)
 
-_FULL_PAIN = 30.0  # points of health
-_HALF_DISTANCE = 500.0  # u
-_SPIKE_MS = 5000
+_FULL_PAIN = 30.0  # points of health at which `pain` gives 1
+_HALF_DISTANCE = 500.0  # u at which `distanceTo` gives 0.5
+_SPIKE_MS = 5000  # in which a spike fades
 
 primitive = primitives_of("basic")
 

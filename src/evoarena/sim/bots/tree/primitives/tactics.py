@@ -16,8 +16,9 @@ from evoarena.sim.bots.tree.definition import (
 from evoarena.sim.bots.tree.primitives.basic import attack_player, go_to, upon
 from evoarena.sim.engine.rulebook import ItemKind
 
-_NEAREST, _FARTHEST = 50.0, 2000.0  # u that a bot can wish to fight at
-_LONG_WAIT_MS = 30_000
+_NEAREST = 50.0  # u: the least distance that a bot can wish to fight at
+_FARTHEST = 2000.0  # u: the greatest
+_LONG_WAIT_MS = 30_000  # at which `timeUntil` gives 1
 
 primitive = primitives_of("tactics")
 
@@ -79,6 +80,5 @@ def time_until(mind: Mind, item: Item) -> float:
     """Until the item is expected back: 0 if it is believed to be there, 1 from 30 s on or if absent."""
     if item == ABSENT:
         return 1.0
-    return clamp(
-        (mind.memory.beliefs[item - FIRST_ITEM].back_at - mind.percept.time) / _LONG_WAIT_MS, 0.0, 1.0
-    )
+    wait_ms = mind.memory.beliefs[item - FIRST_ITEM].back_at - mind.percept.time
+    return clamp(wait_ms / _LONG_WAIT_MS, 0.0, 1.0)

@@ -1,16 +1,18 @@
 """Changing state, and the choice among the ways to meet an enemy."""
 
 from evoarena.compiled.kernels import kernel
-from evoarena.sim.bots.armoury import HAND_TO_HAND, weapon_worth
 from evoarena.sim.bots.knowledge import range_to
 from evoarena.sim.bots.mind import ABSENT, Mind
 from evoarena.sim.bots.native.appraisal import is_engaged, weakness
 from evoarena.sim.bots.native.duties import allows_a_hunt, presses_on
 from evoarena.sim.bots.native.plan import Plan, Reason, State, after, note
+from evoarena.sim.bots.weapon_choice import HAND_TO_HAND, weapon_worth
 from evoarena.sim.navigation.following import HALT, Course
 
 _STILL_USEFUL = 0.5  # of its worth at its best range, which a weapon must keep for a long shot
-_WANDER_SECONDS, _HOLD_SECONDS, _STAKE_OUT_SECONDS = 4.0, 1.0, 2.5
+_WANDER_SECONDS = 4.0  # before a wandering bot looks for items again
+_HOLD_SECONDS = 1.0  # of shooting from one distance
+_STAKE_OUT_SECONDS = 2.5  # of lying in wait
 
 
 @kernel
@@ -24,7 +26,7 @@ def _duration(plan: Plan, state: State) -> float:
 
 @kernel
 def change(mind: Mind, plan: Plan, state: State, reason: Reason) -> Course:
-    """The course is a placeholder: the new state decides at once."""
+    """Enter a state. The course that it returns is a placeholder, as the new state decides at once."""
     plan.state, plan.until, plan.rethink_at = state, after(mind, _duration(plan, state)), 0
     note(mind, plan, reason)
     return HALT
@@ -57,13 +59,13 @@ def end_of_fight(mind: Mind, plan: Plan) -> Reason:
 
 @kernel
 def needs_contact(mind: Mind, plan: Plan) -> bool:
-    return mind.armoury.best_range[plan.weapon] < HAND_TO_HAND
+    return mind.weapon_table.best_range[plan.weapon] < HAND_TO_HAND
 
 
 @kernel
 def state_for_range(mind: Mind, plan: Plan) -> tuple[State, Reason]:
-    """How to fight an enemy in sight at its present distance."""
-    distance, best_range = range_to(mind, plan.enemy), mind.armoury.best_range[plan.weapon]
+    """The state in which to fight an enemy in sight at its present distance, and why."""
+    distance, best_range = range_to(mind, plan.enemy), mind.weapon_table.best_range[plan.weapon]
     if needs_contact(mind, plan):
         return State.CHARGING, Reason.WEAPON_NEEDS_CONTACT
     if distance > plan.tuning.tactical_distance:

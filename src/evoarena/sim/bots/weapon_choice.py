@@ -6,25 +6,25 @@ from collections.abc import Iterable
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import as_numpy
 from evoarena.sim.bots.aiming import usual_error
-from evoarena.sim.bots.mind import Armoury, Mind
+from evoarena.sim.bots.mind import Mind, WeaponTable
 from evoarena.sim.engine.body import is_loaded
 from evoarena.sim.engine.rulebook import TICK_MS, ItemKind, Rulebook, Weapon
 from evoarena.sim.navigation.graph import NOWHERE, Graph
 
-_BAND = 100.0  # u
-_BANDS = 24
+_BAND = 100.0  # u of distance that share a row of the table
+_BANDS = 24  # the last serves all greater distances
 _FIGHTING_BANDS = range(1, 8)  # among which a weapon's best range is sought
 _ACROSS = 0.4  # of its speed, at which a target usually crosses the line of fire
 _DODGE = 0.4  # of its speed, by which a target ends up away from where it was expected
 _FREE_SHOTS = 0.5  # a second: a slow weapon's first shot costs no waiting
 _CONTACT = 0.25  # the share of the time that a hand-to-hand weapon touches an enemy who moves
 _RELOADS = 0.5  # the share of reloads that fall within a fight
-_LEAST_POWER = 0.05
-LOYALTY = 1.25  # another weapon must be this much better to be worth the switch
+_LEAST_POWER = 0.05  # so that any weapon counts for something
+_LOYALTY = 1.25  # another weapon must be this much better to be worth the switch
 
 DISTANCES = [(band + 0.5) * _BAND for band in range(_BANDS)]
 HAND_TO_HAND = 100.0  # u; a weapon with a shorter best range is carried straight to the enemy
-Worths = list[list[float]]  # for each of those, of each weapon
+Worths = list[list[float]]  # for each of `DISTANCES`, of each weapon
 
 
 def estimated_worths(rules: Rulebook) -> Worths:
@@ -32,7 +32,7 @@ def estimated_worths(rules: Rulebook) -> Worths:
     return [[_worth(rules, weapon, distance) for weapon in weapons] for distance in DISTANCES]
 
 
-def make_armoury(rules: Rulebook, graph: Graph, table: Worths) -> Armoury:
+def make_weapon_table(rules: Rulebook, graph: Graph, table: Worths) -> WeaponTable:
     weapons = [rules.weapons[index] for index in range(len(rules.weapons))]
     best_range = []
     for index, weapon in enumerate(weapons):
@@ -41,22 +41,24 @@ def make_armoury(rules: Rulebook, graph: Graph, table: Worths) -> Armoury:
     means = [math.fsum(table[band][index] for band in _FIGHTING_BANDS) for index in range(len(weapons))]
     best = max((means[index] for index in _within_reach(rules, graph)), default=0.0)
     power = [max(mean / best if mean < best else 1.0, _LEAST_POWER) for mean in means]
-    return Armoury(worth=[worth for row in table for worth in row], best_range=best_range, power=power)
+    return WeaponTable(worth=[worth for row in table for worth in row], best_range=best_range, power=power)
 
 
-def with_tastes(armoury: Armoury, weapons: list[str], tastes: Iterable[tuple[str, float, float]]) -> Armoury:
-    """Fixed worths and powers for the weapons named. The others are a last resort."""
+def with_tastes(
+    table: WeaponTable, weapons: list[str], tastes: Iterable[tuple[str, float, float]]
+) -> WeaponTable:
+    """The table with fixed worths and powers for the weapons named. The others are a last resort."""
     given = {name: (worth, power) for name, worth, power in tastes}
     worths, powers = zip(*(given.get(name, (1.0, _LEAST_POWER)) for name in weapons), strict=True)
-    reaches = as_numpy(armoury.worth).reshape(_BANDS, -1) > 0
-    return Armoury(worth=(reaches * worths).ravel(), best_range=armoury.best_range, power=list(powers))
+    reaches = as_numpy(table.worth).reshape(_BANDS, -1) > 0
+    return WeaponTable(worth=(reaches * worths).ravel(), best_range=table.best_range, power=list(powers))
 
 
-def without_weapon(armoury: Armoury, weapon: int) -> Armoury:
-    """For a player who neither seeks nor draws it."""
-    worth, power = as_numpy(armoury.worth).reshape(_BANDS, -1).copy(), as_numpy(armoury.power).copy()
+def without_weapon(table: WeaponTable, weapon: int) -> WeaponTable:
+    """The table for a player who neither seeks nor draws that weapon."""
+    worth, power = as_numpy(table.worth).reshape(_BANDS, -1).copy(), as_numpy(table.power).copy()
     worth[:, weapon], power[weapon] = 0.0, _LEAST_POWER
-    return Armoury(worth=worth.ravel(), best_range=armoury.best_range, power=power)
+    return WeaponTable(worth=worth.ravel(), best_range=table.best_range, power=power)
 
 
 def _within_reach(rules: Rulebook, graph: Graph) -> list[int]:
@@ -73,8 +75,8 @@ def _chance(size: float, miss: float) -> float:
 
 
 def _worth(rules: Rulebook, weapon: Weapon, distance: float) -> float:
-    """A rough damage a second, less what the shooter does to itself."""
-    physics = rules.physics
+    """A weapon's rough damage a second at that distance, less what the shooter does to itself."""
+    physics, radius = rules.physics, weapon.splash_radius
     reach = weapon.range or weapon.speed * weapon.lifetime_ms / 1000
     if distance > reach + 2 * physics.radius or weapon.gravity * distance > weapon.speed * weapon.speed:
         return 0.0
@@ -84,33 +86,35 @@ def _worth(rules: Rulebook, weapon: Weapon, distance: float) -> float:
     sideways = miss + scatter / 2 + _DODGE * physics.speed * flight
     upward = miss / 2 + scatter / 2 + weapon.gravity * flight * flight / 8
     direct = _chance(physics.radius, sideways) * _chance(physics.height / 2, upward)
-    near = 0.0 if weapon.bounces or not weapon.splash_radius else _chance(weapon.splash_radius / 2, sideways)
-    own = (
-        max(1 - distance / weapon.splash_radius, 0) * rules.combat.self_damage if weapon.splash_radius else 0
-    )
+    near = 0.0 if weapon.bounces or not radius else _chance(radius / 2, sideways)
+    own = max(1 - distance / radius, 0) * rules.combat.self_damage if radius else 0
     damage = direct * weapon.damage + (max(near - direct, 0) / 2 - 2 * own) * weapon.splash_damage
     damage *= _CONTACT if weapon.fires_on_contact else 1.0
     reloading_ms = _RELOADS * weapon.reload_ms / max(weapon.magazine, 1)
-    return (
-        max(damage, 1e-3)
-        * weapon.pellets
-        * (1000 / (max(weapon.refire_ms, TICK_MS) + reloading_ms) + _FREE_SHOTS)
-    )
+    shots = 1000 / (max(weapon.refire_ms, TICK_MS) + reloading_ms) + _FREE_SHOTS
+    return max(damage, 1e-3) * weapon.pellets * shots
 
 
 @kernel
 def weapon_worth(mind: Mind, weapon: int, distance: float) -> float:
-    return mind.armoury.worth[min(int(distance / _BAND), _BANDS - 1) * len(mind.rules.weapons) + weapon]
+    band = min(int(distance / _BAND), _BANDS - 1)
+    return mind.weapon_table.worth[band * len(mind.rules.weapons) + weapon]
+
+
+@kernel
+def preferred_weapon(mind: Mind, distance: float, missile_factor: float) -> int:
+    """The best loaded weapon if missiles count so many times. The one held or being drawn is favoured."""
+    best, most = mind.percept.inventory.weapon, -1.0
+    for weapon in range(len(mind.rules.weapons)):
+        if is_loaded(mind.rules, mind.percept.inventory, weapon):
+            worth = weapon_worth(mind, weapon, distance)
+            worth *= missile_factor if mind.rules.weapons[weapon].speed > 0.0 else 1.0
+            worth *= _LOYALTY if weapon == mind.memory.intent.weapon else 1.0
+            if worth > most:
+                best, most = weapon, worth
+    return best
 
 
 @kernel
 def best_weapon(mind: Mind, distance: float) -> int:
-    """Of the loaded ones. The one in hand, or being drawn, is favoured."""
-    count, inventory = len(mind.rules.weapons), mind.percept.inventory
-    row, held = min(int(distance / _BAND), _BANDS - 1) * count, mind.memory.intent.weapon
-    best, most = inventory.weapon, -1.0
-    for weapon in range(count):
-        worth = mind.armoury.worth[row + weapon] * (LOYALTY if weapon == held else 1.0)
-        if worth > most and is_loaded(mind.rules, inventory, weapon):
-            best, most = weapon, worth
-    return best
+    return preferred_weapon(mind, distance, 1.0)

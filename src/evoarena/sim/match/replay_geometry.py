@@ -30,7 +30,7 @@ def _shorten(rays: _Rays) -> None:
 
 
 def ends_of_rays(arena: Arena, starts: NDArray[Any], ends: NDArray[Any]) -> NDArray[np.float64]:
-    """Where each meets the map, or else its own end. All are rows of three numbers."""
+    """Where each ray meets the map, or else its own end. All are rows of three numbers."""
     starts, ends = np.array(starts, float, order="C"), np.array(ends, float, order="C")
     as_vectors = (rows.ravel().view(dtype_of(Vec)) for rows in (starts, ends))
     native(_shorten)(_Rays(arena=arena, starts=next(as_vectors), ends=next(as_vectors)))

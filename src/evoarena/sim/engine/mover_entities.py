@@ -1,4 +1,4 @@
-"""From Quake III's func_ entities to movers."""
+"""Makes movers of Quake III's func_ entities."""
 
 import functools
 import itertools
@@ -13,7 +13,7 @@ from evoarena.sim.engine.rulebook import MAX_MOVERS, NEVER, NOBODY, TICK_MS
 from evoarena.sim.maps.level import Entity, LeftOut
 from evoarena.sim.maps.limits import MAX_MODELS
 
-# With the defaults of speed and wait.
+# The kind of each class of entity, and its default `speed` and `wait`.
 MOVERS = {
     "func_plat": (MoverKind.LIFT, 200.0, 1.0),
     "func_door": (MoverKind.DOOR, 400.0, 2.0),
@@ -22,16 +22,19 @@ MOVERS = {
     "func_train": (MoverKind.TRAIN, 100.0, 0.0),
 }
 
-_STARTS_OPEN, _CRUSHES = 1, 4  # a door's spawnflags
-_BOBS_ALONG_X, _BOBS_ALONG_Y = 1, 2
-_DOOR_REACH = 120.0  # u
-_LIFT_INSET, _LIFT_REACH = 33.0, 8.0  # u within the rim, and over the deck, in which a player starts a lift
-_FATAL = 100_000
+_STARTS_OPEN = 1  # spawnflags of a door
+_CRUSHES = 4
+_BOBS_ALONG_X = 1  # spawnflags of a func_bobbing
+_BOBS_ALONG_Y = 2
+_DOOR_REACH = 120.0  # u from which a player opens a door
+_LIFT_INSET = 33.0  # u within its rim that a player must be to start a lift
+_LIFT_REACH = 8.0  # u over its deck up to which a player does so
+_FATAL = 100_000  # points of damage
 _ONE = Vec(1.0, 1.0, 1.0)
 
 
 def resting_offset(builder: ArenaBuilder, entity: Entity) -> Vec:
-    """From where an entity's shapes are stored to where they are at its first stop."""
+    """The offset from where an entity's shapes are stored to where they are at its first stop."""
     origin = quake.origin_of(entity)
     if entity.classname == "func_train":
         return quake.origin_of(next(iter(_corners(builder, entity)), entity))
@@ -43,7 +46,7 @@ def resting_offset(builder: ArenaBuilder, entity: Entity) -> Vec:
 
 
 def place_movers(builder: ArenaBuilder) -> list[Entity]:
-    """Returns their entities. Their wires are left for when all that they may fire is placed."""
+    """Place the movers and return their entities. They are wired once all they may fire is placed."""
     entities, movers, stops, leaders = builder.with_shapes(*MOVERS), [], list[Stop](), dict[str, int]()
     mover_of = [NOBODY] * MAX_MODELS
     for index, entity in enumerate(entities):
@@ -66,14 +69,13 @@ def place_movers(builder: ArenaBuilder) -> list[Entity]:
 
 
 def _travel(entity: Entity, extent: Vec) -> Vec:
-    """From the first stop to the second."""
+    """The offset from a mover's first stop to its second."""
     if entity.classname == "func_plat":
         return UP * max(entity.number("height", extent.z - entity.number("lip", 8)), 0.0)
     if entity.classname == "func_bobbing":
         along_x, along_y = quake.has_flag(entity, _BOBS_ALONG_X), quake.has_flag(entity, _BOBS_ALONG_Y)
-        return (Vec(1, 0, 0) if along_x else Vec(0, 1, 0) if along_y else UP) * (
-            2 * entity.number("height", 32)
-        )
+        axis = Vec(1, 0, 0) if along_x else Vec(0, 1, 0) if along_y else UP
+        return axis * (2 * entity.number("height", 32))
     way, is_door = quake.moving_way(entity), entity.classname == "func_door"
     far = dot(Vec(abs(way.x), abs(way.y), abs(way.z)), extent) - entity.number("lip", 8 if is_door else 4)
     return way * (-far if is_door and quake.has_flag(entity, _STARTS_OPEN) else far)
@@ -99,28 +101,24 @@ def _mover(builder: ArenaBuilder, entity: Entity) -> Mover:
 
 
 def _give_field(entity: Entity, mover: Mover, leaves: list[Mover]) -> None:
-    """The box in which a player starts it. That of a door spans all its leaves, and is its leader's."""
+    """Set the box in which a player starts a mover. A door's spans all its leaves, and is its leader's."""
+    is_unnamed = "targetname" not in entity.keys
     if mover.kind == MoverKind.LIFT:
         middle = deck_centre(mover)
         inner = mover.model.high - middle - Vec(_LIFT_INSET, _LIFT_INSET, 0.0)
         inner = Vec(max(inner.x, 1.0), max(inner.y, 1.0), _LIFT_REACH)
-        fill(
-            mover,
-            has_field="targetname" not in entity.keys,
-            field_low=middle - inner,
-            field_high=middle + inner,
-        )
+        fill(mover, has_field=is_unnamed, field_low=middle - inner, field_high=middle + inner)
     elif leaves and not entity.number("health") and mover.kind in (MoverKind.DOOR, MoverKind.BUTTON):
         low = functools.reduce(lowest, (one.model.low for one in leaves)) - _ONE
         high = functools.reduce(highest, (one.model.high for one in leaves)) + _ONE
         thinnest = min((Vec(1, 0, 0), Vec(0, 1, 0), UP), key=lambda axis: dot(axis, high - low))
         reach = thinnest * (_DOOR_REACH if mover.kind == MoverKind.DOOR else 0.0)
-        has_field = mover.kind == MoverKind.BUTTON or "targetname" not in entity.keys
+        has_field = mover.kind == MoverKind.BUTTON or is_unnamed
         fill(mover, has_field=has_field, field_low=low - reach, field_high=high + reach)
 
 
 def _corners(builder: ArenaBuilder, train: Entity) -> list[Entity]:
-    """Those of the loop that its path ends in. A path that stops short gives only its first."""
+    """The corners of the loop that a train's path ends in. A path that stops short gives only its first."""
     path: list[Entity] = []
     last = train
     while corner := next((one for one in builder.targets_of(last) if one.classname == "path_corner"), None):
@@ -131,7 +129,7 @@ def _corners(builder: ArenaBuilder, train: Entity) -> list[Entity]:
 
 
 def _stops(builder: ArenaBuilder, entity: Entity, mover: Mover) -> list[Stop]:
-    """Sets the period of one that never rests."""
+    """A mover's stops. For one that never rests, this also sets its period."""
     if mover.kind == MoverKind.BOBBING:
         mover.period_ms = max(int(mover.speed * 1000), 2 * TICK_MS)
         mover.phase_ms = int((0.25 - entity.number("phase")) * mover.period_ms)

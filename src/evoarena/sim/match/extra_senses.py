@@ -14,7 +14,7 @@ _NEAR_MISS = 2.0  # player's radii beyond a missile's splash
 
 @kernel
 def _as_threat(world: World, mind: Mind, missile: Missile) -> Threat:
-    """A missile in view that will pass close by, once there has been time to notice it."""
+    """The missile as a threat, if it is in view, will pass close by, and has had time to be noticed."""
     weapon, physics = world.rules.weapons[missile.weapon], world.rules.physics
     launched_at = missile.expires - weapon.lifetime_ms
     if missile.resting or world.time - launched_at < mind.reflexes.reaction_ms:
@@ -60,7 +60,7 @@ def report_slot(time: int) -> int:
 
 @kernel
 def _listen(match: MatchState, who: int, mate: int) -> None:
-    """A report takes at least one decision to arrive, so that the order of the seats does not matter."""
+    """Deliver a mate's report. It takes a decision or more, so the order of the seats does not matter."""
     seat, sender = match.seats[who], match.seats[mate]
     sent_at = match.world.time - max(sender.report_delay_ms, DECISION_MS)
     report = sender.reports[report_slot(sent_at)] if sent_at >= 0 else NO_REPORT
@@ -71,10 +71,8 @@ def _listen(match: MatchState, who: int, mate: int) -> None:
 def perceive_more(match: MatchState, who: int) -> None:
     world, seat = match.world, match.seats[who]
     percept = seat.mind.percept
-    percept.damage_dealt, percept.picked_up_at = (
-        world.tallies[who].damage_dealt,
-        world.players[who].picked_up_at,
-    )
+    percept.damage_dealt = world.tallies[who].damage_dealt
+    percept.picked_up_at = world.players[who].picked_up_at
     perceive_missiles(world, seat.mind, who)
     for other in range(len(match.seats)):
         if other != who:
