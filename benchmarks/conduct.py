@@ -1,36 +1,56 @@
-"""Statistics of how native bots behaved in one match, from their diaries and the match's events.
+"""Statistics of how native bots behaved in one match, from their decisions and the match's events.
 
 Times and counts are for one player. A statistic that has nothing to go on in a match is NaN.
 """
 
 import numpy as np
 
-from evoarena.compiled.records import as_numpy, zeros
+from evoarena.compiled.records import as_numpy
 from evoarena.sim.bots.mind import ABSENT, DECISION_MS
-from evoarena.sim.bots.native.plan import Moment, Reason, State, Task
+from evoarena.sim.bots.native.plan import State, Task
 from evoarena.sim.bots.native.wording import state_text
 from evoarena.sim.engine.shapes import floats
 from evoarena.sim.engine.world import EventKind
 from evoarena.sim.match.playing import Match, MatchSpec
+from evoarena.sim.match.recording import TICKS_A_DECISION
 
 
 def mean(values):
     return values.mean() if values.size else np.nan
 
 
+def decisions_in(match: Match):
+    """Play the match, and yield what each player knew and chose at each decision."""
+    seats = as_numpy(match.state.seats)
+    plan, mind, everyone = seats["plan"], seats["mind"], np.arange(len(seats))
+    bodies, players = as_numpy(match.world.scene.bodies), as_numpy(match.world.players)
+    match.advance(0)
+    while match.world.time < match.state.ends_at:
+        before = {
+            "alive": players["alive"][everyone],
+            "health": players["inventory"]["health"][everyone],
+            **{name: bodies[name][everyone] for name in ("position", "velocity")},
+        }
+        match.advance(TICKS_A_DECISION)
+        yield before | {
+            **{name: plan[name].copy() for name in ("state", "task", "enemy", "watched")},
+            "item_goal": np.where(plan["task"] == Task.FETCHING, plan["item_goal"], ABSENT),
+            "sees_enemy": (plan["enemy"] != ABSENT)
+            & mind["percept"]["players"]["seen"][everyone, plan["enemy"]],
+            "fires": mind["memory"]["intent"]["fire"].copy(),
+        }
+
+
 class Conduct:
-    """Arrays are indexed [player, decision]. Teams are of two neighbouring seats."""
+    """Plays a match. Arrays are indexed [player, decision]. Teams are of two neighbouring seats."""
 
     def __init__(self, spec: MatchSpec, match: Match) -> None:
         self.count, self.rules = len(spec.entrants), spec.baked_map.rules
-        decisions = round(spec.seconds * 1000) // DECISION_MS
-        self.at = zeros(Moment, self.count * decisions).reshape(self.count, decisions)
-        self.alive = np.zeros(self.at.shape, bool)
-        for who in range(self.count):
-            state_log = match.state_log(who)
-            lines = state_log[state_log["reason"] == Reason.UNCHANGED]
-            self.at[who, lines["time"] // DECISION_MS] = lines
-            self.alive[who, lines["time"] // DECISION_MS] = True
+        rows = list(decisions_in(match))
+        self.at = {name: np.stack([row[name] for row in rows], axis=1) for name in rows[0]}
+        self.alive, decisions = self.at.pop("alive"), len(rows)
+        for table in self.at.values():
+            table[~self.alive] = 0
         self.landmarks = as_numpy(spec.baked_map.navigation.graph.landmarks)
         self.events = match.result().events
         self.position, self.velocity = floats(self.at["position"]), floats(self.at["velocity"])
@@ -55,7 +75,7 @@ class Conduct:
         """Events of a kind, by a player for whom `mask` held at its last decision."""
         events = self.events[self.events["kind"] == kind]
         events = events if details is None else events[np.isin(events["detail"], details)]
-        held = np.broadcast_to(mask, self.at.shape)
+        held = np.broadcast_to(mask, self.alive.shape)
         return held[events["actor"], np.maximum(events["time"] - 1, 0) // DECISION_MS].sum() / self.count
 
     def pickups(self, mask=True):
@@ -83,7 +103,7 @@ class Conduct:
 
     def target_changes(self, mask=True):
         """Away from an enemy who is still alive."""
-        lives_on = np.roll(self.alive, -1, axis=1)[self.at["enemy"], np.arange(self.at.shape[1])]
+        lives_on = np.roll(self.alive, -1, axis=1)[self.at["enemy"], np.arange(self.alive.shape[1])]
         return self.changes(self.at["enemy"], self.sees & lives_on, self.sees & mask)
 
 
@@ -96,7 +116,7 @@ def _taking_its_health(c, within):
 
 
 def _fleeing_the_unaware(c):
-    enemy_s_target = c.at["enemy"][c.at["enemy"], np.arange(c.at.shape[1])]
+    enemy_s_target = c.at["enemy"][c.at["enemy"], np.arange(c.alive.shape[1])]
     is_unaware = enemy_s_target != np.arange(c.count)[:, None]
     return c.seconds(c.within(State.RETREATING) & c.sees & is_unaware)
 

@@ -76,11 +76,9 @@ def observe(baked_map: BakedMap, name: str, value: float, seed: int) -> float:
     values = tuple(value if other == name else one.default for other, one in PARAMETERS.items())
     bot = Bot(name, NativeBrain((values,)))
     entrants = tuple(Entrant(bot, seat // 2, Skill()) for seat in range(8))
-    spec = MatchSpec(baked_map, entrants, seed, SECONDS, log_size=20_000, keeps_state_logs=True)
+    spec = MatchSpec(baked_map, entrants, seed, SECONDS, log_size=20_000)
     with baked_map.borrow_routes() as routes:
-        match = Match(spec, routes)
-        match.finish()
-    return STATISTICS[PREDICTIONS[name][1]](Conduct(spec, match))
+        return STATISTICS[PREDICTIONS[name][1]](Conduct(spec, Match(spec, routes)))
 
 
 def main() -> None:

@@ -88,6 +88,9 @@ class Sandbox(Match):
     def inventory(self, who=0):
         return self.world.players[who].inventory
 
+    def percept(self, who=0):
+        return self.state.seats[who].mind.percept
+
     def memory(self, who=0):
         return self.state.seats[who].mind.memory
 

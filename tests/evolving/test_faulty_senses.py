@@ -11,7 +11,7 @@ from cli.command_line import call
 
 SENSES = """
 import numpy as np
-from evoarena.sim.bots.armoury import weapon_worth
+from evoarena.sim.bots.weapon_choice import weapon_worth
 from evoarena.extend import Mind, sense
 
 WEIGHTS = np.array([0.1, 0.2])
@@ -91,10 +91,10 @@ def test_without_compiling_the_error_gives_the_line():
     [
         ("mind.percept.node = 10**9", "must change nothing, but bad assigns"),
         ("mind.percept.rays[0] = 0.0", "must change nothing, but bad assigns"),
-        ("armoury.weapon_worth(mind, 99, 0.0)", "weapon_worth through a module"),
+        ("weapon_choice.weapon_worth(mind, 99, 0.0)", "weapon_worth through a module"),
     ],
 )
 def test_a_sense_that_would_escape_the_checks_is_refused(body, message):
-    head = "from evoarena.sim.bots import armoury\nfrom evoarena.extend import Mind, sense\n"
+    head = "from evoarena.sim.bots import weapon_choice\nfrom evoarena.extend import Mind, sense\n"
     Path("mine.py").write_text(f"{head}@sense('bad')\ndef bad(mind: Mind) -> float:\n {body}\n return 0.0")
     assert message in call("--plugin", "mine.py", "play", "hunter", code=2).stderr

@@ -12,8 +12,8 @@ from evoarena.playtesting.seating import PlaytestBot
 from evoarena.playtesting.session import cast_of
 from evoarena.playtesting.varying import vary
 from evoarena.sim.engine.rulebook import Mode
-from evoarena.sim.match.hindsight import routes_between
 from evoarena.sim.match.recording import record
+from evoarena.sim.match.replay_geometry import routes_between
 
 # With one graph and no delay at the start, red wins 65% here.
 OPEN_HALL = """

@@ -51,6 +51,6 @@ def test_a_slight_edit_changes_the_worth_of_that_weapon_slightly_and_of_no_other
     Path("mine.toml").write_text(EXTENDS + "weapons.railgun.damage = 99")
     plain, edited = baked_map_of("duel"), baked_map_of("duel", str(Path("mine.toml").absolute()))
     names = list(plain.compiled_map.rules.weapons)
-    before, after = (as_numpy(one.armoury.worth).reshape(-1, len(names)) for one in (plain, edited))
+    before, after = (as_numpy(one.weapon_table.worth).reshape(-1, len(names)) for one in (plain, edited))
     assert [names[index] for index in (before != after).any(axis=0).nonzero()[0]] == ["railgun"]
     assert after == pytest.approx(before, rel=0.1)

@@ -25,8 +25,8 @@ from evoarena.sim.engine.rulebook import TICK, TICK_MS, ItemKind
 from evoarena.sim.engine.shapes import floats
 from evoarena.sim.engine.world import Cause, EventKind
 from evoarena.sim.match.baked_map import BakedMap
-from evoarena.sim.match.hindsight import ends_of_rays, routes_between
 from evoarena.sim.match.recording import Recording
+from evoarena.sim.match.replay_geometry import ends_of_rays, routes_between
 from evoarena.sim.navigation.graph import NOWHERE
 from evoarena.trees import COMPLEMENT, LITERAL, NUMBER, Node
 
@@ -103,7 +103,7 @@ def _player(recording: Recording, who: int, has_brains: bool) -> dict[str, Any]:
     elif isinstance(bot.brain, NativeBrain):
         changes = [
             [time / 1000, state, reason_text(Reason(reason))]
-            for time, state, reason in recording.keeps_state_logs[who][["time", "state", "reason"]].tolist()
+            for time, state, reason in recording.state_logs[who][["time", "state", "reason"]].tolist()
             if reason != Reason.UNCHANGED
         ]
         about |= {"brain": "native", "changes": changes}

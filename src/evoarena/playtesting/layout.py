@@ -13,7 +13,7 @@ from evoarena.playtesting.playtest_map import Indexes, Mask, PlaytestMap, point_
 from evoarena.sim.engine.entities import TEAMS
 from evoarena.sim.engine.shapes import Floats, floats
 from evoarena.sim.maps.level import Point
-from evoarena.sim.match.hindsight import ends_of_rays
+from evoarena.sim.match.replay_geometry import ends_of_rays
 from evoarena.sim.navigation.graph import NOWHERE, LinkKind
 
 _VIEWPOINTS = 200

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from evoarena.compiled.records import as_numpy
 from evoarena.compiled.rng import scramble
 from evoarena.playtesting.playtest_map import Mask, PlaytestMap
-from evoarena.sim.bots.armoury import without_weapon
 from evoarena.sim.bots.bot import Bot, parse_bot
 from evoarena.sim.bots.skill import Skill
+from evoarena.sim.bots.weapon_choice import without_weapon
 from evoarena.sim.engine.rulebook import TICK, Mode
 from evoarena.sim.engine.shapes import Floats, floats
 from evoarena.sim.maps.level import Point
@@ -71,13 +71,15 @@ class Seating:
     def spec(self, playtest_map: PlaytestMap) -> MatchSpec:
         teams, skill, entrants = self.teams(playtest_map), _skill(self.aim), []
         for seat, (team, is_first) in enumerate(zip(teams, self.seats_of_first(playtest_map), strict=True)):
-            player, armoury = self.first if is_first else self.second, None
+            player, weapon_table = self.first if is_first else self.second, None
             if player.shuns:
-                armoury = without_weapon(
-                    playtest_map.baked_map.armoury, playtest_map.weapon_names.index(player.shuns)
+                weapon_table = without_weapon(
+                    playtest_map.baked_map.weapon_table, playtest_map.weapon_names.index(player.shuns)
                 )
             bot, delay_ms = player.bot(playtest_map), scramble(self.seed + seat) % _LONGEST_DELAY_MS
-            entrants.append(Entrant(bot, team, bot.skill or skill, armoury=armoury, delay_ms=delay_ms))
+            entrants.append(
+                Entrant(bot, team, bot.skill or skill, weapon_table=weapon_table, delay_ms=delay_ms)
+            )
         if self.start is not None:
             spot, seat = playtest_map.baked_map.arena.spawns[self.start], teams.index(0)
             entrants[seat] = replace(entrants[seat], start=(spot.position, spot.look))
