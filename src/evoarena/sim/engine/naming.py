@@ -42,7 +42,7 @@ def spot_near(positions: Mapping[str, Point], name: str, position: Point) -> str
 
 
 def names_of(level: Level, rules: Rules) -> dict[int, str]:
-    """The names of items and places, by the entity's index. Like ones count up in the map's order."""
+    """The names of items and places by entity index. Like ones count up in the map's order, in any mode."""
     names, counts = {}, Counter[str]()
     for entity in as_the_rules_name_them(level, rules):
         if stem := _stem(entity, rules):

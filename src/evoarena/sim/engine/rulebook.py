@@ -199,7 +199,10 @@ class Rulebook(Record):
 
 
 def make_rulebook(rules: Rules, mode: Mode, gravity: float | None = None) -> Rulebook:
-    """The rules as they hold in a mode. Settings that end in `_in_teams` are for team deathmatch only."""
+    """The rules as they hold in a mode.
+
+    The settings that end in `_in_teams` are for team deathmatch, but weapons stay in both team modes.
+    """
     teams = mode is Mode.TEAM
     book = Rulebook(
         falls=[_copy(fall, Fall()) for fall in sorted(rules.health.falls, key=lambda fall: fall.speed)],

@@ -106,7 +106,7 @@ class Tuning(Record):
         float, Parameter(600, 0, 2000, U, "When unfit to fight, it shuns places this near to an enemy.")
     ]
     wander_rate: Annotated[
-        float, Parameter(0.02, 0, 1, RATE, "How often it leaves its errands, to wander in search of enemies.")
+        float, Parameter(0.02, 0, 1, RATE, "How often it stops fetching, to wander in search of enemies.")
     ]
     charge_rate: Annotated[float, Parameter(0.3, 0, 4, RATE, "How often it charges a clearly weaker enemy.")]
     chase_rate: Annotated[float, Parameter(0.5, 0, 4, RATE, "How often it charges an enemy who backs away.")]

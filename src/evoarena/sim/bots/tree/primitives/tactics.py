@@ -65,19 +65,19 @@ def best_health(mind: Mind) -> Health:
 
 @primitive("bestArmor", says="the largest armour")
 def best_armor(mind: Mind) -> Armor:
-    """The largest armour, likewise."""
+    """The largest armour, there or not; of equal ones, that which can be had soonest."""
     return greatest_item(mind, ItemKind.ARMOUR)
 
 
 @primitive("bestPowerup", says="the best powerup")
 def best_powerup(mind: Mind) -> Powerup:
-    """The longest-lasting powerup, likewise."""
+    """The longest-lasting powerup, there or not; of equal ones, that which can be had soonest."""
     return greatest_item(mind, ItemKind.POWERUP)
 
 
 @primitive("timeUntil", (0, 1), says="{0} will be away for long|{0} is there or due")
 def time_until(mind: Mind, item: Item) -> float:
-    """Until the item is expected back: 0 if it is believed to be there, 1 from 30 s on or if absent."""
+    """The wait for the item: 0 if it is believed to be there, 1 from 30 s on or if it is absent."""
     if item == ABSENT:
         return 1.0
     wait_ms = mind.memory.beliefs[item - FIRST_ITEM].back_at - mind.percept.time
