@@ -1,7 +1,6 @@
 """What a dodging network senses, and its table in a bot file."""
 
 import enum
-import json
 from collections.abc import Callable
 from typing import Annotated, Final, Literal, Self
 
@@ -16,7 +15,7 @@ Dodger = Network | Literal["sidestep"]
 Model = Literal[1, 2, 3]
 
 HEADING = ("heading",)
-_HEAVIEST = 1e6
+_Weight = Annotated[float, Field(ge=-1e6, le=1e6, strict=True)]
 
 
 class Sense(enum.IntEnum):
@@ -75,21 +74,17 @@ def describe(dodger: Dodger) -> str:
     return f"It dodges by a network of model {model_of(dodger)}:\n{equations(dodger)}"
 
 
-def file_lines(dodger: Dodger) -> list[str]:
+def file_keys(dodger: Dodger) -> dict[str, object]:
+    """The table `[dodger]` of a bot file."""
     if dodger == SIDESTEP:
-        return ["", "[dodger]", "sidestep = true"]
-    lines = ["", "[dodger]", f"model = {model_of(dodger)}"]
-    for name, weights in tables_of(dodger).items():
-        lines += ["", f"[dodger.neurons.{name}]", *(f"{k} = {json.dumps(w)}" for k, w in weights.items())]
-    return lines
+        return {"sidestep": True}
+    return {"model": model_of(dodger), "neurons": tables_of(dodger)}
 
 
 class DodgerTable(Settings):
     sidestep: bool = False
     model: Model | None = None
-    neurons: dict[str, dict[str, Annotated[float, Field(ge=-_HEAVIEST, le=_HEAVIEST, strict=True)]]] = Field(
-        default={}
-    )
+    neurons: dict[str, dict[str, _Weight]] = Field(default={})
 
     @model_validator(mode="after")
     def _be_one_or_the_other(self) -> Self:
@@ -98,7 +93,7 @@ class DodgerTable(Settings):
         return self
 
     def dodger(self, where: Callable[[tuple[str, ...]], str]) -> Dodger:
-        """`where` names the place in the file of a key below `neurons`."""
+        """The dodger that the table describes. `where` finds a key below `neurons` in the file."""
         if self.model is None:
             return SIDESTEP
         inputs = MODELS[self.model]
