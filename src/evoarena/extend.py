@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from evoarena.common import plugins
 from evoarena.common.errors import InputError
 from evoarena.compiled.kernels import KERNELS, guarded_kernel, kernel, reachable, signature, symbol
-from evoarena.evolving.judges import TEAM_STATISTICS
+from evoarena.evolving.kinds.native.teams import TEAM_STATISTICS
 from evoarena.search.optimisers.vectors.plugged import OWN_OPTIMISERS, AskAndTell
 from evoarena.sim.bots.mind import Mind
 from evoarena.sim.bots.tree.definition import DEFINITIONS, PLUGGED, Player, primitives_of

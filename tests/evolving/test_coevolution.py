@@ -3,14 +3,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from evoarena.evolving.judges import (
-    CoevolutionJudge,
-    CoevolutionSettings,
-    FixtureJudge,
-    Referee,
-    TreeMatchSettings,
-    candidate,
-)
+from evoarena.evolving.kinds.fixtures import FixtureJudge, Referee
+from evoarena.evolving.kinds.tree import TreeMatchSettings
+from evoarena.evolving.kinds.tree.coevolution import CoevolutionJudge, CoevolutionSettings, candidate
 from evoarena.search.workers import Threads
 from evoarena.sim.bots.skill import Skill
 from evoarena.sim.match.statistics import STATISTICS

@@ -8,7 +8,7 @@ from sandbox import baked_map_of
 
 from evoarena import InputError
 from evoarena.evolving.experiment import load_experiment
-from evoarena.evolving.judges import Corridor, CorridorSettings
+from evoarena.evolving.kinds.dodger.corridor import Corridor, CorridorSettings
 from evoarena.sim.bots.skill import Skill
 
 WAY = 116 * 51.2

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from evoarena.evolving.judges.lineups import Formation, line_ups
+from evoarena.evolving.kinds.native.lineups import Formation, line_ups
 
 
 def matches(formation, count, seed=1, trial=0):

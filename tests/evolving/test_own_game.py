@@ -198,7 +198,7 @@ def test_a_bad_declaration_is_refused_before_a_folder_is_made(preset, changes, m
 
 def test_a_run_that_was_made_with_a_needless_function_still_resumes(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("evoarena.evolving.kinds.own.refuse_unusable", lambda language: None)
+        patch.setattr("evoarena.evolving.kinds.own_tree.refuse_unusable", lambda language: None)
         changes = SMALL | {"language": ["go(Number) -> Move", "hp() -> Numbr"]}
         evolved("own-tree", changes=changes, judge=lambda bot, seed: bot.nodes)
     assert evoarena.resume("run", generations=4, judge=lambda bot, seed: 0, report=False).generations == 4

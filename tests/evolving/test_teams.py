@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from evoarena.contests.maps import load_place
-from evoarena.evolving.judges import EndlessJudge, Fixture, Formation, TeamJudge
+from evoarena.evolving.kinds.native.lineups import Formation
+from evoarena.evolving.kinds.native.teams import EndlessJudge, Fixture, TeamJudge
 from evoarena.search.workers import Threads
 from evoarena.sim.bots.bot import Bot
 from evoarena.sim.bots.native import NativeBrain, parameters_from

@@ -6,7 +6,7 @@ import pytest
 import evoarena
 from evoarena import InputError
 from evoarena.evolving.experiment import load_experiment
-from evoarena.evolving.judges import CoevolutionJudge
+from evoarena.evolving.kinds.tree.coevolution import CoevolutionJudge
 from evoarena.evolving.template import write_experiment
 from evoarena.search.store import RunStore
 from evoarena.search.store.jobs import Interrupted

@@ -8,13 +8,12 @@ from typing import Any
 from evoarena.cli.output import answer, table
 from evoarena.common.statistics import Estimate
 from evoarena.common.wording import counted
-from evoarena.evolving.files import YARDSTICK_TABLE
+from evoarena.evolving.files import FRONT_TABLE, YARDSTICK_TABLE
+from evoarena.evolving.finalists import Finalist, interval_text
 from evoarena.evolving.grid import value_text
-from evoarena.evolving.results import FRONT_TABLE, Finalist, Run
+from evoarena.evolving.results import Run
 from evoarena.evolving.summary import RUNS_TABLE, SUMMARY_TABLE
 from evoarena.evolving.sweeping import Sweep
-from evoarena.evolving.verdicts import how_to_add, interval_text, verdict
-from evoarena.sim.bots.bot import Bot
 
 
 def print_ending(finished: Run | Sweep, as_json: bool) -> None:
@@ -32,10 +31,13 @@ def _run_text(run: Run) -> str:
     lines = [
         f"The champion after {counted(run.generations, 'generation')}{aside}:",
         "",
-        textwrap.indent(_champion_text(run), "    "),
+        textwrap.indent(run.experiment.champion_text(run), "    "),
         "",
-        *verdict(run),
-        *(_runners(run) if run.baselines else []),
+        *run.experiment.verdict(run),
+        *(
+            one if isinstance(one, str) else table(one.heading, one.rows)
+            for one in run.experiment.remarks(run)
+        ),
         "",
         *_parts(run),
         *_yardsticks(run),
@@ -43,18 +45,17 @@ def _run_text(run: Run) -> str:
         f"Run: {run.folder}",
         f"Bot: {run.champion_file}",
         *([f"Report: {run.report}"] if run.report else []),
-        *how_to_add(run),
     ]
     return "\n".join(lines)
 
 
 def _run_data(run: Run) -> dict[str, Any]:
     return {
-        "run": str(run.folder),
+        "run": run.folder,
         "generations": run.generations,
         "stopped_by": run.stopped_by,
-        "champion": str(run.champion_file),
-        "archive": run.archive and str(run.archive),
+        "champion": run.champion_file,
+        "archive": run.archive,
         "text": run.champion.text,
         "nodes": run.champion.nodes,
         "opponent": run.opponent,
@@ -73,34 +74,16 @@ def _run_data(run: Run) -> dict[str, Any]:
             for name, score in run.finalists[0].yardsticks.items()
         },
         "finalists": [
-            {"file": str(one.file), "fitness": one.fitness, "objectives": one.objectives, **_measures(one)}
+            {"file": one.file, "fitness": one.fitness, "objectives": one.objectives, **_measures(one)}
             for one in run.finalists
         ],
         "digest": run.digest,
-        "report": run.report and str(run.report),
+        "report": run.report,
     }
 
 
 def _measures(finalist: Finalist) -> dict[str, Any]:
     return {**finalist.strength.data, "frag_ratio": finalist.frag_ratio}
-
-
-def _champion_text(run: Run) -> str:
-    """The corridor tries no brain."""
-    if run.baselines and isinstance(run.champion, Bot):
-        return run.champion.dodger_text.replace("\n# ", "\n").strip()
-    return run.champion.text
-
-
-def _runners(run: Run) -> list[str]:
-    columns = {"reached": "win", "damage": "damage_taken", "seconds": "seconds", "wall hits": "wall_hits"}
-    runners = {"champion": run.statistics} | run.baselines
-    rows = [[name, *(f"{means[key]:.2f}" for key in columns.values())] for name, means in runners.items()]
-    return [
-        table(["", *columns], rows),
-        "",
-        f"To give its legs to a bot of yours, name that BOT+{run.folder}",
-    ]
 
 
 def _parts(run: Run) -> list[str]:
@@ -110,31 +93,19 @@ def _parts(run: Run) -> list[str]:
 
 
 def _yardsticks(run: Run) -> list[str]:
-    """The generations in up to four spans."""
-    edges = sorted({run.generations * quarter // 4 for quarter in range(5)})
-    spans = list(itertools.pairwise(edges))
-    rows = [
-        [
-            name,
-            *(f"{statistics.fmean(run.yardstick_history[name][start:end]):.2f}" for start, end in spans),
-            interval_text(score),
-        ]
-        for name, score in run.finalists[0].yardsticks.items()
-    ]
-    heading = [
-        "against",
-        *(f"{start + 1}-{end}" if end > start + 1 else str(end) for start, end in spans),
-        "champion",
-    ]
-    return (
-        [f"Scores of the generations' best, as in {YARDSTICK_TABLE}:", table(heading, rows), ""]
-        if rows
-        else []
-    )
+    """A table of the scores against each yardstick, with the generations in up to four spans."""
+    spans = list(itertools.pairwise(sorted({run.generations * quarter // 4 for quarter in range(5)})))
+    rows = []
+    for name, score in run.finalists[0].yardsticks.items():
+        means = (statistics.fmean(run.yardstick_history[name][start:end]) for start, end in spans)
+        rows.append([name, *(f"{mean:.2f}" for mean in means), interval_text(score)])
+    names = (f"{start + 1}-{end}" if end > start + 1 else str(end) for start, end in spans)
+    title = f"Scores of the generations' best, as in {YARDSTICK_TABLE}:"
+    return [title, table(["against", *names, "champion"], rows), ""] if rows else []
 
 
 def _finalists(run: Run) -> list[str]:
-    """A front reads best along its first objective."""
+    """A table of the Pareto front, along its first objective, or of the best of each population."""
     objectives = list(run.finalists[0].objectives)
     if not (objectives or run.finalists[0].side):
         return []
@@ -181,30 +152,19 @@ def _sweep_text(sweep: Sweep) -> str:
 
 
 def _sweep_data(sweep: Sweep) -> dict[str, Any]:
-    """`champion` and `generations` are those of the run whose score is farthest above par."""
+    """A sweep for JSON. `champion` and `generations` are of the run whose score is farthest above par."""
     best = max(
         (run for one in sweep.combinations for run in one.runs), key=lambda run: run.strength.score - run.par
     )
-    combinations = [
-        {
-            "settings": one.settings,
-            "side": one.side,
-            "par": one.par,
-            "score": one.score,
-            "frag_ratio": one.frag_ratio,
-            "training_matches": one.training_matches,
-            "runs": [str(run.folder) for run in one.runs],
-        }
-        for one in sweep.combinations
-    ]
+    combinations = [vars(one) | {"runs": [run.folder for run in one.runs]} for one in sweep.combinations]
     return {
-        "run": str(sweep.folder),
+        "run": sweep.folder,
         "generations": best.generations,
-        "champion": str(best.champion_file),
+        "champion": best.champion_file,
         "seeds": sweep.seeds,
         "combinations": combinations,
         "digest": sweep.digest,
-        "report": sweep.report and str(sweep.report),
+        "report": sweep.report,
     }
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from evoarena.common.errors import InputError
 from evoarena.common.settings import type_at
 from evoarena.evolving.experiment import key_in
-from evoarena.evolving.kinds import Experiment
+from evoarena.evolving.kinds.base import Experiment
 
 _QUOTED_OR_CHARACTER = re.compile(r"""(?<!\w)(?:"(?:[^"\\]|\\.)*+"|'[^']*+')|.""", re.DOTALL)
 
@@ -28,7 +28,7 @@ def parse_change(assignment: str, kind: type[Experiment]) -> tuple[str, Any]:
 
 
 def _value(text: str, nesting: int, is_text: bool) -> Any:
-    """`nesting` is how many lists deep the value is meant to be."""
+    """The value that a text stands for. `nesting` is how many lists deep it is meant to be."""
     if nesting and text.startswith("[") and text.endswith("]"):
         return [_value(item, nesting - 1, is_text) for item in _items(text[1:-1])]
     try:

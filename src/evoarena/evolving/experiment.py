@@ -11,30 +11,25 @@ from evoarena.common.settings import check, dotted_keys
 from evoarena.common.text import read_text
 from evoarena.common.toml import Table, merged, parse_toml, place
 from evoarena.contests.maps import Map
-from evoarena.evolving.kinds import DEFAULT_BRAIN, KINDS, Experiment, kind_named
+from evoarena.evolving.kinds import KINDS, kind_in
+from evoarena.evolving.kinds.base import PRESETS, Experiment, Origin
 from evoarena.search.loop import RunPlan
 from evoarena.search.own_game import Language
 from evoarena.sim.maps.loading import is_map_file
 from evoarena.sim.rules.loading import bundled_rules
 
-VERSION = 1
+VERSION = 1  # of the format of an experiment file
 
-_PRESETS = Path(__file__).with_name("presets")
-_MOST_MATCHES_A_GENERATION = 1_000_000
+_MOST_MATCHES_A_GENERATION = 1_000_000  # whose statistics must fit into memory together
+_LARGEST_ELITE = 100_000  # that the key allows, so that an error names the population instead
 
 
 @dataclass(frozen=True)
-class LoadedExperiment:
-    source: str
+class LoadedExperiment(Origin):
+    """An experiment with the caller's changes, checked."""
+
     settings: Experiment
     plan: RunPlan
-    folder: Path
-    changed: frozenset[str]
-    given: frozenset[str]  # the keys that the user set, by an option or in a file of their own
-
-    def base_of(self, key: str) -> Path:
-        """Where a relative path starts: beside the file that gave it, or here if the caller did."""
-        return Path() if key in self.changed else self.folder
 
 
 @dataclass(frozen=True)
@@ -49,7 +44,7 @@ class ExperimentFile:
     sweep: Any  # its [sweep] table, unchecked, or None
 
     def full_key(self, key: str, where: str | None = None) -> str:
-        """A key may go without its table's name."""
+        """The dotted form of a key, which a user may give without its table's name."""
         where = where or self.source
         if key.lower() == "brain":
             others = ", ".join(f"{kind.preset} for {brain}" for brain, kind in KINDS.items())
@@ -65,7 +60,7 @@ class ExperimentFile:
         raise InputError(f"{where}: an experiment has no key '{key}'. {suggestion(key, known)}")
 
     def load(self, changes: Mapping[str, Any], label: str = "as changed by the options") -> LoadedExperiment:
-        """With `changes` such as {"search.population": 50} laid over it. Errors in them cite the `label`."""
+        """The experiment with `changes` such as {"search.population": 50}, whose errors cite `label`."""
         settings = check(self.kind, self.table, self.source, self.text)
         keyed = {self.full_key(key): _plain(value) for key, value in changes.items()}
         changed_source = f"{self.source} {label}"
@@ -76,11 +71,11 @@ class ExperimentFile:
             key: f"{changed_source if key in keyed else self.place(key)}: {key}"
             for key in dotted_keys(self.kind)
         }
-        own = {} if self.path.parent == _PRESETS else parse_toml(self.text, self.source)
+        own = {} if self.path.parent == PRESETS else parse_toml(self.text, self.source)
         in_file = (key for key in where if _has_key(own, key))
         plan, changed = settings.plan(where), frozenset(keyed)
         return LoadedExperiment(
-            self.source, settings, plan, self.path.parent, changed, changed.union(in_file)
+            self.source, self.path.parent, changed, changed.union(in_file), settings, plan
         )
 
     def place(self, key: str) -> str:
@@ -93,7 +88,7 @@ def _has_key(table: Table, dotted: str) -> bool:
 
 
 def presets() -> list[str]:
-    return sorted(path.stem for path in _PRESETS.glob("*.toml"))
+    return sorted({path.stem for path in PRESETS.glob("*.toml")} | {kind.preset for kind in KINDS.values()})
 
 
 def load_experiment(name: str, changes: Mapping[str, Any]) -> LoadedExperiment:
@@ -101,21 +96,22 @@ def load_experiment(name: str, changes: Mapping[str, Any]) -> LoadedExperiment:
 
 
 def read_experiment(name: str) -> ExperimentFile:
-    """A preset inherits only if it says so. A file that does not say extends its brain's own preset."""
+    """A preset or a file by its name. Without `extends`, a file extends its brain's preset."""
     is_preset = name.lower() in presets()
-    path = _PRESETS / f"{name.lower()}.toml" if is_preset else Path(name)
-    if not path.is_file():
+    path = PRESETS / f"{name.lower()}.toml" if is_preset else Path(name)
+    if not (is_preset or path.is_file()):
         raise InputError(f"There is no preset or experiment file '{name}'. {suggestion(name, presets())}")
-    if is_map_file(path):
+    if not is_preset and is_map_file(path):
         raise InputError(f"{name}: is a map, not an experiment. Write: evolve deathmatch --map {name}")
-    text = read_text(path)
+    in_code = {kind.preset: kind.preset_text for kind in KINDS.values()}
+    text = in_code.get(name.lower()) or read_text(path)
     own = parse_toml(text, name, VERSION)
     if str(own.get("extends")).lower() in bundled_rules():
         raise InputError(
             f"{name}: is a rule file, not an experiment. Write: evolve deathmatch --rules {name}"
         )
     at_brain, sweep = place(name, text, ("brain",)), own.pop("sweep", None)
-    kind = kind_named(own.get("brain", DEFAULT_BRAIN), at_brain)
+    kind = kind_in(own, at_brain)
     extends = own.pop("extends", None if is_preset else kind.preset)
     if extends is None:
         return ExperimentFile(name, path, text, kind, own, sweep)
@@ -155,7 +151,7 @@ def _refuse_foreign_keys(file: ExperimentFile, own: Table) -> None:
 
 
 def _refuse_if_foreign(key: str, where: str) -> None:
-    """For a key that the experiment's own kind lacks."""
+    """Refuse a key that the experiment lacks, if another kind of experiment has it."""
     for brain, kind in KINDS.items():
         if full := key_in(kind, key):
             raise InputError(
@@ -165,9 +161,7 @@ def _refuse_if_foreign(key: str, where: str) -> None:
 
 
 def _check_limits(settings: Experiment, source: str) -> None:
-    for key, names in (
-        settings.map_names() | settings.bot_names() | {"rules": [getattr(settings, "rules", None) or ""]}
-    ).items():
+    for key, names in settings.asset_names().items():
         for name in names:
             if not name.isprintable():
                 raise InputError(
@@ -181,21 +175,19 @@ def _check_limits(settings: Experiment, source: str) -> None:
 
 
 def _over(base: Table, changes: Table) -> Table:
-    """An inherited elite keeps its share when the population changes."""
-    search, old = changes.get("search"), base["search"]
+    """`base` with `changes` laid over it. An inherited elite keeps its share of a changed population."""
+    search, old = changes.get("search"), base.get("search", {})
     if isinstance(search, dict) and "elite" not in search:
-        with contextlib.suppress(
-            KeyError, TypeError, ValueError, OverflowError
-        ):  # `check` will say what is wrong
+        # `check` will say what is wrong with a population that is no number.
+        with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):
             elite = int(old["elite"]) * int(search["population"]) // int(old["population"])
-            changes = merged(
-                changes, {"search": {"elite": min(max(elite, min(int(old["elite"]), 1)), 100_000)}}
-            )
+            elite = min(max(elite, min(int(old["elite"]), 1)), _LARGEST_ELITE)
+            changes = merged(changes, {"search": {"elite": elite}})
     return merged(base, changes)
 
 
 def _plain(value: Any) -> Any:
-    """As a file would hold it."""
+    """A value from Python as a file would hold it."""
     if isinstance(value, list | tuple | Language):
         return list(map(_plain, value))
     return str(value) if isinstance(value, Path | Map) else value

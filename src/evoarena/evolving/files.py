@@ -2,62 +2,52 @@
 
 import csv
 import io
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from evoarena.common.ledger import Ledger, save
-from evoarena.evolving.results import FRONT_TABLE, OWN_CHAMPION_FILE, Finalist, Run, file_name_of
-from evoarena.games.openarena.characters import archive_of
-from evoarena.search.own_game import OwnBot
+from evoarena.evolving.finalists import Finalist, RunResult
 from evoarena.search.store.jobs import CHAMPION_FILE, FRONT_FOLDER
-from evoarena.sim.bots.bot import bot_file_text
-from evoarena.sim.bots.game_bot import GameBot
+from evoarena.sim.bots.bot import Bot, bot_file_text
 
 MEASURES = ("score", "score_low", "score_high", "frag_ratio", "frag_ratio_low", "frag_ratio_high")
-
 YARDSTICK_TABLE = "yardsticks.csv"
+FRONT_TABLE = "front.csv"
 
-_OWN_VERSION = 1  # of champion.json
 # Release 0.1 kept no ledger. A bot file that nobody has edited since is known by this line and its content.
 _OF_RELEASE_0_1 = "# Edit a copy: taking the run further replaces this file.\n"
-_FORMULA_SIGNS = ("=", "+", "-", "@")
+_FORMULA_SIGNS = ("=", "+", "-", "@")  # with which a spreadsheet's formula may begin
 
 
-def write_results(run: Run) -> Run:
-    """Gives the run with the names that its finalists' files got."""
-    champion, *_ = run.finalists
-    if isinstance(champion.bot, OwnBot):
-        kept = {"version": _OWN_VERSION, "brain": run.brain, "digest": run.digest, "text": champion.bot.text}
-        file = save(run.folder / OWN_CHAMPION_FILE, json.dumps(kept | {"bot": champion.bot.data}) + "\n")
-        return replace(run, finalists=[replace(champion, file=file)])
+def bot_file_name(number: int, side: str, is_on_front: bool) -> str:
+    """The path of a finalist's file within its run. `number` counts from 1."""
+    if is_on_front:
+        return f"{FRONT_FOLDER}/{number:02}.bot"
+    return f"{side}.bot" if side else CHAMPION_FILE
+
+
+def save_bots(run: RunResult) -> list[Finalist]:
+    """Write the finalists' bot files and the run's tables. Gives the finalists with the files they got."""
+    champion, finalists = run.finalists[0], []
     if champion.side or champion.objectives:
         _save_bot(CHAMPION_FILE, champion, "The champion", run)
-    run = replace(
-        run, finalists=[_saved(number, one, run) for number, one in enumerate(run.finalists, start=1)]
-    )
-    if isinstance(brain := champion.bot.brain, GameBot):
-        save(run.folder / f"{brain.character.lower()}.pk3", archive_of(brain))
+    for number, one in enumerate(run.finalists, start=1):
+        title = f"The best of the {one.side} population" if one.side else "The champion"
+        name = bot_file_name(number, one.side, bool(one.objectives))
+        file = _save_bot(name, one, "On the Pareto front" if one.objectives else title, run)
+        finalists.append(replace(one, file=file))
     if champion.objectives:
-        _write_front(run)
-    if run.yardstick_history:
-        rows = enumerate(zip(*run.yardstick_history.values(), strict=True), start=1)
-        heading = ["generation", *run.yardstick_history]
-        write_csv(run.folder / YARDSTICK_TABLE, heading, ([number, *scores] for number, scores in rows))
-    return run
+        _write_front(run.folder, finalists)
+    if history := run.yardstick_history:
+        rows = zip(range(1, run.generations + 1), *history.values(), strict=True)
+        save(run.folder / YARDSTICK_TABLE, csv_text(["generation", *history], rows))
+    return finalists
 
 
 def measures_of(finalist: Finalist) -> list[object]:
     """The cells under `MEASURES`."""
-    return [
-        *finalist.strength,
-        *(finalist.frag_ratio if finalist.frag_ratio else [None] * 3),
-    ]
-
-
-def write_csv(path: Path, heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    save(path, csv_text(heading, rows))
+    return [*finalist.strength, *(finalist.frag_ratio or [None] * 3)]
 
 
 def csv_text(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -67,36 +57,24 @@ def csv_text(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet would take text such as -deaths for a formula of its own, unless an apostrophe leads."""
+    """A value for a CSV file. Text such as -deaths gets an apostrophe, or a spreadsheet would compute it."""
     if value != value:  # the NaN of a missing interval
         return None
     return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA_SIGNS) else value
 
 
-def _write_front(run: Run) -> None:
-    """An earlier, shorter search may have had a larger front, whose last files go."""
-    Ledger(run.folder / FRONT_FOLDER).remove_all_but([finalist.file for finalist in run.finalists])
+def _write_front(folder: Path, front: list[Finalist]) -> None:
+    """Write the Pareto front's table, and remove the files that an earlier, larger front has left."""
+    Ledger(folder / FRONT_FOLDER).remove_all_but([one.file for one in front])
     rows = (
-        [
-            one.file.relative_to(run.folder).as_posix(),
-            *one.objectives.values(),
-            one.fitness,
-            *measures_of(one),
-        ]
-        for one in run.finalists
+        [one.file.relative_to(folder).as_posix(), *one.objectives.values(), one.fitness, *measures_of(one)]
+        for one in front
     )
-    write_csv(run.folder / FRONT_TABLE, ["file", *run.finalists[0].objectives, "fitness", *MEASURES], rows)
+    save(folder / FRONT_TABLE, csv_text(["file", *front[0].objectives, "fitness", *MEASURES], rows))
 
 
-def _saved(number: int, finalist: Finalist, run: Run) -> Finalist:
-    title = f"The best of the {finalist.side} population" if finalist.side else "The champion"
-    name = file_name_of(number, finalist.side, bool(finalist.objectives))
-    file = _save_bot(name, finalist, "On the Pareto front" if finalist.objectives else title, run)
-    return replace(finalist, file=file)
-
-
-def _save_bot(name: str, finalist: Finalist, title: str, run: Run) -> Path:
-    assert not isinstance(finalist.bot, OwnBot)
+def _save_bot(name: str, finalist: Finalist, title: str, run: RunResult) -> Path:
+    assert isinstance(finalist.bot, Bot)
     path, heading = run.folder / name, f"# {title} after {run.generations} generations ({run.digest[:12]}).\n"
     plain = replace(finalist.bot, skill=None, positions=(), home=None)
     if path.is_file() and path.read_bytes() == (heading + _OF_RELEASE_0_1 + bot_file_text(plain)).encode():

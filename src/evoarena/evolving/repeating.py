@@ -1,19 +1,20 @@
 """The shortest command that makes a run again."""
 
-import json
 from typing import Any
+
+import tomlkit
 
 from evoarena.evolving.changes import parse_change
 from evoarena.evolving.experiment import load_experiment, presets, read_experiment
 from evoarena.evolving.grid import value_text
-from evoarena.evolving.kinds import Experiment
+from evoarena.evolving.kinds.base import Experiment
 
 _FLAGS = {"map": "--map", "rules": "--rules", "seed": "--seed"}
 _FLAGS |= {"stop.generations": "--generations", "search.population": "--population"}
 
 
 def keyed(settings: Experiment) -> dict[str, Any]:
-    """By dotted key."""
+    """The settings as plain values, by dotted key."""
     values: dict[str, Any] = {}
     for name, value in settings.model_dump(mode="json").items():
         values |= {f"{name}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {name: value}
@@ -21,7 +22,7 @@ def keyed(settings: Experiment) -> dict[str, Any]:
 
 
 def arguments_for(settings: Experiment, generations: int) -> list[str]:
-    """From the nearest preset. `generations` stands in for a limit of time, which would not repeat."""
+    """The command's words, from the nearest preset. `generations` replaces a limit of time, which varies."""
     wanted = keyed(settings) | {"stop.generations": generations, "stop.minutes": None}
     options = []
     for preset in presets():
@@ -40,4 +41,4 @@ def _option(kind: type[Experiment], key: str, value: Any) -> tuple[str, str]:
         return _FLAGS[key], str(value)
     plain = f"{key}={value_text(value)}"
     is_clear = plain.isprintable() and parse_change(plain, kind)[1] == value
-    return "--set", plain if is_clear else f"{key}={json.dumps(value, ensure_ascii=False)}"
+    return "--set", plain if is_clear else f"{key}={tomlkit.item(value).as_string()}"

@@ -1,197 +1,165 @@
-"""What a finished run has found, read from its store."""
+"""A run as its store shows it, finished or not."""
 
-from dataclasses import dataclass, replace
+import html
+import itertools
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from evoarena.common.ledger import latest
-from evoarena.common.statistics import Estimate, mean_of, ratio_of, score_of
-from evoarena.evolving.inputs import AnyInputs, Inputs
-from evoarena.evolving.judges import fixture_of
-from evoarena.evolving.kinds import DodgerExperiment
-from evoarena.search import loop as experiments
-from evoarena.search.loop import Purpose, RunOutcome, RunPlan, seeds_for
+from evoarena.common.wording import command_line
+from evoarena.evolving.finalists import RunResult, means_of
+from evoarena.evolving.history import History, history_of
+from evoarena.evolving.inputs import Inputs, inputs_in
+from evoarena.evolving.kinds.base import Experiment
+from evoarena.pages.document import Section
+from evoarena.pages.frame import data_address
+from evoarena.search.loop import Purpose, read_outcome, seeds_for
 from evoarena.search.own_game import OwnBot
-from evoarena.search.store import Arrays, RunStore, Scorer
-from evoarena.search.store.jobs import CHAMPION_FILE, FRONT_FOLDER
+from evoarena.search.store import Era, RunStore, Scorer
 from evoarena.sim.bots.bot import Bot
-from evoarena.sim.bots.game_bot import GameBot
-
-OWN_CHAMPION_FILE = "champion.json"
-FRONT_TABLE = "front.csv"
 
 
 @dataclass(frozen=True)
-class PartScore:
-    """The test's matches on one map against one opponent."""
-
-    map: str
-    opponent: str
-    matches: int
-    strength: Estimate
-
-
-@dataclass(frozen=True)
-class Finalist:
-    """A bot that a run chose, as measured on seeds that took no part in the search or in the choice."""
-
-    file: Path
-    bot: Bot | OwnBot
-    side: str  # its population under the scheme `both`, else empty
-    fitness: float
-    objectives: dict[str, float]  # by formula; empty unless the search had several
-    strength: Estimate  # against the opponent; in a user's own game, its mean fitness
-    frag_ratio: Estimate | None  # a player's frags over an opponent's, in team matches in which those had any
-    statistics: dict[str, float]  # means for one player and one match
-    parts: list[PartScore]
-    yardsticks: dict[str, Estimate]  # on the training maps
-
-
-@dataclass(frozen=True)
-class Run:
+class Run(RunResult):
     """A finished run."""
 
-    folder: Path
-    brain: str  # what evolved, as in the experiment
-    generations: int
-    stopped_by: str
-    opponent: str
-    par: float  # the score of a bot that is just as good as the opponent
-    finalists: list[Finalist]  # the champion first
-    training_matches: int
-    test_matches: int
-    yardstick_history: dict[str, list[float]]  # the score of each generation's best against each
-    baselines: dict[str, dict[str, float]]  # the mean statistics of fixed bots in the champion's test
-    digest: str
-    versions: dict[str, str]  # of the software that made it
+    experiment: Experiment = field(repr=False, compare=False)
     report: Path | None = None  # its page, if one was asked for
 
     @property
-    def champion(self) -> Bot | OwnBot:
-        return self.finalists[0].bot
-
-    @property
     def champion_file(self) -> Path:
-        """It has a number if the usual one was edited before the run was taken further."""
-        return latest(
-            self.folder / (OWN_CHAMPION_FILE if isinstance(self.champion, OwnBot) else CHAMPION_FILE)
-        )
+        """The champion's file. It has a number if the usual one was edited before the run went on."""
+        return latest(self.folder / self.experiment.champion_file)
 
     @property
     def archive(self) -> Path | None:
-        """What to drop into the game, if the champion is one of its own bots."""
-        brain = getattr(self.champion, "brain", None)
-        return latest(self.folder / f"{brain.character.lower()}.pk3") if isinstance(brain, GameBot) else None
-
-    @property
-    def strength(self) -> Estimate:
-        return self.finalists[0].strength
-
-    @property
-    def frag_ratio(self) -> Estimate | None:
-        return self.finalists[0].frag_ratio
-
-    @property
-    def statistics(self) -> dict[str, float]:
-        return self.finalists[0].statistics
+        """The file to drop into the game, if the champion is one of the game's own bots."""
+        return self.experiment.archive(self)
 
     def _repr_html_(self) -> str:
-        from evoarena.evolving.tables import open_run  # which builds on this module
-
-        return open_run(self.folder)._repr_html_()
+        return snapshot_of(self.folder).html()
 
 
-def run_from(store: RunStore, outcome: RunOutcome[Any], inputs: AnyInputs) -> Run:
-    """The genomes of `outcome` are plain data."""
-    settings, plan = inputs.settings, inputs.plan
-    finalists = []
-    for number, one in enumerate(outcome.finalists, start=1):
-        file = latest(store.folder / file_name_of(number, one.side, bool(plan.objectives)))
-        bot = inputs.bot_from(one.genome, str(store.folder if number == 1 else file))
-        finalists.append(
-            _measured_outside(one, latest(store.folder / OWN_CHAMPION_FILE), bot, plan)
-            if isinstance(bot, OwnBot)
-            else _measured(one, file, bot, plan, settings.tests)
-        )
+def run_in(store: RunStore, inputs: Inputs) -> Run | None:
+    """The finished run in a store, or None if it has not ended."""
+    if (outcome := read_outcome(store, lambda data: data)) is None:
+        return None
+    settings, plan, assets = inputs.settings, inputs.plan, inputs.assets
+    numbered = enumerate(outcome.finalists, start=1)
+    finalists = [settings.finalist(assets, plan, store.folder, number, one) for number, one in numbered]
     matches, history = 0, dict[str, list[float]]()
     for generation in store.generations():
         matches += settings.matches_for(generation.canonical)
         for name, means in generation.yardsticks.items():
             history.setdefault(name, []).append(means["win"])
     seeds = seeds_for(plan.seed, Purpose.TESTING, 0, plan.champion.test_matches)
-    baselines = inputs.baselines(seeds)
-    if isinstance(settings, DodgerExperiment) and store.tested_by() != Scorer.present():
-        # The baselines were played just now, so they stand beside the champion as it plays now.
-        champion = finalists[0].bot
-        assert isinstance(inputs, Inputs) and isinstance(champion, Bot)
-        corridor = settings.corridor(inputs.assets)
-        baselines["champion"] = corridor.statistics(corridor.counts(champion.dodger, seeds))
+    retested = finalists[0].bot if store.tested_by() != Scorer.present() else None
     return Run(
         folder=store.folder,
         brain=settings.brain,
         generations=outcome.generations,
         stopped_by=outcome.stopped_by,
-        opponent=" and ".join(dict.fromkeys(opponent for _, opponent in settings.tests)),
+        opponent=settings.tested_against,
         par=settings.par,
         finalists=finalists,
         training_matches=matches,
         test_matches=settings.champion.test_matches,
         yardstick_history=history,
-        baselines={name: _means(_by_match(arrays)) for name, arrays in baselines.items()},
+        baselines={name: means_of(one) for name, one in settings.baselines(assets, seeds, retested).items()},
         digest=outcome.digest,
         versions=store.versions(),
+        experiment=settings,
     )
 
 
-def file_name_of(number: int, side: str, is_on_front: bool) -> str:
-    """Of the finalist with this number, from 1."""
-    if is_on_front:
-        return f"{FRONT_FOLDER}/{number:02}.bot"
-    return f"{side}.bot" if side else CHAMPION_FILE
+@dataclass(frozen=True)
+class RunSnapshot:
+    """A run as it stood at one moment. Another process may be taking it further."""
+
+    folder: Path
+    inputs: Inputs
+    total: int  # generations that it is heading for, or has ended with
+    limit: int  # the total that it was last given, which another stopping rule may have cut short
+    history: History
+    run: Run | None  # once it has finished
+    best: Bot | OwnBot | None  # the champion, or else the best of the last generation
+    versions: dict[str, str]
+    eras: list[Era]
+    tested_by: Scorer
+    retested_because: str  # what had changed, if a sweep tested its champion again and got other results
+
+    @property
+    def settings(self) -> Experiment:
+        return self.inputs.settings
+
+    @property
+    def breaks(self) -> list[str]:
+        """A sentence for each place at which its scores stop being comparable."""
+        found = [
+            f"Scores up to generation {era.first - 1} cannot be compared with later ones: {era.cause}."
+            for era in self.eras[1:]
+        ]
+        if self.retested_because:
+            found.append(
+                f"The champion was tested again, and that score cannot be compared with those of its "
+                f"training: {self.retested_because}."
+            )
+        return found
+
+    @property
+    def answer(self) -> str:
+        """The verdict on the champion, or else how far the run has come."""
+        if self.run:
+            return " ".join(self.settings.verdict(self.run))
+        resume = f"If no process is working on it, go on with: {command_line('resume', self.folder)}"
+        if not self.best:
+            return f"This run has not finished a generation, so there is nothing to show yet. {resume}"
+        return (
+            f"This run has not ended, so it has no tested champion. Below is the best of generation "
+            f"{len(self.history)}, which may have been lucky. {resume}"
+        )
+
+    def search_section(self) -> Section:
+        """The curves of the search so far."""
+        from evoarena.evolving.curves import of_run  # Matplotlib is slow to import
+
+        settings, run = self.settings, self.run
+        plots = list(of_run(self.history, settings, run.strength if run and settings.scores_wins else None))
+        pooled = "The lines are over both populations. " if run and run.finalists[0].side else ""
+        return Section(
+            "How it evolved", f"{pooled}The fitness is {settings.fitness}", self.breaks, plots=plots
+        )
+
+    def html(self) -> str:
+        """The answer, the best bot and the curves, for a notebook."""
+        from evoarena.pages.plots.canvas import styled  # Matplotlib is slow to import
+
+        with styled():
+            plots = self.search_section().plots if self.best else []
+        drawing = getattr(self.best, "_repr_svg_", lambda: None)()
+        text = html.escape(self.best.text if self.best else "")
+        heading = f"<p><b>{html.escape(str(self.folder))}</b>: {html.escape(self.answer)}</p>"
+        bot = f"<p>{_picture(drawing.encode())}</p>" if drawing else f"<pre>{text}</pre>"
+        return "\n".join([heading, bot, *(_picture(plot.svg) for plot in plots)])
 
 
-def _measured(
-    tested: experiments.ChosenGenome[Any], file: Path, bot: Bot, plan: RunPlan, tests: list[tuple[str, str]]
-) -> Finalist:
-    by_match = _by_match(tested.statistics)
-    return Finalist(
-        file=file,
-        bot=bot,
-        side=tested.side,
-        fitness=tested.fitness,
-        objectives={one.text: value for one, value in zip(plan.objectives, tested.objectives, strict=False)},
-        strength=score_of(by_match["win"]),
-        frag_ratio=ratio_of(by_match.get("frags", []), by_match.get("opponent_frags", [])),
-        statistics=_means(by_match),
-        parts=_parts(by_match["win"], plan, tests),
-        yardsticks={name: score_of(_by_match(arrays)["win"]) for name, arrays in tested.yardsticks.items()},
-    )
+def snapshot_of(folder: Path) -> RunSnapshot:
+    with RunStore.open(folder) as store:
+        inputs = inputs_in(store)
+        settings, run, eras, test = inputs.settings, run_in(store, inputs), store.eras(), store.phase("test")
+        done = run.generations if run else store.generations_done()
+        history = history_of(itertools.islice(store.generations(), done), settings, eras)
+        best = run.champion if run else None
+        if done and not run:
+            last = store.generation(done)
+            best = inputs.bot_from(last.canonical[last.best], "")
+        limit = store.total() or settings.stop.generations
+        total = done if run else limit
+        cause = test.result.get("cause", "") if test else ""
+        return RunSnapshot(
+            folder, inputs, total, limit, history, run, best, store.versions(), eras, store.tested_by(), cause
+        )
 
 
-def _measured_outside(
-    tested: experiments.ChosenGenome[Any], file: Path, bot: OwnBot, plan: RunPlan
-) -> Finalist:
-    strength = replace(mean_of(plan.fitness(tested.statistics)), called="score")
-    return Finalist(
-        file, bot, "", tested.fitness, {}, strength, None, _means(_by_match(tested.statistics)), [], {}
-    )
-
-
-def _by_match(statistics: Arrays) -> dict[str, list[float]]:
-    """Mates share a match, so it is the matches that are independent."""
-    return {
-        name: values.reshape(len(values), -1).mean(axis=1).tolist() for name, values in statistics.items()
-    }
-
-
-def _means(by_match: dict[str, list[float]]) -> dict[str, float]:
-    return {name: float(np.mean(values)) for name, values in by_match.items()}
-
-
-def _parts(wins: list[float], plan: RunPlan, tests: list[tuple[str, str]]) -> list[PartScore]:
-    (first_seed,), shares = seeds_for(plan.seed, Purpose.TESTING, 0, 1), list[list[float]]([] for _ in tests)
-    for trial, win in enumerate(wins):
-        shares[fixture_of(first_seed, trial, len(tests))].append(win)
-    return [PartScore(*test, len(row), score_of(row)) for test, row in zip(tests, shares, strict=True) if row]
+def _picture(svg: bytes) -> str:
+    return f'<img style="display:inline;background:white" src="{data_address("image/svg+xml", svg)}">'

@@ -11,17 +11,15 @@ from evoarena.common.ledger import Ledger
 from evoarena.common.wording import command_line
 from evoarena.evolving import reporting
 from evoarena.evolving.experiment import read_experiment
-from evoarena.evolving.files import write_results
 from evoarena.evolving.grid import asks_for_sweep
-from evoarena.evolving.inputs import AnyInputs, inputs_for, inputs_in
-from evoarena.evolving.own_inputs import GivenJudge
-from evoarena.evolving.results import Run, run_from
-from evoarena.search import loop as experiments
-from evoarena.search.loop import Progress, read_outcome
+from evoarena.evolving.inputs import Inputs, inputs_for, inputs_in
+from evoarena.evolving.kinds.base import GivenJudge
+from evoarena.evolving.results import Run, run_in
+from evoarena.search import loop
+from evoarena.search.loop import Progress
 from evoarena.search.store import RunStore, check_free
 from evoarena.search.store.jobs import PLAYTEST, REPORT_FILE, SWEEP, kind_of, resumable, unused_folder
 from evoarena.search.workers import Scheduler, Workers, open_workers
-from evoarena.sim.bots.bot import Bot, bot_file_text
 
 Watcher = Callable[[Progress[Any]], object]
 
@@ -55,10 +53,10 @@ def evolve(
         check_free(Path(out))
     with open_workers_for(judge, workers, scheduler) as pool:
         inputs.check()
-        folder = unused_folder(f"{file.path.stem}-{inputs.map_name}") if out is None else Path(out)
+        folder = unused_folder(f"{file.path.stem}-{inputs.assets.name}") if out is None else Path(out)
         with RunStore.create(folder, inputs.attachments()) as store, resumable(folder):
-            run = carry_on(store, inputs, pool, None, progress)
-            return replace(run, report=page_on(folder, report))
+            run = run_to_end(store, inputs, pool, None, progress)
+            return replace(run, report=report_if_wanted(folder, report))
 
 
 def resume(
@@ -79,44 +77,37 @@ def resume(
         RunStore.open(Path(run), write=True) as store,
         resumable(store.folder),
     ):
-        done = carry_on(store, inputs_in(store, judge), pool, generations, progress)
-        return replace(done, report=page_on(store.folder, report))
+        done = run_to_end(store, inputs_in(store, judge), pool, generations, progress)
+        return replace(done, report=report_if_wanted(store.folder, report))
 
 
 def open_workers_for(judge: GivenJudge, workers: int | None, scheduler: Scheduler) -> Workers:
-    """A user's function may not be safe in several threads, so it gets one unless they ask for more."""
+    """The workers of a run. A user's function may not be thread-safe, so by default it gets only one."""
     return open_workers(
         1 if callable(judge) and workers is None and scheduler is None else workers, scheduler
     )
 
 
-def page_on(folder: Path, is_wanted: bool) -> Path | None:
+def report_if_wanted(folder: Path, is_wanted: bool) -> Path | None:
     if not is_wanted and (folder / REPORT_FILE).exists():
         log.warning("The report may be out of date. Renew it with: %s", command_line("report", folder))
     return reporting.report(folder).report if is_wanted else None
 
 
-def carry_on(
-    store: RunStore,
-    inputs: AnyInputs,
-    pool: Workers,
-    total: int | None,
-    progress: Watcher | None,
+def run_to_end(
+    store: RunStore, inputs: Inputs, pool: Workers, total: int | None, progress: Watcher | None
 ) -> Run:
+    """Take the run in `store` to its end, and write its bots."""
     settings, plan = inputs.settings, inputs.plan
-    judges, optimiser = inputs.judges(pool), inputs.optimiser()
+    judges, optimiser = settings.judges(inputs.assets, pool), inputs.optimiser()
 
     def tell(step: Progress[Any]) -> object:
         return progress and progress(replace(step, best=inputs.bot_from(optimiser.encode(step.best), "best")))
 
-    if not Ledger(store.folder).exists and (ended := read_outcome(store, lambda data: data)):
-        write_results(run_from(store, ended, inputs))  # while it can still be told which files were edited
-    experiments.evolve(
-        store, plan, optimiser, judges, total=total, canonical=settings.canonical, progress=tell
-    )
-    outcome = read_outcome(store, lambda data: data)
-    assert outcome is not None
-    run = run_from(store, outcome, inputs)
-    if isinstance(run.champion, Bot):
-        store.keep_champion_text(bot_file_text(run.champion))
-    return write_results(run)
+    if not Ledger(store.folder).exists and (ended := run_in(store, inputs)):
+        settings.save(ended)  # a run of release 0.1, while it can still be told which files were edited
+    loop.evolve(store, plan, optimiser, judges, total=total, canonical=settings.canonical, progress=tell)
+    run = run_in(store, inputs)
+    assert run is not None
+    store.keep_champion_text(settings.file_text(run.champion))
+    return replace(run, finalists=settings.save(run))

@@ -16,10 +16,10 @@ from typing import Any
 from evoarena.common.errors import ClusterError, InputError, JudgeError
 from evoarena.evolving.experiment import LoadedExperiment, read_experiment
 from evoarena.evolving.grid import SweepGrid, grid_of, values_text
-from evoarena.evolving.inputs import AnyInputs, inputs_for, inputs_in
-from evoarena.evolving.own_inputs import GivenJudge
+from evoarena.evolving.inputs import Inputs, inputs_for, inputs_in
+from evoarena.evolving.kinds.base import GivenJudge
 from evoarena.evolving.results import Run
-from evoarena.evolving.running import Watcher, carry_on, open_workers_for, page_on
+from evoarena.evolving.running import Watcher, open_workers_for, report_if_wanted, run_to_end
 from evoarena.evolving.summary import Combination, summed_up, write_tables
 from evoarena.search.loop import Progress, check_total, is_final, retest
 from evoarena.search.store import FILE_NAME, RunStore, check_free
@@ -39,8 +39,8 @@ class Sweep:
 
 
 @dataclass(frozen=True)
-class _Order:
-    """One run of a sweep."""
+class _SweepRun:
+    """What a worker needs to make one run of a sweep."""
 
     folder: Path
     title: str
@@ -99,7 +99,7 @@ def resume_sweep(
 
 
 def _attachments(grid: SweepGrid, judge: GivenJudge) -> dict[str, bytes]:
-    """An input that several combinations share is kept once, under its hash."""
+    """The sweep's plan and inputs, for its store. What combinations share is kept once, under its hash."""
     kept: dict[str, bytes] = {}
     cells = []
     for values, loaded in grid.cells:
@@ -111,7 +111,7 @@ def _attachments(grid: SweepGrid, judge: GivenJudge) -> dict[str, bytes]:
     return kept | {SWEEP: json.dumps({"seeds": grid.seeds, "combinations": cells}).encode()}
 
 
-def _usable_inputs(values: Mapping[str, Any], loaded: LoadedExperiment, judge: GivenJudge) -> AnyInputs:
+def _usable_inputs(values: Mapping[str, Any], loaded: LoadedExperiment, judge: GivenJudge) -> Inputs:
     try:
         inputs = inputs_for(loaded, judge)
         inputs.check()
@@ -140,13 +140,13 @@ def _is_settled(store: RunStore, count: int) -> bool:
 def _run_all(
     store: RunStore, judge: GivenJudge, pool: Workers, report: bool, progress: Watcher | None
 ) -> Sweep:
-    """Seed by seed, so that the tables of a sweep that is cut short cover every combination alike."""
+    """Finish all runs, seed by seed, so that a sweep that is cut short covers every combination alike."""
     plan = json.loads(store.attachment(SWEEP))
     seeds, cells = plan["seeds"], plan["combinations"]
     runs: list[list[Run]] = [[] for _ in cells]
     may_retest = not _is_settled(store, len(seeds) * len(cells))
-    orders = [
-        _Order(
+    jobs = [
+        _SweepRun(
             store.folder / f"{index + 1:0{len(str(len(cells)))}}-seed-{seed}",
             f"Run {number} of {len(seeds) * len(cells)}: {values_text(cell['settings'] | {'seed': seed})}",
             cell["inputs"],
@@ -158,12 +158,12 @@ def _run_all(
     ]
 
     def tell(step: Progress[Any]) -> None:
-        """What it returns is dropped: runs that end early could not be compared."""
+        """Pass a step on, and drop the answer: runs that end early could not be compared."""
         if progress:
             progress(step)
 
     try:
-        with closing(pool.side_by_side(_finished, orders, tell)) as finished:
+        with closing(pool.side_by_side(_finished, jobs, tell)) as finished:
             for number, run in enumerate(finished):
                 runs[number % len(cells)].append(run)
     except (ClusterError, JudgeError):
@@ -176,26 +176,26 @@ def _run_all(
         ]
         write_tables(store.folder, seeds, combinations)
     digest = hashlib.sha256(" ".join(run.digest for row in runs for run in row).encode()).hexdigest()
-    return Sweep(store.folder, seeds, combinations, digest, page_on(store.folder, report))
+    return Sweep(store.folder, seeds, combinations, digest, report_if_wanted(store.folder, report))
 
 
-def _finished(order: _Order, pool: Workers, progress: Watcher) -> Run:
-    log.info(order.title)
-    with RunStore.open(order.folder.parent) as sweep_store:
-        total, store = sweep_store.total(), _opened(order, sweep_store)
+def _finished(job: _SweepRun, pool: Workers, progress: Watcher) -> Run:
+    log.info(job.title)
+    with RunStore.open(job.folder.parent) as sweep_store:
+        total, store = sweep_store.total(), _opened(job, sweep_store)
     with store:
-        inputs = inputs_in(store, order.judge)
+        inputs = inputs_in(store, job.judge)
         if store.generations_done() > (total or inputs.settings.stop.generations):
             log.warning("Warning: %s was taken further than the sweep, which favours its row.", store.folder)
             total = None
-        if order.may_retest and is_final(store, total):
-            retest(store, inputs.plan, inputs.optimiser(), inputs.judges(pool))
-        return carry_on(store, inputs, pool, total, progress)
+        if job.may_retest and is_final(store, total):
+            retest(store, inputs.plan, inputs.optimiser(), inputs.settings.judges(inputs.assets, pool))
+        return run_to_end(store, inputs, pool, total, progress)
 
 
-def _opened(order: _Order, sweep_store: RunStore) -> RunStore:
-    if (order.folder / FILE_NAME).exists():
-        return RunStore.open(order.folder, write=True)
-    attachments = {name: sweep_store.attachment(key) for name, key in order.inputs.items()}
-    experiment = json.loads(attachments["experiment"]) | {"seed": order.seed}
-    return RunStore.create(order.folder, attachments | {"experiment": json.dumps(experiment).encode()})
+def _opened(job: _SweepRun, sweep_store: RunStore) -> RunStore:
+    if (job.folder / FILE_NAME).exists():
+        return RunStore.open(job.folder, write=True)
+    attachments = {name: sweep_store.attachment(key) for name, key in job.inputs.items()}
+    experiment = json.loads(attachments["experiment"]) | {"seed": job.seed}
+    return RunStore.create(job.folder, attachments | {"experiment": json.dumps(experiment).encode()})

@@ -1,6 +1,5 @@
 """A run as tables of named columns, which pandas and Polars take as they are."""
 
-import html
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -11,9 +10,7 @@ from numpy.typing import NDArray
 
 from evoarena.contests.arguments import check_whole
 from evoarena.evolving.repeating import keyed
-from evoarena.evolving.reporting.reading import snapshot_of
-from evoarena.evolving.results import Run
-from evoarena.pages.frame import data_address
+from evoarena.evolving.results import Run, snapshot_of
 from evoarena.search.own_game import OwnBot
 from evoarena.search.store import Arrays, RunStore
 from evoarena.sim.bots.bot import Bot
@@ -35,7 +32,7 @@ class StoredRun:
 
     @property
     def versions(self) -> dict[str, str]:
-        """Of the software that made it."""
+        """The versions of the software that made it."""
         return self._snapshot.versions
 
     @property
@@ -45,7 +42,7 @@ class StoredRun:
 
     @property
     def generations(self) -> Table:
-        """A row for each: fitness, size, diversity, seconds and era."""
+        """A row for each generation: fitness, size, diversity, seconds and era."""
         columns = self._snapshot.history.columns
         return {
             name: one.astype(int) if name in ("generation", "era") else one.copy()
@@ -77,13 +74,13 @@ class StoredRun:
 
     @cached_property
     def tests(self) -> Table:
-        """The same for the fresh matches that measured the finalists. The champion is genome 0."""
+        """Rows like those of `matches`, for the test of the finalists. The champion is genome 0."""
         with RunStore.open(self.folder) as store:
             test = store.phase("test")
         return _flat(test.statistics) if test else {}
 
     def bot(self, generation: int, genome: int) -> Bot | OwnBot:
-        """That of a row of `genomes`."""
+        """The bot of a row of `genomes`."""
         check_whole("the generation", generation, 1, len(self._numbers))
         with RunStore.open(self.folder) as store:
             genomes = store.generation(int(generation)).canonical
@@ -96,23 +93,7 @@ class StoredRun:
         return range(1, len(self._snapshot.history) + 1)
 
     def _repr_html_(self) -> str:
-        from evoarena.evolving.reporting import single  # Matplotlib is slow to import
-        from evoarena.pages.plots.canvas import styled
-
-        best = self._snapshot.best
-        with styled():
-            plots = single.search_section(self._snapshot).plots if best else []
-        drawing = getattr(best, "_repr_svg_", lambda: None)()
-        name, answer = html.escape(str(self.folder)), html.escape(single.answer(self._snapshot))
-        return "\n".join(
-            [
-                f"<p><b>{name}</b>: {answer}</p>",
-                f"<p>{_picture(drawing.encode())}</p>"
-                if drawing
-                else f"<pre>{html.escape(best.text if best else '')}</pre>",
-                *(_picture(plot.svg) for plot in plots),
-            ]
-        )
+        return self._snapshot.html()
 
 
 def open_run(run: str | Path | Run) -> StoredRun:
@@ -120,12 +101,8 @@ def open_run(run: str | Path | Run) -> StoredRun:
     return StoredRun(run.folder if isinstance(run, Run) else Path(run))
 
 
-def _picture(svg: bytes) -> str:
-    return f'<img style="display:inline;background:white" src="{data_address("image/svg+xml", svg)}">'
-
-
 def _flat(statistics: Arrays, **constants: int) -> Table:
-    """A statistic that has the name of another column gets an underscore."""
+    """A row for each genome, trial and member. A statistic named like another column gets an underscore."""
     genomes, trials, *_ = next(iter(statistics.values())).shape
     cubes = {name: values.reshape(genomes, trials, -1) for name, values in statistics.items()}
     places = np.indices(next(iter(cubes.values())).shape).reshape(3, -1)
@@ -135,7 +112,7 @@ def _flat(statistics: Arrays, **constants: int) -> Table:
 
 
 def _joined(parts: Iterable[Mapping[str, NDArray[Any]]]) -> Table:
-    """A later release may count more than the one that began the run."""
+    """The rows of all parts, in the columns that all have: a later release may count more."""
     listed = list(parts)
     names = [name for name in (listed[0] if listed else ()) if all(name in part for part in listed)]
     return {name: np.concatenate([part[name] for part in listed]) for name in names}

@@ -1,60 +1,30 @@
-"""The kinds of experiment, by the `brain` that they evolve. A new kind is a module here and a line below."""
+"""The kinds of experiment, by the `brain` that they evolve.
 
-import json
+A kind is one module or package here, and one line below. It derives from `base.Experiment` by way of
+`arena`, `contest` or `fixtures` if it plays on our maps, and by way of `own` if in a user's own game.
+"""
+
+from pkgutil import resolve_name
 
 from evoarena.common.errors import InputError, suggestion
-from evoarena.common.settings import check
-from evoarena.evolving.kinds.arena import ArenaExperiment, Contest
-from evoarena.evolving.kinds.assets import Assets
 from evoarena.evolving.kinds.base import Experiment
-from evoarena.evolving.kinds.dodger import DodgerExperiment
-from evoarena.evolving.kinds.game_bot import GameBotExperiment
-from evoarena.evolving.kinds.joint import JointExperiment
-from evoarena.evolving.kinds.native import NativeExperiment
-from evoarena.evolving.kinds.own import (
-    OwnExperiment,
-    OwnNetworkExperiment,
-    OwnParameterExperiment,
-    OwnTreeExperiment,
-)
-from evoarena.evolving.kinds.tree import TreeExperiment
-from evoarena.search.store import RunStore
-from evoarena.search.store.jobs import check_is_run
 
-__all__ = [
-    "DEFAULT_BRAIN",
-    "KINDS",
-    "ArenaExperiment",
-    "Assets",
-    "Contest",
-    "DodgerExperiment",
-    "Experiment",
-    "OwnExperiment",
-    "experiment_in",
-    "kind_named",
-]
-
-DEFAULT_BRAIN = "tree"
-KINDS: dict[str, type[Experiment]] = {
-    "tree": TreeExperiment,
-    "native": NativeExperiment,
-    "dodger": DodgerExperiment,
-    "joint": JointExperiment,
-    "openarena": GameBotExperiment,
-    "own-tree": OwnTreeExperiment,
-    "own-network": OwnNetworkExperiment,
-    "own-parameters": OwnParameterExperiment,
+_CLASSES = {
+    "tree": "tree:TreeExperiment",
+    "native": "native:NativeExperiment",
+    "dodger": "dodger:DodgerExperiment",
+    "joint": "joint:JointExperiment",
+    "openarena": "game_bot:GameBotExperiment",
+    "own-tree": "own_tree:OwnTreeExperiment",
+    "own-network": "own_network:OwnNetworkExperiment",
+    "own-parameters": "own_parameters:OwnParameterExperiment",
 }
+KINDS: dict[str, type[Experiment]] = {key: resolve_name(f"{__name__}.{to}") for key, to in _CLASSES.items()}
 
 
-def kind_named(brain: object, where: str) -> type[Experiment]:
+def kind_in(table: dict[str, object], where: str) -> type[Experiment]:
+    """The kind that an experiment's `brain` names. Without that key, it evolves a tree."""
+    brain = table.get("brain", "tree")
     if str(brain).lower() not in KINDS:
         raise InputError(f"{where}: brain cannot be {brain!r}. {suggestion(str(brain), KINDS)}")
     return KINDS[str(brain).lower()]
-
-
-def experiment_in(store: RunStore) -> Experiment:
-    source = str(store.folder)
-    check_is_run(store)
-    table = json.loads(store.attachment("experiment"))
-    return check(kind_named(table.get("brain", DEFAULT_BRAIN), source), table, source)

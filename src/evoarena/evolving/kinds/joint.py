@@ -6,16 +6,19 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from evoarena.common.errors import InputError
+from evoarena.evolving.finalists import RunResult
 from evoarena.evolving.kinds.assets import Assets
 from evoarena.evolving.kinds.base import Traits
-from evoarena.evolving.kinds.dodger import DodgerSettings, idle_in, link_traits
+from evoarena.evolving.kinds.dodger import DodgerSettings, idle_in_networks, link_traits, usual_corridor
 from evoarena.evolving.kinds.tree import TreeExperiment
 from evoarena.networks import Network
+from evoarena.pages import sentences
+from evoarena.pages.document import Section
+from evoarena.pages.habits import Habits
 from evoarena.search.optimisers import NeatSettings, Optimiser, Pair, TakingTurns, network_optimiser
 from evoarena.search.optimisers.populations import seed_of_side
 from evoarena.sim.bots.bot import Bot
 from evoarena.sim.bots.dodging import model_of
-from evoarena.sim.rules import Rules
 from evoarena.trees import Node
 
 
@@ -49,7 +52,7 @@ class JointExperiment(TreeExperiment):
         return self
 
     def idle_keys(self) -> dict[str, str]:
-        return super().idle_keys() | idle_in("neat", self.neat)
+        return super().idle_keys() | idle_in_networks("neat", self.neat)
 
     @property
     def population(self) -> int:
@@ -67,13 +70,32 @@ class JointExperiment(TreeExperiment):
     def canonical(self, genome: Pair[Node, Network]) -> Pair[Node, Network]:
         return replace(genome, first=super().canonical(genome.first))
 
-    def bot_from(self, data: Any, name: str, rules: Rules, map_name: str) -> Bot:
+    def stored_bot(self, assets: Assets, data: Any, name: str) -> Bot:
         tree, links = data
         dodger = None if links is None else self.dodger.shape.network_from(links)
-        return replace(super().bot_from(tree, name, rules, map_name), dodger=dodger)
+        return replace(super().stored_bot(assets, tree, name), dodger=dodger)
 
     def traits(self, data: Any) -> Traits:
         return super().traits(data[0]) | link_traits(data[1] or [])
+
+    def verdict(self, run: RunResult) -> list[str]:
+        assert isinstance(run.champion, Bot)
+        without = ["It has no dodger: in fresh matches, this tree did best without one."]
+        return super().verdict(run) + (without if run.champion.dodger is None else [])
+
+    def portrait(self, bot: Bot, habits: Habits, run: RunResult | None) -> tuple[list[str], list[Any]]:
+        points, plots = super().portrait(bot, habits, run)
+        return points + ([sentences.of_network(bot.dodger)] if isinstance(bot.dodger, Network) else []), plots
+
+    def sections(self, assets: Assets, best: Bot, run: RunResult | None, search: Section) -> list[Section]:
+        from evoarena.evolving.kinds.dodger.plots import of_steering  # Matplotlib is slow to import
+
+        *sections, match = super().sections(assets, best, run, search)
+        if isinstance(best.dodger, Network):
+            text = "It steers only near a missile. The arrows show how it would in the corridor."
+            plots = list(of_steering(usual_corridor(), best.dodger))
+            sections.append(Section("How it dodges", text, plots=plots))
+        return [*sections, match]
 
     def _first_network(self, assets: Assets) -> Network | None:
         for bot in assets.bots["search.start_from"]:

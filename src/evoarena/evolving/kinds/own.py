@@ -1,51 +1,50 @@
-"""Experiments in a user's own game, which evolve a tree, a network or some parameters."""
+"""What experiments in a user's own game have in common: a function or a program of the user's judges them."""
 
+import json
+import logging
+import os
 import re
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field
 
-from evoarena import trees
-from evoarena.common.errors import InputError, comma_hint
+from evoarena.common import cache
+from evoarena.common.errors import InputError
+from evoarena.common.ledger import latest, save
 from evoarena.common.settings import Settings
-from evoarena.evolving.judges.settings import TrialSettings
-from evoarena.evolving.kinds.base import Experiment, Traits
-from evoarena.evolving.kinds.dodger import idle_in, link_traits
-from evoarena.evolving.kinds.tree import idle_in_trees, word_traits
-from evoarena.search.optimisers import (
-    NeatSettings,
-    NetworkShape,
-    Optimiser,
-    SearchSettings,
-    VectorSettings,
-    network_optimiser,
-    tree_optimiser,
-    vector_optimiser,
-)
-from evoarena.search.own_game import Language, OwnBot, OwnNetwork, OwnParameters, OwnTree
-from evoarena.search.own_game.bots import BIAS
-from evoarena.search.own_game.language import refuse_unusable
+from evoarena.common.statistics import mean_of
+from evoarena.common.wording import command_line, shell_line
+from evoarena.evolving.finalists import Finalist, RunResult, means_of
+from evoarena.evolving.kinds.base import Experiment, GivenJudge, Origin, TrialSettings
+from evoarena.pages.document import Section
+from evoarena.search.loop import ChosenGenome, Judges, RunPlan
+from evoarena.search.own_game import Function, JudgeProgram, OwnBot, OwnJudge
+from evoarena.search.own_game.language import NAME
+from evoarena.search.store import RunStore
 from evoarena.search.store.records import json_bytes
-from evoarena.trees import parse
+from evoarena.search.workers import Workers
 
-_NAME = r"[A-Za-z]\w{0,63}"
-_NUMBER = r"[-+]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:e[-+]?\d\d?)?"
-_PARAMETER = re.compile(rf"(?ai)({_NAME}) *: *({_NUMBER}) +to +({_NUMBER})(?:,? +from +({_NUMBER}))?")
+_VERSION = 1  # of the format of champion.json
+_HOME = "home"  # the attachment that names the folder in which the command runs
+_APPROVED: cache.Shelf = "judges"  # the commands that were started on this machine
+
+log = logging.getLogger(__name__)
 
 
-def _distinct_names(names: list[str]) -> list[str]:
+def distinct_names(names: list[str]) -> list[str]:
     for name in names:
-        if not re.fullmatch(_NAME, name, re.ASCII):
+        if not re.fullmatch(NAME, name, re.ASCII):
             raise ValueError(f"{name!r:.80} is no name. Begin with a letter, and use only a-z, 0-9 and _.")
     if len({name.lower() for name in names}) < len(names):
         raise ValueError("a name stands twice. Keep one.")
     return names
 
 
-_Names = Annotated[list[str], AfterValidator(_distinct_names)]
+Names = Annotated[list[str], AfterValidator(distinct_names)]
 
 
 class OwnTrials(TrialSettings):
@@ -56,7 +55,7 @@ class GameSettings(Settings):
     command: list[str] = Field(
         default=[], max_length=256, description="The program that judges, and its arguments."
     )
-    statistics: _Names = Field(
+    statistics: Names = Field(
         default=["score"], min_length=1, max_length=64, description="The numbers in each of its answers."
     )
     timeout: float = Field(default=60, gt=0, le=1e6, description="Seconds that it may take for an answer.")
@@ -65,7 +64,54 @@ class GameSettings(Settings):
     )
 
 
+@dataclass(frozen=True)
+class JudgeSource:
+    """Where a run's judge comes from. The judge is the one thing that a run's store cannot hold."""
+
+    source: str  # the experiment or the run, for errors
+    command: tuple[str, ...]
+    home: Path  # where the command runs
+    given: GivenJudge  # in place of the command
+
+    name = "game"
+
+    def attachments(self) -> dict[str, bytes]:
+        return {_HOME: os.fsencode(self.home)}
+
+    @property
+    def approval(self) -> str:
+        """The key under which the cache notes that a user has started this command here."""
+        return cache.content_key(os.fsencode(self.home), json.dumps(self.command))
+
+    def judge(self) -> Function | JudgeProgram:
+        """The judge to ask. A run may come from anyone, so its command needs an earlier approval."""
+        if callable(self.given):
+            return Function(self.given)
+        if self.given is not None:
+            if isinstance(self.given, str) or not self.given:
+                raise InputError(
+                    f"judge is {self.given!r}. Give a function, or a command as a list of words."
+                )
+            return JudgeProgram(tuple(map(str, self.given)), str(Path.cwd()))
+        if not self.command:
+            raise InputError(f"{self.source}: has no judge. Give game.command, or in Python judge=FUNCTION.")
+        again = command_line("resume", self.source, "--judge", shell_line(*self.command))
+        if not cache.fetch(_APPROVED, self.approval):
+            raise InputError(
+                f"{self.source}: its judge is a program that was not started on this machine lately. "
+                f"If you trust it, go to the program's folder and run: {again}"
+            )
+        if not self.home.is_dir():  # in another folder, the same words may start another program
+            raise InputError(
+                f"{self.source}: its judge's folder {self.home} is gone. Go to its new place and run: {again}"
+            )
+        return JudgeProgram(self.command, str(self.home))
+
+
 class OwnExperiment(Experiment):
+    champion_file = "champion.json"
+    scores_wins = False
+
     match: OwnTrials = OwnTrials()
     game: GameSettings = GameSettings()
 
@@ -74,179 +120,91 @@ class OwnExperiment(Experiment):
         return dict.fromkeys(self.game.statistics, "as the judge answers")
 
     @property
-    def tests(self) -> list[tuple[str, str]]:
-        return [("", "the judge")]
-
-    @property
-    def par(self) -> float:
-        return 0.0
+    def tested_against(self) -> str:
+        return "the judge"
 
     @property
     def trained_against(self) -> str:
         return ""
 
-    def matches_for(self, generation: Sequence[Any]) -> int:
-        distinct = set(map(json_bytes, generation)) if self.game.repeatable else generation
-        return len(distinct) * self.match.trials
-
-    @abstractmethod
-    def optimiser(self) -> Optimiser[Any]: ...
-
-    @abstractmethod
-    def bot_of(self, genome: Any) -> OwnBot: ...
-
-    @abstractmethod
-    def decode(self, data: Any) -> Any:
-        """A stored genome. This needs no optimiser, and so no plugin."""
-
-    def check_declared(self) -> None:
-        """Refuse what a new run would silently not use. A stored run is not held to this."""
-
-    def _listed(self, key: str) -> list[str]:
+    def listed(self, key: str) -> list[str]:
+        """The entries of a list in `[game]`, which must not be empty."""
         if not (entries := getattr(self.game, key)):
             raise InputError(f"game.{key} is empty. {type(self.game).model_fields[key].description}")
         return list(entries)
 
+    def find_assets(self, origin: Origin, judge: GivenJudge) -> tuple[Self, JudgeSource]:
+        home = origin.base_of("game.command").resolve() if self.game.command else Path()
+        assets = JudgeSource(origin.source, tuple(self.game.command), home, judge)
+        if judge is None and self.game.command:
+            cache.keep(_APPROVED, {assets.approval: b"yes"})
+        return self, assets
 
-class TreeGame(GameSettings):
-    language: list[str] = Field(
-        default=[],
-        description='List the functions, such as "flee(Enemy, Number) -> Move". The first is a root.',
-    )
+    def stored_assets(self, store: RunStore, judge: GivenJudge) -> JudgeSource:
+        home = Path(os.fsdecode(store.attachment(_HOME)))
+        return JudgeSource(str(store.folder), tuple(self.game.command), home, judge)
 
-    @field_validator("language")
-    @classmethod
-    def _is_a_language(cls, signatures: list[str]) -> list[str]:
-        return list(Language(*signatures)) if signatures else []
+    def check(self, assets: JudgeSource) -> None:
+        assets.judge()
 
+    def judges(self, assets: JudgeSource, workers: Workers) -> Judges[Any]:
+        game, external = self.game, assets.judge()
+        if assets.given is None:  # a warning, since Python shows no lesser notice unless it is asked to
+            line = shell_line(*game.command)
+            log.warning("Running the command of %s, in %s: %s", assets.source, assets.home, line)
+        judge = OwnJudge(
+            external, tuple(game.statistics), game.timeout, game.repeatable, self.bot_of, workers
+        )
+        return Judges.only(judge, external.fingerprint())
 
-class OwnTreeExperiment(OwnExperiment):
-    preset = "own-tree"
-
-    game: TreeGame = TreeGame()
-    search: SearchSettings = SearchSettings()
-
-    def idle_keys(self) -> dict[str, str]:
-        return idle_in_trees(self.search)
-
-    def optimiser(self) -> Optimiser[Any]:
-        """`start_from` holds the trees themselves."""
-        start = [parse(text, self._language, "search.start_from") for text in self.search.start_from]
-        return tree_optimiser(self._language, self.search, self.seed, start=start)
-
-    def check_declared(self) -> None:
-        refuse_unusable(self._language)
-
+    @abstractmethod
     def bot_of(self, genome: Any) -> OwnBot:
-        return OwnTree(genome, self._language)
+        """The bot that the judge gets for a genome."""
 
-    def decode(self, data: Any) -> Any:
-        return parse(data, self._language, "a stored tree")
+    def bot_from(self, assets: JudgeSource, data: Any, name: str) -> OwnBot:
+        return self.bot_of(tuple(data))
 
-    def traits(self, data: Any) -> Traits:
-        return word_traits(data)
+    def matches_for(self, generation: Sequence[Any]) -> int:
+        distinct = set(map(json_bytes, generation)) if self.game.repeatable else generation
+        return len(distinct) * self.match.trials
 
-    @cached_property
-    def _language(self) -> trees.TreeLanguage:
-        return Language(*self._listed("language")).declared
+    def finalist(
+        self, assets: JudgeSource, plan: RunPlan, folder: Path, number: int, tested: ChosenGenome[Any]
+    ) -> Finalist:
+        file, bot = latest(folder / self.champion_file), self.bot_from(assets, tested.genome, "")
+        strength = replace(mean_of(plan.fitness(tested.statistics)), called="score")
+        return Finalist(
+            file, bot, "", tested.fitness, {}, strength, None, means_of(tested.statistics), [], {}
+        )
 
+    def save(self, run: RunResult) -> list[Finalist]:
+        bot = run.champion
+        assert isinstance(bot, OwnBot)
+        kept = {"version": _VERSION, "brain": run.brain, "digest": run.digest, "text": bot.text}
+        file = save(run.folder / self.champion_file, json.dumps(kept | {"bot": bot.data}) + "\n")
+        return [replace(run.finalists[0], file=file)]
 
-class NetworkGame(GameSettings):
-    inputs: _Names = Field(default=[], max_length=1000, description="Name the network's inputs.")
-    outputs: _Names = Field(default=[], max_length=100, description="Name its outputs, which lie in 0 to 1.")
+    def file_text(self, bot: OwnBot) -> str:
+        return f"{bot.text}\n"
 
-    @model_validator(mode="after")
-    def _refuse_taken_names(self) -> Self:
-        for name in self.inputs + self.outputs:
-            if re.fullmatch(rf"{BIAS}|h\d+", name) or (name in self.inputs and name in self.outputs):
-                raise ValueError(f"another neuron is called '{name}'. Rename that input or output.")
-        return self
+    def contents(self, assets: JudgeSource) -> list[str]:
+        return [self.game.model_dump_json(), self.fitness]
 
+    def verdict(self, run: RunResult) -> list[str]:
+        found, means = run.strength, ", ".join(f"{k} {v:.4g}" for k, v in run.statistics.items())
+        return [
+            f"Its mean fitness in {run.test_matches:,} fresh trials is {found.score:.4g}, "
+            f"95% interval {found.low:.4g} to {found.high:.4g}.",
+            *([f"On average: {means}."] if len(run.statistics) > 1 else []),
+        ]
 
-class OwnNetworkExperiment(OwnExperiment):
-    preset = "own-network"
+    def facts(self, assets: JudgeSource) -> list[str]:
+        return ["your own game"]
 
-    game: NetworkGame = NetworkGame()
-    search: NeatSettings = NeatSettings()
+    def sections(
+        self, assets: JudgeSource, best: OwnBot, run: RunResult | None, search: Section
+    ) -> list[Section]:
+        return [Section("What evolved", code=best.text), search]
 
-    def idle_keys(self) -> dict[str, str]:
-        return idle_in("search", self.search)
-
-    def optimiser(self) -> Optimiser[Any]:
-        return network_optimiser(self._shape, self.search, self.seed)
-
-    def bot_of(self, genome: Any) -> OwnBot:
-        return OwnNetwork(genome)
-
-    def decode(self, data: Any) -> Any:
-        return self._shape.network_from(data)
-
-    def traits(self, data: Any) -> Traits:
-        return link_traits(data)
-
-    @property
-    def _shape(self) -> NetworkShape:
-        return NetworkShape((*self._listed("inputs"), BIAS), tuple(self._listed("outputs")))
-
-
-class _Range(NamedTuple):
-    name: str
-    low: float
-    high: float
-    start: float
-
-
-def _range_in(text: str) -> _Range:
-    if not (found := _PARAMETER.fullmatch(text.strip())):
-        raise ValueError(f'{text!r:.80} should read like "speed: 0 to 2.5, from 1".{comma_hint(text)}')
-    low, high = float(found[2]), float(found[3])
-    start = float(found[4] or (low + high) / 2)
-    if not (low <= start <= high and low < high):
-        raise ValueError(f"{text!r} needs the lower end first, and a start between the two.")
-    return _Range(found[1], low, high, start)
-
-
-class ParameterGame(GameSettings):
-    parameters: list[str] = Field(
-        default=[], max_length=1000, description='List them, each like "speed: 0 to 2.5, from 1".'
-    )
-
-    @field_validator("parameters")
-    @classmethod
-    def _are_ranges(cls, texts: list[str]) -> list[str]:
-        _distinct_names([_range_in(text).name for text in texts])
-        return texts
-
-
-class OwnVectorSettings(VectorSettings):
-    method: Literal["ga", "random", "cmaes", "plugin"] = Field(
-        default="ga", description="A genetic algorithm, random search as a control, CMA-ES, or a plugin's."
-    )
-
-
-class OwnParameterExperiment(OwnExperiment):
-    preset = "own-parameters"
-
-    game: ParameterGame = ParameterGame()
-    search: OwnVectorSettings = OwnVectorSettings()
-
-    def idle_keys(self) -> dict[str, str]:
-        return self.search.idle_keys() | {"search.objectives": 'brain = "native"'}
-
-    def optimiser(self) -> Optimiser[Any]:
-        start = tuple((one.start - one.low) / (one.high - one.low) for one in self._ranges)
-        return vector_optimiser(self.search, self.seed, start)
-
-    def bot_of(self, genome: Any) -> OwnBot:
-        pairs = zip(self._ranges, genome, strict=True)
-        return OwnParameters(tuple((one.name, one.low + gene * (one.high - one.low)) for one, gene in pairs))
-
-    def decode(self, data: Any) -> Any:
-        return tuple(data)
-
-    def traits(self, data: Any) -> Traits:
-        return dict(enumerate(data))
-
-    @cached_property
-    def _ranges(self) -> list[_Range]:
-        return list(map(_range_in, self._listed("parameters")))
+    def on_repeating(self, run: RunResult | None) -> str:
+        return "" if self.game.command else "Its judge was given from Python, and must be given again."

@@ -8,11 +8,13 @@ from evoarena.common.errors import InputError
 from evoarena.common.ledger import Ledger, save
 from evoarena.common.text import write_file
 from evoarena.evolving.files import csv_text
-from evoarena.evolving.reporting.reading import RunSnapshot, snapshots_in
+from evoarena.evolving.results import RunSnapshot, snapshot_of
 from evoarena.pages.replay_file import page_path
-from evoarena.search.store.jobs import REPORT_FILE
+from evoarena.search.store import FILE_NAME
+from evoarena.search.store.jobs import REPORT_FILE, SWEEP, kind_of
 
 HISTORY_TABLE = "history.csv"
+MOST_RUNS = 1000  # in one report
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def report(runs: str | Path | Sequence[str | Path], *, out: str | Path | None = 
     if not folders:
         raise InputError("There is no run to report on. Give the folder of one.")
     path = None if out is None else page_path(out)
-    snapshots = snapshots_in(folders)
+    snapshots = _snapshots_in(folders)
     path = path or (folders[0] if len(folders) == 1 else Path()) / REPORT_FILE
     with styled():
         document = single.document(snapshots[0]) if len(snapshots) == 1 else several.document(snapshots)
@@ -50,6 +52,25 @@ def report(runs: str | Path | Sequence[str | Path], *, out: str | Path | None = 
     saved = [save(beside / name, data) for name, data in files.items()]
     Ledger(beside).remove_all_but(saved)
     return Report(path, saved)
+
+
+def _snapshots_in(folders: Sequence[Path]) -> list[RunSnapshot]:
+    """The runs in these folders. One that is named twice counts once, and so does a copy of it."""
+    runs = {run.resolve(): run for folder in folders for run in _runs_in(folder)}
+    if len(runs) > MOST_RUNS:
+        raise InputError(f"A report takes at most {MOST_RUNS:,} runs, not {len(runs):,}. Give fewer.")
+    distinct: dict[object, RunSnapshot] = {}
+    for one in map(snapshot_of, runs.values()):
+        distinct.setdefault((one.run.digest, one.settings.model_dump_json()) if one.run else one.folder, one)
+    return list(distinct.values())
+
+
+def _runs_in(folder: Path) -> list[Path]:
+    is_sweep = kind_of(folder) == SWEEP
+    runs = sorted(path.parent for path in folder.glob(f"*/{FILE_NAME}")) if is_sweep else [folder]
+    if not runs:
+        raise InputError(f"{folder}: the sweep has not begun a run yet. Resume it first.")
+    return runs
 
 
 def _history_text(snapshots: Sequence[RunSnapshot]) -> str:

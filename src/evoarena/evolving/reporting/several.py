@@ -8,18 +8,15 @@ from typing import Any
 
 from evoarena.common.statistics import Estimate
 from evoarena.common.wording import command_line, counted
+from evoarena.evolving import curves
+from evoarena.evolving.finalists import interval_text
 from evoarena.evolving.grid import value_text
 from evoarena.evolving.repeating import arguments_for, keyed
-from evoarena.evolving.reporting import curves
-from evoarena.evolving.reporting.reading import RunSnapshot
-from evoarena.evolving.verdicts import interval_text, mean_score
+from evoarena.evolving.results import RunSnapshot
+from evoarena.evolving.summary import mean_score
 from evoarena.pages.document import Document, Section, Table
-from evoarena.sim.bots.bot import Bot, bot_file_text
 
 _MOST_NAMED = 3  # keys in the name of a group
-_CONDITIONS = [
-    f"match.{key}" for key in ("game", "seconds", "team_size", "strafe", "weapon", "period", "sentry_aim")
-]
 
 _Groups = dict[str, list[RunSnapshot]]
 
@@ -50,10 +47,10 @@ def document(snapshots: Sequence[RunSnapshot]) -> Document:
 
 
 def _grouped(snapshots: Sequence[RunSnapshot]) -> _Groups:
-    """A group is named by the keys in which groups differ or, if those are many, by its first run."""
+    """The runs in groups, named by the keys in which those differ or, if these are many, by a run."""
     alike: _Groups = {}
     for one in snapshots:
-        contents = one.inputs.contents(*one.settings.map_names(), *one.settings.bot_names())
+        contents = one.settings.contents(one.inputs.assets)
         key = json.dumps([_settings_of(one), contents, one.tested_by.key.decode()])
         alike.setdefault(key, []).append(one)
     tables = [_settings_of(group[0]) for group in alike.values()]
@@ -67,18 +64,17 @@ def _grouped(snapshots: Sequence[RunSnapshot]) -> _Groups:
 
 
 def _settings_of(snapshot: RunSnapshot) -> dict[str, Any]:
-    """All but the seed, with the total of generations that resuming may have changed."""
+    """The run's keys but for its seed, with the total of generations that resuming may have changed."""
     return keyed(snapshot.settings) | {"seed": 0, "stop.generations": snapshot.limit}
 
 
 def _mean_score(group: list[RunSnapshot]) -> Estimate:
-    return mean_score([one.run.finalists[0] for one in group if one.run])
+    return mean_score([one.run for one in group if one.run])
 
 
 def _group_row(name: str, group: list[RunSnapshot], scores: list[float]) -> list[str]:
-    against = " and ".join(dict.fromkeys(opponent for _, opponent in group[0].settings.tests))
     found = [f"{statistics.median(scores):.3f}", interval_text(_mean_score(group))] if scores else ["-", "-"]
-    return [name, f"{len(scores)} of {len(group)}", against, *found]
+    return [name, f"{len(scores)} of {len(group)}", group[0].settings.tested_against, *found]
 
 
 def _answer(groups: _Groups, scores: dict[str, list[float]]) -> str:
@@ -90,7 +86,7 @@ def _answer(groups: _Groups, scores: dict[str, list[float]]) -> str:
     best = _mean_score(groups[ranked[0]])
     if len(groups) == 1:
         return f"The champions' mean score is {interval_text(best)}."
-    tests = {_test_of(one) for name in ranked for one in groups[name]}
+    tests = {repr(one.settings.test_conditions(one.inputs.assets)) for name in ranked for one in groups[name]}
     if len(tests) > 1:
         return "These groups were tested in different ways, so their scores do not rank them."
     first, *others = (groups[name][0].tested_by for name in ranked)
@@ -106,15 +102,6 @@ def _answer(groups: _Groups, scores: dict[str, list[float]]) -> str:
     return f"{lead} Its 95% interval {'lies above all others' if is_clear else 'overlaps with another'}."
 
 
-def _test_of(snapshot: RunSnapshot) -> str:
-    settings, values = snapshot.settings, keyed(snapshot.settings)
-    conditions = [values.get(key) for key in values if key.startswith("skill.") or key in _CONDITIONS]
-    maps = ["champion.test_maps"] if values.get("champion.test_maps") else ["map", "match.more_maps"]
-    own = ["match.opponent", "match.more_opponents"]
-    bots = ["champion.test_opponents"] if values.get("champion.test_opponents") else own
-    return repr([settings.par, conditions, snapshot.inputs.contents(*maps, *bots)])
-
-
 def _runs(groups: _Groups) -> Section:
     rows, folded = [], {}
     for name, group in groups.items():
@@ -123,8 +110,7 @@ def _runs(groups: _Groups) -> Section:
             rows.append([name.partition(":")[0], one.folder, one.settings.seed, len(one.history), score])
         best = max(group, key=lambda one: one.run.strength.score if one.run else -math.inf)
         command = command_line(*arguments_for(best.settings, best.total))
-        bot = best.best
-        text = bot_file_text(bot) if isinstance(bot, Bot) else f"{bot.text if bot else 'None yet.'}\n"
+        text = best.settings.file_text(best.best) if best.best else "None yet.\n"
         folded[f"The best of {name}"] = f"{text}\n{command}"
     table = Table(["Group", "Run", "Seed", "Generations", "Score (95% interval)"], rows)
     return Section(

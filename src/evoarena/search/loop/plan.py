@@ -33,7 +33,7 @@ class RunPlan:
     fitness: Formula
     stop: StopSettings = field(default_factory=StopSettings)
     champion: ChampionSettings = field(default_factory=ChampionSettings)
+    matches_for: Callable[[Sequence[Any]], int] = len  # counts a generation's, from its stored genomes
     objectives: tuple[Formula, ...] = ()  # if any, the optimiser is told these in place of the fitness
     pruning_matches: int = 0  # in which a cut from a finalist must change nothing
     yardstick_matches: int = 1  # of each generation's best, before each yardstick
-    matches_for: Callable[[Sequence[Any]], int] = len  # a generation, from its canonical plain data

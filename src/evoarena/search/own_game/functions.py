@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from evoarena.common import fingerprints
 from evoarena.search.own_game.bots import OwnBot
 from evoarena.search.own_game.judge import NoAnswerError, Request, within
 
@@ -18,6 +19,9 @@ class Function:
 
     def answers(self, requests: Sequence[Request], patience: float) -> Generator[Any, None, None]:
         yield from within(patience, map(self._answer, requests))
+
+    def fingerprint(self) -> str:
+        return fingerprints.of_code(self.play)
 
     def stop(self) -> None:
         """Python cannot stop a function, so its batch is waited for."""

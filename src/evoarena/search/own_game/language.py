@@ -13,8 +13,8 @@ from evoarena.trees import COMPLEMENT, LITERAL, NUMBER, Primitive, Type
 MOST_FUNCTIONS = 1000
 MOST_ARGUMENTS = 8
 
-_NAME = r"[A-Za-z]\w{0,63}"
-_SIGNATURE = re.compile(rf"({_NAME})(\((?:{_NAME}(?:,{_NAME})*)?\))?->({_NAME})", re.ASCII)
+NAME = r"[A-Za-z]\w{0,63}"  # of a function, a type, a statistic or a parameter
+_SIGNATURE = re.compile(rf"({NAME})(\((?:{NAME}(?:,{NAME})*)?\))?->({NAME})", re.ASCII)
 _FORMS = 'Write it like "flee(Enemy, Number) -> Move" or "LEFT -> Move", or as "+", "*" or "1 -".'
 
 
@@ -107,7 +107,7 @@ def _primitive(text: str, types: dict[str, Type]) -> Primitive:
         raise InputError(f"{text[:80]!r} is no function. {_FORMS}")
     name, brackets, gives = found.groups()
     *parameters, result = (
-        types.setdefault(word.lower(), Type(word)) for word in [*re.findall(_NAME, brackets or ""), gives]
+        types.setdefault(word.lower(), Type(word)) for word in [*re.findall(NAME, brackets or ""), gives]
     )
     if len(parameters) > MOST_ARGUMENTS:
         raise InputError(f"{name} takes {len(parameters)} arguments. Give it at most {MOST_ARGUMENTS}.")

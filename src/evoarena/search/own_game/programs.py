@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
+from evoarena.common import fingerprints
 from evoarena.search.own_game.judge import NoAnswerError, Request, within
 from evoarena.search.own_game.processes import supervised
 
@@ -35,6 +36,9 @@ class JudgeProgram:
     def __reduce__(self) -> tuple[object, ...]:
         """Without the event, which cannot be pickled."""
         return JudgeProgram, (self.command, self.folder)
+
+    def fingerprint(self) -> str:
+        return fingerprints.of_command(self.command, Path(self.folder))
 
     def stop(self) -> None:
         """Ctrl-C does not reach the program by itself, since that has a process group of its own."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evoarena.evolving.judges.lineups import Formation, Placing, Rota, line_ups
+from evoarena.evolving.kinds.native.lineups import Formation, Placing, Rota, line_ups
 from evoarena.search.optimisers import Chromosome
 from evoarena.search.optimisers.populations import Sided, side_of
 from evoarena.search.workers import Workers

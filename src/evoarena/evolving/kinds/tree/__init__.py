@@ -10,19 +10,19 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from evoarena.common.errors import InputError
-from evoarena.evolving.judges import (
-    CoevolutionJudge,
-    CoevolutionSettings,
-    FixtureJudge,
-    Referee,
-    TreeGenome,
-    TreeMatchSettings,
-    candidate,
-)
-from evoarena.evolving.judges.settings import MOST_LISTED
-from evoarena.evolving.kinds.arena import Contest
+from evoarena.evolving.finalists import RunResult
 from evoarena.evolving.kinds.assets import Assets
 from evoarena.evolving.kinds.base import Traits
+from evoarena.evolving.kinds.contest import MOST_LISTED
+from evoarena.evolving.kinds.fixtures import FixtureContest, SideMatchSettings
+from evoarena.evolving.kinds.tree.coevolution import (
+    CoevolutionJudge,
+    CoevolutionSettings,
+    TreeGenome,
+    candidate,
+)
+from evoarena.pages import sentences
+from evoarena.pages.habits import Habits
 from evoarena.search.loop import ChampionSettings, Judges, RunPlan
 from evoarena.search.optimisers import Domain, Optimiser, SearchSettings, tree_optimiser
 from evoarena.search.workers import Workers
@@ -33,12 +33,14 @@ from evoarena.sim.bots.tree.operators import OPERATORS
 from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.match.baked_map import BakedMap
 from evoarena.sim.match.naming import present_names
-from evoarena.sim.match.statistics import STATISTICS
-from evoarena.sim.rules import Rules
 from evoarena.trees import Node
 
+# The keys of [search] that only genetic programming reads.
 _BREEDING = ("elite", "selection", "tournament_size", "crossover", "mutation", "grafting", "memory")
 _BREEDING_AIDS = ("operators", "spare_dead_code", "species", "species_distance")
+
+_TRAINING_MAPS = ["map", "match.more_maps"]
+_TRAINING_OPPONENTS = ["match.opponent", "match.more_opponents"]
 
 
 def idle_in_trees(search: SearchSettings) -> dict[str, str]:
@@ -49,18 +51,32 @@ def idle_in_trees(search: SearchSettings) -> dict[str, str]:
 
 
 def word_traits(tree: str) -> Traits:
-    """Which name follows which in its text. Numbers do not count."""
+    """The traits of a tree: which name follows which in its text. Numbers do not count."""
     return dict.fromkeys(itertools.pairwise(["", *re.findall(r"\b[A-Za-z]\w*", tree)]), 1.0)
 
 
 def _renamed(bot: Bot, baked_map: BakedMap) -> Bot:
-    """With the names that its items and places have now, since a genome keeps no positions."""
+    """The bot with the names that its items and places have on this map: a genome keeps no positions."""
     names = present_names(bot, baked_map.compiled_map)
 
     def renamed(node: Node) -> Node:
         return Node(names.get(node.name, node.name), tuple(map(renamed, node.children)), node.value)
 
     return replace(bot, brain=renamed(bot.brain), positions=()) if isinstance(bot.brain, Node) else bot
+
+
+class TreeMatchSettings(SideMatchSettings):
+    more_opponents: list[str] = Field(
+        default=[], max_length=MOST_LISTED, description="Train against these too, in turn."
+    )
+    yardsticks: list[str] = Field(
+        default=[],
+        max_length=MOST_LISTED,
+        description="Bots that each generation's best, and the champion, also play.",
+    )
+    yardstick_matches: int = Field(
+        default=20, ge=1, le=10_000, description="Matches of each generation's best against each of those."
+    )
 
 
 class TreeChampionSettings(ChampionSettings):
@@ -80,9 +96,9 @@ class TreeChampionSettings(ChampionSettings):
     )
 
 
-class TreeExperiment(Contest):
+class TreeExperiment(FixtureContest):
     preset = "deathmatch"
-    statistics = STATISTICS
+    size_unit = "nodes"
 
     match: TreeMatchSettings = TreeMatchSettings()
     search: SearchSettings = SearchSettings()
@@ -115,8 +131,7 @@ class TreeExperiment(Contest):
         )
 
     def map_names(self) -> dict[str, list[str]]:
-        more = {"match.more_maps": self.match.more_maps, "champion.test_maps": self.champion.test_maps}
-        return super().map_names() | more
+        return super().map_names() | {"champion.test_maps": self.champion.test_maps}
 
     def bot_names(self) -> dict[str, list[str]]:
         return super().bot_names() | {
@@ -133,19 +148,13 @@ class TreeExperiment(Contest):
         return idle | dict.fromkeys(unused, "coevolve = true")
 
     @property
-    def sides(self) -> int:
-        return self.match.opponents + 1
-
-    @property
     def trials(self) -> int:
         each = self.coevolution.matches_each(self.search.population) if self.coevolution.coevolve else 1
         return each * self.match.trials
 
-    @property
-    def tests(self) -> list[tuple[str, str]]:
-        maps = self.champion.test_maps or [self.map, *self.match.more_maps]
-        opponents = self.champion.test_opponents or [self.match.opponent, *self.match.more_opponents]
-        return list(itertools.product(maps, opponents))
+    def test_keys(self) -> tuple[list[str], list[str]]:
+        maps = ["champion.test_maps"] if self.champion.test_maps else _TRAINING_MAPS
+        return maps, ["champion.test_opponents"] if self.champion.test_opponents else _TRAINING_OPPONENTS
 
     @property
     def trained_against(self) -> str:
@@ -155,53 +164,38 @@ class TreeExperiment(Contest):
     def optimiser(self, assets: Assets) -> Optimiser[Any]:
         given = assets.bots["search.start_from"]
         given = [_renamed(bot, assets.baked_maps("map")[0]) if bot.positions else bot for bot in given]
-        spots = (
-            assets.baked_maps("map")[0].spots
-            if self._names_places
-            else [s for bot in given for s in bot.spots]
-        )
-        language = bot_language(
-            [*assets.rules.weapons, *(name for bot in given for name in bot.weapons)], spots
-        )
+        known_spots = [spot for bot in given for spot in bot.spots]
+        spots = assets.baked_maps("map")[0].spots if self._names_places else known_spots
+        weapons = [*assets.rules.weapons, *(name for bot in given for name in bot.weapons)]
+        language = bot_language(weapons, spots)
         groups = {"basic": True, "flags": self.mode is Mode.CTF, "tactics": True}
         groups |= {"team": self.match.team_size > 1, "places": True, PLUGGED: False}
         start = list(map(self._tree_of, given))
         return tree_optimiser(language, self.search, self.seed, Domain(simplify, OPERATORS, groups), start)
 
     def judges(self, assets: Assets, workers: Workers) -> Judges[TreeGenome]:
-        """Whatever it trained against, the champion is chosen against the fixed opponents."""
-        referee, baked_maps = (
-            Referee(self.match, self.skill, self.host(assets)),
-            assets.baked_maps("map", "match.more_maps"),
-        )
-        opponents = assets.bots["match.opponent"] + assets.bots["match.more_opponents"]
-        unseen = (
-            assets.baked_maps("champion.test_maps") or baked_maps,
-            assets.bots["champion.test_opponents"] or opponents,
-        )
-        fixed = FixtureJudge(
-            referee, list(itertools.product(baked_maps, opponents)), workers, candidate, referee.statistics
-        )
-        judges: Judges[TreeGenome] = Judges(
-            search=fixed,
-            choose=fixed,
-            test=replace(fixed, fixtures=list(itertools.product(*unseen))),
-            yardsticks={
-                bot.name: replace(fixed, fixtures=[(baked_map, bot) for baked_map in baked_maps])
-                for bot in assets.bots["match.yardsticks"]
-            },
-        )
+        """The judges of each phase. Whatever it trained against, fixed opponents choose the champion."""
+        fixed = self.judge_on(assets, workers, _TRAINING_MAPS, _TRAINING_OPPONENTS)
+        baked_maps = assets.baked_maps(*_TRAINING_MAPS)
+        yardsticks = {
+            bot.name: replace(fixed, fixtures=[(baked_map, bot) for baked_map in baked_maps])
+            for bot in assets.bots["match.yardsticks"]
+        }
+        judges = Judges(fixed, fixed, self.judge_on(assets, workers, *self.test_keys()), yardsticks)
         if not self.coevolution.coevolve:
             return judges
-        rivalry = CoevolutionJudge(referee, baked_maps, self.coevolution, workers)
+        rivalry = CoevolutionJudge(fixed.referee, baked_maps, self.coevolution, workers)
         return replace(judges, search=rivalry, honour=rivalry.honour)
 
     def canonical(self, genome: Any) -> Any:
         return simplify(genome)
 
-    def bot_from(self, data: Any, name: str, rules: Rules, map_name: str) -> Bot:
-        bot = parse_bot(data, name, name, tuple(rules.weapons))
-        return replace(bot, map=map_name if bot.spots else None)
+    def bot_of(self, genome: TreeGenome) -> Bot:
+        return candidate(genome)
+
+    def stored_bot(self, assets: Assets, data: Any, name: str) -> Bot:
+        bot = parse_bot(data, name, name, tuple(assets.rules.weapons))
+        return replace(bot, map=assets.name if bot.spots else None)
 
     def traits(self, data: Any) -> Traits:
         return word_traits(data)
@@ -213,6 +207,12 @@ class TreeExperiment(Contest):
         rivals = self.coevolution.matches_each(count) - hall
         pairs = math.comb(count, 2) if rivals == count - 1 else rivals * math.ceil(count / 2)
         return (pairs + hall * count) * self.match.trials
+
+    def portrait(self, bot: Bot, habits: Habits, run: RunResult | None) -> tuple[list[str], list[Any]]:
+        from evoarena.pages.plots.brains import of_tree  # Matplotlib is slow to import
+
+        assert isinstance(bot.brain, Node)
+        return sentences.of_tree(bot.brain, habits.shares, habits.idle), [of_tree(bot.brain, habits.shares)]
 
     @property
     def _names_places(self) -> bool:

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
 from evoarena.common.broadcast import Broadcast
 from evoarena.common.errors import InputError, suggestion
 from evoarena.compiled.native import native
 from evoarena.compiled.records import as_numpy, fill, words_of, zeros
 from evoarena.compiled.vectors import Vec, distance, flat, raised, unit
-from evoarena.evolving.judges.settings import CorridorSettings
+from evoarena.evolving.kinds.base import TrialSettings
 from evoarena.search.workers import Workers
 from evoarena.sim.bots.bot import Bot
 from evoarena.sim.bots.dodging import Dodger
@@ -25,7 +26,7 @@ from evoarena.sim.engine.collision import is_clear
 from evoarena.sim.engine.rulebook import TICK_MS
 from evoarena.sim.match.baked_map import BakedMap
 from evoarena.sim.match.corridor import FINISH, RUNNER, CorridorTrials, TrialCount, run_trials
-from evoarena.sim.match.playing import Entrant, Match, MatchSpec, match_error
+from evoarena.sim.match.playing import MAX_SECONDS, Entrant, Match, MatchSpec, match_error
 from evoarena.sim.match.recording import Recording, watch
 
 CORRIDOR_STATISTICS = {
@@ -43,9 +44,21 @@ CORRIDOR_STATISTICS = {
     "evasion": "with a missile in view, the share of its heading that led sideways off the trajectory",
 }
 
-_SENTRY_TURN_RATE = 3600
-_SHORTEST_WAY = 500.0  # u
-_MOST_EVENTS = 100_000
+_SENTRY_TURN_RATE = 3600  # degrees/s, so that turning never delays its shot
+_SHORTEST_WAY = 500.0  # units; nearer, there is no time to dodge
+_MOST_EVENTS = 100_000  # in the log of a recorded trial
+
+
+class CorridorSettings(TrialSettings):
+    seconds: float = Field(default=20, ge=1, le=MAX_SECONDS, description="The longest trial, in game time.")
+    trials: int = Field(
+        default=10, ge=1, le=10_000, description="Trials for each network in each generation."
+    )
+    weapon: str = Field(
+        default="rocket_launcher", description="What the sentry fires; it must have missiles."
+    )
+    period: float = Field(default=2, ge=0.1, le=60, description="Seconds from one shot to the next.")
+    sentry_aim: float = Field(default=1, ge=0, le=1, description="Its accuracy, where 1 is perfect.")
 
 
 class Corridor(Broadcast):
@@ -57,10 +70,8 @@ class Corridor(Broadcast):
         self.spec = MatchSpec(
             baked_map, (Entrant(None, 0, skill), Entrant(None, 1, sentry)), 0, settings.seconds
         )
-        self.weapon, self._period_ms = (
-            _weapon_named(baked_map, settings.weapon),
-            round(1000 * settings.period),
-        )
+        self.weapon = _weapon_named(baked_map, settings.weapon)
+        self._period_ms = round(1000 * settings.period)
         self._idle: list[tuple[Match, CorridorTrials]] = []
         self.start, self.goal = self._ends()
         self.right = right_of(unit(flat(self.goal - self.start)))
@@ -88,11 +99,11 @@ class Corridor(Broadcast):
         return trail[: self.counts(dodger, [seed], trail)["decisions"][0]]
 
     def recording(self, dodger: Dodger, seed: int) -> Recording:
-        """A trial cannot be stopped and go on, so it is run afresh up to each tick."""
+        """One trial for the viewer. A trial cannot pause, so it is run afresh up to each tick."""
         runner, sentry = self.spec.entrants
         shown = replace(runner, bot=Bot("champion", "hunter", dodger=dodger))
         spec = replace(self.spec, entrants=(shown, sentry), seed=seed, log_size=_MOST_EVENTS)
-        (match, trials), ms = self._new_kit(spec), int(self.counts(dodger, [seed])["ms"][0])
+        (match, trials), ms = self._new_trials(spec), int(self.counts(dodger, [seed])["ms"][0])
         mount(trials.steering, dodger)
         seat = match.state.seats[RUNNER]
 
@@ -106,7 +117,7 @@ class Corridor(Broadcast):
         return watch(match, spec, frames())
 
     def statistics(self, counts: NDArray[Any]) -> dict[str, NDArray[np.float64]]:
-        """Each has the shape of `counts`."""
+        """The `CORRIDOR_STATISTICS` of these trials, each in the shape of `counts`."""
         rules, seconds = self.spec.baked_map.rulebook, counts["ms"] / 1000
         covered = counts["progress"] * FINISH * distance(self.start, self.goal)
         found = {
@@ -127,11 +138,8 @@ class Corridor(Broadcast):
 
     def _ends(self) -> tuple[Vec, Vec]:
         compiled_map, scene = self.spec.baked_map.compiled_map, Match(self.spec).world.scene
-        spawns = [
-            compiled_map.arena.spawns[index].position
-            for index in range(min(len(compiled_map.arena.spawns), 2))
-        ]
-        start, goal = spawns[0], spawns[-1]
+        spawns = compiled_map.arena.spawns
+        start, goal = spawns[0].position, spawns[min(len(spawns) - 1, 1)].position
         eyes = (raised(end, compiled_map.rulebook.physics.eye_height) for end in (start, goal))
         if distance(start, goal) < _SHORTEST_WAY or not is_clear(scene, *eyes):
             raise InputError(
@@ -144,13 +152,13 @@ class Corridor(Broadcast):
     @contextlib.contextmanager
     def _borrowed(self) -> Iterator[tuple[Match, CorridorTrials]]:
         try:
-            kit = self._idle.pop()
+            pair = self._idle.pop()
         except IndexError:
-            kit = self._new_kit(self.spec)
-        yield kit
-        self._idle.append(kit)
+            pair = self._new_trials(self.spec)
+        yield pair
+        self._idle.append(pair)
 
-    def _new_kit(self, spec: MatchSpec) -> tuple[Match, CorridorTrials]:
+    def _new_trials(self, spec: MatchSpec) -> tuple[Match, CorridorTrials]:
         match = Match(spec)
         state, seats = words_of(match.state), as_numpy(match.state.seats).view(np.int64)
         trials = CorridorTrials(

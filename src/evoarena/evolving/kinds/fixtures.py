@@ -1,33 +1,57 @@
-"""Judging bots against fixed opponents."""
+"""Experiments in which copies of one bot play fixtures: pairs of a map and a fixed opponent."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Generic
+from typing import Any, Generic, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field, model_validator
 
-from evoarena.evolving.judges.settings import SideMatchSettings
-from evoarena.networks import Network
-from evoarena.search.optimisers import Pair
+from evoarena.evolving.kinds.arena import fixture_of
+from evoarena.evolving.kinds.assets import Assets
+from evoarena.evolving.kinds.contest import MOST_LISTED, Contest, MatchSettings
+from evoarena.search.loop import Judges
 from evoarena.search.optimisers.optimiser import Genome
 from evoarena.search.workers import Workers
 from evoarena.sim.bots.bot import Bot
 from evoarena.sim.bots.skill import Skill
+from evoarena.sim.engine.rulebook import MAX_PLAYERS, MAX_TEAM_SIZE
 from evoarena.sim.match.baked_map import BakedMap
 from evoarena.sim.match.playing import Host, facing, match_of, play_match
 from evoarena.sim.match.statistics import STATISTICS, statistics_of
-from evoarena.trees import Node
 
 Counts = list[list[float]]  # of one side in one match, indexed [member][statistic]
-TreeGenome = Node | Pair[Node, Network]  # alone, or with its dodger
 
 
-def candidate(genome: TreeGenome) -> Bot:
-    if isinstance(genome, Pair):
-        return Bot("candidate", genome.first, dodger=genome.second)
-    return Bot("candidate", genome)
+class SideMatchSettings(MatchSettings):
+    """The `[match]` of an experiment in which all players of a side are copies of one bot."""
+
+    mode: Literal["deathmatch", "team", "ctf"] = Field(default="deathmatch", description="The game.")
+    opponents: int = Field(
+        default=1,
+        ge=1,
+        le=MAX_PLAYERS - 1,
+        description="In a deathmatch: how many of the opponent, each for itself.",
+    )
+    team_size: int = Field(
+        default=1,
+        ge=1,
+        le=MAX_TEAM_SIZE,
+        description="In the other modes: players in each team, who all run the one bot.",
+    )
+    more_maps: list[str] = Field(
+        default=[], max_length=MOST_LISTED, description="Train on these too, in turn, under the same rules."
+    )
+
+    @model_validator(mode="after")
+    def _fit_the_mode(self) -> Self:
+        if self.mode == "deathmatch" and self.team_size > 1:
+            raise ValueError('a deathmatch has no teams. Set mode = "team", or team_size = 1.')
+        if self.mode != "deathmatch" and self.opponents > 1:
+            raise ValueError(f'mode = "{self.mode}" has two teams. Set opponents = 1, and give a team_size.')
+        return self
 
 
 @dataclass(frozen=True)
@@ -52,11 +76,8 @@ class Referee:
         """The counts of the bot's side and, with `both`, the other's. Its seats move on with the `turn`."""
         sides, size = self.settings.opponents + 1, self.settings.team_size
         own = turn % sides
-        bots, seconds, strafe = (
-            facing(bot, other, own, size, sides),
-            self.settings.seconds,
-            self.settings.strafe,
-        )
+        bots = facing(bot, other, own, size, sides)
+        seconds, strafe = self.settings.seconds, self.settings.strafe
         spec = match_of(baked_map, bots, seed, seconds, team_size=size, skill=self.skill, strafe=strafe)
         result, names, added = self.host(spec), self.statistics, self.settings.own_statistics
         counted = [
@@ -67,15 +88,10 @@ class Referee:
 
 
 def tables_of(rows: Iterable[Iterable[Counts]], names: Sequence[str]) -> dict[str, NDArray[np.float64]]:
-    """From each genome's counts in each trial. A lone player needs no index for the member."""
+    """An array for each statistic, indexed [genome, trial, member], or for lone players [genome, trial]."""
     table = np.array([list(row) for row in rows], np.float64)
     table = table[:, :, 0] if table.shape[2] == 1 else table
     return {name: table[..., column] for column, name in enumerate(names)}
-
-
-def fixture_of(first_seed: int, trial: int, fixtures: int) -> int:
-    """Trials take the fixtures in turn. The seed says where they begin, as they may be too few for all."""
-    return (first_seed + trial) % fixtures
 
 
 @dataclass(frozen=True)
@@ -93,7 +109,7 @@ class FixtureJudge(Generic[Genome]):
         return self.referee.repeatable
 
     def judge(self, genomes: Sequence[Genome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
-        """A genome changes seats each time that it comes back to a fixture."""
+        """Play the fixtures in turn. A genome changes seats each time that it comes back to one."""
         count = len(self.fixtures)
         numbers = [fixture_of(seeds[0], trial, count) for trial in range(len(seeds))]
         trials = [(at, trial // count + at, seeds[trial]) for trial, at in enumerate(numbers)]
@@ -108,3 +124,32 @@ def _play(
     bot, fixture, turn, seed = job
     baked_map, opponent = fixtures[fixture]
     return referee.play(baked_map, bot, opponent, turn, seed)[0]
+
+
+class FixtureContest(Contest):
+    """A kind that derives from this needs only a preset, a `search`, an `optimiser` and `bot_of`."""
+
+    match: SideMatchSettings = SideMatchSettings()
+
+    @property
+    def sides(self) -> int:
+        return self.match.opponents + 1
+
+    def map_names(self) -> dict[str, list[str]]:
+        return super().map_names() | {"match.more_maps": self.match.more_maps}
+
+    def judges(self, assets: Assets, workers: Workers) -> Judges[Any]:
+        return Judges.only(self.judge_on(assets, workers, *self.test_keys()))
+
+    def judge_on(
+        self, assets: Assets, workers: Workers, map_keys: list[str], bot_keys: list[str]
+    ) -> FixtureJudge[Any]:
+        """The judge that plays on each map under these keys against each bot under those."""
+        opponents = [bot for key in bot_keys for bot in assets.bots[key]]
+        fixtures = [(baked_map, bot) for baked_map in assets.baked_maps(*map_keys) for bot in opponents]
+        referee = Referee(self.match, self.skill, self.host(assets))
+        return FixtureJudge(referee, fixtures, workers, self.bot_of, self.recorded(referee))
+
+    def recorded(self, referee: Referee) -> tuple[str, ...]:
+        """The names of the statistics that the run keeps."""
+        return referee.statistics

@@ -8,14 +8,44 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
-from evoarena.evolving.judges.fixtures import Counts, Referee, TreeGenome, candidate, fixture_of, tables_of
-from evoarena.evolving.judges.settings import CoevolutionSettings
+from evoarena.common.settings import Settings
+from evoarena.evolving.kinds.arena import fixture_of
+from evoarena.evolving.kinds.fixtures import Counts, Referee, tables_of
+from evoarena.networks import Network
+from evoarena.search.optimisers import Pair
 from evoarena.search.workers import Workers
+from evoarena.sim.bots.bot import Bot
 from evoarena.sim.match.baked_map import BakedMap
+from evoarena.trees import Node
 from evoarena.trees.chance import below, in_random_order, pick
 
-_Job = tuple[int, TreeGenome, TreeGenome, int, int]
+TreeGenome = Node | Pair[Node, Network]  # alone, or with its dodger
+_Job = tuple[int, TreeGenome, TreeGenome, int, int]  # the map's number, the two sides, the turn and the seed
+
+
+def candidate(genome: TreeGenome) -> Bot:
+    if isinstance(genome, Pair):
+        return Bot("candidate", genome.first, dodger=genome.second)
+    return Bot("candidate", genome)
+
+
+class CoevolutionSettings(Settings):
+    coevolve: bool = Field(default=False, description="Train against each other, not against the opponent.")
+    sample: int = Field(
+        default=0, ge=0, le=10_000, description="Rivals drawn for each tree; 0 for a round robin."
+    )
+    hall_of_fame: int = Field(
+        default=0,
+        ge=0,
+        le=10_000,
+        description="Further matches for each tree, against earlier generations' best.",
+    )
+
+    def matches_each(self, population: int) -> int:
+        """How many matches each tree plays in a trial. A sample of all the others is a round robin."""
+        return min(self.sample or population, population - 1) + self.hall_of_fame
 
 
 class _Bout(NamedTuple):
@@ -26,7 +56,7 @@ class _Bout(NamedTuple):
 
 
 class CoevolutionJudge:
-    """A genome's trials are its matches, so it needs as many seeds as `settings.matches_each` gives."""
+    """Plays trees against each other. It needs a seed for each match that `settings.matches_each` counts."""
 
     together = True
 
@@ -83,7 +113,7 @@ def _play(referee: Referee, baked_maps: Sequence[BakedMap], job: _Job) -> list[C
 
 
 def _random_pairs(genomes: Sequence[TreeGenome], trial: int, rng: Random) -> Iterator[_Bout]:
-    """An odd one out plays another, for whom that match does not count."""
+    """Pair the genomes at random. An odd one out plays another, for whom that match does not count."""
     order = list(in_random_order(rng, range(len(genomes))))
     for one, other in zip(order[::2], order[1::2], strict=False):
         yield _Bout(one, other, 0, trial)

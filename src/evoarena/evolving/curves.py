@@ -1,9 +1,8 @@
-"""Generations along the bottom: for one run, or as medians with bands for groups of runs."""
+"""Plots over the generations: lines for one run, and medians with bands for groups of runs."""
 
 import itertools
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,7 +10,8 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from evoarena.common.statistics import Estimate
-from evoarena.evolving.reporting.history import AGAINST, NETWORKS, History
+from evoarena.evolving.history import AGAINST, NETWORKS, History
+from evoarena.evolving.kinds.base import Experiment
 from evoarena.pages.plots.canvas import COLOURS, DASHES, GREY, INK, PANEL, Plot, finished, label, new_figure
 
 _DIVERSITY = "How far two genomes of a generation are apart: 0 for twins, 1 with nothing in common."
@@ -34,13 +34,10 @@ def _axes(title: str, histories: Sequence[History], is_share: bool = False) -> A
 
 
 def _line(axes: Axes, values: NDArray[np.float64], number: int, name: str) -> None:
-    style: dict[str, Any] = {
-        "color": COLOURS[number % len(COLOURS)],
-        "linestyle": DASHES[number % len(DASHES)],
-    }
+    colour, dashes = COLOURS[number % len(COLOURS)], DASHES[number % len(DASHES)]
     known = np.flatnonzero(~np.isnan(values))
     marker = "o" if len(known) < 8 else ""
-    axes.plot(known + 1, values[known], label=label(name), marker=marker, markersize=3, **style)
+    axes.plot(known + 1, values[known], label=label(name), marker=marker, ms=3, color=colour, ls=dashes)
 
 
 def _finished(axes: Axes, name: str, caption: str, has_legend: bool = True) -> Plot:
@@ -55,10 +52,9 @@ def _finished(axes: Axes, name: str, caption: str, has_legend: bool = True) -> P
     return finished(figure, name, caption)
 
 
-def of_run(
-    history: History, trainer: str, tester: str, par: float, strength: Estimate | None, unit: str
-) -> Iterator[Plot]:
-    """`unit` is what a size counts; it is empty if all genomes have one size."""
+def of_run(history: History, settings: Experiment, strength: Estimate | None) -> Iterator[Plot]:
+    """The curves of one run. `strength` is its champion's share of wins, if it has one."""
+    trainer, tester = settings.trained_against, settings.tested_against
 
     def lines(title: str, columns: Mapping[str, str], is_share: bool = False) -> Axes:
         axes = _axes(title, [history], is_share)
@@ -72,15 +68,15 @@ def of_run(
     against = {AGAINST + name: f"best v {name}" for name in history.yardsticks}
     if strength or against or history.has("mean_score"):
         axes = lines("Strength", against | {"mean_score": f"population v {trainer}"}, is_share=True)
-        if par:
-            axes.axhline(par, color=GREY, linewidth=0.8)
+        if settings.par:
+            axes.axhline(settings.par, color=GREY, linewidth=0.8)
         if strength:
             axes.plot(len(history), strength.score, "D", color=INK, label=label(f"champion v {tester}"))
             axes.vlines(len(history), strength.low, strength.high, color=INK)
         trained = " Only the population's is from training." * history.has("mean_score")
         yield _finished(axes, "strength", f"Scores against fixed opponents.{trained}")
-    if unit:
-        axes = lines(f"Size in {unit}", {"best_size": "best", "mean_size": "mean"})
+    if settings.size_unit:
+        axes = lines(f"Size in {settings.size_unit}", {"best_size": "best", "mean_size": "mean"})
         axes.set_ylim(bottom=0)
         yield _finished(axes, "size", "Without the parts that can have no effect.")
     is_joint = history.has(NETWORKS + "diversity")
@@ -93,7 +89,7 @@ def of_run(
 
 
 def quartiles(histories: Sequence[History], column: str) -> NDArray[np.float64]:
-    """The lower one, the median and the upper one of each generation, among the runs that got so far."""
+    """The three quartiles of a column in each generation, among the runs that got so far."""
     rows = itertools.zip_longest(
         *(one.columns[column] for one in histories if one.has(column)), fillvalue=np.nan
     )

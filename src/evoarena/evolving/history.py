@@ -1,12 +1,12 @@
 """A run's generations as columns of numbers."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from evoarena.evolving.kinds.base import Experiment, Traits
 from evoarena.search.store import Era, Generation
 
 AGAINST = "best_against_"  # followed by a yardstick's name
@@ -14,8 +14,6 @@ NETWORKS = "networks_"  # followed by a column's name, where networks take turns
 
 _OF_A_POPULATION = ("mean_fitness", "mean_score", "diversity", "species")
 _SAMPLE = 24  # genomes of a generation that its diversity is measured among
-
-_Traits = Mapping[Hashable, float]
 
 
 @dataclass(frozen=True)
@@ -38,24 +36,17 @@ class History:
         return [name.removeprefix(AGAINST) for name in self.columns if name.startswith(AGAINST)]
 
 
-def history_of(
-    generations: Iterable[Generation],
-    traits: Callable[[Any], _Traits],
-    is_fixed: bool,
-    is_networks_turn: Callable[[int], bool],
-    eras: Sequence[Era],
-) -> History:
-    """`is_fixed` says that training is against a fixed opponent, so that its wins show strength."""
-    rows = [_row(generation, traits, is_fixed) for generation in generations]
+def history_of(generations: Iterable[Generation], settings: Experiment, eras: Sequence[Era]) -> History:
+    rows = [_row(generation, settings) for generation in generations]
     for row in rows:
         row["era"] = sum(era.first <= row["generation"] for era in eras)
-        if is_networks_turn(int(row["generation"])):
+        if settings.is_networks_turn(int(row["generation"])):
             row |= {NETWORKS + name: row.pop(name) for name in _OF_A_POPULATION} | {"mean_size": np.nan}
     names = dict.fromkeys(name for row in rows for name in row)
     return History({name: np.array([row.get(name, np.nan) for row in rows], float) for name in names})
 
 
-def _row(generation: Generation, traits: Callable[[Any], _Traits], is_fixed: bool) -> dict[str, float]:
+def _row(generation: Generation, settings: Experiment) -> dict[str, float]:
     summary, forms, has_sizes = generation.summary, generation.canonical, generation.has_sizes
     sample = [forms[at * len(forms) // min(_SAMPLE, len(forms))] for at in range(min(_SAMPLE, len(forms)))]
     return {
@@ -63,17 +54,17 @@ def _row(generation: Generation, traits: Callable[[Any], _Traits], is_fixed: boo
         "seconds": summary.seconds,
         "best_fitness": summary.best_fitness,
         "mean_fitness": summary.mean_fitness,
-        "mean_score": float(generation.statistics["win"].mean()) if is_fixed else np.nan,
+        "mean_score": float(generation.statistics["win"].mean()) if settings.trained_against else np.nan,
         **{AGAINST + name: means["win"] for name, means in generation.yardsticks.items()},
         "best_size": generation.sizes[generation.best] if has_sizes else np.nan,
         "mean_size": float(np.mean(generation.sizes)) if has_sizes else np.nan,
-        "diversity": diversity(list(map(traits, sample))),
+        "diversity": diversity(list(map(settings.traits, sample))),
         "species": len(generation.species) or np.nan,
     }
 
 
-def diversity(genomes: Sequence[_Traits]) -> float:
-    """The mean over all pairs of sum |a - b| / sum (|a| + |b|): 0 for twins, 1 with nothing in common."""
+def diversity(genomes: Sequence[Traits]) -> float:
+    """How far genomes are apart, from 0 for twins to 1: the mean over pairs of sum |a-b| / sum (|a|+|b|)."""
     from scipy.spatial.distance import pdist  # slow to import
 
     columns = {name: at for at, name in enumerate(dict.fromkeys(name for one in genomes for name in one))}
