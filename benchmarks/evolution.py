@@ -14,7 +14,7 @@ from scipy import stats
 
 import evoarena
 from evoarena.evolving.changes import parse_change
-from evoarena.evolving.kinds import TreeExperiment
+from evoarena.evolving.kinds.tree import TreeExperiment
 from evoarena.evolving.results import Run
 from evoarena.search.store import RunStore
 

@@ -13,8 +13,8 @@ from evoarena import extend
 from evoarena.common.settings import Settings, choices_of, dotted_keys
 from evoarena.compiled.records import Record
 from evoarena.evolving.experiment import load_experiment, presets
-from evoarena.evolving.judges import CORRIDOR_STATISTICS
 from evoarena.evolving.kinds import KINDS
+from evoarena.evolving.kinds.dodger.corridor import CORRIDOR_STATISTICS
 from evoarena.sim.bots.dodging.models import MEANINGS, MODELS
 from evoarena.sim.bots.game_bot import DECISIONS
 from evoarena.sim.bots.native import PARAMETERS

@@ -66,7 +66,7 @@ def test_the_experiment_loads(saved):
 
 def test_the_own_game_loads(saved):
     (text,) = examples("own-game")
-    assert len(load_experiment(saved("a.toml", text), {}).settings.optimiser().ask()) == 100
+    assert len(load_experiment(saved("a.toml", text), {}).settings.optimiser(None).ask()) == 100
 
 
 def test_the_sweep_has_thirty_runs(saved):

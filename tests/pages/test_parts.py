@@ -10,8 +10,8 @@ from scipy.spatial import ConvexHull
 
 from evoarena.compiled.records import dtype_of
 from evoarena.compiled.vectors import Vec
-from evoarena.evolving.reporting.curves import quartiles
-from evoarena.evolving.reporting.history import History, diversity
+from evoarena.evolving.curves import quartiles
+from evoarena.evolving.history import History, diversity
 from evoarena.pages import sentences
 from evoarena.pages.branches import flattened, is_action
 from evoarena.pages.faces import faces_of

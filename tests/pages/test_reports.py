@@ -14,7 +14,7 @@ from pages.viewing import part, shown
 import evoarena
 from evoarena import InputError
 from evoarena.evolving.experiment import load_experiment, presets
-from evoarena.evolving.judges import Corridor
+from evoarena.evolving.kinds.dodger.corridor import Corridor
 from evoarena.evolving.repeating import arguments_for
 from evoarena.search.store import RunStore
 from evoarena.search.store.jobs import Interrupted

@@ -12,7 +12,6 @@ from evoarena.contests.bots import load_bot
 from evoarena.contests.conditions import Conditions, conditions_for
 from evoarena.contests.maps import DEFAULT_MAP, MapLike, load_place, mode_named
 from evoarena.evolving.inputs import inputs_in
-from evoarena.evolving.own_inputs import OwnInputs
 from evoarena.exporting import data
 from evoarena.exporting.folder import write_files
 from evoarena.exporting.naming import stem_of
@@ -97,7 +96,7 @@ def _loaded(bot: BotLike, rules: str | Path | None) -> tuple[str, Bot | OwnBot]:
     if str(bot).lower() not in BUILT_IN and os.path.isfile(Path(bot, FILE_NAME)):  # noqa: PTH113 (never raises)
         with RunStore.open(Path(bot)) as store:
             inputs = inputs_in(store)
-            if isinstance(inputs, OwnInputs) and (outcome := read_outcome(store, lambda data: data)):
+            if "map" not in store.attachment_names() and (outcome := read_outcome(store, lambda data: data)):
                 return str(bot), inputs.bot_from(outcome.champion, str(bot))
     return str(bot), load_bot(bot, rules=rules)
 
