@@ -44,9 +44,8 @@ def sense(name: str, low: float = 0.0, high: float = 1.0) -> Callable[[_Sense], 
                 plugins.note(helper)  # an edit to its module changes results too
                 kernel(helper)
         guarded_kernel(function, f"the sense {name}")
-        primitives_of(PLUGGED)(name, (float(low), float(high)), says=f"{name} is high|{name} is low")(
-            function
-        )
+        define = primitives_of(PLUGGED)(name, (float(low), float(high)), says=f"{name} is high|{name} is low")
+        define(function)
         renew_dispatch()
         return function
 
@@ -76,7 +75,7 @@ def _check_name(kind: str, name: str, taken: Collection[str]) -> None:
 
 
 def _check_changes_nothing(name: str, function: Any) -> None:
-    """Compiled code allocates nothing, so a field or an element that it assigns can only be the match's."""
+    """Refuse a function that assigns to a field or an element, which can only be the match's own."""
     for instruction in dis.get_instructions(function):
         if instruction.opname in ("STORE_ATTR", "STORE_SUBSCR"):
             raise InputError(

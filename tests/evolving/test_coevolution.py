@@ -31,7 +31,7 @@ def judged(count, hall=(), trials=1, **settings):
             Ledger(TreeMatchSettings(trials=trials), Skill()), ["map"], settings, threads
         )
         for number in hall:
-            judge.honour(literal(number))
+            judge.add_to_hall_of_fame(literal(number))
         return judge.judge(list(map(literal, range(count))), range(trials * settings.matches_each(count)))[
             "win"
         ]

@@ -7,7 +7,7 @@ from evoarena.evolving.kinds.native.lineups import Formation, line_ups
 
 def matches(formation, count, seed=1, trial=0):
     sides = ["cr-team"] * count + ["cr-bot"] * count if formation.scheme == "both" else [""] * count
-    return line_ups(formation.rotas(sides, seed, trial))
+    return line_ups(formation.rotations(sides, seed, trial))
 
 
 def mates(played):

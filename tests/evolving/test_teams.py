@@ -49,7 +49,7 @@ def test_a_team_s_statistics_are_those_of_a_plain_match_with_it_in_that_trial_s_
 def test_in_cr_bot_each_mate_is_credited_with_its_own_seat(fixture):
     formation = Formation("cr-bot", 3, 2)
     counted = judged(replace(fixture, formation=formation), GENOMES, [5])["damage_dealt"]
-    first, second, third = formation.rotas([""] * 3, 5, 0)[0].genomes
+    first, second, third = formation.rotations([""] * 3, 5, 0)[0].genomes
     dealt = [
         plain(fixture, [bot_of(GENOMES[one]), bot_of(GENOMES[other])] + [NATIVE] * 4, 5)["damage_dealt"]
         for one, other in [(first, second), (third, first)]

@@ -67,7 +67,7 @@ def test_the_hall_of_fame_is_each_generation_s_best_also_after_resuming(monkeypa
         progress=lambda s: s.phase == "search" and bests.append(s.best.brain),
         report=False,
     )
-    monkeypatch.setattr(CoevolutionJudge, "honour", lambda _, best: honoured.append(best))
+    monkeypatch.setattr(CoevolutionJudge, "add_to_hall_of_fame", lambda _, best: honoured.append(best))
     evoarena.resume("run", generations=5, report=False)
     assert honoured == bests
 
@@ -164,17 +164,35 @@ def test_the_impossible_is_refused_before_a_run_is_made(changes, message):
     assert not Path("runs").exists()
 
 
+BRAWLER = {"win": 1, "lead": 4, "frags": 16, "deaths": 12, "damage_dealt": 2000, "damage_taken": 1600}
+COLLECTOR = {"win": 1, "lead": 6, "frags": 7, "deaths": 1, "damage_dealt": 800, "item_pickups": 40}
+SNIPER = {"win": 1, "lead": 2, "frags": 2, "damage_dealt": 250}
+HIDER = {"lead": -1, "deaths": 1, "damage_taken": 100}
+GUARD = {"win": 0.5, "guarding_seconds": 80}
+RAIDER = {"win": 1, "captures": 3, "captures_against": 2, "flag_takes": 4, "guarding_seconds": 5}
+
+
+def ranked(experiment, *matches):
+    """These matches by the experiment's fitness, the best first."""
+    loaded = load_experiment(experiment, {})
+    counts = {name: np.array([one.get(name, 0) for one in matches]) for name in loaded.settings.counted}
+    return [matches[at] for at in np.argsort(-loaded.plan.fitness(counts))]
+
+
 @pytest.mark.parametrize(
-    ("style", "statistic", "sign"),
-    [("cautious", "deaths", -1), ("Aggressive", "damage_dealt", 1), ("defender", "guarding_seconds", 1)],
+    ("style", "preset", "in_style", "usual"),
+    [
+        ("cautious", "deathmatch", SNIPER, BRAWLER),
+        ("Aggressive", "deathmatch", BRAWLER, COLLECTOR),
+        ("defender", "ctf", GUARD, RAIDER),
+    ],
 )
-def test_a_style_s_file_rewards_its_trait_more_than_the_preset_does(style, statistic, sign):
+def test_a_style_prefers_a_match_that_its_preset_ranks_lower_but_never_hiding(style, preset, in_style, usual):
     write_experiment(Path("a.toml"), None, None, style)
-    styled = load_experiment("a.toml", {})
-    plain = load_experiment("ctf" if style == "defender" else "deathmatch", {})
-    counts = {name: np.array([[1.0, 1.0 + (name == statistic)]]) for name in styled.settings.statistics}
-    assert sign * np.diff(styled.plan.fitness(counts) - plain.plan.fitness(counts)) > 0
-    assert styled.settings.match == plain.settings.match
+    assert ranked(preset, HIDER, in_style, usual) == [usual, in_style, HIDER]
+    assert ranked("a.toml", HIDER, in_style, usual)[0] == in_style
+    assert ranked("a.toml", HIDER, SNIPER, BRAWLER)[-1] == HIDER
+    assert load_experiment("a.toml", {}).settings.match == load_experiment(preset, {}).settings.match
 
 
 def test_a_budget_of_matches_ends_the_search_in_the_generation_that_spends_it_also_after_resuming():

@@ -50,7 +50,7 @@ def test_a_change_that_only_a_yardstick_shows_begins_an_era(run):
 @pytest.mark.parametrize(("bonus", "eras"), [(0, [1]), (1, [1, 4])])
 def test_each_generation_is_checked_with_the_hall_of_fame_that_it_had(run, bonus, eras):
     def with_hall(judge):
-        return Judges(judge, Sums(), Sums(), honour=judge.hall.append)
+        return Judges(judge, Sums(), Sums(), note_best=judge.hall.append)
 
     run("1", with_hall(Sums()), 3)
     outcome, found = run("2", with_hall(judge := Sums(bonus)), 5)

@@ -10,18 +10,30 @@ from typer.testing import CliRunner
 import evoarena
 from evoarena.cli import app
 from evoarena.common.statistics import Estimate
-from evoarena.evolving.experiment import presets
+from evoarena.evolving.experiment import load_experiment, presets, read_experiment
+from evoarena.evolving.grid import grid_of
+from evoarena.evolving.repeating import keyed
 from evoarena.papers import measures, studies
 from evoarena.papers.claims import PaperClaim
 from evoarena.papers.verdicts import figure, verdict_on
 from evoarena.search.store.jobs import Interrupted
 
 
-def test_every_preset_of_the_papers_is_run_unchanged_with_ten_seeds_and_a_control():
+def test_every_preset_of_the_papers_is_studied():
     assert {one.preset for one in studies.STUDIES.values()} == {
         name for name in presets() if name.startswith(("kadlec", "mora"))
     }
-    assert studies.STUDIES["ctf"].sweep(quick=False) == {"sweep.method": ["gp", "random"], "sweep.seeds": 10}
+
+
+@pytest.mark.parametrize("name", studies.STUDIES)
+def test_a_study_runs_its_preset_unchanged_on_ten_seeds_beside_random_search(name):
+    study = studies.STUDIES[name]
+    grid = grid_of(read_experiment(study.preset), study.sweep(quick=False))
+    evolved, control = (keyed(loaded.settings) for _, loaded in grid.cells)
+    variant = {"both": {"team.scheme": "both"}, "cr-team-of-4": {"match.team_size": 4}}.get(name, {})
+    assert evolved == keyed(load_experiment(study.preset, {}).settings) | variant
+    assert evolved != control == evolved | {"search.method": "random"}
+    assert len(set(grid.seeds)) == 10
 
 
 @pytest.mark.parametrize(
@@ -81,4 +93,5 @@ def test_it_resumes_where_it_was_stopped_and_reports_each_claim(tmp_path, monkey
         assert runs[0].settings["search.method"] == ("gp", "random")[number - 1]
         assert level[key]["mean"] == sum(run.tests["win"].mean() for run in runs) / 2
     page = Path(done["report"]).read_text()
+    assert "<th>Claim</th>" in page
     assert page.count("<tr>") == 2 + len(done["claims"]) + 11 and "say nothing about the papers" in page

@@ -23,7 +23,7 @@ def generation(number, trials=2):
 
 
 def make_run(folder):
-    with RunStore.create(folder, {"map": MAP}, {"engine": "7"}) as store:
+    with RunStore.create(folder, {"map": MAP}) as store:
         store.open_search(5, {"next": 1})
         store.add_generation(generation(1), {"next": 2})
     return folder
@@ -55,7 +55,6 @@ def test_what_was_stored_comes_back(run):
             "numpy",
             "numba",
             "cmaes",
-            "engine",
         }
         assert list(store.summaries()) == [(1, 2.5, 1.0, 0.25, "abc")]
         (stored,) = store.generations()

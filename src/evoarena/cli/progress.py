@@ -16,9 +16,10 @@ from evoarena.evolving.running import Watcher
 from evoarena.search.loop import Progress
 
 if TYPE_CHECKING:
-    from evoarena.playtesting.playtester import PlaytestProgress
+    from evoarena.playtesting.playtester import PlaytestProgress  # slow to import
 
-_LOG_EVERY, _PLAYTEST_LOG_EVERY = 2.0, 10.0  # s
+_LOG_EVERY = 2.0  # s between a run's lines in a log
+_PLAYTEST_LOG_EVERY = 10.0  # s; a playtest takes longer, and says less in each line
 
 
 def _describe(step: Progress[Any]) -> str:
@@ -57,7 +58,7 @@ def watching_playtest() -> Iterator[Callable[["PlaytestProgress"], None]]:
 
 @contextlib.contextmanager
 def _display() -> Iterator[Callable[[str, float, float], None]]:
-    """Takes a text, the share that is done, and the least pause before it if it goes into a log."""
+    """A function that shows a text and the share that is done. In a log, it keeps a least pause."""
     console = Console(stderr=True)
     if not console.is_terminal:
         yield _Log()

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import evoarena
 from evoarena.cli import completion, options
 from evoarena.cli.output import answer
 from evoarena.cli.playtests import end_playtest
@@ -45,8 +46,6 @@ def evolve(
     """Evolve a bot or a team; or, with a sweep, one for each combination of settings."""
     from evoarena.cli.endings import print_ending
     from evoarena.cli.progress import watching
-    from evoarena.evolving import running as evolving
-    from evoarena.evolving import sweeping
     from evoarena.evolving.changes import parse_change
     from evoarena.evolving.experiment import read_experiment
     from evoarena.evolving.grid import asks_for_sweep
@@ -55,7 +54,7 @@ def evolve(
     file = read_experiment(experiment)
     changed = dict(parse_change(change, file.kind) for change in changes or [])
     changed |= {key: value for key, value in flags.items() if value is not None}
-    start = sweeping.sweep if asks_for_sweep(file, changed) else evolving.evolve
+    start = evoarena.sweep if asks_for_sweep(file, changed) else evoarena.evolve
     with watching() as progress:
         finished = start(
             experiment,
@@ -85,8 +84,6 @@ def resume(
     """Go on with a run, sweep or playtest that was stopped, or take a finished run further."""
     from evoarena.cli.endings import print_ending
     from evoarena.cli.progress import watching, watching_playtest
-    from evoarena.evolving import running as evolving
-    from evoarena.evolving import sweeping
     from evoarena.papers.reproducing import quickness_of
     from evoarena.search.store.jobs import PLAYTEST, SWEEP, kind_of
 
@@ -97,12 +94,10 @@ def resume(
     if quick is not None:
         return reproduce(run, quick, workers, scheduler, as_json)
     if is_playtest:
-        from evoarena.playtesting.running import resume_playtest
-
         with watching_playtest() as watcher:
-            result = resume_playtest(run, workers=workers, scheduler=scheduler, progress=watcher)
+            result = evoarena.resume_playtest(run, workers=workers, scheduler=scheduler, progress=watcher)
         return end_playtest(result, as_json)
-    go_on = sweeping.resume_sweep if kind_of(run) == SWEEP else evolving.resume
+    go_on = evoarena.resume_sweep if kind_of(run) == SWEEP else evoarena.resume
     with watching() as progress:
         finished = go_on(
             run,
@@ -127,11 +122,10 @@ def reproduce(
 ) -> None:
     """Run every experiment of both papers with ten seeds, and test their claims."""
     from evoarena.cli.progress import watching
-    from evoarena.papers import reproducing
     from evoarena.papers.verdicts import figure
 
     with watching() as progress:
-        done = reproducing.reproduce(
+        done = evoarena.reproduce(
             out=out, quick=quick, workers=workers, scheduler=scheduler, progress=progress
         )
     data = vars(done) | {"run": done.folder}
@@ -152,11 +146,8 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Write a page on a run, or on several side by side, with its plots and history as files."""
-    from evoarena.evolving import reporting
-
-    made = reporting.report(runs, out=out)
-    data = {"report": str(made.report), "files": list(map(str, made.files))}
-    answer(as_json, data, f"Report: {made.report}\nPlots and history: {made.files[0].parent}")
+    made = evoarena.report(runs, out=out)
+    answer(as_json, made, f"Report: {made.report}\nPlots and history: {made.files[0].parent}")
 
 
 def init(

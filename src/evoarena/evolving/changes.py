@@ -15,7 +15,7 @@ _QUOTED_OR_CHARACTER = re.compile(r"""(?<!\w)(?:"(?:[^"\\]|\\.)*+"|'[^']*+')|.""
 
 
 def parse_change(assignment: str, kind: type[Experiment]) -> tuple[str, Any]:
-    """The key and its value, which is as in TOML, but text needs no quotes, as a shell would remove them."""
+    """The key and the value of `KEY=VALUE`. The value is TOML, but text needs no quotes."""
     key, equals, value = (part.strip() for part in assignment.partition("="))
     if not equals:
         raise InputError(f"--set {assignment}: has no value. Write it like --set search.population=50.")

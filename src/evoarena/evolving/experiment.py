@@ -138,9 +138,8 @@ def _preset(name: object, where: str) -> ExperimentFile:
 def key_in(kind: type[Experiment], key: str) -> str | None:
     """The full key that `key` names, if any. A name that several tables have means that of the search."""
     fitting = [full for full in dotted_keys(kind) if key.lower() in (full, full.rpartition(".")[2])]
-    return (
-        fitting[0] if len(fitting) == 1 else next((one for one in fitting if one.startswith("search.")), None)
-    )
+    of_search = (one for one in fitting if one.startswith("search."))
+    return fitting[0] if len(fitting) == 1 else next(of_search, None)
 
 
 def _refuse_foreign_keys(file: ExperimentFile, own: Table) -> None:

@@ -10,14 +10,14 @@ from evoarena.common.errors import InputError
 from evoarena.evolving.experiment import ExperimentFile, LoadedExperiment
 from evoarena.search.loop.seeds import MAX_SEED
 
-MAX_RUNS = 10_000
+MAX_RUNS = 10_000  # of one sweep, each of which gets a folder
 
 _SEEDS = "seeds"
 
 
 class _Axis(NamedTuple):
-    values: Any
-    where: str
+    values: Any  # of one swept key, unchecked
+    where: str  # they were set, for errors
     is_in_file: bool
 
 
@@ -32,7 +32,7 @@ def asks_for_sweep(file: ExperimentFile, changes: Mapping[str, Any]) -> bool:
 
 
 def grid_of(file: ExperimentFile, changes: Mapping[str, Any]) -> SweepGrid:
-    """Every combination is checked here, so that none can fail after hours of running the others."""
+    """The sweep's combinations and seeds. All are checked now, so that none can fail hours later."""
     plain = {file.full_key(key): value for key, value in changes.items() if not _is_sweep_key(key)}
     axes = {key: axis for key, axis in _axes_in(file) if key not in plain}
     if "seed" in plain and _SEEDS in axes:
@@ -53,9 +53,8 @@ def grid_of(file: ExperimentFile, changes: Mapping[str, Any]) -> SweepGrid:
     cells = []
     for values in itertools.product(*(axis.values for axis in axes.values())):
         swept = dict(zip(axes, values, strict=True))
-        loaded = file.load(
-            plain | swept, f"with {values_text(swept)} from the sweep" if swept else "as changed"
-        )
+        label = f"with {values_text(swept)} from the sweep" if swept else "as changed"
+        loaded = file.load(plain | swept, label)
         cells.append((swept, replace(loaded, changed=loaded.changed - from_file)))
     for key, axis in axes.items():
         needs = [loaded.settings.idle_keys().get(key) for _, loaded in cells]

@@ -48,7 +48,8 @@ def history_of(generations: Iterable[Generation], settings: Experiment, eras: Se
 
 def _row(generation: Generation, settings: Experiment) -> dict[str, float]:
     summary, forms, has_sizes = generation.summary, generation.canonical, generation.has_sizes
-    sample = [forms[at * len(forms) // min(_SAMPLE, len(forms))] for at in range(min(_SAMPLE, len(forms)))]
+    count = min(_SAMPLE, len(forms))
+    sample = [forms[at * len(forms) // count] for at in range(count)]
     return {
         "generation": summary.number,
         "seconds": summary.seconds,

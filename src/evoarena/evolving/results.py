@@ -8,15 +8,13 @@ from pathlib import Path
 from evoarena.common.ledger import latest
 from evoarena.common.wording import command_line
 from evoarena.evolving.finalists import RunResult, means_of
-from evoarena.evolving.history import History, history_of
+from evoarena.evolving.history import history_of
 from evoarena.evolving.inputs import Inputs, inputs_in
 from evoarena.evolving.kinds.base import Experiment
 from evoarena.pages.document import Section
 from evoarena.pages.frame import data_address
 from evoarena.search.loop import Purpose, read_outcome, seeds_for
-from evoarena.search.own_game import OwnBot
-from evoarena.search.store import Era, RunStore, Scorer
-from evoarena.sim.bots.bot import Bot
+from evoarena.search.store import RunStore, Scorer
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,7 @@ class Run(RunResult):
         return self.experiment.archive(self)
 
     def _repr_html_(self) -> str:
-        return snapshot_of(self.folder).html()
+        return RunSnapshot(self.folder).html()
 
 
 def run_in(store: RunStore, inputs: Inputs) -> Run | None:
@@ -72,25 +70,26 @@ def run_in(store: RunStore, inputs: Inputs) -> Run | None:
     )
 
 
-@dataclass(frozen=True)
 class RunSnapshot:
     """A run as it stood at one moment. Another process may be taking it further."""
 
-    folder: Path
-    inputs: Inputs
-    total: int  # generations that it is heading for, or has ended with
-    limit: int  # the total that it was last given, which another stopping rule may have cut short
-    history: History
-    run: Run | None  # once it has finished
-    best: Bot | OwnBot | None  # the champion, or else the best of the last generation
-    versions: dict[str, str]
-    eras: list[Era]
-    tested_by: Scorer
-    retested_because: str  # what had changed, if a sweep tested its champion again and got other results
-
-    @property
-    def settings(self) -> Experiment:
-        return self.inputs.settings
+    def __init__(self, folder: Path) -> None:
+        with RunStore.open(folder) as store:
+            self.folder, self.inputs = folder, inputs_in(store)
+            self.settings = self.inputs.settings
+            self.versions, self.eras, self.tested_by = store.versions(), store.eras(), store.tested_by()
+            self.run = run = run_in(store, self.inputs)  # None until it has ended
+            done = run.generations if run else store.generations_done()
+            self.history = history_of(itertools.islice(store.generations(), done), self.settings, self.eras)
+            self.best = run.champion if run else None  # or else the best of the last generation
+            if done and not run:
+                last = store.generation(done)
+                self.best = self.inputs.bot_from(last.canonical[last.best], "")
+            self.limit = store.total() or self.settings.stop.generations  # a stopping rule may end it sooner
+            self.total = done if run else self.limit
+            test = store.phase("test")
+            # What had changed, if a sweep tested the champion again and got other results.
+            self.retested_because: str = test.result.get("cause", "") if test else ""
 
     @property
     def breaks(self) -> list[str]:
@@ -141,24 +140,6 @@ class RunSnapshot:
         heading = f"<p><b>{html.escape(str(self.folder))}</b>: {html.escape(self.answer)}</p>"
         bot = f"<p>{_picture(drawing.encode())}</p>" if drawing else f"<pre>{text}</pre>"
         return "\n".join([heading, bot, *(_picture(plot.svg) for plot in plots)])
-
-
-def snapshot_of(folder: Path) -> RunSnapshot:
-    with RunStore.open(folder) as store:
-        inputs = inputs_in(store)
-        settings, run, eras, test = inputs.settings, run_in(store, inputs), store.eras(), store.phase("test")
-        done = run.generations if run else store.generations_done()
-        history = history_of(itertools.islice(store.generations(), done), settings, eras)
-        best = run.champion if run else None
-        if done and not run:
-            last = store.generation(done)
-            best = inputs.bot_from(last.canonical[last.best], "")
-        limit = store.total() or settings.stop.generations
-        total = done if run else limit
-        cause = test.result.get("cause", "") if test else ""
-        return RunSnapshot(
-            folder, inputs, total, limit, history, run, best, store.versions(), eras, store.tested_by(), cause
-        )
 
 
 def _picture(svg: bytes) -> str:

@@ -83,9 +83,8 @@ def resume(
 
 def open_workers_for(judge: GivenJudge, workers: int | None, scheduler: Scheduler) -> Workers:
     """The workers of a run. A user's function may not be thread-safe, so by default it gets only one."""
-    return open_workers(
-        1 if callable(judge) and workers is None and scheduler is None else workers, scheduler
-    )
+    is_unsafe = callable(judge) and workers is None and scheduler is None
+    return open_workers(1 if is_unsafe else workers, scheduler)
 
 
 def report_if_wanted(folder: Path, is_wanted: bool) -> Path | None:

@@ -116,9 +116,8 @@ def _usable_inputs(values: Mapping[str, Any], loaded: LoadedExperiment, judge: G
         inputs = inputs_for(loaded, judge)
         inputs.check()
     except InputError as error:
-        raise InputError(
-            f"{loaded.source}, in the sweep at {values_text(values) or 'any seed'}: {error}"
-        ) from None
+        place = values_text(values) or "any seed"
+        raise InputError(f"{loaded.source}, in the sweep at {place}: {error}") from None
     return inputs
 
 
@@ -171,9 +170,8 @@ def _run_all(
     except InputError as error:
         raise InputError(f"{error}\nA sweep's settings are fixed: to change them, start a new one.") from None
     finally:
-        combinations = [
-            one for c, row in zip(cells, runs, strict=True) for one in summed_up(c["settings"], row)
-        ]
+        summed = (summed_up(cell["settings"], row) for cell, row in zip(cells, runs, strict=True))
+        combinations = list(itertools.chain(*summed))
         write_tables(store.folder, seeds, combinations)
     digest = hashlib.sha256(" ".join(run.digest for row in runs for run in row).encode()).hexdigest()
     return Sweep(store.folder, seeds, combinations, digest, report_if_wanted(store.folder, report))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from evoarena.contests.arguments import check_whole
 from evoarena.evolving.repeating import keyed
-from evoarena.evolving.results import Run, snapshot_of
+from evoarena.evolving.results import Run, RunSnapshot
 from evoarena.search.own_game import OwnBot
 from evoarena.search.store import Arrays, RunStore
 from evoarena.sim.bots.bot import Bot
@@ -23,7 +23,7 @@ class StoredRun:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._snapshot = snapshot_of(folder)
+        self._snapshot = RunSnapshot(folder)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -45,8 +45,7 @@ class StoredRun:
         """A row for each generation: fitness, size, diversity, seconds and era."""
         columns = self._snapshot.history.columns
         return {
-            name: one.astype(int) if name in ("generation", "era") else one.copy()
-            for name, one in columns.items()
+            name: one.astype(int if name in ("generation", "era") else float) for name, one in columns.items()
         }
 
     @cached_property
@@ -68,9 +67,7 @@ class StoredRun:
     def matches(self) -> Table:
         """A row for each player of each genome in each match of training, with all its statistics."""
         with RunStore.open(self.folder) as store:
-            return _joined(
-                _flat(store.generation(number).statistics, generation=number) for number in self._numbers
-            )
+            return _joined(_flat(store.generation(at).statistics, generation=at) for at in self._numbers)
 
     @cached_property
     def tests(self) -> Table:
@@ -85,8 +82,7 @@ class StoredRun:
         with RunStore.open(self.folder) as store:
             genomes = store.generation(int(generation)).canonical
         check_whole("the genome", genome, 0, len(genomes) - 1)
-        data = genomes[genome]
-        return self._snapshot.inputs.bot_from(data, f"genome {genome} of generation {generation}")
+        return self._snapshot.inputs.bot_from(genomes[genome], f"genome {genome} of generation {generation}")
 
     @property
     def _numbers(self) -> range:

@@ -6,19 +6,29 @@ from dataclasses import dataclass
 from functools import partial
 
 from evoarena.evolving.results import Run
-from evoarena.papers import measures
+from evoarena.papers.measures import (
+    Span,
+    champion_ratio,
+    fitness,
+    fitness_gain,
+    learning_ratio,
+    score_gain,
+    swerve,
+    uses,
+)
 
 Runs = Mapping[str, Run]  # of one seed and one method, by study
 
-_EARLY, _LATE = (1 / 27, 7 / 27), (22 / 27, 1.0)  # of Mora's generations
+_EARLY = 1 / 27, 7 / 27  # Mora's generations 2 to 7, of 27
+_LATE = 22 / 27, 1.0  # and 23 to 27
 
 
 @dataclass(frozen=True)
 class PaperClaim:
     paper: str
     text: str
-    theirs: str
-    measure: str  # in words
+    theirs: str  # the paper's own evidence
+    measure: str  # what `of` computes, in words
     of: Callable[[Runs], float]
     above: float = -math.inf
     below: float = math.inf
@@ -31,16 +41,14 @@ def _deathmatch() -> Iterator[PaperClaim]:
         "Deathmatch bots improve between generations 20 and 40",
         "a curve",
         gain.format("41-50", "11-20"),
-        lambda runs: measures.fitness_gain(
-            runs["deathmatch"], "mean", (10 / 80, 20 / 80), (40 / 80, 50 / 80)
-        ),
+        lambda runs: fitness_gain(runs["deathmatch"], "mean", (10 / 80, 20 / 80), (40 / 80, 50 / 80)),
         above=0,
     )
     yield claim(
         "The champion attacks, or else collects health",
         "1 run of 1",
         "Share of champions with attackPlayer and nearestHealth",
-        lambda runs: measures.uses(runs["deathmatch"], "attackPlayer", "nearestHealth"),
+        lambda runs: uses(runs["deathmatch"], "attackPlayer", "nearestHealth"),
         above=0.5,
         is_share=True,
     )
@@ -52,7 +60,7 @@ def _flags() -> Iterator[PaperClaim]:
         "Coevolution makes fast progress for 30 generations",
         "a curve",
         "The best's score against flag-runner in generations 26-35, less that in 1-5",
-        lambda runs: measures.score_gain(runs["ctf"], "flag-runner", (0, 5 / 200), (25 / 200, 35 / 200)),
+        lambda runs: score_gain(runs["ctf"], "flag-runner", (0, 5 / 200), (25 / 200, 35 / 200)),
         above=0,
     )
     yield claim(
@@ -74,7 +82,7 @@ def _flags() -> Iterator[PaperClaim]:
         "The champion wanders, and shoots whoever holds its flag",
         "1 run of 1",
         "Share of champions with wanderAround, attackPlayer and hasFlag",
-        lambda runs: measures.uses(runs["ctf"], "wanderAround", "attackPlayer", "hasFlag"),
+        lambda runs: uses(runs["ctf"], "wanderAround", "attackPlayer", "hasFlag"),
         above=0.5,
         is_share=True,
     )
@@ -106,7 +114,7 @@ def _dodging() -> Iterator[PaperClaim]:
         "With the second, it steers away from the trajectory",
         "a vector field",
         "Degrees of swerve, in runs 2 and 3",
-        lambda runs: (measures.swerve(runs["dodge-2"]) + measures.swerve(runs["dodge-3"])) / 2,
+        lambda runs: (swerve(runs["dodge-2"]) + swerve(runs["dodge-3"])) / 2,
         above=0,
     )
     yield claim(
@@ -119,11 +127,7 @@ def _dodging() -> Iterator[PaperClaim]:
 
 
 def _dodging_curves() -> Iterator[PaperClaim]:
-    claim, fitness, gain = (
-        partial(PaperClaim, "Kadlec 8.4", theirs="a curve"),
-        measures.fitness,
-        measures.fitness_gain,
-    )
+    claim = partial(PaperClaim, "Kadlec 8.4", theirs="a curve")
     yield claim(
         "In run 1, most networks are poor",
         measure="Mean fitness as a share of the best",
@@ -139,19 +143,19 @@ def _dodging_curves() -> Iterator[PaperClaim]:
     yield claim(
         "Its best improves in the last 20 generations",
         measure="Best fitness in generations 81-100, less that in 1-80",
-        of=lambda runs: gain(runs["dodge-1"], "best", (0, 0.8), (0.8, 1)),
+        of=lambda runs: fitness_gain(runs["dodge-1"], "best", (0, 0.8), (0.8, 1)),
         above=0,
     )
     yield claim(
         "In run 4, the average improves",
         measure="Mean fitness in generations 91-120, less that in 1-30",
-        of=lambda runs: gain(runs["dodge-4"], "mean", (0, 0.25), (0.75, 1)),
+        of=lambda runs: fitness_gain(runs["dodge-4"], "mean", (0, 0.25), (0.75, 1)),
         above=0,
     )
     yield claim(
         "So does the best",
         measure="Best fitness in generations 91-120, less that in 1-30",
-        of=lambda runs: gain(runs["dodge-4"], "best", (0, 0.25), (0.75, 1)),
+        of=lambda runs: fitness_gain(runs["dodge-4"], "best", (0, 0.25), (0.75, 1)),
         above=0,
     )
     yield claim(
@@ -166,10 +170,8 @@ def _ratio(measure: Callable[[Run, str], float], study: str, side: str, runs: Ru
     return measure(runs[study], side)
 
 
-def _lead_of_cr_bot(span: measures.Span, runs: Runs) -> float:
-    return measures.learning_ratio(runs["cr-bot"], "", span) - measures.learning_ratio(
-        runs["cr-team"], "", span
-    )
+def _lead_of_cr_bot(span: Span, runs: Runs) -> float:
+    return learning_ratio(runs["cr-bot"], "", span) - learning_ratio(runs["cr-team"], "", span)
 
 
 def _teams() -> Iterator[PaperClaim]:
@@ -181,17 +183,9 @@ def _teams() -> Iterator[PaperClaim]:
         ("cr-Bot, beside cr-Team,", "both", "cr-bot", "1.19"),
         ("cr-Team, beside cr-Bot,", "both", "cr-team", "1.28"),
     ):
-        text, learning, champion = (
-            f"{who} beats the standard teams",
-            measures.learning_ratio,
-            measures.champion_ratio,
-        )
-        yield claim(
-            text, theirs, "Frag ratio while learning", partial(_ratio, learning, study, side), above=1
-        )
-        yield claim(
-            text, "not given", "The champion's frag ratio", partial(_ratio, champion, study, side), above=1
-        )
+        beats = partial(claim, f"{who} beats the standard teams", above=1)
+        yield beats(theirs, "Frag ratio while learning", partial(_ratio, learning_ratio, study, side))
+        yield beats("not given", "The champion's frag ratio", partial(_ratio, champion_ratio, study, side))
     lead = "cr-Bot's frag ratio less cr-Team's, in generations {}"
     yield claim(
         "cr-Bot learns faster", "curves", lead.format("2-7"), partial(_lead_of_cr_bot, _EARLY), above=0

@@ -49,7 +49,7 @@ def search_seconds(run: Run) -> float:
 
 
 def uses(run: Run, *names: str) -> float:
-    """1 if the champion's tree has them all."""
+    """1 if the champion's tree has all these functions, else 0."""
     assert isinstance(run.champion, Bot) and isinstance(run.champion.brain, Node)
     return float(set(names) <= {node.name for node in run.champion.brain.walk()})
 

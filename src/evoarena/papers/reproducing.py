@@ -19,12 +19,12 @@ from evoarena.pages.document import Document, Section, Table
 from evoarena.papers.claims import CLAIMS, Runs
 from evoarena.papers.measures import search_seconds
 from evoarena.papers.studies import STUDIES
-from evoarena.papers.verdicts import JudgedClaim, Timed, claim_table, tested, time_table
+from evoarena.papers.verdicts import JudgedClaim, RunTime, claim_table, tested, time_table
 from evoarena.search.store import FILE_NAME, RunStore
 from evoarena.search.store.jobs import REPORT_FILE, REPRODUCTION, resumable
 from evoarena.search.workers import Scheduler, open_workers
 
-VERSION = 1
+VERSION = 1  # of the attachment that marks a reproduction's folder
 TABLES_FILE = "claims.md"
 
 _METHOD = (
@@ -42,7 +42,7 @@ class Reproduction:
     folder: Path
     quick: bool
     claims: list[JudgedClaim]
-    times: list[Timed]
+    times: list[RunTime]
     report: Path
 
     @property
@@ -78,7 +78,7 @@ def reproduce(
             sweeps[name] = start(workers=workers, scheduler=scheduler, report=False, progress=progress)
         evolved, drawn = _by_seed(sweeps, is_control=False), _by_seed(sweeps, is_control=True)
         times = [
-            Timed(name, study.their_time, statistics.fmean(search_seconds(runs[name]) for runs in evolved))
+            RunTime(name, study.their_time, statistics.fmean(search_seconds(runs[name]) for runs in evolved))
             for name, study in STUDIES.items()
         ]
         claims = [tested(claim, evolved, drawn) for claim in CLAIMS]
@@ -87,7 +87,7 @@ def reproduce(
 
 
 def quickness_of(folder: Path) -> bool | None:
-    """None if the folder holds another kind of run."""
+    """Whether the reproduction in a folder is the quick form; None if the folder holds another job."""
     with RunStore.open(folder) as store:
         if REPRODUCTION not in store.attachment_names():
             return None
@@ -98,9 +98,8 @@ def quickness_of(folder: Path) -> bool | None:
 
 def _opened(folder: Path, quick: bool) -> RunStore:
     if not (folder / FILE_NAME).exists():
-        return RunStore.create(
-            folder, {REPRODUCTION: json.dumps({"version": VERSION, "quick": quick}).encode()}
-        )
+        marker = json.dumps({"version": VERSION, "quick": quick}).encode()
+        return RunStore.create(folder, {REPRODUCTION: marker})
     if (was_quick := quickness_of(folder)) != quick:
         held = {None: "another kind of run", True: "the quick form", False: "the full form"}[was_quick]
         raise InputError(f"{folder}: holds {held}. Give another folder.")
@@ -108,20 +107,18 @@ def _opened(folder: Path, quick: bool) -> RunStore:
 
 
 def _by_seed(sweeps: dict[str, Sweep], is_control: bool) -> list[Runs]:
-    columns = [
-        next(
-            one.runs
-            for one in swept.combinations
-            if (one.settings["search.method"] == "random") == is_control
-        )
+    """The runs of all studies for each seed: those of random search, or those of the papers' methods."""
+    combinations = [
+        {one.settings["search.method"] == "random": one for one in swept.combinations}
         for swept in sweeps.values()
     ]
+    columns = [by_control[is_control].runs for by_control in combinations]
     seeds = (runs for runs in zip(*columns, strict=True) if all(map(_has_one_era, runs)))
     return [dict(zip(sweeps, runs, strict=True)) for runs in seeds]
 
 
 def _has_one_era(run: Run) -> bool:
-    """Claims compare a run's early generations with its late ones, which needs one engine for both."""
+    """Whether one engine played all of a run. Claims need that, as they compare early with late."""
     with RunStore.open(run.folder) as store:
         if len(store.eras()) > 1:
             log.warning("Play changed during %s, so its seed is left out of the claims.", run.folder)
@@ -130,13 +127,10 @@ def _has_one_era(run: Run) -> bool:
 
 def _write(result: Reproduction, seeds: int) -> Path:
     tables = claim_table(result.claims), time_table(result.times)
+    timed = "Ours are those of the generations, without the champion's test."
     sections = [
         Section("The claims", _METHOD, table=tables[0]),
-        Section(
-            "Running times",
-            "Ours are those of the generations, without the champion's test.",
-            table=tables[1],
-        ),
+        Section("Running times", timed, table=tables[1]),
     ]
     subtitle = f"Kadlec (2008) and Mora et al. (2010) · {seeds} seeds"
     save(result.folder / TABLES_FILE, "\n".join(map(_markdown, tables)))

@@ -5,9 +5,10 @@ from typing import Any
 
 from evoarena.evolving.experiment import load_experiment
 
-SEEDS, QUICK_SEEDS = 10, 3
+SEEDS = 10  # runs of each study, for an interval that can tell
+QUICK_SEEDS = 3
 
-_QUICK_SHARE = 10  # of the generations
+_QUICK_DIVISOR = 10  # the quick form has a tenth of the generations
 _QUICK = {"candidates": 2, "champion.matches": 4, "test_matches": 24}
 _ON_THE_GRID = "8 hours on 25 computers, for 100 generations"
 
@@ -21,7 +22,7 @@ class Study:
     def sweep(self, quick: bool) -> dict[str, Any]:
         """The changes that make it a sweep over the seeds, with random search as the second combination."""
         settings = load_experiment(self.preset, {}).settings
-        cuts = _QUICK | {"generations": max(settings.stop.generations // _QUICK_SHARE, 4)} if quick else {}
+        cuts = _QUICK | {"generations": max(settings.stop.generations // _QUICK_DIVISOR, 4)} if quick else {}
         axes = {
             "sweep.method": [settings.search.method, "random"],
             "sweep.seeds": QUICK_SEEDS if quick else SEEDS,

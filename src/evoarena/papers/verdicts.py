@@ -1,4 +1,4 @@
-"""A claim before the runs of all seeds, and the tables of all claims."""
+"""Testing a claim against the runs of all seeds, and the tables of all claims."""
 
 import math
 from collections.abc import Sequence
@@ -25,14 +25,14 @@ class JudgedClaim:
 
 
 @dataclass(frozen=True)
-class Timed:
+class RunTime:
     experiment: str
     theirs: str
     seconds: float  # the mean of a run's generations together
 
 
 def verdict_on(claim: PaperClaim, found: Estimate) -> Verdict:
-    """It takes the whole interval, either way."""
+    """Whether a claim holds. Either answer needs the whole interval on its side."""
     if claim.above < found.low and found.high < claim.below:
         return "holds"
     if found.high <= claim.above or found.low >= claim.below:
@@ -64,15 +64,16 @@ def claim_table(claims: Sequence[JudgedClaim]) -> Table:
         ]
         for one in claims
     ]
-    return Table(["PaperClaim", "Theirs", "It holds if", "Ours", "Random search", "Verdict"], rows)
+    return Table(["Claim", "Theirs", "It holds if", "Ours", "Random search", "Verdict"], rows)
 
 
-def time_table(times: Sequence[Timed]) -> Table:
+def time_table(times: Sequence[RunTime]) -> Table:
     rows = [[one.experiment, one.theirs, f"{one.seconds:.1f} s"] for one in times]
     return Table(["One run of", "Theirs", "Ours"], rows)
 
 
 def figure(found: Estimate) -> str:
+    """A mean and its interval, with the digits that their size needs."""
     largest = max(abs(value) for value in found)
     digits = 0 if largest >= 10 else 2 if largest >= 0.1 else 3
     mean, low, high = (f"{value:z.{digits}f}" for value in found)

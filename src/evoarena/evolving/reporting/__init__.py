@@ -8,7 +8,7 @@ from evoarena.common.errors import InputError
 from evoarena.common.ledger import Ledger, save
 from evoarena.common.text import write_file
 from evoarena.evolving.files import csv_text
-from evoarena.evolving.results import RunSnapshot, snapshot_of
+from evoarena.evolving.results import RunSnapshot
 from evoarena.pages.replay_file import page_path
 from evoarena.search.store import FILE_NAME
 from evoarena.search.store.jobs import REPORT_FILE, SWEEP, kind_of
@@ -60,7 +60,7 @@ def _snapshots_in(folders: Sequence[Path]) -> list[RunSnapshot]:
     if len(runs) > MOST_RUNS:
         raise InputError(f"A report takes at most {MOST_RUNS:,} runs, not {len(runs):,}. Give fewer.")
     distinct: dict[object, RunSnapshot] = {}
-    for one in map(snapshot_of, runs.values()):
+    for one in map(RunSnapshot, runs.values()):
         distinct.setdefault((one.run.digest, one.settings.model_dump_json()) if one.run else one.folder, one)
     return list(distinct.values())
 

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any, Generic
 
 from evoarena.search.loop.shortlist import merit
-from evoarena.search.loop.trials import CanonicalGenome, Trials, mean
+from evoarena.search.loop.trials import CanonicalGenome, Trials
 from evoarena.search.optimisers.optimiser import Genome
 
 # Plays entrants in a round, which decides the seeds, for some matches each.
@@ -20,7 +21,7 @@ class Contender(Generic[Genome]):
     scores: list[float] = field(default_factory=list)  # in all its fresh matches so far
 
     def record(self) -> dict[str, Any]:
-        fitness = mean(self.scores) if self.scores else None
+        fitness = fmean(self.scores) if self.scores else None
         return {"genome": self.entrant.data, "matches": len(self.scores), "fitness": fitness}
 
 
@@ -31,7 +32,7 @@ def rounds_for(contenders: int) -> int:
 
 def best_first(contenders: Sequence[Contender[Genome]], parsimony: float) -> list[Contender[Genome]]:
     def merit_of(one: Contender[Genome]) -> tuple[float, int]:
-        return merit(mean(one.scores) if one.scores else -math.inf, one.entrant.size, parsimony)
+        return merit(fmean(one.scores) if one.scores else -math.inf, one.entrant.size, parsimony)
 
     return sorted(contenders, key=merit_of, reverse=True)
 
@@ -39,7 +40,7 @@ def best_first(contenders: Sequence[Contender[Genome]], parsimony: float) -> lis
 def last_standing(
     contenders: Sequence[Contender[Genome]], play: Play[Genome], matches: int, parsimony: float
 ) -> Contender[Genome]:
-    """Successive halving: each round drops the worse half, judged on all its fresh matches so far."""
+    """The winner of successive halving: each round drops the worse half, by all fresh matches so far."""
     left = list(contenders)
     for number in range(rounds_for(len(contenders))):
         _play_round(left, play, number, matches * 2**number)
@@ -50,7 +51,7 @@ def last_standing(
 def pareto_front(
     contenders: Sequence[Contender[Genome]], play: Play[Genome], matches: int
 ) -> list[Contender[Genome]]:
-    """Those that no other matches in every objective and beats in one.
+    """The contenders that no other equals in every objective and beats in one.
 
     Any of them may lie on the front, so all play alike, and in all as many matches as halving would take.
     """

@@ -1,4 +1,4 @@
-"""Finding out on resuming whether the stored scores still hold, and beginning a new era if they do not."""
+"""Checking on resuming whether the stored scores still hold. If not, a new era begins."""
 
 import logging
 from collections.abc import Callable, Sequence

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from evoarena.common.errors import InputError, suggestion
 
-MAX_LENGTH = 1000
-MAX_NESTING = 100
+MAX_LENGTH = 1000  # characters
+MAX_NESTING = 100  # levels, well within Python's limit of recursion
 
 # Far beyond any real fitness, yet small enough that no sum of results overflows.
 _LARGEST_RESULT = 1e100
@@ -50,11 +50,11 @@ _FUNCTIONS = [*_FUNCTIONS_OF_MANY, *_FUNCTIONS_OF_ONE]
 
 _FOREIGN_CHARACTER = re.compile(r"[^a-zA-Z0-9_ .,()+\-*/<>=!]")
 _ALLOWED = f"Use statistics, numbers, + - * / **, comparisons, a if test else b, and {', '.join(_FUNCTIONS)}."
-_CONTEXT = 60
+_CONTEXT = 60  # characters that an error shows to each side of its place
 
 
 class Formula:
-    """`text`, checked against the `names` of the statistics. Errors begin with `source`."""
+    """A formula, parsed from `text` and checked against the statistics' `names`. Errors cite `source`."""
 
     def __init__(self, text: str, names: Iterable[str], source: str = "fitness") -> None:
         self.text = re.sub(r"\s", " ", text).strip()
@@ -165,7 +165,7 @@ class Formula:
 
 
 def _chain_of(tests: list[Callable[..., Any]]) -> Callable[..., Any]:
-    """a < b < c holds if each neighbouring pair does."""
+    """A chain of comparisons such as a < b < c, which holds if each neighbouring pair does."""
     return lambda *values: reduce(
         np.logical_and, (test(*pair) for test, pair in zip(tests, pairwise(values), strict=True))
     )

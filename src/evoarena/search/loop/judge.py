@@ -25,7 +25,7 @@ class Judge(Protocol[_Genome_contra]):
         """Whether genomes meet in its matches, so that each one's results depend on the others."""
 
     def judge(self, genomes: Sequence[_Genome_contra], seeds: Sequence[int]) -> Mapping[str, NDArray[Any]]:
-        """Every genome plays every seed.
+        """The statistics of every genome on every seed.
 
         The statistics are arrays of numbers, all indexed [genome, trial] or all [genome, trial, member].
         """
@@ -41,13 +41,13 @@ class Remembering(Protocol):
 
 @dataclass(frozen=True)
 class Judges(Generic[Genome]):
-    """One for each phase of a run. Only the search's may remember."""
+    """The judge of each phase of a run. Only that of the search may be `Remembering`."""
 
     search: Judge[Genome]
     choose: Judge[Genome]
     test: Judge[Genome]
     yardsticks: Mapping[str, Judge[Genome]] = field(default_factory=dict)  # for each generation's best
-    honour: Callable[[Genome], None] | None = None  # is told each generation's best, also on resuming
+    note_best: Callable[[Genome], None] | None = None  # is told each generation's best, also on resuming
     fingerprint: str = ""  # a hash of the user's function or program, if that judges
 
     @classmethod

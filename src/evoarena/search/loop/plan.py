@@ -36,4 +36,4 @@ class RunPlan:
     matches_for: Callable[[Sequence[Any]], int] = len  # counts a generation's, from its stored genomes
     objectives: tuple[Formula, ...] = ()  # if any, the optimiser is told these in place of the fitness
     pruning_matches: int = 0  # in which a cut from a finalist must change nothing
-    yardstick_matches: int = 1  # of each generation's best, before each yardstick
+    yardstick_matches: int = 1  # of each generation's best, against each yardstick

@@ -7,7 +7,7 @@ import numpy as np
 from evoarena.search.loop.trials import CanonicalGenome, Trials
 from evoarena.search.optimisers.optimiser import Genome
 
-_SIEVE = 2  # matches that most cuts already fail
+_SIEVE = 2  # matches that all cuts play first, since most fail already there
 
 
 def pruned(

@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal
 
 from evoarena.search.loop.stopping import StopRule
 from evoarena.search.optimisers.optimiser import Genome
-from evoarena.search.store import Arrays, RunStore
+from evoarena.search.store import Arrays, Phase, RunStore
 from evoarena.search.store.records import array_bytes, json_bytes
 
 PhaseName = Literal["search", "choose", "test"]
@@ -25,9 +25,7 @@ class Progress(Generic[Genome]):
     best: Genome  # in canonical form
     best_size: int | None  # in nodes or links; None for parameters
     best_statistics: dict[str, float]  # means over the step's trials
-    yardsticks: dict[
-        str, dict[str, float]
-    ]  # in the search: the best's mean fitness and statistics before each
+    yardsticks: dict[str, dict[str, float]]  # in the search: the best's means against each
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class ChosenGenome(Generic[Genome]):
     fitness: float
     objectives: list[float]  # the plan's, or the fitness alone if it has none
     statistics: Arrays  # each indexed [trial] or [trial, member]
-    yardsticks: dict[str, Arrays]  # the same, before each yardstick
+    yardsticks: dict[str, Arrays]  # the same, against each yardstick
 
 
 @dataclass(frozen=True)
@@ -60,8 +58,7 @@ def read_outcome(store: RunStore, decode: Callable[[Any], Genome]) -> RunOutcome
     search, choose, test = store.phase("search"), store.phase("choose"), store.phase("test")
     if not (search and choose and test):
         return None
-    phases = {name: store.phase(f"yardstick {name}") for name in test.result.get("yardsticks", [])}
-    measured = {name: phase.statistics for name, phase in phases.items() if phase}
+    phases = {name: store.phase(f"yardstick {name}") for name in test.result["yardsticks"]}
     finalists = [
         ChosenGenome(
             genome=decode(chosen["genome"]),
@@ -69,15 +66,16 @@ def read_outcome(store: RunStore, decode: Callable[[Any], Genome]) -> RunOutcome
             born=chosen["born"],
             fitness=test.result["fitness"][row],
             objectives=test.result["objectives"][row],
-            statistics={name: values[row] for name, values in test.statistics.items()},
-            yardsticks={
-                one: {name: values[row] for name, values in arrays.items()}
-                for one, arrays in measured.items()
-            },
+            statistics=_row_of(test, row),
+            yardsticks={name: _row_of(phase, row) for name, phase in phases.items() if phase},
         )
         for row, chosen in enumerate(choose.result["finalists"])
     ]
     return RunOutcome(search.result["generations"], search.result["stopped_by"], finalists, test.digest)
+
+
+def _row_of(phase: Phase, row: int) -> Arrays:
+    return {name: values[row] for name, values in phase.statistics.items()}
 
 
 def is_final(store: RunStore, total: int | None) -> bool:

@@ -6,7 +6,8 @@ Each phase begins from what the store holds and from nothing else, so starting a
 import logging
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
+from statistics import fmean
 from typing import Generic
 
 from evoarena.search.loop.choosing import Contender, best_first, last_standing, pareto_front, rounds_for
@@ -14,13 +15,12 @@ from evoarena.search.loop.eras import settle_era, unseen_change
 from evoarena.search.loop.judge import Judge, Judges, Remembering
 from evoarena.search.loop.plan import RunPlan
 from evoarena.search.loop.pruning import pruned
-from evoarena.search.loop.replaying import Replay, are_alike
 from evoarena.search.loop.results import PhaseName, Progress, RunOutcome, chained, is_final, read_outcome
 from evoarena.search.loop.seeds import Purpose, seeds_for
 from evoarena.search.loop.shortlist import shortlist
 from evoarena.search.loop.stopping import SearchTally, check_total
-from evoarena.search.loop.training import Training
-from evoarena.search.loop.trials import CanonicalForms, CanonicalGenome, Trials, hold_trials, mean
+from evoarena.search.loop.training import Training, are_alike
+from evoarena.search.loop.trials import CanonicalForms, CanonicalGenome, Trials, hold_trials
 from evoarena.search.optimisers.optimiser import Genome, Optimiser, species_in
 from evoarena.search.optimisers.populations import side_of
 from evoarena.search.store import Generation, Phase, RunStore, Scorer, Summary
@@ -48,9 +48,9 @@ def evolve(
     if total is not None:
         check_total(store.folder, total, store.generations_done())
     if not is_final(store, total):
-        run = _Run(store, plan, optimiser, judges, CanonicalForms(optimiser, canonical), progress)
-        run.catch_up(total)
-        run.head_for(total)
+        run = _Run(store, plan, judges, CanonicalForms(optimiser, canonical), progress)
+        run.check_stored_scores(total)
+        run.set_total(total)
         searched = store.phase("search") or run.search()
         run.test(store.phase("choose") or run.choose(searched))
     outcome = read_outcome(store, optimiser.decode)
@@ -60,44 +60,36 @@ def evolve(
 
 def retest(store: RunStore, plan: RunPlan, optimiser: Optimiser[Genome], judges: Judges[Genome]) -> None:
     """Measure a finished run's finalists again, unless the present scorer is sure to be the one that did."""
-    _Run(store, plan, optimiser, judges, CanonicalForms(optimiser, None), None).retest()
+    _Run(store, plan, judges, CanonicalForms(optimiser, None), None).retest()
 
 
+@dataclass
 class _Run(Generic[Genome]):
-    def __init__(
-        self,
-        store: RunStore,
-        plan: RunPlan,
-        optimiser: Optimiser[Genome],
-        judges: Judges[Genome],
-        entrants: CanonicalForms[Genome],
-        progress: Callable[[Progress[Genome]], object] | None,
-    ) -> None:
-        self._store = store
-        self._plan = plan
-        self._optimiser = optimiser
-        self._judges = judges
-        self._entrants = entrants
-        self._progress = progress
-        self._total = store.total() or plan.stop.generations
-        self._scorer = Scorer.present(judges.fingerprint)
-        self._training = Training(store, plan, judges, entrants)
-        self._take_stock()
+    _store: RunStore
+    _plan: RunPlan
+    _judges: Judges[Genome]
+    _forms: CanonicalForms[Genome]
+    _progress: Callable[[Progress[Genome]], object] | None
 
-    def catch_up(self, total: int | None) -> None:
+    def __post_init__(self) -> None:
+        self._optimiser = self._forms.optimiser
+        self._total = self._store.total() or self._plan.stop.generations
+        self._scorer = Scorer.present(self._judges.fingerprint)
+        self._training = Training(self._store, self._plan, self._judges, self._forms)
+        self._tally_history()
+
+    def check_stored_scores(self, total: int | None) -> None:
         """Check the stored scores as far as there is a doubt, which also brings the judge to where it was."""
         judge, checked = self._judges.search, 0
         if isinstance(judge, Remembering):
-            checked = (
-                0 if self._tally.fired(self._plan.stop, total or self._total) else self._tally.generations
-            )
+            has_ended = self._tally.fired(self._plan.stop, total or self._total)
+            checked = 0 if has_ended else self._tally.generations
         elif self._may_change_unseen(judge):
             checked = 1
-        replay = Replay(self._store, self._optimiser, self._entrants, self._training)
-        settle_era(self._store, self._scorer, checked, replay.repeats)
-        self._take_stock()
+        settle_era(self._store, self._scorer, checked, self._training.repeats)
+        self._tally_history()
 
-    def head_for(self, total: int | None) -> None:
+    def set_total(self, total: int | None) -> None:
         """Settle the total of generations. A search that has ended reopens only if it would now go on."""
         total = self._total if total is None else total
         stays_ended = self._store.phase("search") and self._tally.fired(self._plan.stop, total)
@@ -114,7 +106,7 @@ class _Run(Generic[Genome]):
         return self._saved(Phase("search", result, {}, self._tally.digest))
 
     def choose(self, searched: Phase) -> Phase:
-        """The finalists are each population's best or, with several objectives, its Pareto front."""
+        """Choose the finalists: each population's best or, with several objectives, its Pareto front."""
         matches, parsimony, digest = self._plan.champion.matches, self._optimiser.parsimony, searched.digest
 
         def play(entrants: Sequence[CanonicalGenome[Genome]], round_number: int, count: int) -> Trials:
@@ -131,14 +123,10 @@ class _Run(Generic[Genome]):
         else:
             chosen = [last_standing(side, play, matches, parsimony) for side in sides]
         next_round = rounds_for(max(map(len, sides)))
-        finalists = [
-            {
-                "genome": self._pruned(one.entrant, next_round).data,
-                "side": side_of(one.entrant.genome),
-                "born": one.born,
-            }
-            for one in best_first(chosen, parsimony)
-        ]
+        finalists = []
+        for one in best_first(chosen, parsimony):
+            genome = self._pruned(one.entrant, next_round).data
+            finalists.append({"genome": genome, "side": side_of(one.entrant.genome), "born": one.born})
         result = {"finalists": finalists, "candidates": [one.record() for side in sides for one in side]}
         return self._saved(Phase("choose", result, {}, digest))
 
@@ -149,7 +137,7 @@ class _Run(Generic[Genome]):
         self._report("test", finalists, trials)
 
     def retest(self) -> None:
-        """The test then names its own scorer, and under `cause` why it differs from that of the search."""
+        """Test the finalists again. The test then names its own scorer, and under `cause` what changed."""
         chosen, stored = self._store.phase("choose"), self._store.phase("test")
         assert chosen and stored
         if not (self._scorer != self._store.tested_by() or self._may_change_unseen(self._judges.test)):
@@ -163,25 +151,22 @@ class _Run(Generic[Genome]):
         self._store.add_phase(replace(test, result=result), *yardsticks)
 
     def _finalists(self, chosen: Phase) -> list[CanonicalGenome[Genome]]:
-        return [self._entrants.stored(one["genome"]) for one in chosen.result["finalists"]]
+        return [self._forms.stored(one["genome"]) for one in chosen.result["finalists"]]
 
     def _tested(self, finalists: list[CanonicalGenome[Genome]], digest: str) -> tuple[Trials, list[Phase]]:
-        """The test's phase comes first, and then one for each yardstick."""
+        """Play the test. Gives its trials, and its phase followed by one for each yardstick."""
         matches = self._plan.champion.test_matches
         trials = self._hold(self._judges.test, finalists, Purpose.TESTING, 0, matches)
         digest = chained(digest, [finalist.data for finalist in finalists], trials.statistics)
-        result = {
-            "fitness": trials.fitness,
-            "objectives": trials.mean_objectives(),
-            "yardsticks": list(self._judges.yardsticks),
-        }
+        names = list(self._judges.yardsticks)
+        result = {"fitness": trials.fitness, "objectives": trials.mean_objectives(), "yardsticks": names}
         phases = [Phase("test", result, trials.statistics, digest)]
         for name, judge in self._judges.yardsticks.items():
             held = self._hold(judge, finalists, Purpose.TESTING, 0, matches)
             phases.append(Phase(f"yardstick {name}", {"fitness": held.fitness}, held.statistics, digest))
         return trials, phases
 
-    def _take_stock(self) -> None:
+    def _tally_history(self) -> None:
         self._tally, starts = SearchTally(), self._era_starts()
         for summary in self._store.summaries():
             self._tally.add(summary)
@@ -208,7 +193,7 @@ class _Run(Generic[Genome]):
             self._optimiser.restore(state)
 
     def _contenders(self, side: str) -> list[Contender[Genome]]:
-        """A front needs the whole spread of the optimiser's favourites, which the fitness would not pick."""
+        """The candidates of one population. For a front, all may be favourites of the optimiser."""
         optimiser, count = self._optimiser, self._plan.champion.candidates
         reserved = count if self._plan.objectives else (count + 1) // 2
         candidates = shortlist(
@@ -216,32 +201,31 @@ class _Run(Generic[Genome]):
             count,
             optimiser.parsimony,
             reserved=reserved if optimiser.learns else 0,
-            favourites=[self._entrants.of(genome).data for genome in optimiser.favourites()],
+            favourites=[self._forms.of(genome).data for genome in optimiser.favourites()],
             eligible=lambda data: not side or side_of(optimiser.decode(data)) == side,
             era_starts=self._era_starts(),
         )
-        return [Contender(self._entrants.stored(candidate.data), candidate.born) for candidate in candidates]
+        return [Contender(self._forms.stored(candidate.data), candidate.born) for candidate in candidates]
 
     def _pruned(self, finalist: CanonicalGenome[Genome], round_number: int) -> CanonicalGenome[Genome]:
         def play(entrants: Sequence[CanonicalGenome[Genome]], count: int) -> Trials:
             return self._hold(self._judges.choose, entrants, Purpose.CHOOSING, round_number, count)
 
         matches = self._plan.pruning_matches if self._judges.choose.repeatable else 0
-        return pruned(finalist, self._entrants.cuts_of, play, matches) if matches else finalist
+        return pruned(finalist, self._forms.cuts_of, play, matches) if matches else finalist
 
     def _play_generation(self, number: int) -> None:
         start = time.perf_counter()
         genomes = self._optimiser.ask()
         data = [self._optimiser.encode(genome) for genome in genomes]
-        entrants = self._entrants.of_generation(genomes, data)
+        entrants = self._forms.of_generation(genomes, data)
         trials = self._training.trials(entrants, number)
         self._optimiser.tell(trials.objectives)
         digest = chained(self._tally.digest, data, trials.statistics)
         canonical, sizes = [entrant.data for entrant in entrants], [entrant.size for entrant in entrants]
         yardsticks = self._training.yardsticks(entrants[best_of(trials.fitness, sizes)], number)
-        summary = Summary(
-            number, max(trials.fitness), mean(trials.fitness), time.perf_counter() - start, digest
-        )
+        seconds = time.perf_counter() - start
+        summary = Summary(number, max(trials.fitness), fmean(trials.fitness), seconds, digest)
         species = list(species_in(self._optimiser).values())
         generation = Generation(
             summary, data, canonical, sizes, trials.fitness, trials.statistics, yardsticks, species
@@ -250,7 +234,7 @@ class _Run(Generic[Genome]):
         self._tally.add(summary)
         self._count_matches(generation)
         if self._report("search", entrants, trials, yardsticks) is True:
-            self.head_for(number)
+            self.set_total(number)
 
     def _count_matches(self, generation: Generation) -> None:
         if self._plan.stop.training_matches:
@@ -264,8 +248,7 @@ class _Run(Generic[Genome]):
         index: int,
         count: int,
     ) -> Trials:
-        seeds = seeds_for(self._plan.seed, purpose, index, count)
-        return hold_trials(judge, self._plan, entrants, seeds)
+        return hold_trials(judge, self._plan, entrants, seeds_for(self._plan.seed, purpose, index, count))
 
     def _saved(self, phase: Phase) -> Phase:
         self._store.add_phase(phase)
@@ -288,7 +271,7 @@ class _Run(Generic[Genome]):
                 generation=self._tally.generations,
                 total=self._total,
                 best_fitness=trials.fitness[best],
-                mean_fitness=mean(trials.fitness),
+                mean_fitness=fmean(trials.fitness),
                 best=entrants[best].genome,
                 best_size=sizes[best] if any(sizes) else None,
                 best_statistics=trials.mean_statistics(best),

@@ -3,13 +3,13 @@
 import hashlib
 from enum import IntEnum
 
-MAX_SEED = 2**63 - 1
+MAX_SEED = 2**63 - 1  # the largest integer that TOML and compiled code hold
 
-_HASHED_BITS = 60
+_HASHED_BITS = 60  # of a match's seed, below those of its purpose
 
 
 class Purpose(IntEnum):
-    """The two top bits of a seed, so that no seed can serve two purposes, even across runs."""
+    """What a seed is for. It is the seed's two top bits, so no seed serves two purposes in any runs."""
 
     PLAYING = 0  # outside any run
     TRAINING = 1
@@ -18,7 +18,7 @@ class Purpose(IntEnum):
 
 
 def seeds_for(run_seed: int, purpose: Purpose, index: int, count: int) -> list[int]:
-    """`count` seeds below 2**62 for the generation or round `index`. More begin with the same ones."""
+    """`count` seeds below 2**62 for the generation or round `index`. A longer list starts alike."""
     stream = hashlib.shake_128(f"matches {run_seed} {purpose.value} {index}".encode()).digest(8 * count)
     words = (int.from_bytes(stream[start : start + 8]) for start in range(0, len(stream), 8))
     return [purpose << _HASHED_BITS | word >> (64 - _HASHED_BITS) for word in words]

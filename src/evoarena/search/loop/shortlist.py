@@ -16,7 +16,7 @@ class Candidate(NamedTuple):
 
 
 def merit(fitness: float, size: int, parsimony: float) -> tuple[float, int]:
-    """Higher is better: fitness less the cost of size, and in a tie the smaller."""
+    """A key to sort by, where higher is better: fitness less the cost of size, then smallness."""
     return fitness - parsimony * size, -size
 
 
@@ -58,7 +58,7 @@ def shortlist(
 
 
 def _proven(generation: Generation, candidates: list[Candidate], parsimony: float) -> list[Candidate]:
-    """Yardsticks compare across generations where fitness may not, so they alone count if there are any."""
+    """What a generation offers to its era: its best by the yardsticks if any, which compare across time."""
     if not generation.yardsticks:
         return candidates
     best, results = generation.best, [one["fitness"] for one in generation.yardsticks.values()]

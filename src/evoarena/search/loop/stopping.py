@@ -56,7 +56,7 @@ class SearchTally:
         self.digest = summary.digest
 
     def begin_era(self) -> None:
-        """The rules that read scores start afresh. Those that count the cost go on."""
+        """Restart the rules that read scores. Those that count the cost go on."""
         self.best_fitness, self.since_best = -math.inf, 0
 
     def fired(self, stop: StopSettings, total: int) -> StopRule | None:

@@ -1,8 +1,8 @@
-"""Genomes before the judge: their canonical forms, their statistics and their fitness."""
+"""Judging genomes: their canonical forms, their statistics and their fitness."""
 
-import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any, Generic
 
 import numpy as np
@@ -32,26 +32,21 @@ class Trials:
 
     statistics: Arrays  # each indexed [entrant, trial] or [entrant, trial, member]
     scores: NDArray[np.float64]  # the fitness formula of those, indexed [entrant, trial]
-    fitness: list[float]  # each entrant's mean score
+    fitness: list[float]  # each entrant's mean score, exactly rounded so that all machines rank alike
     objectives: Scores  # the plan's, or the fitness alone if it has none
 
     def mean_objectives(self) -> list[list[float]]:
-        return [[mean(values) for values in entrant.T.tolist()] for entrant in self.objectives]
+        return [[fmean(values) for values in entrant.T.tolist()] for entrant in self.objectives]
 
     def mean_statistics(self, entrant: int) -> dict[str, float]:
         return {name: float(values[entrant].mean()) for name, values in self.statistics.items()}
-
-
-def mean(values: Sequence[float]) -> float:
-    """Exactly rounded, so that no machine's order of adding can change a ranking."""
-    return math.fsum(values) / len(values)
 
 
 class CanonicalForms(Generic[Genome]):
     """Puts genomes in canonical form. Many outlive a generation, so it remembers the last one's."""
 
     def __init__(self, optimiser: Optimiser[Genome], canonical: Callable[[Genome], Genome] | None) -> None:
-        self._optimiser = optimiser
+        self.optimiser = optimiser
         self._canonical = canonical
         self._known: dict[bytes, CanonicalGenome[Genome]] = {}
 
@@ -67,23 +62,22 @@ class CanonicalForms(Generic[Genome]):
         return [self._known[key] for key in keys]
 
     def cuts_of(self, entrant: CanonicalGenome[Genome]) -> list[CanonicalGenome[Genome]]:
-        plainer = self._optimiser.cuts(entrant.genome)
-        forms = (self.of(cut) for cut in plainer)
+        forms = map(self.of, self.optimiser.cuts(entrant.genome))
         return [form for form in forms if form.key != entrant.key]
 
     def stored(self, data: Any) -> CanonicalGenome[Genome]:
-        """From the plain data of a form that is canonical already."""
-        return self._entrant(self._optimiser.decode(data))
+        """The genome for stored data, which is in canonical form already."""
+        return self._entrant(self.optimiser.decode(data))
 
     def _entrant(self, genome: Genome) -> CanonicalGenome[Genome]:
-        data = self._optimiser.encode(genome)
-        return CanonicalGenome(genome, data, json_bytes(data), self._optimiser.size(genome))
+        data = self.optimiser.encode(genome)
+        return CanonicalGenome(genome, data, json_bytes(data), self.optimiser.size(genome))
 
 
 def hold_trials(
     judge: Judge[Genome], plan: RunPlan, entrants: Sequence[CanonicalGenome[Genome]], seeds: Sequence[int]
 ) -> Trials:
-    """Every entrant plays every seed. Where twins would get the same results, one plays for them all."""
+    """Play every entrant on every seed. Where twins would get the same results, one plays for all."""
     if judge.repeatable and not judge.together:
         distinct = {entrant.key: entrant for entrant in entrants}
         row_of = {key: row for row, key in enumerate(distinct)}
@@ -94,11 +88,11 @@ def hold_trials(
         statistics = _played(judge, entrants, seeds)
     scores = _summed(plan.fitness, statistics)
     objectives = np.stack([_summed(formula, statistics) for formula in plan.objectives] or [scores], axis=-1)
-    return Trials(statistics, scores, [mean(row) for row in scores.tolist()], objectives)
+    return Trials(statistics, scores, [fmean(row) for row in scores.tolist()], objectives)
 
 
 def _summed(formula: Formula, statistics: Arrays) -> NDArray[np.float64]:
-    """A team scores the sum of what the formula gives for each member, added in their order."""
+    """The formula's score in each trial. That of a team is the sum over its members, in their order."""
     values = formula(statistics)
     return values if values.ndim == 2 else values.cumsum(axis=2)[:, :, -1]
 

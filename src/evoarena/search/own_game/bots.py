@@ -27,20 +27,20 @@ class OwnBot(ABC):
     @property
     @abstractmethod
     def text(self) -> str:
-        """For people."""
+        """The bot as people read it."""
 
     @property
     @abstractmethod
     def data(self) -> Any:
-        """For programs: what a request holds as its `bot`."""
+        """The bot as plain data, which a request holds as its `bot`."""
 
     @property
     def nodes(self) -> int:
-        """Of a tree; else 0."""
+        """The number of nodes of a tree; 0 for any other bot."""
         return 0
 
     def run(self, given: Any) -> Any:
-        """A tree calls the methods of `given`. A network turns a list of inputs into one of outputs."""
+        """Run the bot: a tree calls the methods of `given`, and a network maps a list to a list."""
         raise InputError("Parameters cannot be run. Read them from bot.data.")
 
     def __repr__(self) -> str:

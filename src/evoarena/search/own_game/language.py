@@ -37,7 +37,7 @@ class Language:
         return f"Language({', '.join(map(repr, self))})"
 
     def parse(self, text: str) -> OwnBot:
-        """A tree that you wrote yourself, or a champion's text."""
+        """The bot for a tree that you wrote yourself, or for a champion's text."""
         return OwnTree(trees.parse(text, self.declared, "the tree"), self.declared)
 
 
@@ -99,7 +99,7 @@ def _declared(signatures: list[str]) -> trees.TreeLanguage:
 
 
 def _primitive(text: str, types: dict[str, Type]) -> Primitive:
-    """`types` are those met so far. Their letter case is free."""
+    """The function that a signature declares. `types` holds those met so far, by lower-case name."""
     tight = re.sub(r"(?<=\W)\s+|\s+(?=\W)", "", text.strip()[:1000])
     if (sign := COMPLEMENT if tight == "1-" else tight) in OPERATORS:
         return Primitive(sign, (NUMBER,) * (1 if sign == COMPLEMENT else 2), NUMBER, "")

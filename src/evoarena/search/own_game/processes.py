@@ -17,7 +17,7 @@ _WATCHDOG = ("/bin/sh", "-c", "read _; kill -s KILL 0")
 @contextlib.contextmanager
 def supervised(command: Sequence[str], folder: Path, stdin: IO[bytes]) -> Iterator["subprocess.Popen[bytes]"]:
     """The running program, with both its outputs in `stdout`. Leaving kills it and all that it started."""
-    with _doomed_group() as group:
+    with _killed_group() as group:
         process = subprocess.Popen(
             command,
             cwd=folder,
@@ -33,7 +33,7 @@ def supervised(command: Sequence[str], folder: Path, stdin: IO[bytes]) -> Iterat
 
 
 @contextlib.contextmanager
-def _doomed_group() -> Iterator[int | None]:
+def _killed_group() -> Iterator[int | None]:
     """A process group that is killed on leaving, which reaches processes whose parent has ended.
 
     Windows has no such groups.
@@ -46,7 +46,7 @@ def _doomed_group() -> Iterator[int | None]:
 
 
 def _kill_with_descendants(process: "subprocess.Popen[bytes]") -> None:
-    """This also reaches those that have left the group, as `timeout` and `setsid` do."""
+    """Kill a process and its descendants, even those that left its group, as `setsid` does."""
     descendants = []
     if process.poll() is None:
         with contextlib.suppress(psutil.NoSuchProcess):

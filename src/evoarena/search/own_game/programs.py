@@ -15,41 +15,41 @@ from pathlib import Path
 from typing import IO, Any
 
 from evoarena.common import fingerprints
-from evoarena.search.own_game.judge import NoAnswerError, Request, within
+from evoarena.search.own_game.judge import NoAnswerError, Request, with_timeout
 from evoarena.search.own_game.processes import supervised
 
 _LONGEST_LINE = 1_000_000  # bytes
-_LINES_SHOWN = 10
+_LINES_SHOWN = 10  # of its last output, in an error
 _GRACE = 2  # s for it to end by itself
 
 
 @dataclass(frozen=True)
 class JudgeProgram:
-    """It is started for each batch. Its input is a file, as some engines cannot read a pipe."""
+    """A program as the judge, started for each batch. Its input is a file: some engines read no pipe."""
 
     command: tuple[str, ...]
     folder: str  # as a Path of one system cannot be unpickled on another
     _stopped: threading.Event = field(default_factory=threading.Event, init=False, compare=False)
 
-    most_at_once = 5000
+    most_at_once = 5000  # requests, among which the cost of starting it is shared
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Without the event, which cannot be pickled."""
+        """Pickle it without the event, which cannot be pickled."""
         return JudgeProgram, (self.command, self.folder)
 
     def fingerprint(self) -> str:
         return fingerprints.of_command(self.command, Path(self.folder))
 
     def stop(self) -> None:
-        """Ctrl-C does not reach the program by itself, since that has a process group of its own."""
+        """End the running batches. Ctrl-C does not reach the program, which has its own process group."""
         self._stopped.set()
 
-    def answers(self, requests: Sequence[Request], patience: float) -> Generator[Any, None, None]:
+    def answers(self, requests: Sequence[Request], timeout: float) -> Generator[Any, None, None]:
         early, remarks = dict[int, Any](), collections.deque[str](maxlen=_LINES_SHOWN)
         with self._started(requests) as process:
             assert process.stdout
-            answers = within(
-                patience, _answers_in(process.stdout, len(requests), remarks), self._stopped.is_set
+            answers = with_timeout(
+                timeout, _answers_in(process.stdout, len(requests), remarks), self._stopped.is_set
             )
             try:
                 for number in range(len(requests)):
@@ -76,9 +76,7 @@ class JudgeProgram:
             word.replace("{requests}", str(requests)).replace("{python}", sys.executable)
             for word in self.command
         )
-        folder = (
-            Path(self.folder) if Path(self.folder).is_dir() else Path.cwd()
-        )  # a cluster's worker may lack it
+        folder = Path(self.folder) if Path(self.folder).is_dir() else Path.cwd()  # a worker may lack it
         try:
             with requests.open("rb") as file:
                 return running.enter_context(
@@ -90,7 +88,7 @@ class JudgeProgram:
 
 
 def _located(program: str, folder: Path) -> str:
-    """Windows would look neither in the folder, nor for endings such as .cmd."""
+    """The program's path. Windows itself would look neither in the folder nor for endings like .cmd."""
     if Path(program).name == program:
         return shutil.which(program) or program
     beside = folder / program
@@ -98,7 +96,7 @@ def _located(program: str, folder: Path) -> str:
 
 
 def _answers_in(output: IO[bytes], count: int, remarks: collections.deque[str]) -> Iterator[tuple[int, Any]]:
-    """Each once, with its number. All other lines are remarks, and do not count as a sign of life."""
+    """Each answer once, with its number. Other lines go to `remarks`, and are no sign of life."""
     awaited = set(range(count))
     with output:
         for raw in iter(lambda: output.readline(_LONGEST_LINE), b""):

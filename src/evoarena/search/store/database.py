@@ -36,7 +36,7 @@ CREATE TABLE phases (
 );
 """
 
-_BUSY_SECONDS = 30
+_BUSY_SECONDS = 30  # s to wait while another process writes
 
 
 def connect(folder: Path, *, write: bool) -> sqlite3.Connection:

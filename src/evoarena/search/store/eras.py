@@ -26,7 +26,7 @@ class Scorer:
 
     @classmethod
     def named_in(cls, versions: Mapping[str, str]) -> Self:
-        """The last that worked on a run, as far as its `versions` tell."""
+        """The scorer that last worked on a run, as far as its `versions` tell."""
         name, listed = versions.get("release", versions["evoarena"]), versions.get("plugins", "")
         if later := versions.get("resumed_with"):
             name, _, listed = later.rpartition("; ")[2].partition(" with the plugins ")
@@ -38,7 +38,7 @@ class Scorer:
 
     @property
     def key(self) -> bytes:
-        """The same for equal scorers."""
+        """Bytes that equal scorers share."""
         return json_bytes(asdict(self))
 
     def changes_since(self, earlier: Self) -> str:

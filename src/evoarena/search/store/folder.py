@@ -29,7 +29,7 @@ def check_free(folder: Path) -> None:
 
 
 def take_lock(folder: Path) -> BaseFileLock:
-    """The system drops the lock when its process ends, in whatever way."""
+    """Lock a run for writing. The system drops the lock when its process ends, in whatever way."""
     lock = FileLock(folder / LOCK_NAME, timeout=0, thread_local=False)
     try:
         lock.acquire()

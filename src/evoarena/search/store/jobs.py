@@ -34,6 +34,7 @@ class Interrupted(KeyboardInterrupt):
 
 @contextlib.contextmanager
 def resumable(folder: Path) -> Iterator[None]:
+    """Let Ctrl-C and a judge's failure say which folder to resume."""
     try:
         yield
     except KeyboardInterrupt:
@@ -51,7 +52,7 @@ def unused_folder(name: str) -> Path:
 
 
 def kind_of(folder: Path) -> str | None:
-    """None for a single run."""
+    """The kind of job in a folder, such as `SWEEP`, or None for a single run."""
     with RunStore.open(folder) as store:
         return next((kind for kind in _NOT_A_RUN if kind in store.attachment_names()), None)
 

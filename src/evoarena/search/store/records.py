@@ -32,7 +32,9 @@ class Generation:
     sizes: list[int]  # of the canonical forms
     fitness: list[float]  # the mean over the trials
     statistics: Arrays  # each indexed [genome, trial] or [genome, trial, member]
-    yardsticks: dict[str, dict[str, float]] = field(default_factory=dict)  # the best's means before each
+    yardsticks: dict[str, dict[str, float]] = field(
+        default_factory=dict
+    )  # the best's means against each yardstick
     species: list[int] = field(default_factory=list)  # their sizes, if the optimiser forms any
 
     @property
@@ -61,12 +63,12 @@ class Phase:
 
 
 def json_bytes(data: Any) -> bytes:
-    """Equal data gives equal bytes."""
+    """Data as JSON, such that equal data gives equal bytes."""
     return json.dumps(data, sort_keys=True, separators=(",", ":"), allow_nan=False).encode()
 
 
 def array_bytes(arrays: Arrays) -> bytes:
-    """A line of JSON with each array's shape, then their values, in the order of their names."""
+    """Arrays as bytes: a line of JSON with their shapes, then their values, in the order of their names."""
     shapes = json_bytes({name: array.shape for name, array in arrays.items()})
     return b"".join([shapes, b"\n", *(arrays[name].astype(_FLOAT).tobytes() for name in sorted(arrays))])
 

@@ -35,22 +35,20 @@ class RunStore:
         self._cleanup = cleanup
 
     @classmethod
-    def create(
-        cls, folder: Path, attachments: Mapping[str, bytes], versions: Mapping[str, str] | None = None
-    ) -> Self:
-        """Start a run in a new or empty folder. `versions` adds to those of evoarena and its libraries."""
+    def create(cls, folder: Path, attachments: Mapping[str, bytes]) -> Self:
+        """Start a run in a new or empty folder."""
         check_free(folder)
         with explained(folder), ExitStack() as cleanup:
             folder.mkdir(parents=True, exist_ok=True)
             cleanup.callback(take_lock(folder).release)
             check_free(folder)  # another process may have been quicker
-            _write_new_database(folder, attachments, {**_own_versions(), **(versions or {})})
+            _write_new_database(folder, attachments)
             connection = cleanup.enter_context(closing(connect(folder, write=True)))
             return cls(folder, connection, cleanup.pop_all())
 
     @classmethod
     def open(cls, folder: Path, *, write: bool = False) -> Self:
-        """Any number of processes may read a run while one writes it."""
+        """Open a run. Any number of processes may read it while one writes it."""
         with explained(folder), ExitStack() as cleanup:
             connection = cleanup.enter_context(closing(connect(folder, write=write)))
             if write:
@@ -82,14 +80,13 @@ class RunStore:
         raise damaged(self.folder, f"it lacks the attachment '{name}'")
 
     def versions(self) -> dict[str, str]:
-        """Of the software that created the run."""
+        """The versions of the software that created the run."""
         return dict(self._note("versions") or {})
 
     def eras(self) -> list[Era]:
         """The parts of the history within which scores can be compared, the oldest first. Never empty."""
-        return list(map(Era.from_data, self._note("eras") or ())) or [
-            Era(1, Scorer.named_in(self.versions()))
-        ]
+        stored = self._note("eras")
+        return list(map(Era.from_data, stored)) if stored else [Era(1, Scorer.named_in(self.versions()))]
 
     def replace_eras(self, eras: Sequence[Era]) -> None:
         """Record that the present scorer takes over, and drop the phases that another concluded."""
@@ -103,7 +100,7 @@ class RunStore:
             connection.execute("DELETE FROM phases")
 
     def tested_by(self) -> Scorer:
-        """What measured the finalists. That is the last era's scorer, unless a sweep tested them again."""
+        """The scorer that measured the finalists: the last era's, unless a sweep tested them again."""
         test = self.phase("test")
         return Scorer(**test.result["scorer"]) if test and "scorer" in test.result else self.eras()[-1].scorer
 
@@ -126,7 +123,7 @@ class RunStore:
         return str(phase.result) if phase else None
 
     def keep_champion_text(self, text: str) -> None:
-        """It lasts as long as the phases do, so it goes when the run is taken further."""
+        """Keep the champion as text. That lasts as long as the phases do: until the run is taken further."""
         if self.champion_text() is None:
             self.add_phase(Phase("champion", text, {}, ""))
 
@@ -136,7 +133,7 @@ class RunStore:
         return total
 
     def optimiser_state(self) -> Any:
-        """From which the next generation follows; None until the search begins."""
+        """The state from which the next generation follows; None until the search begins."""
         return self._note("optimiser")
 
     def generations_done(self) -> int:
@@ -147,7 +144,7 @@ class RunStore:
             yield Summary(*self._generation_row(number, _SUMMARY))
 
     def generations(self) -> Iterator[Generation]:
-        """One at a time, so that neither memory nor a writer's wait grows with the run."""
+        """All generations, read one at a time so that neither memory nor a writer's wait grows."""
         return map(self.generation, range(1, self.generations_done() + 1))
 
     def generation(self, number: int) -> Generation:
@@ -157,7 +154,7 @@ class RunStore:
         return Generation(Summary(*summary), statistics=arrays_from(self._unpack(statistics)), **parts)
 
     def phase(self, name: str) -> Phase | None:
-        """None until that phase has ended."""
+        """The phase of this name, or None until it has ended."""
         rows = self._select("result, statistics, digest FROM phases WHERE name = ?", name)
         if not rows:
             return None
@@ -182,13 +179,13 @@ class RunStore:
             _write_note(connection, "optimiser", optimiser_state)
 
     def add_phase(self, *phases: Phase) -> None:
-        """Save one, or several that belong together. Each replaces any of its name."""
+        """Save a phase, or several that belong together. Each replaces any of its name."""
         with self._transaction() as connection:
             for phase in phases:
                 _write_phase(connection, phase)
 
     def end_with(self, phase: Phase) -> None:
-        """It takes the place of all earlier phases, which served only to resume."""
+        """Save a last phase in place of all earlier ones, which served only to resume."""
         with self._transaction() as connection:
             connection.execute("DELETE FROM phases")
             _write_phase(connection, phase)
@@ -235,7 +232,7 @@ def _write_note(connection: sqlite3.Connection, name: str, data: Any) -> None:
     connection.execute("REPLACE INTO notes VALUES (?, ?)", (name, _pack(json_bytes(data))))
 
 
-def _write_new_database(folder: Path, attachments: Mapping[str, bytes], versions: Mapping[str, str]) -> None:
+def _write_new_database(folder: Path, attachments: Mapping[str, bytes]) -> None:
     draft = folder / DRAFT_NAME
     draft.unlink(missing_ok=True)
     try:
@@ -244,7 +241,7 @@ def _write_new_database(folder: Path, attachments: Mapping[str, bytes], versions
             connection.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {SCHEMA}")
             rows = ((name, _pack(data)) for name, data in attachments.items())
             connection.executemany("INSERT INTO attachments VALUES (?, ?)", rows)
-            _write_note(connection, "versions", versions)
+            _write_note(connection, "versions", _own_versions())
         draft.rename(folder / FILE_NAME)
     finally:
         draft.unlink(missing_ok=True)

@@ -170,7 +170,7 @@ class NativeExperiment(Contest):
         if not (formation.together or self.match.endless):
             return len(generation if self.is_real else set(map(tuple, generation))) * self.match.trials
         sides = [data["side"] if formation.scheme == "both" else "" for data in generation]
-        return len(line_ups(formation.rotas(sides, seed=0, shift=0))) * self.match.trials
+        return len(line_ups(formation.rotations(sides, seed=0, shift=0))) * self.match.trials
 
     def portrait(self, bot: Bot, habits: Habits, run: RunResult | None) -> tuple[list[str], list[Any]]:
         from evoarena.pages.plots import brains  # Matplotlib is slow to import

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evoarena.evolving.kinds.native.lineups import Formation, Placing, Rota, line_ups
+from evoarena.evolving.kinds.native.lineups import Formation, Placing, Rotation, line_ups
 from evoarena.search.optimisers import Chromosome
 from evoarena.search.optimisers.populations import Sided, side_of
 from evoarena.search.workers import Workers
@@ -56,7 +56,7 @@ class Fixture:
         return (*TEAM_STATISTICS, *self.own_statistics)
 
     def spec(self, bots: Mapping[int, Bot], seed: int) -> MatchSpec:
-        """`bots` are those of the evolving seats."""
+        """A match with `bots` in the evolving seats, and the opponent in all others."""
         size = self.formation.team_size
         seats = (bots.get(seat, self.opponent) for seat in range(self.formation.teams * size))
         return match_of(
@@ -65,12 +65,10 @@ class Fixture:
 
 
 class TeamJudge:
-    """Independent matches, side by side. The evolving teams move on by one team's seats in each trial."""
+    """Judges by independent matches. The evolving teams move on by one team's seats in each trial."""
 
     def __init__(self, fixture: Fixture, workers: Workers) -> None:
-        self._fixture = fixture
-        self.statistics = fixture.statistics
-        self._workers = workers
+        self._fixture, self._workers, self.statistics = fixture, workers, fixture.statistics
         self.together, self.repeatable = fixture.formation.together, fixture.host is play_match
 
     def judge(self, genomes: Sequence[TeamGenome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
@@ -79,7 +77,7 @@ class TeamJudge:
         jobs = (
             ([(one, bots[one.genome]) for one in placings], trial, seed)
             for trial, seed in enumerate(seeds)
-            for placings in line_ups(formation.rotas(sides, seed, shift=trial))
+            for placings in line_ups(formation.rotations(sides, seed, shift=trial))
         )
         matches = self._workers.map(partial(_play, self._fixture), jobs)
         return _tables((entry for match in matches for entry in match), len(bots), len(seeds), self._fixture)
@@ -105,7 +103,7 @@ def _play(fixture: Fixture, job: tuple[list[tuple[Placing, Bot]], int, int]) -> 
 
 
 class EndlessJudge:
-    """One match for each era of a search, in which genomes relieve each other. It has the first seed."""
+    """Judges in one endless match for each era, on its first seed, where genomes relieve each other."""
 
     repeatable = together = True
 
@@ -120,22 +118,22 @@ class EndlessJudge:
     def judge(self, genomes: Sequence[TeamGenome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
         fixture, sides = self._fixture, list(map(side_of, genomes))
         bots = list(map(fixture.bot_of, genomes))
-        trials = [fixture.formation.rotas(sides, seed, shift=0) for seed in seeds]
+        trials = [fixture.formation.rotations(sides, seed, shift=0) for seed in seeds]
         seated = {seat: bots[one.genome] for one in line_ups(trials[0])[0] for seat in one.seats}
         self._relay = self._relay or Relay(fixture.spec(seated, seeds[0]), fixture.overtime)
-        lanes = [lane for rotas in zip(*trials, strict=True) for lane in _lanes(rotas, bots)]
+        lanes = [lane for rotations in zip(*trials, strict=True) for lane in _lanes(rotations, bots)]
         entries = _entries(fixture, self._relay.spec, self._relay.play(lanes), lanes, seated)
         return _tables(entries, len(bots), len(seeds), fixture)
 
 
-def _lanes(rotas: Sequence[Rota], bots: list[Bot]) -> list[RelayLane[_Turn]]:
-    """`rotas` are the same posts' in each trial. Whichever post comes free first takes the next genome."""
+def _lanes(rotations: Sequence[Rotation], bots: list[Bot]) -> list[RelayLane[_Turn]]:
+    """A lane for each post, from its rotation in each trial. The first free post takes the next genome."""
     queue = (
-        (_Turn(genome, trial, rota.member), bots[genome])
-        for trial, rota in enumerate(rotas)
-        for genome in rota.genomes
+        (_Turn(genome, trial, rotation.member), bots[genome])
+        for trial, rotation in enumerate(rotations)
+        for genome in rotation.genomes
     )
-    return [RelayLane(seats, queue) for seats in rotas[0].posts]
+    return [RelayLane(seats, queue) for seats in rotations[0].posts]
 
 
 def _entries(
@@ -152,10 +150,8 @@ def _entries(
         counted = statistics_of(stint.seat, spec, stint.result, fixture.own_statistics)
         counted["opponent_frags"] = sum(frags[seat] for seat in opponents) / max(len(opponents), 1)
         genome, trial, member = stint.label
-        yield (
-            (genome, trial, member + rank_in_post[stint.seat]),
-            [float(counted[name]) for name in fixture.statistics],
-        )
+        place = genome, trial, member + rank_in_post[stint.seat]
+        yield place, [float(counted[name]) for name in fixture.statistics]
 
 
 def _tables(

@@ -185,7 +185,7 @@ class TreeExperiment(FixtureContest):
         if not self.coevolution.coevolve:
             return judges
         rivalry = CoevolutionJudge(fixed.referee, baked_maps, self.coevolution, workers)
-        return replace(judges, search=rivalry, honour=rivalry.honour)
+        return replace(judges, search=rivalry, note_best=rivalry.add_to_hall_of_fame)
 
     def canonical(self, genome: Any) -> Any:
         return simplify(genome)

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -48,63 +49,62 @@ class CoevolutionSettings(Settings):
         return min(self.sample or population, population - 1) + self.hall_of_fame
 
 
-class _Bout(NamedTuple):
+class _Pairing(NamedTuple):
     one: int
     other: int | TreeGenome  # a genome's number if the match counts for it too
     turn: int
     trial: int  # which gives the seed and the map
 
 
+@dataclass
 class CoevolutionJudge:
     """Plays trees against each other. It needs a seed for each match that `settings.matches_each` counts."""
 
+    referee: Referee
+    baked_maps: Sequence[BakedMap]
+    settings: CoevolutionSettings
+    workers: Workers
+
     together = True
 
-    def __init__(
-        self,
-        referee: Referee,
-        baked_maps: Sequence[BakedMap],
-        settings: CoevolutionSettings,
-        workers: Workers,
-    ) -> None:
-        self._referee, self.repeatable = referee, referee.repeatable
-        self.statistics = referee.statistics
-        self._baked_maps = baked_maps
-        self._settings = settings
-        self._workers = workers
-        self._hall: dict[TreeGenome, None] = {}
+    def __post_init__(self) -> None:
+        self.repeatable, self.statistics = self.referee.repeatable, self.referee.statistics
+        self._hall: dict[TreeGenome, None] = {}  # a set that keeps its order
 
-    def honour(self, best: TreeGenome) -> None:
+    def add_to_hall_of_fame(self, best: TreeGenome) -> None:
         self._hall[best] = None
 
     def judge(self, genomes: Sequence[TreeGenome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
-        def job(bout: _Bout) -> _Job:
-            baked_map = fixture_of(seeds[0], bout.trial, len(self._baked_maps))
-            other = genomes[bout.other] if isinstance(bout.other, int) else bout.other
-            return baked_map, genomes[bout.one], other, bout.turn, seeds[bout.trial]
+        def job(pairing: _Pairing) -> _Job:
+            baked_map = fixture_of(seeds[0], pairing.trial, len(self.baked_maps))
+            other = genomes[pairing.other] if isinstance(pairing.other, int) else pairing.other
+            return baked_map, genomes[pairing.one], other, pairing.turn, seeds[pairing.trial]
 
-        bouts, rows = list(self._bouts(genomes, Random(seeds[0]))), list[list[Counts]]([] for _ in genomes)
-        played = self._workers.map(partial(_play, self._referee, self._baked_maps), map(job, bouts))
-        for bout, (ours, theirs) in zip(bouts, played, strict=True):
-            rows[bout.one].append(ours)
-            if isinstance(bout.other, int):
-                rows[bout.other].append(theirs)
+        pairings, rows = (
+            list(self._pairings(genomes, Random(seeds[0]))),
+            list[list[Counts]]([] for _ in genomes),
+        )
+        played = self.workers.map(partial(_play, self.referee, self.baked_maps), map(job, pairings))
+        for pairing, (ours, theirs) in zip(pairings, played, strict=True):
+            rows[pairing.one].append(ours)
+            if isinstance(pairing.other, int):
+                rows[pairing.other].append(theirs)
         return tables_of(rows, self.statistics)
 
-    def _bouts(self, genomes: Sequence[TreeGenome], rng: Random) -> Iterator[_Bout]:
-        count, settings = len(genomes), self._settings
+    def _pairings(self, genomes: Sequence[TreeGenome], rng: Random) -> Iterator[_Pairing]:
+        count, settings = len(genomes), self.settings
         each = settings.matches_each(count)
-        for repeat in range(self._referee.settings.trials):
+        for repeat in range(self.referee.settings.trials):
             first, rivals = repeat * each, each - settings.hall_of_fame
             if rivals == count - 1:
                 for one, other in itertools.combinations(range(count), 2):
-                    yield _Bout(one, other, one + other + repeat, first + (one + other) % rivals)
+                    yield _Pairing(one, other, one + other + repeat, first + (one + other) % rivals)
             else:
                 for trial in range(first, first + rivals):
                     yield from _random_pairs(genomes, trial, rng)
             for trial in range(first + rivals, first + each):
                 veteran = pick(rng, list(self._hall) or genomes)
-                yield from (_Bout(one, veteran, trial, trial) for one in range(count))
+                yield from (_Pairing(one, veteran, trial, trial) for one in range(count))
 
 
 def _play(referee: Referee, baked_maps: Sequence[BakedMap], job: _Job) -> list[Counts]:
@@ -112,10 +112,10 @@ def _play(referee: Referee, baked_maps: Sequence[BakedMap], job: _Job) -> list[C
     return referee.play(baked_maps[baked_map], candidate(one), candidate(other), turn, seed, both=True)
 
 
-def _random_pairs(genomes: Sequence[TreeGenome], trial: int, rng: Random) -> Iterator[_Bout]:
+def _random_pairs(genomes: Sequence[TreeGenome], trial: int, rng: Random) -> Iterator[_Pairing]:
     """Pair the genomes at random. An odd one out plays another, for whom that match does not count."""
     order = list(in_random_order(rng, range(len(genomes))))
     for one, other in zip(order[::2], order[1::2], strict=False):
-        yield _Bout(one, other, 0, trial)
+        yield _Pairing(one, other, 0, trial)
     if len(order) % 2:
-        yield _Bout(order[-1], genomes[order[below(rng, len(order) - 1)]], trial, trial)
+        yield _Pairing(order[-1], genomes[order[below(rng, len(order) - 1)]], trial, trial)
