@@ -3,11 +3,11 @@
 import ast
 from pathlib import Path
 
-from cli.command_line import as_json, call
 from evolving.duellist import Duellist
 
 import evoarena
 from evoarena.evolving import kinds
+from evoarena.evolving.template import write_experiment
 
 TINY = {"population": 4, "generations": 1, "seconds": 15, "candidates": 1, "test_matches": 4}
 
@@ -15,12 +15,11 @@ TINY = {"population": 4, "generations": 1, "seconds": 15, "candidates": 1, "test
 def test_a_kind_in_one_module_can_be_set_up_evolved_resumed_reported_and_played(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setitem(kinds.KINDS, "duellist", Duellist)
-    call("init", "mine.toml", "--preset", "duellist")
+    write_experiment(Path("mine.toml"), "duellist", None)
     first = evoarena.evolve("mine.toml", out="run", changes=TINY, report=False)
-    assert "hunter: score" in call("resume", "run", "--generations", 2).stdout
-    page = Path("run/report.html").read_text("utf-8")
-    assert first.brain == "duellist" and "evoarena evolve duellist" in page and "Where it plays" in page
-    assert as_json("play", "run", "hunter")["players"][0]["bot"] == "run"
+    page = evoarena.resume("run", generations=2).report.read_text("utf-8")
+    assert "hunter: score" in page and "Where it plays" in page and "evoarena evolve duellist" in page
+    assert first.brain == "duellist" and evoarena.load_bot("run").home.map == "duel"
 
 
 def test_only_the_kinds_themselves_import_a_kind():
