@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from cli.command_line import EVOARENA, SMALL, as_json, call
 
-from evoarena import InputError
+from evoarena import InputError, open_run
 from evoarena.search.store import RunStore
 
 EVOLVE = ["evolve", "deathmatch", *SMALL]
@@ -134,8 +134,11 @@ def test_bad_input_is_refused_before_any_work(arguments, message, tmp_path, monk
 
 
 @pytest.mark.openarena
-def test_a_short_run_on_a_real_map_finds_a_bot_that_beats_hunter():
+def test_a_short_run_on_a_real_map_improves_its_population_and_beats_hunter():
     run = as_json(
         "evolve", "deathmatch", "--map", "openarena:oa_dm1", "--generations", 6, "--set", "test_matches=200"
     )
     assert run["low"] > 0.5
+    # The best of as many random trees beats hunter too, but their mean score stays within 0.05 of the first.
+    scores = open_run(run["run"]).generations["mean_score"]
+    assert scores[3:].mean() > scores[0] + 0.15
