@@ -3,14 +3,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from evoarena.evolving.judges import (
-    CoevolutionJudge,
-    CoevolutionSettings,
-    FixtureJudge,
-    Referee,
-    TreeMatchSettings,
-    candidate,
-)
+from evoarena.evolving.kinds.fixtures import FixtureJudge, Referee
+from evoarena.evolving.kinds.tree import TreeMatchSettings
+from evoarena.evolving.kinds.tree.coevolution import CoevolutionJudge, CoevolutionSettings, candidate
 from evoarena.search.workers import Threads
 from evoarena.sim.bots.skill import Skill
 from evoarena.sim.match.statistics import STATISTICS
@@ -36,7 +31,7 @@ def judged(count, hall=(), trials=1, **settings):
             Ledger(TreeMatchSettings(trials=trials), Skill()), ["map"], settings, threads
         )
         for number in hall:
-            judge.honour(literal(number))
+            judge.add_to_hall_of_fame(literal(number))
         return judge.judge(list(map(literal, range(count))), range(trials * settings.matches_each(count)))[
             "win"
         ]

@@ -13,8 +13,8 @@ from evoarena.trees import COMPLEMENT, LITERAL, NUMBER, Primitive, Type
 MOST_FUNCTIONS = 1000
 MOST_ARGUMENTS = 8
 
-_NAME = r"[A-Za-z]\w{0,63}"
-_SIGNATURE = re.compile(rf"({_NAME})(\((?:{_NAME}(?:,{_NAME})*)?\))?->({_NAME})", re.ASCII)
+NAME = r"[A-Za-z]\w{0,63}"  # of a function, a type, a statistic or a parameter
+_SIGNATURE = re.compile(rf"({NAME})(\((?:{NAME}(?:,{NAME})*)?\))?->({NAME})", re.ASCII)
 _FORMS = 'Write it like "flee(Enemy, Number) -> Move" or "LEFT -> Move", or as "+", "*" or "1 -".'
 
 
@@ -37,7 +37,7 @@ class Language:
         return f"Language({', '.join(map(repr, self))})"
 
     def parse(self, text: str) -> OwnBot:
-        """A tree that you wrote yourself, or a champion's text."""
+        """The bot for a tree that you wrote yourself, or for a champion's text."""
         return OwnTree(trees.parse(text, self.declared, "the tree"), self.declared)
 
 
@@ -99,7 +99,7 @@ def _declared(signatures: list[str]) -> trees.TreeLanguage:
 
 
 def _primitive(text: str, types: dict[str, Type]) -> Primitive:
-    """`types` are those met so far. Their letter case is free."""
+    """The function that a signature declares. `types` holds those met so far, by lower-case name."""
     tight = re.sub(r"(?<=\W)\s+|\s+(?=\W)", "", text.strip()[:1000])
     if (sign := COMPLEMENT if tight == "1-" else tight) in OPERATORS:
         return Primitive(sign, (NUMBER,) * (1 if sign == COMPLEMENT else 2), NUMBER, "")
@@ -107,7 +107,7 @@ def _primitive(text: str, types: dict[str, Type]) -> Primitive:
         raise InputError(f"{text[:80]!r} is no function. {_FORMS}")
     name, brackets, gives = found.groups()
     *parameters, result = (
-        types.setdefault(word.lower(), Type(word)) for word in [*re.findall(_NAME, brackets or ""), gives]
+        types.setdefault(word.lower(), Type(word)) for word in [*re.findall(NAME, brackets or ""), gives]
     )
     if len(parameters) > MOST_ARGUMENTS:
         raise InputError(f"{name} takes {len(parameters)} arguments. Give it at most {MOST_ARGUMENTS}.")
