@@ -46,6 +46,15 @@ def test_the_site_builds_and_every_link_leads_to_a_page_and_heading(tmp_path):
         assert not re.search(r'(src|<link[^>]*href)="(https?:)?//', page.read_text("utf-8")), page
 
 
+@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
+def test_the_paths_that_a_page_for_developers_names_exist(page):
+    paths = re.findall(r"`([\w.]+/[\w./]*)`", (ROOT / page).read_text("utf-8"))
+    assert len(paths) > 20
+    assert [
+        one for one in paths if not any((top / one).exists() for top in (ROOT, ROOT / "src/evoarena"))
+    ] == []
+
+
 def test_the_bots_play(saved):
     for text in examples("bot"):
         assert evoarena.play([saved("a.bot", text), "hunter"], matches=3).players[0].damage_dealt > 0
