@@ -6,11 +6,11 @@ from sandbox import FLAG_LEGEND, HUNTER, baked_map_of, spec_of
 
 import evoarena
 from evoarena.compiled.records import as_numpy
+from evoarena.playtesting.graph_variants import add_graph_variants
+from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.outcome import Elite
 from evoarena.playtesting.playtest_map import PlaytestMap
-from evoarena.playtesting.seating import PlaytestBot
-from evoarena.playtesting.session import cast_of
-from evoarena.playtesting.varying import vary
+from evoarena.playtesting.procedure import ordinary_styles
 from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.match.hindsight import routes_between
 from evoarena.sim.match.recording import record
@@ -39,7 +39,7 @@ def test_a_small_open_map_that_is_mirrored_is_fair():
 
 def test_another_seed_lays_other_grids():
     def grids(seed):
-        vary(baked_map := baked_map_of.__wrapped__("S...S"), seed, game_hours=8)
+        add_graph_variants(baked_map := baked_map_of.__wrapped__("S...S"), seed, game_hours=8)
         return {one.graph.nodes[one.spawn_nodes[0]].position for one in baked_map.variants}
 
     assert len(grids(1)) == 8
@@ -48,7 +48,9 @@ def test_another_seed_lays_other_grids():
 
 def test_every_variant_passes_a_door_that_only_just_fits():
     rooms = ["S......#......A", ".......#.......", "...............", ".......#.......", "S......#......."]
-    vary(baked_map := baked_map_of.__wrapped__("\n".join(["cell = 32", *rooms])), 1, game_hours=16)
+    add_graph_variants(
+        baked_map := baked_map_of.__wrapped__("\n".join(["cell = 32", *rooms])), 1, game_hours=16
+    )
     assert [one.graph.landmarks[0].node >= 0 for one in baked_map.variants] == [True] * 16
 
 
@@ -58,11 +60,11 @@ def test_a_style_that_names_a_place_takes_no_part_in_comparing_the_sides():
         PlaytestBot("style", f"holdPlace({place}, 1)") for place in ("WEAPON_LIGHTNING_1", "flag(ENEMY)")
     ]
     elites = [Elite(player, "", (0, 0, 0), "shotgun", (), 0.6, 100) for player in players]
-    assert cast_of(playtest_map, elites) == players[1:]
+    assert ordinary_styles(playtest_map, elites) == players[1:]
 
 
 def test_a_replay_draws_routes_on_the_graph_that_its_match_was_played_on():
-    vary(baked_map := baked_map_of.__wrapped__("duel"), 1, game_hours=8)
+    add_graph_variants(baked_map := baked_map_of.__wrapped__("duel"), 1, game_hours=8)
     recording = record(spec_of(baked_map, [HUNTER] * 2, seconds=10, variant=5))
     places, goals = (recording.minds[name][recording.minds["awake"] > 0] for name in ("place", "goal"))
     _, hops = routes_between(recording.spec, places, goals)

@@ -11,9 +11,9 @@ from sandbox import baked_map_of
 import evoarena
 from evoarena.playtesting import outcome
 from evoarena.playtesting.alignment import Alignment, align
-from evoarena.playtesting.following import Earlier
+from evoarena.playtesting.earlier_findings import Earlier
+from evoarena.playtesting.lineup import NATIVE, Lineup, PlaytestBot
 from evoarena.playtesting.playtest_map import PlaytestMap
-from evoarena.playtesting.seating import NATIVE, PlaytestBot, Seating
 
 PLANTED = Path(__file__).parents[2] / "benchmarks/planted"
 PITFALL = (files("evoarena.sim.maps") / "bundled/pitfall.sketch").read_text()
@@ -79,7 +79,7 @@ def test_a_player_is_brought_over_with_the_present_names_of_its_places():
 
 
 def spawn_test(verdict, x):
-    scene, size = outcome.ReplayMoment(Seating(NATIVE, NATIVE, 1, 90, 0.5), 0, 0), outcome.Estimate(0, 0, 1)
+    scene, size = outcome.ReplayMoment(Lineup(NATIVE, NATIVE, 1, 90, 0.5), 0, 0), outcome.Estimate(0, 0, 1)
     return outcome.Tested("spawn-killing", verdict, "", (x, 0, 0), size, 0.35, True, 64, [], NATIVE, scene)
 
 

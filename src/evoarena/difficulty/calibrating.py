@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from evoarena.common.statistics import Estimate
-from evoarena.playtesting.bouts import BoutCount
 from evoarena.playtesting.estimates import estimate
+from evoarena.playtesting.lineup import PlaytestBot
+from evoarena.playtesting.match_counts import Count
 from evoarena.playtesting.outcome import Elite
 from evoarena.playtesting.playtester import Playtester, Trial
-from evoarena.playtesting.seating import PlaytestBot
 from evoarena.sim.engine.shapes import Floats
 
 _SORTING = 24  # matches for each style
@@ -25,7 +25,7 @@ def opponents(
 
     def wins(playtester: Playtester, players: Sequence[PlaytestBot], numbers: range) -> Floats:
         trials = [Trial("measuring opponents", (player,), (reference,)) for player in players]
-        return playtester.bouts(trials, numbers)[:, BoutCount.WINS] / len(numbers)
+        return playtester.total_counts(trials, numbers)[:, Count.WINS] / len(numbers)
 
     scores, taken = wins(playtester, [one.player for one in elites], range(_SORTING)), np.zeros(len(elites))
     for target in targets:
@@ -38,8 +38,8 @@ def opponents(
             aim = min(max(aim + _GAIN / (step + 1) * shortfall, 0.0), 1.0)
         player = _aiming(elite.player, aim)
         fresh, test = playtester.afresh(), Trial("testing an opponent", (player,), (reference,))
-        shares = fresh.each_bout([test], range(_TEST_MATCHES))[0, :, BoutCount.WINS]
-        variants = np.array([fresh.seating(test, number).variant for number in range(_TEST_MATCHES)], float)
+        shares = fresh.match_counts([test], range(_TEST_MATCHES))[0, :, Count.WINS]
+        variants = np.array([fresh.lineup(test, number).variant for number in range(_TEST_MATCHES)], float)
         yield elite, player, estimate((shares, np.ones(_TEST_MATCHES)), variants)
 
 

@@ -8,8 +8,8 @@ from evoarena.common.errors import InputError
 from evoarena.contests.arguments import BotLike, bot_for, check_range
 from evoarena.difficulty import calibrating as difficulty
 from evoarena.playtesting.files import write_bot
+from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.playtester import Journal, Playtester
-from evoarena.playtesting.seating import PlaytestBot
 from evoarena.playtesting.setup import finished_in
 from evoarena.search.workers import Scheduler, open_workers
 from evoarena.sim.bots.bot import bot_file_text

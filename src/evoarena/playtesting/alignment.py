@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial import KDTree
 
+from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.playtest_map import PlaytestMap, point_of
-from evoarena.playtesting.seating import PlaytestBot
 from evoarena.sim.engine.naming import name_of_point, point_named, spot_near
 from evoarena.sim.engine.shapes import Floats
 from evoarena.sim.maps.level import Point
@@ -50,7 +50,7 @@ class Alignment:
 def align(old: PlaytestMap, new: PlaytestMap) -> Alignment | None:
     """By the shift that most spawn points and items have in common. None unless half of them share one.
 
-    A turn or a mirror image is tried only then, since on a symmetric map it would fit by chance.
+    A turn or a mirror image is tried only then, since on a symmetric map it would fit by rng.
     """
     (classes, places), (new_classes, new_places) = _things(old), _things(new)
     step = -(-len(places) // _MOST_VOTERS)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from ribs.archives import GridArchive
 
-from evoarena.playtesting.bouts import BoutCount, strength, traits
+from evoarena.playtesting.lineup import NATIVE
+from evoarena.playtesting.match_counts import Count, strength, traits
 from evoarena.playtesting.outcome import TRAITS, Elite
 from evoarena.playtesting.playtester import Playtester, Trial
-from evoarena.playtesting.seating import NATIVE
 from evoarena.playtesting.styles import Repertoire, StyleGene, random_genes, varied
 from evoarena.sim.engine.shapes import Floats
 
@@ -27,22 +27,22 @@ class Explored:
 
 
 def explore(playtester: Playtester, repertoire: Repertoire, share: float) -> Explored:
-    archive, chance, size = (
+    archive, rng, size = (
         _new_archive(playtester),
-        playtester.chance("exploring"),
+        playtester.rng("exploring"),
         playtester.round_size // MATCHES_EACH,
     )
     tried, results, campers = [], [], repertoire.campers()
     for done in playtester.rounds(share * (1 - _RETRYING)):
-        genes, fresh = random_genes(chance, size), round(_NEWCOMERS * size)
+        genes, fresh = random_genes(rng, size), round(_NEWCOMERS * size)
         if done >= _FIRST_ROUNDS:
             rivals = archive.sample_elites(2 * (size - fresh))
             winners = rivals["objective"].reshape(-1, 2).argmax(axis=1) + 2 * np.arange(size - fresh)
-            genes[fresh:] = varied(chance, rivals["solution"][winners])
+            genes[fresh:] = varied(rng, rivals["solution"][winners])
         planned, campers = np.split(campers, [size // 2])  # chance alone would miss many a post
         genes[: len(planned)] = planned
         counts = _against_native(playtester, repertoire, genes, "searching for styles", done, MATCHES_EACH)
-        archive.add(genes, strength(playtester.playtest_map, counts), traits(counts))
+        archive.add(genes, strength(playtester.map, counts), traits(counts))
         tried.append(genes)
         results.append(counts)
     elites = _retried(playtester, repertoire, archive.data("solution"), share * _RETRYING)
@@ -56,7 +56,7 @@ def _retried(playtester: Playtester, repertoire: Repertoire, genes: Floats, shar
         for done in playtester.rounds(share)
     )
     counts, archive = np.sum(list(rounds), axis=0), _new_archive(playtester)
-    strengths, manners = strength(playtester.playtest_map, counts), traits(counts)
+    strengths, manners = strength(playtester.map, counts), traits(counts)
     cells, elites = archive.int_to_grid_index(archive.index_of(manners)).tolist(), dict[object, Elite]()
     for index in np.argsort(-strengths, kind="stable"):
         style, (*amounts, weapon), own = repertoire.style(genes[index]), cells[index], counts[index]
@@ -64,10 +64,10 @@ def _retried(playtester: Playtester, repertoire: Repertoire, genes: Floats, shar
             player=style.player,
             summary=style.summary,
             cell=tuple(amounts),
-            weapon=playtester.playtest_map.weapon_names[weapon],
+            weapon=playtester.map.weapon_names[weapon],
             traits=tuple(manners[index, : len(TRAITS)].tolist()),
             strength=float(strengths[index]),
-            matches=int(own[BoutCount.MATCHES]),
+            matches=int(own[Count.MATCHES]),
         )
         elites.setdefault((elite.cell, elite.weapon), elite)
     return list(elites.values())
@@ -77,11 +77,11 @@ def _against_native(
     playtester: Playtester, repertoire: Repertoire, genes: Floats, name: str, done: int, each: int
 ) -> Floats:
     trials = [Trial(name, (repertoire.style(one).player,), (NATIVE,)) for one in genes]
-    return playtester.bouts(trials, range(done * each, (done + 1) * each))
+    return playtester.total_counts(trials, range(done * each, (done + 1) * each))
 
 
 def _new_archive(playtester: Playtester) -> GridArchive:
-    weapons = len(playtester.playtest_map.weapon_names)
+    weapons = len(playtester.map.weapon_names)
     return GridArchive(
         solution_dim=len(StyleGene),
         dims=[*(len(trait.bands) for trait in TRAITS), weapons],

@@ -9,9 +9,9 @@ from scipy.spatial import KDTree
 
 from evoarena.compiled.records import as_numpy
 from evoarena.playtesting import measures
-from evoarena.playtesting.claims import Claim, worst
 from evoarena.playtesting.estimates import Counts
-from evoarena.playtesting.logs import Log
+from evoarena.playtesting.hypotheses import Hypothesis, worst
+from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.measures import FRESH_SECONDS, LONG_RANGE, each_match
 from evoarena.playtesting.outcome import Choke
 from evoarena.playtesting.playtest_map import Mask, PlaytestMap, point_of, within
@@ -37,14 +37,14 @@ _PATCH = np.array([192.0, 192.0, 128.0])  # u
 _MOST_CROWDS = 3
 
 
-def sides(playtest_map: PlaytestMap, trial: Trial) -> Iterator[Claim]:
-    def claim(team: int) -> Claim:
+def sides(playtest_map: PlaytestMap, trial: Trial) -> Iterator[Hypothesis]:
+    def hypothesis(team: int) -> Hypothesis:
         def shares(log: Log) -> Floats:
             return abs(team - log.red_share)
 
         sentence = f"The {TEAMS[team]} side wins {{size}} of the matches, with the same bots on both."
         place = point_of(playtest_map.bases[team])
-        return Claim(
+        return Hypothesis(
             "side-advantage",
             sentence,
             place,
@@ -54,17 +54,17 @@ def sides(playtest_map: PlaytestMap, trial: Trial) -> Iterator[Claim]:
             moments=lambda log: ~log.deaths,
         )
 
-    return map(claim, range(len(playtest_map.bases)))
+    return map(hypothesis, range(len(playtest_map.bases)))
 
 
-def spawn_advantages(playtest_map: PlaytestMap, trial: Trial, log: Log) -> Iterator[Claim]:
+def spawn_advantages(playtest_map: PlaytestMap, trial: Trial, log: Log) -> Iterator[Hypothesis]:
     """The best and the worst spawn point of a trial that starts at each in turn."""
     for is_strong in (True, False):
-        claims = [spawn_advantage(playtest_map, trial, spawn, is_strong) for spawn in trial.starts]
-        yield from worst(claims, log, most=1)
+        hypotheses = [spawn_advantage(playtest_map, trial, spawn, is_strong) for spawn in trial.starts]
+        yield from worst(hypotheses, log, most=1)
 
 
-def spawn_advantage(playtest_map: PlaytestMap, trial: Trial, spawn: int, is_strong: bool) -> Claim:
+def spawn_advantage(playtest_map: PlaytestMap, trial: Trial, spawn: int, is_strong: bool) -> Hypothesis:
     def counts(log: Log) -> Counts:
         is_here = log.start == spawn
         return is_here * (log.opening > 0) * 1.0, is_here * (log.opening != 0) * 1.0
@@ -73,15 +73,17 @@ def spawn_advantage(playtest_map: PlaytestMap, trial: Trial, spawn: int, is_stro
     sentence = f"A player who starts at this spawn point wins {only}{{size}} of first fights."
     own = Trial("testing a spawn point", trial.firsts, trial.rivals, starts=(spawn,))
     limit, place = _SPAWN if is_strong else 1 - _SPAWN, point_of(playtest_map.spawns[spawn])
-    return Claim("spawn-advantage", sentence, place, own, counts, limit, is_strong, lambda log: log.deaths)
+    return Hypothesis(
+        "spawn-advantage", sentence, place, own, counts, limit, is_strong, lambda log: log.deaths
+    )
 
 
-def spawn_killing(playtest_map: PlaytestMap, trial: Trial, log: Log, who: str = "") -> list[Claim]:
+def spawn_killing(playtest_map: PlaytestMap, trial: Trial, log: Log, who: str = "") -> list[Hypothesis]:
     used = np.flatnonzero(log.returns.any(axis=0)).tolist()
     return worst([spawn_killing_at(playtest_map, trial, spawn, who) for spawn in used], log, most=2)
 
 
-def spawn_killing_at(playtest_map: PlaytestMap, trial: Trial, spawn: int, who: str) -> Claim:
+def spawn_killing_at(playtest_map: PlaytestMap, trial: Trial, spawn: int, who: str) -> Hypothesis:
     def moments(log: Log) -> Mask:
         return np.asarray(measures.of_fresh_players(log) & (log.spawn == spawn))
 
@@ -90,15 +92,15 @@ def spawn_killing_at(playtest_map: PlaytestMap, trial: Trial, spawn: int, who: s
 
     sentence = f"{who}{{size}} of the players who respawn here are killed within {FRESH_SECONDS} seconds."
     place = point_of(playtest_map.spawns[spawn])
-    return Claim("spawn-killing", sentence, place, trial, counts, _SPAWN_KILLS, moments=moments)
+    return Hypothesis("spawn-killing", sentence, place, trial, counts, _SPAWN_KILLS, moments=moments)
 
 
-def deadly_falls(playtest_map: PlaytestMap, trial: Trial, log: Log) -> list[Claim]:
+def deadly_falls(playtest_map: PlaytestMap, trial: Trial, log: Log) -> list[Hypothesis]:
     places = log.place[measures.by_the_map(log)] * (1, 1, 0)
     return worst([deadly_fall(playtest_map, trial, centre) for centre in _crowds(places, 2 * _AROUND)], log)
 
 
-def deadly_fall(playtest_map: PlaytestMap, trial: Trial, centre: Floats) -> Claim:
+def deadly_fall(playtest_map: PlaytestMap, trial: Trial, centre: Floats) -> Hypothesis:
     """Deaths around a place as seen from above, since a fall ends far below its start."""
 
     def moments(log: Log) -> Mask:
@@ -111,11 +113,11 @@ def deadly_fall(playtest_map: PlaytestMap, trial: Trial, centre: Floats) -> Clai
     place = point_of(
         playtest_map.floor[np.linalg.norm(playtest_map.floor[:, :2] - centre[:2], axis=1).argmin()]
     )
-    return Claim("deadly-fall", sentence, place, trial, counts, _FALLS, moments=moments)
+    return Hypothesis("deadly-fall", sentence, place, trial, counts, _FALLS, moments=moments)
 
 
-def choke_points(trial: Trial, log: Log, chokes: list[Choke]) -> list[Claim]:
-    def claim(choke: Choke) -> Claim:
+def choke_points(trial: Trial, log: Log, chokes: list[Choke]) -> list[Hypothesis]:
+    def hypothesis(choke: Choke) -> Hypothesis:
         def moments(log: Log) -> Mask:
             return log.frags & within(log.place, choke.position, _AROUND)
 
@@ -123,33 +125,33 @@ def choke_points(trial: Trial, log: Log, chokes: list[Choke]) -> list[Claim]:
             return log.count(moments(log)), log.count(log.frags)
 
         sentence = f"{choke.share:.0%} of trips must pass this narrow place, which sees {{size}} of frags."
-        return Claim("choke-point", sentence, choke.position, trial, counts, _CHOKED, moments=moments)
+        return Hypothesis("choke-point", sentence, choke.position, trial, counts, _CHOKED, moments=moments)
 
-    return worst(list(map(claim, chokes)), log)
+    return worst(list(map(hypothesis, chokes)), log)
 
 
-def long_sight_lines(playtest_map: PlaytestMap, trial: Trial, log: Log) -> Iterator[Claim]:
+def long_sight_lines(playtest_map: PlaytestMap, trial: Trial, log: Log) -> Iterator[Hypothesis]:
     sentence = f"{{size}} of the frags are made from over {LONG_RANGE} map units away, most often from here."
     counts = measures.measures_on(playtest_map)["long_kills"]
     for centre in _crowds(log.origin[measures.from_afar(log)], _AROUND)[:1]:
-        yield Claim(
+        yield Hypothesis(
             "long-sight-line", sentence, point_of(centre), trial, counts, _SNIPED, moments=measures.from_afar
         )
 
 
-def slow_contact(playtest_map: PlaytestMap, trial: Trial) -> Claim:
+def slow_contact(playtest_map: PlaytestMap, trial: Trial) -> Hypothesis:
     sentence = f"With {playtest_map.players} players, the first hit comes only after {{size}} seconds."
     counts = measures.measures_on(playtest_map)["first_contact"]
-    return Claim("slow-contact", sentence, playtest_map.middle, trial, counts, _CONTACT, is_share=False)
+    return Hypothesis("slow-contact", sentence, playtest_map.middle, trial, counts, _CONTACT, is_share=False)
 
 
-def unused_item(playtest_map: PlaytestMap, trial: Trial, item: int) -> Claim:
+def unused_item(playtest_map: PlaytestMap, trial: Trial, item: int) -> Hypothesis:
     sentence = f"Players take {playtest_map.item_words(item)} here in only {{size}} of the matches."
     place = point_of(playtest_map.items[item])
-    return Claim("unused-item", sentence, place, trial, measures.taking(item), _TAKEN, is_too_much=False)
+    return Hypothesis("unused-item", sentence, place, trial, measures.taking(item), _TAKEN, is_too_much=False)
 
 
-def unused_items(playtest_map: PlaytestMap, trial: Trial, log: Log) -> list[Claim]:
+def unused_items(playtest_map: PlaytestMap, trial: Trial, log: Log) -> list[Hypothesis]:
     spots = as_numpy(playtest_map.baked_map.arena.items)
     is_plain = (np.bincount(spots["group"], minlength=len(spots))[spots["group"]] == 1) & ~spots[
         "is_hidden"
@@ -159,7 +161,7 @@ def unused_items(playtest_map: PlaytestMap, trial: Trial, log: Log) -> list[Clai
     )
 
 
-def unused_areas(playtest_map: PlaytestMap, trial: Trial, log: Log) -> Iterator[Claim]:
+def unused_areas(playtest_map: PlaytestMap, trial: Trial, log: Log) -> Iterator[Hypothesis]:
     """The largest stretch of neighbouring patches that are all nearly empty."""
     keys, patch_of = np.unique(playtest_map.floor // _PATCH, axis=0, return_inverse=True)
     areas = np.bincount(patch_of) / len(patch_of)
@@ -182,7 +184,7 @@ def unused_areas(playtest_map: PlaytestMap, trial: Trial, log: Log) -> Iterator[
         floor = playtest_map.floor[is_inside]
         place = point_of(floor[np.linalg.norm(floor - floor.mean(axis=0), axis=1).argmin()])
         sentence = f"The area around here is {area:.0%} of the floor, and gets {{size}} of the players' time."
-        yield Claim("unused-area", sentence, place, trial, counts, _EMPTY * area, is_too_much=False)
+        yield Hypothesis("unused-area", sentence, place, trial, counts, _EMPTY * area, is_too_much=False)
 
 
 def _crowds(places: Floats, radius: float) -> list[Floats]:

@@ -10,10 +10,10 @@ import numpy as np
 from evoarena.common.ledger import save
 from evoarena.common.text import write_file
 from evoarena.pages.replay_file import write_replay
+from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.outcome import PlaytestOutcome
 from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.playtesting.results import Playtest
-from evoarena.playtesting.seating import PlaytestBot
 from evoarena.sim.bots.bot import bot_file_text
 from evoarena.sim.maps.level import Level
 
@@ -28,11 +28,11 @@ def write_files(result: Playtest, outcome: PlaytestOutcome, playtest_map: Playte
     """
     for finding, one in zip(result.findings, outcome.findings, strict=True):
         if not finding.replay.exists():
-            seating = one.scene.seating
-            for player in (seating.first, seating.second):
+            lineup = one.scene.seating
+            for player in (lineup.first, lineup.second):
                 playtest_map.baked_map.name_points(player.bot(playtest_map).spots)
             opening = f"t={one.scene.time:g}&player={one.scene.seat + 1}&camera=follow"
-            write_replay(finding.replay, seating.spec(playtest_map), opening, f"{result.map}: {one.sentence}")
+            write_replay(finding.replay, lineup.spec(playtest_map), opening, f"{result.map}: {one.sentence}")
         if not finding.bot.exists():
             write_bot(finding.bot, one.player, playtest_map, one.sentence)
     for style, elite in zip(result.styles, outcome.elites, strict=True):

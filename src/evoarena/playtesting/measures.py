@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from evoarena.playtesting.estimates import Counts
-from evoarena.playtesting.logs import Log
+from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.playtest_map import Mask, PlaytestMap
 from evoarena.sim.engine.world import Cause
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
 from evoarena.common.statistics import Estimate
-from evoarena.playtesting.seating import PlaytestBot, Seating
+from evoarena.playtesting.lineup import Lineup, PlaytestBot
 from evoarena.sim.maps.level import Point
 
 Kind = Literal[
@@ -63,7 +63,7 @@ class Elite:
 
 @dataclass(frozen=True)
 class ReplayMoment:
-    seating: Seating
+    seating: Lineup
     time: float
     seat: int  # to watch
 

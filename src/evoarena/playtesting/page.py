@@ -36,7 +36,7 @@ def page_of(result: Playtest, setup: Setup, outcome: PlaytestOutcome, playtest_m
 
 class _Page:
     def __init__(self, result: Playtest, outcome: PlaytestOutcome, playtest_map: PlaytestMap) -> None:
-        self._result, self._outcome, self._playtest_map = result, outcome, playtest_map
+        self._result, self._outcome, self._map = result, outcome, playtest_map
 
     def sections(self) -> Iterator[Section]:
         result = self._result
@@ -70,7 +70,7 @@ class _Page:
             for one in self._result.findings
         ]
         baked_map, marks = (
-            self._playtest_map.baked_map,
+            self._map.baked_map,
             _rows([one.position for one in self._outcome.findings]),
         )
         numbered = " The numbers are the findings." if entries else ""
@@ -101,24 +101,21 @@ class _Page:
         return Section("How it plays", text, table=Table(["", "Measured", "Name"], rows))
 
     def _weapons(self) -> Section:
-        names = sorted(
-            self._playtest_map.weapons, key=lambda name: -self._outcome.measures[f"kills.{name}"].value
-        )
+        names = sorted(self._map.weapons, key=lambda name: -self._outcome.measures[f"kills.{name}"].value)
         rows = [[words(name), self._figure(f"kills.{name}"), self._figure(f"use.{name}")] for name in names]
         if OTHER_KILLS in self._outcome.measures:
             rows.append(["anything else, such as a push into a pit", self._figure(OTHER_KILLS), ""])
         return Section("Weapons", table=Table(["", "Share of the frags", "Share of the firing time"], rows))
 
     def _items(self) -> Section:
-        spawns = range(1, len(self._playtest_map.spawns) + 1)
+        spawns = range(1, len(self._map.spawns) + 1)
         rows = [
             [name, self._figure(f"taken.{name.lower()}"), *("-" if one is None else one for one in trips)]
             for name, trips in self._outcome.layout.trips.items()
         ]
         text = "The share of the matches in which each is taken, and the seconds to it from each spawn point."
         places = "\n".join(
-            f"{at}: {self._place(point_of(row))}"
-            for at, row in zip(spawns, self._playtest_map.spawns, strict=True)
+            f"{at}: {self._place(point_of(row))}" for at, row in zip(spawns, self._map.spawns, strict=True)
         )
         table = Table(["", "Taken", *map(str, spawns)], rows)
         return Section("Major items", text, table=table, folded={"Where the spawn points are": places})
@@ -144,7 +141,7 @@ class _Page:
         return Section("Kinds of player", text, table=table, plots=[of_archive(self._outcome.elites)])
 
     def _place(self, position: Point) -> str:
-        return place_text(in_file(self._playtest_map.baked_map.level, position))
+        return place_text(in_file(self._map.baked_map.level, position))
 
 
 def _rows(points: list[Point]) -> Floats:

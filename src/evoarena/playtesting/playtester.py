@@ -12,10 +12,10 @@ from functools import partial
 import numpy as np
 
 from evoarena.common.release import release
-from evoarena.playtesting.bouts import bout
-from evoarena.playtesting.logs import Log, logged
+from evoarena.playtesting.lineup import Lineup, PlaytestBot
+from evoarena.playtesting.match_counts import count_match
+from evoarena.playtesting.match_log import Log, logged
 from evoarena.playtesting.playtest_map import PlaytestMap
-from evoarena.playtesting.seating import PlaytestBot, Seating
 from evoarena.search.loop import Purpose, seeds_for
 from evoarena.search.store import Arrays, Phase, RunStore
 from evoarena.search.workers import Workers
@@ -84,7 +84,7 @@ class Journal:
 
 @dataclass(frozen=True)
 class Playtester:
-    playtest_map: PlaytestMap
+    map: PlaytestMap
     journal: Journal
     workers: Workers
     seed: int
@@ -96,7 +96,7 @@ class Playtester:
     @property
     def round_size(self) -> int:
         """In matches; a multiple of 8."""
-        return self.scale * max(_SEATS_A_ROUND // self.playtest_map.players // 8 * 8, _LEAST_ROUND)
+        return self.scale * max(_SEATS_A_ROUND // self.map.players // 8 * 8, _LEAST_ROUND)
 
     def rounds(self, share: float) -> Iterator[int]:
         return self.journal.rounds(share * self.portion)
@@ -105,10 +105,10 @@ class Playtester:
         """With seeds that no search or choice has seen."""
         return replace(self, purpose=Purpose.TESTING)
 
-    def chance(self, name: str) -> np.random.Generator:
+    def rng(self, name: str) -> np.random.Generator:
         return np.random.default_rng([self.seed, zlib.crc32(name.encode())])
 
-    def seating(self, trial: Trial, number: int) -> Seating:
+    def lineup(self, trial: Trial, number: int) -> Lineup:
         pair, is_swapped = divmod(number, 2)
         (seed,) = seeds_for(self.seed, self.purpose, zlib.crc32(trial.name.encode()) << 32 | pair, 1)
         first, second = (
@@ -119,22 +119,22 @@ class Playtester:
         if trial.side is not None:
             side = trial.side
         is_reversed = bool(seed % 2 ^ is_swapped)
-        variant = (seed >> 40 if trial.starts else pair) % len(self.playtest_map.baked_map.variants)
-        return Seating(first, second, seed, MATCH_SECONDS, self.aim, side, is_reversed, start, variant)
+        variant = (seed >> 40 if trial.starts else pair) % len(self.map.baked_map.variants)
+        return Lineup(first, second, seed, MATCH_SECONDS, self.aim, side, is_reversed, start, variant)
 
-    def bouts(self, trials: Sequence[Trial], numbers: range) -> Floats:
+    def total_counts(self, trials: Sequence[Trial], numbers: range) -> Floats:
         """The sums of `Count`s, indexed [trial, count]. Trials of one name share their seeds."""
 
         def work() -> tuple[Arrays, float]:
             seconds = len(trials) * len(numbers) * MATCH_SECONDS
-            return {"counts": self.each_bout(trials, numbers).sum(axis=1)}, seconds
+            return {"counts": self.match_counts(trials, numbers).sum(axis=1)}, seconds
 
         return self.journal.step(trials[0].name, work)["counts"].copy()
 
-    def each_bout(self, trials: Sequence[Trial], numbers: range) -> Floats:
+    def match_counts(self, trials: Sequence[Trial], numbers: range) -> Floats:
         """Indexed [trial, match, count], and not saved."""
-        seatings = [self.seating(trial, number) for trial in trials for number in numbers]
-        counts = list(self.workers.map(partial(bout, self.playtest_map), seatings))
+        lineups = [self.lineup(trial, number) for trial in trials for number in numbers]
+        counts = list(self.workers.map(partial(count_match, self.map), lineups))
         return np.array(counts).reshape(len(trials), len(numbers), -1)
 
     def log(self, trial: Trial, share: float) -> Log:
@@ -155,8 +155,8 @@ class Playtester:
     def logged_round(self, trial: Trial, done: int) -> Arrays:
         def work() -> tuple[Arrays, float]:
             numbers = range(done * self.round_size, (done + 1) * self.round_size)
-            jobs = ((self.seating(trial, number), number) for number in numbers)
-            log = Log.joined(self.workers.map(partial(logged, self.playtest_map), jobs))
+            jobs = ((self.lineup(trial, number), number) for number in numbers)
+            log = Log.joined(self.workers.map(partial(logged, self.map), jobs))
             return vars(log), float(log.seconds.sum())
 
         return self.journal.step(trial.name, work)
@@ -171,7 +171,7 @@ class Playtester:
         for _ in range(baked_maps):
             each = max(self.round_size // len(left) // 2 * 2, 2)
             for _ in self.rounds(share / baked_maps):
-                totals = totals + self.bouts(
+                totals = totals + self.total_counts(
                     [trials[index] for index in left.tolist()], range(played, played + each)
                 )
                 played += each

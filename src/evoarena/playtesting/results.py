@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Literal
 
 from evoarena.common.statistics import Estimate
+from evoarena.playtesting.earlier_findings import fate_by, needs_camper
 from evoarena.playtesting.expectations import Check, Expectation, checked, evidence
-from evoarena.playtesting.following import fate_by, needs_camper
 from evoarena.playtesting.map_check import in_file, item_counts, left_out_by
 from evoarena.playtesting.outcome import GRAVE, Change, FateName, Followed, Kind, PlaytestOutcome, Tested
 from evoarena.playtesting.playtest_map import PlaytestMap
-from evoarena.playtesting.session import kinds_sought
+from evoarena.playtesting.procedure import kinds_sought
 from evoarena.playtesting.setup import Coverage, Setup
 from evoarena.search.store.jobs import REPORT_FILE
 from evoarena.sim.maps.level import LeftOut, Point, Problem

@@ -10,11 +10,11 @@ from cmaes import CMA
 from evoarena.common.statistics import Estimate
 from evoarena.playtesting.estimates import estimate
 from evoarena.playtesting.expectations import Check, Expectation, check_of
-from evoarena.playtesting.logs import Log
+from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.measures import measures_on
 from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.playtesting.playtester import Playtester
-from evoarena.playtesting.session import NATIVES
+from evoarena.playtesting.procedure import NATIVES
 from evoarena.sim.engine.shapes import Floats
 from evoarena.sim.match.preparing import bake_map
 from evoarena.sim.navigation.baking import fitted
@@ -36,7 +36,7 @@ def search_rules(
 
     def under(rules: Rules) -> Playtester:
         """The values that may vary do not change where a player can go, so the same graphs serve for all."""
-        old = playtester.playtest_map.baked_map
+        old = playtester.map.baked_map
         baked_map = bake_map(
             old.compiled_map.level,
             rules,
@@ -44,7 +44,7 @@ def search_rules(
             lambda compiled_map: fitted(compiled_map, old.navigation),
         )
         baked_map.add_variants(fitted(baked_map.compiled_map, variant) for variant in old.variants[1:])
-        return replace(playtester, playtest_map=PlaytestMap(baked_map, playtester.playtest_map.players))
+        return replace(playtester, map=PlaytestMap(baked_map, playtester.map.players))
 
     def sizes(log: Log) -> list[Estimate]:
         return [estimate(measures[one.name](log), log.variant, one.is_share) for one in wanted]
@@ -54,7 +54,7 @@ def search_rules(
             return _UNPLAYABLE
         return sum(map(_miss, wanted, sizes(play(under(rules))))) + _DRIFT * float(abs(genes - start).mean())
 
-    measures, tried = measures_on(playtester.playtest_map), list[tuple[float, Floats]]()
+    measures, tried = measures_on(playtester.map), list[tuple[float, Floats]]()
     bounds = np.tile([0.0, 1.0], (len(start), 1))
     search = CMA(start, _SPREAD, bounds, seed=playtester.seed % 2**32, population_size=_POPULATION)
     for done in playtester.rounds(_SEARCHING):
@@ -76,7 +76,7 @@ def search_rules(
             map(
                 check_of,
                 wanted,
-                sizes(under(rules or playtester.playtest_map.rules).afresh().log(NATIVES, _TESTING)),
+                sizes(under(rules or playtester.map.rules).afresh().log(NATIVES, _TESTING)),
             )
         )
         for rules in (None, rules_at(best))

@@ -11,15 +11,15 @@ from evoarena.common.release import release
 from evoarena.common.text import read_text
 from evoarena.contests.maps import Map, MapLike, load_place
 from evoarena.playtesting.alignment import align
+from evoarena.playtesting.earlier_findings import Earlier
 from evoarena.playtesting.expectations import Expectation, read_expectations
 from evoarena.playtesting.files import write_files, write_junit
-from evoarena.playtesting.following import Earlier
 from evoarena.playtesting.map_check import check_map
 from evoarena.playtesting.outcome import PlaytestOutcome
 from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.playtesting.playtester import Journal, Playtester, PlaytestProgress
+from evoarena.playtesting.procedure import changes_between, examine, kinds_sought, ordinary_styles
 from evoarena.playtesting.results import Playtest, result_of
-from evoarena.playtesting.session import cast_of, changes_between, examine, kinds_sought
 from evoarena.playtesting.setup import (
     Coverage,
     Options,
@@ -91,7 +91,7 @@ def playtest(
         command = _command(map, options, evolve, given)
         old_playtest_map = older and options.playtest_map(*older)
         tested = earlier.tested if earlier else None
-        cast = cast_of(old_playtest_map, earlier.elites) if earlier and old_playtest_map else []
+        cast = ordinary_styles(old_playtest_map, earlier.elites) if earlier and old_playtest_map else []
         request = PlaytestRequest(
             options, evolve, place[0].axes, problems, expectations, tested, command, cast, coverage
         )
@@ -206,14 +206,12 @@ def _compared(playtester: Playtester, older: PlaytestMap, request: PlaytestReque
     playtester = replace(playtester, portion=(1 - _COMPARING) / (1 + (request.earlier is None)))
     tested, cast = request.earlier, request.earlier_cast
     if tested is None:
-        before = examine(replace(playtester, playtest_map=older), request.evolves)
-        tested, cast = before.tested, cast_of(older, before.elites)
-    outcome = examine(
-        playtester, request.evolves, Earlier(tested, cast, align(older, playtester.playtest_map))
-    )
+        before = examine(replace(playtester, map=older), request.evolves)
+        tested, cast = before.tested, ordinary_styles(older, before.elites)
+    outcome = examine(playtester, request.evolves, Earlier(tested, cast, align(older, playtester.map)))
     playtester = replace(playtester, portion=_COMPARING)
     return replace(
-        outcome, earlier=tested, changes=changes_between(replace(playtester, playtest_map=older), playtester)
+        outcome, earlier=tested, changes=changes_between(replace(playtester, map=older), playtester)
     )
 
 

@@ -12,10 +12,10 @@ from evoarena.common.toml import check_version
 from evoarena.common.wording import command_line
 from evoarena.contests.arguments import check_range, check_whole
 from evoarena.contests.maps import mode_named
+from evoarena.playtesting.graph_variants import add_graph_variants
+from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.outcome import PlaytestOutcome, Tested
 from evoarena.playtesting.playtest_map import PlaytestMap
-from evoarena.playtesting.seating import PlaytestBot
-from evoarena.playtesting.varying import vary
 from evoarena.search.loop.seeds import MAX_SEED
 from evoarena.search.store import Phase, RunStore
 from evoarena.search.store.jobs import PLAYTEST
@@ -76,7 +76,7 @@ class Options:
     def playtest_map(self, level: Level, rules: Rules) -> PlaytestMap:
         baked_map = bake_map(level, rules, self.mode)
         baked_map.prepare_for([])
-        vary(baked_map, self.seed, self.game_hours or _HOURS_A_MINUTE * self.minutes)
+        add_graph_variants(baked_map, self.seed, self.game_hours or _HOURS_A_MINUTE * self.minutes)
         return PlaytestMap(baked_map, self.players)
 
 

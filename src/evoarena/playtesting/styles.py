@@ -9,8 +9,8 @@ from typing import Self, TypeVar
 
 import numpy as np
 
+from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.playtest_map import PlaytestMap, point_of, words
-from evoarena.playtesting.seating import PlaytestBot
 from evoarena.sim.engine.shapes import Floats
 from evoarena.sim.maps.level import Point
 
@@ -59,7 +59,7 @@ class PlayStyle:
 class Repertoire:
     """What the genes can choose from."""
 
-    playtest_map: PlaytestMap
+    map: PlaytestMap
     plans: tuple[Strategy, ...]
     posts: tuple[str, ...]
     supplies: tuple[int, ...]
@@ -90,16 +90,16 @@ class Repertoire:
         def is_away(point: Point) -> bool:
             return all(math.dist(point, place) > _SAME_SPOT for place in places)
 
-        posts = tuple(name for name in self.posts if is_away(self.playtest_map.posts[name]))
-        supplies = tuple(item for item in self.supplies if is_away(point_of(self.playtest_map.items[item])))
+        posts = tuple(name for name in self.posts if is_away(self.map.posts[name]))
+        supplies = tuple(item for item in self.supplies if is_away(point_of(self.map.items[item])))
         return replace(self, posts=posts, supplies=supplies)
 
     def without(self, weapon: str) -> Self:
-        items = tuple(item for item in self.weapon_items if self.playtest_map.weapon_items[item] != weapon)
+        items = tuple(item for item in self.weapon_items if self.map.weapon_items[item] != weapon)
         return replace(self, weapon_items=items, shunned=weapon)
 
     def favouring(self, weapon: str) -> Self:
-        items = tuple(item for item in self.weapon_items if self.playtest_map.weapon_items[item] == weapon)
+        items = tuple(item for item in self.weapon_items if self.map.weapon_items[item] == weapon)
         return replace(self, weapon_items=items)
 
     def favourites(self, plan: Strategy) -> list[int | None]:
@@ -115,10 +115,7 @@ class Repertoire:
             return np.zeros((0, len(StyleGene)))
         genes, favourites = np.zeros((len(self.posts), len(StyleGene))), self.favourites(Strategy.CAMP)
         for row, post in zip(genes, self.posts, strict=True):
-            gaps = {
-                math.dist(self.playtest_map.posts[post], self.playtest_map.items[at]): at
-                for at in self.weapon_items
-            }
+            gaps = {math.dist(self.map.posts[post], self.map.items[at]): at for at in self.weapon_items}
             row[StyleGene.WEAPON] = _gene_for(favourites, gaps[min(gaps)] if gaps else None)
             row[StyleGene.PLAN], row[StyleGene.POST] = (
                 _gene_for(self.plans, Strategy.CAMP),
@@ -148,14 +145,14 @@ def style_of(player: PlaytestBot, plan: Strategy, playtest_map: PlaytestMap) -> 
     return PlayStyle(player, plan, summary, next(iter(bot.weapons), None), stops)
 
 
-def random_genes(chance: np.random.Generator, count: int) -> Floats:
-    return chance.random((count, len(StyleGene)))
+def random_genes(rng: np.random.Generator, count: int) -> Floats:
+    return rng.random((count, len(StyleGene)))
 
 
-def varied(chance: np.random.Generator, parents: Floats) -> Floats:
+def varied(rng: np.random.Generator, parents: Floats) -> Floats:
     is_amount = np.arange(len(StyleGene)) <= StyleGene.REACH
-    nudged = np.clip(parents + is_amount * chance.normal(0, _NUDGE, parents.shape), 0, 1)
-    return np.where(chance.random(parents.shape) < _REDRAWN, chance.random(parents.shape), nudged)
+    nudged = np.clip(parents + is_amount * rng.normal(0, _NUDGE, parents.shape), 0, 1)
+    return np.where(rng.random(parents.shape) < _REDRAWN, rng.random(parents.shape), nudged)
 
 
 def _pick(choices: Sequence[Choice], gene: float) -> Choice:
@@ -173,27 +170,25 @@ class _Writer:
     """
 
     def __init__(self, repertoire: Repertoire, genes: Floats, plan: Strategy) -> None:
-        self._repertoire, self._playtest_map, self._genes, self._plan = (
+        self._repertoire, self._map, self._genes, self._plan = (
             repertoire,
-            repertoire.playtest_map,
+            repertoire.map,
             genes,
             plan,
         )
         self._weapon_item = _pick(repertoire.favourites(plan), genes[StyleGene.WEAPON])
-        self._weapon = (
-            None if self._weapon_item is None else self._playtest_map.weapon_items[self._weapon_item]
-        )
+        self._weapon = None if self._weapon_item is None else self._map.weapon_items[self._weapon_item]
         self._post = _pick(repertoire.posts, genes[StyleGene.POST]) if repertoire.posts else ""
         self._stops = self._loop() if plan is Strategy.LOOP else ()
 
     def style(self) -> PlayStyle:
-        *rules, tree = self._flag_rules() if self._playtest_map.has_flags else self._fighting_rules()
+        *rules, tree = self._flag_rules() if self._map.has_flags else self._fighting_rules()
         for rule in reversed(rules):
             tree = f"sequentialArbiter({rule}, {tree})"
-        lines = [f"map = {json.dumps(self._playtest_map.baked_map.level.name, ensure_ascii=False)}"]
+        lines = [f"map = {json.dumps(self._map.baked_map.level.name, ensure_ascii=False)}"]
         lines += [f"weapons = {json.dumps([self._weapon] if self._weapon else [])}"]
         lines += [f'tree = "{tree}"', "dodger.sidestep = true"]
-        post = self._playtest_map.posts[self._post] if self._plan is Strategy.CAMP else None
+        post = self._map.posts[self._post] if self._plan is Strategy.CAMP else None
         player = PlaytestBot(_NAMES[self._plan], "\n".join(lines), self._repertoire.shunned, post)
         return PlayStyle(player, self._plan, self._summary(), self._weapon, self._stops)
 
@@ -215,7 +210,7 @@ class _Writer:
         if pursuit or self._plan is Strategy.ONE_WEAPON:
             yield self._attack(pursuit or "seeAnyEnemy()")
         if self._plan is Strategy.LOOP:
-            names = [self._playtest_map.item_names[item] for item in self._stops]
+            names = [self._map.item_names[item] for item in self._stops]
             *others, soonest = (f"holdPlace({name}, 1.2 * (1 - 0.9 * timeUntil({name})))" for name in names)
             for other in others:
                 soonest = f"highestActivation({other}, {soonest})"
@@ -254,7 +249,7 @@ class _Writer:
         if (level := 1.2 * self._genes[StyleGene.HEALING] - 0.4) > 0.1:
             yield f"holdPlace(nearestHealth(), {0.1 / (1 - level):.2f} * (1 - health()))"
         if self._weapon and self._weapon_item is not None:
-            name, spot = self._weapon.upper(), self._playtest_map.item_names[self._weapon_item]
+            name, spot = self._weapon.upper(), self._map.item_names[self._weapon_item]
             yield f"holdPlace({spot}, 1 - hasWeapon({name}) * min(1, 1000 * ammoForWeapon({name})))"
         reach = 0.25 + 0.25 * self._genes[StyleGene.REACH]  # as `distanceTo` has it: 200 to 500 u
         for kind in _pick(
@@ -272,7 +267,7 @@ class _Writer:
         return f"attackWith(nearestEnemy(), {self._weapon.upper()}, {reach:.2f}, {when})"
 
     def _summary(self) -> str:
-        stops = " and ".join(self._playtest_map.item_words(item) for item in self._stops)
+        stops = " and ".join(self._map.item_words(item) for item in self._stops)
         doing = {
             Strategy.ROAM: "roams",
             Strategy.CAMP: f"camps at {self._post}",

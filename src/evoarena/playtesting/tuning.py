@@ -63,16 +63,16 @@ def tune_rules(
     if path.exists() or not path.parent.is_dir():
         raise InputError(f"{path}: exists already, or has no folder. Give another file with --out.")
     level, old = load_place(map, rules)
-    dials = _Dials(old, {key.lower(): ends for key, ends in vary.items()})
+    variables = _Variables(old, {key.lower(): ends for key, ends in vary.items()})
     playtest_map = options.playtest_map(level, old)
     wanted = [
         one for key, text in want.items() for one in expectations_of(key, text, "--want", playtest_map, [])
     ]
     with open_workers(workers, scheduler) as pool:
         playtester = Playtester(playtest_map, Journal(None, *options.budget, progress), pool, seed, aim)
-        genes, before, checks = search_rules(playtester, wanted, dials.start, dials.rules_at)
+        genes, before, checks = search_rules(playtester, wanted, variables.start, variables.rules_at)
     parent = _parent(str(rules or level.rules), path.parent)
-    values = {key: (dials.old[key], new) for key, new in dials.values_at(genes).items()}
+    values = {key: (variables.old[key], new) for key, new in variables.values_at(genes).items()}
     lines = [f"version = {VERSION}", f"extends = {json.dumps(parent, ensure_ascii=False)}", ""]
     for key, (was, new) in values.items():
         dotted = ".".join(
@@ -93,7 +93,7 @@ def _parent(rules: str, folder: Path) -> str:
         return Path(rules).absolute().as_posix()
 
 
-class _Dials:
+class _Variables:
     """The values that may vary, as genes from 0 to 1."""
 
     def __init__(self, rules: Rules, ranges: dict[str, tuple[float, float]]) -> None:

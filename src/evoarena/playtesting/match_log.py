@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from evoarena.compiled.records import as_numpy
+from evoarena.playtesting.lineup import Lineup, TrackedMatch, play_tracked
 from evoarena.playtesting.playtest_map import Mask, PlaytestMap
-from evoarena.playtesting.seating import Seating, Watched, watch
 from evoarena.search.store import Arrays
 from evoarena.sim.engine.shapes import Floats, floats
 from evoarena.sim.engine.world import EventKind
@@ -73,11 +73,11 @@ class Log:
         return np.bincount(self.match.astype(int), moments, len(self)).astype(float)
 
 
-def logged(playtest_map: PlaytestMap, match: tuple[Seating, int]) -> Arrays:
+def logged(playtest_map: PlaytestMap, match: tuple[Lineup, int]) -> Arrays:
     """One match's part of a `Log`, in which it is to have that number."""
-    seating, number = match
-    watched = watch(playtest_map, seating)
-    events, teams = watched.result.events, np.array(seating.teams(playtest_map))
+    lineup, number = match
+    tracked = play_tracked(playtest_map, lineup)
+    events, teams = tracked.result.events, np.array(lineup.teams(playtest_map))
     kinds, places = events["kind"], floats(events["position"])
     is_hostile = teams[events["actor"]] != teams[events["subject"]]
     spawned = np.flatnonzero(kinds == EventKind.SPAWN)
@@ -88,30 +88,30 @@ def logged(playtest_map: PlaytestMap, match: tuple[Seating, int]) -> Arrays:
         as_numpy(playtest_map.baked_map.rulebook.weapons),
         (kinds == EventKind.DAMAGE) & is_hostile,
     )
-    moments = _moments(watched, is_hostile, spawn_of)
+    moments = _moments(tracked, is_hostile, spawn_of)
     of_match = {
-        "variant": seating.variant,
-        "seconds": watched.result.seconds,
-        "red_share": share_of_win(lead_of(0, watched.spec, watched.result)),
-        "standing": watched.standing(),
-        "flag_takes": watched.result.tallies["flag_takes"][watched.is_first].sum(),
-        "contact": events["time"][hits.argmax()] / 1000 if hits.any() else watched.result.seconds,
-        "start": -1 if seating.start is None else seating.start,
+        "variant": lineup.variant,
+        "seconds": tracked.result.seconds,
+        "red_share": share_of_win(lead_of(0, tracked.spec, tracked.result)),
+        "standing": tracked.standing(),
+        "flag_takes": tracked.result.tallies["flag_takes"][tracked.is_first].sum(),
+        "contact": events["time"][hits.argmax()] / 1000 if hits.any() else tracked.result.seconds,
+        "start": -1 if lineup.start is None else lineup.start,
         "opening": _opening(moments, int(teams.argmin())),
         "returns": np.bincount(spawn_of[spawn_of >= 0], minlength=len(playtest_map.spawns)),
         "taken": _taken(
             playtest_map, places[kinds == EventKind.PICKUP], events["detail"][kinds == EventKind.PICKUP]
         ),
-        "firing": watched.result.tallies["shots"].sum(axis=0)[: len(weapons)] * weapons["refire_ms"] / 1000,
+        "firing": tracked.result.tallies["shots"].sum(axis=0)[: len(weapons)] * weapons["refire_ms"] / 1000,
     }
-    glances = watched.trail[watched.is_alive].round()
+    glances = tracked.trail[tracked.is_alive].round()
     rows = {"match": np.full(len(moments["time"]), number), "glance_match": np.full(len(glances), number)}
     parts = {name: [value] for name, value in of_match.items()} | moments | rows | {"glance_place": glances}
     return {name: np.asarray(part, float) for name, part in parts.items()}
 
 
-def _moments(watched: Watched, is_hostile: Mask, spawn_of: Floats) -> dict[str, Floats]:
-    events = watched.result.events
+def _moments(tracked: TrackedMatch, is_hostile: Mask, spawn_of: Floats) -> dict[str, Floats]:
+    events = tracked.result.events
     kinds, places = events["kind"], floats(events["position"])
     rows = np.flatnonzero((kinds == EventKind.DEATH) | (kinds == EventKind.CAPTURE))
     own, is_capture = events[rows], kinds[rows] == EventKind.CAPTURE
@@ -128,7 +128,7 @@ def _moments(watched: Watched, is_hostile: Mask, spawn_of: Floats) -> dict[str, 
         "is_capture": is_capture,
         "actor": own["actor"],
         "subject": own["subject"],
-        "by_first": watched.is_first[own["actor"]] & (is_hostile[rows] | is_capture),
+        "by_first": tracked.is_first[own["actor"]] & (is_hostile[rows] | is_capture),
         "is_frag": is_hostile[rows].astype(float),
         "cause": own["detail"],
         "place": places[rows].round(),

@@ -8,16 +8,16 @@ import numpy as np
 
 from evoarena.common.statistics import Estimate
 from evoarena.playtesting import balance
-from evoarena.playtesting.claims import Claim, tested, too_close_to_tell, without_repeats
+from evoarena.playtesting.earlier_findings import Earlier, needs_camper, retests
 from evoarena.playtesting.estimates import change, estimate
-from evoarena.playtesting.following import Earlier, needs_camper, retests
+from evoarena.playtesting.hypotheses import Hypothesis, tested, too_close_to_tell, without_repeats
 from evoarena.playtesting.layout import layout_of
-from evoarena.playtesting.logs import Log
+from evoarena.playtesting.lineup import NATIVE, PlaytestBot
+from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.measures import SPAWNS_IN_SIGHT, is_share, measures_on
 from evoarena.playtesting.outcome import EXPLOITS, Change, Elite, Kind, MapLayout, PlaytestOutcome
 from evoarena.playtesting.playtest_map import PlaytestMap, point_of
 from evoarena.playtesting.playtester import Playtester, Trial
-from evoarena.playtesting.seating import NATIVE, PlaytestBot
 from evoarena.playtesting.styles import Repertoire
 from evoarena.sim.engine.shapes import Floats
 from evoarena.sim.maps.level import Point
@@ -49,7 +49,7 @@ def kinds_sought(playtest_map: PlaytestMap, evolves: bool) -> list[Kind]:
     return [kind for kind in typing.get_args(Kind) if kind not in left_out]
 
 
-def cast_of(playtest_map: PlaytestMap, elites: Sequence[Elite]) -> list[PlaytestBot]:
+def ordinary_styles(playtest_map: PlaytestMap, elites: Sequence[Elite]) -> list[PlaytestBot]:
     """The styles that share the ordinary matches. With flags, one that names a place would suit one side."""
     fit = (one.player for one in elites if one.strength >= _FIT)
     return [player for player in fit if not (playtest_map.has_flags and player.bot(playtest_map).spots)][
@@ -59,27 +59,27 @@ def cast_of(playtest_map: PlaytestMap, elites: Sequence[Elite]) -> list[Playtest
 
 def examine(playtester: Playtester, evolves: bool, earlier: Earlier = _NO_EARLIER) -> PlaytestOutcome:
     playtest_map, layout, evolving = (
-        playtester.playtest_map,
-        layout_of(playtester.playtest_map),
+        playtester.map,
+        layout_of(playtester.map),
         _EXPLORING + _EXPLOITING,
     )
     used = _EVOLVING_WITH_FLAGS if playtest_map.has_flags else 1.0
     if evolves:
-        elites, claims = _evolved(replace(playtester, portion=playtester.portion * used), earlier)
+        elites, hypotheses = _evolved(replace(playtester, portion=playtester.portion * used), earlier)
     else:
-        elites, claims, used, playtester = (
+        elites, hypotheses, used, playtester = (
             [],
             [],
             1.0,
             replace(playtester, portion=playtester.portion / (1 - evolving)),
         )
-    ordinary = _ordinary(cast_of(playtest_map, elites))
-    claims += _surveyed(playtester, ordinary, layout)
-    claims += _retests(playtester, earlier, ordinary, layout)
+    ordinary = _ordinary(ordinary_styles(playtest_map, elites))
+    hypotheses += _surveyed(playtester, ordinary, layout)
+    hypotheses += _retests(playtester, earlier, ordinary, layout)
     playtester = playtester.afresh()
     weights = {
         one.trial: _SPAWN_TRIAL if one.trial.starts else _DUEL_TRIAL
-        for one in claims
+        for one in hypotheses
         if one.trial != ordinary
     }
     rest = _TESTING * (1 - _ORDINARY) if weights else 0.0
@@ -88,7 +88,7 @@ def examine(playtester: Playtester, evolves: bool, earlier: Earlier = _NO_EARLIE
         for trial, weight in weights.items()
     }
     logs[ordinary] = playtester.log(ordinary, _TESTING - rest + (1 - used) * evolving)
-    unsettled = too_close_to_tell(claims, logs) or [ordinary]
+    unsettled = too_close_to_tell(hypotheses, logs) or [ordinary]
     logs |= {
         trial: playtester.extended(logs[trial], trial, _SETTLING / len(unsettled)) for trial in unsettled
     }
@@ -99,7 +99,7 @@ def examine(playtester: Playtester, evolves: bool, earlier: Earlier = _NO_EARLIE
     }
     measures[SPAWNS_IN_SIGHT] = Estimate(in_sight := float(len(layout.spawns_in_sight)), in_sight, in_sight)
     places = _sample(log.place[log.deaths]), _sample(log.glance_place)
-    results = tested(playtester, claims, logs, _OTHER_AIMS)
+    results = tested(playtester, hypotheses, logs, _OTHER_AIMS)
     followed = earlier.followed(results, kinds_sought(playtest_map, evolves), has_campers=evolves)
     return PlaytestOutcome(
         without_repeats(results), measures, len(log), layout, elites, *places, followed=followed
@@ -113,7 +113,7 @@ def changes_between(before: Playtester, after: Playtester) -> list[Change]:
         [playtester.logged_round(NATIVES, done) for playtester in playtesters] for done in after.rounds(1)
     ]
     old_log, new_log = map(Log.joined, zip(*rounds, strict=True))
-    old, new = measures_on(before.playtest_map), measures_on(after.playtest_map)
+    old, new = measures_on(before.map), measures_on(after.map)
     names = [name for name in new if name in old]
     variants = np.minimum(old_log.variant, new_log.variant)  # those of the map that has fewer
     return [change(name, old[name](old_log), new[name](new_log), variants, len(names)) for name in names]
@@ -124,35 +124,39 @@ def _ordinary(styles: Sequence[PlaytestBot]) -> Trial:
     return replace(NATIVES, firsts=cast, rivals=cast)
 
 
-def _evolved(playtester: Playtester, earlier: Earlier) -> tuple[list[Elite], list[Claim]]:
+def _evolved(playtester: Playtester, earlier: Earlier) -> tuple[list[Elite], list[Hypothesis]]:
     from evoarena.playtesting.archive import explore  # ribs is slow to import
     from evoarena.playtesting.exploits import exploits
 
-    repertoire = Repertoire.of(playtester.playtest_map)
+    repertoire = Repertoire.of(playtester.map)
     explored = explore(playtester, repertoire, _EXPLORING)
-    claims = list(exploits(playtester, repertoire, explored, earlier, _EXPLOITING))
-    for trial in [claim.trial for claim in claims if claim.kind == "camping-spot"]:
-        claims += balance.spawn_killing(
-            playtester.playtest_map, trial, playtester.log(trial, 0), balance.WITH_A_CAMPER
+    hypotheses = list(exploits(playtester, repertoire, explored, earlier, _EXPLOITING))
+    for trial in [hypothesis.trial for hypothesis in hypotheses if hypothesis.kind == "camping-spot"]:
+        hypotheses += balance.spawn_killing(
+            playtester.map, trial, playtester.log(trial, 0), balance.WITH_A_CAMPER
         )
-        claims += retests(
-            playtester.playtest_map, list(filter(needs_camper, earlier.leads)), trial, balance.WITH_A_CAMPER
+        hypotheses += retests(
+            playtester.map, list(filter(needs_camper, earlier.leads)), trial, balance.WITH_A_CAMPER
         )
-    return explored.elites, claims
+    return explored.elites, hypotheses
 
 
-def _surveyed(playtester: Playtester, trial: Trial, layout: MapLayout) -> list[Claim]:
-    playtest_map = playtester.playtest_map
+def _surveyed(playtester: Playtester, trial: Trial, layout: MapLayout) -> list[Hypothesis]:
+    playtest_map = playtester.map
     starts = tuple(np.flatnonzero(playtest_map.baked_map.navigation.spawn_nodes != NOWHERE).tolist())
     tries_spawns = len(starts) > 1 and not playtest_map.has_flags
-    claims = _suspicions(playtest_map, trial, playtester.log(trial, _SURVEYING / (1 + tries_spawns)), layout)
+    hypotheses = _suspicions(
+        playtest_map, trial, playtester.log(trial, _SURVEYING / (1 + tries_spawns)), layout
+    )
     if tries_spawns:
         openings = replace(trial, name="trying the spawn points", starts=starts)
-        claims += balance.spawn_advantages(playtest_map, openings, playtester.log(openings, _SURVEYING / 2))
-    return claims
+        hypotheses += balance.spawn_advantages(
+            playtest_map, openings, playtester.log(openings, _SURVEYING / 2)
+        )
+    return hypotheses
 
 
-def _suspicions(playtest_map: PlaytestMap, trial: Trial, log: Log, layout: MapLayout) -> list[Claim]:
+def _suspicions(playtest_map: PlaytestMap, trial: Trial, log: Log, layout: MapLayout) -> list[Hypothesis]:
     return [
         *balance.sides(playtest_map, trial),
         *balance.spawn_killing(playtest_map, trial, log),
@@ -165,15 +169,17 @@ def _suspicions(playtest_map: PlaytestMap, trial: Trial, log: Log, layout: MapLa
     ]
 
 
-def _retests(playtester: Playtester, earlier: Earlier, ordinary: Trial, layout: MapLayout) -> list[Claim]:
+def _retests(
+    playtester: Playtester, earlier: Earlier, ordinary: Trial, layout: MapLayout
+) -> list[Hypothesis]:
     """Of what the earlier version's ordinary matches showed. Other players might not show the same flaw."""
     leads = [one for one in earlier.leads if one.kind not in EXPLOITS and not needs_camper(one)]
     trial = _ordinary(earlier.players(earlier.cast))
-    claims = list(retests(playtester.playtest_map, leads, trial))
+    hypotheses = list(retests(playtester.map, leads, trial))
     if leads and trial != ordinary:
-        raised = _suspicions(playtester.playtest_map, trial, playtester.log(trial, 0), layout)
-        claims += (claim for claim in raised if claim.kind in {one.kind for one in leads})
-    return claims
+        raised = _suspicions(playtester.map, trial, playtester.log(trial, 0), layout)
+        hypotheses += (hypothesis for hypothesis in raised if hypothesis.kind in {one.kind for one in leads})
+    return hypotheses
 
 
 def _sample(places: Floats) -> list[Point]:

@@ -21,7 +21,7 @@ from evoarena.sim.match.playing import Entrant, Match, MatchResult, MatchSpec
 from evoarena.sim.match.recording import USUAL_EVENTS
 from evoarena.sim.match.statistics import points_by_team
 
-GLANCE = 3.0  # s between looks at where the players are
+SAMPLE_SECONDS = 3.0  # s between looks at where the players are
 
 # Bots that all set off on the first tick would let a few units decide every race to the middle of a map.
 _LONGEST_DELAY_MS = 1000
@@ -47,7 +47,7 @@ def _parsed(text: str, name: str, weapons: tuple[str, ...]) -> Bot:
 
 
 @dataclass(frozen=True)
-class Seating:
+class Lineup:
     """`first` plays one seat, or one team, and `second` all others."""
 
     first: PlaytestBot
@@ -92,7 +92,7 @@ def _skill(aim: float) -> Skill:
 
 
 @dataclass(frozen=True)
-class Watched:
+class TrackedMatch:
     spec: MatchSpec
     result: MatchResult
     is_first: Mask  # for each seat
@@ -108,27 +108,30 @@ class Watched:
         )
 
 
-def watch(playtest_map: PlaytestMap, seating: Seating, room: int = 0) -> Watched:
-    room = room or round(USUAL_EVENTS * playtest_map.players * seating.seconds)
-    spec, glances = replace(seating.spec(playtest_map), log_size=room), math.ceil(seating.seconds / GLANCE)
+def play_tracked(playtest_map: PlaytestMap, lineup: Lineup, room: int = 0) -> TrackedMatch:
+    room = room or round(USUAL_EVENTS * playtest_map.players * lineup.seconds)
+    spec, glances = (
+        replace(lineup.spec(playtest_map), log_size=room),
+        math.ceil(lineup.seconds / SAMPLE_SECONDS),
+    )
     with playtest_map.baked_map.borrow_routes(spec.variant) as routes:
         match = Match(spec, routes)
         bodies: NDArray[Any] = as_numpy(match.world.scene.bodies)[: playtest_map.players]
-        starter = None if seating.start is None else match.world.tallies[seating.teams(playtest_map).index(0)]
+        starter = None if lineup.start is None else match.world.tallies[lineup.teams(playtest_map).index(0)]
         seen = list[bytes]()
         while len(seen) < glances and not (starter and starter.frags + starter.deaths):
-            match.advance(round(GLANCE / TICK))
+            match.advance(round(SAMPLE_SECONDS / TICK))
             seen.append(bodies.tobytes())
         result = match.result()
     if match.world.event_count > room:
-        return watch(playtest_map, seating, match.world.event_count)
+        return play_tracked(playtest_map, lineup, match.world.event_count)
     trail = np.frombuffer(b"".join(seen), bodies.dtype)
     positions, is_alive = floats(trail["position"]), trail["solid"].astype(bool)
     shape = len(seen), playtest_map.players
-    return Watched(
+    return TrackedMatch(
         spec,
         result,
-        seating.seats_of_first(playtest_map),
+        lineup.seats_of_first(playtest_map),
         positions.reshape(*shape, 3),
         is_alive.reshape(shape),
     )

@@ -26,7 +26,7 @@ _MOST_WITH_FLAGS = 64  # the limit for a side's advantage lies only five points 
 _LEAST_REACHED = 0.9  # of the spawn points and items that the plain graph joins up
 
 
-def vary(baked_map: BakedMap, seed: int, game_hours: float) -> None:
+def add_graph_variants(baked_map: BakedMap, seed: int, game_hours: float) -> None:
     """Give the stage its variants. Their number is a power of two, so that two maps can be paired."""
     most = _MOST_WITH_FLAGS if baked_map.mode is Mode.CTF else _MOST
     affordable = max(_NODES_IN_ALL // len(baked_map.navigation.graph.nodes), _FEWEST)

@@ -8,11 +8,11 @@ import numpy as np
 
 from evoarena.playtesting import balance
 from evoarena.playtesting.alignment import Alignment
-from evoarena.playtesting.claims import Claim
+from evoarena.playtesting.hypotheses import Hypothesis
+from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.outcome import EXTENTS, FateName, Followed, Kind, Tested
 from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.playtesting.playtester import Trial
-from evoarena.playtesting.seating import PlaytestBot
 from evoarena.sim.engine.shapes import Floats
 
 
@@ -64,7 +64,7 @@ def needs_camper(finding: Tested) -> bool:
 
 def retests(
     playtest_map: PlaytestMap, leads: Sequence[Tested], trial: Trial, who: str = ""
-) -> Iterator[Claim]:
+) -> Iterator[Hypothesis]:
     """Claims for the findings that belong to one place. A survey raises only the worst few of a kind."""
     for lead in leads:
         spawn, item = (

@@ -8,7 +8,7 @@ import numpy as np
 
 from evoarena.common.statistics import Estimate
 from evoarena.playtesting.estimates import Counts, estimate, verdict_on
-from evoarena.playtesting.logs import Log
+from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.measures import amount_text
 from evoarena.playtesting.outcome import EXTENTS, GRAVE, Kind, ReplayMoment, Tested, Verdict
 from evoarena.playtesting.playtest_map import Mask
@@ -21,7 +21,7 @@ _LEAD_IN = 6.0  # s of a replay before its moment
 
 
 @dataclass(frozen=True)
-class Claim:
+class Hypothesis:
     kind: Kind
     sentence: str  # in which {size} stands for the estimate
     position: Point
@@ -48,31 +48,38 @@ class Claim:
         return self.excess(self.size_in(log).value)
 
 
-def worst(claims: Sequence[Claim], log: Log, most: int = 3) -> list[Claim]:
+def worst(hypotheses: Sequence[Hypothesis], log: Log, most: int = 3) -> list[Hypothesis]:
     """Those that look true so far, or else the nearest to it, whose test can clear the map of that kind."""
 
-    def least_excess(claim: Claim) -> float:
-        size = claim.size_in(log)
-        return claim.excess(size.low if claim.is_too_much else size.high)
+    def least_excess(hypothesis: Hypothesis) -> float:
+        size = hypothesis.size_in(log)
+        return hypothesis.excess(size.low if hypothesis.is_too_much else size.high)
 
-    ranked = sorted(claims, key=least_excess, reverse=True)[:most]
-    return [claim for claim in ranked if claim.excess_in(log) > 0] or ranked[:1]
+    ranked = sorted(hypotheses, key=least_excess, reverse=True)[:most]
+    return [hypothesis for hypothesis in ranked if hypothesis.excess_in(log) > 0] or ranked[:1]
 
 
-def too_close_to_tell(claims: Sequence[Claim], logs: dict[Trial, Log]) -> list[Trial]:
-    """The trials of the few undecided claims that look most like flaws, which more matches may settle."""
-    sizes = [(claim, claim.size_in(logs[claim.trial], len(claims))) for claim in claims]
-    undecided = [(claim, size) for claim, size in sizes if claim.verdict_on(size) == "undecided"]
+def too_close_to_tell(hypotheses: Sequence[Hypothesis], logs: dict[Trial, Log]) -> list[Trial]:
+    """The trials of the few undecided hypotheses that look most like flaws, which more matches may settle."""
+    sizes = [
+        (hypothesis, hypothesis.size_in(logs[hypothesis.trial], len(hypotheses))) for hypothesis in hypotheses
+    ]
+    undecided = [
+        (hypothesis, size) for hypothesis, size in sizes if hypothesis.verdict_on(size) == "undecided"
+    ]
     undecided.sort(key=lambda pair: -pair[0].excess(pair[1].value))
     likely = [pair for pair in undecided if pair[0].excess(pair[1].value) > 0] or undecided
-    return list(dict.fromkeys(claim.trial for claim, _ in likely))[:_MOST_SETTLED]
+    return list(dict.fromkeys(hypothesis.trial for hypothesis, _ in likely))[:_MOST_SETTLED]
 
 
 def tested(
-    playtester: Playtester, claims: Sequence[Claim], logs: dict[Trial, Log], share: float
+    playtester: Playtester, hypotheses: Sequence[Hypothesis], logs: dict[Trial, Log], share: float
 ) -> list[Tested]:
     """The worst first. `logs` are of `lab`'s seeds, and `share` pays for trying the flaws at other aims."""
-    results = [(claim, _tested(playtester, claim, logs[claim.trial], len(claims))) for claim in claims]
+    results = [
+        (hypothesis, _tested(playtester, hypothesis, logs[hypothesis.trial], len(hypotheses)))
+        for hypothesis in hypotheses
+    ]
     order = {"failed": 0, "undecided": 1, "passed": 2}
     results.sort(
         key=lambda pair: (
@@ -82,13 +89,13 @@ def tested(
         )
     )
     distinct = without_repeats([result for _, result in results])
-    flaws = [(claim, one) for claim, one in results if one.verdict == "failed" and one in distinct]
+    flaws = [(hypothesis, one) for hypothesis, one in results if one.verdict == "failed" and one in distinct]
     aims = [aim for step in (-1, 1) if 0 <= (aim := round(playtester.aim + step * _OTHER_AIM, 6)) <= 1]
-    trials = dict.fromkeys(claim.trial for claim, _ in flaws)
+    trials = dict.fromkeys(hypothesis.trial for hypothesis, _ in flaws)
     for trial, aim in ((trial, aim) for trial in trials for aim in aims):
         log = replace(playtester, aim=aim).log(trial, share / len(trials) / len(aims))
-        for claim, result in flaws:
-            if claim.trial == trial and claim.excess_in(log) <= 0:
+        for hypothesis, result in flaws:
+            if hypothesis.trial == trial and hypothesis.excess_in(log) <= 0:
                 result.vanishes_at.append(aim)
     return [result for _, result in results]
 
@@ -103,18 +110,18 @@ def without_repeats(results: Sequence[Tested]) -> list[Tested]:
     return kept
 
 
-def _tested(playtester: Playtester, claim: Claim, log: Log, tests: int) -> Tested:
-    size = claim.size_in(log, tests)
-    scene = _scene(playtester, claim, log)
-    is_first = scene.seating.seats_of_first(playtester.playtest_map)[scene.seat]
+def _tested(playtester: Playtester, hypothesis: Hypothesis, log: Log, tests: int) -> Tested:
+    size = hypothesis.size_in(log, tests)
+    scene = _scene(playtester, hypothesis, log)
+    is_first = scene.seating.seats_of_first(playtester.map)[scene.seat]
     return Tested(
-        kind=claim.kind,
-        verdict=claim.verdict_on(size),
-        sentence=claim.sentence.replace("{size}", amount_text(size.value, claim.is_share)),
-        position=claim.position,
+        kind=hypothesis.kind,
+        verdict=hypothesis.verdict_on(size),
+        sentence=hypothesis.sentence.replace("{size}", amount_text(size.value, hypothesis.is_share)),
+        position=hypothesis.position,
         size=size,
-        limit=claim.limit,
-        is_share=claim.is_share,
+        limit=hypothesis.limit,
+        is_share=hypothesis.is_share,
         matches=len(log),
         vanishes_at=[],
         player=scene.seating.first if is_first else scene.seating.second,
@@ -122,19 +129,22 @@ def _tested(playtester: Playtester, claim: Claim, log: Log, tests: int) -> Teste
     )
 
 
-def _scene(playtester: Playtester, claim: Claim, log: Log) -> ReplayMoment:
+def _scene(playtester: Playtester, hypothesis: Hypothesis, log: Log) -> ReplayMoment:
     """From one of the first matches that show it most, at the middle one of its moments."""
-    tops, bottoms = claim.counts(log)
-    showing = (tops - claim.limit * bottoms) * (1 if claim.is_too_much else -1)
-    moments = claim.moments(log) if claim.moments else np.zeros(len(log.time), bool)
+    tops, bottoms = hypothesis.counts(log)
+    showing = (tops - hypothesis.limit * bottoms) * (1 if hypothesis.is_too_much else -1)
+    moments = hypothesis.moments(log) if hypothesis.moments else np.zeros(len(log.time), bool)
     number = int(
         np.where(log.count(moments) > 0, showing, showing - np.ptp(showing) - 1)[
             : playtester.round_size
         ].argmax()
     )
-    seating, rows = playtester.seating(claim.trial, number), np.flatnonzero(moments & (log.match == number))
+    lineup, rows = (
+        playtester.lineup(hypothesis.trial, number),
+        np.flatnonzero(moments & (log.match == number)),
+    )
     if not len(rows):
-        return ReplayMoment(seating, 0.0, int(seating.seats_of_first(playtester.playtest_map).argmax()))
-    row = rows[0 if claim.trial.starts else len(rows) // 2]
-    watched = log.subject if claim.kind == "deadly-fall" else log.actor
-    return ReplayMoment(seating, max(float(log.time[row]) - _LEAD_IN, 0.0), int(watched[row]))
+        return ReplayMoment(lineup, 0.0, int(lineup.seats_of_first(playtester.map).argmax()))
+    row = rows[0 if hypothesis.trial.starts else len(rows) // 2]
+    tracked = log.subject if hypothesis.kind == "deadly-fall" else log.actor
+    return ReplayMoment(lineup, max(float(log.time[row]) - _LEAD_IN, 0.0), int(tracked[row]))

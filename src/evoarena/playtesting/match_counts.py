@@ -5,8 +5,8 @@ import enum
 import numpy as np
 
 from evoarena.compiled.records import as_numpy
+from evoarena.playtesting.lineup import SAMPLE_SECONDS, Lineup, TrackedMatch, play_tracked
 from evoarena.playtesting.playtest_map import PlaytestMap, within
-from evoarena.playtesting.seating import GLANCE, Seating, Watched, watch
 from evoarena.sim.engine.shapes import Floats, floats
 from evoarena.sim.engine.world import EventKind
 
@@ -17,7 +17,7 @@ CHOOSING_PRIOR = 0.4  # under a half, so that a search does not reward hiding
 _FLAG_WEIGHT = 0.8  # of wins, beside the fighting
 
 
-class BoutCount(enum.IntEnum):
+class Count(enum.IntEnum):
     """The columns of a bout's counts, which add up over matches. The damage of each weapon follows them."""
 
     MATCHES = 0
@@ -35,31 +35,31 @@ class BoutCount(enum.IntEnum):
     RANGE = 12  # the sum of distance times damage
 
 
-def bout(playtest_map: PlaytestMap, seating: Seating) -> Floats:
-    watched = watch(playtest_map, seating)
-    own, seat = watched.result.tallies[watched.is_first], int(watched.is_first.argmax())
+def count_match(playtest_map: PlaytestMap, lineup: Lineup) -> Floats:
+    tracked = play_tracked(playtest_map, lineup)
+    own, seat = tracked.result.tallies[tracked.is_first], int(tracked.is_first.argmax())
     tallied = [
         own[name].sum()
         for name in ("frags", "deaths", "damage_dealt", "damage_taken", "captures", "flag_takes")
     ]
     trail, weapons = (
-        watched.trail[watched.is_alive[:, seat], seat],
+        tracked.trail[tracked.is_alive[:, seat], seat],
         as_numpy(playtest_map.baked_map.rulebook.weapons),
     )
     moved = np.minimum(
-        np.linalg.norm(np.diff(trail, axis=0), axis=1) / playtest_map.rules.movement.speed, GLANCE
+        np.linalg.norm(np.diff(trail, axis=0), axis=1) / playtest_map.rules.movement.speed, SAMPLE_SECONDS
     )
-    firing = watched.result.tallies["shots"][seat, : len(weapons)] @ weapons["refire_ms"] / 1000
-    at_post = within(trail, post, AT_POST).sum() if (post := seating.first.post) else 0
-    ahead, behind = watched.standing()
-    manner = [GLANCE * len(trail), moved.sum(), firing, GLANCE * at_post]
+    firing = tracked.result.tallies["shots"][seat, : len(weapons)] @ weapons["refire_ms"] / 1000
+    at_post = within(trail, post, AT_POST).sum() if (post := lineup.first.post) else 0
+    ahead, behind = tracked.standing()
+    manner = [SAMPLE_SECONDS * len(trail), moved.sum(), firing, SAMPLE_SECONDS * at_post]
     return np.array(
-        [1, (1 + ahead - behind) / 2, *tallied, *manner, *_hits(watched, seat, len(weapons))], float
+        [1, (1 + ahead - behind) / 2, *tallied, *manner, *_hits(tracked, seat, len(weapons))], float
     )
 
 
-def _hits(watched: Watched, seat: int, weapons: int) -> list[float]:
-    events = watched.result.events
+def _hits(tracked: TrackedMatch, seat: int, weapons: int) -> list[float]:
+    events = tracked.result.events
     events = events[events["actor"] == seat]
     kinds, places = events["kind"], floats(events["position"])
     shots = np.flatnonzero((kinds == EventKind.SHOT) | (kinds == EventKind.SPAWN))
@@ -73,32 +73,28 @@ def _hits(watched: Watched, seat: int, weapons: int) -> list[float]:
 
 def fighting_share(counts: Floats, prior: float = 0.5) -> Floats:
     """Of the frags, helped by the damage. Each match adds a frag, split by `prior`: that judges hiding."""
-    won = counts[..., BoutCount.FRAGS] + counts[..., BoutCount.DEALT] / _FRAG_DAMAGE
-    lost = counts[..., BoutCount.DEATHS] + counts[..., BoutCount.TAKEN] / _FRAG_DAMAGE
-    return np.asarray(
-        (won + prior * counts[..., BoutCount.MATCHES]) / (won + lost + counts[..., BoutCount.MATCHES])
-    )
+    won = counts[..., Count.FRAGS] + counts[..., Count.DEALT] / _FRAG_DAMAGE
+    lost = counts[..., Count.DEATHS] + counts[..., Count.TAKEN] / _FRAG_DAMAGE
+    return np.asarray((won + prior * counts[..., Count.MATCHES]) / (won + lost + counts[..., Count.MATCHES]))
 
 
 def running_share(counts: Floats, prior: float = 0.5) -> Floats:
     """Of the flags taken, that are brought home. Each match adds one, likewise."""
-    won, taken, matches = (
-        counts[..., at] for at in (BoutCount.CAPTURES, BoutCount.FLAG_TAKES, BoutCount.MATCHES)
-    )
+    won, taken, matches = (counts[..., at] for at in (Count.CAPTURES, Count.FLAG_TAKES, Count.MATCHES))
     return np.asarray((won + prior * matches) / (taken + matches))
 
 
 def strength(playtest_map: PlaytestMap, counts: Floats) -> Floats:
     fighting, wins = (
         fighting_share(counts, CHOOSING_PRIOR),
-        counts[..., BoutCount.WINS] / counts[..., BoutCount.MATCHES],
+        counts[..., Count.WINS] / counts[..., Count.MATCHES],
     )
     return fighting + _FLAG_WEIGHT * (wins - fighting) if playtest_map.has_flags else fighting
 
 
 def traits(counts: Floats) -> Floats:
     """Movement, range, aggression, and the number of the weapon that did most; indexed [player, trait]."""
-    alive, damage = np.maximum(counts[:, BoutCount.ALIVE], GLANCE), counts[:, len(BoutCount) :]
-    reach = counts[:, BoutCount.RANGE] / np.maximum(damage.sum(axis=1), 1)
-    moving, firing = counts[:, BoutCount.MOVED] / alive, counts[:, BoutCount.FIRING] / alive
+    alive, damage = np.maximum(counts[:, Count.ALIVE], SAMPLE_SECONDS), counts[:, len(Count) :]
+    reach = counts[:, Count.RANGE] / np.maximum(damage.sum(axis=1), 1)
+    moving, firing = counts[:, Count.MOVED] / alive, counts[:, Count.FIRING] / alive
     return np.column_stack([moving, reach, firing, damage.argmax(axis=1)])
