@@ -7,8 +7,8 @@ from sandbox import baked_map_of
 
 from evoarena import InputError
 from evoarena.playtesting.expectations import read_expectations
+from evoarena.playtesting.findings import kinds_sought
 from evoarena.playtesting.playtest_map import PlaytestMap
-from evoarena.playtesting.procedure import kinds_sought
 from evoarena.sim.engine.rulebook import Mode
 
 

@@ -8,9 +8,10 @@ import pytest
 from sandbox import baked_map_of
 
 import evoarena
+from evoarena.playtesting.archive import random_genes
 from evoarena.playtesting.layout import layout_of
 from evoarena.playtesting.playtest_map import PlaytestMap
-from evoarena.playtesting.styles import Repertoire, random_genes
+from evoarena.playtesting.styles import Repertoire
 from evoarena.sim.engine.rulebook import Mode
 
 PLANTED = Path(__file__).parents[2] / "benchmarks/planted"

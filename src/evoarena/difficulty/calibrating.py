@@ -1,7 +1,6 @@
 """Opponents that win a chosen share of their matches against a reference."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -44,4 +43,4 @@ def opponents(
 
 
 def _aiming(player: PlaytestBot, aim: float) -> PlaytestBot:
-    return replace(player, file=f"{player.file}\nskill.aim = {aim:.2f}")
+    return player.with_settings(skill={"aim": round(aim, 2)})

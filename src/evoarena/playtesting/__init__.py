@@ -1,1 +1,1 @@
-"""Finding what is wrong with a map by playing it. `session.py` has the order of the work."""
+"""Finding what is wrong with a map by playing it. `procedure.py` has the order of the work."""

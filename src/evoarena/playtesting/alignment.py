@@ -1,6 +1,5 @@
 """Where the places of a map's earlier version lie in the present one, if an edit has moved or turned it."""
 
-import json
 import re
 from dataclasses import dataclass, replace
 
@@ -31,14 +30,14 @@ class Alignment:
 
     def player(self, player: PlaytestBot) -> PlaytestBot | None:
         """The same player for the present map. None if it names an item that has gone."""
-        names = {name: self._name(name) for name in player.bot(self.old).spots}
+        bot = player.bot(self.old)
+        names = {name: self._name(name) for name in bot.spots}
         if None in names.values():
             return None
         self.new.baked_map.name_points(filter(None, names.values()))
         text = re.sub(r"\w+", lambda word: names.get(word[0]) or word[0], player.file)
-        map_line = f"map = {json.dumps(self.new.baked_map.level.name, ensure_ascii=False)}"
-        text = re.sub(r"(?m)^map = .*", lambda _: map_line, text)
-        return replace(player, file=text, post=player.post and self.place(player.post))
+        moved = replace(player, file=text, post=player.post and self.place(player.post))
+        return moved.with_settings(map=self.new.baked_map.level.name) if bot.map else moved
 
     def _name(self, name: str) -> str | None:
         if point := point_named(name):

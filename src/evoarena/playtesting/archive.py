@@ -1,37 +1,40 @@
 """MAP-Elites: the strongest style that was found for each manner of play."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from ribs.archives import GridArchive
 
 from evoarena.playtesting.lineup import NATIVE
 from evoarena.playtesting.match_counts import Count, strength, traits
 from evoarena.playtesting.outcome import TRAITS, Elite
 from evoarena.playtesting.playtester import Playtester, Trial
-from evoarena.playtesting.styles import Repertoire, StyleGene, random_genes, varied
+from evoarena.playtesting.styles import Repertoire, StyleGene
 from evoarena.sim.engine.shapes import Floats
 
-MATCHES_EACH = 4
+MATCHES_EACH = 4  # that a new style plays
 
-_FIRST_ROUNDS = 4  # of random styles
-_NEWCOMERS = 0.25  # the share of later rounds that is
-_RETRYING = 0.25  # the share of the work that measures the elites again
+_FIRST_ROUNDS = 4  # in which all styles are random
+_NEWCOMERS = 0.25  # of the styles of later rounds, that are random
+_RETRYING = 0.25  # of the work, to measure the elites again
+_REDRAWN = 0.18  # the chance that a child's gene is drawn anew: about two genes of twelve
+_NUDGE = 0.06  # the standard deviation of the change in its other amounts
 
 
 @dataclass(frozen=True)
 class Explored:
+    """What the search for styles has tried, and the best of it."""
+
+    repertoire: Repertoire
     genes: Floats  # of every style that was tried
     counts: Floats  # of its matches against `native`
     elites: list[Elite]  # the strongest first
 
 
-def explore(playtester: Playtester, repertoire: Repertoire, share: float) -> Explored:
-    archive, rng, size = (
-        _new_archive(playtester),
-        playtester.rng("exploring"),
-        playtester.round_size // MATCHES_EACH,
-    )
+def explore(playtester: Playtester, share: float) -> Explored:
+    """Fill the archive with styles that play against `native`, within a share of the budget."""
+    repertoire, archive = Repertoire.of(playtester.map), _new_archive(playtester)
+    rng, size = playtester.rng("exploring"), playtester.round_size // MATCHES_EACH
     tried, results, campers = [], [], repertoire.campers()
     for done in playtester.rounds(share * (1 - _RETRYING)):
         genes, fresh = random_genes(rng, size), round(_NEWCOMERS * size)
@@ -46,7 +49,18 @@ def explore(playtester: Playtester, repertoire: Repertoire, share: float) -> Exp
         tried.append(genes)
         results.append(counts)
     elites = _retried(playtester, repertoire, archive.data("solution"), share * _RETRYING)
-    return Explored(np.concatenate(tried), np.concatenate(results), elites)
+    return Explored(repertoire, np.concatenate(tried), np.concatenate(results), elites)
+
+
+def random_genes(rng: np.random.Generator, count: int) -> Floats:
+    return rng.random((count, len(StyleGene)))
+
+
+def varied(rng: np.random.Generator, parents: Floats) -> Floats:
+    """A child of each parent. Most genes are choices, for which a small step means nothing."""
+    is_amount = np.arange(len(StyleGene)) <= StyleGene.REACH
+    nudged = np.clip(parents + is_amount * rng.normal(0, _NUDGE, parents.shape), 0, 1)
+    return np.where(rng.random(parents.shape) < _REDRAWN, rng.random(parents.shape), nudged)
 
 
 def _retried(playtester: Playtester, repertoire: Repertoire, genes: Floats, share: float) -> list[Elite]:
@@ -80,7 +94,9 @@ def _against_native(
     return playtester.total_counts(trials, range(done * each, (done + 1) * each))
 
 
-def _new_archive(playtester: Playtester) -> GridArchive:
+def _new_archive(playtester: Playtester) -> Any:
+    from ribs.archives import GridArchive  # slow to import
+
     weapons = len(playtester.map.weapon_names)
     return GridArchive(
         solution_dim=len(StyleGene),

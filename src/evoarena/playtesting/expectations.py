@@ -11,8 +11,10 @@ from evoarena.common.statistics import Estimate
 from evoarena.common.toml import parse_toml, place
 from evoarena.playtesting import measures
 from evoarena.playtesting.estimates import verdict_on
+from evoarena.playtesting.findings import KINDS
+from evoarena.playtesting.hypotheses import FindingKind
 from evoarena.playtesting.measures import SPAWNS_IN_SIGHT, amount_text, measures_on
-from evoarena.playtesting.outcome import Kind, PlaytestOutcome, Tested, Verdict
+from evoarena.playtesting.outcome import PlaytestOutcome, Tested, Verdict
 from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.sim.maps.level import LeftOut, Problem, ProblemKind
 
@@ -45,7 +47,7 @@ class Check:
 
 
 def read_expectations(
-    text: str, source: str, playtest_map: PlaytestMap, kinds: Sequence[Kind]
+    text: str, source: str, playtest_map: PlaytestMap, kinds: Sequence[FindingKind]
 ) -> list[Expectation]:
     table = parse_toml(text, source, VERSION)
     table.pop("version", None)
@@ -64,11 +66,11 @@ def _entries(table: Mapping[str, Any], path: tuple[str, ...]) -> Iterator[tuple[
 
 
 def expectations_of(
-    key: str, value: object, where: str, playtest_map: PlaytestMap, kinds: Sequence[Kind]
+    key: str, value: object, where: str, playtest_map: PlaytestMap, kinds: Sequence[FindingKind]
 ) -> list[Expectation]:
     """A key such as `kills.each` stands for several."""
     shares = {name: measures.is_share(name) for name in measures_on(playtest_map)}
-    absences = [*kinds, _ANY, _PROBLEMS, SPAWNS_IN_SIGHT] if kinds else []
+    absences = [*(kind.name for kind in kinds), _ANY, _PROBLEMS, SPAWNS_IN_SIGHT] if kinds else []
     key, text = key.strip().lower(), " ".join(str(value).lower().split())
     group, _, member = key.partition(".")
     if member == _EACH and (names := [name for name in shares if name.startswith(f"{group}.")]):
@@ -89,7 +91,7 @@ def expectations_of(
 def _hint(key: str, known: list[str]) -> str:
     if key.replace("_", "-") in get_args(ProblemKind) and _PROBLEMS in known:
         return f' It is one of the problems of "map check". Write {_PROBLEMS} = "{_NONE}".'
-    if key.replace("_", "-") in get_args(Kind):
+    if key.replace("_", "-") in (kind.name for kind in KINDS):
         return " It is not sought in this mode, or not without evolution."
     return f" Did you mean '{match}'?" if (match := nearest(key, known)) else ""
 

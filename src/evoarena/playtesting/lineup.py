@@ -2,10 +2,12 @@
 
 import functools
 import math
+import tomllib
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+import tomlkit
 from numpy.typing import NDArray
 
 from evoarena.compiled.records import as_numpy
@@ -34,11 +36,20 @@ class PlaytestBot:
     shuns: str | None = None  # a weapon that it does without
     post: Point | None = None  # where it means to stay
 
+    @classmethod
+    def of(cls, name: str, **settings: object) -> Self:
+        """The bot whose file has these keys."""
+        return cls(name, tomlkit.dumps(settings))
+
+    def with_settings(self, **changes: object) -> Self:
+        """The same bot, with these keys of its file replaced."""
+        return replace(self, file=tomlkit.dumps(tomllib.loads(self.file) | changes))
+
     def bot(self, playtest_map: PlaytestMap) -> Bot:
         return _parsed(self.file, self.name, tuple(playtest_map.weapon_names))
 
 
-NATIVE = PlaytestBot("native", 'brain = "native"')
+NATIVE = PlaytestBot.of("native", brain="native")
 
 
 @functools.lru_cache(maxsize=1024)

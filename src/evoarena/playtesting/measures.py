@@ -52,6 +52,14 @@ def each_match(values: Callable[[Log], object]) -> Measure:
     return lambda log: (np.asarray(values(log), float), np.ones(len(log)))
 
 
+def share_of_frags(moments: Callable[[Log], Mask]) -> Measure:
+    return lambda log: (log.count(log.frags & moments(log)), log.count(log.frags))
+
+
+def share_of_deaths(moments: Callable[[Log], Mask]) -> Measure:
+    return lambda log: (log.count(log.deaths & moments(log)), log.count(log.deaths))
+
+
 def measures_on(playtest_map: PlaytestMap) -> dict[str, Measure]:
     measures: dict[str, Measure] = {}
     if playtest_map.has_flags:
@@ -61,15 +69,12 @@ def measures_on(playtest_map: PlaytestMap) -> dict[str, Measure]:
         "first_contact": each_match(lambda log: log.contact),
         "frags_a_minute": lambda log: (log.count(log.frags), log.seconds / 60),
         "spawn_kills": lambda log: (log.count(of_fresh_players(log)), log.returns.sum(axis=1)),
-        "map_deaths": lambda log: (log.count(by_the_map(log)), log.count(log.deaths)),
-        "long_kills": lambda log: (log.count(from_afar(log)), log.count(log.frags)),
+        "map_deaths": share_of_deaths(by_the_map),
+        "long_kills": share_of_frags(from_afar),
     }
     numbers = {name: playtest_map.weapon_names.index(name) for name in playtest_map.weapons}
     measures |= {f"kills.{name}": _kills(number) for name, number in numbers.items()}
-    measures[OTHER_KILLS] = lambda log: (
-        log.count(log.frags & ~np.isin(log.cause, list(numbers.values()))),
-        log.count(log.frags),
-    )
+    measures[OTHER_KILLS] = share_of_frags(lambda log: ~np.isin(log.cause, list(numbers.values())))
     measures |= {f"use.{name}": _use(number) for name, number in numbers.items()}
     return measures | {
         f"taken.{playtest_map.item_names[item].lower()}": taking(item) for item in playtest_map.majors
@@ -82,7 +87,7 @@ def taking(item: int) -> Measure:
 
 
 def _kills(weapon: int) -> Measure:
-    return lambda log: (log.count(log.frags & (log.cause == weapon)), log.count(log.frags))
+    return share_of_frags(lambda log: log.cause == weapon)
 
 
 def _use(weapon: int) -> Measure:

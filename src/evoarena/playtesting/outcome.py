@@ -1,34 +1,15 @@
 """All that a finished playtest knows, as plain data. Its store keeps this, and its files are made from it."""
 
-import math
 import re
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 from evoarena.common.statistics import Estimate
 from evoarena.playtesting.lineup import Lineup, PlaytestBot
 from evoarena.sim.maps.level import Point
 
-Kind = Literal[
-    "side-advantage", "camping-spot", "item-loop", "dominant-weapon", "flag-run", "spawn-killing",
-    "spawn-advantage", "deadly-fall", "choke-point", "long-sight-line", "slow-contact", "unused-item",
-    "unused-area",
-]  # fmt: skip
 Verdict = Literal["passed", "failed", "undecided"]
 FateName = Literal["gone", "stays", "undecided", "untested"]
-
-EXPLOITS: tuple[Kind, ...] = "camping-spot", "item-loop", "dominant-weapon", "flag-run"
-GRAVE: tuple[Kind, ...] = (*EXPLOITS, "side-advantage", "spawn-killing")
-
-# Within so many map units, two findings of a kind are of one flaw.
-EXTENTS: dict[Kind, float] = dict.fromkeys(get_args(Kind), 300.0) | {
-    "deadly-fall": 640.0,
-    "dominant-weapon": 32.0,
-    "unused-item": 32.0,
-    "long-sight-line": math.inf,
-    "slow-contact": math.inf,
-    "unused-area": math.inf,
-}
 
 
 class Trait(NamedTuple):
@@ -72,7 +53,7 @@ class ReplayMoment:
 class Tested:
     """A suspicion, after fresh matches. It has failed if the map has the flaw."""
 
-    kind: Kind
+    kind: str  # the name of one of `findings.KINDS`
     verdict: Verdict
     sentence: str
     position: Point

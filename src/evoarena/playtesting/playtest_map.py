@@ -120,6 +120,15 @@ def spread_out(points: Floats, count: int) -> Floats:
     return points[chosen]
 
 
+def crowds(places: Floats, radius: float, most: int = 3) -> list[Floats]:
+    """The middles of the densest groups of places, the densest first."""
+    found: list[Floats] = []
+    while len(places) and len(found) < most:
+        found.append(places[KDTree(places).query_ball_point(places, radius / 2, return_length=True).argmax()])
+        places = places[~within(places, found[-1], 2 * radius)]
+    return found
+
+
 def within(points: Floats, centre: Point | Floats, radius: float) -> Mask:
     return np.asarray(np.linalg.norm(points - centre, axis=-1) <= radius)
 

@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 
 from evoarena.common.release import release
-from evoarena.playtesting.lineup import Lineup, PlaytestBot
+from evoarena.playtesting.lineup import NATIVE, Lineup, PlaytestBot
 from evoarena.playtesting.match_counts import count_match
 from evoarena.playtesting.match_log import Log, logged
 from evoarena.playtesting.playtest_map import PlaytestMap
@@ -43,6 +43,9 @@ class Trial:
     rivals: tuple[PlaytestBot, ...]
     side: int | None = None  # of the first player, if that is not to be swapped
     starts: tuple[int, ...] = ()  # spawn points to try in turn
+
+
+NATIVES = Trial("playing ordinary matches", (NATIVE,), (NATIVE,))
 
 
 class Journal:
@@ -100,6 +103,10 @@ class Playtester:
 
     def rounds(self, share: float) -> Iterator[int]:
         return self.journal.rounds(share * self.portion)
+
+    def with_portion(self, share: float) -> "Playtester":
+        """The same, with a share of its budget."""
+        return replace(self, portion=self.portion * share)
 
     def afresh(self) -> "Playtester":
         """With seeds that no search or choice has seen."""

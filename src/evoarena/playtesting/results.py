@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Literal
 
 from evoarena.common.statistics import Estimate
-from evoarena.playtesting.earlier_findings import fate_by, needs_camper
+from evoarena.playtesting.earlier_findings import fate_of
 from evoarena.playtesting.expectations import Check, Expectation, checked, evidence
+from evoarena.playtesting.findings import kind_of, kinds_sought
 from evoarena.playtesting.map_check import in_file, item_counts, left_out_by
-from evoarena.playtesting.outcome import GRAVE, Change, FateName, Followed, Kind, PlaytestOutcome, Tested
+from evoarena.playtesting.outcome import Change, FateName, Followed, PlaytestOutcome, Tested
 from evoarena.playtesting.playtest_map import PlaytestMap
-from evoarena.playtesting.procedure import kinds_sought
 from evoarena.playtesting.setup import Coverage, Setup
 from evoarena.search.store.jobs import REPORT_FILE
 from evoarena.sim.maps.level import LeftOut, Point, Problem
@@ -20,11 +20,11 @@ STYLES_FOLDER = "styles"
 
 @dataclass(frozen=True)
 class Suspicion:
-    kind: Kind
+    kind: str
     severity: Literal["error", "warning"]
     message: str
     position: Point  # in the coordinates of the map's own file
-    size: float  # a share, but seconds for `slow-contact`
+    size: float  # a share, or seconds where the message says so
     low: float
     high: float
     limit: float
@@ -42,7 +42,7 @@ class Finding(Suspicion):
 class Fate:
     """Of a finding of the version before."""
 
-    kind: Kind
+    kind: str
     message: str
     position: Point  # in the present version
     fate: FateName
@@ -86,7 +86,7 @@ def result_of(
     expectations: list[Expectation],
 ) -> Playtest:
     def suspicion(one: Tested) -> Suspicion:
-        severity: Literal["error", "warning"] = "error" if one.kind in GRAVE else "warning"
+        severity: Literal["error", "warning"] = "error" if kind_of(one).is_grave else "warning"
         place, size = in_file(level, one.position), one.size
         return Suspicion(
             one.kind, severity, one.sentence, place, size.value, size.low, size.high, one.limit, evidence(one)
@@ -141,5 +141,4 @@ def _coverage_of(playtest_map: PlaytestMap) -> Coverage:
 def _by_kind(old: Tested, outcome: PlaytestOutcome, playtest_map: PlaytestMap, evolves: bool) -> Followed:
     """For a playtest of release 0.1, which did not test a finding again at its place."""
     alike = [one for one in outcome.tested if one.kind == old.kind]
-    is_sought = old.kind in kinds_sought(playtest_map, evolves) and (evolves or not needs_camper(old))
-    return Followed(fate_by(alike, is_sought), old.position)
+    return Followed(fate_of(old, alike, kinds_sought(playtest_map, evolves)), old.position)

@@ -13,8 +13,7 @@ from evoarena.playtesting.expectations import Check, Expectation, check_of
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.measures import measures_on
 from evoarena.playtesting.playtest_map import PlaytestMap
-from evoarena.playtesting.playtester import Playtester
-from evoarena.playtesting.procedure import NATIVES
+from evoarena.playtesting.playtester import NATIVES, Playtester
 from evoarena.sim.engine.shapes import Floats
 from evoarena.sim.match.preparing import bake_map
 from evoarena.sim.navigation.baking import fitted

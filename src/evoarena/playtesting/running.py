@@ -14,11 +14,12 @@ from evoarena.playtesting.alignment import align
 from evoarena.playtesting.earlier_findings import Earlier
 from evoarena.playtesting.expectations import Expectation, read_expectations
 from evoarena.playtesting.files import write_files, write_junit
+from evoarena.playtesting.findings import kinds_sought
 from evoarena.playtesting.map_check import check_map
 from evoarena.playtesting.outcome import PlaytestOutcome
 from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.playtesting.playtester import Journal, Playtester, PlaytestProgress
-from evoarena.playtesting.procedure import changes_between, examine, kinds_sought, ordinary_styles
+from evoarena.playtesting.procedure import changes_between, examine, ordinary_styles
 from evoarena.playtesting.results import Playtest, result_of
 from evoarena.playtesting.setup import (
     Coverage,

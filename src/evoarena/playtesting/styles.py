@@ -1,7 +1,6 @@
 """Ways to play: a few genes from 0 to 1, and the readable tree that they stand for."""
 
 import enum
-import json
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +17,6 @@ Choice = TypeVar("Choice")
 
 _SAME_SPOT = 400.0  # u
 _NEAREST, _FARTHEST = 0.1, 1.6  # thousands of u to fight at
-_REDRAWN, _NUDGE = 0.18, 0.06  # a gene's chance to be drawn anew, and the deviation of the others
 
 
 class Strategy(enum.StrEnum):
@@ -50,9 +48,14 @@ class StyleGene(enum.IntEnum):
 class PlayStyle:
     player: PlaytestBot
     plan: Strategy
-    summary: str
-    weapon: str | None  # its favourite
-    stops: tuple[int, ...]  # the items of its loop
+    summary: str = ""  # what it does, as in "camps at ..."
+    weapon: str | None = None  # its favourite
+    stops: tuple[int, ...] = ()  # the items of its loop
+
+    def places(self, playtest_map: PlaytestMap) -> list[Point]:
+        """Where it stays: its post, or the stops of its loop."""
+        post = self.player.post
+        return [post] if post else [point_of(playtest_map.items[item]) for item in self.stops]
 
 
 @dataclass(frozen=True)
@@ -145,16 +148,6 @@ def style_of(player: PlaytestBot, plan: Strategy, playtest_map: PlaytestMap) -> 
     return PlayStyle(player, plan, summary, next(iter(bot.weapons), None), stops)
 
 
-def random_genes(rng: np.random.Generator, count: int) -> Floats:
-    return rng.random((count, len(StyleGene)))
-
-
-def varied(rng: np.random.Generator, parents: Floats) -> Floats:
-    is_amount = np.arange(len(StyleGene)) <= StyleGene.REACH
-    nudged = np.clip(parents + is_amount * rng.normal(0, _NUDGE, parents.shape), 0, 1)
-    return np.where(rng.random(parents.shape) < _REDRAWN, rng.random(parents.shape), nudged)
-
-
 def _pick(choices: Sequence[Choice], gene: float) -> Choice:
     return choices[min(int(gene * len(choices)), len(choices) - 1)]
 
@@ -185,11 +178,15 @@ class _Writer:
         *rules, tree = self._flag_rules() if self._map.has_flags else self._fighting_rules()
         for rule in reversed(rules):
             tree = f"sequentialArbiter({rule}, {tree})"
-        lines = [f"map = {json.dumps(self._map.baked_map.level.name, ensure_ascii=False)}"]
-        lines += [f"weapons = {json.dumps([self._weapon] if self._weapon else [])}"]
-        lines += [f'tree = "{tree}"', "dodger.sidestep = true"]
+        player = PlaytestBot.of(
+            _NAMES[self._plan],
+            map=self._map.baked_map.level.name,
+            weapons=[self._weapon] if self._weapon else [],
+            tree=tree,
+            dodger={"sidestep": True},
+        )
         post = self._map.posts[self._post] if self._plan is Strategy.CAMP else None
-        player = PlaytestBot(_NAMES[self._plan], "\n".join(lines), self._repertoire.shunned, post)
+        player = replace(player, shuns=self._repertoire.shunned, post=post)
         return PlayStyle(player, self._plan, self._summary(), self._weapon, self._stops)
 
     def _loop(self) -> tuple[int, ...]:

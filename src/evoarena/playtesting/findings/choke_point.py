@@ -1,0 +1,29 @@
+"""Many trips must pass one narrow place, and much of the fighting is there."""
+
+from evoarena.playtesting import measures
+from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, Survey, worst
+from evoarena.playtesting.match_log import Log
+from evoarena.playtesting.outcome import Choke
+from evoarena.playtesting.playtest_map import Mask, within
+from evoarena.playtesting.playtester import Trial
+
+_LIMIT = 0.25  # of the frags
+_AROUND = 320.0  # u; a frag so near counts as made at the place
+
+
+class ChokePoint(FindingKind):
+    name = "choke-point"
+
+    def suspect(self, survey: Survey) -> list[Hypothesis]:
+        return worst((self._at(survey.trial, choke) for choke in survey.layout.chokes), survey.log)
+
+    def _at(self, trial: Trial, choke: Choke) -> Hypothesis:
+        def frags(log: Log) -> Mask:
+            return log.frags & within(log.place, choke.position, _AROUND)
+
+        sentence = f"{choke.share:.0%} of trips must pass this narrow place, which sees {{size}} of frags."
+        counts = measures.share_of_frags(frags)
+        return Hypothesis(self, sentence, choke.position, trial, counts, _LIMIT, moments=frags)
+
+
+KIND = ChokePoint()
