@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic
+from typing import Any, Generic, TypeVar
 
 from evoarena.search.loop.shortlist import merit
 from evoarena.search.loop.trials import CanonicalGenome, Trials, mean
 from evoarena.search.optimisers.optimiser import Genome
+
+_Entry = TypeVar("_Entry")
 
 # Plays entrants in a round, which decides the seeds, for some matches each.
 Play = Callable[[Sequence[CanonicalGenome[Genome]], int, int], Trials]
@@ -29,6 +31,16 @@ def rounds_for(contenders: int) -> int:
     return (contenders - 1).bit_length()
 
 
+def winner_by_halving(
+    entries: Sequence[_Entry], ranked: Callable[[list[_Entry], int], list[_Entry]]
+) -> _Entry:
+    """Successive halving. `ranked` plays the round of that number, and gives its entries the best first."""
+    left = list(entries)
+    for number in range(rounds_for(len(left))):
+        left = ranked(left, number)[: (len(left) + 1) // 2]
+    return left[0]
+
+
 def best_first(contenders: Sequence[Contender[Genome]], parsimony: float) -> list[Contender[Genome]]:
     def merit_of(one: Contender[Genome]) -> tuple[float, int]:
         return merit(mean(one.scores) if one.scores else -math.inf, one.entrant.size, parsimony)
@@ -40,11 +52,12 @@ def last_standing(
     contenders: Sequence[Contender[Genome]], play: Play[Genome], matches: int, parsimony: float
 ) -> Contender[Genome]:
     """Successive halving: each round drops the worse half, judged on all its fresh matches so far."""
-    left = list(contenders)
-    for number in range(rounds_for(len(contenders))):
+
+    def ranked(left: list[Contender[Genome]], number: int) -> list[Contender[Genome]]:
         _play_round(left, play, number, matches * 2**number)
-        left = best_first(left, parsimony)[: (len(left) + 1) // 2]
-    return left[0]
+        return best_first(left, parsimony)
+
+    return winner_by_halving(contenders, ranked)
 
 
 def pareto_front(
