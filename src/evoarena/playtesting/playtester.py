@@ -17,6 +17,7 @@ from evoarena.playtesting.match_counts import count_match
 from evoarena.playtesting.match_log import Log, logged
 from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.search.loop import Purpose, seeds_for
+from evoarena.search.loop.choosing import rounds_for, winner_by_halving
 from evoarena.search.store import Arrays, Phase, RunStore
 from evoarena.search.workers import Workers
 from evoarena.sim.engine.shapes import Floats
@@ -171,17 +172,19 @@ class Playtester:
     def race(
         self, trials: Sequence[Trial], merit: Callable[[Floats], Floats], share: float
     ) -> tuple[int, Floats]:
-        """The best trial's index and counts. The worse half drops out at each stage."""
-        left, baked_maps = np.arange(len(trials)), max((len(trials) - 1).bit_length(), 1)
-        totals: Floats = np.zeros((len(trials), 1))
+        """The best trial's index and counts, by successive halving. Even a lone trial is played."""
+        totals: dict[int, Floats] = {}
         played = 0
-        for _ in range(baked_maps):
+
+        def ranked(left: list[int], stage: int) -> list[int]:
+            nonlocal played
             each = max(self.round_size // len(left) // 2 * 2, 2)
-            for _ in self.rounds(share / baked_maps):
-                totals = totals + self.total_counts(
-                    [trials[index] for index in left.tolist()], range(played, played + each)
-                )
+            for _ in self.rounds(share / max(rounds_for(len(trials)), 1)):
+                counts = self.total_counts([trials[one] for one in left], range(played, played + each))
+                totals.update((one, totals.get(one, 0) + row) for one, row in zip(left, counts, strict=True))
                 played += each
-            kept = np.argsort(-merit(totals), kind="stable")[: (len(left) + 1) // 2]
-            left, totals = left[kept], totals[kept]
-        return int(left[0]), totals[0]
+            merits = merit(np.array([totals[one] for one in left]))
+            return [left[place] for place in np.argsort(-merits, kind="stable")]
+
+        best = winner_by_halving(range(len(trials)), ranked) if len(trials) > 1 else ranked([0], 0)[0]
+        return best, totals[best]
