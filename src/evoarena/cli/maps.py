@@ -59,7 +59,7 @@ def check(
 
 
 def left_out_data(left_out: list["LeftOut"], problems: list["Problem"]) -> dict[str, Any]:
-    """The two as JSON has them, where `class` can be a key, and what is left out stands once."""
+    """The JSON of what is left out and of the problems, which do not repeat it."""
     return {
         "left_out": [{"class": one.classname, "count": one.count} for one in left_out],
         "problems": [{key: x for key, x in vars(one).items() if key != "left_out"} for one in problems],

@@ -21,7 +21,7 @@ _Players = Annotated[int | None, Option(help="In each match.", show_default="2; 
 _Minutes = Annotated[float, Option(help="For how long to play, by the clock.")]
 _Hours = Annotated[float | None, Option(help="Play this much instead, for a result that repeats exactly.")]
 _Aim = Annotated[float, Option(help="The players' accuracy, from 0 to 1.")]
-_MOST_PROBLEMS = 12
+_MOST_PROBLEMS = 12  # in the terminal; the report has all
 
 
 def playtest(
@@ -103,11 +103,11 @@ def _paragraphs(result: "Playtest") -> Iterator[str]:
         more = [f"  and {left} more, in the report."] if (left := len(problems) - _MOST_PROBLEMS) > 0 else []
         yield "\n".join(["Bots played on despite these problems:", *problems[:_MOST_PROBLEMS], *more])
     if result.changes:
-        moved = [change_text(one) for one in result.changes if one.is_clear] or [
-            "No measure moved beyond noise."
-        ]
+        moved = [change_text(one) for one in result.changes if one.is_clear]
         fates = [fate_text(one) for one in result.earlier]
-        yield "\n  ".join(["Since the version before:", *fates, *moved])
+        yield "\n  ".join(
+            ["Since the version before:", *fates, *(moved or ["No measure moved beyond noise."])]
+        )
     yield _checks_text("Expectations:", result.checks)
     yield f"Report: {result.report}"
 
@@ -136,14 +136,8 @@ def opponents(
         raise InputError(f"--wins {wins}: is no list of shares. Write it like --wins 25%,50%,75%.")
     made = making.opponents(run, against=against, wins=shares, out=out, workers=workers, scheduler=scheduler)
     rows = (
-        [
-            one.bot,
-            f"{one.wanted:.0%}",
-            f"{one.score:.0%} ({one.low:.0%} to {one.high:.0%})",
-            one.aim,
-            one.summary,
-        ]
-        for one in made
+        [x.bot, f"{x.wanted:.0%}", f"{x.score:.0%} ({x.low:.0%} to {x.high:.0%})", x.aim, x.summary]
+        for x in made
     )
     answer(as_json, {"opponents": made}, table(("bot", "wanted", "wins", "aim", "it"), rows))
 

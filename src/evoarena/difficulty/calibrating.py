@@ -12,12 +12,14 @@ from evoarena.playtesting.outcome import Elite
 from evoarena.playtesting.playtester import Playtester, Trial
 from evoarena.sim.engine.shapes import Floats
 
-_SORTING = 24  # matches for each style
-_STEPS, _STEP_MATCHES, _TEST_MATCHES = 14, 64, 600
+_SORTING = 24  # matches for each style, to find the one nearest to a target
+_STEPS = 14  # in which its aim is adjusted
+_STEP_MATCHES = 64  # in each of those
+_TEST_MATCHES = 600  # for the reported score, which is then good to about four points
 _GAIN = 2.5  # of aim for each share of wins that is missing, at first; it shrinks as the evidence grows
 
 
-def opponents(
+def calibrated(
     playtester: Playtester, elites: Sequence[Elite], reference: PlaytestBot, targets: Sequence[float]
 ) -> Iterator[tuple[Elite, PlaytestBot, Estimate]]:
     """For each target, the nearest style still free, with its aim adjusted; and its score on fresh seeds."""

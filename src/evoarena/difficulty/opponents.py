@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evoarena.common.errors import InputError
 from evoarena.contests.arguments import BotLike, bot_for, check_range
-from evoarena.difficulty import calibrating as difficulty
+from evoarena.difficulty.calibrating import calibrated
 from evoarena.playtesting.files import write_bot
 from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.playtester import Journal, Playtester
@@ -15,11 +15,13 @@ from evoarena.search.workers import Scheduler, open_workers
 from evoarena.sim.bots.bot import bot_file_text
 
 _LEVELS = "easy", "medium", "hard"
-_MOST = 10
+_MOST = 10  # opponents in one call
 
 
 @dataclass(frozen=True)
 class Opponent:
+    """A bot file that was made, and how it does against the reference."""
+
     bot: Path
     summary: str
     aim: float
@@ -60,15 +62,11 @@ def opponents(
     with open_workers(workers, scheduler) as pool:
         playtester = Playtester(playtest_map, Journal(None, 1, True, None), pool, options.seed, options.aim)
         rival = PlaytestBot(reference.name, bot_file_text(replace(reference, home=None)))
-        found = difficulty.opponents(playtester, outcome.elites, rival, sorted(wins))
+        found = calibrated(playtester, outcome.elites, rival, sorted(wins))
         for path, wanted, (elite, player, size) in zip(paths, sorted(wins), found, strict=True):
             skill = player.bot(playtest_map).skill
             assert skill
-            write_bot(
-                path,
-                player,
-                playtest_map,
-                f"It {elite.summary}, and scores {size.value:.2f} against {rival.name}.",
-            )
+            remark = f"It {elite.summary}, and scores {size.value:.2f} against {rival.name}."
+            write_bot(path, player, playtest_map, remark)
             made.append(Opponent(path, elite.summary, skill.aim, wanted, size.value, size.low, size.high))
     return made

@@ -12,7 +12,7 @@ from evoarena.sim.engine.naming import name_of_point, point_named, spot_near
 from evoarena.sim.engine.shapes import Floats
 from evoarena.sim.maps.level import Point
 
-_SAME_SHIFT = 24.0  # u
+_SAME_SHIFT = 24.0  # u; shifts that differ by less count as one
 _MOST_VOTERS = 64  # of the earlier spawn points and items, which bounds the work
 _QUARTER_TURN = np.array([[0, 1, 0], [-1, 0, 0], [0, 0, 1]])
 _TURNS = [np.linalg.matrix_power(_QUARTER_TURN, n) * (flip, 1, 1) for flip in (1, -1) for n in range(4)]
@@ -20,6 +20,8 @@ _TURNS = [np.linalg.matrix_power(_QUARTER_TURN, n) * (flip, 1, 1) for flip in (1
 
 @dataclass(frozen=True)
 class Alignment:
+    """The turn and the shift that take the old map's places to the new one's."""
+
     old: PlaytestMap
     new: PlaytestMap
     turn: Floats
@@ -47,11 +49,11 @@ class Alignment:
 
 
 def align(old: PlaytestMap, new: PlaytestMap) -> Alignment | None:
-    """By the shift that most spawn points and items have in common. None unless half of them share one.
+    """The alignment by the shift that most spawn points and items share. None unless half of them do.
 
     A turn or a mirror image is tried only then, since on a symmetric map it would fit by rng.
     """
-    (classes, places), (new_classes, new_places) = _things(old), _things(new)
+    (classes, places), (new_classes, new_places) = _landmarks(old), _landmarks(new)
     step = -(-len(places) // _MOST_VOTERS)
     classes, places = classes[::step], places[::step]
     olds, news = np.nonzero(classes[:, None] == new_classes)
@@ -64,7 +66,7 @@ def align(old: PlaytestMap, new: PlaytestMap) -> Alignment | None:
     return None
 
 
-def _things(playtest_map: PlaytestMap) -> tuple[Floats, Floats]:
+def _landmarks(playtest_map: PlaytestMap) -> tuple[Floats, Floats]:
     """The classes and positions of the spawn points and items."""
     sources = playtest_map.baked_map.compiled_map.sources
     classes = [entity.classname for entity in (*sources["spawns"], *sources["items"])]

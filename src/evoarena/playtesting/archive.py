@@ -64,7 +64,7 @@ def varied(rng: np.random.Generator, parents: Floats) -> Floats:
 
 
 def _retried(playtester: Playtester, repertoire: Repertoire, genes: Floats, share: float) -> list[Elite]:
-    """An elite has won its cell partly by luck. So all play fresh matches, which decide their cells anew."""
+    """The elites after fresh matches, which decide their cells anew, as each won partly by luck."""
     rounds = (
         _against_native(playtester, repertoire, genes, "measuring styles", done, 2)
         for done in playtester.rounds(share)

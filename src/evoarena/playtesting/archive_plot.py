@@ -12,11 +12,11 @@ from evoarena.playtesting.playtest_map import words
 _CAPTION = (
     "Strength against native, where 0.5 is level, by the weapon that does most damage. Blank: none was found."
 )
-_STRONGEST = 0.8
+_STRONGEST = 0.8  # the strength that gets the darkest shade
 
 
 def of_archive(elites: Sequence[Elite]) -> Plot:
-    """A panel for each band of movement, with a row for each weapon."""
+    """The plot of the elites: a panel for each band of movement, with a row for each weapon."""
     movement, reach, aggression = TRAITS
     weapons, width = list(dict.fromkeys(one.weapon for one in elites)), len(aggression.bands)
     cells = np.full((len(movement.bands), len(weapons), len(reach.bands) * width), np.nan)

@@ -20,8 +20,10 @@ from evoarena.sim.maps.level import LeftOut, Problem, ProblemKind
 
 VERSION = 1
 
-_ANY, _PROBLEMS, _EACH, _NONE = "findings", "problems", "each", "none"
-_PROBLEMS_SHOWN = 5
+_ANY = "findings"  # the key for all kinds of finding
+_PROBLEMS = "problems"  # the key for those of `map check`
+_NONE = "none"
+_PROBLEMS_SHOWN = 5  # in one message
 _NUMBER = r"(\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})\s*(%|s|seconds)?"
 _BOUNDS = {"under": -2, "below": -2, "<": -2, "at most": -1, "<=": -1}  # 2 leaves out the number itself
 _BOUNDS |= {"over": 2, "above": 2, ">": 2, "at least": 1, ">=": 1}
@@ -30,6 +32,8 @@ _FORMS = 'Write it like "45-55%", "under 35%" or "at least 10".'
 
 @dataclass(frozen=True)
 class Expectation:
+    """The range in which a measure should lie, or a kind of finding that should be absent."""
+
     name: str  # a measure or a kind of finding
     text: str
     least: float = -math.inf
@@ -39,7 +43,7 @@ class Expectation:
 
 @dataclass(frozen=True)
 class Check:
-    """`undecided` means that the matches were too few to tell, or did not test it."""
+    """The verdict on an expectation. It is `undecided` if the matches were too few, or did not test it."""
 
     expectation: str
     verdict: Verdict
@@ -68,12 +72,12 @@ def _entries(table: Mapping[str, Any], path: tuple[str, ...]) -> Iterator[tuple[
 def expectations_of(
     key: str, value: object, where: str, playtest_map: PlaytestMap, kinds: Sequence[FindingKind]
 ) -> list[Expectation]:
-    """A key such as `kills.each` stands for several."""
+    """The expectations of one line. A key such as `kills.each` stands for several."""
     shares = {name: measures.is_share(name) for name in measures_on(playtest_map)}
     absences = [*(kind.name for kind in kinds), _ANY, _PROBLEMS, SPAWNS_IN_SIGHT] if kinds else []
     key, text = key.strip().lower(), " ".join(str(value).lower().split())
     group, _, member = key.partition(".")
-    if member == _EACH and (names := [name for name in shares if name.startswith(f"{group}.")]):
+    if member == "each" and (names := [name for name in shares if name.startswith(f"{group}.")]):
         return [_range(name, text, True, where) for name in names]
     name = next((one for one in [*shares, *absences] if one.replace("-", "_") == key.replace("-", "_")), None)
     if name is None:
@@ -123,11 +127,11 @@ def checked(
     left_out: Sequence[LeftOut],
     evolves: bool,
 ) -> Check:
-    """What was not sought, or not played, never passes."""
+    """The verdict of a playtest on an expectation. What was not sought, or not played, never passes."""
     check = _checked(expectation, outcome, problems)
     if left_out and check.verdict != "failed":
         remedy = "Replace those, or accept them in the file beside the map."
-        message = f"The matches left out {left_out_text(left_out)}. {remedy}"
+        message = f"The matches left out {_left_out_text(left_out)}. {remedy}"
         return Check(check.expectation, "failed" if expectation.name == _PROBLEMS else "undecided", message)
     if expectation.name == _ANY and check.verdict == "passed" and not evolves:
         remedy = "Leave out --no-evolve, or name the kinds of finding that you expect none of."
@@ -147,7 +151,7 @@ def _checked(expectation: Expectation, outcome: PlaytestOutcome, problems: Seque
     return Check(title, "passed", "None was found.")
 
 
-def left_out_text(left_out: Sequence[LeftOut]) -> str:
+def _left_out_text(left_out: Sequence[LeftOut]) -> str:
     listed = ", ".join(f"{one.classname} ({one.count})" for one in left_out[:_PROBLEMS_SHOWN])
     return listed + (" and more" if len(left_out) > _PROBLEMS_SHOWN else "")
 
@@ -160,6 +164,7 @@ def check_of(expectation: Expectation, size: Estimate) -> Check:
 
 
 def evidence(one: Tested) -> str:
+    """The interval, the limit and the aims at which a finding vanishes, in words."""
     size, limit = interval_text(one.size, one.is_share), amount_text(one.limit, one.is_share)
     aims = " or ".join(f"{aim:g}" for aim in one.vanishes_at)
     vanishing = f" It vanishes at an aim of {aims}." if aims else ""

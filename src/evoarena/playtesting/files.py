@@ -21,7 +21,7 @@ _MARK = np.array([(0, 0, 0), (0, 0, 128), (0, 0, 32), (32, 0, 32), (-32, 0, 32),
 
 
 def write_files(result: Playtest, outcome: PlaytestOutcome, playtest_map: PlaytestMap) -> Playtest:
-    """Gives the result with the name that its point file got.
+    """Write the replays, bots and point files. Gives the result with the name that its point file got.
 
     A bot or a replay that is there already is left alone: its owner may have edited it, and a later engine
     would not play the same match.
@@ -51,7 +51,7 @@ def write_bot(path: Path, player: PlaytestBot, playtest_map: PlaytestMap, remark
 
 
 def _point_lines(result: Playtest, level: Level) -> Iterator[str]:
-    """An editor draws one line through all the points, so each finding gets a cross on it."""
+    """The lines of a point file. An editor joins all its points, so each finding gets a cross."""
     cross = _MARK @ np.linalg.inv(level.axes)
     for finding in result.findings:
         for point in cross + finding.position:
@@ -59,7 +59,7 @@ def _point_lines(result: Playtest, level: Level) -> Iterator[str]:
 
 
 def write_junit(path: Path, result: Playtest) -> None:
-    """What is undecided counts as skipped."""
+    """Write the verdicts on the expectations as JUnit XML. What is undecided counts as skipped."""
     suite, name = ElementTree.Element("testsuite"), _plain(result.map)
 
     def add(title: str, tag: str, message: str) -> None:
@@ -73,11 +73,7 @@ def write_junit(path: Path, result: Playtest) -> None:
         add("bots can play the map", "error", " ".join(one.message for one in result.problems))
     for check in result.checks:
         tag = {"passed": "system-out", "failed": "failure", "undecided": "skipped"}[check.verdict]
-        add(
-            check.expectation,
-            tag,
-            ("Undecided. " if tag == "skipped" else "") + check.message,
-        )
+        add(check.expectation, tag, ("Undecided. " if tag == "skipped" else "") + check.message)
     counted = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
     suite.attrib = {"name": f"playtest {name}"} | {
         key: str(len(suite.findall(tag))) for key, tag in counted.items()
@@ -87,5 +83,5 @@ def write_junit(path: Path, result: Playtest) -> None:
 
 
 def _plain(text: str) -> str:
-    """On one line, and without what XML forbids."""
+    """The text on one line, and without what XML forbids."""
     return "".join(letter if letter.isprintable() else "?" for letter in text)

@@ -21,13 +21,13 @@ from evoarena.sim.navigation.variants import Variant
 _NODES_IN_ALL = 96_000  # of all variants together, which bounds the time to bake them and their memory
 _FEWEST = 4  # however large the map
 _FEWEST_IF_BRIEF = 8  # however small the budget; beyond that there is one for each game-hour
-_MOST = 16
+_MOST = 16  # without flags
 _MOST_WITH_FLAGS = 64  # the limit for a side's advantage lies only five points from fairness
 _LEAST_REACHED = 0.9  # of the spawn points and items that the plain graph joins up
 
 
 def add_graph_variants(baked_map: BakedMap, seed: int, game_hours: float) -> None:
-    """Give the stage its variants. Their number is a power of two, so that two maps can be paired."""
+    """Give the map its variants. Their number is a power of two, so that two maps can be paired."""
     most = _MOST_WITH_FLAGS if baked_map.mode is Mode.CTF else _MOST
     affordable = max(_NODES_IN_ALL // len(baked_map.navigation.graph.nodes), _FEWEST)
     count = 1 << min(most, affordable, max(int(game_hours), _FEWEST_IF_BRIEF)).bit_length() - 1
@@ -38,7 +38,7 @@ def add_graph_variants(baked_map: BakedMap, seed: int, game_hours: float) -> Non
 
 
 def _baked(baked_map: BakedMap, variant: Variant) -> Navigation:
-    """A shifted grid can miss a tight passage that the plain one finds. The grid is then not shifted."""
+    """The graph of a variant. Its grid is not shifted if that would miss a tight passage."""
     flags, things = _reached(baked_map, baked_map.navigation)
     with contextlib.suppress(NoFloorError):
         shifted = bake(baked_map.compiled_map, variant=variant)

@@ -16,13 +16,14 @@ from evoarena.sim.maps.level import Point
 from evoarena.sim.match.hindsight import ends_of_rays
 from evoarena.sim.navigation.graph import NOWHERE, LinkKind
 
-_VIEWPOINTS = 200
-_LISTED = 3
+_VIEWPOINTS = 200  # between which lines of sight are tried
+_LISTED = 3  # lines of sight, and narrow passages
 _APART = 500.0  # u between two things that are both listed
 _PLUG = 128.0  # u; the radius of what is taken out of the map to see whether a passage matters
-_DETOUR = 4.0  # s
+_DETOUR = 4.0  # s; a trip that is so much longer without a passage depends on it
 _LEAST_CHOKED = 0.25  # of the trips
-_PLUGS_TRIED, _MOST_SOURCES = 12, 16
+_PLUGS_TRIED = 12  # of the busiest places; each costs a search of the graph
+_MOST_SOURCES = 16  # spawn points from which trips are counted, which bounds that search
 
 
 def layout_of(playtest_map: PlaytestMap) -> MapLayout:
@@ -39,24 +40,20 @@ def layout_of(playtest_map: PlaytestMap) -> MapLayout:
     sources = np.unique(starts[starts != NOWHERE])
     sources = sources[:: math.ceil(len(sources) / _MOST_SOURCES)]
     chokes = _chokes(ways, sources, np.unique(np.array([*goals.values(), *sources], np.intp)))
-    in_sight = [(one, other) for one, other in _in_sight(playtest_map, playtest_map.spawns).tolist()]
-    return MapLayout(
-        trips,
-        [pair for pair in in_sight if not _are_mates(playtest_map, *pair)],
-        _sight_lines(playtest_map),
-        chokes,
-    )
+    pairs = _in_sight(playtest_map, playtest_map.spawns).tolist()
+    in_sight = [(one, other) for one, other in pairs if not _are_mates(playtest_map, one, other)]
+    return MapLayout(trips, in_sight, _sight_lines(playtest_map), chokes)
 
 
 def _are_mates(playtest_map: PlaytestMap, one: int, other: int) -> bool:
-    """With flags, two bits of a spawn point's uses are red's and two are blue's."""
+    """Whether two spawn points are of one team. With flags, two bits of `uses` are red's, and two blue's."""
     spawns = playtest_map.baked_map.arena.spawns
     uses = spawns[one].uses | spawns[other].uses
     return playtest_map.has_flags and not (uses & 0b0011 and uses & 0b1100)
 
 
 def _in_sight(playtest_map: PlaytestMap, places: Floats) -> Indexes:
-    """The pairs from whose eyes there is a clear line."""
+    """The pairs of places between whose eyes there is a clear line."""
     pairs = np.transpose(np.triu_indices(len(places), 1))
     starts, ends = (places + np.array([0, 0, playtest_map.rules.movement.eye_height]))[pairs.T]
     reached = ends_of_rays(playtest_map.baked_map.arena, starts, ends) if len(pairs) else ends
@@ -74,19 +71,18 @@ def _sight_lines(playtest_map: PlaytestMap) -> list[tuple[Point, Point]]:
 
 
 class _TravelTimes:
+    """Seconds between the places of the graph, by the quickest link between each two."""
+
     def __init__(self, playtest_map: PlaytestMap) -> None:
         graph = playtest_map.baked_map.navigation.graph
         self.places, links = floats(as_numpy(graph.nodes)["position"]), as_numpy(graph.links)
         links = links[np.argsort(links["duration_ms"], kind="stable")]
         pairs = links["source"].astype(np.int64) * len(self.places) + links["target"]
         self._links = links[np.unique(pairs, return_index=True)[1]]
-        lengths = np.linalg.norm(
-            self.places[self._links["target"]] - self.places[self._links["source"]], axis=1
-        )
+        steps = self.places[self._links["target"]] - self.places[self._links["source"]]
+        running = np.linalg.norm(steps, axis=1) / playtest_map.rules.movement.speed
         is_walk = self._links["kind"] == LinkKind.WALK
-        self._seconds = np.where(
-            is_walk, lengths / playtest_map.rules.movement.speed, self._links["duration_ms"] / 1000
-        )
+        self._seconds = np.where(is_walk, running, self._links["duration_ms"] / 1000)
 
     def matrix(self, is_closed: Mask | None = None) -> sparse.csr_array:
         is_open = slice(None) if is_closed is None else ~is_closed[self._links["target"]]
@@ -116,8 +112,7 @@ def _chokes(ways: _TravelTimes, sources: Indexes, goals: Indexes) -> list[Choke]
         busy = busy[~within(busy, busy[0], 2 * _PLUG)]
     listed: list[Choke] = []
     for choke in sorted(found, key=lambda one: -one.share):
-        if choke.share >= _LEAST_CHOKED and all(
-            math.dist(choke.position, one.position) > _APART for one in listed
-        ):
+        is_apart = all(math.dist(choke.position, one.position) > _APART for one in listed)
+        if choke.share >= _LEAST_CHOKED and is_apart:
             listed.append(choke)
     return listed[:_LISTED]

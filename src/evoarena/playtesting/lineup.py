@@ -23,7 +23,7 @@ from evoarena.sim.match.playing import Entrant, Match, MatchResult, MatchSpec
 from evoarena.sim.match.recording import USUAL_EVENTS
 from evoarena.sim.match.statistics import points_by_team
 
-SAMPLE_SECONDS = 3.0  # s between looks at where the players are
+SAMPLE_SECONDS = 3.0  # between looks at where the players are
 
 # Bots that all set off on the first tick would let a few units decide every race to the middle of a map.
 _LONGEST_DELAY_MS = 1000
@@ -31,6 +31,8 @@ _LONGEST_DELAY_MS = 1000
 
 @dataclass(frozen=True)
 class PlaytestBot:
+    """A bot as plain data, which a playtest can store and send to workers."""
+
     name: str
     file: str  # the text of a bot file
     shuns: str | None = None  # a weapon that it does without
@@ -59,7 +61,7 @@ def _parsed(text: str, name: str, weapons: tuple[str, ...]) -> Bot:
 
 @dataclass(frozen=True)
 class Lineup:
-    """`first` plays one seat, or one team, and `second` all others."""
+    """Who plays a match, and where: `first` has one seat, or one team, and `second` all others."""
 
     first: PlaytestBot
     second: PlaytestBot
@@ -80,21 +82,20 @@ class Lineup:
         return np.asarray(teams == self.side * teams.max())
 
     def spec(self, playtest_map: PlaytestMap) -> MatchSpec:
-        teams, skill, entrants = self.teams(playtest_map), _skill(self.aim), []
+        baked_map, teams, entrants = playtest_map.baked_map, self.teams(playtest_map), []
         for seat, (team, is_first) in enumerate(zip(teams, self.seats_of_first(playtest_map), strict=True)):
             player, armoury = self.first if is_first else self.second, None
             if player.shuns:
-                armoury = without_weapon(
-                    playtest_map.baked_map.armoury, playtest_map.weapon_names.index(player.shuns)
-                )
+                shunned = playtest_map.weapon_names.index(player.shuns)
+                armoury = without_weapon(baked_map.armoury, shunned)
             bot, delay_ms = player.bot(playtest_map), scramble(self.seed + seat) % _LONGEST_DELAY_MS
-            entrants.append(Entrant(bot, team, bot.skill or skill, armoury=armoury, delay_ms=delay_ms))
+            entrants.append(
+                Entrant(bot, team, bot.skill or _skill(self.aim), armoury=armoury, delay_ms=delay_ms)
+            )
         if self.start is not None:
-            spot, seat = playtest_map.baked_map.arena.spawns[self.start], teams.index(0)
+            spot, seat = baked_map.arena.spawns[self.start], teams.index(0)
             entrants[seat] = replace(entrants[seat], start=(spot.position, spot.look))
-        return MatchSpec(
-            playtest_map.baked_map, tuple(entrants), self.seed, self.seconds, variant=self.variant
-        )
+        return MatchSpec(baked_map, tuple(entrants), self.seed, self.seconds, variant=self.variant)
 
 
 @functools.cache
@@ -104,24 +105,26 @@ def _skill(aim: float) -> Skill:
 
 @dataclass(frozen=True)
 class TrackedMatch:
+    """A match that was played, with samples of where its players were."""
+
     spec: MatchSpec
     result: MatchResult
     is_first: Mask  # for each seat
-    trail: Floats  # indexed [glance, seat, axis]
-    is_alive: Mask  # indexed [glance, seat]
+    trail: Floats  # indexed [sample, seat, axis]
+    is_alive: Mask  # indexed [sample, seat]
 
     def standing(self) -> tuple[float, float]:
         """The shares of the other teams that the first player's is ahead of, and behind."""
         by_team = points_by_team(self.spec, self.result)
-        own, points = by_team.pop(self.spec.entrants[int(self.is_first.argmax())].team), by_team.values()
-        return sum(own > other for other in points) / len(points), sum(own < other for other in points) / len(
-            points
-        )
+        own = by_team.pop(self.spec.entrants[int(self.is_first.argmax())].team)
+        leads = own - np.array(list(by_team.values()))
+        return float((leads > 0).mean()), float((leads < 0).mean())
 
 
 def play_tracked(playtest_map: PlaytestMap, lineup: Lineup, room: int = 0) -> TrackedMatch:
+    """Play a match. If its events overflow the `room` of the log, it is played again with more."""
     room = room or round(USUAL_EVENTS * playtest_map.players * lineup.seconds)
-    spec, glances = (
+    spec, samples = (
         replace(lineup.spec(playtest_map), log_size=room),
         math.ceil(lineup.seconds / SAMPLE_SECONDS),
     )
@@ -130,19 +133,15 @@ def play_tracked(playtest_map: PlaytestMap, lineup: Lineup, room: int = 0) -> Tr
         bodies: NDArray[Any] = as_numpy(match.world.scene.bodies)[: playtest_map.players]
         starter = None if lineup.start is None else match.world.tallies[lineup.teams(playtest_map).index(0)]
         seen = list[bytes]()
-        while len(seen) < glances and not (starter and starter.frags + starter.deaths):
+        while len(seen) < samples and not (starter and starter.frags + starter.deaths):
             match.advance(round(SAMPLE_SECONDS / TICK))
             seen.append(bodies.tobytes())
         result = match.result()
     if match.world.event_count > room:
         return play_tracked(playtest_map, lineup, match.world.event_count)
-    trail = np.frombuffer(b"".join(seen), bodies.dtype)
-    positions, is_alive = floats(trail["position"]), trail["solid"].astype(bool)
-    shape = len(seen), playtest_map.players
-    return TrackedMatch(
-        spec,
-        result,
-        lineup.seats_of_first(playtest_map),
-        positions.reshape(*shape, 3),
-        is_alive.reshape(shape),
+    trail, shape = np.frombuffer(b"".join(seen), bodies.dtype), (len(seen), playtest_map.players)
+    positions, is_alive = (
+        floats(trail["position"]).reshape(*shape, 3),
+        trail["solid"].astype(bool).reshape(shape),
     )
+    return TrackedMatch(spec, result, lineup.seats_of_first(playtest_map), positions, is_alive)

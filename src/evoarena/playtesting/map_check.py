@@ -13,6 +13,7 @@ from evoarena.common.text import write_file
 from evoarena.compiled.records import as_numpy
 from evoarena.compiled.vectors import Vec
 from evoarena.contests.maps import MapLike, load_place, mode_named
+from evoarena.playtesting.playtest_map import point_of
 from evoarena.sim.engine.builder import free_spot
 from evoarena.sim.engine.building import CompiledMap, compile_map
 from evoarena.sim.maps.companion import Accepted, Companion
@@ -23,12 +24,14 @@ from evoarena.sim.navigation.diagnosis import Diagnosis, deadly_spawns
 from evoarena.sim.navigation.graph import NOWHERE
 
 _SEVERITIES = ("error", "warning", "note")
-_SAME_PLACE = 64.0  # u
+_SAME_PLACE = 64.0  # u; an accepted problem may have moved so far
 _PICTURES = (".png", ".svg")
 
 
 @dataclass(frozen=True)
 class MapCheck:
+    """What `check_map` found."""
+
     map: str
     rules: str
     spawns: int
@@ -77,7 +80,7 @@ def check_map(
 
 
 def left_out_by(problems: Iterable[Problem]) -> list[LeftOut]:
-    """One for each class, the most numerous first."""
+    """What the problems leave out of the simulation: an entry for each class, the most numerous first."""
     counts = Counter[tuple[str, bool]]()
     for one in (one for problem in problems for one in problem.left_out):
         counts[one.classname, one.are_items] += one.count
@@ -113,11 +116,8 @@ def _examine(compiled_map: CompiledMap, companion: Companion) -> tuple[Navigatio
             f"The {('start', 'end')[index % 2]} of link {index // 2 + 1} is not over a safe floor. Move it."
         )
         problems.append(Problem("bad-link", "warning", message, astuple(ends[index])))
-    pairs = [
-        (start, end)
-        for start, end in navigation.seed_nodes.reshape(-1, 2).tolist()
-        if NOWHERE not in (start, end)
-    ]
+    seeds = navigation.seed_nodes.reshape(-1, 2).tolist()
+    pairs = [(start, end) for start, end in seeds if NOWHERE not in (start, end)]
     return navigation, [*problems, *Diagnosis(compiled_map, navigation, pairs).problems()]
 
 
@@ -136,13 +136,12 @@ def _stale(companion: Companion, found: list[Problem], level: Level) -> Iterator
 
 
 def _in_map(level: Level, position: Point) -> Point:
-    x, y, z = (np.array(position) @ level.axes).tolist()
-    return x, y, z
+    return point_of(np.array(position) @ level.axes)
 
 
 def in_file(level: Level, position: Point) -> Point:
-    x, y, z = (np.linalg.solve(np.transpose(level.axes), position).round(3) + 0.0).tolist()
-    return x, y, z
+    """A position in the coordinates of the map's own file."""
+    return point_of(np.linalg.solve(np.transpose(level.axes), position).round(3) + 0.0)
 
 
 def _draw(

@@ -10,15 +10,16 @@ from evoarena.playtesting.playtest_map import PlaytestMap, within
 from evoarena.sim.engine.shapes import Floats, floats
 from evoarena.sim.engine.world import EventKind
 
-AT_POST = 320.0  # u
+_AT_POST = 320.0  # u; a camper that is so near its post is at it
 
 _FRAG_DAMAGE = 400.0  # damage that counts as one frag; it tells players apart sooner than frags alone
 CHOOSING_PRIOR = 0.4  # under a half, so that a search does not reward hiding
 _FLAG_WEIGHT = 0.8  # of wins, beside the fighting
+_TALLIES = "frags", "deaths", "damage_dealt", "damage_taken", "captures", "flag_takes"  # as in `Count`
 
 
 class Count(enum.IntEnum):
-    """The columns of a bout's counts, which add up over matches. The damage of each weapon follows them."""
+    """The columns of a match's counts, which add up over matches. The damage of each weapon follows them."""
 
     MATCHES = 0
     WINS = 1  # against each other team in turn, so that par is a half for any number
@@ -29,28 +30,22 @@ class Count(enum.IntEnum):
     CAPTURES = 6
     FLAG_TAKES = 7
     ALIVE = 8  # s; these are of one player of the side
-    MOVED = 9  # s that the way between glances takes at a run
+    MOVED = 9  # s that the way between samples takes at a run
     FIRING = 10
     AT_POST = 11
     RANGE = 12  # the sum of distance times damage
 
 
 def count_match(playtest_map: PlaytestMap, lineup: Lineup) -> Floats:
+    """Play a match, and give its row of `Count`s."""
     tracked = play_tracked(playtest_map, lineup)
     own, seat = tracked.result.tallies[tracked.is_first], int(tracked.is_first.argmax())
-    tallied = [
-        own[name].sum()
-        for name in ("frags", "deaths", "damage_dealt", "damage_taken", "captures", "flag_takes")
-    ]
-    trail, weapons = (
-        tracked.trail[tracked.is_alive[:, seat], seat],
-        as_numpy(playtest_map.baked_map.rulebook.weapons),
-    )
-    moved = np.minimum(
-        np.linalg.norm(np.diff(trail, axis=0), axis=1) / playtest_map.rules.movement.speed, SAMPLE_SECONDS
-    )
+    tallied = [own[name].sum() for name in _TALLIES]
+    trail = tracked.trail[tracked.is_alive[:, seat], seat]
+    weapons, speed = as_numpy(playtest_map.baked_map.rulebook.weapons), playtest_map.rules.movement.speed
+    moved = np.minimum(np.linalg.norm(np.diff(trail, axis=0), axis=1) / speed, SAMPLE_SECONDS)
     firing = tracked.result.tallies["shots"][seat, : len(weapons)] @ weapons["refire_ms"] / 1000
-    at_post = within(trail, post, AT_POST).sum() if (post := lineup.first.post) else 0
+    at_post = within(trail, post, _AT_POST).sum() if (post := lineup.first.post) else 0
     ahead, behind = tracked.standing()
     manner = [SAMPLE_SECONDS * len(trail), moved.sum(), firing, SAMPLE_SECONDS * at_post]
     return np.array(
@@ -59,6 +54,7 @@ def count_match(playtest_map: PlaytestMap, lineup: Lineup) -> Floats:
 
 
 def _hits(tracked: TrackedMatch, seat: int, weapons: int) -> list[float]:
+    """A player's sum of distance times damage, and its damage with each weapon."""
     events = tracked.result.events
     events = events[events["actor"] == seat]
     kinds, places = events["kind"], floats(events["position"])
@@ -72,23 +68,24 @@ def _hits(tracked: TrackedMatch, seat: int, weapons: int) -> list[float]:
 
 
 def fighting_share(counts: Floats, prior: float = 0.5) -> Floats:
-    """Of the frags, helped by the damage. Each match adds a frag, split by `prior`: that judges hiding."""
+    """The share of the frags and damage. Each match adds a frag, split by `prior`, which judges hiding."""
     won = counts[..., Count.FRAGS] + counts[..., Count.DEALT] / _FRAG_DAMAGE
     lost = counts[..., Count.DEATHS] + counts[..., Count.TAKEN] / _FRAG_DAMAGE
     return np.asarray((won + prior * counts[..., Count.MATCHES]) / (won + lost + counts[..., Count.MATCHES]))
 
 
 def running_share(counts: Floats, prior: float = 0.5) -> Floats:
-    """Of the flags taken, that are brought home. Each match adds one, likewise."""
-    won, taken, matches = (counts[..., at] for at in (Count.CAPTURES, Count.FLAG_TAKES, Count.MATCHES))
-    return np.asarray((won + prior * matches) / (taken + matches))
+    """The share of the flags taken that are brought home. Each match adds a flag, split by `prior`."""
+    matches = counts[..., Count.MATCHES]
+    return np.asarray(
+        (counts[..., Count.CAPTURES] + prior * matches) / (counts[..., Count.FLAG_TAKES] + matches)
+    )
 
 
 def strength(playtest_map: PlaytestMap, counts: Floats) -> Floats:
-    fighting, wins = (
-        fighting_share(counts, CHOOSING_PRIOR),
-        counts[..., Count.WINS] / counts[..., Count.MATCHES],
-    )
+    """How strong a style is, from 0 to 1, where a half is level."""
+    fighting = fighting_share(counts, CHOOSING_PRIOR)
+    wins = counts[..., Count.WINS] / counts[..., Count.MATCHES]
     return fighting + _FLAG_WEIGHT * (wins - fighting) if playtest_map.has_flags else fighting
 
 

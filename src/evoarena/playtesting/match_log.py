@@ -19,7 +19,7 @@ _ITEM_REACH = 120.0  # u; what is picked up farther from any spot of its class w
 
 @dataclass(frozen=True)
 class Log:
-    """Matches 2n and 2n + 1 share a seed, and matches on one variant of the graph share its quirks."""
+    """What happened in a trial's matches. Matches 2n and 2n + 1 share a seed and a variant of the graph."""
 
     # A row for each match.
     variant: Floats
@@ -48,7 +48,7 @@ class Log:
     age: Floats  # s since the subject spawned
     spawn: Floats  # where it did; -1 in its first life
 
-    # A row for each glance at a living player.
+    # A row for each sample of where a living player is.
     glance_match: Floats
     glance_place: Floats
 
@@ -69,7 +69,7 @@ class Log:
         return self.is_frag.astype(bool)
 
     def count(self, moments: Mask) -> Floats:
-        """For each match."""
+        """How many of the moments each match has."""
         return np.bincount(self.match.astype(int), moments, len(self)).astype(float)
 
 
@@ -84,10 +84,8 @@ def logged(playtest_map: PlaytestMap, match: tuple[Lineup, int]) -> Arrays:
     spawn_of = np.full(len(events), -1)
     spawn_of[spawned] = np.linalg.norm(places[spawned, None] - playtest_map.spawns, axis=2).argmin(axis=1)
     spawn_of[spawned[np.unique(events["subject"][spawned], return_index=True)[1]]] = -1
-    weapons, hits = (
-        as_numpy(playtest_map.baked_map.rulebook.weapons),
-        (kinds == EventKind.DAMAGE) & is_hostile,
-    )
+    weapons = as_numpy(playtest_map.baked_map.rulebook.weapons)
+    hits, pickups = (kinds == EventKind.DAMAGE) & is_hostile, kinds == EventKind.PICKUP
     moments = _moments(tracked, is_hostile, spawn_of)
     of_match = {
         "variant": lineup.variant,
@@ -99,9 +97,7 @@ def logged(playtest_map: PlaytestMap, match: tuple[Lineup, int]) -> Arrays:
         "start": -1 if lineup.start is None else lineup.start,
         "opening": _opening(moments, int(teams.argmin())),
         "returns": np.bincount(spawn_of[spawn_of >= 0], minlength=len(playtest_map.spawns)),
-        "taken": _taken(
-            playtest_map, places[kinds == EventKind.PICKUP], events["detail"][kinds == EventKind.PICKUP]
-        ),
+        "taken": _taken(playtest_map, places[pickups], events["detail"][pickups]),
         "firing": tracked.result.tallies["shots"].sum(axis=0)[: len(weapons)] * weapons["refire_ms"] / 1000,
     }
     glances = tracked.trail[tracked.is_alive].round()
@@ -144,9 +140,9 @@ def _opening(moments: dict[str, Floats], seat: int) -> float:
 
 
 def _taken(playtest_map: PlaytestMap, places: Floats, types: Floats) -> Floats:
+    """How often each item of the map was picked up."""
     gaps = np.linalg.norm(places[:, None] - playtest_map.items, axis=2)
     gaps[types[:, None] != playtest_map.item_types] = np.inf
     near = gaps[gaps.min(axis=1, initial=np.inf) < _ITEM_REACH]
-    return np.bincount(near.argmin(axis=1) if len(near) else [], minlength=len(playtest_map.items)).astype(
-        float
-    )
+    items = near.argmin(axis=1) if len(near) else []
+    return np.bincount(items, minlength=len(playtest_map.items)).astype(float)

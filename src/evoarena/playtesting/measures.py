@@ -9,8 +9,8 @@ from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.playtest_map import Mask, PlaytestMap
 from evoarena.sim.engine.world import Cause
 
-FRESH_SECONDS = 5  # of a life
-LONG_RANGE = 1500  # u
+FRESH_SECONDS = 5  # a frag so early in a life is a spawn kill
+LONG_RANGE = 1500  # u; a frag from farther is a long kill
 SPAWNS_IN_SIGHT = "spawns_in_sight"  # a count that needs no matches
 OTHER_KILLS = "other_kills"  # the share of the frags that is left when each weapon has its own
 
@@ -36,6 +36,7 @@ def is_share(measure: str) -> bool:
 
 
 def by_the_map(log: Log) -> Mask:
+    """Which moments are deaths by a fall or a hazard."""
     return log.deaths & np.isin(log.cause, _HAZARDS)
 
 

@@ -13,6 +13,8 @@ FateName = Literal["gone", "stays", "undecided", "untested"]
 
 
 class Trait(NamedTuple):
+    """An axis of the archive of styles."""
+
     name: str
     low: float
     high: float
@@ -28,6 +30,8 @@ TRAITS = (
 
 @dataclass(frozen=True)
 class Elite:
+    """The strongest style in one cell of the archive."""
+
     player: PlaytestBot
     summary: str
     cell: tuple[int, ...]  # a band of each trait
@@ -44,6 +48,8 @@ class Elite:
 
 @dataclass(frozen=True)
 class ReplayMoment:
+    """A match, and where its replay opens."""
+
     seating: Lineup
     time: float
     seat: int  # to watch
@@ -51,7 +57,7 @@ class ReplayMoment:
 
 @dataclass(frozen=True)
 class Tested:
-    """A suspicion, after fresh matches. It has failed if the map has the flaw."""
+    """A hypothesis after its test on fresh matches. It has failed if the map has the flaw."""
 
     kind: str  # the name of one of `findings.KINDS`
     verdict: Verdict
@@ -61,7 +67,7 @@ class Tested:
     limit: float
     is_share: bool  # else it is in seconds
     matches: int
-    vanishes_at: list[float]  # aims
+    vanishes_at: list[float]  # the other aims at which the flaw does not show
     player: PlaytestBot  # who does it
     scene: ReplayMoment
 
@@ -76,13 +82,15 @@ class Followed:
 
 @dataclass(frozen=True)
 class Choke:
+    """A narrow passage."""
+
     position: Point
     share: float  # of the trips that depend on it
 
 
 @dataclass(frozen=True)
 class MapLayout:
-    """What needs no matches."""
+    """Travel times, lines of sight and narrow passages, which need no matches."""
 
     trips: dict[str, list[float | None]]  # s to each major item or flag, from each spawn point
     spawns_in_sight: list[tuple[int, int]]
@@ -92,6 +100,8 @@ class MapLayout:
 
 @dataclass(frozen=True)
 class Change:
+    """How a measure has moved since the version before."""
+
     measure: str
     before: float
     after: float

@@ -69,10 +69,7 @@ class _Page:
             )
             for one in self._result.findings
         ]
-        baked_map, marks = (
-            self._map.baked_map,
-            _rows([one.position for one in self._outcome.findings]),
-        )
+        baked_map, marks = self._map.baked_map, _rows([one.position for one in self._outcome.findings])
         numbered = " The numbers are the findings." if entries else ""
         kinds = {
             "movement": (_rows(self._outcome.visits), f"Where players spend their time.{numbered}"),

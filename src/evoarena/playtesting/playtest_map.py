@@ -1,4 +1,4 @@
-"""A stage as a playtest sees it: its floor, spawn points, weapons and major items."""
+"""A map as a playtest sees it: its floor, spawn points, weapons and major items."""
 
 from functools import cached_property
 
@@ -19,12 +19,14 @@ Mask = NDArray[np.bool_]
 Indexes = NDArray[np.intp]
 
 _LEAST_MAJOR = {"weapon": 0, "powerup": 0, "armour": 50, "health": 100}  # of an item's amount
-_LOOKOUTS = 32
-_SOON_MS = 5000
+_LOOKOUTS = 32  # posts for campers that are spread over the floor
+_SOON_MS = 5000  # it pays to stand on an item that comes back within this
 _HEIGHT_WEIGHT = 3.0  # a ledge is another place than the floor beside it
 
 
 class PlaytestMap(Broadcast):
+    """A baked map and its number of players. Items are known by their index, as in `majors`."""
+
     def __init__(self, baked_map: BakedMap, players: int) -> None:
         self.baked_map, self.players = baked_map, players
         compiled_map, graph = baked_map.compiled_map, baked_map.navigation.graph
@@ -63,7 +65,7 @@ class PlaytestMap(Broadcast):
 
     @cached_property
     def weapons(self) -> list[str]:
-        """Those that a player can have here."""
+        """The weapons that a player can have here."""
         book = self.baked_map.rulebook
         is_given = as_numpy(book.loadouts)["ammo"].max(axis=0) >= 0
         lying = set(self.weapon_items.values())
@@ -75,14 +77,14 @@ class PlaytestMap(Broadcast):
         nodes = as_numpy(self.baked_map.navigation.graph.nodes)[self.floor_nodes]
         is_firm = ~(nodes["swimming"] | nodes["at_brink"]) & (nodes["mover"] == NOBODY)
         lookouts = spread_out(self.floor[is_firm] if is_firm.any() else self.floor, _LOOKOUTS)
-        items = [*self.majors, *self._springs()]
+        items = [*self.majors, *self._quick_supplies()]
         posts = {self.item_names[index]: point_of(self.items[index]) for index in items}
         posts |= {name_of_point(place): point_of(place) for place in lookouts}
         self.baked_map.name_points(posts)
         return posts
 
     def floor_under(self, points: Floats) -> Indexes:
-        """Indexes into `floor`."""
+        """For each point, the index of the nearest point of `floor`."""
         return np.asarray(self._nearest.query(points)[1])
 
     def on_floor(self, point: Floats) -> Point:
@@ -94,7 +96,7 @@ class PlaytestMap(Broadcast):
             return f"the {words(item.of)}"
         return f"the {item.amount:g} {item.kind}"
 
-    def _springs(self) -> list[int]:
+    def _quick_supplies(self) -> list[int]:
         """Health and armour that come back so soon that it pays to stand on them."""
         spots, landmarks = self.baked_map.arena.items, self.baked_map.navigation.graph.landmarks
         return [
@@ -110,7 +112,7 @@ class PlaytestMap(Broadcast):
 
 
 def spread_out(points: Floats, count: int) -> Floats:
-    """Each is the farthest from those before it."""
+    """So many of the points, each the farthest from those before it."""
     stretched = points * (1.0, 1.0, _HEIGHT_WEIGHT)
     gaps, chosen = np.linalg.norm(stretched - stretched.mean(axis=0), axis=1), list[int]()
     for _ in range(min(count, len(points))):

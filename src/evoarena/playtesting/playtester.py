@@ -1,6 +1,8 @@
-"""Playing rounds of matches within a budget. Each round is saved, so that a playtest resumes by repeating its
-steps, and finds the matches already played. It finds only those of its own release, since another may play
-differently."""
+"""Playing rounds of matches within a budget.
+
+Each round is saved, so a playtest resumes by repeating its steps and finding the matches already played.
+It finds only those of its own release, since another may play differently.
+"""
 
 import itertools
 import time
@@ -24,7 +26,7 @@ from evoarena.sim.engine.shapes import Floats
 
 MATCH_SECONDS = 90.0  # long enough for OpenArena's powerups to appear
 
-_SEATS_A_ROUND = 128
+_SEATS_A_ROUND = 128  # so that a round takes about as long for any number of players
 _LEAST_ROUND = 16  # matches
 
 
@@ -50,7 +52,7 @@ NATIVES = Trial("playing ordinary matches", (NATIVE,), (NATIVE,))
 
 
 class Journal:
-    """The budget is in seconds: of the clock, or of the game if the result is to be repeatable."""
+    """Saves each round, and keeps the budget: seconds of the clock, or of the game to be repeatable."""
 
     def __init__(
         self,
@@ -64,12 +66,12 @@ class Journal:
         self._steps, self._since = itertools.count(1), time.monotonic()
 
     def rounds(self, share: float) -> Iterator[int]:
-        """At least one. What a piece of work saves or overdraws of its share passes to the next."""
+        """Count rounds, at least one, until a share is spent. What is saved or overdrawn passes on."""
         self._allowed += share * self._budget
         return itertools.takewhile(lambda done: done == 0 or self._spent < self._allowed, itertools.count())
 
     def step(self, doing: str, work: Callable[[], tuple[Arrays, float]]) -> Arrays:
-        """`work` also gives the game-seconds that it played."""
+        """The arrays of a round, from the store or else from `work`, which also gives its game-seconds."""
         name = f"{release()} {next(self._steps)}: {doing}"
         if not (phase := self._store and self._store.phase(name)):
             arrays, played = work()
@@ -80,14 +82,15 @@ class Journal:
         self.game_seconds += phase.result["game"]
         self._spent += phase.result["game" if self._is_game_time else "clock"]
         if self._watcher:
-            self._watcher(
-                PlaytestProgress(doing, min(self._spent / self._budget, 1), self.game_seconds / 3600)
-            )
+            done = min(self._spent / self._budget, 1)
+            self._watcher(PlaytestProgress(doing, done, self.game_seconds / 3600))
         return phase.statistics
 
 
 @dataclass(frozen=True)
 class Playtester:
+    """Plays the trials of a playtest on one map, at one aim."""
+
     map: PlaytestMap
     journal: Journal
     workers: Workers
@@ -99,7 +102,7 @@ class Playtester:
 
     @property
     def round_size(self) -> int:
-        """In matches; a multiple of 8."""
+        """The matches in a round: a multiple of 8."""
         return self.scale * max(_SEATS_A_ROUND // self.map.players // 8 * 8, _LEAST_ROUND)
 
     def rounds(self, share: float) -> Iterator[int]:
@@ -110,7 +113,7 @@ class Playtester:
         return replace(self, portion=self.portion * share)
 
     def afresh(self) -> "Playtester":
-        """With seeds that no search or choice has seen."""
+        """The same, with seeds that no search or choice has seen."""
         return replace(self, purpose=Purpose.TESTING)
 
     def rng(self, name: str) -> np.random.Generator:
@@ -119,13 +122,10 @@ class Playtester:
     def lineup(self, trial: Trial, number: int) -> Lineup:
         pair, is_swapped = divmod(number, 2)
         (seed,) = seeds_for(self.seed, self.purpose, zlib.crc32(trial.name.encode()) << 32 | pair, 1)
-        first, second = (
-            trial.firsts[(seed >> 8) % len(trial.firsts)],
-            trial.rivals[(seed >> 24) % len(trial.rivals)],
-        )
-        side, start = is_swapped, trial.starts[pair % len(trial.starts)] if trial.starts else None
-        if trial.side is not None:
-            side = trial.side
+        first = trial.firsts[(seed >> 8) % len(trial.firsts)]
+        second = trial.rivals[(seed >> 24) % len(trial.rivals)]
+        side = is_swapped if trial.side is None else trial.side
+        start = trial.starts[pair % len(trial.starts)] if trial.starts else None
         is_reversed = bool(seed % 2 ^ is_swapped)
         variant = (seed >> 40 if trial.starts else pair) % len(self.map.baked_map.variants)
         return Lineup(first, second, seed, MATCH_SECONDS, self.aim, side, is_reversed, start, variant)
@@ -140,7 +140,7 @@ class Playtester:
         return self.journal.step(trials[0].name, work)["counts"].copy()
 
     def match_counts(self, trials: Sequence[Trial], numbers: range) -> Floats:
-        """Indexed [trial, match, count], and not saved."""
+        """The `Count`s of each match, indexed [trial, match, count]. They are not saved."""
         lineups = [self.lineup(trial, number) for trial in trials for number in numbers]
         counts = list(self.workers.map(partial(count_match, self.map), lineups))
         return np.array(counts).reshape(len(trials), len(numbers), -1)
@@ -151,9 +151,8 @@ class Playtester:
     def extended(self, log: Log, trial: Trial, share: float) -> Log:
         """The trial's log, with the rounds that follow it."""
         first = len(log) // self.round_size
-        return Log.joined(
-            [vars(log), *(self.logged_round(trial, first + done) for done in self.rounds(share))]
-        )
+        more = (self.logged_round(trial, first + done) for done in self.rounds(share))
+        return Log.joined([vars(log), *more])
 
     def log_of_round(self, trial: Trial, done: int) -> Log:
         """One round alone, with its matches numbered from 0."""

@@ -20,6 +20,8 @@ STYLES_FOLDER = "styles"
 
 @dataclass(frozen=True)
 class Suspicion:
+    """A flaw that was tested for, with its size and interval."""
+
     kind: str
     severity: Literal["error", "warning"]
     message: str
@@ -33,6 +35,8 @@ class Suspicion:
 
 @dataclass(frozen=True)
 class Finding(Suspicion):
+    """A flaw whose whole interval lies beyond its limit."""
+
     vanishes_at: list[float]  # other aims
     replay: Path
     bot: Path
@@ -40,7 +44,7 @@ class Finding(Suspicion):
 
 @dataclass(frozen=True)
 class Fate:
-    """Of a finding of the version before."""
+    """What became of a finding of the version before."""
 
     kind: str
     message: str
@@ -50,6 +54,8 @@ class Fate:
 
 @dataclass(frozen=True)
 class StyleFile:
+    """The bot file of an evolved style."""
+
     bot: Path
     summary: str
     strength: float
@@ -57,7 +63,7 @@ class StyleFile:
 
 @dataclass(frozen=True)
 class Playtest:
-    """On a map that bots cannot play, nothing follows the `problems`."""
+    """The result of a playtest. On a map that bots cannot play, the fields after `problems` are empty."""
 
     left_out: list[LeftOut]  # what bears on play, and is missing from the matches
     items: int  # with those that are left out
@@ -132,13 +138,13 @@ def result_of(
 
 
 def _coverage_of(playtest_map: PlaytestMap) -> Coverage:
-    """For a playtest of release 0.1, from the map that it kept."""
+    """The coverage of a playtest of release 0.1, from the map that it kept."""
     compiled_map = playtest_map.baked_map.compiled_map
     left_out = left_out_by(compiled_map.problems)
     return Coverage(left_out, *item_counts(compiled_map, playtest_map.baked_map.navigation, left_out))
 
 
 def _by_kind(old: Tested, outcome: PlaytestOutcome, playtest_map: PlaytestMap, evolves: bool) -> Followed:
-    """For a playtest of release 0.1, which did not test a finding again at its place."""
+    """A finding's fate in a playtest of release 0.1, which did not test it again at its place."""
     alike = [one for one in outcome.tested if one.kind == old.kind]
     return Followed(fate_of(old, alike, kinds_sought(playtest_map, evolves)), old.position)

@@ -40,7 +40,7 @@ Watcher = Callable[[PlaytestProgress], None]
 
 DEFAULT_MINUTES = 2.5
 
-_COMPARING = 0.15  # of the budget
+_COMPARING = 0.15  # of the budget, to measure how play has changed since the version before
 
 log = logging.getLogger(__name__)
 
@@ -90,16 +90,16 @@ def playtest(
         older, earlier = _version_before(before, before_rules, place, options)
         given = {"rules": rules, "expect": expect, "before": before, "before-rules": before_rules}
         command = _command(map, options, evolve, given)
-        old_playtest_map = older and options.playtest_map(*older)
+        old_map = older and options.playtest_map(*older)
         tested = earlier.tested if earlier else None
-        cast = ordinary_styles(old_playtest_map, earlier.elites) if earlier and old_playtest_map else []
+        styles = ordinary_styles(old_map, earlier.elites) if earlier and old_map else []
         request = PlaytestRequest(
-            options, evolve, place[0].axes, problems, expectations, tested, command, cast, coverage
+            options, evolve, place[0].axes, problems, expectations, tested, command, styles, coverage
         )
         _expected(setup := Setup(request, place, older), playtest_map)
         folder = unused_folder(f"playtest-{linted.map}") if out is None else Path(out)
         with RunStore.create(folder, setup.attachments()) as store, resumable(folder):
-            return _with_junit(_carry_on(store, setup, playtest_map, old_playtest_map, pool, progress), junit)
+            return _with_junit(_carry_on(store, setup, playtest_map, old_map, pool, progress), junit)
 
 
 def resume_playtest(
@@ -116,20 +116,15 @@ def resume_playtest(
         resumable(store.folder),
     ):
         setup = Setup.kept_in(store)
-        playtest_map = setup.request.options.playtest_map
-        return _carry_on(
-            store,
-            setup,
-            playtest_map(*setup.place),
-            setup.before and playtest_map(*setup.before),
-            pool,
-            progress,
-        )
+        prepared = setup.request.options.playtest_map
+        playtest_map, older = prepared(*setup.place), setup.before and prepared(*setup.before)
+        return _carry_on(store, setup, playtest_map, older, pool, progress)
 
 
 def _version_before(
     before: MapLike | None, rules: str | Path | None, place: tuple[Level, Rules], options: Options
 ) -> tuple[tuple[Level, Rules] | None, PlaytestOutcome | None]:
+    """The earlier map and rules, if any are given, and the outcome of their playtest, if they had one."""
     if before is None:
         return None if rules is None else (place[0], load_rules(str(rules))), None
     if isinstance(before, Map) or not Path(before).is_dir():
@@ -146,17 +141,10 @@ def _version_before(
 
 
 def _command(map: MapLike, options: Options, evolves: bool, given: Mapping[str, object]) -> list[str]:
-    budget = (
-        {"minutes": options.minutes} if options.game_hours is None else {"game-hours": options.game_hours}
-    )
-    flags = {
-        "mode": options.mode,
-        "players": options.players,
-        "aim": options.aim,
-        "seed": options.seed,
-        **budget,
-        **given,
-    }
+    """The words of the command that repeats a playtest."""
+    hours = options.game_hours
+    flags = {name: getattr(options, name) for name in ("mode", "players", "aim", "seed")}
+    flags |= {"minutes": options.minutes if hours is None else None, "game-hours": hours, **given}
     words = [word for name, value in flags.items() if value is not None for word in (f"--{name}", str(value))]
     return ["playtest", str(map), *words, *([] if evolves else ["--no-evolve"])]
 
@@ -176,44 +164,34 @@ def _carry_on(
     pool: Workers,
     progress: Watcher | None,
 ) -> Playtest:
+    """Play whatever the store does not hold yet, and write the files."""
     from evoarena.playtesting.page import page_of  # Matplotlib is slow to import
 
     if (outcome := outcome_in(store)) is None:
         if store.versions().get("release") != release():
             log.warning("Another release of evoarena began %s, so its matches are played anew.", store.folder)
-        options = setup.request.options
-        playtester = Playtester(
-            playtest_map,
-            Journal(store, *options.budget, progress),
-            pool,
-            options.seed,
-            options.aim,
-            options.scale,
-        )
-        outcome = (
-            _compared(playtester, older, setup.request)
-            if older
-            else examine(playtester, setup.request.evolves)
-        )
-        keep_outcome(store, outcome := replace(outcome, game_hours=playtester.journal.game_seconds / 3600))
+        request, options = setup.request, setup.request.options
+        journal = Journal(store, *options.budget, progress)
+        playtester = Playtester(playtest_map, journal, pool, options.seed, options.aim, options.scale)
+        outcome = _compared(playtester, older, request) if older else examine(playtester, request.evolves)
+        keep_outcome(store, outcome := replace(outcome, game_hours=journal.game_seconds / 3600))
     result = result_of(store.folder, setup, outcome, playtest_map, _expected(setup, playtest_map))
     result = write_files(result, outcome, playtest_map)
-    return replace(
-        result, report=save(store.folder / REPORT_FILE, page_of(result, setup, outcome, playtest_map))
-    )
+    page = page_of(result, setup, outcome, playtest_map)
+    return replace(result, report=save(store.folder / REPORT_FILE, page))
 
 
 def _compared(playtester: Playtester, older: PlaytestMap, request: PlaytestRequest) -> PlaytestOutcome:
+    """The outcome, with what has changed. An older version that has had no playtest gets one first."""
     playtester = replace(playtester, portion=(1 - _COMPARING) / (1 + (request.earlier is None)))
-    tested, cast = request.earlier, request.earlier_cast
+    tested, styles = request.earlier, request.earlier_cast
     if tested is None:
         before = examine(replace(playtester, map=older), request.evolves)
-        tested, cast = before.tested, ordinary_styles(older, before.elites)
-    outcome = examine(playtester, request.evolves, Earlier(tested, cast, align(older, playtester.map)))
+        tested, styles = before.tested, ordinary_styles(older, before.elites)
+    outcome = examine(playtester, request.evolves, Earlier(tested, styles, align(older, playtester.map)))
     playtester = replace(playtester, portion=_COMPARING)
-    return replace(
-        outcome, earlier=tested, changes=changes_between(replace(playtester, map=older), playtester)
-    )
+    changes = changes_between(replace(playtester, map=older), playtester)
+    return replace(outcome, earlier=tested, changes=changes)
 
 
 def _with_junit(result: Playtest, junit: str | Path | None) -> Playtest:

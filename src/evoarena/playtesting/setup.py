@@ -28,14 +28,19 @@ from evoarena.sim.rules import Rules, rules_from_json
 VERSION = 1
 
 _OUTCOME = "outcome"
-_MOST_MINUTES, _MOST_HOURS = 600, 200_000
-_THREADS_A_ROUND, _HOURS_A_SCALE, _LARGEST_SCALE = 4, 2000, 32
+_MOST_MINUTES = 600  # of the clock; a larger budget is taken for a slip
+_MOST_HOURS = 200_000  # of the game, likewise
+_THREADS_A_ROUND = 4  # that a round of the usual size keeps busy
+_HOURS_A_SCALE = 2000  # game-hours of budget for each usual round that a round holds
+_LARGEST_SCALE = 32  # of a round, in usual rounds
 _HOURS_A_MINUTE = 190  # about what two cores play
 _USUAL_PLAYERS = {Mode.DEATHMATCH: 2, Mode.TEAM: 4, Mode.CTF: 4}
 
 
 @dataclass(frozen=True)
 class Options:
+    """How a playtest's matches are played, and for how long."""
+
     mode: Mode
     players: int
     aim: float
@@ -53,10 +58,8 @@ class Options:
         check_whole("the number of players", players, 2, MAX_PLAYERS)
         check_range("the aim", aim, 0, 1)
         check_whole("the seed", seed, 0, MAX_SEED)
-        for name, value, most in (
-            ("minutes", minutes, _MOST_MINUTES),
-            ("game-hours", game_hours, _MOST_HOURS),
-        ):
+        budgets = (("minutes", minutes, _MOST_MINUTES), ("game-hours", game_hours, _MOST_HOURS))
+        for name, value, most in budgets:
             if value is not None and not 0 < value <= most:
                 raise InputError(f"The budget is {value:g} {name}. Give more than 0, and at most {most:,}.")
         if chosen is not Mode.DEATHMATCH and players % 2:
@@ -64,13 +67,13 @@ class Options:
         return cls(chosen, players, aim, seed, minutes, game_hours)
 
     def scaled_for(self, threads: int) -> Self:
-        """Larger rounds keep many threads busy. A repeatable playtest can only go by its budget."""
+        """The same, with rounds large enough for the threads. A repeatable playtest goes by its budget."""
         scale = threads // _THREADS_A_ROUND if self.game_hours is None else self.game_hours // _HOURS_A_SCALE
         return replace(self, scale=min(max(int(scale), 1), _LARGEST_SCALE))
 
     @property
     def budget(self) -> tuple[float, bool]:
-        """In seconds, and whether they are of the game."""
+        """The budget in seconds, and whether they are of the game."""
         return (60 * self.minutes, False) if self.game_hours is None else (3600 * self.game_hours, True)
 
     def playtest_map(self, level: Level, rules: Rules) -> PlaytestMap:
@@ -91,7 +94,7 @@ class Coverage:
 
 @dataclass(frozen=True)
 class PlaytestRequest:
-    """The part that is kept as JSON."""
+    """What was asked for, which the store keeps as JSON."""
 
     options: Options
     evolves: bool
@@ -107,6 +110,8 @@ class PlaytestRequest:
 
 @dataclass(frozen=True)
 class Setup:
+    """The request, with the map and rules of this version and of any before."""
+
     request: PlaytestRequest
     place: tuple[Level, Rules]
     before: tuple[Level, Rules] | None
@@ -131,15 +136,12 @@ class Setup:
         table = json.loads(store.attachment(PLAYTEST))
         check_version(table, VERSION, source)
         request, (level, rules) = TypeAdapter(PlaytestRequest).validate_python(table), place("")
-        return cls(
-            request,
-            (replace(level, axes=request.axes), rules),
-            place("earlier ") if "earlier map" in names else None,
-        )
+        before = place("earlier ") if "earlier map" in names else None
+        return cls(request, (replace(level, axes=request.axes), rules), before)
 
 
 def outcome_in(store: RunStore) -> PlaytestOutcome | None:
-    """None until the playtest has ended."""
+    """The stored outcome, or None until the playtest has ended."""
     phase = store.phase(_OUTCOME)
     return TypeAdapter(PlaytestOutcome).validate_python(phase.result) if phase else None
 

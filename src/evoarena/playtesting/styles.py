@@ -15,8 +15,13 @@ from evoarena.sim.maps.level import Point
 
 Choice = TypeVar("Choice")
 
-_SAME_SPOT = 400.0  # u
-_NEAREST, _FARTHEST = 0.1, 1.6  # thousands of u to fight at
+_SAME_SPOT = 400.0  # u; a counter that stays so near an exploit's place uses the same exploit
+_NEAREST = 0.1  # thousands of u; the shortest range at which a style may choose to fight
+_FARTHEST = 1.6  # and the longest
+
+# Choices for genes: the order in which a roamer seeks items, and those that a style takes in passing.
+_ITEM_ORDERS = ["Powerup", "Armor", "Health"], ["Armor", "Powerup", "Health"], ["Health", "Armor"], ["Armor"]
+_GRABBED: list[list[str]] = [[], ["Armor"], ["Armor", "Health"], ["Weapon", "Armor"], ["Weapon"]]
 
 
 class Strategy(enum.StrEnum):
@@ -46,6 +51,8 @@ class StyleGene(enum.IntEnum):
 
 @dataclass(frozen=True)
 class PlayStyle:
+    """A bot that genes stand for, and what it sets out to do."""
+
     player: PlaytestBot
     plan: Strategy
     summary: str = ""  # what it does, as in "camps at ..."
@@ -71,24 +78,14 @@ class Repertoire:
 
     @classmethod
     def of(cls, playtest_map: PlaytestMap) -> Self:
-        fighting = (
-            Strategy.ROAM,
-            Strategy.CAMP,
-            Strategy.CAMP,
-            Strategy.LOOP,
-            Strategy.ONE_WEAPON,
-        )  # there are many posts to try
+        """All that a map offers. Camping counts twice, as there are many posts to try."""
+        fighting = Strategy.ROAM, Strategy.CAMP, Strategy.CAMP, Strategy.LOOP, Strategy.ONE_WEAPON
         plans = (Strategy.ATTACK, Strategy.SPLIT, Strategy.DEFEND) if playtest_map.has_flags else fighting
-        return cls(
-            playtest_map,
-            plans,
-            tuple(playtest_map.posts),
-            tuple(playtest_map.supplies),
-            tuple(playtest_map.weapon_items),
-        )
+        posts, supplies = tuple(playtest_map.posts), tuple(playtest_map.supplies)
+        return cls(playtest_map, plans, posts, supplies, tuple(playtest_map.weapon_items))
 
     def away_from(self, places: Sequence[Point]) -> Self:
-        """A player may still pass these places, and take what lies there, but not stay or loop there."""
+        """Without the posts and stops near these places. A player may still pass, and take what is there."""
 
         def is_away(point: Point) -> bool:
             return all(math.dist(point, place) > _SAME_SPOT for place in places)
@@ -106,11 +103,9 @@ class Repertoire:
         return replace(self, weapon_items=items)
 
     def favourites(self, plan: Strategy) -> list[int | None]:
-        """Weapon items; None for a style that has no favourite."""
-        return [
-            *self.weapon_items,
-            *[None] * (0 if plan is Strategy.ONE_WEAPON else len(self.weapon_items) // 2 + 1),
-        ]
+        """The weapon items that a style may favour. None stands for having no favourite."""
+        without = 0 if plan is Strategy.ONE_WEAPON else len(self.weapon_items) // 2 + 1
+        return [*self.weapon_items, *[None] * without]
 
     def campers(self) -> Floats:
         """The genes of a player for each post, who only fetches the nearest weapon and stays."""
@@ -120,10 +115,8 @@ class Repertoire:
         for row, post in zip(genes, self.posts, strict=True):
             gaps = {math.dist(self.map.posts[post], self.map.items[at]): at for at in self.weapon_items}
             row[StyleGene.WEAPON] = _gene_for(favourites, gaps[min(gaps)] if gaps else None)
-            row[StyleGene.PLAN], row[StyleGene.POST] = (
-                _gene_for(self.plans, Strategy.CAMP),
-                _gene_for(self.posts, post),
-            )
+            row[StyleGene.PLAN] = _gene_for(self.plans, Strategy.CAMP)
+            row[StyleGene.POST] = _gene_for(self.posts, post)
         return genes
 
     def style(self, genes: Floats) -> PlayStyle:
@@ -137,7 +130,7 @@ class Repertoire:
 
 
 def style_of(player: PlaytestBot, plan: Strategy, playtest_map: PlaytestMap) -> PlayStyle:
-    """Read back from the tree that was written for it."""
+    """The style of a player, read back from its tree."""
     bot = player.bot(playtest_map)
     stops = tuple(
         item
@@ -157,18 +150,13 @@ def _gene_for(choices: Sequence[Choice], choice: Choice) -> float:
 
 
 class _Writer:
-    """A tree of rules, the most urgent first. A rule applies if its suitability is over 0.1.
+    """Writes the genes as a tree of rules, the most urgent first.
 
-    Errands use `holdPlace`, which shoots on the way.
+    A rule applies if its suitability is over 0.1. Trips to items use `holdPlace`, which shoots on the way.
     """
 
     def __init__(self, repertoire: Repertoire, genes: Floats, plan: Strategy) -> None:
-        self._repertoire, self._map, self._genes, self._plan = (
-            repertoire,
-            repertoire.map,
-            genes,
-            plan,
-        )
+        self._repertoire, self._map, self._genes, self._plan = repertoire, repertoire.map, genes, plan
         self._weapon_item = _pick(repertoire.favourites(plan), genes[StyleGene.WEAPON])
         self._weapon = None if self._weapon_item is None else self._map.weapon_items[self._weapon_item]
         self._post = _pick(repertoire.posts, genes[StyleGene.POST]) if repertoire.posts else ""
@@ -213,13 +201,7 @@ class _Writer:
                 soonest = f"highestActivation({other}, {soonest})"
             yield soonest
             return
-        orders = [
-            ["Powerup", "Armor", "Health"],
-            ["Armor", "Powerup", "Health"],
-            ["Health", "Armor"],
-            ["Armor"],
-        ]
-        kinds = _pick(orders, self._genes[StyleGene.ORDER])
+        kinds = _pick(_ITEM_ORDERS, self._genes[StyleGene.ORDER])
         for kind in kinds if self._plan is Strategy.ONE_WEAPON else ["Weapon", *kinds]:
             yield f"holdPlace(nearest{kind}(), 1)"
         yield "wanderAround(1)"
@@ -242,17 +224,14 @@ class _Writer:
             yield "holdPlace(flag(ENEMY), 1)"
 
     def _needs(self) -> Iterator[str]:
-        """Health below a level, its favourite weapon, and what lies within a short reach."""
+        """The rules that fetch health when it is low, the favourite weapon, and what lies near."""
         if (level := 1.2 * self._genes[StyleGene.HEALING] - 0.4) > 0.1:
             yield f"holdPlace(nearestHealth(), {0.1 / (1 - level):.2f} * (1 - health()))"
         if self._weapon and self._weapon_item is not None:
             name, spot = self._weapon.upper(), self._map.item_names[self._weapon_item]
             yield f"holdPlace({spot}, 1 - hasWeapon({name}) * min(1, 1000 * ammoForWeapon({name})))"
         reach = 0.25 + 0.25 * self._genes[StyleGene.REACH]  # as `distanceTo` has it: 200 to 500 u
-        for kind in _pick(
-            [[], ["Armor"], ["Armor", "Health"], ["Weapon", "Armor"], ["Weapon"]],
-            self._genes[StyleGene.GRABBING],
-        ):
+        for kind in _pick(_GRABBED, self._genes[StyleGene.GRABBING]):
             if (kind, self._plan) != ("Weapon", Strategy.ONE_WEAPON):
                 item = f"nearest{kind}()"
                 yield f"holdPlace({item}, {0.1 / (1 - reach):.2f} * (1 - distanceTo({item})))"

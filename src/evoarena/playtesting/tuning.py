@@ -1,14 +1,12 @@
 """`tune-rules`: rule values that meet a designer's aims on a map."""
 
 import contextlib
-import json
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
+import tomlkit
 
 from evoarena.common.errors import InputError, suggestion
 from evoarena.common.settings import check
@@ -20,17 +18,20 @@ from evoarena.playtesting.playtester import Journal, Playtester
 from evoarena.playtesting.rule_search import search_rules
 from evoarena.playtesting.running import Watcher
 from evoarena.playtesting.setup import Options
+from evoarena.search.optimisers import Chromosome
+from evoarena.search.optimisers.vectors.genes import clipped
 from evoarena.search.workers import Scheduler, open_workers
-from evoarena.sim.engine.shapes import Floats
 from evoarena.sim.rules import Rules, bundled_rules
 from evoarena.sim.rules.schema import VERSION
 
-_SECTIONS = "weapons", "items", "powerups", "health", "combat"
-_MOST_VARIED = 32
+_SECTIONS = "weapons", "items", "powerups", "health", "combat"  # none of which changes the graph
+_MOST_VARIED = 32  # values; a search of a few minutes could not tune more
 
 
 @dataclass(frozen=True)
 class TunedRules:
+    """The rule file that was written, and the checks of the aims before it and under it."""
+
     rules: Path
     values: dict[str, tuple[float, float]]  # the old and the new
     before: list[Check]
@@ -73,18 +74,16 @@ def tune_rules(
         genes, before, checks = search_rules(playtester, wanted, variables.start, variables.rules_at)
     parent = _parent(str(rules or level.rules), path.parent)
     values = {key: (variables.old[key], new) for key, new in variables.values_at(genes).items()}
-    lines = [f"version = {VERSION}", f"extends = {json.dumps(parent, ensure_ascii=False)}", ""]
+    document = tomlkit.document().add("version", tomlkit.item(VERSION)).add("extends", tomlkit.item(parent))
+    document.add(tomlkit.nl())
     for key, (was, new) in values.items():
-        dotted = ".".join(
-            part if re.fullmatch(r"[a-z_]+", part) else json.dumps(part) for part in key.split(".")
-        )
-        lines.append(f"{dotted} = {new}  # was {was}")
-    write_file(path, "\n".join(lines) + "\n")
+        document.add(tomlkit.key(key.split(".")), tomlkit.item(new).comment(f"was {was}"))
+    write_file(path, document.as_string())
     return TunedRules(path, values, before, checks)
 
 
 def _parent(rules: str, folder: Path) -> str:
-    """As a file in that folder names it."""
+    """The name by which a rule file in that folder can extend these rules."""
     if rules.lower() in bundled_rules():
         return rules
     try:
@@ -110,16 +109,14 @@ class _Variables:
                 )
             for end in (low, high):
                 self._rules_with({key: self._rounded(key, end)}, f"--vary {key}")
-        self.start = np.clip(
-            [(self.old[key] - low) / (high - low) for key, (low, high) in ranges.items()], 0, 1
-        )
+        self.start = clipped((self.old[key] - low) / (high - low) for key, (low, high) in ranges.items())
 
-    def values_at(self, genes: Floats) -> dict[str, float]:
-        pairs = zip(self._ranges.items(), genes.tolist(), strict=True)
+    def values_at(self, genes: Chromosome) -> dict[str, float]:
+        pairs = zip(self._ranges.items(), genes, strict=True)
         return {key: self._rounded(key, low + gene * (high - low)) for (key, (low, high)), gene in pairs}
 
-    def rules_at(self, genes: Floats) -> Rules | None:
-        """None for values that do not go together."""
+    def rules_at(self, genes: Chromosome) -> Rules | None:
+        """The rules with those values, or None if they do not go together."""
         with contextlib.suppress(InputError):
             return self._rules_with(self.values_at(genes), "")
         return None

@@ -12,7 +12,7 @@ _FATES = {"gone": "Gone", "stays": "Still there", "undecided": "Too close to tel
 
 
 def headline(result: Playtest) -> str:
-    """Matches on part of a map say little about the whole, so that comes before their findings."""
+    """The opening of the report. If part of the map was left out, it says that first."""
     count, played = len(result.findings), f"in {result.game_hours:,.0f} game-hours of play"
     if result.left_out:
         found = counted(count, "finding") if count else "no flaw"

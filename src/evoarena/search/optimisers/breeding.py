@@ -23,7 +23,7 @@ class Domain:
 
 
 def grower_for(language: TreeLanguage, settings: SearchSettings, groups: Mapping[str, bool]) -> Grower:
-    """`functions` and `leave_out` name primitives, or groups of them."""
+    """A grower of the primitives that `functions` and `leave_out` allow, by name or by group."""
     known = [*groups, *language.primitives]
     wanted = _among("functions", settings.functions, known) or {p.group for p in language.primitives.values()}
     wanted -= {name for name in groups if not groups[name]}
@@ -55,7 +55,7 @@ class Breeder:
         self._crossovers = [operator for name, operator in crossovers.items() if name in chosen]
 
     def children(self, parents: list[Node], rng: Random) -> list[Node]:
-        """One for each parent. Neighbours mate."""
+        """A child for each parent. Neighbours mate."""
         crossed = list(parents)
         for first in range(0, len(parents) - 1, 2):
             if rng.random() < self._settings.crossover:

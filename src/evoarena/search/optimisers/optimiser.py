@@ -70,11 +70,11 @@ class Optimiser(Protocol[Genome]):
 class Speciating(Protocol):
     @property
     def species_sizes(self) -> Mapping[int, int]:
-        """In the generation last told, by the species' number."""
+        """The size of each species in the generation last told, by its number."""
 
 
 def species_in(optimiser: object) -> Mapping[int, int]:
-    """Empty for one that forms none."""
+    """The sizes of an optimiser's species. Empty for one that forms none."""
     return optimiser.species_sizes if isinstance(optimiser, Speciating) else {}
 
 
@@ -84,5 +84,5 @@ def check_scores(scores: Scores, genomes: int, objectives: int = 1) -> None:
 
 
 def generator_for(seed: int, generation: int) -> Random:
-    """Each generation has a generator of its own, so that none has to be saved."""
+    """The random generator of a generation. Each has its own, so that none has to be saved."""
     return Random(int.from_bytes(hashlib.sha256(f"breeding {seed} {generation}".encode()).digest()))

@@ -17,12 +17,12 @@ class Sided(Generic[Genome]):
 
 
 def side_of(genome: object) -> str:
-    """Empty for the genome of an optimiser that has one population."""
+    """The name of a genome's population. It is empty if the optimiser has only one."""
     return genome.side if isinstance(genome, Sided) else ""
 
 
 def seed_of_side(seed: int, side: str) -> int:
-    """So that the populations do not begin as copies of each other."""
+    """A seed for each population, so that they do not begin as copies of each other."""
     return int.from_bytes(hashlib.sha256(f"side {seed} {side}".encode()).digest()[:4])
 
 

@@ -19,7 +19,7 @@ class Standings:
         self.best_first = sorted(range(len(trials)), key=self.merit, reverse=True)
 
     def merit(self, candidate: int) -> tuple[float, int]:
-        """Higher is better; a tie goes to the smaller."""
+        """What candidates are sorted by. Higher is better, and a tie goes to the smaller."""
         return self.fitness[candidate], -self.sizes[candidate]
 
     def merit_in_trial(self, candidate: int, trial: int) -> tuple[float, int]:
@@ -70,7 +70,7 @@ def playoff(standings: Standings, count: int, rng: Random) -> list[int]:
 
 
 def rounds_reached(standings: Standings, draw: list[int]) -> list[int]:
-    """Neighbours in `draw` meet, and their scores in trial r decide round r. An odd one out has a bye."""
+    """How far each gets in a knock-out. Neighbours meet, trial r decides round r, an odd one has a bye."""
     reached = [0] * len(draw)
     left, round_number = draw, 0
     while len(left) > 1:
@@ -90,7 +90,7 @@ def _above_the_worst(fitness: Sequence[float]) -> list[float]:
 
 
 def _ranks(merits: Sequence[tuple[float, ...]]) -> list[float]:
-    """From 1 for the worst to N for the best. Equals share the mean of their ranks."""
+    """Each one's rank, from 1 for the worst to N for the best. Equals share the mean of their ranks."""
     ordered = sorted(merits)
     return [(bisect_left(ordered, merit) + 1 + bisect_right(ordered, merit)) / 2 for merit in merits]
 

@@ -9,7 +9,7 @@ from evoarena.trees import Node
 
 
 def distance(one: Node, other: Node) -> float:
-    """From 0 to 1: the share of all their parts that only one has. A part is a function with one argument."""
+    """The share of two trees' parts that only one has. A part is a function with one of its arguments."""
     return _apart(_parts(one), _parts(other))
 
 
@@ -38,7 +38,7 @@ def species_of(trees: Sequence[Node], best_first: Sequence[int], reach: float) -
 def select_with_sharing(
     standings: Standings, species: list[list[int]], count: int, select: Callable[[Standings, int], list[int]]
 ) -> list[int]:
-    """Species compete by the sum of their members' shared fitness, so that size earns none more parents."""
+    """Choose parents. Species compete by their members' shared fitness, so being large earns nothing."""
     shared = [
         [
             math.fsum(trial) / len(members)

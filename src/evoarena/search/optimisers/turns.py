@@ -22,7 +22,7 @@ class Pair(Generic[First, Second]):
 
 
 class TakingTurns(Generic[First, Second]):
-    """`turns` are the generations that each half gets in a row. Only the first half's size counts."""
+    """An optimiser of pairs. Each half gets its `turns` generations in a row; the first gives the size."""
 
     def __init__(
         self,
@@ -90,7 +90,7 @@ class TakingTurns(Generic[First, Second]):
 
 
 def _best_after(optimiser: Optimiser[First], scores: Scores) -> First:
-    """Tell it the scores. Its own favourite rests on more than those."""
+    """Tell an optimiser the scores, and give its favourite, or else the genome that scored best."""
     asked = optimiser.ask()
     optimiser.tell(scores)
     standings = Standings(scores[:, :, 0].tolist(), list(map(optimiser.size, asked)))

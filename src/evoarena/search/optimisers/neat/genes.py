@@ -20,7 +20,7 @@ Genes = dict[int, LinkGene]
 
 
 class Innovations:
-    """The same change gets the same number, in whichever genome and generation it arises."""
+    """Numbers new links and neurons. The same change gets the same number in any genome and generation."""
 
     def __init__(self, first_hidden: int, links: Iterable[Any] = (), splits: Iterable[Any] = ()) -> None:
         """`first_hidden` is the first number that is free for a new neuron."""
@@ -32,7 +32,7 @@ class Innovations:
         return self._links.setdefault((source, target), len(self._links))
 
     def neuron_in(self, link: int) -> int:
-        """The one that splits the link with that innovation number."""
+        """The number of the neuron that splits the link with that innovation number."""
         return self._first_hidden + self._splits.setdefault(link, len(self._splits))
 
     def state(self) -> dict[str, Any]:
@@ -49,7 +49,7 @@ class Innovations:
 
 
 def crossed(rng: Random, fitter: Genes, other: Genes) -> Genes:
-    """Matching links come from either parent; the others, disjoint or excess, from the fitter alone."""
+    """A child. Matching links come from either parent, and disjoint or excess ones from the fitter."""
     child = dict(fitter)
     for number, gene in fitter.items():
         if match := other.get(number):
@@ -60,7 +60,7 @@ def crossed(rng: Random, fitter: Genes, other: Genes) -> Genes:
 
 
 def distance(one: Genes, other: Genes) -> float:
-    """The NEAT paper's, with its coefficients for small genomes."""
+    """The NEAT paper's distance between two genomes, with its coefficients for small genomes."""
     matches, gaps = 0, 0.0
     for number, gene in one.items():
         if match := other.get(number):

@@ -23,7 +23,7 @@ class Mutator:
         self._innovations = innovations
 
     def first(self, rng: Random) -> Genes:
-        """Every input feeds every output, directly and through each of the first hidden neurons."""
+        """A first genome: every input feeds every output, directly and through each hidden neuron."""
         hidden = range(self._outputs.stop, self._outputs.stop + self._settings.first_hidden)
         ends = [(source, target) for target in (*self._outputs, *hidden) for source in self._inputs]
         genes: Genes = {}
@@ -76,7 +76,7 @@ class Mutator:
                     return
 
     def _add_neurons(self, rng: Random, genes: Genes) -> None:
-        """The link into the new neuron weighs 1, and the link out of it what the old one did."""
+        """Split a link by a new neuron. The link into it weighs 1, and the link out what the old one did."""
         if not self._may_happen(rng, self._settings.add_neuron):
             return
         hidden, places = set(self._hidden(genes)), [number for number, gene in genes.items() if gene.is_on]

@@ -27,14 +27,14 @@ class NetworkShape(NamedTuple):
     outputs: tuple[str, ...]
 
     def network_from(self, data: Iterable[Any]) -> Network:
-        """From the plain data that an optimiser encoded it as."""
+        """A network, from the plain data that an optimiser encoded it as."""
         return Network(self.inputs, self.outputs, tuple(NetworkLink(*link) for link in data))
 
 
 def network_optimiser(
     shape: NetworkShape, settings: NeatSettings, seed: int, start: Network | None = None
 ) -> Optimiser[Network]:
-    """The one that `settings.method` names. With a `start`, the first generation is that and its like."""
+    """The optimiser that `settings.method` names. A `start` and its like make the first generation."""
     return (Neat if settings.method == "neat" else RandomNetworks)(shape, settings, seed, start)
 
 
@@ -152,7 +152,7 @@ class Neat(_NetworkSearch):
 
     @property
     def species_sizes(self) -> dict[int, int]:
-        """In the generation last told, by the species' number. Empty after a restore."""
+        """The size of each species in the generation last told, by its number. Empty after a restore."""
         return {one.number: len(one.members) for one in self._species if one.members}
 
     def _next_generation(self, scores: Scores, rng: Random) -> list[Genes]:

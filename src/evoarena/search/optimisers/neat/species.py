@@ -55,7 +55,7 @@ def thriving(species: list[Species], patience: int) -> list[Species]:
 
 
 def places_for(species: list[Species], standings: Standings) -> list[int]:
-    """In proportion to the sum of its members' shared fitness, counted from the worst. The best gets one."""
+    """Each species' children, by its members' shared fitness above the worst. The best gets one at least."""
     worst = min(standings.fitness)
     means = [
         math.fsum(standings.fitness[i] - worst for i in one.members) / len(one.members) for one in species

@@ -42,7 +42,7 @@ class CmaEs(ReplayedSearch):
         return self._step([])
 
     def _step(self, means: Means) -> list[Chromosome]:
-        """On one thread, since the rounding of large matrices depends on how their work is shared."""
+        """The next generation, on one thread: large matrices round by how their work is shared."""
         with threadpool_limits(1, "blas"):
             if means:
                 self._cma.tell(

@@ -1,15 +1,16 @@
 """The genetic algorithm of Mora et al., and random search to measure it against."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
 from evoarena.search.optimisers import selection
 from evoarena.search.optimisers.optimiser import generator_for
 from evoarena.search.optimisers.selection import Standings
-from evoarena.search.optimisers.vectors.genes import Chromosome, crossover, mutate
+from evoarena.search.optimisers.vectors.genes import Chromosome, clipped, crossover, mutate
 from evoarena.search.optimisers.vectors.search import Means, VectorSearch
+from evoarena.search.optimisers.vectors.settings import VectorSettings
 from evoarena.trees.chance import below
 
 
@@ -22,6 +23,10 @@ class _SavedSearch(VectorSearch):
     def restore(self, state: Any) -> None:
         self._generation: int = state["generation"]
         self._population = list(map(self.decode, state["population"]))
+
+    def begin_from(self, population: Iterable[Iterable[float]]) -> None:
+        """Take these chromosomes for the present generation, in place of those that were drawn."""
+        self._population = list(map(clipped, population))
 
     def _begin(self) -> None:
         self._generation = 1
@@ -55,7 +60,17 @@ class GeneticAlgorithm(_SavedSearch):
     The best so far is the one with the highest fitness ever recorded, even if it has done worse since.
     """
 
-    _best: _Best | None = None
+    def __init__(
+        self,
+        settings: VectorSettings,
+        seed: int,
+        start: Chromosome,
+        objectives: int = 1,
+        mutate: Callable[[Random, Chromosome], Chromosome] = mutate,
+    ) -> None:
+        super().__init__(settings, seed, start, objectives)
+        self._mutate = mutate
+        self._best: _Best | None = None
 
     def state(self) -> Any:
         best = self._best and {"fitness": self._best.fitness, "genes": self.encode(self._best.chromosome)}
@@ -67,7 +82,7 @@ class GeneticAlgorithm(_SavedSearch):
         self._best = best and _Best(best["fitness"], self.decode(best["genes"]))
 
     def carry_over(self, state: Any, best_first: Sequence[Chromosome]) -> None:
-        """The best so far is in the population, where it earns a new fitness."""
+        """Restore without the best so far, which is in the population and earns a new fitness there."""
         self.restore(state | {"best": None})
 
     def _next_generation(self, means: Means, rng: Random) -> list[Chromosome]:
@@ -80,10 +95,10 @@ class GeneticAlgorithm(_SavedSearch):
         return children
 
     def _children(self, standings: Standings, rng: Random) -> list[Chromosome]:
-        """In an odd population the last parent has no mate, and can only mutate."""
+        """A child of each parent. In an odd population the last has no mate, and can only mutate."""
         settings = self._settings
         brood = [self._population[index] for index in selection.rank(standings, settings.population, rng)]
         for first in range(0, len(brood) - 1, 2):
             if rng.random() < settings.crossover:
                 brood[first : first + 2] = crossover(rng, brood[first], brood[first + 1])
-        return [mutate(rng, child) if rng.random() < settings.mutation else child for child in brood]
+        return [self._mutate(rng, child) if rng.random() < settings.mutation else child for child in brood]

@@ -23,12 +23,12 @@ OWN_OPTIMISERS = Additions[Callable[[list[float], int, int], AskAndTell]]("optim
 
 
 class PluggedSearch(ReplayedSearch):
-    """It need not save anything, so long as all its chance comes from the seed."""
+    """Runs a plugin's optimiser, which need save nothing if all its randomness comes from the seed."""
 
     library = "the plugin"
 
     def carry_over(self, state: Any, best_first: Sequence[Chromosome]) -> None:
-        """Nobody knows which scores it keeps, so it is made anew, with the best as its start."""
+        """Make it anew, with the best as its start, since nobody knows which scores it keeps."""
         self._begin_again(state, best_first[:1])
 
     def _set_up(self, seed: int) -> list[Chromosome]:

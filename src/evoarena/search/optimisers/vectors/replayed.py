@@ -15,7 +15,7 @@ from evoarena.trees.chance import below
 
 
 class ReplayedSearch(VectorSearch):
-    """Its state is the scores told so far. To restore it, begin again from the seed and tell them again."""
+    """A search whose state is the scores told so far. It is restored by telling them again from the seed."""
 
     library: str
     _forebears: Sequence[Chromosome] = ()  # the generation from which it began again, if any; the best first

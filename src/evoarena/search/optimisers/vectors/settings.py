@@ -39,7 +39,7 @@ class VectorSettings(Settings):
     )
 
     def idle_keys(self) -> dict[str, str]:
-        """Those that the others leave without effect, each with what it would need."""
+        """The keys that the others leave without effect, each with what it would need."""
         method, start = self.method, self.start
         needs = {
             "search.optimiser": (method == "plugin", 'method = "plugin"'),
