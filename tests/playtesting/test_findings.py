@@ -56,6 +56,22 @@ def test_native_alone_sees_nothing_wrong_with_the_campers_niche():
     assert [one for one in findings("niche") if math.dist(one.position[:2], (1080, 120)) < 400] == []
 
 
+def test_a_finding_says_at_which_other_aim_it_vanishes():
+    """With a railgun that kills at once, respawning in an open room is deadly unless players aim badly."""
+    Path("room.sketch").write_text("cell = 200\nS.......S\n.........\n.........\nS.......S")
+    Path("rail.toml").write_text('extends = "openarena"\nweapons.railgun = { spawn_ammo = 50, damage = 200 }')
+    given = {"rules": "rail.toml", "game_hours": 4, "evolve": False}
+    first = evoarena.playtest("room.sketch", aim=0.3, **given).findings[0]
+    assert (first.kind, first.vanishes_at) == ("spawn-killing", [0.0])
+    assert first.evidence.endswith("It vanishes at an aim of 0.")
+    assert evoarena.playtest("room.sketch", aim=0, **given).measures["spawn_kills"].value < first.limit
+
+
+def test_a_fall_does_not_vanish_at_any_aim():
+    first = evoarena.playtest("pitfall", game_hours=4, evolve=False).findings[0]
+    assert (first.kind, first.vanishes_at) == ("deadly-fall", [])
+
+
 def test_a_mirrored_flag_map_has_no_findings():
     assert findings("side-repaired", 25, mode="ctf") == []
 
