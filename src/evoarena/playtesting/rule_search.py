@@ -49,7 +49,12 @@ def search_rules(
     def checks(rules: Rules) -> list[Check]:
         return list(map(check_of, wanted, sizes(_under(playtester, rules).afresh().log(NATIVES, _TESTING))))
 
-    measures, search = measures_on(playtester.map), vector_optimiser(_SETTINGS, playtester.seed, start)
+    # An old value often lies at an end of its range, where half of all samples would play as that end.
+    centre = np.clip(start, _SETTINGS.spread, 1 - _SETTINGS.spread)
+    measures, search = (
+        measures_on(playtester.map),
+        vector_optimiser(_SETTINGS, playtester.seed, tuple(centre)),
+    )
     tried: dict[Chromosome, float] = {}
     for done in playtester.rounds(_SEARCHING):
         losses = [
