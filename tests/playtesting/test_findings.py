@@ -38,10 +38,13 @@ def test_a_planted_flaw_is_found_at_its_place(name, kind, place, within, options
     assert min(gaps, default=math.inf) < within
 
 
-def test_a_long_sight_line_is_found_at_an_end_of_the_chasm():
+def test_a_long_sight_line_is_found_on_the_walkway_along_the_chasm():
+    """It is the only way from end to end, so players come at each other along it."""
     Path("snipers.toml").write_text('extends = "openarena"\nweapons.railgun.spawn_ammo = 50')
     (one,) = (one for one in findings("hall", 30, rules="snipers.toml") if one.kind == "long-sight-line")
-    assert abs(one.position[0] - 39 * 176 / 2) > 21 * 176 / 2
+    column, row = np.array(one.position[:2]) // 176
+    assert row == 7
+    assert 9 <= column <= 29
 
 
 def test_a_weapon_that_is_too_strong_is_found_after_counters_fail():
