@@ -8,9 +8,10 @@ import pytest
 from sandbox import baked_map_of
 
 import evoarena
+from evoarena.playtesting.archive import random_genes
 from evoarena.playtesting.layout import layout_of
 from evoarena.playtesting.playtest_map import PlaytestMap
-from evoarena.playtesting.styles import Repertoire, random_genes
+from evoarena.playtesting.styles import Repertoire
 from evoarena.sim.engine.rulebook import Mode
 
 PLANTED = Path(__file__).parents[2] / "benchmarks/planted"
@@ -37,10 +38,13 @@ def test_a_planted_flaw_is_found_at_its_place(name, kind, place, within, options
     assert min(gaps, default=math.inf) < within
 
 
-def test_a_long_sight_line_is_found_at_an_end_of_the_chasm():
+def test_a_long_sight_line_is_found_on_the_walkway_along_the_chasm():
+    """It is the only way from end to end, so players come at each other along it."""
     Path("snipers.toml").write_text('extends = "openarena"\nweapons.railgun.spawn_ammo = 50')
     (one,) = (one for one in findings("hall", 30, rules="snipers.toml") if one.kind == "long-sight-line")
-    assert abs(one.position[0] - 39 * 176 / 2) > 21 * 176 / 2
+    column, row = np.array(one.position[:2]) // 176
+    assert row == 7
+    assert 9 <= column <= 29
 
 
 def test_a_weapon_that_is_too_strong_is_found_after_counters_fail():
@@ -53,6 +57,22 @@ def test_a_weapon_that_is_too_strong_is_found_after_counters_fail():
 
 def test_native_alone_sees_nothing_wrong_with_the_campers_niche():
     assert [one for one in findings("niche") if math.dist(one.position[:2], (1080, 120)) < 400] == []
+
+
+def test_a_finding_says_at_which_other_aim_it_vanishes():
+    """With a railgun that kills at once, respawning in an open room is deadly unless players aim badly."""
+    Path("room.sketch").write_text("cell = 200\nS.......S\n.........\n.........\nS.......S")
+    Path("rail.toml").write_text('extends = "openarena"\nweapons.railgun = { spawn_ammo = 50, damage = 200 }')
+    given = {"rules": "rail.toml", "game_hours": 4, "evolve": False}
+    first = evoarena.playtest("room.sketch", aim=0.3, **given).findings[0]
+    assert (first.kind, first.vanishes_at) == ("spawn-killing", [0.0])
+    assert first.evidence.endswith("It vanishes at an aim of 0.")
+    assert evoarena.playtest("room.sketch", aim=0, **given).measures["spawn_kills"].value < first.limit
+
+
+def test_a_fall_does_not_vanish_at_any_aim():
+    first = evoarena.playtest("pitfall", game_hours=4, evolve=False).findings[0]
+    assert (first.kind, first.vanishes_at) == ("deadly-fall", [])
 
 
 def test_a_mirrored_flag_map_has_no_findings():

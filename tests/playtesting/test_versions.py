@@ -11,9 +11,10 @@ from sandbox import baked_map_of
 import evoarena
 from evoarena.playtesting import outcome
 from evoarena.playtesting.alignment import Alignment, align
-from evoarena.playtesting.following import Earlier
+from evoarena.playtesting.earlier_findings import Earlier
+from evoarena.playtesting.findings import spawn_killing
+from evoarena.playtesting.lineup import NATIVE, Lineup, PlaytestBot
 from evoarena.playtesting.playtest_map import PlaytestMap
-from evoarena.playtesting.seating import NATIVE, PlaytestBot, Seating
 
 PLANTED = Path(__file__).parents[2] / "benchmarks/planted"
 PITFALL = (files("evoarena.sim.maps") / "bundled/pitfall.sketch").read_text()
@@ -79,7 +80,7 @@ def test_a_player_is_brought_over_with_the_present_names_of_its_places():
 
 
 def spawn_test(verdict, x):
-    scene, size = outcome.ReplayMoment(Seating(NATIVE, NATIVE, 1, 90, 0.5), 0, 0), outcome.Estimate(0, 0, 1)
+    scene, size = outcome.ReplayMoment(Lineup(NATIVE, NATIVE, 1, 90, 0.5), 0, 0), outcome.Estimate(0, 0, 1)
     return outcome.Tested("spawn-killing", verdict, "", (x, 0, 0), size, 0.35, True, 64, [], NATIVE, scene)
 
 
@@ -96,13 +97,11 @@ def spawn_test(verdict, x):
 )
 def test_a_flaw_is_gone_only_if_its_own_test_is_clean_and_none_has_appeared_elsewhere(now, expected):
     earlier = Earlier([spawn_test("failed", x) for x in (0, 2000)], [], Alignment(None, None, np.eye(3), 0))
-    followed = earlier.followed([spawn_test(*one) for one in now], ["spawn-killing"], has_campers=False)
+    followed = earlier.followed([spawn_test(*one) for one in now], [spawn_killing.KIND])
     assert [one.fate for one in followed] == expected
 
 
 def test_spawn_killing_by_a_camper_is_untested_without_campers():
     old = replace(spawn_test("failed", 0), sentence="With a camper about, half are killed.")
-    (one,) = Earlier([old], [], None).followed(
-        [spawn_test("passed", 0)], ["spawn-killing"], has_campers=False
-    )
+    (one,) = Earlier([old], [], None).followed([spawn_test("passed", 0)], [spawn_killing.KIND])
     assert one.fate == "untested"

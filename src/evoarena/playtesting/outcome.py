@@ -1,37 +1,20 @@
 """All that a finished playtest knows, as plain data. Its store keeps this, and its files are made from it."""
 
-import math
 import re
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 from evoarena.common.statistics import Estimate
-from evoarena.playtesting.seating import PlaytestBot, Seating
+from evoarena.playtesting.lineup import Lineup, PlaytestBot
 from evoarena.sim.maps.level import Point
 
-Kind = Literal[
-    "side-advantage", "camping-spot", "item-loop", "dominant-weapon", "flag-run", "spawn-killing",
-    "spawn-advantage", "deadly-fall", "choke-point", "long-sight-line", "slow-contact", "unused-item",
-    "unused-area",
-]  # fmt: skip
 Verdict = Literal["passed", "failed", "undecided"]
 FateName = Literal["gone", "stays", "undecided", "untested"]
 
-EXPLOITS: tuple[Kind, ...] = "camping-spot", "item-loop", "dominant-weapon", "flag-run"
-GRAVE: tuple[Kind, ...] = (*EXPLOITS, "side-advantage", "spawn-killing")
-
-# Within so many map units, two findings of a kind are of one flaw.
-EXTENTS: dict[Kind, float] = dict.fromkeys(get_args(Kind), 300.0) | {
-    "deadly-fall": 640.0,
-    "dominant-weapon": 32.0,
-    "unused-item": 32.0,
-    "long-sight-line": math.inf,
-    "slow-contact": math.inf,
-    "unused-area": math.inf,
-}
-
 
 class Trait(NamedTuple):
+    """An axis of the archive of styles."""
+
     name: str
     low: float
     high: float
@@ -47,6 +30,8 @@ TRAITS = (
 
 @dataclass(frozen=True)
 class Elite:
+    """The strongest style in one cell of the archive."""
+
     player: PlaytestBot
     summary: str
     cell: tuple[int, ...]  # a band of each trait
@@ -63,16 +48,18 @@ class Elite:
 
 @dataclass(frozen=True)
 class ReplayMoment:
-    seating: Seating
+    """A match, and where its replay opens."""
+
+    seating: Lineup
     time: float
     seat: int  # to watch
 
 
 @dataclass(frozen=True)
 class Tested:
-    """A suspicion, after fresh matches. It has failed if the map has the flaw."""
+    """A hypothesis after its test on fresh matches. It has failed if the map has the flaw."""
 
-    kind: Kind
+    kind: str  # the name of one of `findings.KINDS`
     verdict: Verdict
     sentence: str
     position: Point
@@ -80,7 +67,7 @@ class Tested:
     limit: float
     is_share: bool  # else it is in seconds
     matches: int
-    vanishes_at: list[float]  # aims
+    vanishes_at: list[float]  # the other aims at which the flaw does not show
     player: PlaytestBot  # who does it
     scene: ReplayMoment
 
@@ -95,13 +82,15 @@ class Followed:
 
 @dataclass(frozen=True)
 class Choke:
+    """A narrow passage."""
+
     position: Point
     share: float  # of the trips that depend on it
 
 
 @dataclass(frozen=True)
 class MapLayout:
-    """What needs no matches."""
+    """Travel times, lines of sight and narrow passages, which need no matches."""
 
     trips: dict[str, list[float | None]]  # s to each major item or flag, from each spawn point
     spawns_in_sight: list[tuple[int, int]]
@@ -111,6 +100,8 @@ class MapLayout:
 
 @dataclass(frozen=True)
 class Change:
+    """How a measure has moved since the version before."""
+
     measure: str
     before: float
     after: float

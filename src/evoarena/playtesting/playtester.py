@@ -1,6 +1,8 @@
-"""Playing rounds of matches within a budget. Each round is saved, so that a playtest resumes by repeating its
-steps, and finds the matches already played. It finds only those of its own release, since another may play
-differently."""
+"""Playing rounds of matches within a budget.
+
+Each round is saved, so a playtest resumes by repeating its steps and finding the matches already played.
+It finds only those of its own release, since another may play differently.
+"""
 
 import itertools
 import time
@@ -12,18 +14,19 @@ from functools import partial
 import numpy as np
 
 from evoarena.common.release import release
-from evoarena.playtesting.bouts import bout
-from evoarena.playtesting.logs import Log, logged
+from evoarena.playtesting.lineup import NATIVE, Lineup, PlaytestBot
+from evoarena.playtesting.match_counts import count_match
+from evoarena.playtesting.match_log import Log, logged
 from evoarena.playtesting.playtest_map import PlaytestMap
-from evoarena.playtesting.seating import PlaytestBot, Seating
 from evoarena.search.loop import Purpose, seeds_for
+from evoarena.search.loop.choosing import rounds_for, winner_by_halving
 from evoarena.search.store import Arrays, Phase, RunStore
 from evoarena.search.workers import Workers
 from evoarena.sim.engine.shapes import Floats
 
 MATCH_SECONDS = 90.0  # long enough for OpenArena's powerups to appear
 
-_SEATS_A_ROUND = 128
+_SEATS_A_ROUND = 128  # so that a round takes about as long for any number of players
 _LEAST_ROUND = 16  # matches
 
 
@@ -45,8 +48,11 @@ class Trial:
     starts: tuple[int, ...] = ()  # spawn points to try in turn
 
 
+NATIVES = Trial("playing ordinary matches", (NATIVE,), (NATIVE,))
+
+
 class Journal:
-    """The budget is in seconds: of the clock, or of the game if the result is to be repeatable."""
+    """Saves each round, and keeps the budget: seconds of the clock, or of the game to be repeatable."""
 
     def __init__(
         self,
@@ -60,12 +66,12 @@ class Journal:
         self._steps, self._since = itertools.count(1), time.monotonic()
 
     def rounds(self, share: float) -> Iterator[int]:
-        """At least one. What a piece of work saves or overdraws of its share passes to the next."""
+        """Count rounds, at least one, until a share is spent. What is saved or overdrawn passes on."""
         self._allowed += share * self._budget
         return itertools.takewhile(lambda done: done == 0 or self._spent < self._allowed, itertools.count())
 
     def step(self, doing: str, work: Callable[[], tuple[Arrays, float]]) -> Arrays:
-        """`work` also gives the game-seconds that it played."""
+        """The arrays of a round, from the store or else from `work`, which also gives its game-seconds."""
         name = f"{release()} {next(self._steps)}: {doing}"
         if not (phase := self._store and self._store.phase(name)):
             arrays, played = work()
@@ -76,15 +82,16 @@ class Journal:
         self.game_seconds += phase.result["game"]
         self._spent += phase.result["game" if self._is_game_time else "clock"]
         if self._watcher:
-            self._watcher(
-                PlaytestProgress(doing, min(self._spent / self._budget, 1), self.game_seconds / 3600)
-            )
+            done = min(self._spent / self._budget, 1)
+            self._watcher(PlaytestProgress(doing, done, self.game_seconds / 3600))
         return phase.statistics
 
 
 @dataclass(frozen=True)
 class Playtester:
-    playtest_map: PlaytestMap
+    """Plays the trials of a playtest on one map, at one aim."""
+
+    map: PlaytestMap
     journal: Journal
     workers: Workers
     seed: int
@@ -95,46 +102,47 @@ class Playtester:
 
     @property
     def round_size(self) -> int:
-        """In matches; a multiple of 8."""
-        return self.scale * max(_SEATS_A_ROUND // self.playtest_map.players // 8 * 8, _LEAST_ROUND)
+        """The matches in a round: a multiple of 8."""
+        return self.scale * max(_SEATS_A_ROUND // self.map.players // 8 * 8, _LEAST_ROUND)
 
     def rounds(self, share: float) -> Iterator[int]:
         return self.journal.rounds(share * self.portion)
 
+    def with_portion(self, share: float) -> "Playtester":
+        """The same, with a share of its budget."""
+        return replace(self, portion=self.portion * share)
+
     def afresh(self) -> "Playtester":
-        """With seeds that no search or choice has seen."""
+        """The same, with seeds that no search or choice has seen."""
         return replace(self, purpose=Purpose.TESTING)
 
-    def chance(self, name: str) -> np.random.Generator:
+    def rng(self, name: str) -> np.random.Generator:
         return np.random.default_rng([self.seed, zlib.crc32(name.encode())])
 
-    def seating(self, trial: Trial, number: int) -> Seating:
+    def lineup(self, trial: Trial, number: int) -> Lineup:
         pair, is_swapped = divmod(number, 2)
         (seed,) = seeds_for(self.seed, self.purpose, zlib.crc32(trial.name.encode()) << 32 | pair, 1)
-        first, second = (
-            trial.firsts[(seed >> 8) % len(trial.firsts)],
-            trial.rivals[(seed >> 24) % len(trial.rivals)],
-        )
-        side, start = is_swapped, trial.starts[pair % len(trial.starts)] if trial.starts else None
-        if trial.side is not None:
-            side = trial.side
+        first = trial.firsts[(seed >> 8) % len(trial.firsts)]
+        second = trial.rivals[(seed >> 24) % len(trial.rivals)]
+        side = is_swapped if trial.side is None else trial.side
+        start = trial.starts[pair % len(trial.starts)] if trial.starts else None
         is_reversed = bool(seed % 2 ^ is_swapped)
-        variant = (seed >> 40 if trial.starts else pair) % len(self.playtest_map.baked_map.variants)
-        return Seating(first, second, seed, MATCH_SECONDS, self.aim, side, is_reversed, start, variant)
+        variant = (seed >> 40 if trial.starts else pair) % len(self.map.baked_map.variants)
+        return Lineup(first, second, seed, MATCH_SECONDS, self.aim, side, is_reversed, start, variant)
 
-    def bouts(self, trials: Sequence[Trial], numbers: range) -> Floats:
+    def total_counts(self, trials: Sequence[Trial], numbers: range) -> Floats:
         """The sums of `Count`s, indexed [trial, count]. Trials of one name share their seeds."""
 
         def work() -> tuple[Arrays, float]:
             seconds = len(trials) * len(numbers) * MATCH_SECONDS
-            return {"counts": self.each_bout(trials, numbers).sum(axis=1)}, seconds
+            return {"counts": self.match_counts(trials, numbers).sum(axis=1)}, seconds
 
         return self.journal.step(trials[0].name, work)["counts"].copy()
 
-    def each_bout(self, trials: Sequence[Trial], numbers: range) -> Floats:
-        """Indexed [trial, match, count], and not saved."""
-        seatings = [self.seating(trial, number) for trial in trials for number in numbers]
-        counts = list(self.workers.map(partial(bout, self.playtest_map), seatings))
+    def match_counts(self, trials: Sequence[Trial], numbers: range) -> Floats:
+        """The `Count`s of each match, indexed [trial, match, count]. They are not saved."""
+        lineups = [self.lineup(trial, number) for trial in trials for number in numbers]
+        counts = list(self.workers.map(partial(count_match, self.map), lineups))
         return np.array(counts).reshape(len(trials), len(numbers), -1)
 
     def log(self, trial: Trial, share: float) -> Log:
@@ -143,9 +151,8 @@ class Playtester:
     def extended(self, log: Log, trial: Trial, share: float) -> Log:
         """The trial's log, with the rounds that follow it."""
         first = len(log) // self.round_size
-        return Log.joined(
-            [vars(log), *(self.logged_round(trial, first + done) for done in self.rounds(share))]
-        )
+        more = (self.logged_round(trial, first + done) for done in self.rounds(share))
+        return Log.joined([vars(log), *more])
 
     def log_of_round(self, trial: Trial, done: int) -> Log:
         """One round alone, with its matches numbered from 0."""
@@ -155,8 +162,8 @@ class Playtester:
     def logged_round(self, trial: Trial, done: int) -> Arrays:
         def work() -> tuple[Arrays, float]:
             numbers = range(done * self.round_size, (done + 1) * self.round_size)
-            jobs = ((self.seating(trial, number), number) for number in numbers)
-            log = Log.joined(self.workers.map(partial(logged, self.playtest_map), jobs))
+            jobs = ((self.lineup(trial, number), number) for number in numbers)
+            log = Log.joined(self.workers.map(partial(logged, self.map), jobs))
             return vars(log), float(log.seconds.sum())
 
         return self.journal.step(trial.name, work)
@@ -164,17 +171,19 @@ class Playtester:
     def race(
         self, trials: Sequence[Trial], merit: Callable[[Floats], Floats], share: float
     ) -> tuple[int, Floats]:
-        """The best trial's index and counts. The worse half drops out at each stage."""
-        left, baked_maps = np.arange(len(trials)), max((len(trials) - 1).bit_length(), 1)
-        totals: Floats = np.zeros((len(trials), 1))
+        """The best trial's index and counts, by successive halving. Even a lone trial is played."""
+        totals: dict[int, Floats] = {}
         played = 0
-        for _ in range(baked_maps):
+
+        def ranked(left: list[int], stage: int) -> list[int]:
+            nonlocal played
             each = max(self.round_size // len(left) // 2 * 2, 2)
-            for _ in self.rounds(share / baked_maps):
-                totals = totals + self.bouts(
-                    [trials[index] for index in left.tolist()], range(played, played + each)
-                )
+            for _ in self.rounds(share / max(rounds_for(len(trials)), 1)):
+                counts = self.total_counts([trials[one] for one in left], range(played, played + each))
+                totals.update((one, totals.get(one, 0) + row) for one, row in zip(left, counts, strict=True))
                 played += each
-            kept = np.argsort(-merit(totals), kind="stable")[: (len(left) + 1) // 2]
-            left, totals = left[kept], totals[kept]
-        return int(left[0]), totals[0]
+            merits = merit(np.array([totals[one] for one in left]))
+            return [left[place] for place in np.argsort(-merits, kind="stable")]
+
+        best = winner_by_halving(range(len(trials)), ranked) if len(trials) > 1 else ranked([0], 0)[0]
+        return best, totals[best]

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Literal
 
 from evoarena.common.statistics import Estimate
+from evoarena.playtesting.earlier_findings import fate_of
 from evoarena.playtesting.expectations import Check, Expectation, checked, evidence
-from evoarena.playtesting.following import fate_by, needs_camper
+from evoarena.playtesting.findings import kind_of, kinds_sought
 from evoarena.playtesting.map_check import in_file, item_counts, left_out_by
-from evoarena.playtesting.outcome import GRAVE, Change, FateName, Followed, Kind, PlaytestOutcome, Tested
+from evoarena.playtesting.outcome import Change, FateName, Followed, PlaytestOutcome, Tested
 from evoarena.playtesting.playtest_map import PlaytestMap
-from evoarena.playtesting.session import kinds_sought
 from evoarena.playtesting.setup import Coverage, Setup
 from evoarena.search.store.jobs import REPORT_FILE
 from evoarena.sim.maps.level import LeftOut, Point, Problem
@@ -20,11 +20,13 @@ STYLES_FOLDER = "styles"
 
 @dataclass(frozen=True)
 class Suspicion:
-    kind: Kind
+    """A flaw that was tested for, with its size and interval."""
+
+    kind: str
     severity: Literal["error", "warning"]
     message: str
     position: Point  # in the coordinates of the map's own file
-    size: float  # a share, but seconds for `slow-contact`
+    size: float  # a share, or seconds where the message says so
     low: float
     high: float
     limit: float
@@ -33,6 +35,8 @@ class Suspicion:
 
 @dataclass(frozen=True)
 class Finding(Suspicion):
+    """A flaw whose whole interval lies beyond its limit."""
+
     vanishes_at: list[float]  # other aims
     replay: Path
     bot: Path
@@ -40,9 +44,9 @@ class Finding(Suspicion):
 
 @dataclass(frozen=True)
 class Fate:
-    """Of a finding of the version before."""
+    """What became of a finding of the version before."""
 
-    kind: Kind
+    kind: str
     message: str
     position: Point  # in the present version
     fate: FateName
@@ -50,6 +54,8 @@ class Fate:
 
 @dataclass(frozen=True)
 class StyleFile:
+    """The bot file of an evolved style."""
+
     bot: Path
     summary: str
     strength: float
@@ -57,7 +63,7 @@ class StyleFile:
 
 @dataclass(frozen=True)
 class Playtest:
-    """On a map that bots cannot play, nothing follows the `problems`."""
+    """The result of a playtest. On a map that bots cannot play, the fields after `problems` are empty."""
 
     left_out: list[LeftOut]  # what bears on play, and is missing from the matches
     items: int  # with those that are left out
@@ -86,7 +92,7 @@ def result_of(
     expectations: list[Expectation],
 ) -> Playtest:
     def suspicion(one: Tested) -> Suspicion:
-        severity: Literal["error", "warning"] = "error" if one.kind in GRAVE else "warning"
+        severity: Literal["error", "warning"] = "error" if kind_of(one).is_grave else "warning"
         place, size = in_file(level, one.position), one.size
         return Suspicion(
             one.kind, severity, one.sentence, place, size.value, size.low, size.high, one.limit, evidence(one)
@@ -132,14 +138,13 @@ def result_of(
 
 
 def _coverage_of(playtest_map: PlaytestMap) -> Coverage:
-    """For a playtest of release 0.1, from the map that it kept."""
+    """The coverage of a playtest of release 0.1, from the map that it kept."""
     compiled_map = playtest_map.baked_map.compiled_map
     left_out = left_out_by(compiled_map.problems)
     return Coverage(left_out, *item_counts(compiled_map, playtest_map.baked_map.navigation, left_out))
 
 
 def _by_kind(old: Tested, outcome: PlaytestOutcome, playtest_map: PlaytestMap, evolves: bool) -> Followed:
-    """For a playtest of release 0.1, which did not test a finding again at its place."""
+    """A finding's fate in a playtest of release 0.1, which did not test it again at its place."""
     alike = [one for one in outcome.tested if one.kind == old.kind]
-    is_sought = old.kind in kinds_sought(playtest_map, evolves) and (evolves or not needs_camper(old))
-    return Followed(fate_by(alike, is_sought), old.position)
+    return Followed(fate_of(old, alike, kinds_sought(playtest_map, evolves)), old.position)

@@ -1,0 +1,101 @@
+"""What a kind of finding is made of. The kinds themselves are in `findings/`.
+
+A playtest first surveys the map, and each kind raises hypotheses from what it sees there. Those are then
+tested on matches that had no part in raising them.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from evoarena.common.statistics import Estimate
+from evoarena.playtesting.estimates import estimate, verdict_on
+from evoarena.playtesting.match_log import Log
+from evoarena.playtesting.measures import Measure
+from evoarena.playtesting.outcome import MapLayout, Tested, Verdict
+from evoarena.playtesting.playtest_map import Mask, PlaytestMap
+from evoarena.playtesting.playtester import Trial
+from evoarena.sim.engine.shapes import Floats
+from evoarena.sim.maps.level import Point
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A first batch of a trial's matches, in which to look for flaws."""
+
+    map: PlaytestMap
+    layout: MapLayout
+    trial: Trial
+    log: Log
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """A suspected flaw: that in the matches of `trial`, the ratio of `counts` lies beyond `limit`."""
+
+    kind: "FindingKind"
+    sentence: str  # in which {size} stands for the estimate
+    position: Point  # of its mark on the map
+    trial: Trial
+    counts: Measure
+    limit: float
+    is_too_much: bool = True  # whether the flaw lies above the limit
+    moments: Callable[[Log], Mask] | None = None  # the deaths or captures that a replay may show
+    is_share: bool = True
+
+    def excess(self, value: float) -> float:
+        """How far a value lies beyond the limit. It is negative short of it, and 1 at the end of a share."""
+        if not self.is_too_much:
+            return 1 - value / self.limit
+        return (value - self.limit) / (1 - self.limit if self.is_share else self.limit)
+
+    def size_in(self, log: Log, tests: int = 1) -> Estimate:
+        return estimate(self.counts(log), log.variant, self.is_share, tests)
+
+    def verdict_on(self, size: Estimate) -> Verdict:
+        return verdict_on(size, *((-math.inf, self.limit) if self.is_too_much else (self.limit, math.inf)))
+
+    def excess_in(self, log: Log) -> float:
+        return self.excess(self.size_in(log).value)
+
+
+class FindingKind:
+    """A kind of flaw. A subclass sets `name`, writes `suspect`, and changes whatever else differs."""
+
+    name = ""  # in JSON, in expectations and in stored playtests
+    is_grave = False  # whether it is an error, and not a warning
+    extent = 300.0  # u; two findings that lie nearer are of one flaw
+    is_sought_with_flags = True
+    is_sought_without_flags = True
+    is_sought_beside_exploits = False  # whether to survey the matches of an exploit that has a `preamble`
+    shows_victim = False  # whether its replay follows the player who dies, and not the one who acts
+
+    def survey_trial(self, playtest_map: PlaytestMap, ordinary: Trial) -> Trial | None:
+        """The matches that `suspect` is shown. None if there is nothing to survey on this map."""
+        return ordinary
+
+    def suspect(self, survey: Survey) -> Iterable[Hypothesis]:
+        """The few hypotheses that are worth a test."""
+        return ()
+
+    def retest(self, playtest_map: PlaytestMap, trial: Trial, earlier: Tested) -> Iterable[Hypothesis]:
+        """Hypotheses for a finding of the version before, if `suspect` might pass over its place."""
+        return ()
+
+    def nearest(self, places: Floats, position: Point) -> int | None:
+        """The index of the place that a finding at `position` is about, if one lies within the extent."""
+        gaps = np.linalg.norm(places - position, axis=1)
+        return int(gaps.argmin()) if gaps.min(initial=math.inf) < self.extent else None
+
+
+def worst(hypotheses: Iterable[Hypothesis], log: Log, most: int = 3) -> list[Hypothesis]:
+    """Those that look true so far, or else the nearest to it, whose test can clear the map of that kind."""
+
+    def least_excess(hypothesis: Hypothesis) -> float:
+        size = hypothesis.size_in(log)
+        return hypothesis.excess(size.low if hypothesis.is_too_much else size.high)
+
+    ranked = sorted(hypotheses, key=least_excess, reverse=True)[:most]
+    return [one for one in ranked if one.excess_in(log) > 0] or ranked[:1]
