@@ -14,7 +14,8 @@ import numpy as np
 from tables import estimate, heading, row
 
 from evoarena.networks.running import outputs_of
-from evoarena.search.optimisers.neat import Neat, NeatSettings, NetworkShape
+from evoarena.search.optimisers.neat import NeatSettings, NetworkShape
+from evoarena.search.optimisers.neat.search import Neat
 
 XOR = NetworkShape(("a", "b", "bias"), ("a_xor_b",))
 CASES, ANSWERS = np.array([[0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 1]], float), np.array([0, 1, 1, 0])

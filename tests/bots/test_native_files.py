@@ -5,7 +5,8 @@ from sandbox import native_bot
 
 from evoarena import InputError, load_bot
 from evoarena.sim.bots.bot import Bot, bot_file_text, parse_bot
-from evoarena.sim.bots.native import DEFAULT_GENES, DEFAULTS, PARAMETERS, NativeBrain, parameters_from
+from evoarena.sim.bots.native import DEFAULT_GENES, PARAMETERS, NativeBrain, parameters_from
+from evoarena.sim.bots.native.parameters import DEFAULTS
 from evoarena.sim.bots.skill import Skill
 
 HEAD = 'brain = "native"\n'

@@ -23,7 +23,8 @@ from evoarena.sim.engine.collision import (
 )
 from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.engine.shapes import floats
-from evoarena.sim.maps import TRIANGLE, Contents, parse_sketch
+from evoarena.sim.maps import parse_sketch
+from evoarena.sim.maps.level import TRIANGLE, Contents
 from evoarena.sim.match.playing import Entrant, Match, MatchSpec
 from evoarena.sim.rules import load_rules
 

@@ -15,7 +15,8 @@ import pytest
 import evoarena
 from evoarena.common.release import release
 from evoarena.evolving.experiment import load_experiment
-from evoarena.search.store import FILE_NAME, FORMAT_VERSION, RunStore
+from evoarena.search.store import FILE_NAME, RunStore
+from evoarena.search.store.database import FORMAT_VERSION
 from evoarena.sim.rules import load_rules
 
 VERSIONS = [Path(__file__).with_name(f"version-{number + 1}") for number in range(FORMAT_VERSION)]

@@ -4,8 +4,9 @@ import pytest
 from maps.editor_support import box, entity, world
 
 from evoarena.common.errors import InputError
-from evoarena.sim.maps import Contents, load_level
+from evoarena.sim.maps import load_level
 from evoarena.sim.maps.editor import dialects
+from evoarena.sim.maps.level import Contents
 
 EXAMPLE = """\
 game = "Ember"

@@ -9,8 +9,9 @@ import pytest
 from maps.map_support import varied_bsp
 
 from evoarena.common.errors import InputError
-from evoarena.sim.maps import Entity, level_from_bytes, level_to_bytes
+from evoarena.sim.maps import level_from_bytes, level_to_bytes
 from evoarena.sim.maps.bsp import parse_bsp
+from evoarena.sim.maps.level import Entity
 
 HEADER_BYTES = len(b"evoarena level") + 1
 

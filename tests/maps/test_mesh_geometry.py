@@ -8,7 +8,8 @@ from maps.mesh_support import Gltf, brush_boxes, cuboid, labelled, load, remarks
 from pytest import approx
 from scipy.spatial.transform import Rotation
 
-from evoarena.sim.maps import Contents, level_from_bytes, level_to_bytes
+from evoarena.sim.maps import level_from_bytes, level_to_bytes
+from evoarena.sim.maps.level import Contents
 
 TRIANGLE = np.array([[(0, 0, 0), (1, 0, 0), (0, 2, 1)]], float)
 UNIT_BOX = {"type": "box", "box": {"size": [1, 1, 1]}}

@@ -6,7 +6,7 @@ from maps.mesh_support import brush_boxes, cuboid, labelled, quad, remarks, shee
 from pytest import approx
 
 from evoarena.common.errors import InputError
-from evoarena.sim.maps import Contents
+from evoarena.sim.maps.level import Contents
 from evoarena.sim.maps.mesh.names import FRIENDLY
 from evoarena.sim.rules import load_rules
 

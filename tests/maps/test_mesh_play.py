@@ -21,7 +21,8 @@ from evoarena.sim.engine.body import Command
 from evoarena.sim.engine.building import compile_map
 from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.engine.shapes import convex_shapes, floats
-from evoarena.sim.maps import SPAWN_CLASSES, load_level
+from evoarena.sim.maps import load_level
+from evoarena.sim.maps.classnames import SPAWN_CLASSES
 from evoarena.sim.match.playing import Entrant, Match, MatchSpec
 from evoarena.sim.match.preparing import bake_map
 from evoarena.sim.rules import load_rules

@@ -9,7 +9,8 @@ import pytest
 from maps.map_support import bounds, floor_at, inside, named
 
 from evoarena.common.errors import InputError
-from evoarena.sim.maps import Contents, parse_sketch
+from evoarena.sim.maps import parse_sketch
+from evoarena.sim.maps.level import Contents
 
 MANUAL = (Path(__file__).parents[2] / "docs/maps.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"```sketch\n(.*?)```", MANUAL, re.DOTALL)

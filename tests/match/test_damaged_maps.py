@@ -8,7 +8,8 @@ from sandbox import HUNTER, native_bot, spec_of
 
 from evoarena import InputError
 from evoarena.sim.engine.rulebook import Mode
-from evoarena.sim.maps import Entity, parse_sketch
+from evoarena.sim.maps import parse_sketch
+from evoarena.sim.maps.level import Entity
 from evoarena.sim.match.playing import play_match
 from evoarena.sim.match.preparing import bake_map
 from evoarena.sim.rules import load_rules

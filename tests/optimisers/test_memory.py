@@ -2,8 +2,9 @@ import numpy as np
 from pytest import approx
 from trees.toy_language import TOY
 
-from evoarena.search.optimisers import GeneticProgramming, SearchSettings
+from evoarena.search.optimisers import SearchSettings
 from evoarena.search.optimisers.memory import MatchRecord, remembered
+from evoarena.search.optimisers.tree_search import GeneticProgramming
 
 
 def test_a_guess_counts_past_matches_and_some_at_the_veterans_par():

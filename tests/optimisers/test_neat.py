@@ -7,9 +7,10 @@ from pytest import approx
 
 from evoarena.networks import NetworkLink, network_of
 from evoarena.networks.running import outputs_of
-from evoarena.search.optimisers.neat import Neat, NeatSettings, NetworkShape
+from evoarena.search.optimisers.neat import NeatSettings, NetworkShape
 from evoarena.search.optimisers.neat.genes import Innovations, LinkGene, crossed, distance
 from evoarena.search.optimisers.neat.mutation import Mutator
+from evoarena.search.optimisers.neat.search import Neat
 from evoarena.search.optimisers.neat.species import Species, places_for, sorted_in, thriving
 from evoarena.search.optimisers.selection import Standings
 

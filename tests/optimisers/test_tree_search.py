@@ -4,13 +4,8 @@ from trees.toy_language import TOY, is_well_typed
 
 from evoarena.common.errors import InputError
 from evoarena.common.settings import check
-from evoarena.search.optimisers import (
-    Domain,
-    GeneticProgramming,
-    RandomSearch,
-    SearchSettings,
-    tree_optimiser,
-)
+from evoarena.search.optimisers import Domain, SearchSettings, tree_optimiser
+from evoarena.search.optimisers.tree_search import GeneticProgramming, RandomSearch
 from evoarena.trees import Node
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
+import evoarena
 from evoarena.cli import completion, options
 from evoarena.cli.output import answer
 
@@ -39,10 +40,5 @@ def export(
     as_json: options.Json = False,
 ) -> None:
     """Write a bot as code for another engine, with a page on what the game must do for it."""
-    from evoarena.exporting import exports
-
-    paths = exports.export(
-        bot, to, out, situations=situations, map=map, rules=rules, mode=mode, overwrite=overwrite
-    )
-    files = [str(path) for path in paths]
+    files = [str(path) for path in options.call(evoarena.export, locals())]
     answer(as_json, {"files": files}, "\n".join(files))

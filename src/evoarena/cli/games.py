@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+import evoarena
 from evoarena.cli import completion, options
 from evoarena.cli.matches import MatchMode, played_under
 from evoarena.cli.output import INTERRUPTED, answer, say, table
@@ -28,11 +29,7 @@ def connect(
     as_json: options.Json = False,
 ) -> None:
     """Join a real game's server with bots, whose names say that they are bots."""
-    from evoarena.contests import connecting
-
-    visit = connecting.connect(
-        bots, server=server, game=game, seconds=seconds, team=team, password=password, map=map, seed=seed
-    )
+    visit = options.call(evoarena.connect, locals())
     rows = [(one.name, one.frags, one.deaths, f"{one.game_seconds:.0f}") for one in visit.players]
     answer(as_json, visit, table(["player", "frags", "deaths", "seconds"], rows))
     if visit.interrupted:
@@ -62,17 +59,8 @@ def verify(
     as_json: options.Json = False,
 ) -> None:
     """Play bots on a local OpenArena server, and print the real results beside the simulator's."""
-    from evoarena.contests import verifying
-
-    found = verifying.verify(
-        bots,
-        map=map,
-        mode=mode,
-        seconds=seconds,
-        matches=matches,
-        seed=seed,
-        workers=workers,
-        progress=lambda done, total: say(f"real match {done}/{total}"),
+    found = options.call(
+        evoarena.verify, locals(), progress=lambda done, total: say(f"real match {done}/{total}")
     )
     answer(as_json, found, "\n".join(_lines(found, has_flags=found.mode == "ctf")))
 

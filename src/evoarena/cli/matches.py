@@ -67,21 +67,7 @@ def play(
     as_json: options.Json = False,
 ) -> None:
     """Play bots against each other. In team modes, they are cut in order into equal teams."""
-    played = evoarena.play(
-        bots,
-        map=map,
-        rules=rules,
-        mode=mode,
-        teams=teams,
-        seconds=seconds,
-        matches=matches,
-        seed=seed,
-        strafe=strafe,
-        why=why,
-        replay=replay,
-        workers=workers,
-        scheduler=scheduler,
-    )
+    played = options.call(evoarena.play, locals())
     answer(as_json, played, _match_text(played, played.mode == "ctf", why))
 
 
@@ -140,20 +126,7 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Measure A's share of wins against B, with the sides swapped in pairs."""
-    result = evoarena.compare(
-        first,
-        second,
-        map=map,
-        rules=rules,
-        mode=mode,
-        team_size=team_size,
-        seconds=seconds,
-        matches=matches,
-        seed=seed,
-        strafe=strafe,
-        workers=workers,
-        scheduler=scheduler,
-    )
+    result = options.call(evoarena.compare, locals())
     stronger = first if result.low > 0.5 else second if result.high < 0.5 else None
     lines = [
         f"{first} against {second}: {score_text(result.score, result.low, result.high)}.",
@@ -179,19 +152,7 @@ def rank(
     as_json: options.Json = False,
 ) -> None:
     """Rate bots by a tournament in which each plays every other."""
-    result = evoarena.rank(
-        bots,
-        map=map,
-        rules=rules,
-        mode=mode,
-        team_size=team_size,
-        seconds=seconds,
-        matches=matches,
-        seed=seed,
-        strafe=strafe,
-        workers=workers,
-        scheduler=scheduler,
-    )
+    result = options.call(evoarena.rank, locals())
     rows = [
         [
             f"{place} {one.bot}",

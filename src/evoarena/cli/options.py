@@ -1,10 +1,14 @@
 """Options that several commands take."""
 
-from typing import Annotated
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
 from evoarena.cli import completion
+
+_Result = TypeVar("_Result")
 
 BOT_HELP = "hunter, flag-runner, native, a bot file or a run folder; BOT+OTHER takes the dodger of another."
 MAP_HELP = "A bundled name, a file, archive.pk3:name or openarena:name."
@@ -32,3 +36,9 @@ Scheduler = Annotated[
     str | None,
     Option(metavar="ADDRESS", help="Play on the Dask cluster of this scheduler, in place of threads."),
 ]
+
+
+def call(function: Callable[..., _Result], options: Mapping[str, Any], **changed: Any) -> _Result:
+    """Call a public function with a command's options, given as its `locals()`. They have the same names."""
+    parameters = inspect.signature(function).parameters
+    return function(**{name: options[name] for name in parameters if name in options} | changed)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+import evoarena
 from evoarena.cli import completion, options
 from evoarena.cli.maps import left_out_data
 from evoarena.cli.output import FOUND_PROBLEMS, UNDECIDED, answer, table
@@ -52,28 +53,9 @@ def playtest(
 ) -> None:
     """Evolve players for a map, and list what they find wrong with it."""
     from evoarena.cli.progress import watching_playtest
-    from evoarena.playtesting import running as playtests
 
     with watching_playtest() as progress:
-        result = playtests.playtest(
-            map,
-            rules=rules,
-            mode=mode,
-            players=players,
-            minutes=minutes,
-            game_hours=game_hours,
-            aim=aim,
-            evolve=evolve,
-            expect=expect,
-            junit=junit,
-            before=before,
-            before_rules=before_rules,
-            out=out,
-            seed=seed,
-            workers=workers,
-            scheduler=scheduler,
-            progress=progress,
-        )
+        result = options.call(evoarena.playtest, locals(), progress=progress)
     end_playtest(result, as_json)
 
 
@@ -126,15 +108,13 @@ def opponents(
     as_json: options.Json = False,
 ) -> None:
     """Make an easy, a medium and a hard opponent from a playtest's kinds of player."""
-    from evoarena.difficulty import opponents as making
-
     try:
         shares = [float(one.strip("% ")) / (100 if "%" in one else 1) for one in wins.split(",")]
     except ValueError:
         shares = []
     if not shares or max(shares) > 1:
         raise InputError(f"--wins {wins}: is no list of shares. Write it like --wins 25%,50%,75%.")
-    made = making.opponents(run, against=against, wins=shares, out=out, workers=workers, scheduler=scheduler)
+    made = options.call(evoarena.opponents, locals(), wins=shares)
     rows = (
         [x.bot, f"{x.wanted:.0%}", f"{x.score:.0%} ({x.low:.0%} to {x.high:.0%})", x.aim, x.summary]
         for x in made
@@ -164,25 +144,11 @@ def tune_rules(
 ) -> None:
     """Search for rule values under which a map plays as you want. Exits with 1 if none were found."""
     from evoarena.cli.progress import watching_playtest
-    from evoarena.playtesting import tuning
 
+    aims = {key: text.strip("\"' ") for key, _, text in (one.partition("=") for one in want)}
+    ranges = dict(_range(one) for one in vary)
     with watching_playtest() as progress:
-        tuned = tuning.tune_rules(
-            map,
-            {key: text.strip("\"' ") for key, _, text in (one.partition("=") for one in want)},
-            dict(_range(one) for one in vary),
-            out=out,
-            rules=rules,
-            mode=mode,
-            players=players,
-            minutes=minutes,
-            game_hours=game_hours,
-            aim=aim,
-            seed=seed,
-            workers=workers,
-            scheduler=scheduler,
-            progress=progress,
-        )
+        tuned = options.call(evoarena.tune_rules, locals(), want=aims, vary=ranges, progress=progress)
     values = table(("value", "was", "is"), ([key, *pair] for key, pair in tuned.values.items()))
     parts = values, _checks_text("Before:", tuned.before), _checks_text("After:", tuned.checks)
     is_missed = any(one.verdict == "failed" for one in tuned.checks)

@@ -1,5 +1,6 @@
 """`evolve`, `resume`, `reproduce`, `report` and `init`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +22,7 @@ _Changes = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change any key that `init` lists. Repeatable."),
 ]
+_Start = Callable[..., "evoarena.Run | evoarena.Sweep"]
 _Report = Annotated[bool, Option(help="End by writing report.html into the folder.")]
 _MapChange = Annotated[
     str | None, Option(help=options.MAP_HELP, autocompletion=completion.maps, show_default="the experiment's")
@@ -54,17 +56,9 @@ def evolve(
     file = read_experiment(experiment)
     changed = dict(parse_change(change, file.kind) for change in changes or [])
     changed |= {key: value for key, value in flags.items() if value is not None}
-    start = evoarena.sweep if asks_for_sweep(file, changed) else evoarena.evolve
+    start: _Start = evoarena.sweep if asks_for_sweep(file, changed) else evoarena.evolve
     with watching() as progress:
-        finished = start(
-            experiment,
-            out=out,
-            changes=changed,
-            workers=workers,
-            scheduler=scheduler,
-            report=report,
-            progress=progress,
-        )
+        finished = options.call(start, locals(), changes=changed, progress=progress)
     print_ending(finished, as_json)
 
 
@@ -97,17 +91,10 @@ def resume(
         with watching_playtest() as watcher:
             result = evoarena.resume_playtest(run, workers=workers, scheduler=scheduler, progress=watcher)
         return end_playtest(result, as_json)
-    go_on = evoarena.resume_sweep if kind_of(run) == SWEEP else evoarena.resume
+    go_on: _Start = evoarena.resume_sweep if kind_of(run) == SWEEP else evoarena.resume
+    command = None if judge is None else words_of(judge)
     with watching() as progress:
-        finished = go_on(
-            run,
-            generations=generations,
-            judge=None if judge is None else words_of(judge),
-            workers=workers,
-            scheduler=scheduler,
-            report=report,
-            progress=progress,
-        )
+        finished = options.call(go_on, locals(), judge=command, progress=progress)
     return print_ending(finished, as_json)
 
 
@@ -125,9 +112,7 @@ def reproduce(
     from evoarena.papers.verdicts import figure
 
     with watching() as progress:
-        done = evoarena.reproduce(
-            out=out, quick=quick, workers=workers, scheduler=scheduler, progress=progress
-        )
+        done = options.call(evoarena.reproduce, locals(), progress=progress)
     data = vars(done) | {"run": done.folder}
     del data["folder"]
     lines = [

@@ -1,9 +1,9 @@
 """The loop of ask, judge, tell and save, and the choice and test of a champion. It knows no game."""
 
 from evoarena.search.loop.formula import Formula
-from evoarena.search.loop.judge import Judge, Judges
+from evoarena.search.loop.judge import Judges
 from evoarena.search.loop.plan import ChampionSettings, RunPlan
-from evoarena.search.loop.results import ChosenGenome, Progress, RunOutcome, is_final, read_outcome
+from evoarena.search.loop.results import ChosenGenome, Progress, is_final, read_outcome
 from evoarena.search.loop.run import evolve, retest
 from evoarena.search.loop.seeds import Purpose, seeds_for
 from evoarena.search.loop.stopping import StopSettings, check_total
@@ -12,11 +12,9 @@ __all__ = [
     "ChampionSettings",
     "ChosenGenome",
     "Formula",
-    "Judge",
     "Judges",
     "Progress",
     "Purpose",
-    "RunOutcome",
     "RunPlan",
     "StopSettings",
     "check_total",

@@ -2,22 +2,19 @@
 
 from evoarena.search.optimisers.breeding import Domain
 from evoarena.search.optimisers.neat import NeatSettings, NetworkShape, network_optimiser
-from evoarena.search.optimisers.optimiser import Optimiser, Scores
+from evoarena.search.optimisers.optimiser import Optimiser
 from evoarena.search.optimisers.settings import SearchSettings
-from evoarena.search.optimisers.tree_search import GeneticProgramming, RandomSearch, tree_optimiser
+from evoarena.search.optimisers.tree_search import tree_optimiser
 from evoarena.search.optimisers.turns import Pair, TakingTurns
 from evoarena.search.optimisers.vectors import Chromosome, VectorSettings, vector_optimiser
 
 __all__ = [
     "Chromosome",
     "Domain",
-    "GeneticProgramming",
     "NeatSettings",
     "NetworkShape",
     "Optimiser",
     "Pair",
-    "RandomSearch",
-    "Scores",
     "SearchSettings",
     "TakingTurns",
     "VectorSettings",

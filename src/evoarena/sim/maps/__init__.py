@@ -1,33 +1,14 @@
 """Maps: compiled and editor files, meshes and text sketches, each read into a checked `Level`."""
 
-from evoarena.sim.maps.classnames import SPAWN_CLASSES
 from evoarena.sim.maps.installed import find_openarena, installed_maps
-from evoarena.sim.maps.level import (
-    BRUSH,
-    ORIGIN_HEIGHT,
-    SIDE,
-    TRIANGLE,
-    Contents,
-    Entity,
-    Level,
-    Point,
-    Surface,
-)
+from evoarena.sim.maps.level import Level, Point
 from evoarena.sim.maps.loading import bundled_maps, load_level
 from evoarena.sim.maps.sketch import parse_sketch
 from evoarena.sim.maps.storage import level_from_bytes, level_to_bytes
 
 __all__ = [
-    "BRUSH",
-    "ORIGIN_HEIGHT",
-    "SIDE",
-    "SPAWN_CLASSES",
-    "TRIANGLE",
-    "Contents",
-    "Entity",
     "Level",
     "Point",
-    "Surface",
     "bundled_maps",
     "find_openarena",
     "installed_maps",

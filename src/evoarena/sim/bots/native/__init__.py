@@ -2,7 +2,6 @@
 
 from evoarena.sim.bots.native.parameters import (
     DEFAULT_GENES,
-    DEFAULTS,
     MAX_REPORT_DELAY,
     PARAMETERS,
     NativeBrain,
@@ -10,12 +9,4 @@ from evoarena.sim.bots.native.parameters import (
     parameters_from,
 )
 
-__all__ = [
-    "DEFAULTS",
-    "DEFAULT_GENES",
-    "MAX_REPORT_DELAY",
-    "PARAMETERS",
-    "NativeBrain",
-    "Parameters",
-    "parameters_from",
-]
+__all__ = ["DEFAULT_GENES", "MAX_REPORT_DELAY", "PARAMETERS", "NativeBrain", "Parameters", "parameters_from"]
