@@ -26,18 +26,18 @@ var feed = []  # a line for each death
 var _spawns
 var _bodies = []
 var _rockets = []
-var _dice = RandomNumberGenerator.new()
+var _rng = RandomNumberGenerator.new()
 
 
 # There is a shell, a physical body, for each brain.
-func _init(arena, shells, brains, dice_seed):
+func _init(arena, shells, brains, rng_seed):
 	graph = arena.graph
 	items = arena.new_items()
 	_spawns = arena.spawns
-	_dice.seed = dice_seed
+	_rng.seed = rng_seed
 	for team in range(brains.size()):
 		players.append(Player.new(team, shells[team], weapons))
-		_bodies.append(Body.new(self, players[team], brains[team], _dice.randi()))
+		_bodies.append(Body.new(self, players[team], brains[team], _rng.randi()))
 
 
 # A game to watch would call `step` once a physics frame instead.
@@ -84,8 +84,8 @@ func _spawn(player):
 		var other = players[1 - player.team]
 		if other.health <= 0 or other.place().distance_to(point) > 10.0:
 			free.append(point)
-	var direction = Vector3.FORWARD.rotated(Vector3.UP, _dice.randf() * TAU)
-	player.spawn(free[_dice.randi_range(0, free.size() - 1)], direction)
+	var direction = Vector3.FORWARD.rotated(Vector3.UP, _rng.randf() * TAU)
+	player.spawn(free[_rng.randi_range(0, free.size() - 1)], direction)
 
 
 func _pick_up(player):

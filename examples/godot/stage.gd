@@ -31,8 +31,8 @@ func _physics_process(_delta):
 
 
 # The finished match of a brain, as player 0, against the rival.
-func duel(brain, seconds, dice_seed):
-	var game = Duel.new(arena, _shells, [brain, Rival.new()], dice_seed)
+func duel(brain, seconds, rng_seed):
+	var game = Duel.new(arena, _shells, [brain, Rival.new()], rng_seed)
 	game.play(seconds)
 	return game
 

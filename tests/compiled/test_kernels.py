@@ -95,7 +95,7 @@ def rolls(seed, stream, count=4000):
     return np.array([uniform(rng) for _ in range(count)])
 
 
-def test_dice_are_even_and_unrelated_across_rolls_seeds_and_streams():
+def test_random_numbers_are_even_and_unrelated_across_rolls_seeds_and_streams():
     table = np.array([rolls(1, 0), rolls(2, 0), rolls(1, 1), rolls(1 + 2**32, 0), np.roll(rolls(1, 0), 1)])
     assert np.histogram(table[:4], 10, (0, 1))[0] == approx([1600] * 10, abs=140)
     assert np.abs(np.corrcoef(table) - np.eye(5)).max() < 0.06

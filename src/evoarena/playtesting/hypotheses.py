@@ -22,7 +22,7 @@ from evoarena.sim.maps.level import Point
 
 
 @dataclass(frozen=True)
-class Survey:
+class MapSurvey:
     """A first batch of a trial's matches, in which to look for flaws."""
 
     map: PlaytestMap
@@ -76,7 +76,7 @@ class FindingKind:
         """The matches that `suspect` is shown. None if there is nothing to survey on this map."""
         return ordinary
 
-    def suspect(self, survey: Survey) -> Iterable[Hypothesis]:
+    def suspect(self, survey: MapSurvey) -> Iterable[Hypothesis]:
         """The few hypotheses that are worth a test."""
         return ()
 

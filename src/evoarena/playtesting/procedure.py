@@ -11,7 +11,7 @@ from evoarena.playtesting.earlier_findings import Earlier
 from evoarena.playtesting.estimates import change, estimate
 from evoarena.playtesting.exploits import ExploitKind, suspected_exploits
 from evoarena.playtesting.findings import exploit_behind, kind_of, kinds_sought
-from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, Survey
+from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, MapSurvey
 from evoarena.playtesting.layout import layout_of
 from evoarena.playtesting.lineup import NATIVE, PlaytestBot
 from evoarena.playtesting.match_log import Log
@@ -97,7 +97,7 @@ def _evolved(
     hypotheses = list(suspected_exploits(playtester, exploits, explored, leads, _EXPLOITING))
     for exploit in (kind for kind in exploits if kind.preamble):
         for trial in [one.trial for one in hypotheses if one.kind is exploit]:
-            survey = Survey(playtester.map, layout, trial, playtester.log(trial, 0))
+            survey = MapSurvey(playtester.map, layout, trial, playtester.log(trial, 0))
             raised = [one for kind in kinds if kind.is_sought_beside_exploits for one in kind.suspect(survey)]
             for old in (lead.finding for lead in leads if lead.kind is exploit):
                 raised += kind_of(old).retest(playtester.map, trial, old)
@@ -112,7 +112,7 @@ def _surveyed(
     wanted = {kind: kind.survey_trial(playtester.map, ordinary) for kind in kinds}
     trials = dict.fromkeys(filter(None, wanted.values()))
     for trial in trials:
-        survey = Survey(playtester.map, layout, trial, playtester.log(trial, _SURVEYING / len(trials)))
+        survey = MapSurvey(playtester.map, layout, trial, playtester.log(trial, _SURVEYING / len(trials)))
         yield from (one for kind in kinds if wanted[kind] == trial for one in kind.suspect(survey))
 
 
@@ -125,7 +125,7 @@ def _retests(
     for old in findings:
         yield from kind_of(old).retest(playtester.map, trial, old)
     if findings and trial != ordinary:
-        survey = Survey(playtester.map, layout, trial, playtester.log(trial, 0))
+        survey = MapSurvey(playtester.map, layout, trial, playtester.log(trial, 0))
         for kind in dict.fromkeys(map(kind_of, findings)):
             if kind.survey_trial(playtester.map, trial) == trial:
                 yield from kind.suspect(survey)

@@ -46,7 +46,7 @@ func best_weapon(distance):
 
 # Lets the error drift on by one decision.
 func waver():
-	var fresh = Vector2(memory.dice.randfn(), memory.dice.randfn())
+	var fresh = Vector2(memory.rng.randfn(), memory.rng.randfn())
 	_error = _error * ERROR_KEPT + fresh * sqrt(1.0 - ERROR_KEPT * ERROR_KEPT)
 
 

@@ -30,7 +30,7 @@ var _brain
 var _memory
 var _aim
 var _path
-var _dice = RandomNumberGenerator.new()
+var _rng = RandomNumberGenerator.new()
 var _decide_at = 0.0
 var _goal = null  # a point to find the way to
 var _enemy = null  # to aim at
@@ -40,12 +40,12 @@ var _side = 1.0
 var _strafe_until = 0.0
 
 
-func _init(game, pawn, brain, dice_seed = 0):
+func _init(game, pawn, brain, rng_seed = 0):
 	_game = game
 	_pawn = pawn
 	_brain = brain
-	_dice.seed = dice_seed
-	_memory = Memory.new(game, pawn, brain.SKILL, _dice)
+	_rng.seed = rng_seed
+	_memory = Memory.new(game, pawn, brain.SKILL, _rng)
 	_path = Ways.new(game.graph, pawn)
 	_aim = Aim.new(_memory)
 	senses = Senses.new(_memory, _path)
@@ -108,7 +108,7 @@ func _wander():
 		_tour.pop_front()
 	if _tour.size() == 0:
 		for item in _game.items:
-			_tour.insert(_dice.randi_range(0, _tour.size()), item)
+			_tour.insert(_rng.randi_range(0, _tour.size()), item)
 	if _tour.size() > 0:
 		_goal = _tour[0].position
 
@@ -160,7 +160,7 @@ func _strafe(enemy, wanted):
 	var left = Vector3.UP.cross(toward)
 	if _game.time >= _strafe_until or not _is_open(left * _side):
 		_side = -_side
-		_strafe_until = _game.time + _dice.randf_range(SHORTEST_STRAFE, LONGEST_STRAFE)
+		_strafe_until = _game.time + _rng.randf_range(SHORTEST_STRAFE, LONGEST_STRAFE)
 	var closing = clamp(_distance_to(enemy) / wanted - 1.0, -0.7, 0.7)
 	var heading = (left * _side + toward * closing).normalized()
 	run = heading if _has_floor(heading) else Vector3.ZERO

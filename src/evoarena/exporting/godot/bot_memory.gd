@@ -26,7 +26,7 @@ class Track:
 var game
 var pawn
 var skill
-var dice
+var rng
 var pain = 0.0  # points of health lost since the last look
 
 var _tracks = {}
@@ -34,11 +34,11 @@ var _health = 0.0
 var _looked_at = 0.0
 
 
-func _init(its_game, its_pawn, its_skill, its_dice):
+func _init(its_game, its_pawn, its_skill, its_rng):
 	game = its_game
 	pawn = its_pawn
 	skill = its_skill
-	dice = its_dice
+	rng = its_rng
 
 
 func track(thing):
@@ -93,7 +93,7 @@ func _notice_player(other, known):
 	elif known.is_seen or other.team == pawn.team:
 		_note(known, other.place(), other.motion)
 	elif other.noise_at >= _looked_at and distance < HEARING:
-		var error = Vector3(dice.randf_range(-1.0, 1.0), 0.0, dice.randf_range(-1.0, 1.0))
+		var error = Vector3(rng.randf_range(-1.0, 1.0), 0.0, rng.randf_range(-1.0, 1.0))
 		_note(known, other.place() + error * distance * MISHEARD, Vector3.ZERO)
 	elif known.position.distance_to(pawn.place()) < SEARCHED:
 		known.known_until = 0.0

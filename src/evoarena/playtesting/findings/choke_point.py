@@ -1,7 +1,7 @@
 """Many trips must pass one narrow place, and much of the fighting is there."""
 
 from evoarena.playtesting import measures
-from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, Survey, worst
+from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, MapSurvey, worst
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.outcome import Choke
 from evoarena.playtesting.playtest_map import Mask, within
@@ -14,7 +14,7 @@ _AROUND = 320.0  # u; a frag so near counts as made at the place
 class ChokePoint(FindingKind):
     name = "choke-point"
 
-    def suspect(self, survey: Survey) -> list[Hypothesis]:
+    def suspect(self, survey: MapSurvey) -> list[Hypothesis]:
         return worst((self._at(survey.trial, choke) for choke in survey.layout.chokes), survey.log)
 
     def _at(self, trial: Trial, choke: Choke) -> Hypothesis:

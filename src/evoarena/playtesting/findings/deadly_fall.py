@@ -3,7 +3,7 @@
 import numpy as np
 
 from evoarena.playtesting import measures
-from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, Survey, worst
+from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, MapSurvey, worst
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.outcome import Tested
 from evoarena.playtesting.playtest_map import Mask, PlaytestMap, crowds, point_of, within
@@ -21,7 +21,7 @@ class DeadlyFall(FindingKind):
     extent = 640.0
     shows_victim = True
 
-    def suspect(self, survey: Survey) -> list[Hypothesis]:
+    def suspect(self, survey: MapSurvey) -> list[Hypothesis]:
         centres = crowds(survey.log.place[measures.by_the_map(survey.log)] * (1, 1, 0), self.extent)
         return worst((self._around(survey.map, survey.trial, centre) for centre in centres), survey.log)
 

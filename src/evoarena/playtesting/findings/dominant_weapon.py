@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from evoarena.playtesting.exploits import Counter, ExploitKind, Lead, Suspect, evolve_counter
+from evoarena.playtesting.exploits import CounterStyle, ExploitKind, Lead, Suspect, evolve_counter
 from evoarena.playtesting.lineup import NATIVE, PlaytestBot
 from evoarena.playtesting.match_counts import fighting_share
 from evoarena.playtesting.playtest_map import PlaytestMap, point_of, words
@@ -39,7 +39,7 @@ class DominantWeapon(ExploitKind):
 
     def counter(
         self, playtester: Playtester, repertoire: Repertoire, suspect: Suspect, start: Floats, share: float
-    ) -> tuple[Suspect, Counter]:
+    ) -> tuple[Suspect, CounterStyle]:
         """A counter may win by its manner alone, so the suspect may copy that, and then meets a second."""
         weapon = suspect.style.weapon
         assert weapon

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from evoarena.playtesting.estimates import Counts
-from evoarena.playtesting.exploits import Counter, ExploitKind, Lead, Suspect, evolve_counter
+from evoarena.playtesting.exploits import CounterStyle, ExploitKind, Lead, Suspect, evolve_counter
 from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.match_counts import running_share
 from evoarena.playtesting.match_log import Log
@@ -53,7 +53,7 @@ class FlagRun(ExploitKind):
 
     def counter(
         self, playtester: Playtester, repertoire: Repertoire, suspect: Suspect, start: Floats, share: float
-    ) -> tuple[Suspect, Counter]:
+    ) -> tuple[Suspect, CounterStyle]:
         """The other team does nothing but defend."""
         defences = replace(repertoire, plans=(Strategy.DEFEND,))
         return suspect, evolve_counter(playtester, suspect, defences, start, share)

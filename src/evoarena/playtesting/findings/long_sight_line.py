@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, Survey
+from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, MapSurvey
 from evoarena.playtesting.measures import LONG_RANGE, from_afar, share_of_frags
 from evoarena.playtesting.playtest_map import crowds, point_of
 
@@ -16,7 +16,7 @@ class LongSightLine(FindingKind):
     name = "long-sight-line"
     extent = math.inf
 
-    def suspect(self, survey: Survey) -> Iterator[Hypothesis]:
+    def suspect(self, survey: MapSurvey) -> Iterator[Hypothesis]:
         counts = share_of_frags(from_afar)
         for spot in crowds(survey.log.origin[from_afar(survey.log)], _AROUND, most=1):
             yield Hypothesis(self, _SENTENCE, point_of(spot), survey.trial, counts, _LIMIT, moments=from_afar)

@@ -1,7 +1,7 @@
 """One team's side of a flag map wins too often."""
 
 from evoarena.playtesting import measures
-from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, Survey
+from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, MapSurvey
 from evoarena.playtesting.playtest_map import point_of
 from evoarena.sim.engine.entities import TEAMS
 
@@ -13,10 +13,10 @@ class SideAdvantage(FindingKind):
     is_grave = True
     is_sought_without_flags = False
 
-    def suspect(self, survey: Survey) -> list[Hypothesis]:
+    def suspect(self, survey: MapSurvey) -> list[Hypothesis]:
         return [self._of_team(survey, team) for team in range(len(survey.map.bases))]
 
-    def _of_team(self, survey: Survey, team: int) -> Hypothesis:
+    def _of_team(self, survey: MapSurvey, team: int) -> Hypothesis:
         sentence = f"The {TEAMS[team]} side wins {{size}} of the matches, with the same bots on both."
         wins = measures.each_match(lambda log: abs(team - log.red_share))
         base = point_of(survey.map.bases[team])

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from evoarena.playtesting import measures
-from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, Survey
+from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, MapSurvey
 
 _LIMIT = 30.0  # s until the first hit
 
@@ -13,7 +13,7 @@ class SlowContact(FindingKind):
     name = "slow-contact"
     extent = math.inf
 
-    def suspect(self, survey: Survey) -> Iterator[Hypothesis]:
+    def suspect(self, survey: MapSurvey) -> Iterator[Hypothesis]:
         sentence = f"With {survey.map.players} players, the first hit comes only after {{size}} seconds."
         seconds = measures.each_match(lambda log: log.contact)
         yield Hypothesis(self, sentence, survey.map.middle, survey.trial, seconds, _LIMIT, is_share=False)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from evoarena.playtesting.estimates import Counts
-from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, Survey, worst
+from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, MapSurvey, worst
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.outcome import Tested
 from evoarena.playtesting.playtest_map import PlaytestMap, point_of
@@ -25,7 +25,7 @@ class SpawnAdvantage(FindingKind):
         starts = tuple(np.flatnonzero(playtest_map.baked_map.navigation.spawn_nodes != NOWHERE).tolist())
         return replace(ordinary, name="trying the spawn points", starts=starts) if len(starts) > 1 else None
 
-    def suspect(self, survey: Survey) -> Iterator[Hypothesis]:
+    def suspect(self, survey: MapSurvey) -> Iterator[Hypothesis]:
         """The best spawn point and the worst."""
         for is_strong in (True, False):
             each = (self._at(survey.map, survey.trial, spawn, is_strong) for spawn in survey.trial.starts)

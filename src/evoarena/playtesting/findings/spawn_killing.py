@@ -6,7 +6,7 @@ import numpy as np
 
 from evoarena.playtesting import measures
 from evoarena.playtesting.estimates import Counts
-from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, Survey, worst
+from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, MapSurvey, worst
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.outcome import Tested
 from evoarena.playtesting.playtest_map import Mask, PlaytestMap, point_of
@@ -21,7 +21,7 @@ class SpawnKilling(FindingKind):
     is_grave = True
     is_sought_beside_exploits = True
 
-    def suspect(self, survey: Survey) -> list[Hypothesis]:
+    def suspect(self, survey: MapSurvey) -> list[Hypothesis]:
         used = np.flatnonzero(survey.log.returns.any(axis=0)).tolist()
         return worst((self._at(survey.map, survey.trial, spawn) for spawn in used), survey.log, most=2)
 

@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from evoarena.playtesting.estimates import Counts
-from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, Survey
+from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, MapSurvey
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.playtest_map import Mask, PlaytestMap, point_of
 
@@ -22,7 +22,7 @@ class UnusedArea(FindingKind):
     name = "unused-area"
     extent = math.inf
 
-    def suspect(self, survey: Survey) -> Iterator[Hypothesis]:
+    def suspect(self, survey: MapSurvey) -> Iterator[Hypothesis]:
         def counts(log: Log) -> Counts:
             matches, inside = log.glance_match.astype(int), is_empty[survey.map.floor_under(log.glance_place)]
             tops, bottoms = np.bincount(matches, inside, len(log)), np.bincount(matches, minlength=len(log))

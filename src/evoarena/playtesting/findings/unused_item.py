@@ -6,7 +6,7 @@ import numpy as np
 
 from evoarena.compiled.records import as_numpy
 from evoarena.playtesting import measures
-from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, Survey, worst
+from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, MapSurvey, worst
 from evoarena.playtesting.outcome import Tested
 from evoarena.playtesting.playtest_map import PlaytestMap, point_of
 from evoarena.playtesting.playtester import Trial
@@ -18,7 +18,7 @@ class UnusedItem(FindingKind):
     name = "unused-item"
     extent = 32.0
 
-    def suspect(self, survey: Survey) -> list[Hypothesis]:
+    def suspect(self, survey: MapSurvey) -> list[Hypothesis]:
         """Items that are hidden, or take turns with others, are not always there to take."""
         spots = as_numpy(survey.map.baked_map.arena.items)
         is_alone = np.bincount(spots["group"], minlength=len(spots))[spots["group"]] == 1

@@ -30,7 +30,7 @@ SCHEDULER_SECONDS = 0.002  # that we allow it for a batch
 _FIRST_BATCH = 4  # jobs, until one has been timed
 _BATCHES_EACH = 2  # under way for each thread, so that none waits for its next
 _LOOK_AHEAD = 100_000  # jobs
-_THREADS_A_DEPUTY = 8
+_THREADS_A_CHILD = 8  # of the cluster, which one child process can keep busy
 _MOST_PARCELS = 64  # that the cluster holds for workers yet to ask
 
 
@@ -82,7 +82,7 @@ class Cluster(Workers):
 
         def wanted() -> int:
             self._link.watch(0)
-            return min(2 + self._link.threads // _THREADS_A_DEPUTY, 2 * usable_cores())
+            return min(2 + self._link.threads // _THREADS_A_CHILD, 2 * usable_cores())
 
         listed = list(jobs)
         if len(listed) == 1:
