@@ -29,6 +29,7 @@ def gaps(box, ticks):
     return box.track(ticks, gap)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reach", [0.25, 0.7])
 def test_attack_with_keeps_the_range_that_it_is_given(reach):
     box = against_a_dummy(f"attackWith(nearestEnemy(), MACHINEGUN, {reach}, 1)")

@@ -55,6 +55,7 @@ def test_keeping_a_state_log_changes_nothing():
     assert play_match(plain).digest == play_match(noted).digest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["foundry", HALL, "S.S\n...\nS#A"], ids=["large", "bare", "cramped"])
 @pytest.mark.parametrize("rules", ["openarena", "ut2004"])
 def test_with_any_parameters_a_decision_settles_on_a_state_that_acts(place, rules):

@@ -36,6 +36,7 @@ print(json.dumps([list(language.primitives), list(grower_for(language, chosen, {
 """
 
 
+@pytest.mark.slow
 def test_one_new_file_adds_a_sense_after_the_others_to_trees_evolution_and_exports(tmp_path):
     package = shutil.copytree(Path(evoarena.__file__).parent, tmp_path / "evoarena")
     (package / "sim/bots/tree/primitives/aloft.py").write_text(SENSE)

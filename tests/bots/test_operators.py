@@ -53,6 +53,7 @@ def test_a_given_tree_can_be_varied_whatever_functions_are_allowed():
     assert changed > 300
 
 
+@pytest.mark.slow
 def test_swap_keeps_the_suitability_and_an_object_that_fits():
     found = outcomes(swap, "attackPlayer(nearestEnemy(), pain())")
     assert "runAwayFromPlayer(nearestEnemy(), pain())" in found
@@ -60,12 +61,14 @@ def test_swap_keeps_the_suitability_and_an_object_that_fits():
     assert all(line.endswith("pain())") for line in found)
 
 
+@pytest.mark.slow
 def test_nudge_moves_a_constant_a_little_either_way():
     values = {float(line[5:-1]) for line in outcomes(nudge, "stay(0.5)")}
     assert 0.3 <= min(values) < 0.35 and 0.65 < max(values) <= 0.7 and 0.5 not in values
     assert nudge(GROWER, random.Random(1), tree("stay(pain())"), WIDE) is None
 
 
+@pytest.mark.slow
 def test_branch_drops_either_side_or_adds_one_and_keeps_the_rest():
     found = outcomes(branch, "highestActivation(stay(pain()), turnLeft(ammo()))")
     grown = found - {"stay(pain())", "turnLeft(ammo())"}

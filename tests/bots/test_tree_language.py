@@ -136,6 +136,7 @@ def random_trees(count):
     return [tree_bot(text(rng.randint(1, 3))).brain for _ in range(count)]
 
 
+@pytest.mark.slow
 def test_a_simplified_tree_plays_the_very_same_match():
     baked_map, saved = baked_map_of("duel"), 0
     for seed, tree in enumerate(random_trees(1500)):
@@ -150,6 +151,7 @@ def test_a_simplified_tree_plays_the_very_same_match():
     assert saved > 3000
 
 
+@pytest.mark.slow
 def test_a_simplified_team_with_every_function_plays_the_very_same_match_for_flags():
     baked_map, rng = baked_map_of("ramparts", mode=Mode.CTF), random.Random(2)
     language = bot_language(baked_map.rules.weapons, baked_map.spots)
@@ -161,6 +163,7 @@ def test_a_simplified_team_with_every_function_plays_the_very_same_match_for_fla
         assert whole == simple, to_line(tree, language)
 
 
+@pytest.mark.slow
 def test_a_suitability_stays_within_the_bounds_worked_out_for_it():
     for seed, tree in enumerate(random_trees(150)):
         match, (low, high) = (

@@ -36,6 +36,7 @@ def test_in_team_mode_the_first_half_is_one_team():
     assert sum(player["frags"] for player in players[:2]) == sum(player["deaths"] for player in players[2:])
 
 
+@pytest.mark.slow
 def test_a_bot_draws_exactly_with_itself_and_loses_with_worse_aim():
     Path("shaky.bot").write_text('brain = "hunter"\n[skill]\naim = 0')
     level = as_json("compare", "hunter", "hunter", "--matches", 21)
@@ -78,6 +79,7 @@ def test_show_prints_and_simplifies_a_tree():
     assert call("show", "a.bot", "--simplify").stdout == "turnLeft(1)\n# 2 nodes\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", ["--help", "show hunter", "show native", "map list"])
 def test_commands_that_play_nothing_load_no_compiler(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "evoarena", *arguments.split()]
@@ -104,6 +106,7 @@ def test_a_name_cannot_drive_the_terminal():
     assert "\x1b" not in call("evolve", "a.toml", code=2).stderr
 
 
+@pytest.mark.slow
 def test_without_the_game_bench_prints_no_ratio_and_says_how_to_install_it(tmp_path):
     without = os.environ | {"EVOARENA_OPENARENA": str(tmp_path)}
     result = as_json("bench", "--rounds", 1, env=without)
@@ -112,6 +115,7 @@ def test_without_the_game_bench_prints_no_ratio_and_says_how_to_install_it(tmp_p
     assert as_json("map", "list", env=without)["maps"] == list(bundled_maps())
 
 
+@pytest.mark.slow
 @pytest.mark.openarena
 def test_bench_times_the_real_server():
     result = as_json("bench", "--rounds", 1)

@@ -16,6 +16,7 @@ def test_rank_orders_the_bots_and_its_table_agrees_with_compare():
     assert "Give 2 to 64" in call("rank", "hunter", code=2).stderr
 
 
+@pytest.mark.slow
 def test_a_defender_s_experiment_runs_and_reports_its_yardsticks():
     call("init", "--style", "defender")
     arguments = "--generations", 2, "--set", "yardstick_matches=2", "--set", "yardsticks=[flag-runner]"

@@ -14,6 +14,7 @@ from evoarena.search.store import RunStore
 EVOLVE = ["evolve", "deathmatch", *SMALL]
 
 
+@pytest.mark.slow
 def test_a_run_prints_a_tree_its_strength_and_its_place_and_the_champion_can_be_used():
     done = call(*EVOLVE, "--generations", 2)
     run = Path("runs", "deathmatch-duel-1")
@@ -28,6 +29,7 @@ def test_a_run_prints_a_tree_its_strength_and_its_place_and_the_champion_can_be_
     assert as_json(*EVOLVE, "--generations", 1)["run"] == str(Path("runs", "deathmatch-duel-2"))
 
 
+@pytest.mark.slow
 def test_the_digest_follows_from_the_seed_and_not_from_the_workers():
     digests = [
         as_json(*EVOLVE, "--generations", 3, "--seed", seed, "--workers", workers)["digest"]
@@ -58,6 +60,7 @@ def interrupt(process):
     process.send_signal(signal.SIGINT)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 def test_after_ctrl_c_and_kill_9_a_run_resumes_to_the_digest_of_an_unbroken_one():
     arguments = [*EVOLVE, "--generations", "60"]
@@ -100,6 +103,7 @@ def test_neither_an_existing_run_nor_its_edited_champion_is_overwritten():
     assert {path: path.read_bytes() for path in Path("run").iterdir()} == before
 
 
+@pytest.mark.slow
 def test_the_file_from_init_is_the_preset_and_is_not_overwritten():
     call("init", "thesis.toml", "--preset", "kadlec-deathmatch")
     runs = [
@@ -109,6 +113,7 @@ def test_the_file_from_init_is_the_preset_and_is_not_overwritten():
     assert "Give another name" in call("init", "thesis.toml", code=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -133,6 +138,7 @@ def test_bad_input_is_refused_before_any_work(arguments, message, tmp_path, monk
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cut.bsp", "empty.sketch"]
 
 
+@pytest.mark.slow
 @pytest.mark.openarena
 def test_a_short_run_on_a_real_map_improves_its_population_and_beats_hunter():
     run = as_json(

@@ -35,6 +35,7 @@ def test_a_slip_is_told_its_remedy(line, hint):
     assert hint in call(*line.split(), code=2).stderr
 
 
+@pytest.mark.slow
 def test_a_run_under_own_rules_plays_at_home_and_exported_with_its_speed():
     call("init", "mine/a.toml", "--map", "yard.sketch", "--rules", "fast.toml")
     call("evolve", "mine/a.toml", *SMALL, "--set", "elite=2", "--generations", 1, "--out", "runs/a")
@@ -45,6 +46,7 @@ def test_a_run_under_own_rules_plays_at_home_and_exported_with_its_speed():
     assert str(Path("runs/a")) in call("report", "runs", code=2).stderr
 
 
+@pytest.mark.slow
 def test_an_item_out_of_reach_can_fail_a_playtest():
     Path("walled.sketch").write_text(f"{YARD}\n#########\n....h....")
     Path("a.toml").write_text('problems = "none"')

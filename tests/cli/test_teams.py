@@ -1,11 +1,13 @@
 from pathlib import Path
 
+import pytest
 from cli.command_line import as_json, call
 
 TINY = ["--map", "duel", "--population", 4, "--generations", 2, "--no-report"]
 TINY += ["--set", "seconds=20", "--set", "candidates=2", "--set", "matches=1", "--set", "test_matches=8"]
 
 
+@pytest.mark.slow
 def test_a_team_s_champion_can_be_shown_edited_and_played():
     run = as_json("evolve", "team", *TINY)
     assert run["frag_ratio"]["low"] < run["frag_ratio"]["ratio"] < run["frag_ratio"]["high"]

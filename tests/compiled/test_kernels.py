@@ -57,6 +57,7 @@ def run(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_code_is_compiled_once_and_again_when_a_callee_s_constant_changes_or_the_cache_is_damaged(
     run, tmp_path
 ):
@@ -72,6 +73,7 @@ def test_code_is_compiled_once_and_again_when_a_callee_s_constant_changes_or_the
     assert run().stdout == "21 False\n"
 
 
+@pytest.mark.slow
 def test_a_cache_that_cannot_be_written_is_done_without(run):
     assert run(cache="callee.py/cache").stdout == "14 False\n"
 

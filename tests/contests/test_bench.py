@@ -35,6 +35,7 @@ def test_a_step_counts_as_the_game_time_by_which_vizdoom_moves_on(tmp_path, monk
     assert seconds == pytest.approx(50 * doom.STEP_SECONDS)
 
 
+@pytest.mark.slow
 def test_vizdoom_is_timed_beside_the_simulator(monkeypatch):
     pytest.importorskip("vizdoom")
     monkeypatch.setattr(bench, "_DOOM_STEPS", 2000)

@@ -54,6 +54,7 @@ def test_the_folder_needs_no_map_file_and_a_copy_says_that_it_does(run):
         evoarena.compare("hunter", "mine.bot")
 
 
+@pytest.mark.slow
 def test_what_the_user_gives_and_then_the_first_champion_hold(run):
     other = evoarena.evolve("team", out="team", changes=TINY | {"map": "training"}, report=False).champion
     assert conditions(evoarena.compare("run", other, matches=2)) == ("yard", "slow", "deathmatch")
@@ -96,6 +97,7 @@ def test_an_environment_and_an_experiment_that_starts_from_it_take_its_condition
     assert (home.level.name, home.rules.movement.speed, home.skill.aim) == ("duel", 211, 0.7)
 
 
+@pytest.mark.slow
 @pytest.mark.openarena
 @pytest.mark.parametrize(("map", "hosted"), [("openarena:oa_dm3", "oa_dm3"), ("duel", "oa_dm1")])
 def test_the_real_game_hosts_as_much_of_a_home_as_it_can(map, hosted):
@@ -110,6 +112,7 @@ def railgun_bot(name, position=""):
     return evoarena.load_bot("a.bot")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sketch", "now"), [(RAILGUNS, 3), (YARD.replace("X", ".", 1), 1)], ids=["added", "removed"]
 )
@@ -130,6 +133,7 @@ def test_a_bot_whose_item_has_gone_is_refused_and_one_without_positions_gets_a_n
     assert "positions.WEAPON_RAILGUN_2 = [96, 160, 15]" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_champion_and_a_style_record_where_their_items_stood():
     Path("yard.sketch").write_text(RAILGUNS)
     railgun_bot("WEAPON_RAILGUN_2", "positions.WEAPON_RAILGUN_2 = [352, 32, 15]")

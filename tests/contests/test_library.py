@@ -62,6 +62,7 @@ def test_the_members_of_a_team_have_a_row_each(tmp_path):
     assert matches.groupby("member").size().to_dict() == {0: 12, 1: 12}
 
 
+@pytest.mark.slow
 def test_a_team_has_no_size(tmp_path):
     steps = []
     run = evoarena.evolve("team", out=tmp_path, changes=SMALL | {"generations": 1}, progress=steps.append)
@@ -78,6 +79,7 @@ def test_a_run_records_what_began_it_and_what_took_it_further(tmp_path):
     assert after.pop("resumed_with").startswith("0.") and after == before.versions
 
 
+@pytest.mark.slow
 def test_trees_maps_and_runs_draw_themselves(stopped):
     picture = ElementTree.fromstring(evoarena.parse_bot("stay(1 - health())")._repr_svg_())
     assert sorted(one.text for one in picture.iterfind("{*}text")) == ["1 -", "health()", "stay"]

@@ -90,6 +90,7 @@ def with_own_peers(words, folder):
         ]
 
 
+@pytest.mark.slow
 @pytest.mark.openarena
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if SHOWN.search(page.read_text("utf-8"))], ids=lambda page: page.name

@@ -83,17 +83,20 @@ def test_the_sweep_has_thirty_runs(saved):
     assert (len(grid.cells), grid.seeds) == (6, [1, 2, 3, 4, 5])
 
 
+@pytest.mark.slow
 def test_the_sketches_have_no_problems(saved):
     for text in examples("sketch"):
         assert evoarena.check_map(saved("a.sketch", text)).problems == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", examples("python"), ids=itertools.count())
 def test_the_python_examples_run(saved, capsys, text):
     runpy.run_path(saved("example.py", text))
     assert capsys.readouterr().out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["library.py", "policy.py"])
 def test_the_example_files_run(saved, capsys, monkeypatch, name):
     monkeypatch.setattr("sys.argv", [name])
@@ -101,6 +104,7 @@ def test_the_example_files_run(saved, capsys, monkeypatch, name):
     assert capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_the_expectations_are_checked(saved):
     text = next(one for one in examples("expectations") if "red_wins" in one)
     result = evoarena.playtest("joust", mode="ctf", players=2, game_hours=1, expect=saved("a.toml", text))

@@ -56,6 +56,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 def test_the_designer_finds_the_fall_and_mends_it():
     _, found, _, mended = follow("tutorial.md")
     x, y = map(float, re.search(r"\[deadly-fall\]\s+At \((\S+) (\S+) ", found).groups())
@@ -74,6 +75,7 @@ def test_the_programmer_s_bot_fights_in_godot():
     assert all(Path(name).is_file() for name in ("match.html", "scout/champion.bot", "scout/report.html"))
 
 
+@pytest.mark.slow
 def test_the_researcher_repeats_a_run_and_compares_two_methods():
     follow("tutorial-researcher.md")
     runs = list(csv.DictReader(Path("study/runs.csv").read_text().splitlines()))

@@ -125,6 +125,7 @@ def test_the_check_for_walls_can_fail():
     assert not walls.contain(Vec(16, 100, 1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["duel", "S.>>3E6~~.\n..J..1.j!T\nS.t..2...S", *REAL_MAPS])
 def test_no_player_ends_inside_a_wall_however_wildly_thrown(place):
     baked_map, rng = baked_map_of(place), random.Random(3)
@@ -142,6 +143,7 @@ def test_no_player_ends_inside_a_wall_however_wildly_thrown(place):
         walls.check(match)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["duel", "training", *REAL_MAPS])
 def test_no_bot_ends_inside_a_wall_in_a_crowded_match(place):
     baked_map = baked_map_of(place, "ut2004" if place == "training" else "openarena")

@@ -155,6 +155,7 @@ def test_map_check_reports_an_unreachable_flag_in_any_mode(tmp_path):
     assert (problem.kind, problem.severity) == ("unreachable-flag", "warning")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "rules", "size"),
     [

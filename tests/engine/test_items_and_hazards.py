@@ -40,6 +40,7 @@ def test_an_item_that_would_give_nothing_stays():
     assert len(pickup_times(box)) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("item", "options", "seconds"),
     [

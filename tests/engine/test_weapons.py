@@ -26,6 +26,7 @@ def hit(box, wait=0):
     return box.damage_to(1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "weapon", "damage"),
     [

@@ -97,6 +97,7 @@ def test_the_own_flag_comes_first_on_either_side(players):
     assert 0 < seen[OBSERVATION["flags[1].base.distance"]] < seen[OBSERVATION["flags[0].base.distance"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["openarena", "ut2004", "modern"])
 def test_observations_stay_within_their_space_in_a_crowd(rules):
     envs = ArenaVectorEnv(8, [None, "native"] * 8, mode="team", rules=rules, seconds=12)

@@ -91,6 +91,7 @@ def test_the_documented_id_makes_a_batch():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["spawn", "forkserver"])
 def test_the_documented_id_works_in_a_new_process(tmp_path, method):
     (script := tmp_path / "train.py").write_text(IN_SUBPROCESS)

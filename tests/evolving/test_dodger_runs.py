@@ -30,6 +30,7 @@ def last_state(run):
         return store.optimiser_state()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("preset", "changes"),
     [
@@ -53,6 +54,7 @@ def test_a_stopped_run_resumes_to_the_same_digest_innovations_and_species(preset
         assert (bot.brain, bot.dodger) == (unbroken.champion.brain, unbroken.champion.dodger)
 
 
+@pytest.mark.slow
 def test_a_dodger_is_reported_beside_the_baselines_and_then_plays_in_another_bot():
     text = call("evolve", "dodge", "--population", 30, "--generations", 8, "--out", "legs").stdout
     found = as_json("resume", "legs")

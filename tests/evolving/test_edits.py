@@ -26,6 +26,7 @@ def edit_all(folder):
     return {path: path.read_bytes() for path in paths}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("preset", "changes"),
     [
@@ -46,6 +47,7 @@ def test_taking_a_run_further_keeps_every_edited_file(preset, changes):
     assert evoarena.open_run("run").result.champion_file == run.champion_file
 
 
+@pytest.mark.slow
 def test_a_sweep_and_a_playtest_keep_every_edited_file():
     evoarena.sweep("deathmatch", out="all/sweep", changes=TINY | {"sweep.seeds": 2})
     evoarena.playtest("pitfall", out="all/playtest", game_hours=8, evolve=False)
@@ -55,6 +57,7 @@ def test_a_sweep_and_a_playtest_keep_every_edited_file():
     assert {path: path.read_bytes() for path in edited} == edited
 
 
+@pytest.mark.slow
 def test_files_that_nobody_edited_are_renewed_under_their_own_names():
     first = evoarena.evolve(out="run", changes=TINY).champion_file.read_text()
     evoarena.resume("run", generations=2)
@@ -71,6 +74,7 @@ def test_a_run_stands_for_its_edited_champion_and_keeps_its_conditions(caplog):
     assert "not the champion as it was tested" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_report_of_several_runs_replaces_only_its_own_earlier_page():
     for seed, name in enumerate("abc"):
         evoarena.evolve(out=name, changes=TINY | {"seed": seed}, report=False)

@@ -193,6 +193,7 @@ def scores_in(sweep):
     ]
 
 
+@pytest.mark.slow
 def test_a_sweep_s_table_holds_only_scores_of_the_judge_that_finished_it():
     with pytest.raises(KeyboardInterrupt):
         swept(worth(100, 0.5), out="cut", progress=stop_in("test", 3))
@@ -217,12 +218,14 @@ def test_a_finished_sweep_is_tested_again_only_if_its_runs_had_different_judges(
     assert scores_in("s") == [0] * 4
 
 
+@pytest.mark.slow
 def test_a_report_neither_pools_nor_ranks_runs_of_different_judges():
     runs = [evolved(worth(seed), f"run-{seed}", seed=seed).folder for seed in (1, 2)]
     page = evoarena.report(runs, out="both.html").report.read_text()
     assert "2 groups" in page and "do not rank them" in page
 
 
+@pytest.mark.slow
 def test_the_plugin_that_was_edited_or_is_missing_is_named_and_its_optimiser_keeps_no_old_score():
     Path("team.toml").write_text(TEAM)
     Path("mine.py").write_text(PLUGIN)

@@ -73,6 +73,7 @@ def outcomes(*names, **variables):
     return json.loads(done.stdout)
 
 
+@pytest.mark.slow
 def test_an_index_out_of_range_names_its_sense_and_later_matches_play():
     found = outcomes(*FAULTY, "sound")
     assert found.pop("sound") is None
@@ -81,11 +82,13 @@ def test_an_index_out_of_range_names_its_sense_and_later_matches_play():
         assert "evoarena" not in message.partition("senses.py")[2]
 
 
+@pytest.mark.slow
 def test_without_compiling_the_error_gives_the_line():
     found = outcomes("inHelper", NUMBA_DISABLE_JIT="1")
     assert "senses.py, line 21: the sense inHelper fails with IndexError" in found["inHelper"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "message"),
     [

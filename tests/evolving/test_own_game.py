@@ -53,6 +53,7 @@ def evolved(experiment="own-parameters", out="run", changes=LEVER, **options):
     return evoarena.evolve(experiment, out=out, changes=changes, **{"report": False} | options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", LANDER["WAYS"])
 def test_each_kind_learns_to_land_resumes_exactly_and_reports(preset):
     judge, changes = LANDER["WAYS"][preset]
@@ -70,6 +71,7 @@ def test_a_program_gives_the_same_run_as_a_function(home):
     assert evolved(home / "game.toml", "a", workers=2).digest == evolved(judge=lever).digest
 
 
+@pytest.mark.slow
 def test_the_example_program_is_tuned_from_the_command_line():
     found = as_json("evolve", EXAMPLES / "shot.toml", "--generations", 6, "--no-report")
     shot = json.loads(Path(found["champion"]).read_text())["bot"]
@@ -77,6 +79,7 @@ def test_the_example_program_is_tuned_from_the_command_line():
     assert found["low"] < found["score"] == pytest.approx(-found["statistics"]["miss"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("trouble", "message"),
     [
@@ -141,6 +144,7 @@ def test_a_program_whose_folder_is_gone_is_not_sought_in_the_current_one(home):
         evoarena.resume("run", generations=4)
 
 
+@pytest.mark.slow
 def test_a_sweep_compares_fitness_beyond_0_and_1():
     changes = LEVER | {"sweep.method": ["ga", "cmaes"], "sweep.seeds": 2}
     swept = evoarena.sweep("own-parameters", changes=changes, judge=lever)

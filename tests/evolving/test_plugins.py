@@ -40,6 +40,7 @@ def home(tmp_path, monkeypatch):
     Path("mine.py").write_text(MINE)
 
 
+@pytest.mark.slow
 def test_a_sense_plays_like_a_built_in_one_and_evolves():
     done = subprocess.run([sys.executable, "-c", LATE_SENSE], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
@@ -53,6 +54,7 @@ def test_a_sense_plays_like_a_built_in_one_and_evolves():
     assert "isAbove(" in trees and "spots(" not in trees
 
 
+@pytest.mark.slow
 def test_a_statistic_and_an_optimiser_resume_exactly_and_the_run_opens_without_them():
     text = (EXAMPLES / "marksman.py").read_text()
     Path("senseless.py").write_text(text.replace('@sense("isAbove")', ""))  # which spares compiling
@@ -70,6 +72,7 @@ def test_a_statistic_and_an_optimiser_resume_exactly_and_the_run_opens_without_t
     assert 0 < matches["rail_frags"].sum() < matches["frags"].sum()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

@@ -65,6 +65,7 @@ def test_a_program_travels_to_a_cluster_s_worker():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "code"), [("SIGINT", 130), ("SIGTERM", -15), ("SIGKILL", -9)])
 def test_an_interrupted_run_leaves_nothing_running(name, code):
     process = subprocess.Popen([*EVOARENA, *EVOLVE])

@@ -27,6 +27,7 @@ def grid(text, changes=None, name="a.toml"):
     return grid_of(read_experiment(name), changes or {})
 
 
+@pytest.mark.slow
 def test_each_run_is_the_one_that_its_settings_and_seed_give_alone_and_the_tables_sum_them_up():
     done = evoarena.sweep("team", out="s", changes=TINY | SWEPT | {"seed": 7}, report=False)
     alone = evoarena.evolve(
@@ -54,6 +55,7 @@ def stop_at_step(count):
     return watch
 
 
+@pytest.mark.slow
 def test_a_stopped_sweep_resumes_without_its_files_and_keeps_a_new_total():
     Path("foe.bot").write_text('brain = "hunter"')
     changes = TINY | {"opponent": "foe.bot", "sweep.trials": [1, 2], "sweep.seeds": [5, 3]}
@@ -71,6 +73,7 @@ def test_a_stopped_sweep_resumes_without_its_files_and_keeps_a_new_total():
         evoarena.load_bot("cut")
 
 
+@pytest.mark.slow
 def test_a_run_taken_further_by_itself_is_pointed_out_and_blocks_nothing(caplog):
     evoarena.sweep("team", out="s", changes=TINY | {"sweep.seeds": 2}, report=False)
     evoarena.resume_sweep("s", generations=3, report=False)
@@ -82,6 +85,7 @@ def test_a_run_taken_further_by_itself_is_pointed_out_and_blocks_nothing(caplog)
     assert "1-seed-1 was taken further" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_report_does_not_pool_a_run_that_was_taken_further_with_the_others():
     evoarena.sweep("team", out="s", changes=TINY | {"sweep.seeds": 2}, report=False)
     evoarena.resume("s/1-seed-1", generations=3, report=False)

@@ -21,6 +21,7 @@ def interrupt_after_two(step):
         raise KeyboardInterrupt
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [

@@ -99,6 +99,7 @@ def test_a_tree_of_your_own_game_can_only_be_drawn(tmp_path):
         export(bot, "lua", tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bot", "to", "options", "message"),
     [
@@ -167,6 +168,7 @@ def test_a_tree_that_leaves_no_room_for_a_recording_is_refused(tmp_path):
         export(evoarena.parse_bot(leaves[0]), "c", tmp_path, situations=1)
 
 
+@pytest.mark.slow
 def test_a_weapon_of_your_own_rules_is_recorded_by_its_name(tmp_path):
     rules = re.search(r"^```rules\n(.*?)^```", (ROOT / "docs/rules.md").read_text("utf-8"), re.M | re.S)[1]
     (tmp_path / "own.toml").write_text(rules)
@@ -175,6 +177,7 @@ def test_a_weapon_of_your_own_rules_is_recorded_by_its_name(tmp_path):
     assert "decide ATTACK player1 1 CROSSBOW 300 " in texts(files)["archer_situations.txt"]
 
 
+@pytest.mark.slow
 def test_a_run_can_be_recorded_and_a_tree_gets_a_mode_that_suits_it(tmp_path):
     shutil.copytree(RUNS / "deathmatch", tmp_path / "run")
     assert (

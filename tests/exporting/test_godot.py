@@ -141,6 +141,7 @@ def test_the_judge_scores_a_tree_as_the_same_tree_plays_when_exported(game):
     assert (wanderer["id"], wanderer["frags"]) == (1, 0) and wanderer["deaths"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_all_scripts_have_the_syntax_of_godot_4(game, tmp_path):
     parser = pytest.importorskip("gdtoolkit.parser").parser

@@ -91,6 +91,7 @@ def champions(tmp_path_factory):
     return found
 
 
+@pytest.mark.slow
 def test_trees_and_networks_decide_as_the_interpreter_did(target, recordings, champions, tmp_path):
     stems = [ports.write(tmp_path, bot, text, [target]) for bot, text in (*recordings.values(), *champions)]
     found = list(map(ports.verdict, ports.checks(target, tmp_path, stems)))
@@ -126,6 +127,7 @@ def edit(folder, stem, old, new):
     path.write_text(head + new + tail)
 
 
+@pytest.mark.slow
 def test_a_wrong_port_or_recording_is_caught(target, recordings, champions, tmp_path):
     bot, text = recordings["everything"]
     for name, recording in (("fading", text), ("asking", text), ("later", text.replace(" 1\n", " 2\n", 1))):

@@ -77,12 +77,14 @@ def sample(request, tmp_path):
     return text, read
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", SAVED)
 def test_a_file_reads_the_same_however_it_was_saved(sample, way):
     text, read = sample
     assert read(SAVED[way](text)) == read(text.encode())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cause", TYPED)
 def test_curly_quotes_and_decimal_commas_are_understood_or_named(sample, cause):
     text, read = sample

@@ -66,6 +66,7 @@ def test_a_tuned_bot_of_the_game_opens(stored):
     assert all(part in text for part in ("Ada at skill 4", "camping = 0.25", "use_railgun = 400"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RUNS)
 def test_a_run_of_an_engine_that_plays_differently_goes_on_in_a_new_era(stored, name):
     as_if_from_another_engine(stored / name)
@@ -75,6 +76,7 @@ def test_a_run_of_an_engine_that_plays_differently_goes_on_in_a_new_era(stored, 
         assert store.eras()[1].cause == f"evoarena {release()} has replaced 0.0.1"
 
 
+@pytest.mark.slow
 def test_a_report_shows_where_scores_stop_being_comparable_and_promises_no_digest(stored):
     as_if_from_another_engine(stored / "deathmatch")
     run = evoarena.resume(stored / "deathmatch", generations=3)
@@ -108,6 +110,7 @@ def test_a_run_of_another_release_that_plays_alike_ends_as_an_unbroken_one(tmp_p
     assert evoarena.open_run(run).generations["era"].tolist() == [1, 1]
 
 
+@pytest.mark.slow
 def test_a_playtest_that_another_release_began_uses_none_of_its_matches(tmp_path, caplog, monkeypatch):
     def stop(progress):
         if progress.done > 0.3:

@@ -27,6 +27,7 @@ def kills_in(host, name):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("legacy", [71, 0], ids=["scrambled", "checksummed"])
 def test_a_bot_frags_under_both_variants_and_counts_as_the_server_does(legacy):
     with hosted(commands=WEAK, com_legacyprotocol=legacy) as host:
@@ -36,6 +37,7 @@ def test_a_bot_frags_under_both_variants_and_counts_as_the_server_does(legacy):
     assert abs(visit.frags - frags) <= 1 and abs(visit.deaths - deaths) <= 1  # one may fall as it leaves
 
 
+@pytest.mark.slow
 def test_several_bots_follow_a_restart_and_a_change_of_map_and_mode():
     script = {100: "map_restart 0", 300: "g_gametype 4; map oa_ctf4ish"}
     with hosted(script=script) as host:
@@ -46,6 +48,7 @@ def test_several_bots_follow_a_restart_and_a_change_of_map_and_mode():
     assert any("flag-runner 1 captured the RED flag" in line for line in host.said)
 
 
+@pytest.mark.slow
 def test_a_bot_plays_on_over_a_bad_line():
     with hosted(commands=WEAK) as host, bad_line(host) as (address, deeds):
         visit = evoarena.connect(["native"], server=address, seconds=60)

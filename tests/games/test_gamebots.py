@@ -20,6 +20,7 @@ def visit(stand_in, bot, **options):
         return evoarena.connect([bot], game="gamebots", server=address, **options)
 
 
+@pytest.mark.slow
 def test_a_bot_finds_its_way_by_nav_points_and_frags_as_the_server_counts():
     server = StandIn(baked_map_of("training", "ut2004"), HUNTER, 120)
     found, tally = visit(server, "native"), server.world.tallies[0]
@@ -29,12 +30,14 @@ def test_a_bot_finds_its_way_by_nav_points_and_frags_as_the_server_counts():
     assert ("INIT", {"Name": "[BOT] native", "Team": "255"}) in server.heard
 
 
+@pytest.mark.slow
 def test_a_flag_runner_captures():
     server = StandIn(baked_map_of(LANE, "ut2004", Mode.CTF), IDLER, 40)
     visit(server, "flag-runner", team="red")
     assert server.world.tallies[0].captures >= 1
 
 
+@pytest.mark.slow
 def test_a_dodger_asks_the_server_for_its_rays():
     server = StandIn(
         baked_map_of(ROOM, "ut2004"), tree_bot("attackWith(nearestEnemy(), ROCKET_LAUNCHER, 1, 1)"), 30
@@ -85,6 +88,7 @@ def test_the_games_y_is_to_the_right_and_its_pitch_wraps():
     ) == 0
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None)
 @given(st.text())
 def test_no_name_adds_an_attribute_or_a_command(name):

@@ -8,6 +8,7 @@ from sandbox import baked_map_of
 pytestmark = pytest.mark.openarena
 
 
+@pytest.mark.slow
 def test_a_second_of_any_movement_ends_where_the_games_does():
     found = list(stretches(baked_map_of("openarena:wrackdm17"), 120))
     for kind in ("running", "stairs", "jumping", "pads"):
@@ -15,6 +16,7 @@ def test_a_second_of_any_movement_ends_where_the_games_does():
         assert errors and np.percentile(errors, 80) < 0.01, kind
 
 
+@pytest.mark.slow
 def test_the_comparison_would_notice_other_physics(tmp_path):
     (path := tmp_path / "slow.toml").write_text('extends = "openarena"\n[movement]\nfriction = 7\n')
     assert np.median([one.error for one in stretches(baked_map_of("openarena:oa_dm4", str(path)), 20)]) > 1

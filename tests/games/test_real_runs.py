@@ -16,6 +16,7 @@ DM4 = "openarena:oa_dm4"
 TINY = {"map": DM4, "population": 3, "generations": 1, "trials": 1, "candidates": 1, "test_matches": 2}
 
 
+@pytest.mark.slow
 def test_a_tuned_bot_comes_as_an_archive_that_the_game_adds(tmp_path):
     run = evoarena.evolve(
         "openarena-bot", out=tmp_path / "run", changes=TINY | {"seconds": 120, "name": "Ada"}
@@ -32,6 +33,7 @@ def test_a_tuned_bot_comes_as_an_archive_that_the_game_adds(tmp_path):
     assert evoarena.resume(run.folder, generations=2, report=False).generations == 2
 
 
+@pytest.mark.slow
 def test_decisions_reach_the_game(tmp_path):
     (path := tmp_path / "a.bot").write_text(
         'brain = "openarena"\n[decisions]\nuse_machinegun = 1000\nuse_rocket_launcher = 30\n'
@@ -65,6 +67,7 @@ def test_a_bad_file_of_a_games_bot_is_refused(text, message):
         parse_bot(text, "a", "a.bot")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("preset", "changes"),
     [

@@ -24,6 +24,7 @@ pytestmark = pytest.mark.openarena
 DM4 = "openarena:oa_dm4"
 
 
+@pytest.mark.slow
 def test_the_command_prints_real_results_in_the_order_of_the_bots(tmp_path):
     (idler := tmp_path / "idler.bot").write_text("stay(1)")
     bots = ["native", str(idler), "openarena:Beret@4"]
@@ -44,12 +45,14 @@ def test_the_command_prints_real_results_in_the_order_of_the_bots(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_flags_are_captured_for_real(tmp_path):
     (idler := tmp_path / "idler.bot").write_text("stay(1)")
     found = evoarena.verify([idler, "flag-runner"], map="openarena:oa_ctf4ish", mode="ctf", seconds=60)
     assert [one.captures > 1 for one in found.players] == [False, True]
 
 
+@pytest.mark.slow
 def test_a_bot_does_not_see_all_that_the_server_sends(monkeypatch):
 
     sent, seen, answer = [], [], OpenArenaPilot.answer
@@ -74,6 +77,7 @@ def test_a_bot_does_not_see_all_that_the_server_sends(monkeypatch):
     assert 0 < sum(seen) < 0.7 * sum(sent)
 
 
+@pytest.mark.slow
 def test_a_map_from_a_file_plays_and_the_games_bots_need_its_aas(tmp_path):
     with zipfile.ZipFile(locate_maps()[0]["oa_dm4"]) as archive:
         (path := tmp_path / "Mine.bsp").write_bytes(archive.read("maps/oa_dm4.bsp"))
@@ -127,6 +131,7 @@ def is_running(pid):
         return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
 def test_a_server_ends_with_us(ending, tmp_path):
     code = "from evoarena.games.openarena.server import Server\n"

@@ -161,6 +161,7 @@ def test_any_kind_of_spawn_point_will_do(classname):
     assert parse(Bsp(f'{{ "classname" "worldspawn" }} {{ "classname" "{classname}" }}').to_bytes())
 
 
+@pytest.mark.slow
 def test_a_mutated_file_loads_or_is_refused_as_bad_input():
     rng = random.Random(1)
     data = varied_bsp()

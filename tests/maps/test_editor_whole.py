@@ -24,6 +24,7 @@ def travel_between_items(level):
     return dijkstra(costs, indices=nodes)[:, nodes]
 
 
+@pytest.mark.slow
 def test_a_sketch_written_as_an_editor_file_has_the_same_items_and_ways():
     sketch = load_level("duel")
     level = parse_map(written(sketch, "valve"), "duel")
@@ -49,6 +50,7 @@ def test_bots_get_around_an_unsealed_quake_map(tmp_path):
     assert (found.items, found.reachable_items) == (2, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.openarena
 @pytest.mark.parametrize("name", ["oacmpctf1", "oacmpdm4", "oacmpdm5"])
 def test_a_real_map_agrees_with_its_compiled_form(tmp_path, name):

@@ -191,6 +191,7 @@ def test_a_broken_archive_does_not_hide_the_others(baseoa):
         load_level("openarena:other")
 
 
+@pytest.mark.slow
 @needs_game
 def test_every_map_that_the_game_ships_loads():
     names = installed_maps()

@@ -245,6 +245,7 @@ def test_decoration_is_left_out_with_its_children_and_is_listed(tmp_path):
     assert "'fern*'" in remarks(level, "no-match")
 
 
+@pytest.mark.slow
 def test_a_level_of_half_a_million_triangles_can_be_stored(tmp_path):
     gltf = yard()
     heap = gltf.mesh(np.repeat(TRIANGLE, 5000, axis=0))

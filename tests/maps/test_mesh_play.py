@@ -85,6 +85,7 @@ def travel_times(baked_map):
     return dijkstra(edges, indices=at)[:, at]
 
 
+@pytest.mark.slow
 def test_a_sketch_written_as_a_glb_has_the_same_items_and_nearly_the_same_paths(tmp_path):
     sketch = load_level("duel")
     # The sketch's "j" is in column 14 and row 23, on floor 6.
@@ -120,6 +121,7 @@ def slope(rise, pieces, rng):
     return np.concatenate([quad(*points[[i, i, i + 1, i + 1], [j, j + 1, j + 1, j]]) for i, j in cells])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rise", [(0, 0), (0.5, 0), (0.3, 0.6)])
 def test_players_do_not_snag_on_the_seams_of_a_floor_or_a_ramp(tmp_path, rise):
     rng, baked_maps = np.random.default_rng(1), []
@@ -157,6 +159,7 @@ def test_a_spawn_point_inside_a_block_is_found(tmp_path):
     assert [problem.position for problem in problems if problem.kind == "in-wall"] == [(0, 0, 24)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pad", "obstacle"),
     [

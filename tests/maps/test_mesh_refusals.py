@@ -130,6 +130,7 @@ def paths_in(table, above=()):
             yield from paths_in(value, (*above, key))
 
 
+@pytest.mark.slow
 def test_a_mutated_file_loads_or_is_refused_as_bad_input(tmp_path):
     rng, gltf = random.Random(1), yard()
     gltf.node("target", (3, 1, 0), parent=gltf.node("pad", mesh=sheet(1), scale=[1, 1, 1]))
@@ -201,6 +202,7 @@ def nest():
     return gltf
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "words"),
     [

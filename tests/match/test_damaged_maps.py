@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from sandbox import HUNTER, native_bot, spec_of
 
 from evoarena import InputError
@@ -31,6 +32,7 @@ def damaged(level, rng):
     return replace(level, entities=tuple(entities), sides=sides, brushes=brushes, source="damaged")
 
 
+@pytest.mark.slow
 def test_a_damaged_map_is_refused_or_plays_within_every_bound(tmp_path, monkeypatch):
     level, rules, rng, played = parse_sketch(SKETCH, "yard"), load_rules("openarena"), random.Random(1), 0
     play_match(spec_of(bake_map(level, rules, Mode.DEATHMATCH), [HUNTER]))

@@ -43,6 +43,7 @@ def test_native_and_the_flags_play_as_they_did():
     assert digests == ["96374c75b0867956", "f63905d610c66b6a"]
 
 
+@pytest.mark.slow
 def test_plain_python_bakes_and_plays_bit_for_bit_as_machine_code_does(tmp_path):
     program = """
 import os, sys
@@ -125,6 +126,7 @@ def test_a_player_who_stands_on_the_only_spawn_point_cannot_keep_another_out():
         assert play_match(spec_of(baked_map_of("S......"), seats)).tallies["frags"][seats.index(HUNTER)] > 2
 
 
+@pytest.mark.slow
 def test_neither_seat_has_an_edge():
     baked_map = baked_map_of("duel")
     frags = sum(

@@ -1,4 +1,7 @@
+import gc
 import random
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -37,6 +40,7 @@ COURSES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["openarena", "ut2004"])
 @pytest.mark.parametrize("kind", COURSES, ids=lambda kind: kind.name)
 def test_a_bot_crosses_each_kind_of_link_with_real_commands(kind, rules):
@@ -116,6 +120,7 @@ def cheapest_costs(graph):
     return dijkstra(matrix.tocsr())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cache_bytes", [1, 10**6])
 def test_routes_are_the_cheapest_whatever_the_cache_holds(cache_bytes):
     graph, rng = baked_map_of("S.>>3.\n..#.3.\n......").navigation.graph, random.Random(1)
@@ -128,6 +133,7 @@ def test_routes_are_the_cheapest_whatever_the_cache_holds(cache_bytes):
         assert (cost if node == goal else np.inf) == costs[start, goal]
 
 
+@pytest.mark.slow
 def test_variants_lie_on_other_grids_and_take_other_ways_that_are_hardly_longer():
     compiled_map, costs, ways = baked_map_of("S.......\n" + "........\n" * 5).compiled_map, [], set()
     for number in range(5):
@@ -142,6 +148,7 @@ def test_variants_lie_on_other_grids_and_take_other_ways_that_are_hardly_longer(
     assert costs == pytest.approx([1000 * (192 + 128 * 2**0.5) / 320] * 5, rel=0.15)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["duel", "citadel", "foundry"])
 def test_counting_finds_about_as_many_nodes_as_exploring(name):
     baked_map = baked_map_of(name)
@@ -196,6 +203,7 @@ def test_a_map_with_nowhere_to_stand_is_refused():
         bake_map(parse_sketch("cell = 32\nS", "tiny"), load_rules("ut2004"), Mode.DEATHMATCH)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["citadel", "duel", "foundry", "training"])
 @pytest.mark.parametrize("rules", ["openarena", "ut2004"])
 def test_the_bundled_maps_have_no_problem_under_either_rules(name, rules):
@@ -204,6 +212,7 @@ def test_the_bundled_maps_have_no_problem_under_either_rules(name, rules):
     assert [problem for problem in found.problems if problem.severity != "note"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.openarena
 @pytest.mark.parametrize("name", ["oa_dm1", "oa_dm3", "aggressor"])
 def test_hunter_gets_around_real_maps(name):
@@ -214,3 +223,21 @@ def test_hunter_gets_around_real_maps(name):
     assert found.reachable_items >= 0.9 * found.items
     assert tallies["stuck_ms"].mean() < 0.02 * 300_000
     assert tallies["frags"].mean() > 2
+
+
+def test_threads_can_read_cached_graphs_at_once():
+    """They take turns in each garbage collection, at different depths of the stack, which upsets `ast`."""
+    duel, thresholds = baked_map_of("duel"), gc.get_threshold()
+    stored = baking.pack(duel.navigation)
+
+    def read(depth):
+        return read(depth - 1) if depth else len(baking.unpack(stored, duel.compiled_map).graph.nodes)
+
+    gc.callbacks.append(lambda *_: time.sleep(1e-5))
+    gc.set_threshold(20, 10**6, 10**6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            assert set(pool.map(read, range(12))) == {len(duel.navigation.graph.nodes)}
+    finally:
+        gc.set_threshold(*thresholds)
+        gc.callbacks.pop()

@@ -77,11 +77,13 @@ def fetches(place, rules="openarena"):
     return any(box.track(600, lambda _: box.inventory().armour)) and not box.world.tallies[0].deaths
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LANES)
 def test_a_bot_gets_past(name):
     assert fetches(LANES[name])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "place",
     [

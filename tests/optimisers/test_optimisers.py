@@ -91,6 +91,7 @@ def through_json(data):
     return json.loads(json.dumps(data))
 
 
+@pytest.mark.slow
 def test_the_seed_decides_the_history(make, history):
     assert history(make(1), 4) == history(make(1), 4) != history(make(2), 4)
 

@@ -45,6 +45,7 @@ def test_impossible_settings_are_refused_with_a_remedy(table, remedy):
         check(VectorSettings, table, "search.toml")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("population", [4, 5])
 def test_small_populations_keep_their_size_and_their_genes_in_range(method, population):

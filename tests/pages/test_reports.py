@@ -42,6 +42,7 @@ def interrupt(*_, **__):
     raise KeyboardInterrupt
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("preset", "changes", "figures"),
     [
@@ -83,6 +84,7 @@ def test_a_run_ends_with_a_report_of_its_kind(visit, preset, changes, figures):
     assert [bool(row.get("networks_diversity")) for row in rows] == [False, False, "joint" in preset]
 
 
+@pytest.mark.slow
 def test_the_command_in_a_report_repeats_the_run():
     Path("my foe.bot").write_text("wanderAround(1)")
     changes = TREES | {
@@ -104,6 +106,7 @@ def test_an_unchanged_preset_is_repeated_by_its_name(preset):
     assert (load_experiment(name, {}).settings, options) == (settings, [])
 
 
+@pytest.mark.slow
 def test_an_empty_and_an_interrupted_run_say_how_to_go_on(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(Interrupted):
         patch.setattr(Corridor, "counts", interrupt)
@@ -122,6 +125,7 @@ def test_an_empty_and_an_interrupted_run_say_how_to_go_on(monkeypatch):
     assert seen[0].endswith("evoarena resume run")
 
 
+@pytest.mark.slow
 def test_a_sweep_is_reported_in_groups_and_so_are_runs_named_together(visit):
     swept = TREES | {"generations": 1, "sweep.seeds": 2, "sweep.mutation": [0.2, 0.8]}
     sweep = evoarena.sweep("deathmatch", out="sweep", changes=swept)
@@ -134,6 +138,7 @@ def test_a_sweep_is_reported_in_groups_and_so_are_runs_named_together(visit):
     assert len(history_of("all-files")) == 4 + 3
 
 
+@pytest.mark.slow
 def test_runs_against_an_edited_opponent_are_not_pooled_and_a_copy_counts_once():
     changes = TREES | {"generations": 1, "opponent": "foe.bot"}
     for seed, text in enumerate(("stay(1)", "wanderAround(1)")):

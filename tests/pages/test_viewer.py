@@ -19,6 +19,7 @@ from evoarena.sim.bots.native.wording import reason_text, state_text
 from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.engine.world import EventKind
 from evoarena.sim.match.playing import Match, play_match
+from evoarena.sim.match.preparing import bake_map
 
 # Each branch has an action of its own.
 TREE = """sequentialArbiter(attackPlayer(nearestEnemy(), seeAnyEnemy()),
@@ -200,6 +201,7 @@ def test_each_key_does_its_job(page):
         assert shown(page)[name] == pytest.approx(value), key
 
 
+@pytest.mark.slow
 def test_each_camera_and_switch_changes_the_picture(page):
     assert go_to(page, 1)["players"][0]["alive"]
     clicks = [
@@ -293,7 +295,7 @@ def test_on_a_phone_nothing_sticks_out_and_help_opens(visit, replay):
 def test_names_stay_text(visit):
     name = "</script><b>=1+1<!--"
     level = replace(baked_map_of("duel").compiled_map.level, name=name)
-    baked_map = type(baked_map_of("duel"))(level, baked_map_of("duel").compiled_map.rules, Mode.DEATHMATCH)
+    baked_map = bake_map(level, baked_map_of("duel").compiled_map.rules, Mode.DEATHMATCH)
     write_replay(Path("odd.html"), spec_of(baked_map, [replace(HUNTER, name=name)] * 2, seconds=30))
     page = visit(Path("odd.html"), "#t=30")
     assert page.title() == f"{name} on {name}"

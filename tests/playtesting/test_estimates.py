@@ -23,6 +23,7 @@ def test_an_interval_holds_the_truth_19_times_in_20(share):
     assert 0.93 <= np.mean([one.low <= share <= one.high for one in sizes]) <= 0.98
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [4, 16, 64])
 @pytest.mark.parametrize("spread", [0.02, 0.1])
 def test_an_interval_includes_what_the_variants_of_a_graph_differ_by(count, spread):

@@ -67,6 +67,7 @@ def test_a_file_that_expects_nothing_is_refused():
         read("version = 1")
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from([*"0159.%- <>=s", "under", "to", "at least"]), max_size=8).map("".join))
 def test_any_text_is_a_range_or_a_clear_error(text):

@@ -21,6 +21,7 @@ def findings(name, hours=12, evolve=False, **options):
     return evoarena.playtest(PLANTED / f"{name}.sketch", game_hours=hours, evolve=evolve, **options).findings
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "kind", "place", "within", "options"),
     [
@@ -38,6 +39,7 @@ def test_a_planted_flaw_is_found_at_its_place(name, kind, place, within, options
     assert min(gaps, default=math.inf) < within
 
 
+@pytest.mark.slow
 def test_a_long_sight_line_is_found_on_the_walkway_along_the_chasm():
     """It is the only way from end to end, so players come at each other along it."""
     Path("snipers.toml").write_text('extends = "openarena"\nweapons.railgun.spawn_ammo = 50')
@@ -47,6 +49,7 @@ def test_a_long_sight_line_is_found_on_the_walkway_along_the_chasm():
     assert 9 <= column <= 29
 
 
+@pytest.mark.slow
 def test_a_weapon_that_is_too_strong_is_found_after_counters_fail():
     rules = PLANTED / "strong-lightning.toml"
     first = findings("court", 50, evolve=True, rules=rules)[0]
@@ -55,10 +58,12 @@ def test_a_weapon_that_is_too_strong_is_found_after_counters_fail():
     assert "counters" in first.message
 
 
+@pytest.mark.slow
 def test_native_alone_sees_nothing_wrong_with_the_campers_niche():
     assert [one for one in findings("niche") if math.dist(one.position[:2], (1080, 120)) < 400] == []
 
 
+@pytest.mark.slow
 def test_a_finding_says_at_which_other_aim_it_vanishes():
     """With a railgun that kills at once, respawning in an open room is deadly unless players aim badly."""
     Path("room.sketch").write_text("cell = 200\nS.......S\n.........\n.........\nS.......S")
@@ -75,6 +80,7 @@ def test_a_fall_does_not_vanish_at_any_aim():
     assert (first.kind, first.vanishes_at) == ("deadly-fall", [])
 
 
+@pytest.mark.slow
 def test_a_mirrored_flag_map_has_no_findings():
     assert findings("side-repaired", 25, mode="ctf") == []
 
@@ -87,11 +93,13 @@ def far_findings(lane):
     return evoarena.playtest("far.sketch", game_hours=12, evolve=False).findings
 
 
+@pytest.mark.slow
 def test_an_item_that_is_too_far_to_fetch_is_found():
     (unused,) = (one for one in far_findings(["S.A.B.S", "Q"]) if one.kind == "unused-item")
     assert unused.position[:2] == (48, 48)
 
 
+@pytest.mark.slow
 def test_spawn_points_that_are_too_far_apart_are_found():
     assert next(one for one in far_findings(["S", "S"]) if one.kind == "slow-contact").low > 30
 
@@ -105,6 +113,7 @@ def test_the_layout_has_travel_times_and_the_spawn_points_in_sight():
     assert times == pytest.approx(np.array([10, 12, 16]) * 64 / 320, rel=0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "place", [("duel",), ("S...S",), ("duel", "modern"), ("ramparts", "openarena", Mode.CTF)]
 )

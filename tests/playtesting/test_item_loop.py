@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from evoarena.contests.maps import load_place
 from evoarena.playtesting.archive import Explored, random_genes
@@ -70,5 +71,6 @@ def test_a_loop_between_items_that_return_at_once_is_found_at_one_of_them():
     assert "counters" in found.sentence
 
 
+@pytest.mark.slow
 def test_a_loop_between_ordinary_items_is_cleared():
     assert loop_tested(SKETCH.replace(" wait=1", ""), 'extends = "openarena"').verdict == "passed"

@@ -35,6 +35,7 @@ def left_out_of(world="", entity=""):
     return [(one.classname, one.count) for one in evoarena.check_map("a.map").left_out]
 
 
+@pytest.mark.slow
 def test_items_that_are_left_out_come_first_and_are_counted():
     Path("a.sketch").write_text(FOREIGN)
     text = call("playtest", "a.sketch", *QUICK, "--out", "run").stdout
@@ -70,6 +71,7 @@ def test_what_bears_on_play_is_listed_and_scenery_is_not(parts, expected):
     assert left_out_of(**parts) == expected
 
 
+@pytest.mark.slow
 def test_no_expectation_passes_on_part_of_a_map_until_the_designer_accepts_that():
     Path("a.sketch").write_text(FOREIGN)
     Path("e.toml").write_text('first_contact = "under 60 s"\nproblems = "none"')
@@ -80,6 +82,7 @@ def test_no_expectation_passes_on_part_of_a_map_until_the_designer_accepts_that(
     assert (accepted["left_out"], accepted["items"]) == ([], 5)
 
 
+@pytest.mark.slow
 def test_no_findings_cannot_be_expected_while_exploits_are_not_sought():
     Path("e.toml").write_text('findings = "none"')
     result = evoarena.playtest(

@@ -45,6 +45,7 @@ def kinds(found):
     return [problem.kind for problem in found.problems]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "severity", "culprit", "x", "rest"), PLANTED, ids=[one[0] for one in PLANTED]
 )
@@ -135,6 +136,7 @@ def test_a_map_that_is_too_large_is_refused_with_what_would_fit(checked):
         checked(room(64_000, 6000))
 
 
+@pytest.mark.slow
 def test_the_plan_marks_errors_and_warnings(checked, tmp_path):
     def orange_and_red(text):
         checked(text, plan=tmp_path / "a.png")

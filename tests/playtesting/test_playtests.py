@@ -40,6 +40,7 @@ def test_the_archive_has_many_bots_that_play(done):
     assert all(one.damage_dealt > 0 for one in played.players)
 
 
+@pytest.mark.slow
 def test_an_interrupted_playtest_resumes_to_the_same_result_on_one_thread(done):
     def interrupt(progress):
         if progress.done > 0.5:
@@ -51,6 +52,7 @@ def test_an_interrupted_playtest_resumes_to_the_same_result_on_one_thread(done):
     assert essence(evoarena.resume_playtest("run", workers=1)) == essence(done)
 
 
+@pytest.mark.slow
 def test_resume_writes_lost_files_again_and_leaves_an_edited_bot(done):
     shutil.copytree(done.folder, "copy")
     Path("copy/report.html").unlink()
@@ -60,6 +62,7 @@ def test_resume_writes_lost_files_again_and_leaves_an_edited_bot(done):
     assert Path("copy/finding-1.bot").read_text() == "stay(1)"
 
 
+@pytest.mark.slow
 def test_opponents_win_their_shares_against_the_reference(done):
     made = as_json("opponents", done.folder, "--wins", "30%,60%", "--against", "hunter", "--out", "bots")
     for one in made["opponents"]:
@@ -69,6 +72,7 @@ def test_opponents_win_their_shares_against_the_reference(done):
     assert "exists already" in call("opponents", done.folder, "--wins", "1,1", "--out", "bots", code=2).stderr
 
 
+@pytest.mark.slow
 def test_a_budget_in_minutes_ends_with_rising_progress():
     seen = []
     evoarena.playtest("pitfall", minutes=0.01, evolve=False, progress=seen.append)
@@ -77,6 +81,7 @@ def test_a_budget_in_minutes_ends_with_rising_progress():
     assert shares[-1] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "code", "tag"),
     [
@@ -106,6 +111,7 @@ def test_an_unplayable_map_gives_its_problems_and_no_statistics():
     assert ElementTree.parse("r.xml").getroot().get("errors") == "1"
 
 
+@pytest.mark.slow
 def test_an_item_out_of_reach_is_named_and_the_playtest_goes_on():
     Path("a.sketch").write_text(ROOM + "#######\n...X...")
     result = as_json("playtest", "a.sketch", *QUICK)
@@ -113,6 +119,7 @@ def test_an_item_out_of_reach_is_named_and_the_playtest_goes_on():
     assert result["measures"]["frags_a_minute"]["low"] > 0
 
 
+@pytest.mark.slow
 def test_a_change_of_rules_moves_its_measure_and_no_change_moves_none():
     Path("a.sketch").write_text(ROOM)
     Path("weak.toml").write_text('extends = "openarena"\nweapons.shotgun.damage = 3')
@@ -124,6 +131,7 @@ def test_a_change_of_rules_moves_its_measure_and_no_change_moves_none():
     assert {one.fate for one in same.earlier} == {"stays"}
 
 
+@pytest.mark.slow
 def test_tuned_rules_meet_the_aim_in_a_playtest():
     Path("a.sketch").write_text(ROOM)
     aim = ["--want", "kills.shotgun=under 35%", "--vary", "weapons.shotgun.damage=1..10"]

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from sandbox import FLAG_LEGEND, HUNTER, baked_map_of, spec_of
 
 import evoarena
@@ -29,6 +30,7 @@ OPEN_HALL = """
 """
 
 
+@pytest.mark.slow
 def test_a_small_open_map_that_is_mirrored_is_fair():
     Path("hall.sketch").write_text(FLAG_LEGEND + OPEN_HALL)
     result = evoarena.playtest("hall.sketch", mode="ctf", players=2, game_hours=40, evolve=False)
@@ -37,6 +39,7 @@ def test_a_small_open_map_that_is_mirrored_is_fair():
     assert wins.low < 0.5 < wins.high
 
 
+@pytest.mark.slow
 def test_another_seed_lays_other_grids():
     def grids(seed):
         add_graph_variants(baked_map := baked_map_of.__wrapped__("S...S"), seed, game_hours=8)
@@ -46,6 +49,7 @@ def test_another_seed_lays_other_grids():
     assert len(grids(1) & grids(2)) == 1  # the plain one
 
 
+@pytest.mark.slow
 def test_every_variant_passes_a_door_that_only_just_fits():
     rooms = ["S......#......A", ".......#.......", "...............", ".......#.......", "S......#......."]
     add_graph_variants(

@@ -30,6 +30,7 @@ def playtest_map_of(rows):
     return PlaytestMap(baked_map_of.__wrapped__("\n".join(rows)), 2)
 
 
+@pytest.mark.slow
 def test_a_fall_is_followed_when_the_whole_map_moves_and_is_gone_once_it_is_floored():
     first = evoarena.playtest("pitfall", out="first", **QUICK)
     Path("moved.sketch").write_text(PITFALL + ("#" * 19 + "\n") * 12)
@@ -42,6 +43,7 @@ def test_a_fall_is_followed_when_the_whole_map_moves_and_is_gone_once_it_is_floo
     assert fates(evoarena.playtest("floored.sketch", before="first", **QUICK), "deadly-fall") == ["gone"]
 
 
+@pytest.mark.slow
 def test_an_exploit_is_untested_without_evolution_and_is_tried_again_with_it():
     court = PLANTED / "court.sketch"
     given = {"rules": PLANTED / "strong-lightning.toml", "before": "first"}
@@ -50,6 +52,7 @@ def test_an_exploit_is_untested_without_evolution_and_is_tried_again_with_it():
     assert fates(evoarena.playtest(court, **given, game_hours=50, seed=2), "dominant-weapon") == ["stays"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rows", "place"),
     [

@@ -28,6 +28,7 @@ def shot_times(box):
     return (times - times[0]).tolist()
 
 
+@pytest.mark.slow
 def test_an_empty_magazine_is_changed(rules):
     box = Sandbox(HALL, cell(1, 3), rules=rules(MAGAZINE))
     box.press(fire=True)

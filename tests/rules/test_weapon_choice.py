@@ -24,6 +24,7 @@ def shares_of_kills(text, mode="deathmatch"):
     return {weapon: count / sum(kills.values()) for weapon, count in kills.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "mode"),
     [
@@ -42,11 +43,13 @@ def test_so_it_does_in_an_edited_copy_of_the_bundled_file():
     assert shares_of_kills(edited)["railgun"] > 0.95
 
 
+@pytest.mark.slow
 def test_so_it_does_under_a_name_of_its_own():
     gun = f"weapons.sniper = {{ {ONE_SHOT}, max_ammo = 50, range = 9999, lowering = 0.2, raising = 0.25 }}"
     assert shares_of_kills(EXTENDS + gun)["sniper"] > 0.95
 
 
+@pytest.mark.slow
 def test_a_slight_edit_changes_the_worth_of_that_weapon_slightly_and_of_no_other():
     Path("mine.toml").write_text(EXTENDS + "weapons.railgun.damage = 99")
     plain, edited = baked_map_of("duel"), baked_map_of("duel", str(Path("mine.toml").absolute()))

@@ -49,6 +49,7 @@ def test_results_come_in_order_from_every_worker_and_the_users_client_stays_open
     assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("preset", "changes"),
     [
@@ -64,6 +65,7 @@ def test_a_run_has_the_digest_that_threads_give(client, tmp_path, preset, change
     assert run(out=tmp_path / "far", scheduler=client).digest == run(out=tmp_path / "near").digest
 
 
+@pytest.mark.slow
 def test_a_playtest_and_a_ranking_are_those_that_threads_give(client, tmp_path):
     playtest = partial(evoarena.playtest, "pitfall", game_hours=1)
     far, near = playtest(out=tmp_path / "far", scheduler=client), playtest(out=tmp_path / "near")
@@ -72,6 +74,7 @@ def test_a_playtest_and_a_ranking_are_those_that_threads_give(client, tmp_path):
     assert rank(scheduler=client) == rank()
 
 
+@pytest.mark.slow
 def test_a_sweep_goes_side_by_side_to_the_same_digest(rig, tmp_path):
     sweep = "evolve", "deathmatch", *SMALL, "--generations", 2, "--set", "sweep.seeds=3"
     far = tmp_path / "weit entfernt é"
@@ -111,7 +114,7 @@ def test_a_tree_from_another_process_hashes_as_one_from_this():
 
 def test_a_worker_of_another_release_is_refused_by_name_whenever_it_joins(tmp_path, monkeypatch):
     other = shutil.copytree(Path(evoarena.__file__).parent, tmp_path / "other" / "evoarena")
-    with (other / "engine" / "damage.py").open("a") as file:
+    with (other / "sim/engine/damage.py").open("a") as file:
         file.write("# changed\n")
     with Rig(tmp_path) as rig, Client(rig.address, set_as_default=False) as client:
         monkeypatch.setattr(link, "_FIRST_WORKER", 0.5)
@@ -125,6 +128,7 @@ def test_a_worker_of_another_release_is_refused_by_name_whenever_it_joins(tmp_pa
             open_workers(None, rig.address)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("openssl"), reason="OpenSSL is not installed")
 def test_tls_comes_through_dasks_own_settings(tmp_path):
     pem = tmp_path / "both.pem"
@@ -141,6 +145,7 @@ def test_tls_comes_through_dasks_own_settings(tmp_path):
         assert "TLS" in call(*play, code=2).stderr
 
 
+@pytest.mark.slow
 def test_a_scheduler_that_does_not_answer_is_named_before_any_folder_is_made(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
@@ -179,6 +184,7 @@ def trial(tmp_path_factory):
         yield made
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "fault",
     [
