@@ -62,6 +62,11 @@ def test_resume_writes_lost_files_again_and_leaves_an_edited_bot(done):
     assert Path("copy/finding-1.bot").read_text() == "stay(1)"
 
 
+def test_an_opponent_is_a_bot_file_with_the_aim_that_is_reported(done):
+    (made,) = evoarena.opponents(done.folder, against="hunter", wins=[0.5], out="bots")
+    assert evoarena.load_bot(made.bot).skill.aim == made.aim
+
+
 @pytest.mark.slow
 def test_opponents_win_their_shares_against_the_reference(done):
     made = as_json("opponents", done.folder, "--wins", "30%,60%", "--against", "hunter", "--out", "bots")
@@ -129,6 +134,13 @@ def test_a_change_of_rules_moves_its_measure_and_no_change_moves_none():
     same = evoarena.playtest("a.sketch", before="a.sketch", **given)
     assert {one.after - one.before for one in same.changes} == {0}
     assert {one.fate for one in same.earlier} == {"stays"}
+
+
+def test_tuning_writes_a_rule_file_with_a_value_from_the_range():
+    Path("a.sketch").write_text(ROOM)
+    want, vary = {"kills.shotgun": "under 35%"}, {"weapons.shotgun.damage": (1, 5)}
+    tuned = evoarena.tune_rules("a.sketch", want, vary, game_hours=2)
+    assert 1 <= load_rules(str(tuned.rules)).weapons["shotgun"].damage <= 5
 
 
 @pytest.mark.slow
