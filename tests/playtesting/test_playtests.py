@@ -10,6 +10,7 @@ import pytest
 from cli.command_line import as_json, call
 
 import evoarena
+from evoarena.sim.rules import load_rules
 
 QUICK = ["--no-evolve", "--game-hours", "8"]
 ROOM = "S..B..S\n.#...#.\n...A...\n"
