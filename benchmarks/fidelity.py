@@ -1,8 +1,7 @@
-"""The simulator against the real OpenArena: whole matches, and which bot is better."""
+"""The simulator against the real OpenArena: speed, whole matches, and the game's own bots."""
 
 import csv
 import functools
-import multiprocessing
 import resource
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -14,7 +13,6 @@ from tables import heading, parser_for, row
 import evoarena
 from evoarena.compiled.records import as_numpy
 from evoarena.games.openarena.numbers import WEAPONS
-from evoarena.sim.bots.bot import parse_bot
 from evoarena.sim.bots.stand_in import stand_in
 from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.maps import load_level
@@ -23,23 +21,6 @@ from evoarena.sim.rules import load_rules
 
 TRUTH = Path(__file__).with_name("openarena-truth.csv")
 DUEL_MAPS = ["oa_dm1", "oa_dm4", "aggressor"]
-FIGHT, WANDER = "attackPlayer(nearestEnemy(), seeAnyEnemy())", "wanderAround(0.1)"
-ARM = "pickWeapon(nearestWeapon(), 0.1)"
-REAL_LEADS = Path(__file__).with_name("transfer.csv")  # a row for each bot, and a column for each map
-BRANCHES = {
-    "idles": ("stay(1)", WANDER),
-    "wanders": ("stay(0)", WANDER),
-    "fights where it stands": (FIGHT, "stay(0.1)"),
-    "fights by fits": (
-        "attackPlayer(nearestEnemy(), seeAnyEnemy() * sin(100 * time()))",
-        "wanderAround(0.7)",
-    ),
-    "fights and wanders": (FIGHT, WANDER),
-    "fights and heals": (FIGHT, "pickHealth(nearestHealth(), 0.1)"),
-    "fights and arms": (FIGHT, ARM),
-    "gauntlet only": ("attackWith(nearestEnemy(), GAUNTLET, 0.01, seeAnyEnemy())", WANDER),
-    "rockets first": ("attackWith(nearestEnemy(), ROCKET_LAUNCHER, 0.2, seeAnyEnemy())", ARM),
-}
 MEANS = {"LIGHTNING": "lightning_gun", "ROCKET": "rocket_launcher", "GRENADE": "grenade_launcher"}
 MEANS |= {"PLASMA": "plasma_gun", "NAIL": "nailgun"}
 
@@ -47,41 +28,6 @@ MEANS |= {"PLASMA": "plasma_gun", "NAIL": "nailgun"}
 @functools.cache
 def baked_map(name):
     return bake_map(load_level(f"openarena:{name}"), load_rules("openarena"), Mode.DEATHMATCH)
-
-
-def leads(job):
-    """Frags less deaths in ten minutes against `hunter`, real and simulated."""
-    name, bot, matches = job
-    found = evoarena.verify([bot, "hunter"], map=f"openarena:{name}", seconds=300, matches=matches, workers=1)
-    return [
-        2 * (one.players[0].frags - one.players[0].deaths) / one.matches for one in (found, found.simulated)
-    ]
-
-
-def twelve_bots():
-    trees = [parse_bot(f"highestActivation({a}, {b})", name, name) for name, (a, b) in BRANCHES.items()]
-    return [*trees, *map(evoarena.load_bot, ["hunter", "native", Path(__file__).with_name("kadlec.bot")])]
-
-
-def transfer(options):
-    bots = twelve_bots()
-    with multiprocessing.get_context("fork").Pool() as pool:  # a client needs a whole core
-        found = [np.array(pool.map(leads, [(name, bot, options.runs) for bot in bots])) for name in DUEL_MAPS]
-    np.savetxt(REAL_LEADS, np.rint(found)[:, :, 0].T, "%d", ",")
-    heading("Real / simulated", *DUEL_MAPS)
-    for at, bot in enumerate(bots):
-        row(Path(bot.name).name, *(f"{one[at, 0]:+.0f} / {one[at, 1]:+.0f}" for one in found))
-    row("Rank correlation", *(f"{stats.spearmanr(*one.T).statistic:.2f}" for one in found))
-
-
-def hearing(_):
-    """The real leads that `transfer` saved, against a simulator in which bots hear less."""
-    rules, real = Path(__file__).with_name("short-hearing.toml"), np.loadtxt(REAL_LEADS, delimiter=",")
-    for name, column in zip(DUEL_MAPS, real.T, strict=True):
-        given = {"map": f"openarena:{name}", "rules": rules, "seconds": 300, "matches": 40}
-        played = [evoarena.play([bot, "hunter"], **given).players[0] for bot in twelve_bots()]
-        found = [(one.frags - one.deaths) / 20 for one in played]
-        print(name, np.round(found), f"{stats.spearmanr(found, column).statistic:.2f}")
 
 
 def kept_run(options, preset, **changes):
@@ -218,7 +164,7 @@ def speed(options):
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, truth, transfer, hearing, champion, tree, tuning)}
+    parts = {part.__name__: part for part in (speed, truth, champion, tree, tuning)}
     options = parser_for(__doc__, parts, "fidelity").parse_args()
     for name in options.parts:
         parts[name](options)
