@@ -82,6 +82,7 @@ def _match_text(played: "Played", has_flags: bool, why: bool) -> str:
             p.frags,
             p.deaths,
             p.suicides,
+            p.deaths_by_map,
             p.damage_dealt,
             f"{p.stuck_seconds:.1f}",
         )
@@ -93,7 +94,7 @@ def _match_text(played: "Played", has_flags: bool, why: bool) -> str:
     ]
     lines = [
         *([*(changes or ["Only native bots have states."]), ""] if why else []),
-        table([*heading, "damage", "stuck s"], rows),
+        table([*heading, "by map", "damage", "stuck s"], rows),
         "",
         _counts("Kills", played.kills_by_weapon),
         _counts("Pickups", played.pickups),

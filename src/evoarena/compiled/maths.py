@@ -7,6 +7,7 @@ from evoarena.compiled.kernels import kernel
 PI = math.pi
 TURN = 2 * math.pi
 INFINITY = 1e30  # far enough, and safe to subtract from itself
+_LOG_OF_TWO = 0.6931471805599453
 
 
 @kernel
@@ -61,3 +62,9 @@ def exp(power: float) -> float:
     for _ in range(10):
         result *= result
     return result
+
+
+@kernel
+def doubled(times: float) -> float:
+    """Two to that power."""
+    return exp(times * _LOG_OF_TWO)

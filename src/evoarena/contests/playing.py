@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -42,6 +42,7 @@ class PlayerTotals:
     frags: int
     deaths: int
     suicides: int
+    deaths_by_map: int  # by a pit, a liquid, a fall or crushing, pushed or not
     captures: int
     damage_dealt: int
     damage_taken: int
@@ -217,9 +218,6 @@ def counts_of(tallies: NDArray[Any], rules: Rules) -> tuple[dict[str, int], dict
 
 def totals_of(entrant: Entrant, tally: Any) -> PlayerTotals:
     assert entrant.bot
-    counts = {
-        name: int(tally[name])
-        for name in ("score", "frags", "deaths", "suicides", "captures", "damage_dealt", "damage_taken")
-    }
+    counts = {one.name: int(tally[one.name]) for one in fields(PlayerTotals) if one.name in tally.dtype.names}
     stuck = None if isinstance(entrant.bot.brain, GameBot) else int(tally["stuck_ms"]) / 1000
     return PlayerTotals(entrant.bot.name, entrant.team, stuck_seconds=stuck, **counts)

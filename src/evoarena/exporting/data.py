@@ -8,6 +8,7 @@ from typing import Any
 from evoarena.networks import Network, tables_of
 from evoarena.sim.bots.bot import Bot
 from evoarena.sim.bots.dodging import model_of
+from evoarena.sim.bots.human.traits import HumanBrain
 from evoarena.sim.bots.native import PARAMETERS, NativeBrain
 from evoarena.sim.bots.skill import Skill
 from evoarena.trees import LITERAL, Node, TreeLanguage, to_line
@@ -25,7 +26,7 @@ def as_json(bot: Bot) -> str:
         data |= {"brain": "native", "report_delay": bot.brain.report_delay}
         data |= {"members": members, "parameters": meanings}
     else:
-        data["brain"] = bot.brain
+        data["brain"] = "human" if isinstance(bot.brain, HumanBrain) else bot.brain
     if isinstance(bot.dodger, Network):
         neurons = [{"name": name, "weights": weights} for name, weights in tables_of(bot.dodger).items()]
         data["dodger"] = {"model": model_of(bot.dodger), "neurons": neurons}

@@ -25,6 +25,7 @@ from evoarena.search.store import FILE_NAME, RunStore
 from evoarena.sim.bots.bot import BUILT_IN, Bot
 from evoarena.sim.bots.dodging import SIDESTEP
 from evoarena.sim.bots.game_bot import GameBot
+from evoarena.sim.bots.human.traits import HumanBrain
 from evoarena.sim.bots.native import NativeBrain
 from evoarena.sim.bots.skill import Skill
 from evoarena.sim.bots.tree import bot_language
@@ -145,7 +146,8 @@ def _check_fit(bot: Bot, to: str) -> None:
     is_native = isinstance(bot.brain, NativeBrain)
     if isinstance(bot.brain, Node) or (to == "json" and (is_native or has_network)):
         return
-    problem = f"{bot.name}: its brain '{'native' if is_native else 'hunter'}' is hand-written"
+    name = "native" if is_native else "human" if isinstance(bot.brain, HumanBrain) else "hunter"
+    problem = f"{bot.name}: its brain '{name}' is hand-written"
     if not has_network or to == GODOT:
         remedy = "Export its parameters to json." if is_native else "Export a tree, such as flag-runner."
         raise InputError(f"{problem}, and cannot be written as {to}. {remedy}")

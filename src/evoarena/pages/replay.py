@@ -14,6 +14,7 @@ from evoarena.pages.packing import packed
 from evoarena.pages.scenery import scenery_of
 from evoarena.sim.bots.dodging import SIDESTEP
 from evoarena.sim.bots.dodging.models import Sense
+from evoarena.sim.bots.human.traits import HumanBrain
 from evoarena.sim.bots.mind import DECISION_MS, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, Action
 from evoarena.sim.bots.native import NativeBrain
 from evoarena.sim.bots.native.plan import Reason, State, Task
@@ -102,7 +103,7 @@ def _player(recording: Recording, who: int, has_brains: bool) -> dict[str, Any]:
         about["inputs"] = []
     if isinstance(bot.brain, Node):
         about |= {"brain": "tree", "nodes": _nodes(bot.brain, recording.spec.baked_map.constants_for(bot))}
-    elif isinstance(bot.brain, NativeBrain):
+    elif isinstance(bot.brain, NativeBrain | HumanBrain):
         changes = [
             [time / 1000, state, reason_text(Reason(reason))]
             for time, state, reason in recording.state_logs[who][["time", "state", "reason"]].tolist()

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from evoarena.compiled.records import zeros
 from evoarena.games.openarena.numbers import CAUSE_OF_MEANS, WEAPON_OF_MEANS, WEAPONS
-from evoarena.sim.engine.world import Tally
+from evoarena.sim.engine.world import Tally, is_hazard
 from evoarena.sim.rules import Rules
 
 _ENTRY = re.compile(r"(Kill|Item|CTF|PlayerScore): (\d+) ([-\w]+)(?: (\d+))?")
@@ -24,6 +24,7 @@ def tallies_in(lines: Iterable[str], seats: Mapping[int, int], rules: Rules) -> 
         kind, seat, what, detail = entry[1], seats.get(int(entry[2])), entry[3], entry[4]
         if kind == "Kill" and (victim := seats.get(int(what))) is not None:
             tallies["deaths"][victim] += 1
+            tallies["deaths_by_map"][victim] += is_hazard(causes.get(int(detail), 0))
             if seat is None or seat == victim:
                 tallies["suicides"][victim] += 1
             else:

@@ -21,7 +21,7 @@ _ERROR_KEPT = 0.6  # from one decision to the next
 _ERROR_RENEWED = math.sqrt((1 - _ERROR_KEPT * _ERROR_KEPT) * 3 / 2)  # keeps the variance at 1
 _CHEST = 0.6  # of a player's height: the usual mark
 _FEET = 0.1  # of a player's height: the mark for splash
-_WIDE_SPLASH = 60.0  # u; with more, it pays to aim at the floor
+WIDE_SPLASH = 60.0  # u; with more, it pays to aim at the floor
 LONGEST_LEAD = 1.0  # s for which a target is expected to keep its course
 
 
@@ -55,7 +55,7 @@ def _line_of_fire(mind: Mind, enemy: int, time: int) -> Vec:
     weapon = mind.rules.weapons[mind.percept.inventory.weapon]
     soles = track.position + track.velocity * ((time - track.noted_at) / 1000 + TICK)
     level = track.velocity.z == 0.0 and abs(soles.z - body.position.z) < physics.height / 2
-    at_floor = level and weapon.splash_radius > _WIDE_SPLASH and weapon.bounces == 0
+    at_floor = level and weapon.splash_radius > WIDE_SPLASH and weapon.bounces == 0
     mark = raised(soles, physics.height * (_FEET if at_floor else _CHEST))
     line = mark - eye(physics, body) - body.velocity * TICK
     if weapon.speed == 0.0:
@@ -74,7 +74,8 @@ def aim_at(mind: Mind, enemy: int, time: int) -> Vec:
     true, velocity, error = unit(line), mind.memory.tracks[enemy].velocity, mind.memory.aim_error
     angular_speed = length(velocity - true * dot(velocity, true)) / max(length(line), 1.0)
     weapon = mind.rules.weapons[mind.percept.inventory.weapon]
-    deviation = mind.reflexes.unsteadiness * usual_error(weapon, length(flat(velocity)), angular_speed)
+    misjudged_speed = mind.reflexes.lead_error * length(flat(velocity))
+    deviation = mind.reflexes.unsteadiness * usual_error(weapon, misjudged_speed, angular_speed)
     left = unit(left_of(true))
     return unit(true + (left * error.x + cross(true, left) * (error.y * _UPWARD_ERROR)) * deviation)
 

@@ -16,6 +16,7 @@ from evoarena.sim.bots.dodging import Dodger, DodgerTable
 from evoarena.sim.bots.dodging import models as dodging
 from evoarena.sim.bots.game_bot import NAME_PATTERN, DecisionTable, GameBot
 from evoarena.sim.bots.home import Home, HomeTable
+from evoarena.sim.bots.human.traits import HumanBrain
 from evoarena.sim.bots.native import PARAMETERS, NativeBrain
 from evoarena.sim.bots.native.parameters import MAX_REPORT_DELAY, ParameterTable
 from evoarena.sim.bots.native.wording import describe, file_keys
@@ -40,11 +41,12 @@ sequentialArbiter(goTo(teamFlagBase(ENEMY), 1),
 wanderAround(1))))))
 """
 
-Brain = Node | NativeBrain | GameBot | Literal["hunter"]
+Brain = Node | NativeBrain | HumanBrain | GameBot | Literal["hunter"]
 BUILT_IN: dict[str, Brain] = {
     "hunter": "hunter",
     "flag-runner": parse(_FLAG_RUNNER, bot_language(()), "flag-runner"),
     "native": NativeBrain(),
+    "human": HumanBrain(),
 }
 
 _HUNTER = "Engage an enemy in sight; turn when hit; pursue; else grab, heal or roam."
@@ -92,7 +94,7 @@ class Bot:
     def brain_text(self) -> str:
         if isinstance(self.brain, Node):
             return to_text(self.brain, bot_language(_constants_in(self.brain)))
-        if isinstance(self.brain, GameBot):
+        if isinstance(self.brain, GameBot | HumanBrain):
             return self.brain.description
         return describe(self.brain) if isinstance(self.brain, NativeBrain) else _HUNTER
 
@@ -114,7 +116,7 @@ class Bot:
 class _BotFile(Settings):
     version: Literal[1] = 1
     tree: str | None = None
-    brain: Literal["hunter", "flag-runner", "native", "openarena"] | None = None
+    brain: Literal["hunter", "flag-runner", "native", "human", "openarena"] | None = None
     character: str = Field(default=GameBot.character, pattern=NAME_PATTERN)
     level: int = Field(default=GameBot.level, ge=1, le=5)
     decisions: DecisionTable | None = None
@@ -224,7 +226,7 @@ def _brain_keys(bot: Bot) -> dict[str, Any]:
     if isinstance(brain, Node):
         tree = tomlkit.value(f'"""\n{bot.brain_text}\n"""')  # `tomlkit.string` would lay it out otherwise
         return {"map": bot.map, "weapons": bot.weapons, "tree": tree}
-    return {"brain": brain}
+    return {"brain": "human" if isinstance(brain, HumanBrain) else brain}
 
 
 def _remarked(keys: Mapping[str, Any], remark: str) -> Table:

@@ -11,8 +11,9 @@ from evoarena.sim.bots.skill import Reflexes
 from evoarena.sim.engine.body import Body, Inventory, MoverView
 from evoarena.sim.engine.rulebook import MAX_ITEMS, MAX_MOVERS, MAX_PLAYERS, FlagState, Rulebook
 from evoarena.sim.navigation.following import Course, Follower
-from evoarena.sim.navigation.graph import MOST_IN_SIGHT
+from evoarena.sim.navigation.graph import KIND_COUNT, MOST_IN_SIGHT
 from evoarena.sim.navigation.routes import Routes
+from evoarena.sim.rules.schema import MAX_WEAPONS
 from evoarena.trees import MAX_NODES
 
 DECISION_MS = 100  # between a brain's decisions
@@ -192,6 +193,7 @@ class Memory(Record):
     tracks: Annotated[Array[Track], MAX_PLAYERS]
     beliefs: Annotated[Array[Belief], MAX_ITEMS]
     flags: Annotated[Array[FlagBelief], 2]
+    spawned_at: int
     health: int  # at the last decision
     pain: int
     tour: int
@@ -206,6 +208,7 @@ class Memory(Record):
     is_dodging: bool  # and so running in the direction of `dodge`, whatever the intent's course
     dodge: Vec
     lane: Lane
+    leapt_at: int  # when the last leap that `human` could misjudge began
     aim_error: Vec  # sideways and upward, in standard deviations
     nodes: Annotated[Array[NodeState], MAX_NODES]
 
@@ -218,6 +221,18 @@ class WeaponTable(Record):
     power: Array[float]  # over the usual ranges, where the best weapon on the map has 1
 
 
+class Quirks(Record):
+    """How one person differs from the plain bot, for which all of these are 0."""
+
+    are_drawn: bool
+    liking: Annotated[Array[float], MAX_WEAPONS]  # the share by which a weapon is worth more to it
+    greed: Annotated[Array[float], KIND_COUNT]  # the same for a kind of item
+    hoarding: float  # the least worth of any weapon or ammunition that it can take
+    gathering_ms: int  # after a spawn, before it minds the flags
+    slip_rate: float  # for each second of a fight
+    misjudged_leaps: float  # a chance
+
+
 class Mind(Record):
     percept: Percept
     memory: Memory
@@ -225,4 +240,5 @@ class Mind(Record):
     rules: Annotated[Rulebook, SHARED]
     weapon_table: Annotated[WeaponTable, SHARED]
     reflexes: Reflexes
+    quirks: Quirks
     strafes: bool

@@ -32,6 +32,7 @@ def begin_life(mind: Mind, time: int) -> None:
     for index in range(len(memory.tracks)):
         memory.tracks[index].known_until = 0
     memory.health, memory.tour_goal, memory.item_goal = 0, NOWHERE, ABSENT
+    memory.spawned_at = time
     start_afresh(memory.follower, time)
 
 

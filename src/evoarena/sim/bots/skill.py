@@ -29,6 +29,7 @@ class Reflexes(Value):
     """A skill as kernels use it."""
 
     unsteadiness: float  # 1 at the default accuracy
+    lead_error: float  # in aiming a missile ahead; 1 for all but `human`
     reaction_ms: int
     turn_cos: float  # of the largest turn in a tick
     turn_sin: float
@@ -38,4 +39,6 @@ class Reflexes(Value):
 def reflexes(skill: Skill) -> Reflexes:
     turn = math.radians(skill.turn_rate) * TICK
     view = math.radians(skill.field_of_view) / 2
-    return Reflexes(2 * (1 - skill.aim), round(skill.reaction * 1000), cos(turn), sin(turn), cos(view) - 1e-9)
+    return Reflexes(
+        2 * (1 - skill.aim), 1.0, round(skill.reaction * 1000), cos(turn), sin(turn), cos(view) - 1e-9
+    )

@@ -98,7 +98,15 @@ def _worth(rules: Rulebook, weapon: Weapon, distance: float) -> float:
 @kernel
 def weapon_worth(mind: Mind, weapon: int, distance: float) -> float:
     band = min(int(distance / _BAND), _BANDS - 1)
-    return mind.weapon_table.worth[band * len(mind.rules.weapons) + weapon]
+    return mind.weapon_table.worth[band * len(mind.rules.weapons) + weapon] * (
+        1.0 + mind.quirks.liking[weapon]
+    )
+
+
+@kernel
+def weapon_power(mind: Mind, weapon: int) -> float:
+    """What a weapon is worth to this player over the usual ranges, where the best on the map has about 1."""
+    return mind.weapon_table.power[weapon] * (1.0 + mind.quirks.liking[weapon])
 
 
 @kernel

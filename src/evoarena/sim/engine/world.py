@@ -65,6 +65,7 @@ class Tally(Record):
     frags: int
     deaths: int
     suicides: int
+    deaths_by_map: int
     damage_dealt: int
     damage_taken: int
     stuck_ms: int
@@ -155,6 +156,12 @@ def are_enemies(world: World, one: int, other: int) -> bool:
 
 
 @kernel
+def is_hazard(cause: int) -> bool:
+    """Whether the cause of a death is the map: a pit, a liquid, a fall or crushing."""
+    return Cause.FALL <= cause <= Cause.CRUSH
+
+
+@kernel
 def _count(world: World, event: Event) -> None:
     actor, subject = world.tallies[event.actor], world.tallies[event.subject]
     hostile = are_enemies(world, event.actor, event.subject)
@@ -165,6 +172,7 @@ def _count(world: World, event: Event) -> None:
         actor.damage_dealt += event.amount if hostile else 0
     elif event.kind == EventKind.DEATH:
         subject.deaths += 1
+        subject.deaths_by_map += 1 if is_hazard(event.detail) else 0
         actor.score += event.amount
         if hostile:
             actor.frags += 1

@@ -8,6 +8,8 @@ from typing import Any
 from evoarena.common.broadcast import Broadcast
 from evoarena.common.errors import InputError
 from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.human.tastes import weapon_table_for
+from evoarena.sim.bots.human.traits import HumanBrain
 from evoarena.sim.bots.mind import FIRST_ITEM, FIRST_PLACE, WeaponTable
 from evoarena.sim.bots.native import NativeBrain
 from evoarena.sim.bots.weapon_choice import Worths, make_weapon_table, with_tastes
@@ -36,6 +38,7 @@ class BakedMap(Broadcast):
         self.arena, self.rulebook = compiled_map.arena, compiled_map.rulebook
         self.variants = [navigation]  # graphs of the same map that differ in all that is arbitrary
         self.weapon_table = make_weapon_table(self.rulebook, navigation.graph, worths)
+        self._people_s_tables: dict[HumanBrain, WeaponTable] = {}
         self.ratings = _ratings(self.rules, self.weapon_table)
         self.spots = _spots(self.compiled_map)
         weapons = ((name.upper(), index) for index, name in enumerate(self.rules.weapons))
@@ -66,6 +69,11 @@ class BakedMap(Broadcast):
             self.spots, self._constants = self.spots | things, (*self._constants, *things.items())
 
     def weapon_table_of(self, bot: Bot | None) -> WeaponTable:
+        if bot and isinstance(bot.brain, HumanBrain):
+            if bot.brain not in self._people_s_tables:
+                given = self.rulebook, self.navigation.graph, self._worths
+                self._people_s_tables[bot.brain] = weapon_table_for(bot.brain, *given)
+            return self._people_s_tables[bot.brain]
         if not (bot and isinstance(bot.brain, NativeBrain) and bot.brain.tastes):
             return self.weapon_table
         return with_tastes(self.weapon_table, list(self.rules.weapons), bot.brain.tastes)

@@ -6,6 +6,8 @@ from evoarena.sim.bots.aiming import drift_aim
 from evoarena.sim.bots.behaviours import carry_out
 from evoarena.sim.bots.dodging.lanes import take_lane
 from evoarena.sim.bots.dodging.steering import DodgeStyle, steer
+from evoarena.sim.bots.human.drawing import draw_person
+from evoarena.sim.bots.human.lapses import lapse
 from evoarena.sim.bots.hunter import decide_as_hunter
 from evoarena.sim.bots.mind import ABSENT, DECISION_MS
 from evoarena.sim.bots.motor import drive
@@ -59,6 +61,8 @@ def _dodge(match: MatchState, who: int) -> None:
 def _decide(match: MatchState, who: int) -> None:
     seat, time = match.seats[who], match.world.time
     mind, memory = seat.mind, seat.mind.memory
+    if seat.is_human and not mind.quirks.are_drawn:
+        draw_person(mind, seat.traits)
     if not seat.is_awake:
         begin_life(mind, time)
         begin_plan(mind, seat.plan)
@@ -68,6 +72,8 @@ def _decide(match: MatchState, who: int) -> None:
     if seat.brain == Brain.NATIVE:
         perceive_more(match, who)
         decide_as_native(mind, seat.plan)
+        if seat.is_human:
+            lapse(mind)
         if seat.communicates:
             seat.reports[report_slot(time)] = report_of(mind, seat.plan)
     else:

@@ -18,7 +18,8 @@ from evoarena.compiled.vectors import Vec
 from evoarena.sim.bots.bot import Bot, bot_file_text
 from evoarena.sim.bots.dodging.steering import mount
 from evoarena.sim.bots.game_bot import ONLY_IN_THE_GAME, GameBot
-from evoarena.sim.bots.mind import DECISION_MS, WeaponTable
+from evoarena.sim.bots.human.traits import HumanBrain, traits_of
+from evoarena.sim.bots.mind import DECISION_MS, Quirks, WeaponTable
 from evoarena.sim.bots.native import PARAMETERS, NativeBrain, Parameters
 from evoarena.sim.bots.native.machine import MOST_CHANGES
 from evoarena.sim.bots.native.plan import Moment
@@ -41,6 +42,7 @@ MAX_SECONDS = 36_000  # of one match
 MAX_TEAMS = 4
 
 _USUAL_SKILL = Skill()
+_NO_QUIRKS = Quirks()
 _Seated = TypeVar("_Seated")
 
 _steps = functools.lru_cache(maxsize=4096)(assemble_tree)
@@ -148,18 +150,24 @@ class Match:
     def _seat(self, routes: Routes, who: int, entrant: Entrant) -> None:
         spec, seat, player = self._spec, self.state.seats[who], self.world.players[who]
         player.team, seat.starts_at = entrant.team, entrant.delay_ms
-        if entrant.bot is not None:
+        if entrant.bot is None:
+            self._set_skill_and_tastes(who, None)
+        else:
             self.reseat(who, entrant.bot)
         start_afresh(seat.mind.memory.follower, 0)
-        weapon_table = entrant.weapon_table or spec.baked_map.weapon_table_of(entrant.bot)
-        fill(seat.mind, routes=routes, rules=spec.baked_map.rulebook, weapon_table=weapon_table)
-        fill(seat.mind, reflexes=_reflexes(entrant.skill), strafes=spec.strafe)
+        fill(seat.mind, routes=routes, rules=spec.baked_map.rulebook, strafes=spec.strafe)
         fill(seat.mind.percept, body=self.world.scene.bodies[who], inventory=player.inventory)
         if spec.keeps_state_logs and seat.brain == Brain.NATIVE:
             decisions = math.ceil(spec.seconds * 1000 / DECISION_MS)
             fill(seat.plan, state_log=zeros(Moment, decisions * (MOST_CHANGES + 3)))
         if entrant.start is not None:
             spawn_at(self.world, who, *entrant.start)
+
+    def _set_skill_and_tastes(self, who: int, bot: Bot | None) -> None:
+        entrant, mind = self._spec.entrants[who], self.state.seats[who].mind
+        weapon_table = entrant.weapon_table or self._spec.baked_map.weapon_table_of(bot)
+        fill(mind, weapon_table=weapon_table, reflexes=_reflexes(entrant.skill))
+        overwrite(mind.quirks, _NO_QUIRKS)
 
     def reseat(self, who: int, bot: Bot) -> None:
         """Give a seat its brain, also during a match. The seat keeps its skill and its memories."""
@@ -168,7 +176,11 @@ class Match:
             raise InputError(f"{bot.name}: {ONLY_IN_THE_GAME}")
         self._bots[who] = bot
         mount(seat.steering, bot.dodger)
-        seat.mind.memory.is_dodging = False
+        self._set_skill_and_tastes(who, bot)
+        seat.mind.memory.is_dodging, seat.is_human = False, isinstance(brain, HumanBrain)
+        if isinstance(brain, HumanBrain):
+            overwrite(seat.traits, traits_of(brain))
+            brain = brain.state_machine
         if isinstance(brain, NativeBrain):
             rank = sum(entrant.team == entrants[who].team for entrant in entrants[:who])
             seat.brain, seat.communicates = Brain.NATIVE, brain.report_delay is not None

@@ -6,6 +6,7 @@ from typing import Annotated
 from evoarena.compiled.records import SHARED, Array, Int32, Record
 from evoarena.compiled.vectors import Vec
 from evoarena.sim.bots.dodging.steering import Steering
+from evoarena.sim.bots.human.traits import Traits
 from evoarena.sim.bots.mind import DECISION_MS, MateReport, Mind
 from evoarena.sim.bots.native.parameters import MAX_REPORT_DELAY
 from evoarena.sim.bots.native.plan import Plan
@@ -47,6 +48,8 @@ class Seat(Record):
     travelling_for: int  # decisions
     mind: Mind
     plan: Plan  # of a native brain
+    is_human: bool  # a native brain that is played by a person with these traits
+    traits: Traits
     communicates: bool
     report_delay_ms: int  # in whole decisions
     reports: Annotated[Array[MateReport], REPORTS_KEPT]  # that it has sent

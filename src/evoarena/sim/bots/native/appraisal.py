@@ -13,7 +13,7 @@ from evoarena.sim.bots.knowledge import (
 )
 from evoarena.sim.bots.mind import ABSENT, Mind
 from evoarena.sim.bots.native.plan import Plan, Reason
-from evoarena.sim.bots.weapon_choice import preferred_weapon
+from evoarena.sim.bots.weapon_choice import preferred_weapon, weapon_power
 from evoarena.sim.engine.body import is_loaded
 from evoarena.sim.engine.powerups import powers
 
@@ -54,7 +54,7 @@ def own_power(mind: Mind) -> float:
     most = 0.0
     for weapon in range(len(mind.rules.weapons)):
         if is_loaded(mind.rules, mind.percept.inventory, weapon):
-            most = max(most, mind.weapon_table.power[weapon])
+            most = max(most, weapon_power(mind, weapon))
     return most
 
 
@@ -117,7 +117,7 @@ def edge_over_enemy(mind: Mind, plan: Plan) -> float:
     foe, tuning, normal = plan.foes[plan.enemy], plan.tuning, mind.rules.health.normal
     boost = powers(mind.rules, mind.percept.inventory)
     ours = stack(mind) * plan.power * boost.damage_dealt / max(boost.damage_taken, 0.1)
-    their_power = plan.power if foe.weapon == ABSENT else mind.weapon_table.power[foe.weapon]
+    their_power = plan.power if foe.weapon == ABSENT else weapon_power(mind, foe.weapon)
     theirs = max(_ASSUMED_STACK * normal - foe.wounds, _LEAST_STACK * normal) * their_power
     opening = tuning.opening_weight if _is_looking_away(mind, plan.enemy) else 0.0
     odds = (ours - theirs) / max(ours + theirs, 1e-9)

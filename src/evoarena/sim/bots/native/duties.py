@@ -39,11 +39,9 @@ def _carrier_s_duty(mind: Mind, own: int) -> Duty:
 
 
 @kernel
-def duty_of(mind: Mind) -> Duty:
-    """What the bot should do for the flags now. Every third player of a team is a defender."""
+def _duty_by_flags(mind: Mind) -> Duty:
+    """What the flags call for. Every third player of a team is a defender."""
     percept = mind.percept
-    if not mind.rules.has_flags:
-        return _NO_DUTY
     own, other, is_defender = percept.team, 1 - percept.team, percept.rank % 3 == 2
     if carries_a_flag(mind, percept.seat):
         return _carrier_s_duty(mind, own)
@@ -55,6 +53,20 @@ def duty_of(mind: Mind) -> Duty:
     if is_defender and not raid.is_urgent:
         return Duty(Task.DEFENDING, FIRST_PLACE + own, False)
     return Duty(Task.ESCORTING, FIRST_FLAG + other, False) if is_ours else raid
+
+
+@kernel
+def duty_of(mind: Mind) -> Duty:
+    """What the bot should do for the flags now. One that is still gathering items heeds only the urgent."""
+    if not mind.rules.has_flags:
+        return _NO_DUTY
+    duty, is_gathering = (
+        _duty_by_flags(mind),
+        mind.percept.time - mind.memory.spawned_at < mind.quirks.gathering_ms,
+    )
+    return (
+        _NO_DUTY if is_gathering and not (duty.is_urgent or carries_a_flag(mind, mind.percept.seat)) else duty
+    )
 
 
 @kernel

@@ -7,6 +7,7 @@ from evoarena.sim.bots.knowledge import position_of, range_to, type_of
 from evoarena.sim.bots.mind import ABSENT, FIRST_ITEM, Mind
 from evoarena.sim.bots.native.plan import Plan, Task
 from evoarena.sim.bots.native.teamwork import is_left_to_a_mate
+from evoarena.sim.bots.weapon_choice import weapon_power
 from evoarena.sim.engine.body import can_take, has_bit, is_loaded
 from evoarena.sim.engine.rulebook import ItemKind, ItemType
 from evoarena.sim.navigation.following import Course
@@ -40,7 +41,7 @@ class Wants(Value):
 @kernel
 def _firepower_worth(mind: Mind, plan: Plan, item: ItemType) -> float:
     inventory = mind.percept.inventory
-    weapon, power = mind.rules.weapons[item.of], mind.weapon_table.power[item.of]
+    weapon, power = mind.rules.weapons[item.of], weapon_power(mind, item.of)
     if item.kind == ItemKind.AMMO and not has_bit(inventory.owned, item.of):
         return 0.0
     if not is_loaded(mind.rules, inventory, item.of):
@@ -63,7 +64,9 @@ def _worth(mind: Mind, plan: Plan, item: ItemType) -> float:
         return min(item.amount, item.cap - inventory.health) * (1.0 + _URGENCY * need)
     if item.kind == ItemKind.ARMOUR:
         return float(min(item.amount, item.cap - inventory.armour))
-    return _POWERUP_WORTH if item.kind == ItemKind.POWERUP else _firepower_worth(mind, plan, item)
+    if item.kind == ItemKind.POWERUP:
+        return _POWERUP_WORTH
+    return max(_firepower_worth(mind, plan, item), mind.quirks.hoarding * weapon_power(mind, item.of))
 
 
 @kernel
@@ -80,7 +83,8 @@ def _appeal(mind: Mind, plan: Plan, item: int, way_ms: int, wants: Wants) -> flo
     absent_ms = mind.memory.beliefs[item].back_at - mind.percept.time
     if absent_ms > way_ms + (_LONGEST_WAIT_MS if wants.waits else 0):
         return 0.0
-    worth = _worth(mind, plan, type_of(mind, item))
+    kind = type_of(mind, item)
+    worth = _worth(mind, plan, kind) * (1.0 + mind.quirks.greed[kind.kind])
     if worth < max(wants.least_worth, 1.0):
         return 0.0
     needed_ms = max(way_ms, absent_ms)

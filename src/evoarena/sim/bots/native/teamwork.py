@@ -6,6 +6,7 @@ from evoarena.sim.bots.knowledge import is_known_mate, position_of, range_to, ty
 from evoarena.sim.bots.mind import ABSENT, FIRST_ITEM, MateReport, Mind
 from evoarena.sim.bots.native.plan import Plan, Task
 from evoarena.sim.bots.remembering import hear_of
+from evoarena.sim.bots.weapon_choice import weapon_power
 from evoarena.sim.engine.rulebook import ItemKind
 
 _BESIDE = 200.0  # u; nearer than this, a mate need not be approached
@@ -47,7 +48,7 @@ def _needs_it_more(mind: Mind, plan: Plan, mate: int, item: int) -> bool:
     if kind.kind == ItemKind.ARMOUR:
         return contact.armour + kind.amount <= inventory.armour
     if kind.kind == ItemKind.WEAPON and not mind.rules.weapons_stay:
-        return mind.weapon_table.power[contact.weapon] < min(plan.power, mind.weapon_table.power[kind.of])
+        return weapon_power(mind, contact.weapon) < min(plan.power, weapon_power(mind, kind.of))
     return False
 
 
