@@ -86,13 +86,15 @@ def stored_seeds() -> list[bytes]:
     level = parse_bsp(varied_bsp(), "seed", "seed")
     text = json.dumps({"name": "a", "rules": "b", "entities": [dict(one.keys) for one in level.entities]})
     parts = level.sides.tobytes(), level.brushes.tobytes(), level.triangles.tobytes(), text.encode()
-    return [_BETWEEN_PARTS.join(parts)]
+    table = level.visibility.parts() if level.visibility else []
+    return [_BETWEEN_PARTS.join(parts), _BETWEEN_PARTS.join([*parts, *table])]
 
 
 def read_stored(data: bytes) -> None:
-    """Four loose parts are packed first, as hardly any change gets past the sizes and zlib's checksum."""
-    if len(parts := data.split(_BETWEEN_PARTS)) == 4:
-        data = b"evoarena level\1" + zlib.compress(struct.pack("<4I", *map(len, parts)) + b"".join(parts), 1)
+    """Loose parts are packed first, as hardly any change gets past the sizes and zlib's checksum."""
+    if version := {4: b"\1", 7: b"\2"}.get(len(parts := data.split(_BETWEEN_PARTS))):
+        sizes = struct.pack(f"<{len(parts)}I", *map(len, parts))
+        data = b"evoarena level" + version + zlib.compress(sizes + b"".join(parts), 1)
     keep(level_from_bytes(data, "fuzz"))
 
 

@@ -99,8 +99,11 @@ def test_an_enemy_is_noticed_after_the_reaction_time(reaction):
     ("columns", "keys", "heard"),
     [
         (9, {"right": 1}, True),
-        (9, {"right": 0.4}, False),
-        (13, {"right": 1}, False),
+        (9, {"right": 0.1}, True),
+        (9, {"right": 1, "up": -1}, False),
+        (9, {}, False),
+        (20, {"right": 1}, True),
+        (22, {"right": 1}, False),
         (20, {"fire": True}, True),
         (22, {"fire": True}, False),
     ],

@@ -52,6 +52,17 @@ class Bsp:
         self._add(13, "<5i76x2i", self._shader(contents, 0), -1, 2, first, width * height, width, height)
         return self
 
+    def slices(self, borders, rows, areas=None):
+        """Cut the map into clusters at rising values of x. `rows` lists those that each sees."""
+        for number, x in enumerate(borders):
+            front = number + 1 if number + 1 < len(borders) else -2 - number
+            self._add(3, "<3i24x", self._add(2, "<4f", 1, 0, 0, x), front, -1 - number)
+        for cluster, area in enumerate(areas or [0] * (len(borders) + 1)):
+            self._add(4, "<2i40x", cluster, area)
+        if rows:
+            self._add(16, f"<2i{len(rows)}Q", len(rows), 8, *(sum(1 << one for one in row) for row in rows))
+        return self
+
     def to_bytes(self):
         ends = [*self.model_starts[1:], (len(self.lumps[13]), len(self.lumps[8]))]
         models = [
@@ -76,7 +87,7 @@ class Bsp:
 def varied_bsp():
     """A map with every kind of record that the reader uses."""
     bsp = Bsp(ENTITIES + '{ "classname" "trigger_hurt" "model" "*1" }').patch(arch(40))
-    return bsp.new_model().box((0, 0, 0), (8, 8, 8), TRIGGER).to_bytes()
+    return bsp.new_model().box((0, 0, 0), (8, 8, 8), TRIGGER).slices([0, 64], [[0], [1], [2]]).to_bytes()
 
 
 def overwritten(data, lump, offset, layout, value):

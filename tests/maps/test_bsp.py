@@ -92,6 +92,12 @@ def test_a_map_over_a_limit_is_refused(lump, record, count, words):
         parse(bsp.to_bytes())
 
 
+def test_a_tree_may_be_1024_nodes_deep_and_no_more():
+    assert len(parse(Bsp().slices(range(1024), []).to_bytes()).visibility.splits) == 1024
+    with pytest.raises(InputError, match="1,024 levels"):
+        parse(Bsp().slices(range(1025), []).to_bytes())
+
+
 @pytest.mark.parametrize(
     ("start", "words"),
     [
@@ -122,7 +128,7 @@ def test_a_file_cut_at_any_length_is_called_truncated():
         (8, 0, "<i", 2**31 - 1, "brush 0 names sides"),
         (8, 4, "<i", 5, "brush 0 has fewer than six"),
         (8, 20, "<i", -1, "brush 1 names a shader"),
-        (9, 8, "<i", 12, "side 1 names a plane"),
+        (9, 8, "<i", 14, "side 1 names a plane"),
         (9, 8, "<i", 3, "brush 0 does not start with the six sides"),
         (2, 0, "<f", 0.5, "side 0 has a normal"),
         (2, 12, "<I", 0x7F800001, "side 0 does not lie within"),
@@ -133,6 +139,17 @@ def test_a_file_cut_at_any_length_is_called_truncated():
         (10, 0, "<f", float("inf"), "patch 0 lies over"),
         (13, 12, "<i", 1, "patch 0 names vertices"),
         (13, 96, "<i", 4, "patch 0 is not a grid"),
+        (3, 36, "<i", 14, "node 1 names a plane"),
+        (2, 12 * 16, "<f", float("nan"), "node 0 has a plane that is not"),
+        (3, 4, "<i", 2, "node 0 names a child"),
+        (3, 8, "<i", -4, "node 0 names a child"),
+        (3, 40, "<i", 0, "node 0 is reached twice"),
+        (3, 40, "<i", 1, "node 1 is reached twice"),
+        (4, 48, "<i", 3, "leaf 1 names a cluster"),
+        (4, 52, "<i", 256, "leaf 1 names an area"),
+        (16, 0, "<i", 4, "visibility table does not have the size"),
+        (16, 0, "<i", -1, "visibility table does not have the size"),
+        (16, 4, "<i", 0, "leaf 0 names a cluster"),
     ],
 )
 def test_a_bad_record_is_refused_by_its_number(lump, offset, layout, value, words):

@@ -83,8 +83,8 @@ def test_a_stored_level_comes_back_the_same(level):
 
 def test_a_level_stored_by_a_later_version_asks_for_an_upgrade(level):
     data = bytearray(level_to_bytes(level))
-    data[HEADER_BYTES - 1] = 2
-    with pytest.raises(InputError, match=r"run: .*version 2.*Upgrade"):
+    data[HEADER_BYTES - 1] = 3
+    with pytest.raises(InputError, match=r"run: .*version 3.*Upgrade"):
         level_from_bytes(bytes(data), "run")
 
 

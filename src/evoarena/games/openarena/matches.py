@@ -55,7 +55,8 @@ def check_hostable(level: Level, rules: Rules, file: Path | None) -> None:
             f"{name}: the real game can load only a compiled map with a plain name. "
             "Give one such as openarena:oa_dm1, a .bsp or a .pk3."
         )
-    if rules.model_dump(exclude={"name"}) != load_rules(RULES).model_dump(exclude={"name"}):
+    unused: Any = {"name": True, "combat": {"hearing_kind", "footstep_hearing"}}  # the server needs neither
+    if rules.model_dump(exclude=unused) != load_rules(RULES).model_dump(exclude=unused):
         raise InputError(f"The real game has its own rules, not {rules.name}. Leave the rules out.")
 
 

@@ -169,6 +169,8 @@ class OpenArenaView:
         self._note_carrier(seat, new["powerups"])
         if (event := _changed_event(old or NO_ENTITY, new, "event")) > GameEvent.LAST_STEP:
             fill(player, noise_at=time, fired_at=time if event == GameEvent.FIRE else player.fired_at)
+        elif event:
+            client_match.sound_step(seat)
 
     def _note_carrier(self, seat: int | None, powerups: int) -> None:
         for team, bit in enumerate(numbers.FLAG_POWERUPS):

@@ -20,6 +20,7 @@ from evoarena.sim.maps.level import (
 )
 from evoarena.sim.maps.limits import check_count
 from evoarena.sim.maps.patches import BLOCKING, triangulate
+from evoarena.sim.maps.visibility import LEAF, SPLIT, Visibility, read_rows
 
 _KNOWN_CONTENTS = sum(Contents)
 _KNOWN_SURFACES = sum(Surface)
@@ -35,7 +36,18 @@ def parse_bsp(data: bytes, name: str, source: str) -> Level:
     with np.errstate(invalid="ignore"):  # widening a signalling NaN warns; the checks refuse it
         sides, brushes = _read_brushes(lumps, source)
         triangles = triangulate(_read_patches(lumps, source), source)
-    return Level(name, sides, brushes, triangles, _read_entities(lumps, source), source=source)
+        visibility = _read_visibility(lumps, source) if len(lumps.nodes) else None
+    entities = _read_entities(lumps, source)
+    return Level(name, sides, brushes, triangles, entities, visibility=visibility, source=source)
+
+
+def _read_visibility(lumps: Lumps, source: str) -> Visibility:
+    planes = _look_up(lumps.planes, lumps.nodes["plane"], source, "node", "plane")
+    splits, leaves = np.zeros(len(planes), SPLIT), np.zeros(len(lumps.leaves), LEAF)
+    splits["normal"], splits["distance"] = planes["normal"], planes["distance"]
+    splits["children"] = lumps.nodes["children"]
+    leaves["cluster"], leaves["area"] = lumps.leaves["cluster"], lumps.leaves["area"]
+    return Visibility(splits, leaves, read_rows(lumps.visibility, source))
 
 
 def _read_entities(lumps: Lumps, source: str) -> tuple[Entity, ...]:

@@ -1,4 +1,4 @@
-"""The layout of a Quake III .bsp file: its header, and the lumps that collision needs."""
+"""The layout of a Quake III .bsp file: its header, and the lumps that play needs."""
 
 import struct
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ _VERSION = 46  # Quake III's
 
 _SHADER = np.dtype([("name", "V64"), ("surface", "<i4"), ("contents", "<i4")])
 _PLANE = np.dtype([("normal", "<f4", 3), ("distance", "<f4")])
+_NODE = np.dtype([("plane", "<i4"), ("children", "<i4", 2), ("bounds", "V24")])
+_LEAF = np.dtype([("cluster", "<i4"), ("area", "<i4"), ("drawing", "V40")])
 _MODEL = np.dtype([("bounds", "V24"), ("surfaces", "<i4", 2), ("brushes", "<i4", 2)])  # each: first, count
 _BRUSH = np.dtype([("sides", "<i4", 2), ("shader", "<i4")])
 _SIDE = np.dtype([("plane", "<i4"), ("shader", "<i4")])
@@ -55,11 +57,14 @@ class Lumps:
     entities: bytes
     shaders: Records
     planes: Records
+    nodes: Records
+    leaves: Records
     models: Records
     brushes: Records
     sides: Records
     vertices: Records
     surfaces: Records
+    visibility: bytes
 
 
 def read_lumps(data: bytes, source: str) -> Lumps:
@@ -81,11 +86,14 @@ def read_lumps(data: bytes, source: str) -> Lumps:
         entities=records(0, np.dtype("V1")).tobytes().partition(b"\0")[0],
         shaders=records(1, _SHADER),
         planes=records(2, _PLANE),
+        nodes=records(3, _NODE),
+        leaves=records(4, _LEAF),
         models=records(7, _MODEL),
         brushes=records(8, _BRUSH),
         sides=records(9, _SIDE),
         vertices=records(10, _VERTEX),
         surfaces=records(13, _SURFACE),
+        visibility=records(16, np.dtype("V1")).tobytes(),
     )
 
 

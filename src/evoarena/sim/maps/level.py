@@ -15,6 +15,7 @@ from evoarena.common.cache import content_key
 from evoarena.sim.maps.checks import OUT_OF_BOUNDS, check_shapes, damaged
 from evoarena.sim.maps.geometry import Floats, Integers, Records
 from evoarena.sim.maps.limits import MAX_COORDINATE, MAX_ENTITIES, MAX_ENTITY_BYTES, MAX_MODELS, check_count
+from evoarena.sim.maps.visibility import Visibility, check_visibility
 
 
 class Contents(enum.IntEnum):
@@ -135,6 +136,7 @@ class Level:
     # These two serve only for checking a map, and a run does not keep them.
     remarks: tuple[Problem, ...] = ()  # what the reader guessed or skipped
     axes: tuple[Point, Point, Point] = _MAP_AXES  # the file's x, y and z, in map units
+    visibility: Visibility | None = None  # only a compiled map has one, which a run keeps
     source: InitVar[str] = ""  # the file that errors name
 
     def __post_init__(self, source: str) -> None:
@@ -144,12 +146,15 @@ class Level:
             shapes.setflags(write=False)
         check_shapes(self.sides, self.brushes, self.triangles, source or self.name)
         _check_entities(self.entities, source or self.name)
+        if self.visibility:
+            check_visibility(self.visibility, source or self.name)
 
     @cached_property
     def digest(self) -> str:
-        """A hash of the shapes and entities, whatever the level is called."""
+        """A hash of the shapes, entities and visibility, whatever the level is called."""
         entities = json.dumps([dict(entity.keys) for entity in self.entities], sort_keys=True)
-        return content_key(self.sides.tobytes(), self.brushes.tobytes(), self.triangles.tobytes(), entities)
+        shapes = self.sides.tobytes(), self.brushes.tobytes(), self.triangles.tobytes()
+        return content_key(*shapes, entities, *(self.visibility.parts() if self.visibility else ()))
 
 
 def new_sides(normals: Floats, distances: ArrayLike, surfaces: ArrayLike = 0) -> Records:

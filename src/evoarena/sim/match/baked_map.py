@@ -18,6 +18,7 @@ from evoarena.sim.engine.entities import TEAMS
 from evoarena.sim.engine.naming import point_named
 from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.maps import level_from_bytes, level_to_bytes
+from evoarena.sim.match.audibility import sound_table
 from evoarena.sim.match.naming import check_names, present_names
 from evoarena.sim.navigation.baking import Navigation, fitted, pack, unpack
 from evoarena.sim.navigation.diagnosis import no_route_to_flag
@@ -37,6 +38,7 @@ class BakedMap(Broadcast):
         self.level, self.rules, self.mode = compiled_map.level, compiled_map.rules, compiled_map.mode
         self.arena, self.rulebook = compiled_map.arena, compiled_map.rulebook
         self.variants = [navigation]  # graphs of the same map that differ in all that is arbitrary
+        self.sound_table = sound_table(compiled_map)
         self.weapon_table = make_weapon_table(self.rulebook, navigation.graph, worths)
         self._people_s_tables: dict[HumanBrain, WeaponTable] = {}
         self.ratings = _ratings(self.rules, self.weapon_table)

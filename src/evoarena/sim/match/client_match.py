@@ -14,6 +14,7 @@ from evoarena.sim.engine.rulebook import NEVER, NOBODY, FlagState
 from evoarena.sim.engine.world import MAX_MISSILES
 from evoarena.sim.match.baked_map import BakedMap
 from evoarena.sim.match.playing import Entrant, Match, MatchSpec
+from evoarena.sim.match.senses import STEP_MS
 from evoarena.sim.match.state import MOST_UNCONFIRMED
 
 _FAR_OFF = Vec(0.0, 0.0, -1e6)  # where a flag lies that the game does not show
@@ -51,6 +52,10 @@ class ClientMatch:
     def hide_player(self, seat: int, alive: bool) -> None:
         """Make a player one that can be neither seen nor heard."""
         self.players[seat].alive, self.bodies[seat].solid = alive, False
+
+    def sound_step(self, seat: int) -> None:
+        """Make a footstep of that player."""
+        self._match.state.seats[seat].step_ends = self._time + STEP_MS
 
     def show_item(self, item: int) -> None:
         self._item_returns[item] = 0

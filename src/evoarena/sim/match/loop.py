@@ -21,7 +21,7 @@ from evoarena.sim.engine.rulebook import NEVER, NOBODY
 from evoarena.sim.engine.world import EventKind, World, are_enemies, emit
 from evoarena.sim.match.extra_senses import perceive_missiles, perceive_more, report_slot
 from evoarena.sim.match.prediction import catch_up, foresee
-from evoarena.sim.match.senses import cast_rays, perceive, perceive_flags, perceive_movers
+from evoarena.sim.match.senses import cast_rays, perceive, perceive_flags, perceive_movers, take_steps
 from evoarena.sim.match.state import STUCK_DECISIONS, Brain, MatchState, Seat
 from evoarena.sim.navigation.graph import NOWHERE
 
@@ -157,3 +157,4 @@ def advance(match: MatchState, ticks: int, watched: int) -> None:
             foresee(world, match.server_view)
         else:
             play_tick(world)
+            take_steps(match)

@@ -138,7 +138,7 @@ class Match:
             ends_at=round(spec.seconds * 1000),
             score_limit=spec.score_limit,
         )
-        self.world = self.state.world
+        self.world, self.state.acoustics.table = self.state.world, baked_map.sound_table
         fill(self.world, rules=baked_map.rulebook, log=zeros(Event, spec.log_size))
         fill(self.world.scene, arena=baked_map.arena, physics=baked_map.rulebook.physics)
         self.world.scene.body_count = len(spec.entrants)

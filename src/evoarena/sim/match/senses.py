@@ -9,16 +9,18 @@ from evoarena.sim.engine.collision import CLEAR, clip_to_shape, ray, trace_map
 from evoarena.sim.engine.items import item_position
 from evoarena.sim.engine.movers import is_idle, view_mover
 from evoarena.sim.engine.powerups import powers
-from evoarena.sim.engine.rulebook import NOBODY, FlagState
+from evoarena.sim.engine.rulebook import NOBODY, TICK_MS, FlagState
 from evoarena.sim.engine.world import World, are_enemies
+from evoarena.sim.match.audibility import forget_places, sound_reaches
 from evoarena.sim.match.state import MatchState, Seat, Sighting
 from evoarena.sim.navigation.following import node_under
 from evoarena.sim.navigation.graph import KIND_COUNT, Graph
 from evoarena.sim.navigation.search import UNREACHED
 
+STEP_MS = 320  # between footsteps; each is heard until the next is due
+
 _BLINK_MS = 1000  # a player who is out of view for less need not be noticed afresh
 _MUZZLE_FLASH_MS = 500  # for how long a shot gives an invisible player away
-_RUNNING = 0.6  # of full speed; slower steps are silent
 _HEARING_ERROR = 0.15  # of the distance, each way
 _AT_HAND = 100.0  # u within which an item is noticed whichever way the player looks
 _DISPLAY_MS = 1000  # between updates of where the mates are
@@ -51,12 +53,26 @@ def _is_line_free(world: World, sighting: Sighting, start: Vec, end: Vec) -> boo
 
 
 @kernel
-def _is_audible(world: World, other: int, gap: float) -> bool:
-    body, rules = world.scene.bodies[other], world.rules
-    if world.time - world.players[other].noise_at < DECISION_MS:
-        return gap < rules.combat.hearing
-    is_running = body.on_ground and length(body.velocity) > _RUNNING * rules.physics.speed
-    return is_running and gap < rules.combat.footstep_hearing
+def take_steps(match: MatchState) -> None:
+    """Make the footsteps that are due after a tick. The keys decide that, and not the speed."""
+    world = match.world
+    for who in range(len(match.seats)):
+        seat, body, command = match.seats[who], world.scene.bodies[who], world.players[who].command
+        is_due, has_key_down = world.time >= seat.step_ends, command.forward != 0.0 or command.right != 0.0
+        if is_due and has_key_down and body.on_ground and not body.crouched:
+            keeps_pace = world.time - seat.step_ends < TICK_MS
+            seat.step_ends = (seat.step_ends if keeps_pace else world.time) + STEP_MS
+
+
+@kernel
+def _hears(match: MatchState, who: int, other: int, gap: float) -> bool:
+    """Whether a player hears another. A real server has itself left out those who cannot be heard."""
+    world, combat = match.world, match.world.rules.combat
+    hears_noise = world.time - world.players[other].noise_at < DECISION_MS and gap < combat.hearing
+    hears_step = world.time < match.seats[other].step_ends and gap < combat.footstep_hearing
+    if not (hears_noise or hears_step):
+        return False
+    return match.server_view.is_on or sound_reaches(match.acoustics, world.scene, other, who)
 
 
 @kernel
@@ -70,7 +86,7 @@ def _perceive_player(match: MatchState, who: int, other: int, in_view: bool) -> 
     gap = distance(body.position, seat.mind.percept.body.position)
     contact.is_enemy, contact.alive = are_enemies(world, who, other), world.players[other].alive
     contact.seen = in_view and world.time - sighting.first_in_view >= seat.mind.reflexes.reaction_ms
-    contact.heard = body.solid and _is_audible(world, other, gap)
+    contact.heard = body.solid and _hears(match, who, other, gap)
     if contact.seen:
         contact.position, contact.velocity = body.position, body.velocity
     elif contact.heard:
@@ -175,6 +191,7 @@ def perceive_movers(world: World, mind: Mind) -> None:
 @kernel
 def perceive(match: MatchState) -> None:
     world = match.world
+    forget_places(match.acoustics)
     for who in range(len(match.seats)):
         for other in range(who + 1, len(match.seats)):
             _perceive_pair(match, who, other)

@@ -14,6 +14,7 @@ from evoarena.sim.bots.tree.interpreter import Step
 from evoarena.sim.engine.body import Command
 from evoarena.sim.engine.rulebook import MAX_MOVERS, MAX_PLAYERS
 from evoarena.sim.engine.world import World
+from evoarena.sim.match.audibility import Acoustics
 from evoarena.sim.navigation.sightlines import Sightlines
 
 STUCK_DECISIONS = 20  # two seconds
@@ -45,6 +46,7 @@ class Seat(Record):
     sightings: Annotated[Array[Sighting], MAX_PLAYERS]
     flag_sightings: Annotated[Array[Sighting], 2]
     trail: Annotated[Array[Vec], STUCK_DECISIONS]
+    step_ends: int  # ms until which its last footstep is heard
     travelling_for: int  # decisions
     mind: Mind
     plan: Plan  # of a native brain
@@ -76,6 +78,7 @@ class ServerView(Record):
 class MatchState(Record):
     world: World
     sightlines: Annotated[Sightlines, SHARED]
+    acoustics: Acoustics
     seed: int
     ends_at: int  # ms
     score_limit: int  # 0 for none

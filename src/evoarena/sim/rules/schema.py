@@ -102,6 +102,7 @@ class CombatRules(Settings):
     muzzle_distance: Length
     hearing: Length
     footstep_hearing: Length
+    hearing_kind: Literal["distance", "visibility"] = "distance"
     drops_last: Seconds
     drops_powerups: bool
     sprint_recovery: Seconds = 0

@@ -1,0 +1,215 @@
+"""Whether a sound can get from one player to another, by the map's table of clusters and its doors."""
+
+from typing import Annotated
+
+import numpy as np
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.native import native
+from evoarena.compiled.records import SHARED, Array, Byte, Int32, Record, Value, dtype_of, fill
+from evoarena.compiled.vectors import Vec, dot
+from evoarena.sim.engine.arena import Scene
+from evoarena.sim.engine.body import centre, eye, half_size_of, has_bit
+from evoarena.sim.engine.building import CompiledMap
+from evoarena.sim.engine.movers import is_idle
+from evoarena.sim.engine.rulebook import MAX_PLAYERS, NOBODY
+from evoarena.sim.maps.limits import MAX_AREAS, MAX_TREE_DEPTH
+from evoarena.sim.maps.visibility import Visibility
+
+_MOST_LEAVES = 128  # of one box that are looked at, as in the game
+_BOX_GROWTH = Vec(1.0, 1.0, 1.0)  # u by which the game widens a box, each way
+_MODEL_GROWTH = Vec(2.0, 2.0, 2.0)  # u, likewise for a mover, which it measures 1 u larger to begin with
+
+
+class Split(Value):
+    """A node of the tree, laid out as the level has it."""
+
+    normal: Vec
+    distance: float
+    front: Int32
+    back: Int32
+
+
+class Leaf(Value):
+    cluster: Int32
+    area: Int32
+
+
+class Doorway(Value):
+    """Two areas that are joined unless a mover is fully shut."""
+
+    mover: int
+    area: int
+    other_area: int
+
+
+class SoundTable(Record):
+    """Which parts of a map hear which. In an empty table, all do."""
+
+    splits: Array[Split]
+    leaves: Array[Leaf]
+    rows: Array[Byte]
+    row_bytes: int  # 0 if all clusters hear each other
+    area_count: int
+    doorways: Array[Doorway]
+
+
+class Touched(Record):
+    """The clusters and areas that a box touches. The game keeps two areas at the most."""
+
+    count: int
+    clusters: Annotated[Array[Int32], _MOST_LEAVES]
+    area: int
+    other_area: int
+
+
+class Acoustics(Record):
+    """A match's table, with what has been looked up in it since the players last moved."""
+
+    table: Annotated[SoundTable, SHARED]
+    known_ears: int  # a bit for each player
+    ears: Annotated[Array[Leaf], MAX_PLAYERS]
+    known_boxes: int  # a bit for each player
+    boxes: Annotated[Array[Touched], MAX_PLAYERS]
+    knows_groups: bool
+    groups: Annotated[Array[Int32], MAX_AREAS]  # areas that open doors join have the same number
+    waiting: Annotated[Array[Int32], MAX_TREE_DEPTH + 1]  # the nodes that a walk of the tree has yet to visit
+
+
+def sound_table(compiled_map: CompiledMap) -> SoundTable:
+    """The table by which players hear on that map, under its rules."""
+    visibility = compiled_map.level.visibility
+    if compiled_map.rules.combat.hearing_kind == "distance" or visibility is None:
+        return SoundTable()
+    return _compiled_table(compiled_map, visibility)
+
+
+def _compiled_table(compiled_map: CompiledMap, visibility: Visibility) -> SoundTable:
+    table = SoundTable(
+        splits=np.frombuffer(visibility.splits.tobytes(), dtype_of(Split)),
+        leaves=np.frombuffer(visibility.leaves.tobytes(), dtype_of(Leaf)),
+        rows=visibility.rows.ravel(),
+        row_bytes=visibility.rows.shape[1] if len(visibility.rows) else 0,
+        area_count=max(int(visibility.leaves["area"].max()) + 1, 0),
+    )
+    if table.area_count > 1:
+        acoustics, scene, doorways = Acoustics(table=table), compiled_map.empty_scene(), []
+        for index in range(len(scene.arena.movers)):
+            if scene.arena.movers[index].leader == index:
+                native(_touch_with_mover)(acoustics, scene, index, touched := Touched())
+                if touched.other_area != NOBODY:
+                    doorways.append(Doorway(index, touched.area, touched.other_area))
+        fill(table, doorways=doorways)
+    return table
+
+
+@kernel
+def _leaf_at(table: SoundTable, point: Vec) -> Leaf:
+    node = 0
+    while node >= 0:
+        split = table.splits[node]
+        node = split.front if dot(split.normal, point) >= split.distance else split.back
+    return table.leaves[-1 - node]
+
+
+@kernel
+def _note_leaf(touched: Touched, leaf: Leaf) -> None:
+    if leaf.cluster >= 0:
+        touched.clusters[touched.count] = leaf.cluster
+        touched.count += 1
+    if leaf.area >= 0 and touched.area == NOBODY:
+        touched.area = leaf.area
+    elif leaf.area >= 0 and leaf.area != touched.area:
+        touched.other_area = leaf.area
+
+
+@kernel
+def _touch(acoustics: Acoustics, middle: Vec, half: Vec, touched: Touched) -> None:
+    """Fill `touched` for a box."""
+    table, waiting = acoustics.table, acoustics.waiting
+    touched.count, touched.area, touched.other_area = 0, NOBODY, NOBODY
+    waiting[0], waiting_count, leaf_count = 0, 1, 0
+    while waiting_count > 0 and leaf_count < _MOST_LEAVES:
+        waiting_count -= 1
+        node = waiting[waiting_count]
+        if node < 0:
+            _note_leaf(touched, table.leaves[-1 - node])
+            leaf_count += 1
+            continue
+        split = table.splits[node]
+        normal = split.normal
+        ahead = dot(normal, middle) - split.distance
+        reach = dot(Vec(abs(normal.x), abs(normal.y), abs(normal.z)), half)
+        if ahead < reach:
+            waiting[waiting_count] = split.back
+            waiting_count += 1
+        if ahead >= -reach:
+            waiting[waiting_count] = split.front
+            waiting_count += 1
+
+
+@kernel
+def _touch_with_mover(acoustics: Acoustics, scene: Scene, index: int, touched: Touched) -> None:
+    model = scene.arena.movers[index].model
+    _touch(acoustics, (model.low + model.high) * 0.5, (model.high - model.low) * 0.5 + _MODEL_GROWTH, touched)
+
+
+@kernel
+def _group_areas(acoustics: Acoustics, scene: Scene) -> None:
+    table, groups = acoustics.table, acoustics.groups
+    for area in range(table.area_count):
+        groups[area] = area
+    for index in range(len(table.doorways)):
+        doorway = table.doorways[index]
+        if not is_idle(scene.arena.movers[doorway.mover], scene.movers[doorway.mover]):
+            kept, merged = groups[doorway.area], groups[doorway.other_area]
+            for area in range(table.area_count):
+                groups[area] = kept if groups[area] == merged else groups[area]
+    acoustics.knows_groups = True
+
+
+@kernel
+def _are_joined(acoustics: Acoustics, scene: Scene, area: int, other: int) -> bool:
+    if area == other or other == NOBODY:
+        return area == other
+    if not acoustics.knows_groups:
+        _group_areas(acoustics, scene)
+    return acoustics.groups[area] == acoustics.groups[other]
+
+
+@kernel
+def _is_marked(table: SoundTable, row: int, cluster: int) -> bool:
+    return table.row_bytes == 0 or has_bit(table.rows[row * table.row_bytes + cluster // 8], cluster % 8)
+
+
+@kernel
+def _reaches_by_tree(acoustics: Acoustics, scene: Scene, source: int, listener: int) -> bool:
+    """The game's rule: the cluster of the listener's eye against all that the source's box touches."""
+    physics, touched = scene.physics, acoustics.boxes[source]
+    if not has_bit(acoustics.known_ears, listener):
+        acoustics.ears[listener] = _leaf_at(acoustics.table, eye(physics, scene.bodies[listener]))
+        acoustics.known_ears |= 1 << listener
+    ear = acoustics.ears[listener]
+    if ear.cluster < 0 or ear.area < 0:
+        return True  # the table knows nothing of a place that it takes for a wall
+    if not has_bit(acoustics.known_boxes, source):
+        body = scene.bodies[source]
+        _touch(acoustics, centre(physics, body), half_size_of(physics, body) + _BOX_GROWTH, touched)
+        acoustics.known_boxes |= 1 << source
+    for index in range(touched.count):
+        if _is_marked(acoustics.table, ear.cluster, touched.clusters[index]):
+            is_joined = _are_joined(acoustics, scene, ear.area, touched.area)
+            return is_joined or _are_joined(acoustics, scene, ear.area, touched.other_area)
+    return False
+
+
+@kernel
+def forget_places(acoustics: Acoustics) -> None:
+    """Drop what was looked up. Call it whenever players or doors may have moved."""
+    acoustics.known_ears, acoustics.known_boxes, acoustics.knows_groups = 0, 0, False
+
+
+@kernel
+def sound_reaches(acoustics: Acoustics, scene: Scene, source: int, listener: int) -> bool:
+    """Whether the table lets one player's sounds through to another, however far off."""
+    return len(acoustics.table.splits) == 0 or _reaches_by_tree(acoustics, scene, source, listener)
