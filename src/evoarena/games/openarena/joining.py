@@ -16,6 +16,7 @@ from evoarena.sim.engine.rulebook import TICK_MS
 
 _PATIENCE = 30.0  # real seconds
 _BREATH = 0.002  # real seconds between frames: the server sends a large message by the clock
+_FRAGMENT_GAP = 0.016  # real seconds that the server leaves between the parts of one, at our `rate`
 _ASK_EVERY_MS = 200
 
 
@@ -64,6 +65,9 @@ class Party:
         self.server.step(command)
         for client in self.clients:
             client.act()
+        sessions = [client.connection.session for client in self.clients]
+        if any(session and session.channel.awaits_fragment for session in sessions):
+            time.sleep(_FRAGMENT_GAP)  # it sends no snapshot meanwhile, so few frames must pass
 
     def step_until(self, is_done: Callable[[], object], what: str) -> None:
         deadline = time.monotonic() + _PATIENCE

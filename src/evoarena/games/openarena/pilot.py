@@ -20,7 +20,7 @@ from evoarena.sim.match.client_match import ClientMatch
 from evoarena.sim.match.playing import Entrant
 from evoarena.sim.match.state import MOST_UNCONFIRMED
 
-_REPEATED = 3  # moves in each packet, so that a lost one costs nothing
+_REPEATED = 3  # moves at most in each packet, so that a lost one costs nothing
 _TEAM_CHANGE_MS = 5500  # the game allows one in five seconds
 _FULL_KEY = 127
 _WEAPON_NUMBERS = {name: number for number, name in numbers.WEAPONS.items()}
@@ -56,7 +56,7 @@ class OpenArenaPilot:
         self._config: dict[int, str] = {}
         self._start, self._flags = 0, ""
         self._last: Snapshot | None = None
-        self._moves: deque[UserCommand] = deque(maxlen=_REPEATED)
+        self._moves: list[UserCommand] = []
         self._commands: deque[tuple[int, Command]] = deque(maxlen=MOST_UNCONFIRMED)
         self._asked_at: int | None = None
 
@@ -81,7 +81,8 @@ class OpenArenaPilot:
         self.is_playing = is_ready and self._has_joined(session, session.game, new)
         if self.is_playing:
             self._count(session.game.slot, old, new)
-        self._moves.append(self.answer(session, old, new))
+        unconfirmed = [move for move in self._moves if move.time > new.player.fields["commandTime"]]
+        self._moves = [*unconfirmed, self.answer(session, old, new)][-_REPEATED:]
         self.connection.send(self._moves)
 
     def _has_joined(self, session: Session, game: GameState, snapshot: Snapshot) -> bool:

@@ -9,7 +9,7 @@ it is told to write in each frame, keeps it from coming round to the first again
 import contextlib
 import os
 import re
-import selectors
+import select
 import shutil
 import socket
 import subprocess
@@ -201,11 +201,11 @@ class Server:
         self._unread += more
 
     def _wait_for(self, *files: int) -> list[int]:
-        with selectors.PollSelector() as selector:
-            for file in files:
-                selector.register(file, selectors.EVENT_READ)
-            if ready := selector.select(_PATIENCE):
-                return [key.fd for key, _ in ready]
+        watched = select.poll()
+        for file in files:
+            watched.register(file, select.POLLIN)
+        if ready := watched.poll(1000 * _PATIENCE):
+            return [file for file, _ in ready]
         raise InputError(
             f"OpenArena's server has hung for {_PATIENCE:g} s ({self._last_words()}). "
             "Try again, with version 0.8.8 as Debian builds it."

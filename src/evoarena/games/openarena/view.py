@@ -74,6 +74,7 @@ class OpenArenaView:
         spots = [compiled_map.arena.items[index] for index in range(len(compiled_map.arena.items))]
         self._spots = [(spot.position, spot.mover) for spot in spots]
         self._spot_of: dict[tuple[float, ...], int | None] = {}
+        self._belongings: object = None  # what the inventory was last written from
         self._dead_until: dict[int, int] = {}
         self._carriers: list[int | None] = [None, None]
 
@@ -119,7 +120,10 @@ class OpenArenaView:
         client_match.server_view.on_ground = fields["groundEntityNum"] != numbers.NO_GROUND
         if (fields["eFlags"] ^ old.fields["eFlags"]) & numbers.TELEPORTED:
             client_match.body.teleported = True
-        self._show_inventory(new)
+        if (belongings := (new.stats, new.ammo, new.powerups, fields["weapon"])) != self._belongings:
+            self._belongings = belongings
+            self._show_inventory(new)
+        self._note_carrier(client_match.seat, sum(1 << bit for bit in numbers.FLAG_POWERUPS if new.powerups[bit]))
         if loss_between(old, new):
             client_match.player.hurt_at, client_match.player.hurt_from = time, _source_of_pain(fields)
         if GameEvent.PICKUP in (
@@ -151,9 +155,6 @@ class OpenArenaView:
             if state.powerups[theirs]:
                 inventory.powered |= 1 << ours
                 inventory.powerup_ends[ours] = state.powerups[theirs] - self._start
-        self._note_carrier(
-            self.client_match.seat, sum(1 << bit for bit in numbers.FLAG_POWERUPS if state.powerups[bit])
-        )
 
     def _show_player(self, time: int, slot: int, old: Fields | None, new: Fields | None, lead: float) -> None:
         client_match, seat = self.client_match, self._seats[slot]

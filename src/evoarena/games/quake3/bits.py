@@ -2,6 +2,7 @@
 
 import csv
 import struct
+from collections.abc import Iterator
 from pathlib import Path
 
 _LONGEST_CODE = 11
@@ -38,16 +39,31 @@ class BitReader:
         self._at += 1
         return self._bits >> self._at - 1 & 1
 
+    def set_flags(self, count: int) -> Iterator[int]:
+        """Read so many flags, and give the index of each that is set. The caller reads what follows it."""
+        index = 0
+        while ahead := self._bits >> self._at & (1 << count - index) - 1:
+            passed = (ahead & -ahead).bit_length()  # up to and with the lowest bit that is set
+            self._at += passed
+            index += passed
+            yield index - 1
+        self._at += count - index
+
     def unsigned(self, width: int) -> int:
-        done = width & 7
-        value, at = self._bits >> self._at & (1 << done) - 1, self._at + done
-        while done < width:
-            if (found := _BYTE_AT.get(self._bits >> at & _WINDOW)) is None:
-                raise MalformedError("a code that stands for no byte")
-            value, at, done = value | found[0] << done, at + found[1], done + 8
-        if at > self._end:
+        done = used = width & 7
+        ahead = self._bits >> self._at
+        value = ahead & (1 << done) - 1
+        try:
+            while done < width:
+                byte, size = _BYTE_AT[ahead >> used & _WINDOW]
+                value |= byte << done
+                used += size
+                done += 8
+        except KeyError:
+            raise MalformedError("a code that stands for no byte") from None
+        self._at += used
+        if self._at > self._end:
             raise MalformedError("the message ends too soon")
-        self._at = at
         return value
 
     def signed(self, width: int) -> int:
@@ -77,10 +93,19 @@ class BitWriter:
 
     def number(self, value: int, width: int) -> None:
         """Write a number, cut to the width, so that a negative one goes as its two's complement."""
-        odd = width & 7
-        self._put(value & (1 << odd) - 1, odd)
-        for shift in range(odd, width, 8):
-            self._put(*_CODES[value >> shift & 255])
+        done = used = width & 7
+        bits = value & (1 << done) - 1
+        while done < width:
+            code, size = _CODES[value >> done & 255]
+            bits |= code << used
+            used += size
+            done += 8
+        self._bits |= bits << self._at
+        self._at += used
+
+    def flagged(self, value: int, width: int) -> None:
+        """Write a set flag and then a number of whole bytes. The flag goes as the number's one odd bit."""
+        self.number(value << 1 | 1, width + 1)
 
     def text(self, text: str) -> None:
         for letter in text.encode("latin-1") + b"\0":
@@ -88,6 +113,3 @@ class BitWriter:
 
     def payload(self) -> bytes:
         return self._bits.to_bytes(self._at // 8 + 1, "little")
-
-    def _put(self, bits: int, count: int) -> None:
-        self._bits, self._at = self._bits | bits << self._at, self._at + count

@@ -1,6 +1,8 @@
 """From packets to whole messages in order, and back: sequence numbers, fragments and scrambling."""
 
+import functools
 import itertools
+import operator
 import struct
 
 _FRAGMENTED = 1 << 31
@@ -18,6 +20,11 @@ class Channel:
         self.received = 0  # the sequence of the last message that was taken in
         self._sent = 0
         self._joining, self._parts = 0, b""
+
+    @property
+    def awaits_fragment(self) -> bool:
+        """Whether a message has begun to come, and is not yet whole."""
+        return self._joining > self.received
 
     def unwrap(self, packet: bytes) -> tuple[int, bytes] | None:
         """The sequence and the payload, if the packet completes a message that is not stale."""
@@ -45,16 +52,14 @@ class Channel:
     def scrambled(self, payload: bytes, start: int, seed: int, command: str) -> bytes:
         """The data scrambled, or unscrambled.
 
-        The key runs through the letters of a command that both know.
+        The key runs through the letters of a command that both know, from an even `start` on.
         """
         if self.has_checksums:
             return payload
-        letters = itertools.cycle(key_letters(command) or [0])
-        key, result = (self.challenge ^ seed) & 255, bytearray(payload)
-        for index in range(start, len(payload)):
-            key ^= next(letters) << (index & 1) & 255
-            result[index] ^= key
-        return bytes(result)
+        size, period = max(len(payload) - start, 0), _key_period(command)
+        first = bytes([(self.challenge ^ seed) & 255])
+        keys = _as_number((period * (size // len(period) + 1))[:size]) ^ _as_number(first * size)
+        return (_as_number(payload) ^ keys << 8 * start).to_bytes(len(payload), "little")
 
     def _checksum(self, sequence: int) -> int:
         return (self.challenge ^ sequence * self.challenge) & 0xFFFFFFFF
@@ -69,6 +74,18 @@ class Channel:
             return None
         self._parts += part
         return self._parts if size < _FRAGMENT_SIZE else None
+
+
+def _as_number(data: bytes) -> int:
+    return int.from_bytes(data, "little")
+
+
+@functools.lru_cache(maxsize=64)
+def _key_period(command: str) -> bytes:
+    """How far the key has changed at each byte. After four rounds of the letters, all changes cancel."""
+    letters = (key_letters(command) or [0]) * 4
+    changes = (letter << (index & 1) & 255 for index, letter in enumerate(letters))
+    return bytes(itertools.accumulate(changes, operator.xor))
 
 
 def key_letters(command: str) -> list[int]:

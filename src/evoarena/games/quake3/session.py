@@ -1,6 +1,7 @@
 """What a client and a server tell each other once they are connected. There is no socket here."""
 
 import enum
+import functools
 import re
 from collections import deque
 from collections.abc import Sequence
@@ -200,6 +201,7 @@ def _read_game_state(reader: BitReader) -> GameState:
     return GameState(config, baselines, reader.unsigned(32), reader.unsigned(32))
 
 
+@functools.lru_cache(maxsize=64)
 def _hash(command: str) -> int:
     total = sum(letter * (119 + index) for index, letter in enumerate(key_letters(command[:32])))
     return total ^ total >> 10 ^ total >> 20
@@ -213,5 +215,4 @@ def _write_moves(writer: BitWriter, moves: Sequence[UserCommand], key: int) -> N
         writer.number(move.time, 32)
         writer.number(1, 1)
         for value, width in zip(move[1:], _MOVE_WIDTHS, strict=True):
-            writer.number(1, 1)
-            writer.number(value ^ key ^ move.time, width)
+            writer.flagged(value ^ key ^ move.time, width)

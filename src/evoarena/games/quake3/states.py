@@ -64,10 +64,10 @@ def _count(reader: BitReader, most: int) -> int:
 
 
 def read_player(reader: BitReader, old: PlayerState) -> PlayerState:
-    fields = dict(old.fields)
-    for name, read in _PLAYER_LAYOUT[: _count(reader, len(_PLAYER_LAYOUT))]:
-        if reader.flag():
-            fields[name] = read(reader)
+    fields = old.fields.copy()
+    for index in reader.set_flags(_count(reader, len(_PLAYER_LAYOUT))):
+        name, read = _PLAYER_LAYOUT[index]
+        fields[name] = read(reader)
     arrays = [old.stats, old.counters, old.ammo, old.powerups]
     for index, width in enumerate(_ARRAY_WIDTHS if reader.flag() else ()):
         if reader.flag():
@@ -84,8 +84,8 @@ def read_entity(reader: BitReader, old: Fields) -> Fields | None:
         return None
     if not reader.flag():
         return old
-    fields = dict(old)
-    for name, read in _ENTITY_LAYOUT[: _count(reader, len(_ENTITY_LAYOUT))]:
-        if reader.flag():
-            fields[name] = read(reader) if reader.flag() else 0
+    fields = old.copy()
+    for index in reader.set_flags(_count(reader, len(_ENTITY_LAYOUT))):
+        name, read = _ENTITY_LAYOUT[index]
+        fields[name] = read(reader) if reader.flag() else 0
     return fields
