@@ -14,7 +14,7 @@ from evoarena.games.quake3.session import SERVER_INFO, GameState, Session, Snaps
 from evoarena.games.totals import ClientTotals
 from evoarena.sim.engine.body import Command
 from evoarena.sim.engine.entities import TEAMS
-from evoarena.sim.engine.rulebook import MAX_PLAYERS, TICK_MS, Mode
+from evoarena.sim.engine.rulebook import MAX_PLAYERS, TICK, TICK_MS, Mode
 from evoarena.sim.match.baked_map import BakedMap
 from evoarena.sim.match.client_match import ClientMatch
 from evoarena.sim.match.playing import Entrant
@@ -120,13 +120,7 @@ class OpenArenaPilot:
         while session.notices:
             view.read(session.notices.popleft())
         waiting = [command for sent, command in self._commands if sent > fields["commandTime"]]
-        view.show(
-            (tick - self._start // TICK_MS) * TICK_MS,
-            old,
-            new,
-            self._flags,
-            (len(waiting) - 1) * TICK_MS / 1000,
-        )
+        view.show((tick - self._start // TICK_MS) * TICK_MS, old, new, self._flags, len(waiting) * TICK)
         stuck_ms, command = client_match.tally.stuck_ms, client_match.command(waiting)
         self.record.stuck_ms += client_match.tally.stuck_ms - stuck_ms
         if not client_match.player.alive:

@@ -15,12 +15,13 @@ from evoarena.games.openarena.shot_counter import events_between, loss_between
 from evoarena.games.quake3.session import Snapshot, whole
 from evoarena.games.quake3.states import NO_ENTITY, Fields, PlayerState
 from evoarena.sim.engine.body import Body, Timer
-from evoarena.sim.engine.rulebook import NOBODY, FlagState, Physics
+from evoarena.sim.engine.rulebook import NOBODY, TICK_MS, FlagState, Physics
 from evoarena.sim.maps.level import ORIGIN_HEIGHT
 from evoarena.sim.match.client_match import ClientMatch
 
 _TO_SOLES = Vec(0.0, 0.0, -ORIGIN_HEIGHT)
 _SAME_SPOT = 24.0  # u
+_REWIND_MS = 2 * TICK_MS  # a bullet that answers a snapshot meets the others as they were a frame before it
 _FROM_NOWHERE = 255  # the direction of damage that the map did
 _TIMERS = (
     (numbers.WATER_JUMP, Timer.WATER_JUMP),
@@ -61,6 +62,7 @@ class OpenArenaView:
     def __init__(self, client_match: ClientMatch, slots: Sequence[int], start: int) -> None:
         """`slots` are the server's numbers for the seats, and `start` is its time when the level began."""
         self.client_match, self._start = client_match, start
+        client_match.mind.rewind_ms = _REWIND_MS
         self._seats = {slot: seat for seat, slot in enumerate(slots)}
         compiled_map = client_match.baked_map.compiled_map
         weapons, powerups = list(compiled_map.rules.weapons), list(compiled_map.rules.powerups)
@@ -81,8 +83,7 @@ class OpenArenaView:
     def show(self, time: int, old: Snapshot, new: Snapshot, flags: str, lead: float) -> None:
         """Write a snapshot into the world.
 
-        `lead` is for how many seconds others will have moved on when a shot that is fired now is judged,
-        beyond the tick that the aim allows for.
+        `lead` is for how many seconds the others will have moved on when the bot's next command arrives.
         """
         self.client_match.begin(time)
         self._show_self(time, old.player, new.player)
@@ -115,7 +116,6 @@ class OpenArenaView:
         if fields["pm_type"] != numbers.PLAYING or new.stats[Stat.HEALTH] <= 0:
             client_match.hide_player(client_match.seat, alive=False)
             return
-        client_match.player.alive = True
         copy_body(new, client_match.body, client_match.world.rules.physics)
         client_match.server_view.on_ground = fields["groundEntityNum"] != numbers.NO_GROUND
         if (fields["eFlags"] ^ old.fields["eFlags"]) & numbers.TELEPORTED:
@@ -124,6 +124,8 @@ class OpenArenaView:
             self._belongings = belongings
             self._show_inventory(new)
         self._note_carrier(client_match.seat, sum(1 << bit for bit in numbers.FLAG_POWERUPS if new.powerups[bit]))
+        if not client_match.player.alive:
+            client_match.revive()
         if loss_between(old, new):
             client_match.player.hurt_at, client_match.player.hurt_from = time, _source_of_pain(fields)
         if GameEvent.PICKUP in (

@@ -53,7 +53,8 @@ def _line_of_fire(mind: Mind, enemy: int, time: int) -> Vec:
     """The line from the eye to where the shot will meet the enemy, as both will be when it is fired."""
     physics, body, track = mind.rules.physics, mind.percept.body, mind.memory.tracks[enemy]
     weapon = mind.rules.weapons[mind.percept.inventory.weapon]
-    soles = track.position + track.velocity * ((time - track.noted_at) / 1000 + TICK)
+    rewind_ms = mind.rewind_ms if weapon.speed == 0.0 and not weapon.fires_on_contact else 0
+    soles = track.position + track.velocity * ((time - rewind_ms - track.noted_at) / 1000 + TICK)
     level = track.velocity.z == 0.0 and abs(soles.z - body.position.z) < physics.height / 2
     at_floor = level and weapon.splash_radius > WIDE_SPLASH and weapon.bounces == 0
     mark = raised(soles, physics.height * (_FEET if at_floor else _CHEST))

@@ -242,3 +242,4 @@ class Mind(Record):
     reflexes: Reflexes
     quirks: Quirks
     strafes: bool
+    rewind_ms: int  # by which a real server turns the others back, to judge a shot that hits at once

@@ -57,6 +57,11 @@ class ClientMatch:
         """Make a footstep of that player."""
         self._match.state.seats[seat].step_ends = self._time + STEP_MS
 
+    def revive(self) -> None:
+        """Begin the bot's next life. Until its first decision, it stands and looks as the game has put it."""
+        idle = Command(self.body.look, 0.0, 0.0, 0.0, False, self.player.inventory.weapon, False, False)
+        fill(self.player, alive=True, command=idle)
+
     def show_item(self, item: int) -> None:
         self._item_returns[item] = 0
 
