@@ -42,6 +42,28 @@ def test_a_float_is_a_small_whole_number_or_an_ieee_single_and_never_nan():
         reader.real()
 
 
+def test_only_the_flags_that_are_set_are_followed_by_a_value():
+    writer = BitWriter()
+    writer.number(0, 2)
+    writer.flagged(-3, 16)
+    writer.flagged(200, 8)
+    writer.number(0, 3)
+    writer.number(0b11, 2)  # what follows the seven flags
+    reader = BitReader(writer.payload())
+    found = {index: reader.unsigned(16 if index == 2 else 8) for index in reader.set_flags(7)}
+    assert found == {2: 65533, 3: 200} and reader.unsigned(2) == 0b11
+
+
+@SEEDED
+@given(st.binary(max_size=80), st.text("abc\n", max_size=5), st.sampled_from([4, 12]))
+def test_each_letter_of_the_command_changes_the_key_for_one_byte(payload, command, start):
+    key, letters, expected = (1000 ^ 77) & 255, command.encode() or b"\0", bytearray(payload)
+    for step in range(len(payload) - start):
+        key = (key ^ letters[step % len(letters)] << step % 2) & 255
+        expected[start + step] ^= key
+    assert Channel(1000, 1).scrambled(payload, start, 77, command) == expected
+
+
 def fragment(sequence, offset, part):
     return struct.pack("<IHH", sequence | FRAGMENTED, offset, len(part)) + part
 
@@ -50,8 +72,9 @@ def test_fragments_join_in_order_and_a_gap_loses_the_message():
     channel, full = Channel(12345, 1), b"a" * 1300
     assert channel.unwrap(fragment(1, 0, full)) is None
     assert channel.unwrap(fragment(1, 2600, b"lost")) is None
-    assert channel.unwrap(fragment(2, 0, full)) is None
+    assert channel.unwrap(fragment(2, 0, full)) is None and channel.awaits_fragment
     assert channel.unwrap(fragment(2, 1300, b"")) == (2, full)
+    assert not channel.awaits_fragment
 
 
 def message(sequence, *commands):

@@ -123,7 +123,9 @@ class OpenArenaView:
         if (belongings := (new.stats, new.ammo, new.powerups, fields["weapon"])) != self._belongings:
             self._belongings = belongings
             self._show_inventory(new)
-        self._note_carrier(client_match.seat, sum(1 << bit for bit in numbers.FLAG_POWERUPS if new.powerups[bit]))
+        self._note_carrier(
+            client_match.seat, sum(1 << bit for bit in numbers.FLAG_POWERUPS if new.powerups[bit])
+        )
         if not client_match.player.alive:
             client_match.revive()
         if loss_between(old, new):
