@@ -74,6 +74,7 @@ def test_fragments_join_in_order_and_a_gap_loses_the_message():
     assert channel.unwrap(fragment(1, 2600, b"lost")) is None
     assert channel.unwrap(fragment(2, 0, full)) is None and channel.awaits_fragment
     assert channel.unwrap(fragment(2, 1300, b"")) == (2, full)
+    channel.received = 2  # as a session does with a sound message
     assert not channel.awaits_fragment
 
 

@@ -132,8 +132,7 @@ class GameBotsView:
         """Write in the items that the server says are in sight, whatever node the bot is at."""
         seen = {self._items[one.text("id")]: one.is_true("itemspawned") for one in spots[:MOST_IN_SIGHT]}
         self._sightlines["count"], self._sightlines["items"][:, : len(seen)] = len(seen), list(seen)
-        for item in filter(seen.get, seen):
-            self.client_match.show_item(item)
+        self.client_match.show_items(filter(seen.get, seen))
 
     def _show_missiles(self, time: int, missiles: list[Message]) -> None:
         """Write in the missiles. The server does not say whose each is, only where its shooter stands."""

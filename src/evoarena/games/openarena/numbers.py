@@ -89,8 +89,10 @@ class EntityKind(enum.IntEnum):
 
 class GameEvent(enum.IntEnum):
     LAST_STEP = 5  # the lower ones are footsteps on other ground
+    LAST_STAIR = 9  # from the footsteps up to here, a player has climbed a stair, which is silent
     PICKUP = 19
     FIRE = 23
+    ARRIVAL = 42  # by a spawn or a teleporter
     OBITUARY = 60
 
 
@@ -108,6 +110,7 @@ FOLLOWING = 4096
 # Bits of an entity's flags.
 IS_DEAD = 1
 TELEPORTED = 4
+PLAYERS_EVENT = 16  # an event that found no room in its player's own entity
 NOT_DRAWN = 128
 
 ATTACK = 1  # a button

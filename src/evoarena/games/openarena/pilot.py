@@ -8,7 +8,7 @@ from evoarena.common.errors import InputError
 from evoarena.games.openarena import numbers
 from evoarena.games.openarena.geometry import turns_of
 from evoarena.games.openarena.shot_counter import ShotCounter
-from evoarena.games.openarena.view import OpenArenaView, obituaries_between
+from evoarena.games.openarena.view import OpenArenaView, events_that_appear, obituaries_among
 from evoarena.games.quake3.connection import Connection
 from evoarena.games.quake3.session import SERVER_INFO, GameState, Session, Snapshot, UserCommand, whole
 from evoarena.games.totals import ClientTotals
@@ -102,7 +102,7 @@ class OpenArenaPilot:
         record.add_time(new.time - old.time)
         record.commands += 1
         record.on_time += new.player.fields["commandTime"] >= new.time // TICK_MS * TICK_MS
-        for killer, victim in obituaries_between(old, new):
+        for killer, victim in obituaries_among(events_that_appear(old, new)):
             record.frags += killer == slot != victim
             record.deaths += victim == slot
 

@@ -35,13 +35,22 @@ _MATE_FIELDS = 6  # for each mate in the team display's command
 _FIRST_MATE = 2  # the word at which those begin
 
 
-def obituaries_between(old: Snapshot, new: Snapshot) -> list[tuple[int, int]]:
-    """The slots of each killer and victim. An event lingers, and counts when it appears."""
+def events_that_appear(old: Snapshot, new: Snapshot) -> list[tuple[int, Fields]]:
+    """Each event that is an entity of its own, with that entity. It lingers, and counts when it appears."""
+    first = EntityKind.FIRST_EVENT
     return [
-        (entity["otherEntityNum2"], entity["otherEntityNum"])
+        (entity["eType"] - first, entity)
         for number, entity in new.entities.items()
-        if entity["eType"] == EntityKind.FIRST_EVENT + GameEvent.OBITUARY
-        and old.entities.get(number) != entity
+        if entity["eType"] > first and old.entities.get(number) != entity
+    ]
+
+
+def obituaries_among(events: Sequence[tuple[int, Fields]]) -> list[tuple[int, int]]:
+    """The slots of each killer and victim."""
+    return [
+        (one["otherEntityNum2"], one["otherEntityNum"])
+        for event, one in events
+        if event == GameEvent.OBITUARY
     ]
 
 
@@ -76,6 +85,8 @@ class OpenArenaView:
         spots = [compiled_map.arena.items[index] for index in range(len(compiled_map.arena.items))]
         self._spots = [(spot.position, spot.mover) for spot in spots]
         self._spot_of: dict[tuple[float, ...], int | None] = {}
+        self._items: list[Fields] = []  # in the last snapshot
+        self._filled_spots: list[int] = []  # by those
         self._belongings: object = None  # what the inventory was last written from
         self._dead_until: dict[int, int] = {}
         self._carriers: list[int | None] = [None, None]
@@ -87,16 +98,12 @@ class OpenArenaView:
         """
         self.client_match.begin(time)
         self._show_self(time, old.player, new.player)
-        self._dead_until |= {victim: time + self._respawn_ms for _, victim in obituaries_between(old, new)}
+        self._note_events(time, events_that_appear(old, new))
         for slot, seat in self._seats.items():
             if seat != self.client_match.seat:
                 self._show_player(time, slot, old.entities.get(slot), new.entities.get(slot), lead)
         self._show_movers(new)
-        for entity in new.entities.values():
-            if entity["eType"] == EntityKind.ITEM and not entity["eFlags"] & numbers.NOT_DRAWN:
-                self._show_item(entity)
-            elif entity["eType"] == EntityKind.MISSILE:
-                self._show_missile(entity, new.time)
+        self._show_things(new)
         for team in range(len(self.client_match.baked_map.arena.bases)):
             self._show_flag(team, min(whole(flags[team : team + 1]), FlagState.DROPPED), new)
 
@@ -172,10 +179,26 @@ class OpenArenaView:
         powered = sum(1 << ours for theirs, ours in self._powerups.items() if new["powerups"] >> theirs & 1)
         fill(player.inventory, weapon=self.weapons.get(new["weapon"], 0), powered=powered)
         self._note_carrier(seat, new["powerups"])
-        if (event := _changed_event(old or NO_ENTITY, new, "event")) > GameEvent.LAST_STEP:
+        self._sound(time, slot, _changed_event(old or NO_ENTITY, new, "event"))
+
+    def _note_events(self, time: int, events: Sequence[tuple[int, Fields]]) -> None:
+        for _, victim in obituaries_among(events):
+            self._dead_until[victim] = time + self._respawn_ms
+        for event, entity in events:
+            if entity["eFlags"] & numbers.PLAYERS_EVENT:
+                self._sound(time, entity["otherEntityNum"], event)
+            elif event == GameEvent.ARRIVAL:
+                self._sound(time, entity["clientNum"], event)
+
+    def _sound(self, time: int, slot: int, event: int) -> None:
+        """Make the sound of a player's event, if it has one."""
+        if not event or (seat := self._seats.get(slot)) is None:
+            return
+        if event <= GameEvent.LAST_STEP:
+            self.client_match.sound_step(seat)
+        elif event > GameEvent.LAST_STAIR:
+            player = self.client_match.players[seat]
             fill(player, noise_at=time, fired_at=time if event == GameEvent.FIRE else player.fired_at)
-        elif event:
-            client_match.sound_step(seat)
 
     def _note_carrier(self, seat: int | None, powerups: int) -> None:
         for team, bit in enumerate(numbers.FLAG_POWERUPS):
@@ -195,16 +218,27 @@ class OpenArenaView:
                 position, mover.velocity = motion_of(seen[model], snapshot.time)
                 mover.offset = position - self.client_match.baked_map.compiled_map.first_stops[index]
 
-    def _show_item(self, entity: Fields) -> None:
-        """Write in an item, found by its place. What the dead drop is at no spot, and no brain seeks it."""
+    def _show_things(self, snapshot: Snapshot) -> None:
+        """Write in the items and the missiles."""
+        item, missile = EntityKind.ITEM, EntityKind.MISSILE
+        items = [one for one in snapshot.entities.values() if one["eType"] == item]
+        if items != self._items:
+            spots = (self._spot_for(one) for one in items if not one["eFlags"] & numbers.NOT_DRAWN)
+            self._items, self._filled_spots = items, [spot for spot in spots if spot is not None]
+        self.client_match.show_items(self._filled_spots)
+        for entity in snapshot.entities.values():
+            if entity["eType"] == missile:
+                self._show_missile(entity, snapshot.time)
+
+    def _spot_for(self, entity: Fields) -> int | None:
+        """An item's spot, found by its place. What the dead drop is at no spot, and no brain seeks it."""
         key = entity["pos.trBase0"], entity["pos.trBase1"], entity["pos.trBase2"]
         if key not in self._spot_of:
             movers, place = self.client_match.world.scene.movers, Vec(*key)
             gaps = [distance(place, at if on == NOBODY else at + movers[on].offset) for at, on in self._spots]
             is_spot = not entity["modelindex2"] and min(gaps, default=_SAME_SPOT) < _SAME_SPOT
             self._spot_of[key] = gaps.index(min(gaps)) if is_spot else None
-        if (spot := self._spot_of[key]) is not None:
-            self.client_match.show_item(spot)
+        return self._spot_of[key]
 
     def _show_missile(self, entity: Fields, time: int) -> None:
         owner, weapon = self._seats.get(entity["otherEntityNum"]), self.weapons.get(entity["weapon"])

@@ -4,7 +4,7 @@ A client writes into the world what the game tells it. From there on the senses,
 those of any match.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from evoarena.compiled.records import as_numpy, fill
 from evoarena.compiled.vectors import Vec
@@ -62,8 +62,9 @@ class ClientMatch:
         idle = Command(self.body.look, 0.0, 0.0, 0.0, False, self.player.inventory.weapon, False, False)
         fill(self.player, alive=True, command=idle)
 
-    def show_item(self, item: int) -> None:
-        self._item_returns[item] = 0
+    def show_items(self, items: Iterable[int]) -> None:
+        for item in items:
+            self._item_returns[item] = 0
 
     def show_missile(self, weapon: int, owner: int, position: Vec, velocity: Vec, launched_at: int) -> None:
         if (count := self.world.missile_count) < MAX_MISSILES:
