@@ -19,8 +19,8 @@ from evoarena.sim.maps import Level, level_from_bytes, level_to_bytes, parse_ske
 from evoarena.sim.maps.archive import load_from_archive
 from evoarena.sim.maps.bsp import parse_bsp
 from evoarena.sim.maps.editor import parse_map
-from evoarena.sim.maps.editor.shaders import parse_shaders
 from evoarena.sim.maps.entity_text import parse_entities
+from evoarena.sim.maps.shaders import parse_shaders
 from evoarena.trees import parse, to_text
 
 SHADERS = """// pools

@@ -7,6 +7,7 @@ import numpy as np
 
 SOLID, WATER, FOG, PLAYER_CLIP, TRIGGER, NODROP = 0x1, 0x20, 0x40, 0x10000, 0x40000000, 0x80000000
 SLICK, NODRAW = 0x2, 0x80
+SEE_THROUGH = TRANSLUCENT = 0x20000000
 
 ENTITIES = """{ "classname" "worldspawn" }
 { "ClassName" "Info_Player_Deathmatch" "origin" "0 0 24" }
@@ -37,10 +38,10 @@ class Bsp:
         self.model_starts.append((len(self.lumps[13]), len(self.lumps[8])))
         return self
 
-    def box(self, low, high, contents=SOLID, surface=0):
-        shader = self._shader(contents, surface)
-        self._add(8, "<3i", len(self.lumps[9]), 6, shader)
-        for normal, distance in box_planes(low, high):
+    def box(self, low, high, contents=SOLID, surface=0, textures=("test",) * 6):
+        shaders = {name: self._shader(contents, surface, name) for name in textures}
+        self._add(8, "<3i", len(self.lumps[9]), 6, shaders[textures[0]])
+        for (normal, distance), shader in zip(box_planes(low, high), map(shaders.get, textures), strict=True):
             self._add(9, "<2i", self._add(2, "<4f", *normal, distance), shader)
         return self
 
@@ -76,8 +77,8 @@ class Bsp:
             body += lump + bytes(-len(lump) % 4)
         return header + body
 
-    def _shader(self, contents, surface):
-        return self._add(1, "<64s2I", b"textures/test", surface, contents)
+    def _shader(self, contents, surface, name="test"):
+        return self._add(1, "<64s2I", f"textures/{name}".encode(), surface, contents)
 
     def _add(self, lump, layout, *values):
         self.lumps[lump].append(struct.pack(layout, *values))

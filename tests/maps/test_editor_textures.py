@@ -1,11 +1,11 @@
 import pytest
 from maps.editor_support import box, line_of, patch, world
-from maps.map_support import PLAYER_CLIP, SLICK, SOLID, WATER, arch, write_pk3
+from maps.map_support import PLAYER_CLIP, SEE_THROUGH, SLICK, SOLID, WATER, arch, write_pk3
 
 from evoarena import InputError
-from evoarena.sim.maps import load_level
-from evoarena.sim.maps.editor import parse_map, shader_search
-from evoarena.sim.maps.editor.shaders import parse_shaders
+from evoarena.sim.maps import load_level, shader_search
+from evoarena.sim.maps.editor import parse_map
+from evoarena.sim.maps.shaders import parse_shaders
 
 LAVA, SLIME, NO_IMPACT, NO_FALL_DAMAGE = 0x8, 0x10, 0x10, 0x1
 
@@ -48,7 +48,7 @@ def write(path, text, encoding="utf-8"):
         ("e1u1/clip", PLAYER_CLIP, 0),
         ("skip", SOLID, 0),
         ("sky4", SOLID, NO_IMPACT),
-        ("{fence", SOLID, 0),
+        ("{fence", SOLID | SEE_THROUGH, 0),
         ('"my pack/eclipse"', SOLID, 0),
         ("hell/lava_rock", SOLID, 0),
     ],
@@ -117,7 +117,7 @@ def test_the_first_face_decides_but_a_pool_may_show_only_its_top(first, others, 
         ("131072 0 0", 0, 0),
         ("64 0 0", 0, 0),
         ("0 256 0", 0, 0),
-        ("2 16 0", SOLID, 0),
+        ("2 16 0", SOLID | SEE_THROUGH, 0),
         ("134217728 2 0", SOLID, SLICK),
         ("0 5 100", SOLID, NO_IMPACT),
     ],

@@ -5,9 +5,9 @@ from evoarena.compiled.maths import clamp
 from evoarena.compiled.rng import below, uniform
 from evoarena.compiled.vectors import ZERO, Vec, flat, left_of, unit
 from evoarena.sim.bots.knowledge import (
+    can_shoot_at,
     closest_enemy,
     has_ammunition,
-    is_in_sight,
     node_of,
     position_of,
     range_to,
@@ -78,9 +78,9 @@ def _strafe(mind: Mind, enemy: int, best_range: float) -> Course:
 
 @kernel
 def _attack(mind: Mind, behaviour: Behaviour) -> Intent:
-    """Shoot at an enemy in sight; go after one that is not."""
+    """Shoot at an enemy in sight; go after one that is not, or is behind glass."""
     enemy, weapon = behaviour.target, int(behaviour.weapon)
-    distance, seen = range_to(mind, enemy), is_in_sight(mind, enemy)
+    distance, seen = range_to(mind, enemy), can_shoot_at(mind, enemy)
     if weapon == ABSENT or not is_loaded(mind.rules, mind.percept.inventory, weapon):
         weapon = best_weapon(mind, distance)
     best_range = float(behaviour.distance) if behaviour.distance > 0 else mind.weapon_table.best_range[weapon]
@@ -108,7 +108,7 @@ def _hold(mind: Mind, place: int) -> Intent:
     """Go to a place and guard it. With nobody in sight, face the nearest known enemy, or look round."""
     enemy, course = closest_enemy(mind), Course(node_of(mind, place), ZERO)
     is_there = range_to(mind, place) < _HELD_GROUND
-    if is_in_sight(mind, enemy) and has_ammunition(mind):
+    if can_shoot_at(mind, enemy) and has_ammunition(mind):
         distance = max(range_to(mind, enemy), 1.0)
         course = _strafe(mind, enemy, distance) if is_there and mind.strafes else course
         return Intent(course, enemy, ZERO, True, best_weapon(mind, distance), False)

@@ -67,6 +67,12 @@ def is_in_sight(mind: Mind, thing: int) -> bool:
 
 
 @kernel
+def can_shoot_at(mind: Mind, player: int) -> bool:
+    """Whether a player is in sight, and not behind glass or a grate."""
+    return is_in_sight(mind, player) and not mind.percept.players[player].is_shielded
+
+
+@kernel
 def carries_a_flag(mind: Mind, player: int) -> bool:
     red, blue = mind.percept.flags[0], mind.percept.flags[1]
     return mind.rules.has_flags and player != ABSENT and player in (red.carrier, blue.carrier)
@@ -79,7 +85,7 @@ def closest_player(mind: Mind, is_enemy: bool, passed_over: int) -> int:
     for index in range(percept.player_count):
         contact = percept.players[index]
         if contact.is_enemy == is_enemy and is_known(mind, index) and not has_bit(passed_over, index):
-            remoteness = range_to(mind, index) + (0.0 if contact.seen else _OUT_OF_SIGHT)
+            remoteness = range_to(mind, index) + (0.0 if can_shoot_at(mind, index) else _OUT_OF_SIGHT)
             if remoteness < least:
                 best, least = index, remoteness
     return best

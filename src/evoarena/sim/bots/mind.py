@@ -34,6 +34,7 @@ class Contact(Record):
     is_enemy: bool
     alive: bool
     seen: bool
+    is_shielded: bool  # seen through glass or a grate, which would stop a shot
     heard: bool
     position: Vec  # exact if seen, rough if only heard
     velocity: Vec  # if seen

@@ -17,7 +17,10 @@ _RANGE_MARGIN = 4  # player's radii beyond a weapon's range from which it is fir
 
 
 @kernel
-def _is_in_range(mind: Mind, enemy: int) -> bool:
+def _is_in_reach(mind: Mind, enemy: int) -> bool:
+    """Whether the weapon carries as far as the enemy, and no glass is seen to be in the way."""
+    if mind.percept.players[enemy].is_shielded:
+        return False
     weapon = mind.rules.weapons[mind.percept.inventory.weapon]
     margin = _RANGE_MARGIN * mind.rules.physics.radius
     return weapon.range == 0.0 or range_to(mind, enemy) < weapon.range + margin
@@ -74,7 +77,7 @@ def drive(mind: Mind, time: int) -> Command:
     else:
         wanted = intent.look if dot(intent.look, intent.look) > 0.0 else follower.facing
     look = _turned(mind, wanted)
-    is_lined_up = not aiming or (dot(look, wanted) > _ON_TARGET and _is_in_range(mind, intent.aim_at))
+    is_lined_up = not aiming or (dot(look, wanted) > _ON_TARGET and _is_in_reach(mind, intent.aim_at))
     jump = wish.jump or (intent.jump and body.on_ground and not body.jump_held)
     moves = Wish(wish.direction, jump, wish.sprint and intent.aim_at == ABSENT)
     reloads = not intent.fire and _should_reload(mind)

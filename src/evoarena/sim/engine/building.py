@@ -23,6 +23,7 @@ from evoarena.sim.engine.naming import PLACE, names_of
 from evoarena.sim.engine.rulebook import MAX_ITEMS, NEVER, NOBODY, TICK, Mode, Rulebook
 from evoarena.sim.engine.scale import check_scale
 from evoarena.sim.engine.shapes import convex_shapes, fill_grid, floats
+from evoarena.sim.engine.sight import STOPS_SIGHT
 from evoarena.sim.engine.wiring import TARGETS, TRIGGERS, Wiring
 from evoarena.sim.maps.level import Contents, Entity, LeftOut, Level, Point, Problem
 from evoarena.sim.rules import Rules
@@ -101,6 +102,7 @@ def _place_shapes(builder: ArenaBuilder) -> None:
     shaped = (entity for entity in builder.entities if entity.model in builder.extents)
     offsets = {entity.model or 0: resting_offset(builder, entity) for entity in shaped}
     sides, shapes = convex_shapes(builder.level, offsets)
+    _mark_what_stops_sight(arena, shapes)
     still = [0] + [entity.model or 0 for entity in builder.with_shapes(*quake.STILL)]
     contents = np.where(np.isin(shapes["model"], still), shapes["contents"], 0)
     arena.void_height = float(floats(shapes["low"])[:, 2].min(initial=1e6)) - _VOID_DEPTH
@@ -111,6 +113,12 @@ def _place_shapes(builder: ArenaBuilder) -> None:
     _list_for_sweeps(builder, arena.for_boxes, shapes, _BOX_CELL, contents & STOPS_PLAYERS != 0)
     for trigger in builder.with_shapes(*TRIGGERS):
         shapes["contents"][shapes["model"] == trigger.model] = Contents.SOLID
+
+
+def _mark_what_stops_sight(arena: Arena, shapes: NDArray[Any]) -> None:
+    is_solid, is_clear = (shapes["contents"] & bit != 0 for bit in (Contents.SOLID, Contents.SEE_THROUGH))
+    shapes["contents"][is_solid & ~is_clear] |= STOPS_SIGHT
+    arena.has_windows = bool((is_solid & is_clear).any())
 
 
 def _list_for_sweeps(

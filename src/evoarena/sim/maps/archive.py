@@ -11,6 +11,7 @@ from evoarena.common.errors import InputError, suggestion
 from evoarena.sim.maps.bsp import parse_bsp
 from evoarena.sim.maps.level import Level
 from evoarena.sim.maps.limits import MAX_ARCHIVE_BYTES, MAX_MAP_BYTES
+from evoarena.sim.maps.shaders import Shaders
 
 # zipfile reports damage with all of these, depending on where it meets it.
 _ZIP_ERRORS = (
@@ -36,14 +37,14 @@ def archive_maps(path: Path) -> list[str]:
         return sorted(_members(archive))
 
 
-def load_from_archive(path: Path, name: str = "") -> Level:
+def load_from_archive(path: Path, name: str = "", shaders: Shaders | None = None) -> Level:
     """The map called `name`, or else the archive's only map."""
     with opened(path) as archive:
         members = _members(archive)
         chosen = _choose(path, bare_name(name), sorted(members))
         source = f"{path}:{chosen}"
         data = unpack(archive, members[chosen], source, MAX_MAP_BYTES)
-    return parse_bsp(data, chosen, source)
+    return parse_bsp(data, chosen, source, shaders)
 
 
 @contextlib.contextmanager

@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from evoarena.sim.maps import limits
 from evoarena.sim.maps.bsp_lumps import Lumps, read_lumps
-from evoarena.sim.maps.checks import damaged, require, within
+from evoarena.sim.maps.checks import check_shapes, damaged, require, within
 from evoarena.sim.maps.entity_text import parse_entities
 from evoarena.sim.maps.geometry import Floats, Integers, Records
 from evoarena.sim.maps.level import (
+    TRIANGLE,
     Contents,
     Entity,
     Level,
@@ -20,25 +21,45 @@ from evoarena.sim.maps.level import (
 )
 from evoarena.sim.maps.limits import check_count
 from evoarena.sim.maps.patches import BLOCKING, triangulate
+from evoarena.sim.maps.shaders import Shaders, texture_name
+from evoarena.sim.maps.transparency import Look, look_of, patch_contents, see_through_brushes
 from evoarena.sim.maps.visibility import LEAF, SPLIT, Visibility, read_rows
 
-_KNOWN_CONTENTS = sum(Contents)
+_KNOWN_CONTENTS = BLOCKING | Contents.WATER | Contents.SLIME | Contents.LAVA
 _KNOWN_SURFACES = sum(Surface)
+_TRANSLUCENT = 0x20000000  # the bit of contents that "surfaceparm trans" sets
+_NOT_DRAWN = 0x80  # the bit of a surface that "surfaceparm nodraw" sets
+_NO_SHADER = "noshader"  # the name on the bevels that a compiler adds to a brush
 _PATCH = 2  # the only type of surface that collides
 _NO_MODEL = -1
 
 
-def parse_bsp(data: bytes, name: str, source: str) -> Level:
+def parse_bsp(data: bytes, name: str, source: str, scripts: Shaders | None = None) -> Level:
+    """The level in a file. `scripts` tell which of its textures can be seen through."""
     lumps = read_lumps(data, source)
     if len(lumps.models) == 0:
         raise damaged(source, "has no world model")
     check_count(len(lumps.models), limits.MAX_MODELS, "models", source)
+    check_count(len(lumps.shaders), limits.MAX_SHADERS, "shaders", source)
+    looks = np.array([_look(shader, scripts or {}) for shader in lumps.shaders.tolist()], np.int64)
     with np.errstate(invalid="ignore"):  # widening a signalling NaN warns; the checks refuse it
-        sides, brushes = _read_brushes(lumps, source)
-        triangles = triangulate(_read_patches(lumps, source), source)
+        sides, brushes = _read_brushes(lumps, looks, source)
+        triangles = triangulate(_read_patches(lumps, looks, source), source)
         visibility = _read_visibility(lumps, source) if len(lumps.nodes) else None
     entities = _read_entities(lumps, source)
     return Level(name, sides, brushes, triangles, entities, visibility=visibility, source=source)
+
+
+def _look(shader: tuple[bytes, int, int], scripts: Shaders) -> Look:
+    """How a shader is drawn: by its script, or else by the flags that the compiler took from that."""
+    written, surface, contents = shader
+    if (name := texture_name(written.partition(b"\0")[0].decode("latin-1"))) in scripts:
+        return look_of(scripts[name])
+    if name == _NO_SHADER:
+        return Look.BEVEL
+    if surface & _NOT_DRAWN:
+        return Look.INVISIBLE if contents & _TRANSLUCENT else Look.HIDDEN
+    return Look.CLEAR if contents & _TRANSLUCENT else Look.OPAQUE
 
 
 def _read_visibility(lumps: Lumps, source: str) -> Visibility:
@@ -58,7 +79,7 @@ def _read_entities(lumps: Lumps, source: str) -> tuple[Entity, ...]:
     return entities
 
 
-def _read_brushes(lumps: Lumps, source: str) -> tuple[Records, Records]:
+def _read_brushes(lumps: Lumps, looks: Integers, source: str) -> tuple[Records, Records]:
     check_count(len(lumps.brushes), limits.MAX_BRUSHES, "brushes", source)
     first, count = lumps.brushes["sides"].astype(np.int64).T
     require(within(first, count, len(lumps.sides)), source, "brush", "names sides that do not exist")
@@ -71,7 +92,18 @@ def _read_brushes(lumps: Lumps, source: str) -> tuple[Records, Records]:
     first, count = first[kept], count[kept]
     brushes = new_brushes(count, contents[kept], model[kept])
     side_numbers = np.arange(count.sum()) + np.repeat(first - brushes["first_side"], count)
-    return _read_sides(lumps, lumps.sides[side_numbers], source), brushes
+    sides = _read_sides(lumps, lumps.sides[side_numbers], source)
+    check_shapes(sides, brushes, np.zeros(0, TRIANGLE), source)
+    _mark_see_through(sides, brushes, looks[lumps.sides["shader"][side_numbers]])
+    return sides, brushes
+
+
+def _mark_see_through(sides: Records, brushes: Records, looks: Integers) -> None:
+    box = sides["distance"][brushes["first_side"][:, None] + np.arange(6)]
+    owners = np.repeat(np.arange(len(brushes)), brushes["side_count"])
+    used = (looks != Look.BEVEL) & (brushes["contents"][owners] & Contents.SOLID != 0)
+    faces = owners[used], sides["normal"][used], sides["distance"][used], looks[used]
+    brushes["contents"][see_through_brushes(*faces, -box[:, ::2], box[:, 1::2])] |= Contents.SEE_THROUGH
 
 
 def _read_sides(lumps: Lumps, stored: Records, source: str) -> Records:
@@ -80,7 +112,7 @@ def _read_sides(lumps: Lumps, stored: Records, source: str) -> Records:
     return new_sides(planes["normal"], planes["distance"], shaders["surface"] & _KNOWN_SURFACES)
 
 
-def _read_patches(lumps: Lumps, source: str) -> Iterator[tuple[Floats, int, int, int]]:
+def _read_patches(lumps: Lumps, looks: Integers, source: str) -> Iterator[tuple[Floats, int, int, int]]:
     """The patches that block, as `triangulate` takes them."""
     is_patch = lumps.surfaces["type"] == _PATCH
     check_count(int(is_patch.sum()), limits.MAX_PATCHES, "patches", source)
@@ -93,7 +125,8 @@ def _read_patches(lumps: Lumps, source: str) -> Iterator[tuple[Floats, int, int,
         control = lumps.vertices["position"][first : first + count].astype(np.float64)
         if not (np.abs(control) <= limits.MAX_COORDINATE).all():
             raise damaged(source, f"patch {index} lies over {limits.MAX_COORDINATE:,} units from the origin")
-        contents, surface = shaders["contents"][index], shaders["surface"][index] & _KNOWN_SURFACES
+        contents, surface = shaders["contents"][index] & BLOCKING, shaders["surface"][index] & _KNOWN_SURFACES
+        contents = patch_contents(contents, looks[patches["shader"][index]])
         yield control.reshape(patches["height"][index], -1, 3), contents, surface, models[index]
 
 

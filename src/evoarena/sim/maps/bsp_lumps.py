@@ -13,7 +13,7 @@ _HEADER = struct.Struct("<4si34i")  # magic, version, and the offset and length 
 _MAGIC = b"IBSP"
 _VERSION = 46  # Quake III's
 
-_SHADER = np.dtype([("name", "V64"), ("surface", "<i4"), ("contents", "<i4")])
+_SHADER = np.dtype([("name", "S64"), ("surface", "<i4"), ("contents", "<i4")])
 _PLANE = np.dtype([("normal", "<f4", 3), ("distance", "<f4")])
 _NODE = np.dtype([("plane", "<i4"), ("children", "<i4", 2), ("bounds", "V24")])
 _LEAF = np.dtype([("cluster", "<i4"), ("area", "<i4"), ("drawing", "V40")])

@@ -10,6 +10,7 @@ MAX_SIDES = 262_144  # of all brushes together
 MAX_PATCHES = 8_192
 MAX_CONTROL_POINTS = 262_144  # of all patches together
 MAX_TRIANGLES = 65_536  # of all patches, once subdivided
+MAX_SHADERS = 65_536  # that a .bsp file lists
 MAX_TREE_NODES = 262_144  # of a .bsp file's tree, and likewise its leaves
 MAX_TREE_DEPTH = 1_024  # nodes within nodes of that tree
 MAX_AREAS = 256  # the parts of a .bsp file that doors shut off from each other

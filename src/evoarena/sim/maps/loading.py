@@ -15,6 +15,7 @@ from evoarena.sim.maps.installed import installed_maps, locate_maps
 from evoarena.sim.maps.level import Level
 from evoarena.sim.maps.limits import MAX_EDITOR_BYTES, MAX_MAP_BYTES
 from evoarena.sim.maps.mesh import MESH_SUFFIXES, load_mesh
+from evoarena.sim.maps.shader_search import find_shaders
 from evoarena.sim.maps.sketch import parse_sketch
 from evoarena.sim.maps.sketch.syntax import read_sketch
 
@@ -106,11 +107,11 @@ def _named_file(name: str) -> _MapFile:
 def _load_file(path: Path, member: str) -> Level:
     suffix = path.suffix.lower()
     if suffix == ".bsp":
-        return parse_bsp(read_bytes(path, MAX_MAP_BYTES), path.stem.lower(), str(path))
+        return parse_bsp(read_bytes(path, MAX_MAP_BYTES), path.stem.lower(), str(path), find_shaders(path)[0])
     if suffix == ".map":
         return parse_map(read_text(path, MAX_EDITOR_BYTES), path.stem.lower(), path)
     if suffix in _ARCHIVE_SUFFIXES:
-        return load_from_archive(path, member)
+        return load_from_archive(path, member, find_shaders(path, is_archive=True)[0])
     if suffix in _SKETCH_SUFFIXES:
         return parse_sketch(read_text(path), path.stem.lower(), str(path))
     if suffix in MESH_SUFFIXES:

@@ -10,6 +10,7 @@ from evoarena.sim.maps.limits import MAX_TRIANGLES, check_count
 
 _FLAT_ENOUGH = 16.0  # units between the middle of a curve and the middle of its chord
 BLOCKING = Contents.SOLID | Contents.PLAYER_CLIP  # a patch has no inside, so it cannot hold a liquid
+_KEPT = BLOCKING | Contents.SEE_THROUGH
 
 
 def triangulate(patches: Iterable[tuple[Floats, int, int, int]], source: str) -> Records:
@@ -17,7 +18,7 @@ def triangulate(patches: Iterable[tuple[Floats, int, int, int]], source: str) ->
     parts, total = [np.zeros(0, TRIANGLE)], 0
     for control, contents, surface, model in patches:
         if contents & BLOCKING:
-            parts.append(new_triangles(_corners(control, source), contents & BLOCKING, surface, model))
+            parts.append(new_triangles(_corners(control, source), contents & _KEPT, surface, model))
             total += len(parts[-1])
             check_count(total, MAX_TRIANGLES, "triangles", source)
     triangles = np.concatenate(parts)

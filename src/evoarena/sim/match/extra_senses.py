@@ -4,7 +4,7 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import dot
 from evoarena.sim.bots.mind import DECISION_MS, FARTHEST_THREAT, NO_REPORT, NO_THREAT, Mind, Threat
 from evoarena.sim.engine.body import centre, eye
-from evoarena.sim.engine.collision import is_clear
+from evoarena.sim.engine.sight import is_visible
 from evoarena.sim.engine.world import Missile, World, are_enemies
 from evoarena.sim.match.senses import is_in_view
 from evoarena.sim.match.state import REPORTS_KEPT, MatchState
@@ -35,7 +35,7 @@ def perceive_missiles(world: World, mind: Mind, who: int) -> None:
         if are_enemies(world, who, missile.owner):
             threat = _as_threat(world, mind, missile)
             is_sooner = threat.is_seen and (not soonest.is_seen or threat.seconds_left < soonest.seconds_left)
-            if is_sooner and is_clear(world.scene, viewpoint, missile.position):
+            if is_sooner and is_visible(world.scene, viewpoint, missile.position):
                 soonest = threat
     mind.percept.threat = soonest
 

@@ -37,9 +37,9 @@ def _start(match: MatchState) -> None:
         percept = seat.mind.percept
         percept.player_count = len(match.seats)
         percept.seat, percept.team = who, match.world.players[who].team
-        seat.flag_sightings[0].blocker = seat.flag_sightings[1].blocker = NOBODY
+        seat.flag_sightings[0].blocker.shape = seat.flag_sightings[1].blocker.shape = NOBODY
         for other in range(len(match.seats)):
-            seat.sightings[other].last_in_view, seat.sightings[other].blocker = -NEVER, NOBODY
+            seat.sightings[other].last_in_view, seat.sightings[other].blocker.shape = -NEVER, NOBODY
             if not are_enemies(match.world, who, other):
                 percept.team_size += 1
                 percept.rank += 1 if other < who else 0

@@ -5,11 +5,12 @@ from evoarena.compiled.rng import either_way
 from evoarena.compiled.vectors import ZERO, Vec, distance, dot, left_of, length, overlap, unit
 from evoarena.sim.bots.mind import ABSENT, DECISION_MS, RAY_COUNT, RAY_LENGTH, FlagView, Glimpse, Mind
 from evoarena.sim.engine.body import UNSEEN_MOVER, centre, eye
-from evoarena.sim.engine.collision import CLEAR, clip_to_shape, ray, trace_map
+from evoarena.sim.engine.collision import ray, trace_map
 from evoarena.sim.engine.items import item_position
 from evoarena.sim.engine.movers import is_idle, view_mover
 from evoarena.sim.engine.powerups import powers
-from evoarena.sim.engine.rulebook import NOBODY, TICK_MS, FlagState
+from evoarena.sim.engine.rulebook import TICK_MS, FlagState
+from evoarena.sim.engine.sight import Line, line_between
 from evoarena.sim.engine.world import World, are_enemies
 from evoarena.sim.match.audibility import forget_places, sound_reaches
 from evoarena.sim.match.state import MatchState, Seat, Sighting
@@ -42,17 +43,6 @@ def _could_see(world: World, mind: Mind, other: int, line: Vec) -> bool:
 
 
 @kernel
-def _is_line_free(world: World, sighting: Sighting, start: Vec, end: Vec) -> bool:
-    """Whether nothing of the map is between two points. What blocked the line last is tried first."""
-    line, blocker = ray(start, end), sighting.blocker
-    if blocker != NOBODY and clip_to_shape(world.scene.arena, blocker, line, CLEAR).fraction < 1.0:
-        return False
-    hit = trace_map(world.scene, line)
-    sighting.blocker = hit.shape if hit.model == 0 else NOBODY
-    return hit.fraction == 1.0
-
-
-@kernel
 def take_steps(match: MatchState) -> None:
     """Make the footsteps that are due after a tick. The keys decide that, and not the speed."""
     world = match.world
@@ -76,9 +66,11 @@ def _hears(match: MatchState, who: int, other: int, gap: float) -> bool:
 
 
 @kernel
-def _perceive_player(match: MatchState, who: int, other: int, in_view: bool) -> None:
+def _perceive_player(match: MatchState, who: int, other: int, line: Line) -> None:
+    """Update one contact. The line counts as blocked if the player does not look along it."""
     world, seat, body = match.world, match.seats[who], match.world.scene.bodies[other]
     contact, sighting = seat.mind.percept.players[other], seat.sightings[other]
+    in_view = line != Line.BLOCKED
     if in_view:
         if world.time - sighting.last_in_view > _BLINK_MS:
             sighting.first_in_view = world.time
@@ -86,6 +78,7 @@ def _perceive_player(match: MatchState, who: int, other: int, in_view: bool) -> 
     gap = distance(body.position, seat.mind.percept.body.position)
     contact.is_enemy, contact.alive = are_enemies(world, who, other), world.players[other].alive
     contact.seen = in_view and world.time - sighting.first_in_view >= seat.mind.reflexes.reaction_ms
+    contact.is_shielded = contact.seen and line == Line.SHIELDED
     contact.heard = body.solid and _hears(match, who, other, gap)
     if contact.seen:
         contact.position, contact.velocity = body.position, body.velocity
@@ -97,15 +90,15 @@ def _perceive_player(match: MatchState, who: int, other: int, in_view: bool) -> 
 @kernel
 def _perceive_pair(match: MatchState, one: int, other: int) -> None:
     world, bodies, sighting = match.world, match.world.scene.bodies, match.seats[one].sightings[other]
-    one_sees = other_sees = False
+    line, one_sees, other_sees = Line.BLOCKED, False, False
     if bodies[one].solid and bodies[other].solid:
         start, end = eye(world.rules.physics, bodies[one]), eye(world.rules.physics, bodies[other])
         one_sees = _could_see(world, match.seats[one].mind, other, end - start)
         other_sees = _could_see(world, match.seats[other].mind, one, start - end)
-        if (one_sees or other_sees) and not _is_line_free(world, sighting, start, end):
-            one_sees = other_sees = False
-    _perceive_player(match, one, other, one_sees)
-    _perceive_player(match, other, one, other_sees)
+        if one_sees or other_sees:
+            line = line_between(world.scene, sighting.blocker, start, end)
+    _perceive_player(match, one, other, line if one_sees else Line.BLOCKED)
+    _perceive_player(match, other, one, line if other_sees else Line.BLOCKED)
 
 
 @kernel
@@ -127,7 +120,7 @@ def _sees(world: World, seat: Seat, sighting: Sighting, point: Vec) -> bool:
     viewpoint = eye(world.rules.physics, seat.mind.percept.body)
     line = point - viewpoint
     is_noticed = dot(line, line) < _AT_HAND * _AT_HAND or is_in_view(seat.mind, line)
-    return is_noticed and _is_line_free(world, sighting, viewpoint, point)
+    return is_noticed and line_between(world.scene, sighting.blocker, viewpoint, point) != Line.BLOCKED
 
 
 @kernel

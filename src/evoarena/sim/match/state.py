@@ -3,7 +3,7 @@
 import enum
 from typing import Annotated
 
-from evoarena.compiled.records import SHARED, Array, Int32, Record
+from evoarena.compiled.records import SHARED, Array, Record
 from evoarena.compiled.vectors import Vec
 from evoarena.sim.bots.dodging.steering import Steering
 from evoarena.sim.bots.human.traits import Traits
@@ -13,6 +13,7 @@ from evoarena.sim.bots.native.plan import Plan
 from evoarena.sim.bots.tree.interpreter import Step
 from evoarena.sim.engine.body import Command
 from evoarena.sim.engine.rulebook import MAX_MOVERS, MAX_PLAYERS
+from evoarena.sim.engine.sight import Blocker
 from evoarena.sim.engine.world import World
 from evoarena.sim.match.audibility import Acoustics
 from evoarena.sim.navigation.sightlines import Sightlines
@@ -34,7 +35,7 @@ class Sighting(Record):
 
     first_in_view: int
     last_in_view: int
-    blocker: Int32  # the shape that last came between them
+    blocker: Blocker
 
 
 class Seat(Record):

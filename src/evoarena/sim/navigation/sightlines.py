@@ -9,7 +9,7 @@ from evoarena.compiled.native import native
 from evoarena.compiled.records import Array, Int32, Record, dtype_of
 from evoarena.compiled.vectors import Vec, distance, raised
 from evoarena.sim.engine.arena import Scene
-from evoarena.sim.engine.collision import is_clear
+from evoarena.sim.engine.sight import is_visible
 from evoarena.sim.navigation.graph import MOST_IN_SIGHT, Graph
 
 ITEM_SIGHT = 1500.0  # u; beyond this an item is a few pixels
@@ -54,5 +54,5 @@ def _find_items_in_sight(scene: Scene, graph: Graph, sightlines: Sightlines) -> 
         for item in range(len(graph.landmarks)):
             landmark = graph.landmarks[item]
             is_near = distance(eye, landmark.position) < ITEM_SIGHT
-            if landmark.node == node or (is_near and is_clear(scene, eye, landmark.position)):
+            if landmark.node == node or (is_near and is_visible(scene, eye, landmark.position)):
                 _note(graph, sightlines.nodes[node], eye, item)

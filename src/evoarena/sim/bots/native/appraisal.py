@@ -4,6 +4,7 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import INFINITY
 from evoarena.compiled.vectors import dot, unit
 from evoarena.sim.bots.knowledge import (
+    can_shoot_at,
     carries_a_flag,
     has_ammunition,
     is_in_sight,
@@ -69,7 +70,7 @@ def study_foes(mind: Mind, plan: Plan) -> None:
         contact, foe = percept.players[index], plan.foes[index]
         if not contact.alive:
             foe.weapon, foe.wounds = ABSENT, 0
-        elif contact.seen:
+        elif can_shoot_at(mind, index):
             foe.wounds = 0 if percept.time - foe.seen_at > _HEALED_MS else foe.wounds
             foe.weapon, foe.seen_at = contact.weapon, percept.time
 
@@ -83,7 +84,7 @@ def best_enemy(mind: Mind, plan: Plan, except_for: int) -> int:
         if contact.is_enemy and index != except_for and is_known(mind, index):
             remoteness = range_to(mind, index) / (plan.tuning.target_loyalty if index == plan.enemy else 1.0)
             remoteness *= _CARRIER_FIRST if carries_a_flag(mind, index) else 1.0
-            remoteness += 0.0 if contact.seen else _UNSEEN
+            remoteness += 0.0 if can_shoot_at(mind, index) else _UNSEEN
             if remoteness < least:
                 best, least = index, remoteness
     return best

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from evoarena.sim.maps.editor.assembly import assemble
 from evoarena.sim.maps.editor.dialects import dialect_of
-from evoarena.sim.maps.editor.shader_search import find_shaders
 from evoarena.sim.maps.editor.syntax import read_document
 from evoarena.sim.maps.level import Level
+from evoarena.sim.maps.shader_search import find_shaders
 
 
 def parse_map(text: str, name: str, path: Path | None = None) -> Level:

@@ -14,11 +14,12 @@ from evoarena.sim.maps.editor.document import EditorDocument
 from evoarena.sim.maps.editor.groups import Role, roles_of
 from evoarena.sim.maps.editor.hulls import build_hulls
 from evoarena.sim.maps.editor.materials import material_of
-from evoarena.sim.maps.editor.shaders import Shaders, texture_name
 from evoarena.sim.maps.geometry import Floats, Integers, Records, as_text, dot
-from evoarena.sim.maps.level import Entity, Level, Problem, new_brushes
+from evoarena.sim.maps.level import Contents, Entity, Level, Problem, new_brushes
 from evoarena.sim.maps.limits import too_far
 from evoarena.sim.maps.patches import triangulate
+from evoarena.sim.maps.shaders import Shaders, texture_name
+from evoarena.sim.maps.transparency import patch_contents, see_through_brushes
 
 
 def assemble(
@@ -61,8 +62,11 @@ class _Assembler:
     def _curves(self) -> Records:
         """The triangles of the patches. Each has its patch's block in place of a model."""
         sound = [patch for patch in self.patches if patch.is_sound]
-        looks = [material_of(texture_name(patch.texture), self.shaders) for patch in sound]
-        rows = ((one.control, m.contents, m.surface, one.block) for one, m in zip(sound, looks, strict=True))
+        materials = [material_of(texture_name(patch.texture), self.shaders) for patch in sound]
+        rows = (
+            (patch.control, patch_contents(material.contents, material.look), material.surface, patch.block)
+            for patch, material in zip(sound, materials, strict=True)
+        )
         return triangulate(rows, self.document.source)
 
     def _bounds(self) -> tuple[Floats, Floats]:
@@ -113,7 +117,16 @@ class _Assembler:
         sides["distance"] -= dot(sides["normal"], self.pivots[blocks[side_brush]])
         sides["distance"] += 0.0  # so that -0 has the digest of 0
         counts = np.bincount(side_brush, minlength=len(blocks))[self.kept]
-        return sides, new_brushes(counts, self.filling.contents[self.kept], self.models[blocks[self.kept]])
+        return sides, new_brushes(counts, self._contents()[self.kept], self.models[blocks[self.kept]])
+
+    def _contents(self) -> Integers:
+        """What each brush is filled with, and whether it is seen through."""
+        faces, contents = self.document.faces, self.filling.contents.copy()
+        used = (self.kept & (contents & Contents.SOLID != 0))[faces.brush] & faces.normal.any(axis=1)
+        planes = faces.normal[used], dot(faces.normal[used], faces.point[used])
+        looks, low, high = self.filling.looks[used], self.hulls.low, self.hulls.high
+        contents[see_through_brushes(faces.brush[used], *planes, looks, low, high)] |= Contents.SEE_THROUGH
+        return contents
 
     def triangles(self) -> Records:
         triangles, blocks = self.curves.copy(), self.curves["model"]

@@ -7,9 +7,9 @@ import numpy as np
 from evoarena.sim.maps.editor.dialects import Dialect
 from evoarena.sim.maps.editor.document import EditorDocument
 from evoarena.sim.maps.editor.materials import HIDDEN_FACE, Material, material_of, quake_2_flags
-from evoarena.sim.maps.editor.shaders import Shaders, texture_name
 from evoarena.sim.maps.geometry import Integers, Mask
 from evoarena.sim.maps.level import Contents
+from evoarena.sim.maps.shaders import Shaders, texture_name
 
 _LIQUIDS = Contents.WATER | Contents.SLIME | Contents.LAVA
 
@@ -19,6 +19,7 @@ class BrushContents:
     contents: Integers  # of each brush
     is_origin: Mask  # of each brush
     surfaces: Integers  # of each face
+    looks: Integers  # of each face
     palette: list[tuple[str, Material]]  # each texture in use
     face_entries: Integers  # of the palette
 
@@ -30,9 +31,9 @@ def brush_contents(document: EditorDocument, dialect: Dialect, shaders: Shaders)
     entries = [looks.setdefault(look, len(looks)) for look in zip(faces.texture, flags, strict=True)]
     named = [(texture_name(texture), bits) for texture, bits in looks]
     palette = [(name, material_of(name, shaders, bits)) for name, bits in named]
-    table = np.array([material[:3] for _, material in palette], dtype=np.int64).reshape(-1, 3)
+    table = np.array([material[:4] for _, material in palette], dtype=np.int64).reshape(-1, 4)
     face_entries = np.array(entries, dtype=np.int64)
-    face_contents, surfaces, marks_origin = table[face_entries].T
+    face_contents, surfaces, marks_origin, face_looks = table[face_entries].T
     is_hidden = np.array([name == HIDDEN_FACE for name, _ in palette], dtype=bool)[face_entries]
     filled, deciding = _deciding_faces(faces.brush, is_hidden)
 
@@ -40,7 +41,7 @@ def brush_contents(document: EditorDocument, dialect: Dialect, shaders: Shaders)
     contents[filled], is_origin[filled] = face_contents[deciding], marks_origin[deciding]
     np.bitwise_or.at(liquids, faces.brush, face_contents & _LIQUIDS)  # a pool may show only its top face
     return BrushContents(
-        np.where(contents, contents, liquids), is_origin == 1, surfaces, palette, face_entries
+        np.where(contents, contents, liquids), is_origin == 1, surfaces, face_looks, palette, face_entries
     )
 
 

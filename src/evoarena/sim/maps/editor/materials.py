@@ -3,21 +3,23 @@
 import re
 from typing import NamedTuple
 
-from evoarena.sim.maps.editor.shaders import Shaders
 from evoarena.sim.maps.level import Contents, Surface
+from evoarena.sim.maps.shaders import Shaders
+from evoarena.sim.maps.transparency import Look, look_of
 
 
 class Material(NamedTuple):
     contents: int = Contents.SOLID
     surface: int = 0
     is_origin: bool = False  # its brush only marks the pivot of an entity
+    look: Look = Look.OPAQUE
     guess: str = ""  # in words, if it is one
 
 
 HIDDEN_FACE = "skip"  # of Quake 1, where it is solid unless the other faces say otherwise
 
-_AIR = Material(0)
-_CLIP = Material(Contents.PLAYER_CLIP)
+_AIR = Material(0, look=Look.INVISIBLE)
+_CLIP = Material(Contents.PLAYER_CLIP, look=Look.INVISIBLE)
 _SKY = Material(surface=Surface.NO_IMPACT)
 _LIQUIDS = {"lava": Contents.LAVA, "slime": Contents.SLIME, "water": Contents.WATER}
 
@@ -37,7 +39,8 @@ _NOT_SOLID = {
 _TOOLS = {
     **dict.fromkeys(("clip", "playerclip", "player_clip", "metalclip", "full_clip", "fullclip"), _CLIP),
     "missileclip": _CLIP,
-    **dict.fromkeys(("caulk", "trigger", "weapclip", "invisible"), Material()),
+    **dict.fromkeys(("caulk", "trigger"), Material(look=Look.HIDDEN)),
+    **dict.fromkeys(("weapclip", "invisible"), Material(look=Look.INVISIBLE)),
     **dict.fromkeys(("nodraw", "nodrawnonsolid", "nodrop", "hint", "skip", "hintskip", "lightgrid"), _AIR),
     **dict.fromkeys(("botclip", "monsterclip", "monster_clip", "clip_mon", "donotenter"), _AIR),
     **dict.fromkeys(("areaportal", "clusterportal", "antiportal", "visportal"), _AIR),
@@ -59,6 +62,7 @@ _Q2_BLOCKS = 0x1 | 0x2  # solid, window
 _Q2_OPEN = 0x40 | 0x20000  # mist, monster clip
 _Q2_ORIGIN = 0x1000000
 _Q2_SKY = 0x4
+_Q2_CLEAR = 0x10 | 0x20  # a third opaque, two thirds
 _Q2_TOOL = 0x100 | 0x200  # hint, skip
 _Q2_FLAGS = re.compile(
     r"(?:[^\]]*+\][^\]]*+\](?:\s*+\S++){3}|(?:\s*+\S++){5})\s++(-?\d{1,10})\s++(-?\d{1,10})\s"
@@ -85,7 +89,8 @@ def _by_shader(parameters: frozenset[str]) -> Material:
         sum(bit for name, bit in table.items() if name in parameters)
         for table in (_CONTENTS_OF_PARAMETER, _SURFACE_OF_PARAMETER)
     )
-    return Material(contents if parameters & _NOT_SOLID else Contents.SOLID, surface, "origin" in parameters)
+    contents = contents if parameters & _NOT_SOLID else Contents.SOLID
+    return Material(contents, surface, "origin" in parameters, look_of(parameters))
 
 
 def _by_flags(contents: int, surface: int) -> Material:
@@ -96,6 +101,7 @@ def _by_flags(contents: int, surface: int) -> Material:
     return Material(
         kept if is_open and not contents & _Q2_BLOCKS else Contents.SOLID,
         surface & Surface.SLICK | (Surface.NO_IMPACT if surface & _Q2_SKY else 0),
+        look=Look.CLEAR if surface & _Q2_CLEAR else Look.OPAQUE,
     )
 
 
@@ -106,7 +112,9 @@ def _by_convention(texture: str) -> Material | None:
     if folder == "skies" or (not folder and name.startswith("sky")):
         return _SKY
     if texture == HIDDEN_FACE:
-        return Material()
+        return Material(look=Look.HIDDEN)
+    if name.startswith("{"):  # Quake 1's mark of a texture with holes
+        return Material(look=Look.CLEAR)
     return _TOOLS.get(name) if re.fullmatch(r"|common|e\du\d", folder) else None
 
 

@@ -10,9 +10,9 @@ from evoarena.sim.maps.editor.contents import BrushContents
 from evoarena.sim.maps.editor.document import EditorDocument, Patch
 from evoarena.sim.maps.editor.hulls import Hulls
 from evoarena.sim.maps.editor.materials import material_of
-from evoarena.sim.maps.editor.shaders import Shaders, texture_name
 from evoarena.sim.maps.geometry import Floats, Integers, Mask
 from evoarena.sim.maps.level import Contents, Entity, LeftOut, Problem
+from evoarena.sim.maps.shaders import Shaders, texture_name
 
 _NOWHERE = (0.0, 0.0, 0.0)
 _LINES_SHOWN = 10  # line numbers in one remark

@@ -11,14 +11,23 @@ from evoarena.common.settings import Settings, check
 from evoarena.common.text import read_text
 from evoarena.common.toml import parse_toml
 from evoarena.sim.maps.editor.document import EditorDocument
-from evoarena.sim.maps.editor.shaders import Shaders, texture_name
 from evoarena.sim.maps.level import Point
+from evoarena.sim.maps.shaders import Shaders, texture_name
 
 _FOLDER = Path(__file__).parent
 _DEFAULT = "quake3"  # it renames nothing, so a rule file can give an unknown game's classes a meaning
 
 SurfaceParm = Literal[
-    "nonsolid", "playerclip", "water", "slime", "lava", "origin", "slick", "nodamage", "noimpact"
+    "nonsolid",
+    "playerclip",
+    "water",
+    "slime",
+    "lava",
+    "origin",
+    "slick",
+    "nodamage",
+    "noimpact",
+    "see-through",
 ]
 
 

@@ -1,4 +1,4 @@
-"""Finding the shader scripts that a map is compiled with: those beside it, then the installed game's."""
+"""Finding the shader scripts that a map is compiled with: its own, those beside it, then the game's."""
 
 import contextlib
 from collections.abc import Iterator
@@ -7,15 +7,17 @@ from pathlib import Path
 from evoarena.common.errors import InputError
 from evoarena.common.text import read_text
 from evoarena.sim.maps.archive import opened, unpack
-from evoarena.sim.maps.editor.shaders import Shaders, parse_shaders
 from evoarena.sim.maps.installed import children, find_openarena
 from evoarena.sim.maps.limits import MAX_BYTES_OF_ALL_SCRIPTS, MAX_SCRIPT_BYTES
+from evoarena.sim.maps.shaders import Shaders, parse_shaders
 
 
-def find_shaders(map_file: Path) -> tuple[Shaders, list[str]]:
+def find_shaders(map_file: Path, is_archive: bool = False) -> tuple[Shaders, list[str]]:
     """The shaders, and what was wrong with each file that had to be passed over."""
-    library = _ShaderLibrary()
-    for folder in _game_folders(map_file):
+    library, game = _ShaderLibrary(), find_openarena()
+    if is_archive and not (game and map_file.parent.resolve() == game.resolve()):
+        library.add_archive(map_file)  # but among the game's own archives, a later one overrides it
+    for folder in _game_folders(map_file, game):
         for scripts in children(folder, "scripts"):
             for path in children(scripts, "*.shader"):
                 library.add_file(path)
@@ -24,10 +26,10 @@ def find_shaders(map_file: Path) -> tuple[Shaders, list[str]]:
     return library.shaders, library.errors
 
 
-def _game_folders(map_file: Path) -> list[Path]:
+def _game_folders(map_file: Path, game: Path | None) -> list[Path]:
     path = map_file.absolute()
     above_maps = [folder.parent for folder in path.parents if folder.name.lower() == "maps"]
-    folders = [path.parent, *above_maps[:1], find_openarena()]
+    folders = [path.parent, *above_maps[:1], game]
     return list(dict.fromkeys(folder.resolve() for folder in folders if folder))
 
 

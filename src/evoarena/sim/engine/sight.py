@@ -1,0 +1,42 @@
+"""Lines of sight, which pass the glass and grates that stop shots."""
+
+import enum
+
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.records import Int32, Record
+from evoarena.compiled.vectors import ZERO, Vec
+from evoarena.sim.engine.arena import Scene
+from evoarena.sim.engine.collision import CLEAR, BoxSweep, clip_to_shape, is_clear, trace_map
+from evoarena.sim.engine.rulebook import NOBODY
+
+STOPS_SIGHT = 0x2  # in the contents of an arena's shape; no level uses this bit
+
+
+class Line(enum.IntEnum):
+    """What gets from one point to another."""
+
+    BLOCKED = 0
+    SHIELDED = 1  # sight, but no shot
+    OPEN = 2
+
+
+class Blocker(Record):
+    shape: Int32  # that last blocked a line of sight, and is likely to do so again; or NOBODY
+
+
+@kernel
+def is_visible(scene: Scene, start: Vec, end: Vec) -> bool:
+    return trace_map(scene, BoxSweep(start, end, ZERO, STOPS_SIGHT)).fraction == 1.0
+
+
+@kernel
+def line_between(scene: Scene, blocker: Blocker, start: Vec, end: Vec) -> Line:
+    """What gets through between two points. The shape that blocked the line last is tried first."""
+    sweep = BoxSweep(start, end, ZERO, STOPS_SIGHT)
+    if blocker.shape != NOBODY and clip_to_shape(scene.arena, blocker.shape, sweep, CLEAR).fraction < 1.0:
+        return Line.BLOCKED
+    hit = trace_map(scene, sweep)
+    blocker.shape = hit.shape if hit.model == 0 else NOBODY
+    if hit.fraction < 1.0:
+        return Line.BLOCKED
+    return Line.SHIELDED if scene.arena.has_windows and not is_clear(scene, start, end) else Line.OPEN
