@@ -76,7 +76,7 @@ def loss_on(chosen):
 
 
 def best_near(centre, level, slopes, chosen):
-    """The genes that fit the chosen maps best, if the totals are `level` at the centre and grow by `slopes`."""
+    """The genes that fit the chosen maps best, if totals are `level` at the centre and grow by `slopes`."""
     loss, low, high = loss_on(chosen), (centre - LONGEST_STEP).clip(0), (centre + LONGEST_STEP).clip(max=1)
 
     def cost(within):

@@ -101,13 +101,13 @@ def again(options):
         row(name, sum(is_found(one, flaw, sketch) for one in runs), f"{hours:.0f}")
 
 
-def native(options):
+def unevolved(options):
     """The flaws that are strategies, without evolution: all that it finds there, of any kind."""
-    heading("Flaw", "Findings of `native` alone")
+    heading("Flaw", "Findings of `human` alone")
     for name in ("run", "niche", "strong-lightning"):
         (map, rules), _ = versions(name, FLAWS[name])
         given = {"rules": rules, "mode": FLAWS[name].mode, "minutes": 0.5, "evolve": False}
-        findings = kept(options, f"{name}-native", map, **given).findings
+        findings = kept(options, f"{name}-unevolved", map, **given).findings
         row(name, " ".join(f"`{one.kind}`: {one.message}" for one in findings) or "None")
 
 
@@ -134,7 +134,7 @@ def verified(options):
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (planted, again, native, real, verified)}
+    parts = {part.__name__: part for part in (planted, again, unevolved, real, verified)}
     parser = parser_for(__doc__, parts, "playtests")
     parser.set_defaults(runs=5)
     options = parser.parse_args()

@@ -8,11 +8,6 @@ from sandbox import FLAG_LEGEND, HUNTER, baked_map_of, spec_of
 import evoarena
 from evoarena.compiled.records import as_numpy
 from evoarena.playtesting.graph_variants import add_graph_variants
-from evoarena.playtesting.lineup import PlaytestBot
-from evoarena.playtesting.outcome import Elite
-from evoarena.playtesting.playtest_map import PlaytestMap
-from evoarena.playtesting.procedure import ordinary_styles
-from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.match.recording import record
 from evoarena.sim.match.replay_geometry import routes_between
 
@@ -56,15 +51,6 @@ def test_every_variant_passes_a_door_that_only_just_fits():
         baked_map := baked_map_of.__wrapped__("\n".join(["cell = 32", *rooms])), 1, game_hours=16
     )
     assert [one.graph.landmarks[0].node >= 0 for one in baked_map.variants] == [True] * 16
-
-
-def test_a_style_that_names_a_place_takes_no_part_in_comparing_the_sides():
-    playtest_map = PlaytestMap(baked_map_of(FLAG_LEGEND + OPEN_HALL, mode=Mode.CTF), 2)
-    players = [
-        PlaytestBot("style", f"holdPlace({place}, 1)") for place in ("WEAPON_LIGHTNING_1", "flag(ENEMY)")
-    ]
-    elites = [Elite(player, "", (0, 0, 0), "shotgun", (), 0.6, 100) for player in players]
-    assert ordinary_styles(playtest_map, elites) == players[1:]
 
 
 def test_a_replay_draws_routes_on_the_graph_that_its_match_was_played_on():

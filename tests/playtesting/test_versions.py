@@ -99,12 +99,12 @@ def spawn_test(verdict, x):
     ids=["one mended", "too close", "moved elsewhere", "doubt elsewhere", "not tested at its place"],
 )
 def test_a_flaw_is_gone_only_if_its_own_test_is_clean_and_none_has_appeared_elsewhere(now, expected):
-    earlier = Earlier([spawn_test("failed", x) for x in (0, 2000)], [], Alignment(None, None, np.eye(3), 0))
+    earlier = Earlier([spawn_test("failed", x) for x in (0, 2000)], Alignment(None, None, np.eye(3), 0))
     followed = earlier.followed([spawn_test(*one) for one in now], [spawn_killing.KIND])
     assert [one.fate for one in followed] == expected
 
 
 def test_spawn_killing_by_a_camper_is_untested_without_campers():
     old = replace(spawn_test("failed", 0), sentence="With a camper about, half are killed.")
-    (one,) = Earlier([old], [], None).followed([spawn_test("passed", 0)], [spawn_killing.KIND])
+    (one,) = Earlier([old], None).followed([spawn_test("passed", 0)], [spawn_killing.KIND])
     assert one.fate == "untested"

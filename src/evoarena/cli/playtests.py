@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _Players = Annotated[int | None, Option(help="In each match.", show_default="2; in teams, 4")]
 _Minutes = Annotated[float, Option(help="For how long to play, by the clock.")]
 _Hours = Annotated[float | None, Option(help="Play this much instead, for a result that repeats exactly.")]
-_Aim = Annotated[float, Option(help="The players' accuracy, from 0 to 1.")]
+_Aim = Annotated[float, Option(help="The middle player's accuracy, from 0 to 1.")]
 _MOST_PROBLEMS = 12  # in the terminal; the report has all
 
 
@@ -33,7 +33,7 @@ def playtest(
     minutes: _Minutes = 2.5,
     game_hours: _Hours = None,
     aim: _Aim = 0.5,
-    evolve: Annotated[bool, Option(help="Without it, only native plays, and no exploits are sought.")] = True,
+    evolve: Annotated[bool, Option(help="Without it, only human plays, and no exploits are sought.")] = True,
     expect: Annotated[
         Path | None,
         Option(help="A TOML file of expectations. Exits with 1 if one fails, and 3 if undecided."),

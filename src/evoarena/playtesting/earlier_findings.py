@@ -18,7 +18,6 @@ class Earlier:
     """The playtest of the version before."""
 
     tested: list[Tested]
-    styles: list[PlaytestBot]  # that shared its ordinary matches with `native`
     alignment: Alignment | None
 
     @property

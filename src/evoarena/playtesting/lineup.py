@@ -51,7 +51,8 @@ class PlaytestBot:
         return _parsed(self.file, self.name, tuple(playtest_map.weapon_names))
 
 
-NATIVE = PlaytestBot.of("native", brain="native")
+HUMAN = PlaytestBot.of("human", brain="human")  # who plays the ordinary matches
+NATIVE = PlaytestBot.of("native", brain="native")  # against whom exploits are sought
 
 
 @functools.lru_cache(maxsize=1024)

@@ -122,6 +122,7 @@ class PlaytestOutcome:
     elites: list[Elite]
     deaths: list[Point]  # samples of where
     visits: list[Point]
+    is_by_humans: bool = False  # else `native` and the styles played the ordinary matches, as in release 0.1
     game_hours: float = 0.0
     earlier: list[Tested] | None = None  # of the version before, if there is one
     changes: list[Change] = field(default_factory=list)

@@ -81,7 +81,7 @@ class _Page:
     def _changes(self) -> Section:
         points = [fate_text(one) for one in self._result.earlier]
         moved = [change_text(one) for one in self._result.changes if one.is_clear]
-        text = f"native played both versions on the same seeds. Of {len(self._result.changes)} measures, "
+        text = f"Both versions were played on the same seeds. Of {len(self._result.changes)} measures, "
         return Section("Since the version before", f"{text}{len(moved)} moved beyond noise.", points + moved)
 
     def _figure(self, name: str) -> str:
@@ -93,7 +93,11 @@ class _Page:
         rows = [
             [MEANINGS[name], self._figure(name), name] for name in self._outcome.measures if name in MEANINGS
         ]
-        who = "native and the strongest styles" if self._result.styles else "native"
+        who = (
+            "human, a model of casual players"
+            if self._outcome.is_by_humans
+            else "native and any strong styles"
+        )
         text = f"From {self._outcome.matches:,} matches of {who}, with 95% intervals."
         return Section("How it plays", text, table=Table(["", "Measured", "Name"], rows))
 

@@ -14,7 +14,7 @@ from functools import partial
 import numpy as np
 
 from evoarena.common.release import release
-from evoarena.playtesting.lineup import NATIVE, Lineup, PlaytestBot
+from evoarena.playtesting.lineup import HUMAN, Lineup, PlaytestBot
 from evoarena.playtesting.match_counts import count_match
 from evoarena.playtesting.match_log import Log, logged
 from evoarena.playtesting.playtest_map import PlaytestMap
@@ -48,7 +48,7 @@ class Trial:
     starts: tuple[int, ...] = ()  # spawn points to try in turn
 
 
-NATIVES = Trial("playing ordinary matches", (NATIVE,), (NATIVE,))
+ORDINARY = Trial("playing ordinary matches", (HUMAN,), (HUMAN,))
 
 
 class Journal:

@@ -13,12 +13,11 @@ from evoarena.playtesting.exploits import ExploitKind, suspected_exploits
 from evoarena.playtesting.findings import exploit_behind, kind_of, kinds_sought
 from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, MapSurvey
 from evoarena.playtesting.layout import layout_of
-from evoarena.playtesting.lineup import NATIVE, PlaytestBot
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.measures import SPAWNS_IN_SIGHT, is_share, measures_on
 from evoarena.playtesting.outcome import Change, Elite, MapLayout, PlaytestOutcome
 from evoarena.playtesting.playtest_map import PlaytestMap, point_of
-from evoarena.playtesting.playtester import NATIVES, Playtester, Trial
+from evoarena.playtesting.playtester import ORDINARY, Playtester, Trial
 from evoarena.playtesting.verdicts import too_close_to_tell, verdicts_on, without_repeats
 
 # Shares of the budget.
@@ -30,20 +29,11 @@ _SETTLING = 0.16
 _OTHER_AIMS = 0.04
 
 _EVOLVING_WITH_FLAGS = 0.7  # of the first two shares; the rest goes to telling whether the sides are even
-_ORDINARY = 0.45  # of the testing, for ordinary matches
+_ORDINARY_TESTING = 0.45  # of the testing, for ordinary matches
 _OPENING_WEIGHT = 0.5  # in the rest of it, of a trial whose matches end with the first fight
-_ORDINARY_STYLES = 6  # that share the ordinary matches with `native`, at most
-_LEAST_STRENGTH = 0.42  # of such a style against `native`; weaker ones would distort the measures
 _HEAT_SAMPLES = 6000  # places that are kept for a heat map
 
-_NO_EARLIER = Earlier([], [], None)
-
-
-def ordinary_styles(playtest_map: PlaytestMap, elites: Sequence[Elite]) -> list[PlaytestBot]:
-    """The styles that share the ordinary matches. With flags, one that names a place would suit one side."""
-    strong = (one.player for one in elites if one.strength >= _LEAST_STRENGTH)
-    fair = [one for one in strong if not (playtest_map.has_flags and one.bot(playtest_map).spots)]
-    return fair[:_ORDINARY_STYLES]
+_NO_EARLIER = Earlier([], None)
 
 
 def examine(playtester: Playtester, evolves: bool, earlier: Earlier = _NO_EARLIER) -> PlaytestOutcome:
@@ -55,15 +45,15 @@ def examine(playtester: Playtester, evolves: bool, earlier: Earlier = _NO_EARLIE
         elites, hypotheses = _evolved(playtester.with_portion(used), kinds, layout, earlier)
     else:
         elites, hypotheses, playtester = [], [], playtester.with_portion(1 / (1 - evolving))
-    ordinary = _ordinary(ordinary_styles(playtester.map, elites))
-    hypotheses += _surveyed(playtester, kinds, layout, ordinary)
-    hypotheses += _retests(playtester, layout, earlier, ordinary)
-    logs = _test_logs(playtester.afresh(), hypotheses, ordinary, spare=(1 - used) * evolving)
-    results, log = verdicts_on(playtester.afresh(), hypotheses, logs, _OTHER_AIMS), logs[ordinary]
+    hypotheses += _surveyed(playtester, kinds, layout)
+    hypotheses += _retests(playtester, layout, earlier)
+    logs = _test_logs(playtester.afresh(), hypotheses, spare=(1 - used) * evolving)
+    results, log = verdicts_on(playtester.afresh(), hypotheses, logs, _OTHER_AIMS), logs[ORDINARY]
     return PlaytestOutcome(
         tested=without_repeats(results),
         measures=_measures(playtester.map, layout, log),
         matches=len(log),
+        is_by_humans=True,
         layout=layout,
         elites=elites,
         deaths=list(map(point_of, log.place[log.deaths][:_HEAT_SAMPLES])),
@@ -73,19 +63,14 @@ def examine(playtester: Playtester, evolves: bool, earlier: Earlier = _NO_EARLIE
 
 
 def changes_between(before: Playtester, after: Playtester) -> list[Change]:
-    """How each measure has moved. `native` plays both versions, as it needs no names of the map."""
+    """How each measure has moved. Both versions get the same players and seeds."""
     both = before.afresh(), after.afresh()
-    rounds = [[one.logged_round(NATIVES, done) for one in both] for done in after.rounds(1)]
+    rounds = [[one.logged_round(ORDINARY, done) for one in both] for done in after.rounds(1)]
     old_log, new_log = map(Log.joined, zip(*rounds, strict=True))
     old, new = measures_on(before.map), measures_on(after.map)
     names = [name for name in new if name in old]
     variants = np.minimum(old_log.variant, new_log.variant)  # those of the map that has fewer
     return [change(name, old[name](old_log), new[name](new_log), variants, len(names)) for name in names]
-
-
-def _ordinary(styles: Sequence[PlaytestBot]) -> Trial:
-    players = (*styles, *[NATIVE] * _ORDINARY_STYLES)
-    return replace(NATIVES, firsts=players, rivals=players)
 
 
 def _evolved(
@@ -106,41 +91,39 @@ def _evolved(
 
 
 def _surveyed(
-    playtester: Playtester, kinds: Sequence[FindingKind], layout: MapLayout, ordinary: Trial
+    playtester: Playtester, kinds: Sequence[FindingKind], layout: MapLayout
 ) -> Iterator[Hypothesis]:
     """The hypotheses of all kinds. The trials that they ask for share the survey's budget evenly."""
-    wanted = {kind: kind.survey_trial(playtester.map, ordinary) for kind in kinds}
+    wanted = {kind: kind.survey_trial(playtester.map, ORDINARY) for kind in kinds}
     trials = dict.fromkeys(filter(None, wanted.values()))
     for trial in trials:
         survey = MapSurvey(playtester.map, layout, trial, playtester.log(trial, _SURVEYING / len(trials)))
         yield from (one for kind in kinds if wanted[kind] == trial for one in kind.suspect(survey))
 
 
-def _retests(
-    playtester: Playtester, layout: MapLayout, earlier: Earlier, ordinary: Trial
-) -> Iterator[Hypothesis]:
-    """Hypotheses for what ordinary matches showed before. They get the same players, who did show it."""
+def _retests(playtester: Playtester, layout: MapLayout, earlier: Earlier) -> Iterator[Hypothesis]:
+    """Hypotheses for what ordinary matches showed before. They get the players who showed it."""
     findings = [one for one in earlier.findings if not exploit_behind(one)]
-    trial = _ordinary(earlier.players(earlier.styles))
+    seated = (player for old in findings for player in (old.scene.seating.first, old.scene.seating.second))
+    players = tuple(dict.fromkeys(earlier.players(list(seated)))) or ORDINARY.firsts
+    trial = replace(ORDINARY, firsts=players, rivals=players)
     for old in findings:
         yield from kind_of(old).retest(playtester.map, trial, old)
-    if findings and trial != ordinary:
+    if findings and trial != ORDINARY:
         survey = MapSurvey(playtester.map, layout, trial, playtester.log(trial, 0))
         for kind in dict.fromkeys(map(kind_of, findings)):
             if kind.survey_trial(playtester.map, trial) == trial:
                 yield from kind.suspect(survey)
 
 
-def _test_logs(
-    playtester: Playtester, hypotheses: Sequence[Hypothesis], ordinary: Trial, spare: float
-) -> dict[Trial, Log]:
+def _test_logs(playtester: Playtester, hypotheses: Sequence[Hypothesis], spare: float) -> dict[Trial, Log]:
     """The matches of each trial, and more of those that are too close to tell. `spare` adds ordinary ones."""
-    trials = (one.trial for one in hypotheses if one.trial != ordinary)
+    trials = (one.trial for one in hypotheses if one.trial != ORDINARY)
     weights = {trial: _OPENING_WEIGHT if trial.starts else 1.0 for trial in trials}
-    rest = _TESTING * (1 - _ORDINARY) if weights else 0.0
+    rest = _TESTING * (1 - _ORDINARY_TESTING) if weights else 0.0
     logs = {trial: playtester.log(trial, rest * weights[trial] / sum(weights.values())) for trial in weights}
-    logs[ordinary] = playtester.log(ordinary, _TESTING - rest + spare)
-    unsettled = too_close_to_tell(hypotheses, logs) or [ordinary]
+    logs[ORDINARY] = playtester.log(ORDINARY, _TESTING - rest + spare)
+    unsettled = too_close_to_tell(hypotheses, logs) or [ORDINARY]
     for trial in unsettled:
         logs[trial] = playtester.extended(logs[trial], trial, _SETTLING / len(unsettled))
     return logs

@@ -1,4 +1,4 @@
-"""Searching for rule values under which `native`'s matches meet some expectations."""
+"""Searching for rule values under which ordinary matches meet some expectations."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from evoarena.playtesting.expectations import Check, Expectation, check_of
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.measures import measures_on
 from evoarena.playtesting.playtest_map import PlaytestMap
-from evoarena.playtesting.playtester import NATIVES, Playtester
+from evoarena.playtesting.playtester import ORDINARY, Playtester
 from evoarena.search.optimisers import Chromosome, VectorSettings, vector_optimiser
 from evoarena.sim.match.preparing import bake_map
 from evoarena.sim.navigation.baking import fitted
@@ -47,7 +47,7 @@ def search_rules(
         return sum(map(_miss, wanted, sizes(play(_under(playtester, rules))))) + _DRIFT * drift
 
     def checks(rules: Rules) -> list[Check]:
-        return list(map(check_of, wanted, sizes(_under(playtester, rules).afresh().log(NATIVES, _TESTING))))
+        return list(map(check_of, wanted, sizes(_under(playtester, rules).afresh().log(ORDINARY, _TESTING))))
 
     # An old value often lies at an end of its range, where half of all samples would play as that end.
     centre = np.clip(start, _SETTINGS.spread, 1 - _SETTINGS.spread)
@@ -58,12 +58,12 @@ def search_rules(
     tried: dict[Chromosome, float] = {}
     for done in playtester.rounds(_SEARCHING):
         losses = [
-            loss(one, partial(Playtester.log_of_round, trial=NATIVES, done=done)) for one in search.ask()
+            loss(one, partial(Playtester.log_of_round, trial=ORDINARY, done=done)) for one in search.ask()
         ]
         tried.update(zip(search.ask(), losses, strict=True))
         search.tell(np.negative(losses).reshape(-1, 1, 1))
     finalists = [start, *search.favourites(), *sorted(tried, key=tried.__getitem__)[:_FINALISTS]]
-    choosing, share = replace(NATIVES, name="choosing the rules"), _CHOOSING / len(finalists)
+    choosing, share = replace(ORDINARY, name="choosing the rules"), _CHOOSING / len(finalists)
     best = min(finalists, key=lambda genes: loss(genes, lambda one: one.log(choosing, share)))
     return best, checks(playtester.map.rules), checks(rules_at(best) or playtester.map.rules)
 

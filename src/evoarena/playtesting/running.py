@@ -19,7 +19,7 @@ from evoarena.playtesting.map_check import check_map
 from evoarena.playtesting.outcome import PlaytestOutcome
 from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.playtesting.playtester import Journal, Playtester, PlaytestProgress
-from evoarena.playtesting.procedure import changes_between, examine, ordinary_styles
+from evoarena.playtesting.procedure import changes_between, examine
 from evoarena.playtesting.results import Playtest, result_of
 from evoarena.playtesting.setup import (
     Coverage,
@@ -92,9 +92,8 @@ def playtest(
         command = _command(map, options, evolve, given)
         old_map = older and options.playtest_map(*older)
         tested = earlier.tested if earlier else None
-        styles = ordinary_styles(old_map, earlier.elites) if earlier and old_map else []
         request = PlaytestRequest(
-            options, evolve, place[0].axes, problems, expectations, tested, command, styles, coverage
+            options, evolve, place[0].axes, problems, expectations, tested, command, coverage
         )
         _expected(setup := Setup(request, place, older), playtest_map)
         folder = unused_folder(f"playtest-{linted.map}") if out is None else Path(out)
@@ -184,11 +183,10 @@ def _carry_on(
 def _compared(playtester: Playtester, older: PlaytestMap, request: PlaytestRequest) -> PlaytestOutcome:
     """The outcome, with what has changed. An older version that has had no playtest gets one first."""
     playtester = replace(playtester, portion=(1 - _COMPARING) / (1 + (request.earlier is None)))
-    tested, styles = request.earlier, request.earlier_cast
+    tested = request.earlier
     if tested is None:
-        before = examine(replace(playtester, map=older), request.evolves)
-        tested, styles = before.tested, ordinary_styles(older, before.elites)
-    outcome = examine(playtester, request.evolves, Earlier(tested, styles, align(older, playtester.map)))
+        tested = examine(replace(playtester, map=older), request.evolves).tested
+    outcome = examine(playtester, request.evolves, Earlier(tested, align(older, playtester.map)))
     playtester = replace(playtester, portion=_COMPARING)
     changes = changes_between(replace(playtester, map=older), playtester)
     return replace(outcome, earlier=tested, changes=changes)

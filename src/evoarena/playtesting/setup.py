@@ -1,7 +1,7 @@
 """All that a playtest is made from: found by name when it starts, and in its store ever after."""
 
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +13,6 @@ from evoarena.common.wording import command_line
 from evoarena.contests.arguments import check_range, check_whole
 from evoarena.contests.maps import mode_named
 from evoarena.playtesting.graph_variants import add_graph_variants
-from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.outcome import PlaytestOutcome, Tested
 from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.search.loop.seeds import MAX_SEED
@@ -103,7 +102,6 @@ class PlaytestRequest:
     expectations: tuple[str, str] | None  # the name and the text of their file
     earlier: list[Tested] | None  # of the version before, if that has had its own playtest
     command: list[str]
-    earlier_cast: list[PlaytestBot] = field(default_factory=list)  # of that playtest's ordinary matches
     coverage: Coverage | None = None  # None in a playtest of release 0.1, which did not keep it
     version: int = VERSION
 

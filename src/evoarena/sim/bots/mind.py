@@ -225,10 +225,11 @@ class WeaponTable(Record):
 class Quirks(Record):
     """How one person differs from the plain bot, for which all of these are 0."""
 
-    are_drawn: bool
+    are_drawn: bool  # it is a person, who wanders anywhere and not from item to item
     liking: Annotated[Array[float], MAX_WEAPONS]  # the share by which a weapon is worth more to it
     greed: Annotated[Array[float], KIND_COUNT]  # the same for a kind of item
-    hoarding: float  # the least worth of any weapon or ammunition that it can take
+    hoarding: float  # the least worth of any item that it can take
+    forgetfulness: float  # the share of an item's worth that is lost unless it was seen lately
     gathering_ms: int  # after a spawn, before it minds the flags
     slip_rate: float  # for each second of a fight
     misjudged_leaps: float  # a chance

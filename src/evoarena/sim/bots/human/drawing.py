@@ -35,7 +35,7 @@ def _draw_tastes(mind: Mind, traits: Traits) -> None:
     quirks.greed[ItemKind.ARMOUR] = _factor(rng, traits.wants_armour, spread) - 1.0
     quirks.greed[ItemKind.AMMO] = _factor(rng, traits.wants_ammo, spread) - 1.0
     quirks.greed[ItemKind.POWERUP] = _factor(rng, traits.wants_powerups, spread) - 1.0
-    quirks.hoarding = traits.hoarding
+    quirks.hoarding, quirks.forgetfulness = traits.hoarding, traits.forgetfulness
     quirks.gathering_ms = int(1000 * traits.gathering_time * _factor(rng, 0.0, spread))
 
 

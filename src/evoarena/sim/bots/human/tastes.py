@@ -18,6 +18,8 @@ def family_of(weapon: Weapon) -> str:
     """The family that a weapon's figures put it in."""
     if weapon.fires_on_contact:
         return "melee"
+    if weapon.spawn_ammo >= 0:
+        return "starting guns"
     if weapon.pellets > 1:
         return "flak" if weapon.speed else "shotguns"
     if weapon.gravity:
@@ -34,6 +36,8 @@ def weapon_table_for(brain: HumanBrain, rules: Rulebook, graph: Graph, worths: W
     families = [family_of(rules.weapons[index]) for index in range(len(rules.weapons))]
     likings = [doubled(brain.by_name.get(f"likes_{family}", 0.0)) for family in families]
     felt = [[math.sqrt(worth) * liking for worth, liking in zip(row, likings, strict=True)] for row in worths]
+    for index in (index for index, family in enumerate(families) if family == "melee"):
+        felt[1][index] = felt[0][index]  # one who likes such a weapon draws it a few steps before contact
     table = make_weapon_table(rules, graph, felt)
     table.best_range = make_weapon_table(rules, graph, worths).best_range
     return table

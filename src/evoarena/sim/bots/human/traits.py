@@ -17,6 +17,7 @@ from evoarena.sim.bots.native.tuning import CHANCE, POINTS, RATE, Parameter, S
 FITTED_FILE = Path(__file__).with_name("fitted.toml")
 
 TIMES = "times"
+SHARE = "share"
 DOUBLINGS = "doublings"  # 1 is twice as much, and -1 half
 
 
@@ -27,8 +28,9 @@ class Traits(Record):
         float, Parameter(0.5, 0.1, 1.2, TIMES, "How much it misjudges where a missile will meet its target.")
     ]
 
-    # Its liking for each family of weapons, where automatic guns have 0.
+    # Its liking for each family of weapons, where a gun that players spawn with has 0.
     likes_melee: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For weapons that need contact.")]
+    likes_automatics: Annotated[float, Parameter(0.5, -2, 2, DOUBLINGS, "For rapid fire of long range.")]
     likes_shotguns: Annotated[float, Parameter(-0.5, -2, 2, DOUBLINGS, "For pellets that hit at once.")]
     likes_beams: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For rapid fire of short range.")]
     likes_rifles: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For slow, single shots that hit at once.")]
@@ -43,7 +45,10 @@ class Traits(Record):
     wants_ammo: Annotated[float, Parameter(0, -3, 2, DOUBLINGS, "For ammunition.")]
     wants_powerups: Annotated[float, Parameter(0, -3, 2, DOUBLINGS, "For powerups.")]
     hoarding: Annotated[
-        float, Parameter(8, 0, 30, POINTS, "The least worth of a weapon or ammunition, needed or not.")
+        float, Parameter(8, 0, 30, POINTS, "The least worth of any item that it can take, needed or not.")
+    ]
+    forgetfulness: Annotated[
+        float, Parameter(0.6, 0, 1, SHARE, "How much less it wants an item that it has not seen lately.")
     ]
     gathering_time: Annotated[
         float,
@@ -71,7 +76,7 @@ _MANNERS = {
     "good_weapon": (0, 1),
     "hunt_distance": (0, 2000),
     "attack_distance": (600, 3000),
-    "wander_rate": (0, 0.5),
+    "wander_rate": (0, 0.8),
     "grab_distance": (0, 700),
     "fight_item_worth": (0, 100),
     "preferred_range": (0.4, 2),

@@ -21,6 +21,7 @@ _UPGRADE_WORTH = 100.0  # for each unit of power gained
 _NEEDED_UPGRADE_WORTH = 250.0  # the same for a bot without a good weapon
 _REFILL_WORTH = 40.0  # of ammunition for an almost empty weapon of power 1
 _ENOUGH_FIRE_MS = 8000  # of ammunition
+_IN_MIND_MS = 30_000  # for which a forgetful player thinks of an item that it has seen
 
 _SETTING_OFF_MS = 1500  # added to the way to an item, as the cost of going for it at all
 _SWERVING_MS = 300  # added instead for an item within grabbing distance
@@ -55,18 +56,25 @@ def _firepower_worth(mind: Mind, plan: Plan, item: ItemType) -> float:
 
 
 @kernel
-def _worth(mind: Mind, plan: Plan, item: ItemType) -> float:
+def _use(mind: Mind, plan: Plan, item: ItemType) -> float:
     inventory = mind.percept.inventory
-    if not can_take(mind.rules, inventory, item):
-        return 0.0
     if item.kind == ItemKind.HEALTH:
         need = max(1.0 - inventory.health / mind.rules.health.normal, 0.0)
         return min(item.amount, item.cap - inventory.health) * (1.0 + _URGENCY * need)
     if item.kind == ItemKind.ARMOUR:
         return float(min(item.amount, item.cap - inventory.armour))
-    if item.kind == ItemKind.POWERUP:
-        return _POWERUP_WORTH
-    return max(_firepower_worth(mind, plan, item), mind.quirks.hoarding * weapon_power(mind, item.of))
+    return _POWERUP_WORTH if item.kind == ItemKind.POWERUP else _firepower_worth(mind, plan, item)
+
+
+@kernel
+def _worth(mind: Mind, plan: Plan, item: int) -> float:
+    """What an item is worth to this player, by its use and by the player's quirks."""
+    kind, quirks = type_of(mind, item), mind.quirks
+    if not can_take(mind.rules, mind.percept.inventory, kind):
+        return 0.0
+    worth = max(_use(mind, plan, kind) * (1.0 + quirks.greed[kind.kind]), quirks.hoarding)
+    is_in_mind = mind.percept.time - mind.memory.beliefs[item].in_sight_at < _IN_MIND_MS
+    return worth if is_in_mind else worth * (1.0 - quirks.forgetfulness)
 
 
 @kernel
@@ -83,8 +91,7 @@ def _appeal(mind: Mind, plan: Plan, item: int, way_ms: int, wants: Wants) -> flo
     absent_ms = mind.memory.beliefs[item].back_at - mind.percept.time
     if absent_ms > way_ms + (_LONGEST_WAIT_MS if wants.waits else 0):
         return 0.0
-    kind = type_of(mind, item)
-    worth = _worth(mind, plan, kind) * (1.0 + mind.quirks.greed[kind.kind])
+    worth = _worth(mind, plan, item)
     if worth < max(wants.least_worth, 1.0):
         return 0.0
     needed_ms = max(way_ms, absent_ms)
