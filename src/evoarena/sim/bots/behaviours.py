@@ -16,14 +16,13 @@ from evoarena.sim.bots.mind import ABSENT, Action, Behaviour, Intent, Mind
 from evoarena.sim.bots.weapon_choice import HAND_TO_HAND, best_weapon
 from evoarena.sim.engine.body import is_loaded
 from evoarena.sim.navigation.following import HALT, Course
-from evoarena.sim.navigation.graph import NOWHERE, Graph
+from evoarena.sim.navigation.graph import NOWHERE
 from evoarena.sim.navigation.routes import next_link
 
 _TURN_AHEAD = 0.7  # the tangent of 35 degrees a decision, which is half a turn in half a second
 _SHORTEST_STRAFE_MS = 300  # to one side
 _STRAFE_SPREAD_MS = 800  # at most, added at random so that the turn cannot be foreseen
 _FAR_TOO_FAR = 500.0  # u beyond a weapon's best range, from where a fighter takes the path to close in
-_HAUNTS = 128  # places that a person wanders to; few enough for their routes to stay cached
 _HELD_GROUND = 150.0  # u around a place that is held
 _PLAIN_NEAREST = 200.0  # u within which a bot that does not strafe never closes in
 _PLAIN_FARTHEST = 1000.0  # u beyond which it always does
@@ -41,8 +40,10 @@ def has_way_to(mind: Mind, goal: int) -> bool:
 
 
 @kernel
-def _as_goal(graph: Graph, node: int) -> int:
-    return NOWHERE if graph.nodes[node].stranded or graph.nodes[node].swimming else graph.nodes[node].hub
+def _any_place(mind: Mind) -> int:
+    nodes = mind.routes.graph.nodes
+    node = nodes[below(mind.memory.rng, len(nodes))]
+    return NOWHERE if node.stranded or node.swimming else node.district
 
 
 @kernel
@@ -51,14 +52,14 @@ def _next_call(mind: Mind) -> int:
     memory, graph = mind.memory, mind.routes.graph
     chosen, open_calls = NOWHERE, 0
     if mind.quirks.are_drawn:
-        return _as_goal(graph, below(memory.rng, _HAUNTS) * len(graph.nodes) // _HAUNTS)
+        return _any_place(mind)
     for item in range(len(graph.landmarks)):
         if graph.landmarks[item].node != NOWHERE and memory.beliefs[item].tour != memory.tour:
             open_calls += 1
             chosen = item if below(memory.rng, open_calls) == 0 else chosen
     if chosen == NOWHERE:
         memory.tour += 1
-        return _as_goal(graph, below(memory.rng, len(graph.nodes)))
+        return _any_place(mind)
     memory.beliefs[chosen].tour = memory.tour
     return graph.landmarks[chosen].node
 

@@ -9,6 +9,7 @@ from evoarena.sim.engine.rulebook import FlagState, ItemKind, ItemType
 from evoarena.sim.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE, locate, nearest_items
 
 _OUT_OF_SIGHT = 1e9  # u added to a distance, so that a player in sight always counts as nearer
+_CLOSE_CHASE = 500.0  # u within which a bot heads for a player itself, and not for its district
 _STARTLED_MS = 500  # after a hit, for which a bot turns toward it
 
 
@@ -24,19 +25,29 @@ def position_of(mind: Mind, thing: int) -> Vec:
 
 
 @kernel
+def _node_to_chase(mind: Mind, position: Vec) -> int:
+    """The goal for something that moves. It is only as exact as the distance calls for."""
+    nodes = mind.routes.graph.nodes
+    node = nodes[locate(mind.routes.graph, position)]
+    is_near = distance(position, mind.percept.body.position) < _CLOSE_CHASE
+    return node.hub if is_near or node.district == nodes[mind.percept.node].district else node.district
+
+
+@kernel
 def _node_of_flag(mind: Mind, team: int) -> int:
     graph, belief, state = mind.routes.graph, mind.memory.flags[team], mind.percept.flags[team].state
     if state == FlagState.HOME or not belief.is_located:
         return graph.places[team if belief.is_located else 1 - team].node
-    node = locate(graph, belief.position)
-    return graph.nodes[node].hub if state == FlagState.HELD else node
+    return (
+        _node_to_chase(mind, belief.position) if state == FlagState.HELD else locate(graph, belief.position)
+    )
 
 
 @kernel
 def node_of(mind: Mind, thing: int) -> int:
     graph = mind.routes.graph
     if thing < FIRST_ITEM:
-        return graph.nodes[locate(graph, position_of(mind, thing))].hub
+        return _node_to_chase(mind, position_of(mind, thing))
     if thing < FIRST_FLAG:
         return graph.landmarks[thing - FIRST_ITEM].node
     if thing < FIRST_PLACE:

@@ -15,6 +15,7 @@ from evoarena.sim.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE, Arr
 from evoarena.sim.navigation.search import UNREACHED, Search, begin_search, offer, settle_next, size_search
 
 _MOST_COLUMNS = 1024  # along each side, which bounds the index's memory
+_DISTRICT_MS = 1000  # of travel from the centre of a district, beyond which another begins
 _LONGEST_STEP = 1.6  # spacings, which takes in a diagonal
 
 
@@ -65,7 +66,7 @@ def _index_columns(graph: Graph) -> None:
 
 
 def index_goals(graph: Graph, rules: Rulebook) -> None:
-    """Choose each node's hub, and list the items that are nearest to it."""
+    """Choose each node's hub and district, and list the items that are nearest to it."""
     search = Search()
     size_search(search, len(graph.nodes), len(graph.links))
     native(_index_goals)(graph, rules, search)
@@ -123,6 +124,34 @@ def _choose_hubs(graph: Graph) -> None:
 
 
 @kernel
+def _claim_district(graph: Graph, search: Search, centre: int) -> None:
+    """Give a centre the nodes that it reaches sooner than any earlier centre does."""
+    begin_search(search, centre)
+    index = settle_next(search)
+    while index != NOWHERE:
+        node = graph.nodes[index]
+        node.district, node.district_ms = centre, search.costs[index]
+        for number in range(node.first_link, node.end_link):
+            link = graph.links[number]
+            if node.district_ms + link.duration_ms < graph.nodes[link.target].district_ms:
+                offer(search, link.target, node.district_ms + link.duration_ms)
+        index = settle_next(search)
+
+
+@kernel
+def _choose_districts(graph: Graph, search: Search) -> None:
+    """Make a centre of each firm node that is far from all others. A node that none reaches gets its hub."""
+    for index in range(len(graph.nodes)):
+        graph.nodes[index].district, graph.nodes[index].district_ms = graph.nodes[index].hub, UNREACHED
+    for index in range(len(graph.nodes)):
+        node = graph.nodes[index]
+        is_firm = node.mover == NOBODY and not (node.stranded or node.is_twin or node.at_brink)
+        if is_firm and node.district_ms > _DISTRICT_MS:
+            _claim_district(graph, search, index)
+
+
+@kernel
 def _index_goals(graph: Graph, rules: Rulebook, search: Search) -> None:
     _choose_hubs(graph)
+    _choose_districts(graph, search)
     _rank_items(graph, rules, search)

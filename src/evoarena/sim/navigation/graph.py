@@ -36,6 +36,8 @@ class NavNode(Record):
     is_trap: bool  # there is no way from here to the rest of the map
     stand_in: Int32  # for a stranded node, the nearest that is not
     hub: Int32  # this node or a neighbour; chasing people by hubs keeps the number of goals small
+    district: Int32  # a node nearby that stands for this one from afar, so that few goals need long searches
+    district_ms: Int32  # from there to here
     first_link: Int32
     end_link: Int32
 
