@@ -1,5 +1,6 @@
 """Our engine against the real OpenArena, given the same commands: movement and damage."""
 
+import functools
 import sys
 from pathlib import Path
 
@@ -17,12 +18,17 @@ from games import probes
 MOVEMENT_MAPS = ["aggressor", "oa_dm3", "wrackdm17"]
 
 
+@functools.cache
 def baked_map(name):
     return bake_map(load_level(f"openarena:{name}"), load_rules("openarena"), Mode.DEATHMATCH)
 
 
 def movement(options):
-    found = [one for name in MOVEMENT_MAPS for one in probes.stretches(baked_map(name), 300)]
+    found = [
+        one
+        for name in MOVEMENT_MAPS
+        for one in probes.stretches(baked_map(name), probes.roam(baked_map(name), 300))
+    ]
     heading("A second of", "Stretches", "Median error, u", "95th percentile", "Largest")
     for kind in ("running", "stairs", "jumping", "pads", "all"):
         errors = [one.error for one in found if kind in (one.kind, "all")]

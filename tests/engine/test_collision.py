@@ -25,6 +25,7 @@ from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.engine.shapes import floats
 from evoarena.sim.maps import parse_sketch
 from evoarena.sim.maps.level import TRIANGLE, Contents
+from evoarena.sim.maps.patches import triangulate
 from evoarena.sim.match.playing import Entrant, Match, MatchSpec
 from evoarena.sim.rules import load_rules
 
@@ -36,7 +37,10 @@ REAL_MAPS = [
 
 
 def arena_with_triangle(corners):
-    triangles = np.array([(corners, Contents.SOLID, 0, 0)], TRIANGLE)
+    return arena_with(np.array([(corners, Contents.SOLID, 0, 0)], TRIANGLE))
+
+
+def arena_with(triangles):
     level = replace(parse_sketch(HALL, "hall"), triangles=triangles, source="hall")
     return compile_map(level, load_rules("openarena"), Mode.DEATHMATCH).arena
 
@@ -52,6 +56,31 @@ def test_a_box_comes_to_rest_on_a_triangle_s_face_and_on_its_edge():
     assert soles_at_rest(1100) == approx(100 + 115 / 2, abs=0.2)
     assert soles_at_rest(1210) == approx(200, abs=0.3)
     assert soles_at_rest(1216) == approx(0, abs=0.2)
+
+
+def arena_with_patch(slope):
+    """The patch is a square of 200 units around (1100, 200, 400). It faces up, and rises along x."""
+    control = [[(1100 + x, y, 400 + slope * x) for x in (-100, 0, 100)] for y in (100, 200, 300)]
+    return arena_with(triangulate([(np.array(control, float), Contents.SOLID, 0, 0)], "hall"))
+
+
+@pytest.mark.parametrize("slope", [0, 0.5])
+@pytest.mark.parametrize("half", [ZERO, PLAYER])
+def test_a_patch_stops_only_what_comes_from_its_front_and_a_mesh_s_triangle_all(half, slope):
+    above, below = Vec(1140, 160, 600), Vec(1140, 160, 200)
+    corners = [(1100 + x, y, 400 + slope * x) for x, y in ((-100, 100), (100, 100), (100, 300))]
+    for arena, stops_from_behind in ((arena_with_patch(slope), False), (arena_with_triangle(corners), True)):
+        down = trace_fixed(arena, BoxSweep(above, below, half, STOPS_SHOTS))
+        assert 600 - 400 * down.fraction == approx(400 + slope * (40 + half.x) + half.z, abs=0.2)
+        assert (
+            trace_fixed(arena, BoxSweep(below, above, half, STOPS_SHOTS)).fraction < 1
+        ) == stops_from_behind
+
+
+def test_a_box_that_is_partly_through_a_patch_can_move_on_but_has_no_room_there():
+    arena, middle = arena_with_patch(0), Vec(1140, 160, 400)
+    assert trace_fixed(arena, BoxSweep(middle, middle + Vec(0, 0, 5), PLAYER, STOPS_PLAYERS)).fraction == 1
+    assert trace_fixed(arena, BoxSweep(middle, middle, PLAYER, STOPS_PLAYERS)).stuck
 
 
 def test_a_ray_hits_a_triangle_exactly_where_geometry_says():

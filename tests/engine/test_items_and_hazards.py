@@ -101,6 +101,14 @@ def test_the_quad_appears_after_30_to_60_seconds_and_triples_damage_for_30():
     assert box.damage_to(1) == [21, 21, 7]
 
 
+@pytest.mark.parametrize(("rules", "ends"), [("openarena", 31_000), ("ut2004", 31_650)])
+def test_a_powerup_s_time_runs_from_the_last_whole_second_in_openarena_only(rules, ends):
+    box = standing_on("item_quad", rules=rules)
+    box.world.item_returns[0] = 1650
+    box.advance(40)
+    assert (pickup_times(box).tolist(), box.inventory().powerup_ends[0]) == ([1650], ends)
+
+
 def with_powerup(name, place=HALL, start=None):
     box = Sandbox(place, start or cell(3, 3), settle=False)
     index = list(box.baked_map.rules.powerups).index(name)

@@ -7,6 +7,7 @@ from pytest import approx
 from sandbox import EAST, HALL, REST, Sandbox, cell
 
 from evoarena.compiled.vectors import Vec, flat, length
+from evoarena.sim.engine.body import SUBMERGED, SWIMMING, Timer
 
 
 def speed(body):
@@ -26,6 +27,21 @@ def test_the_jump_key_must_be_released_between_jumps():
     box = Sandbox(HALL, cell(3, 3))
     box.press(up=1)
     assert sum(box.track(60, lambda body: body.jumped)) == 1
+
+
+def test_a_jump_key_that_is_still_held_does_not_slow_a_runner():
+    box = Sandbox(HALL, cell(3, 3))
+    box.press(forward=1, up=1)
+    assert box.track(40, speed)[-1] == approx(320)
+
+
+@pytest.mark.parametrize(("fall_speed", "slip_ms"), [(190, 50), (210, 250)])
+def test_a_hard_landing_makes_a_slip_last_250_ms(fall_speed, slip_ms):
+    box = Sandbox(HALL, cell(3, 3, z=5), settle=False)
+    body = box.body()
+    body.velocity, body.timer, body.timer_ms = Vec(0, 0, -fall_speed), Timer.SLIP, 100
+    box.advance(1)
+    assert (body.on_ground, body.timer, body.timer_ms) == (True, Timer.SLIP, slip_ms)
 
 
 def test_top_speed_takes_three_ticks():
@@ -133,6 +149,24 @@ def test_a_swimmer_moves_at_half_speed_and_sinks_when_idle():
     assert -60 <= box.body().velocity.z < -40
     box.press(forward=1, look=EAST)
     assert box.track(25, speed)[-1] == approx(160, abs=1)
+
+
+def test_a_swimmer_who_crouches_has_its_eyes_under_water_sooner():
+    # The surface is 45 units over the soles: under the eyes at 50, and over those of a croucher at 36.
+    box = Sandbox("water_depth = 45\nS.~~~~~~~~..", cell(5, z=-53))
+    assert box.body().water_level == SWIMMING
+    box.press(up=-1)
+    box.advance(1)
+    assert (box.body().crouched, box.body().water_level) == (True, SUBMERGED)
+
+
+@pytest.mark.parametrize(("rules", "rises"), [("openarena", [270, 190]), ("ut2004", [302.5, 255])])
+def test_a_water_jump_goes_along_the_view_and_in_openarena_feels_gravity_twice(rules, rises):
+    box = Sandbox(POOL, Vec(613, 32, -40 if rules == "openarena" else -52), rules=rules, settle=False)
+    box.press(look=Vec(1, 0, math.sqrt(3)))
+    velocities = box.track(2, lambda body: body.velocity)
+    assert [one.z for one in velocities] == approx(rises)
+    assert velocities[0].x == approx(200 * math.cos(math.radians(60)))
 
 
 def test_a_swimmer_climbs_out_at_a_bank():

@@ -55,12 +55,15 @@ def test_three_seconds_of_fire_follow_the_refire_time_with_one_shot_a_tick_at_mo
     assert 100 - box.inventory().ammo[box.weapon(weapon)] == shots
 
 
-def test_switching_takes_450_ms():
-    box = duel("railgun")
+@pytest.mark.parametrize(("times", "wait"), [("", 500), ("lowering = 0, raising = 0", 100)])
+def test_switching_takes_500_ms_to_the_first_shot_and_an_instant_switch_two_ticks(times, wait, tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_text(f'extends = "openarena"\n[weapons]\nrailgun = {{{times}}}\nmachinegun = {{{times}}}')
+    box = duel("railgun", rules=str(path))
     asked = box.world.time + 50
     box.press(fire=True, weapon="machinegun")
     box.advance(20)
-    assert box.events(EventKind.SHOT)["time"][0] - asked == 450
+    assert box.events(EventKind.SHOT)["time"][0] - asked == wait
 
 
 def test_a_weapon_that_is_not_owned_cannot_be_drawn_and_an_empty_one_does_not_fire():
@@ -145,8 +148,8 @@ def test_a_grenade_is_lobbed_bounces_at_65_percent_and_goes_off_after_2_5_second
     box = Sandbox(HALL, cell(1, 3))
     box.arm("grenade_launcher")
     box.shoot(cell(9, 3) + Vec(0, 0, 50))
-    grenade, level_speed = box.world.missiles[0], 700 / math.hypot(1, 0.2)
-    assert (grenade.velocity.x, grenade.velocity.z) == approx((level_speed, 0.2 * level_speed - 80))
+    grenade, level_speed = box.world.missiles[0], 686  # 700 along (1, 0.2) is 686.4 and 137.3
+    assert (grenade.velocity.x, grenade.velocity.z) == approx((level_speed, 137 - 80))
     speeds = [box.advance(1) and grenade.velocity.x for _ in range(49)]
     assert sorted(set(speeds), reverse=True)[:3] == approx([level_speed * 0.65**n for n in range(3)])
     assert box.world.missile_count == 1
@@ -202,11 +205,11 @@ def test_the_machinegun_is_weaker_in_teams():
     assert hit(duel("machinegun", 2, mode=Mode.TEAM)) == [5]
 
 
-def test_a_kill_scores_and_the_victim_returns_after_1_7_seconds_with_a_machinegun():
+def test_a_kill_scores_and_the_victim_returns_after_1750_ms_with_a_machinegun():
     box = duel("railgun")
     box.inventory(1).health = 60
-    hit(box, wait=34)
-    assert np.diff(box.events(EventKind.SPAWN)["time"])[-1] == box.events(EventKind.DEATH)["time"][0] + 1700
+    hit(box, wait=35)
+    assert np.diff(box.events(EventKind.SPAWN)["time"])[-1] == box.events(EventKind.DEATH)["time"][0] + 1750
     tally, inventory = box.world.tallies[0], box.inventory(1)
     assert (tally.score, tally.frags, tally.damage_dealt, tally.kills[box.weapon("railgun")]) == (1, 1, 60, 1)
     assert (inventory.health, inventory.ammo[inventory.weapon]) == (125, 100)

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from evoarena.compiled.records import fill
+from evoarena.compiled.records import as_numpy, fill
 from evoarena.compiled.vectors import Vec, distance, raised
 from evoarena.games.openarena import numbers
-from evoarena.games.openarena.geometry import look_of, vector
+from evoarena.games.openarena.geometry import look_of, motion_of, vector
 from evoarena.games.openarena.joining import Party
-from evoarena.games.openarena.numbers import Stat
+from evoarena.games.openarena.numbers import EntityKind, Stat
 from evoarena.games.openarena.pilot import OpenArenaPilot, move_for
 from evoarena.games.openarena.server import Server
 from evoarena.games.openarena.shot_counter import loss_between
@@ -23,6 +23,7 @@ from evoarena.games.quake3.states import PlayerState
 from evoarena.sim.bots.bot import Bot
 from evoarena.sim.bots.skill import Skill
 from evoarena.sim.engine.body import Command
+from evoarena.sim.engine.movers import put_mover
 from evoarena.sim.engine.rulebook import NEVER, TICK_MS
 from evoarena.sim.maps.level import ORIGIN_HEIGHT
 from evoarena.sim.match.baked_map import BakedMap
@@ -36,6 +37,8 @@ _JUMPING = 0.02  # the chance in each tick
 _STEP = 4.0  # u; a level run that rises or sinks more in a tick is on stairs or a ramp
 _DEADLY = "nailgun"  # one shot kills, so it comes last
 _HAND_SWITCH_TICKS, _AFTERMATH_TICKS = 40, 60
+
+Notes = list[tuple[Snapshot, UserCommand]]
 
 
 class Stretch(NamedTuple):
@@ -53,15 +56,15 @@ class Shot(NamedTuple):
 
 
 class _Scribe(OpenArenaPilot):
-    """It keeps each state with the move that followed, and jumps more than it needs to."""
+    """It keeps each snapshot with the move that followed, and jumps more than it needs to."""
 
-    notes: list[tuple[PlayerState, UserCommand]]
+    notes: Notes
     chance: random.Random
 
     def answer(self, session: Session, old: Snapshot, new: Snapshot) -> UserCommand:
         move = super().answer(session, old, new)
         move = move._replace(up=127) if self.chance.random() < _JUMPING else move
-        self.notes.append((new.player, move))
+        self.notes.append((new, move))
         return move
 
 
@@ -100,11 +103,8 @@ def _empty_match(baked_map: BakedMap, players: int) -> Match:
     return match
 
 
-def stretches(baked_map: BakedMap, seconds: int) -> Iterator[Stretch]:
-    """A lone `hunter` roams the real map. Our engine then replays each second blind, from its first state.
-
-    Seconds with a death or a teleport are left out, as the game picks at random where those end.
-    """
+def roam(baked_map: BakedMap, seconds: int) -> Notes:
+    """What a lone `hunter` is sent on the real map, and what it answers."""
     with Server(baked_map.level.name, {}, {}) as server:
         party, connection = Party(server), Connection(server.address, {"name": "probe"})
         with contextlib.closing(connection):
@@ -116,30 +116,52 @@ def stretches(baked_map: BakedMap, seconds: int) -> Iterator[Stretch]:
             party.step_until(lambda: len(scribe.notes) > _SECOND, "a client join")
             for _ in range(seconds * _SECOND):
                 party.step()
-    for first in range(_SECOND, len(scribe.notes) - _SECOND, _SECOND):
-        notes = scribe.notes[first : first + _SECOND + 1]
-        fields = [state.fields for state, _ in notes]
-        if len({one["eFlags"] & numbers.TELEPORTED for one in fields}) == 1 and not any(
-            one["pm_type"] for one in fields
-        ):
-            yield _replayed(baked_map, notes)
+    return scribe.notes[_SECOND:]
 
 
-def _replayed(baked_map: BakedMap, notes: list[tuple[PlayerState, UserCommand]]) -> Stretch:
-    match, states = _empty_match(baked_map, 1), [state for state, _ in notes]
-    body, player = match.world.scene.bodies[0], match.world.players[0]
-    copy_body(states[0], body, match.world.rules.physics)
-    if body.haste > 1:
+def stretches(baked_map: BakedMap, notes: Notes) -> Iterator[Stretch]:
+    """Each second of the notes, as our engine replays it blind from its first snapshot.
+
+    Seconds with a death or a teleport are left out, as the game picks at random where those end.
+    """
+    match = _empty_match(baked_map, 1)
+    for first in range(0, len(notes) - _SECOND, _SECOND):
+        second = notes[first : first + _SECOND + 1]
+        states = [snapshot.player for snapshot, _ in second]
+        match = _match_at(baked_map, second[0][0], match)
+        for snapshot, move in second[:-1]:
+            match.command(0, _command_of(move, snapshot.player))
+            match.advance(1)
+        teleports = {state.fields["eFlags"] & numbers.TELEPORTED for state in states}
+        if len(teleports) == 1 and not any(state.fields["pm_type"] for state in states):
+            error = distance(match.world.scene.bodies[0].position, _soles(states[-1]))
+            yield Stretch(_kind_of(states), _soles(states[0]), error)
+
+
+def _match_at(baked_map: BakedMap, snapshot: Snapshot, earlier: Match) -> Match:
+    """A match in the snapshot's state.
+
+    No snapshot tells how long a door has yet to wait, or of movers out of sight. Those go on from `earlier`.
+    """
+    match = _empty_match(baked_map, 1)
+    scene, inventory = match.world.scene, match.world.players[0].inventory
+    copy_body(snapshot.player, scene.bodies[0], scene.physics)
+    if scene.bodies[0].haste > 1:
         haste = list(baked_map.rules.powerups).index("haste")
-        player.inventory.powered, player.inventory.powerup_ends[haste] = 1 << haste, NEVER
-    for state, move in notes[:-1]:
-        pitch, yaw = move.pitch + state.fields["delta_angles0"], move.yaw + state.fields["delta_angles1"]
-        look = look_of(pitch * 360 / 65536, yaw * 360 / 65536)
-        match.command(
-            0, Command(look, move.forward / 127, move.right / 127, move.up / 127, False, 0, False, False)
-        )
-        match.advance(1)
-    return Stretch(_kind_of(states), _soles(states[0]), distance(body.position, _soles(states[-1])))
+        inventory.powered, inventory.powerup_ends[haste] = 1 << haste, NEVER
+    as_numpy(scene.movers)[:] = as_numpy(earlier.world.scene.movers)
+    seen = {one["modelindex"]: one for one in snapshot.entities.values() if one["eType"] == EntityKind.MOVER}
+    for index, first_stop in enumerate(baked_map.compiled_map.first_stops):
+        if entity := seen.get(scene.arena.movers[index].model.index):
+            position, velocity = motion_of(entity, snapshot.time)
+            put_mover(scene, index, position - first_stop, velocity)
+    return match
+
+
+def _command_of(move: UserCommand, state: PlayerState) -> Command:
+    pitch, yaw = move.pitch + state.fields["delta_angles0"], move.yaw + state.fields["delta_angles1"]
+    look = look_of(pitch * 360 / 65536, yaw * 360 / 65536)
+    return Command(look, move.forward / 127, move.right / 127, move.up / 127, False, 0, False, False)
 
 
 def _soles(state: PlayerState) -> Vec:

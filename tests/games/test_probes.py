@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from games.probes import RANGE_MAP, shots, stretches
+from games.probes import RANGE_MAP, roam, shots, stretches
 from sandbox import baked_map_of
 
 pytestmark = pytest.mark.openarena
@@ -10,7 +10,8 @@ pytestmark = pytest.mark.openarena
 
 @pytest.mark.slow
 def test_a_second_of_any_movement_ends_where_the_games_does():
-    found = list(stretches(baked_map_of("openarena:wrackdm17"), 120))
+    baked_map = baked_map_of("openarena:wrackdm17")
+    found = list(stretches(baked_map, roam(baked_map, 120)))
     for kind in ("running", "stairs", "jumping", "pads"):
         errors = [one.error for one in found if one.kind == kind]
         assert errors and np.percentile(errors, 80) < 0.01, kind
@@ -19,7 +20,8 @@ def test_a_second_of_any_movement_ends_where_the_games_does():
 @pytest.mark.slow
 def test_the_comparison_would_notice_other_physics(tmp_path):
     (path := tmp_path / "slow.toml").write_text('extends = "openarena"\n[movement]\nfriction = 7\n')
-    assert np.median([one.error for one in stretches(baked_map_of("openarena:oa_dm4", str(path)), 20)]) > 1
+    baked_map = baked_map_of("openarena:oa_dm4", str(path))
+    assert np.median([one.error for one in stretches(baked_map, roam(baked_map, 20))]) > 1
 
 
 def test_a_direct_hit_does_the_same_damage_with_every_weapon():

@@ -25,7 +25,10 @@ class Side(Value):
 
 
 class Shape(Record):
-    """A convex solid or liquid: a brush, or a triangle given a little thickness."""
+    """A convex solid or liquid: a brush, or a triangle given a little thickness.
+
+    Its first six sides are those of its box. The seventh of a one-sided triangle is its front.
+    """
 
     low: Vec
     high: Vec

@@ -8,12 +8,13 @@ from evoarena.sim.engine.arena import Arena, Grid, Model, Scene
 from evoarena.sim.engine.body import Body, centre, half_size, half_size_of
 from evoarena.sim.engine.grids import cell_at, cell_number, entries_at
 from evoarena.sim.engine.rulebook import NOBODY
-from evoarena.sim.maps.level import Contents
+from evoarena.sim.maps.level import ONE_SIDED, Contents
 
 GAP = 0.125  # u by which a sweep stops short of what it hits
 MARGIN = Vec(0.99, 0.99, 0.99) * GAP  # so that the floor under a runner is not even looked at
 STOPS_SHOTS = int(Contents.SOLID)
 STOPS_PLAYERS = Contents.SOLID | Contents.PLAYER_CLIP
+_OPPOSITE = -0.9999  # the cosine between the normals of a triangle's front and back
 
 
 class BoxSweep(Value):
@@ -74,6 +75,20 @@ def _past_slab(passage: _Passage, side: int, start: float, end: float, low: floa
     return _past_side(passage, side + 1, start - high, end - high)
 
 
+@kernel
+def _is_from_behind(front: Vec, entered: Vec, sweep: BoxSweep) -> bool:
+    """Whether a sweep meets a triangle's back. A box that meets its rim is stopped, whichever way it goes."""
+    if sweep.half.x > 0.0:
+        return dot(front, entered) < _OPPOSITE
+    return dot(front, sweep.end - sweep.start) >= 0.0
+
+
+@kernel
+def _is_box_at_rest(sweep: BoxSweep) -> bool:
+    change = sweep.end - sweep.start
+    return sweep.half.x > 0.0 and dot(change, change) == 0.0
+
+
 @inlined_kernel
 def clip_to_shape(arena: Arena, index: int, sweep: BoxSweep, best: Trace) -> Trace:
     """`best`, or the hit on this shape if that is earlier. A box is a ray against sides moved outward."""
@@ -90,11 +105,15 @@ def clip_to_shape(arena: Arena, index: int, sweep: BoxSweep, best: Trace) -> Tra
         moved = side.distance + dot(Vec(abs(normal.x), abs(normal.y), abs(normal.z)), sweep.half)
         passage = _past_side(passage, number, dot(normal, start) - moved, dot(normal, end) - moved)
     if passage.side == NOBODY and not passage.ends_outside:
+        if arena.sides[first].surface & ONE_SIDED and not _is_box_at_rest(sweep):
+            return best  # what has come in from behind goes on through
         return Trace(0.0, ZERO, 0, shape.model, index, NOBODY, True)
     enter = max(passage.enter, 0.0)
     if passage.side == NOBODY or enter >= passage.leave or enter >= best.fraction:
         return best
     side = arena.sides[passage.side]
+    if side.surface & ONE_SIDED and _is_from_behind(arena.sides[first + 6].normal, side.normal, sweep):
+        return best
     return Trace(enter, side.normal, side.surface, shape.model, index, NOBODY, False)
 
 

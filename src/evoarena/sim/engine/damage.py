@@ -5,13 +5,14 @@ import math
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Value
 from evoarena.compiled.vectors import ZERO, Vec, distance, highest, lowest, raised, unit
-from evoarena.sim.engine.body import Inventory, Timer, centre, half_size_of
+from evoarena.sim.engine.body import Inventory, Timer, half_size_of
 from evoarena.sim.engine.collision import is_clear
 from evoarena.sim.engine.flags import drop_flag
 from evoarena.sim.engine.items import drop_belongings
 from evoarena.sim.engine.powerups import powers
+from evoarena.sim.engine.rounding import in_single_precision, rounded_soles
 from evoarena.sim.engine.rulebook import NOBODY, Health
-from evoarena.sim.engine.world import Cause, EventKind, World, are_enemies, emit
+from evoarena.sim.engine.world import Cause, EventKind, Missile, World, are_enemies, emit
 from evoarena.sim.rules.schema import MAX_WEAPONS
 
 _HARDEST_PUSH = 200  # points of damage, beyond which a hit pushes no harder
@@ -19,6 +20,7 @@ _SLIP_MS_PER_POINT = 2  # for which a push takes away friction,
 _SHORTEST_SLIP_MS = 50  # but at least this long,
 _LONGEST_SLIP_MS = 200  # and at most this
 _BLAST_LIFTS_AT = 48 / 56  # of a player's height: a blast pushes toward this point, so it throws upward
+_SPLASH_MARGIN = Vec(1.0, 1.0, 1.0)  # u by which the box that splash is measured to exceeds the body
 
 
 class Hit(Value):
@@ -134,14 +136,28 @@ def _is_exposed(world: World, blast: Vec, middle: Vec) -> bool:
 
 
 @kernel
-def splash(world: World, blast: Vec, owner: int, weapon: int, power: float, struck: int) -> None:
-    """Deal splash damage: full at the blast and none at its radius. Walls shield; `struck` is left out."""
-    physics, radius = world.scene.physics, world.rules.weapons[weapon].splash_radius
+def _splash_damage(full: float, gap: float, radius: float) -> int:
+    """Full at the blast and none at its radius.
+
+    A gap of whole units often gives whole points, and then the game's precision decides between two values.
+    """
+    return int(in_single_precision(full * (1.0 - in_single_precision(gap / radius))))
+
+
+@kernel
+def splash(world: World, missile: Missile, blast: Vec, struck: int) -> None:
+    """Deal a missile's splash damage around `blast`, to all but `struck`.
+
+    Walls shield from where the missile is, as rounding may have put the blast into one.
+    """
+    physics, weapon = world.scene.physics, world.rules.weapons[missile.weapon]
     for victim in range(world.scene.body_count):
         body = world.scene.bodies[victim]
-        middle, half = centre(physics, body), half_size_of(physics, body) + Vec(1.0, 1.0, 1.0)
+        size = half_size_of(physics, body)
+        middle, half = raised(rounded_soles(world.rules.combat, body.position), size.z), size + _SPLASH_MARGIN
         gap = distance(blast, lowest(highest(blast, middle - half), middle + half))
-        if body.solid and victim != struck and gap < radius and _is_exposed(world, blast, middle):
-            amount = int(world.rules.weapons[weapon].splash_damage * power * (1.0 - gap / radius))
+        is_near = body.solid and victim != struck and gap < weapon.splash_radius
+        if is_near and _is_exposed(world, missile.position, middle):
+            amount = _splash_damage(weapon.splash_damage * missile.power, gap, weapon.splash_radius)
             push = unit(raised(body.position, physics.height * _BLAST_LIFTS_AT) - blast)
-            hurt(world, victim, Hit(owner, weapon, amount, push, True))
+            hurt(world, victim, Hit(missile.owner, missile.weapon, amount, push, True))

@@ -49,7 +49,8 @@ def _give(world: World, inventory: Inventory, item: ItemType, amount: int, top_u
             inventory.light_armour += gain
         inventory.armour += gain
     elif item.kind == ItemKind.POWERUP:
-        start = inventory.powerup_ends[item.of] if has_bit(inventory.powered, item.of) else world.time
+        now = world.time - (world.time % 1000 if world.rules.powerups_on_the_second else 0)
+        start = inventory.powerup_ends[item.of] if has_bit(inventory.powered, item.of) else now
         inventory.powerup_ends[item.of] = start + amount * 1000
         inventory.powered |= 1 << item.of
     else:

@@ -26,7 +26,7 @@ _JUMP_KEY = 10 / 127  # more of the up key than this is a jump
 _GROUND_REACH = 0.25  # u below the soles
 _LIFT_OFF_SPEED = 10.0  # u/s away from the ground
 _HARD_LANDING_SPEED = 200.0  # u/s from which a landing starts `Timer.LANDING`
-_HARD_LANDING_MS = 250  # for which that runs
+_HARD_LANDING_MS = 250  # for which that runs, or a slip goes on
 _SINKING_SPEED = 60.0  # u/s that an idle swimmer wishes downward
 _WATER_JUMP_FORWARD = 200.0  # u/s of the leap from water onto a bank
 _WATER_JUMP_UP = 350.0  # u/s
@@ -127,10 +127,10 @@ def _accelerate(body: Body, course: Vec, wished_speed: float, rate: float) -> No
 
 
 @kernel
-def _speed_per_key(physics: Physics, body: Body, command: Command) -> float:
+def _speed_per_key(physics: Physics, body: Body, command: Command, up: float) -> float:
     """The speed that a fully pressed key asks for, scaled so that pressing two gains nothing."""
-    pressed = length(Vec(command.forward, command.right, command.up))
-    strongest = max(abs(command.forward), abs(command.right), abs(command.up))
+    pressed = length(Vec(command.forward, command.right, up))
+    strongest = max(abs(command.forward), abs(command.right), abs(up))
     return _top_speed(physics, body) * strongest / pressed if pressed > 0.0 else 0.0
 
 
@@ -144,7 +144,7 @@ def _fly(scene: Scene, who: int, command: Command) -> None:
     physics, body = scene.physics, scene.bodies[who]
     ahead = unit(flat(body.look))
     wish = ahead * command.forward - left_of(ahead) * command.right
-    speed = length(wish) * _speed_per_key(physics, body, command)
+    speed = length(wish) * _speed_per_key(physics, body, command, command.up)
     _brake(physics, body, ZERO)
     _accelerate(body, unit(wish), speed, physics.air_acceleration)
     if body.on_slope:
@@ -166,7 +166,7 @@ def _walk(scene: Scene, who: int, command: Command) -> None:
     wish = forward * command.forward - left * command.right
     course = unit(wish)
     wading_limit = physics.speed - (physics.speed - physics.swim_speed) * body.water_level / SUBMERGED
-    speed = length(wish) * _speed_per_key(physics, body, command)
+    speed = length(wish) * _speed_per_key(physics, body, command, 0.0 if body.jump_held else command.up)
     speed = min(speed, wading_limit) if body.water_level > 0 else speed
     speed = min(speed, physics.crouch_speed) if body.crouched else speed
     _brake(physics, body, course)
@@ -195,11 +195,11 @@ def _swim(scene: Scene, who: int, command: Command) -> None:
     physics, body = scene.physics, scene.bodies[who]
     ahead = unit(flat(body.look))
     if body.water_level == SWIMMING and body.timer == Timer.NONE and _faces_bank(scene, body):
-        body.velocity = with_z(ahead * _WATER_JUMP_FORWARD, _WATER_JUMP_UP)
+        body.velocity = with_z(body.look * _WATER_JUMP_FORWARD, _WATER_JUMP_UP)
         body.timer, body.timer_ms = Timer.WATER_JUMP, _WATER_JUMP_MS
         _leap_from_water(scene, who)
         return
-    scale = _speed_per_key(physics, body, command)
+    scale = _speed_per_key(physics, body, command, command.up)
     wish = raised(body.look * command.forward - left_of(ahead) * command.right, command.up) * scale
     wish = wish if scale > 0.0 else with_z(ZERO, -_SINKING_SPEED)
     _brake(physics, body, ZERO)
@@ -213,6 +213,8 @@ def _swim(scene: Scene, who: int, command: Command) -> None:
 def _leap_from_water(scene: Scene, who: int) -> None:
     body = scene.bodies[who]
     step_slide(scene, who, scene.physics.gravity)
+    if scene.physics.heavy_water_jump:
+        body.velocity = raised(body.velocity, -scene.physics.gravity * TICK)
     if body.velocity.z < 0.0:
         body.timer = Timer.NONE
 
@@ -222,8 +224,11 @@ def _land(physics: Physics, body: Body, start: Vec, fall_speed: float) -> None:
     """Note a landing. Its speed follows from the height lost, whatever part of the tick that took."""
     squared = fall_speed * fall_speed + 2.0 * physics.gravity * (start.z - body.position.z)
     body.landing_speed = math.sqrt(max(squared, 0.0))
-    if fall_speed > _HARD_LANDING_SPEED and body.timer != Timer.SLIP:
-        body.timer, body.timer_ms = Timer.LANDING, _HARD_LANDING_MS
+    if fall_speed > _HARD_LANDING_SPEED:
+        body.timer, body.timer_ms = (
+            Timer.SLIP if body.timer == Timer.SLIP else Timer.LANDING,
+            _HARD_LANDING_MS,
+        )
     if body.timer == Timer.WATER_JUMP:
         body.timer = Timer.NONE
 
@@ -232,7 +237,7 @@ def _land(physics: Physics, body: Body, start: Vec, fall_speed: float) -> None:
 def _take_stance(scene: Scene, who: int, command: Command) -> None:
     """Crouch, stand or sprint. Standing needs headroom; a sprint is forward, upright and not firing."""
     physics, body = scene.physics, scene.bodies[who]
-    if command.up < 0.0 and physics.crouch_height > 0.0 and body.water_level < SWIMMING:
+    if command.up < 0.0 and physics.crouch_height > 0.0:
         body.crouched = True
     elif body.crouched:
         body.crouched = trace(scene, player_sweep(scene, body.position, body.position), 1 << who).stuck

@@ -62,6 +62,7 @@ class Physics(Record):
     swim_speed: float
     water_acceleration: float
     water_friction: float
+    heavy_water_jump: bool
     teleport_speed: float
     crouch_height: float
     crouch_eye_height: float
@@ -100,6 +101,7 @@ class Combat(Record):
     push_credit_ms: int
     lenient_scoring: bool
     muzzle_distance: float
+    whole_units: bool
     hearing: float
     footstep_hearing: float
     drops_last_ms: int
@@ -196,6 +198,7 @@ class Rulebook(Record):
     has_flags: bool
     weapons_top_up: bool
     weapons_stay: bool
+    powerups_on_the_second: bool
 
 
 def make_rulebook(rules: Rules, mode: Mode, gravity: float | None = None) -> Rulebook:
@@ -214,6 +217,7 @@ def make_rulebook(rules: Rules, mode: Mode, gravity: float | None = None) -> Rul
         has_flags=mode is Mode.CTF,
         weapons_top_up=rules.pickups.weapons_top_up and not teams,
         weapons_stay=rules.pickups.weapons_stay_in_teams and mode is not Mode.DEATHMATCH,
+        powerups_on_the_second=rules.pickups.powerups_on_the_second,
     )
     _copy(rules.movement, book.physics, gravity=gravity or rules.movement.gravity)
     _copy(rules.health, book.health)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from evoarena.compiled.records import dtype_of, fill
 from evoarena.compiled.vectors import Vec
 from evoarena.sim.engine.arena import Grid, Shape, Side
-from evoarena.sim.maps.level import Level
+from evoarena.sim.maps.level import ONE_SIDED, Level
 from evoarena.sim.maps.limits import MAX_MODELS
 
 Floats = NDArray[np.float64]
@@ -69,7 +69,7 @@ def _batches(level: Level) -> Iterator[_Shapes]:
     for start in range(0, len(level.triangles), _TRIANGLES_AT_ONCE):
         triangles = level.triangles[start : start + _TRIANGLES_AT_ONCE]
         triangles = triangles[_has_area(triangles["corners"])]
-        normals, distances, counts = _bevel(triangles["corners"])
+        normals, distances, counts = _bevel(triangles["corners"], triangles["surface"] & ONE_SIDED != 0)
         yield _Shapes(triangles, counts, normals, distances, np.repeat(triangles["surface"], counts))
 
 
@@ -114,7 +114,7 @@ def _has_area(corners: Floats) -> NDArray[np.bool_]:
     return _dot(_face_normals(corners), _face_normals(corners)) > 1e-6
 
 
-def _bevel(corners: Floats) -> tuple[Floats, Floats, NDArray[np.int64]]:
+def _bevel(corners: Floats, is_one_sided: NDArray[np.bool_]) -> tuple[Floats, Floats, NDArray[np.int64]]:
     """Every plane that can part a triangle from a box: the axes, its faces, and each edge by each axis."""
     face = _face_normals(corners)
     face /= np.sqrt(_dot(face, face))[:, None]
@@ -128,6 +128,7 @@ def _bevel(corners: Floats) -> tuple[Floats, Floats, NDArray[np.int64]]:
     distances += np.maximum(-_dot(normals, face[:, None]), 0.0) * _TRIANGLE_THICKNESS
     needed = (_largest(*np.moveaxis(np.abs(normals), 2, 0)) < 1 - 1e-9) & (_dot(normals, normals) > 0.99)
     needed[:, :6] = True
+    needed[:, 6] |= is_one_sided
     return normals[needed], distances[needed], needed.sum(axis=1)
 
 

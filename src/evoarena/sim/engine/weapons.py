@@ -3,8 +3,8 @@
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import PI, cos, sin
 from evoarena.compiled.rng import Rng, either_way
-from evoarena.compiled.vectors import Vec, cross, left_of, unit
-from evoarena.sim.engine.body import eye, has_bit
+from evoarena.compiled.vectors import Vec, cross, left_of, raised, unit
+from evoarena.sim.engine.body import Body, eye_height, has_bit
 from evoarena.sim.engine.collision import (
     CLEAR,
     clip_to_bodies,
@@ -18,6 +18,7 @@ from evoarena.sim.engine.damage import Hit, hurt
 from evoarena.sim.engine.missiles import launch
 from evoarena.sim.engine.movers import shoot_movers, strike_mover
 from evoarena.sim.engine.powerups import powers
+from evoarena.sim.engine.rounding import rounded, rounded_soles
 from evoarena.sim.engine.rulebook import NOBODY, TICK_MS, SpreadShape, Weapon
 from evoarena.sim.engine.world import EventKind, Player, World, emit
 
@@ -62,11 +63,18 @@ def _next_spread(world: World, player: Player, weapon: Weapon) -> float:
 
 
 @kernel
+def _muzzle(world: World, body: Body) -> Vec:
+    combat = world.rules.combat
+    eye = raised(rounded_soles(combat, body.position), eye_height(world.scene.physics, body))
+    return rounded(combat, eye + body.look * combat.muzzle_distance)
+
+
+@kernel
 def _fire(world: World, who: int) -> None:
     player, body = world.players[who], world.scene.bodies[who]
     kind = player.inventory.weapon
     weapon, boost = world.rules.weapons[kind], powers(world.rules, player.inventory)
-    muzzle = eye(world.scene.physics, body) + body.look * world.rules.combat.muzzle_distance
+    muzzle = _muzzle(world, body)
     if weapon.fires_on_contact:
         touched = trace(world.scene, ray(muzzle, muzzle + body.look * weapon.range), 1 << who)
         if touched.body == NOBODY:

@@ -105,6 +105,7 @@ class Player(Record):
 class Missile(Record):
     position: Vec
     velocity: Vec
+    source: Vec  # where it was launched, or last bounced
     weapon: int
     owner: int
     power: float

@@ -46,6 +46,7 @@ BRUSH = np.dtype([("first_side", "<i8"), ("side_count", "<i8"), ("contents", "<i
 
 # The front of a triangle is the side of (b - a) x (c - a).
 TRIANGLE = np.dtype([("corners", "<f8", (3, 3)), ("contents", "<i8"), ("surface", "<i8"), ("model", "<i8")])
+ONE_SIDED = 1 << 40  # in a triangle's surface: it stops nothing from behind. No file has so high a bit
 
 ORIGIN_HEIGHT = (
     24.0  # u from a player's soles up to the origin of a spawn point or a teleporter's destination

@@ -1,11 +1,11 @@
-"""Curved patches as triangles, as coarse as those that the game collides with."""
+"""Curved patches as one-sided triangles, as coarse as those that the game collides with."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
 from evoarena.sim.maps.geometry import Floats, Records, has_area
-from evoarena.sim.maps.level import TRIANGLE, Contents, new_triangles
+from evoarena.sim.maps.level import ONE_SIDED, TRIANGLE, Contents, new_triangles
 from evoarena.sim.maps.limits import MAX_TRIANGLES, check_count
 
 _FLAT_ENOUGH = 16.0  # units between the middle of a curve and the middle of its chord
@@ -18,7 +18,8 @@ def triangulate(patches: Iterable[tuple[Floats, int, int, int]], source: str) ->
     parts, total = [np.zeros(0, TRIANGLE)], 0
     for control, contents, surface, model in patches:
         if contents & BLOCKING:
-            parts.append(new_triangles(_corners(control, source), contents & _KEPT, surface, model))
+            corners = _corners(control, source)
+            parts.append(new_triangles(corners, contents & _KEPT, int(surface) | ONE_SIDED, model))
             total += len(parts[-1])
             check_count(total, MAX_TRIANGLES, "triangles", source)
     triangles = np.concatenate(parts)

@@ -36,7 +36,8 @@ _FORMULA_SUITS = ("openarena", "ut2004")  # the rule sets whose weapons `estimat
 # also counts the time to react, and no overkill.
 _FORMULA_OVER_DUEL = 2.0
 _SPAWN_KEYS = {"spawn_ammo", "spawn_ammo_in_teams"}
-_IDLE_KEYS = {"ammo_per_shot", "max_ammo", "rating", *_SPAWN_KEYS}  # of a weapon; they decide no short duel
+# The keys of a weapon that decide no short duel.
+_IDLE_KEYS = {"ammo_per_shot", "max_ammo", "rating", "lowering", "raising", *_SPAWN_KEYS}
 _QUICKLY_TRIED = 3  # weapons, which take about a second and so need no notice
 
 log = logging.getLogger(__name__)

@@ -47,6 +47,7 @@ class Movement(Settings):
     water_acceleration: Factor = 4.0
     water_friction: Factor = 1.0
     teleport_speed: Speed = 400.0
+    heavy_water_jump: bool = False
     crouch_height: Length = 0
     crouch_eye_height: Length = 0
     crouch_speed: Speed = 0
@@ -100,6 +101,7 @@ class CombatRules(Settings):
     push_credit: Seconds = 0
     lenient_scoring: bool = False
     muzzle_distance: Length
+    whole_units: bool = False
     hearing: Length
     footstep_hearing: Length
     hearing_kind: Literal["distance", "visibility"] = "distance"
@@ -114,6 +116,7 @@ class Pickups(Settings):
     reach_high: tuple[Offset, Offset, Offset]
     weapons_top_up: bool = False
     weapons_stay_in_teams: bool = False
+    powerups_on_the_second: bool = False
 
     @model_validator(mode="after")
     def _is_a_box(self) -> Self:
