@@ -1,11 +1,9 @@
 """Expected values are worked out by hand from the games' own figures."""
 
-import math
-
 import numpy as np
 import pytest
 from pytest import approx
-from sandbox import HALL, NORTH, Sandbox, cell
+from sandbox import HALL, NORTH, REST, Sandbox, cell
 
 from evoarena.compiled.vectors import Vec, length
 from evoarena.sim.engine.rulebook import Mode
@@ -109,11 +107,21 @@ def test_a_rocket_flies_at_900_from_50_ms_ahead():
 
 
 @pytest.mark.parametrize("gap", [20, 60, 100, 125])
-def test_splash_falls_evenly_to_nothing_at_its_radius(gap):
+def test_splash_falls_evenly_to_nothing_at_its_radius(gap, tmp_path):
     # The gap is measured to the victim's box grown by one unit.
-    box = duel("rocket_launcher", 5)
+    (path := tmp_path / "exact.toml").write_text('extends = "openarena"\ncombat.whole_units = false')
+    box = duel("rocket_launcher", 5, rules=str(path))
     box.shoot(box.body(1).position + Vec(0, 16 + gap + 0.1, 0), wait=15)
     assert sum(box.damage_to(1)) == approx(max(100 * (1 - gap / 120), 0), abs=1.01)
+
+
+def test_openarena_works_splash_out_in_whole_units():
+    # The eye is cut to x = 224 and z = 50, the muzzle to 236 and 43, and the velocity to 804 and -402.
+    # The impact at x = 321.75 is cut to 321, which is 63 from the victim's box and 81 from the shooter's.
+    box = Sandbox(HALL, Vec(224.9, 224.9, REST), Vec(400.9, 224.9, REST))
+    box.arm("rocket_launcher")
+    box.shoot(box.body().position + Vec(100, 0, 0), wait=5)
+    assert (box.damage_to(1), box.damage_to(0)) == ([47], [16])
 
 
 def test_a_wall_shields_from_splash():
