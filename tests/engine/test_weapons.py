@@ -84,6 +84,23 @@ def test_the_gauntlet_only_fires_on_contact():
     assert len(far.events(EventKind.SHOT)) == 0
 
 
+def test_the_gauntlet_strikes_before_the_turn_and_then_each_ninth_tick():
+    box = duel("gauntlet", 0.8)
+    box.body().look, start = NORTH, box.world.time
+    box.press(fire=True, look=Vec(1, 0, 0))
+    for _ in range(12):
+        box.advance(1)
+        box.body(1).position, box.body(1).velocity = cell(3.8, 3), Vec(0, 0, 0)
+    assert (box.events(EventKind.SHOT)["time"] - start).tolist() == [100, 550]
+
+
+def test_a_change_of_weapons_makes_a_noise():
+    box = duel("railgun")
+    box.press(weapon="machinegun")
+    box.advance(1)
+    assert box.world.players[0].noise_at == box.world.time
+
+
 def test_a_rail_pierces_four_bodies():
     box = Sandbox(HALL, *(cell(column, 3) for column in range(3, 9)))
     box.arm("railgun")

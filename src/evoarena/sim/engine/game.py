@@ -15,7 +15,7 @@ from evoarena.sim.engine.powerups import expire_powerups, powers
 from evoarena.sim.engine.rulebook import MAX_PLAYERS, NEVER, NOBODY, TICK_MS
 from evoarena.sim.engine.spawning import spawn, telefrag
 from evoarena.sim.engine.triggers import touch_triggers
-from evoarena.sim.engine.weapons import use_weapon
+from evoarena.sim.engine.weapons import strike, use_weapon
 from evoarena.sim.engine.world import Cause, EventKind, World, emit
 
 _AUDIBLE_LANDING = 200.0  # u/s; a softer landing is silent
@@ -94,6 +94,7 @@ def play_tick(world: World) -> None:
     for turn in range(first, first + count):
         who = turn if turn < count else turn - count
         if world.players[who].alive:
+            strike(world, who)
             _move_player(world, who)
     for turn in range(first, first + count):
         who = turn if turn < count else turn - count

@@ -4,7 +4,7 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import PI, cos, sin
 from evoarena.compiled.rng import Rng, either_way
 from evoarena.compiled.vectors import Vec, cross, left_of, raised, unit
-from evoarena.sim.engine.body import Body, eye_height, has_bit
+from evoarena.sim.engine.body import Body, eye_height, has_bit, is_loaded
 from evoarena.sim.engine.collision import (
     CLEAR,
     clip_to_bodies,
@@ -75,12 +75,6 @@ def _fire(world: World, who: int) -> None:
     kind = player.inventory.weapon
     weapon, boost = world.rules.weapons[kind], powers(world.rules, player.inventory)
     muzzle = _muzzle(world, body)
-    if weapon.fires_on_contact:
-        touched = trace(world.scene, ray(muzzle, muzzle + body.look * weapon.range), 1 << who)
-        if touched.body == NOBODY:
-            strike_mover(world.scene, mover_hit(world.scene.arena, touched), who)
-            player.weapon_wait_ms = 0
-            return
     spread = _next_spread(world, player, weapon)
     player.inventory.ammo[kind] -= weapon.ammo_per_shot
     player.inventory.spent[kind] += 1
@@ -93,6 +87,30 @@ def _fire(world: World, who: int) -> None:
             launch(world, who, kind, muzzle, aim, boost.damage_dealt)
         else:
             _hit_at_once(world, who, kind, muzzle, aim, boost.damage_dealt)
+
+
+@kernel
+def _is_winded(world: World, player: Player) -> bool:
+    """Whether the player has sprinted too lately to fire."""
+    return world.time - player.sprinted_at < world.rules.combat.sprint_recovery_ms
+
+
+@kernel
+def strike(world: World, who: int) -> None:
+    """Fire a weapon that needs contact. As in Quake III, that is judged before the player turns and moves."""
+    player, body = world.players[who], world.scene.bodies[who]
+    weapon = world.rules.weapons[player.inventory.weapon]
+    if not (player.command.fire and weapon.fires_on_contact) or player.weapon_wait_ms > 0:
+        return
+    if _is_winded(world, player) or not is_loaded(world.rules, player.inventory, player.inventory.weapon):
+        return
+    muzzle = _muzzle(world, body)
+    touched = trace(world.scene, ray(muzzle, muzzle + body.look * weapon.range), 1 << who)
+    if touched.body == NOBODY:
+        strike_mover(world.scene, mover_hit(world.scene.arena, touched), who)
+    else:
+        _fire(world, who)
+        player.weapon_wait_ms += TICK_MS  # the wait begins after this tick's move
 
 
 @kernel
@@ -126,12 +144,12 @@ def use_weapon(world: World, who: int) -> None:
         player.lowering, inventory.weapon = False, wanted
         player.weapon_wait_ms += world.rules.weapons[wanted].raising_ms
     elif wanted != inventory.weapon:
-        player.lowering = True
+        player.lowering, player.noise_at = True, world.time
         player.weapon_wait_ms += world.rules.weapons[inventory.weapon].lowering_ms
     elif _must_reload(world.rules.weapons[wanted], player):
         player.reloading = True
         player.weapon_wait_ms += world.rules.weapons[wanted].reload_ms
-    elif not command.fire or world.time - player.sprinted_at < world.rules.combat.sprint_recovery_ms:
+    elif not command.fire or _is_winded(world, player) or world.rules.weapons[wanted].fires_on_contact:
         player.weapon_wait_ms = 0
     elif inventory.ammo[wanted] < world.rules.weapons[wanted].ammo_per_shot:
         player.weapon_wait_ms += _EMPTY_CLICK_MS
