@@ -5,7 +5,7 @@ from maps.map_support import box_planes
 
 TAILS = {
     "quake 1": "0 0 0 1 1",
-    "quake 3": "0 0 0 0.5 0.5 134217728 0 0",
+    "quake 3": "0 0 0 0.5 0.5 0 0 0",
     "valve": "[ 1 0 0 -16 ] [ 0 -1 0 16 ] 180 2 2",
     "valve with flags": "[ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1 1 0 0 0",
 }

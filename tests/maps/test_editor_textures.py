@@ -1,6 +1,6 @@
 import pytest
 from maps.editor_support import box, line_of, patch, world
-from maps.map_support import PLAYER_CLIP, SEE_THROUGH, SLICK, SOLID, WATER, arch, write_pk3
+from maps.map_support import DETAIL, PLAYER_CLIP, SEE_THROUGH, SLICK, SOLID, WATER, arch, write_pk3
 
 from evoarena import InputError
 from evoarena.sim.maps import load_level, shader_search
@@ -35,7 +35,7 @@ def write(path, text, encoding="utf-8"):
     ("texture", "contents", "surface"),
     [
         ("common/caulk", SOLID, 0),
-        ("common/weapclip", SOLID, 0),
+        ("common/weapclip", SOLID | DETAIL, 0),
         ("textures/Common/CLIP", PLAYER_CLIP, 0),
         ("common/cushion", SOLID, NO_FALL_DAMAGE),
         *((f"common/{name}", 0, 0) for name in ("botclip", "hint", "skip", "nodraw", "origin", "areaportal")),
@@ -118,7 +118,7 @@ def test_the_first_face_decides_but_a_pool_may_show_only_its_top(first, others, 
         ("64 0 0", 0, 0),
         ("0 256 0", 0, 0),
         ("2 16 0", SOLID | SEE_THROUGH, 0),
-        ("134217728 2 0", SOLID, SLICK),
+        ("1 2 0", SOLID, SLICK),
         ("0 5 100", SOLID, NO_IMPACT),
     ],
 )
@@ -127,6 +127,14 @@ def test_flags_count_in_quake_2_only(alignment, flags, contents, surface):
     level = parse_map("// Game: Quake 2\n" + text, "test")
     assert (contents_of(level), level.sides["surface"].max(initial=0)) == (contents, surface)
     assert contents_of(parse_map(text, "test")) == SOLID
+
+
+@pytest.mark.parametrize("game", ["Quake 2", "Quake 3"])
+@pytest.mark.parametrize("alignment", ["0 0 0 1 1", "[ 1 0 0 0 ] [ 0 1 0 0 ] 0 1 1"])
+@pytest.mark.parametrize(("flags", "contents"), [("134217728 0 0", SOLID | DETAIL), ("0 134217728 0", SOLID)])
+def test_the_first_flag_of_a_face_marks_a_brush_as_detail(game, alignment, flags, contents):
+    text = f"// Game: {game}\n" + world(box(texture="a/b", style=f"{alignment} {flags}"))
+    assert contents_of(parse_map(text, "test")) == contents
 
 
 def test_a_script_gives_each_shader_its_own_parameters():

@@ -2,7 +2,7 @@
 
 import pytest
 from maps.editor_support import box, brush, patch, world
-from maps.map_support import NODRAW, SEE_THROUGH, SOLID, TRANSLUCENT, Bsp, arch, write_pk3
+from maps.map_support import DETAIL, NODRAW, SEE_THROUGH, SOLID, TRANSLUCENT, Bsp, arch, write_pk3
 
 from evoarena.sim.maps import load_level
 from evoarena.sim.maps.bsp import parse_bsp
@@ -110,5 +110,5 @@ def test_a_script_overrules_the_flags():
     data = Bsp().box(*THIN, SOLID | TRANSLUCENT).patch(arch(0), SOLID | TRANSLUCENT).to_bytes()
     level = parse_bsp(data, "a", "a", parse_shaders("textures/test { surfaceparm trans { map a } }", "a"))
     assert not last_is_clear(level)
-    assert set(level.triangles["contents"]) == {SOLID}
-    assert set(parse_bsp(data, "a", "a").triangles["contents"]) == {SOLID | SEE_THROUGH}
+    assert set(level.triangles["contents"]) == {SOLID | DETAIL}
+    assert set(parse_bsp(data, "a", "a").triangles["contents"]) == {SOLID | DETAIL | SEE_THROUGH}

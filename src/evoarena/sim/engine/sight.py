@@ -6,10 +6,13 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Int32, Record
 from evoarena.compiled.vectors import ZERO, Vec
 from evoarena.sim.engine.arena import Scene
+from evoarena.sim.engine.body import eye
 from evoarena.sim.engine.collision import CLEAR, BoxSweep, clip_to_shape, is_clear, trace_map
 from evoarena.sim.engine.rulebook import NOBODY
 
-STOPS_SIGHT = 0x2  # in the contents of an arena's shape; no level uses this bit
+# These bits are in the contents of an arena's shapes, and no level uses them.
+STOPS_SIGHT = 0x2
+STOPS_SOUND = 0x4  # the world's opaque structure, which is all that a map compiler's visibility goes by
 
 
 class Line(enum.IntEnum):
@@ -40,3 +43,9 @@ def line_between(scene: Scene, blocker: Blocker, start: Vec, end: Vec) -> Line:
     if hit.fraction < 1.0:
         return Line.BLOCKED
     return Line.SHIELDED if scene.arena.has_windows and not is_clear(scene, start, end) else Line.OPEN
+
+
+@kernel
+def line_between_eyes(scene: Scene, blocker: Blocker, one: int, other: int) -> Line:
+    physics, bodies = scene.physics, scene.bodies
+    return line_between(scene, blocker, eye(physics, bodies[one]), eye(physics, bodies[other]))

@@ -26,6 +26,7 @@ class Contents(enum.IntEnum):
     SLIME = 0x10
     WATER = 0x20
     PLAYER_CLIP = 0x10000
+    DETAIL = 0x8000000  # with SOLID: a map compiler does not count it as a wall between clusters
     SEE_THROUGH = 0x20000000  # with SOLID: it stops shots and players, but not sight
 
 

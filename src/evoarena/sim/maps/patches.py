@@ -10,7 +10,7 @@ from evoarena.sim.maps.limits import MAX_TRIANGLES, check_count
 
 _FLAT_ENOUGH = 16.0  # units between the middle of a curve and the middle of its chord
 BLOCKING = Contents.SOLID | Contents.PLAYER_CLIP  # a patch has no inside, so it cannot hold a liquid
-_KEPT = BLOCKING | Contents.SEE_THROUGH
+_KEPT = BLOCKING | Contents.SEE_THROUGH | Contents.DETAIL
 
 
 def triangulate(patches: Iterable[tuple[Floats, int, int, int]], source: str) -> Records:

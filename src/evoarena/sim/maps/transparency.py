@@ -33,9 +33,10 @@ def look_of(parameters: frozenset[str]) -> Look:
 
 
 def patch_contents(contents: int, look: int) -> int:
-    """The contents of a curved patch that is drawn so."""
-    is_see_through = contents & Contents.SOLID and look == Look.CLEAR
-    return contents | Contents.SEE_THROUGH if is_see_through else contents
+    """The contents of a curved patch that is drawn so. To a map compiler, every patch is detail."""
+    if not contents & Contents.SOLID:
+        return contents
+    return contents | Contents.DETAIL | (Contents.SEE_THROUGH if look == Look.CLEAR else 0)
 
 
 def see_through_brushes(

@@ -15,6 +15,8 @@ from evoarena.sim.engine.movers import is_idle
 from evoarena.sim.engine.rulebook import MAX_PLAYERS, NOBODY
 from evoarena.sim.maps.limits import MAX_AREAS, MAX_TREE_DEPTH
 from evoarena.sim.maps.visibility import Visibility
+from evoarena.sim.match.derived_hearing import DerivedTable
+from evoarena.sim.match.sound_lattice import Lattice, cluster_at
 
 _MOST_LEAVES = 128  # of one box that are looked at, as in the game
 _BOX_GROWTH = Vec(1.0, 1.0, 1.0)  # u by which the game widens a box, each way
@@ -44,10 +46,15 @@ class Doorway(Value):
 
 
 class SoundTable(Record):
-    """Which parts of a map hear which. In an empty table, all do."""
+    """Which parts of a map hear which. In an empty table, all do.
+
+    The clusters of a compiled map are found by its tree, and those of a derived table by its lattice.
+    """
 
     splits: Array[Split]
     leaves: Array[Leaf]
+    lattice: Annotated[Lattice, SHARED]
+    is_derived: bool
     rows: Array[Byte]
     row_bytes: int  # 0 if all clusters hear each other
     area_count: int
@@ -76,9 +83,12 @@ class Acoustics(Record):
     waiting: Annotated[Array[Int32], MAX_TREE_DEPTH + 1]  # the nodes that a walk of the tree has yet to visit
 
 
-def sound_table(compiled_map: CompiledMap) -> SoundTable:
+def sound_table(compiled_map: CompiledMap, derived: DerivedTable | None = None) -> SoundTable:
     """The table by which players hear on that map, under its rules."""
     visibility = compiled_map.level.visibility
+    if derived:
+        rows, row_bytes = derived.rows.ravel(), derived.rows.shape[1]
+        return SoundTable(lattice=derived.lattice, is_derived=True, rows=rows, row_bytes=row_bytes)
     if compiled_map.rules.combat.hearing_kind == "distance" or visibility is None:
         return SoundTable()
     return _compiled_table(compiled_map, visibility)
@@ -204,6 +214,13 @@ def _reaches_by_tree(acoustics: Acoustics, scene: Scene, source: int, listener: 
 
 
 @kernel
+def _reaches_by_lattice(table: SoundTable, scene: Scene, source: int, listener: int) -> bool:
+    own = cluster_at(table.lattice, centre(scene.physics, scene.bodies[listener]))
+    other = cluster_at(table.lattice, centre(scene.physics, scene.bodies[source]))
+    return own < 0 or other < 0 or _is_marked(table, own, other)
+
+
+@kernel
 def forget_places(acoustics: Acoustics) -> None:
     """Drop what was looked up. Call it whenever players or doors may have moved."""
     acoustics.known_ears, acoustics.known_boxes, acoustics.knows_groups = 0, 0, False
@@ -212,4 +229,6 @@ def forget_places(acoustics: Acoustics) -> None:
 @kernel
 def sound_reaches(acoustics: Acoustics, scene: Scene, source: int, listener: int) -> bool:
     """Whether the table lets one player's sounds through to another, however far off."""
+    if acoustics.table.is_derived:
+        return _reaches_by_lattice(acoustics.table, scene, source, listener)
     return len(acoustics.table.splits) == 0 or _reaches_by_tree(acoustics, scene, source, listener)

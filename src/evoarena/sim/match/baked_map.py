@@ -19,6 +19,7 @@ from evoarena.sim.engine.naming import point_named
 from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.maps import level_from_bytes, level_to_bytes
 from evoarena.sim.match.audibility import sound_table
+from evoarena.sim.match.derived_hearing import DerivedTable, pack_table, unpack_table
 from evoarena.sim.match.naming import check_names, present_names
 from evoarena.sim.navigation.baking import Navigation, fitted, pack, unpack
 from evoarena.sim.navigation.diagnosis import no_route_to_flag
@@ -33,12 +34,18 @@ _ALL_CACHES_BYTES = 128_000_000  # for one thread's routes on all variants toget
 class BakedMap(Broadcast):
     """The arena and graph of a level under one rule set in one mode. Threads share it."""
 
-    def __init__(self, compiled_map: CompiledMap, navigation: Navigation, worths: Worths) -> None:
+    def __init__(
+        self,
+        compiled_map: CompiledMap,
+        navigation: Navigation,
+        worths: Worths,
+        derived: DerivedTable | None = None,
+    ) -> None:
         self.compiled_map, self.navigation, self._worths = compiled_map, navigation, worths
         self.level, self.rules, self.mode = compiled_map.level, compiled_map.rules, compiled_map.mode
         self.arena, self.rulebook = compiled_map.arena, compiled_map.rulebook
         self.variants = [navigation]  # graphs of the same map that differ in all that is arbitrary
-        self.sound_table = sound_table(compiled_map)
+        self._derived, self.sound_table = derived, sound_table(compiled_map, derived)  # for all variants
         self.weapon_table = make_weapon_table(self.rulebook, navigation.graph, worths)
         self._people_s_tables: dict[HumanBrain, WeaponTable] = {}
         self.ratings = _ratings(self.rules, self.weapon_table)
@@ -54,7 +61,8 @@ class BakedMap(Broadcast):
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the map with its graphs, so that no worker need bake them."""
         graphs, level = list(map(pack, self.variants)), level_to_bytes(self.level)
-        return _rebuilt, (level, self.rules, self.mode, graphs, self._worths, list(self.spots))
+        derived = self._derived and pack_table(self._derived)
+        return _rebuilt, (level, self.rules, self.mode, graphs, derived, self._worths, list(self.spots))
 
     def add_variants(self, variants: Iterable[Navigation]) -> None:
         """Add further graphs for matches to choose from. Call it before any point is named."""
@@ -112,11 +120,17 @@ class BakedMap(Broadcast):
 
 
 def _rebuilt(
-    level: bytes, rules: Rules, mode: Mode, graphs: list[bytes], worths: Worths, spots: list[str]
+    level: bytes,
+    rules: Rules,
+    mode: Mode,
+    graphs: list[bytes],
+    derived: bytes | None,
+    worths: Worths,
+    spots: list[str],
 ) -> BakedMap:
     compiled_map = compile_map(level_from_bytes(level, "the map"), rules, mode)
     plain, *others = (fitted(compiled_map, unpack(graph, compiled_map)) for graph in graphs)
-    baked_map = BakedMap(compiled_map, plain, worths)
+    baked_map = BakedMap(compiled_map, plain, worths, unpack_table(derived) if derived else None)
     baked_map.add_variants(others)
     baked_map.name_points(spots)
     return baked_map

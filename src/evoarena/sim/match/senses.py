@@ -10,7 +10,7 @@ from evoarena.sim.engine.items import item_position
 from evoarena.sim.engine.movers import is_idle, view_mover
 from evoarena.sim.engine.powerups import powers
 from evoarena.sim.engine.rulebook import TICK_MS, FlagState
-from evoarena.sim.engine.sight import Line, line_between
+from evoarena.sim.engine.sight import Line, line_between, line_between_eyes
 from evoarena.sim.engine.world import World, are_enemies
 from evoarena.sim.match.audibility import forget_places, sound_reaches
 from evoarena.sim.match.state import MatchState, Seat, Sighting
@@ -55,6 +55,13 @@ def take_steps(match: MatchState) -> None:
 
 
 @kernel
+def _line_of(match: MatchState, one: int, other: int) -> Line:
+    """The line between the eyes of two players, whichever of them asks."""
+    first, second = min(one, other), max(one, other)
+    return line_between_eyes(match.world.scene, match.seats[first].sightings[second].blocker, first, second)
+
+
+@kernel
 def _hears(match: MatchState, who: int, other: int, gap: float) -> bool:
     """Whether a player hears another. A real server has itself left out those who cannot be heard."""
     world, combat = match.world, match.world.rules.combat
@@ -62,7 +69,10 @@ def _hears(match: MatchState, who: int, other: int, gap: float) -> bool:
     hears_step = world.time < match.seats[other].step_ends and gap < combat.footstep_hearing
     if not (hears_noise or hears_step):
         return False
-    return match.server_view.is_on or sound_reaches(match.acoustics, world.scene, other, who)
+    if match.server_view.is_on or sound_reaches(match.acoustics, world.scene, other, who):
+        return True
+    # A derived table is made from samples, and so may have missed a line of sight.
+    return match.acoustics.table.is_derived and _line_of(match, who, other) != Line.BLOCKED
 
 
 @kernel
@@ -89,14 +99,14 @@ def _perceive_player(match: MatchState, who: int, other: int, line: Line) -> Non
 
 @kernel
 def _perceive_pair(match: MatchState, one: int, other: int) -> None:
-    world, bodies, sighting = match.world, match.world.scene.bodies, match.seats[one].sightings[other]
+    world, bodies = match.world, match.world.scene.bodies
     line, one_sees, other_sees = Line.BLOCKED, False, False
     if bodies[one].solid and bodies[other].solid:
         start, end = eye(world.rules.physics, bodies[one]), eye(world.rules.physics, bodies[other])
         one_sees = _could_see(world, match.seats[one].mind, other, end - start)
         other_sees = _could_see(world, match.seats[other].mind, one, start - end)
         if one_sees or other_sees:
-            line = line_between(world.scene, sighting.blocker, start, end)
+            line = _line_of(match, one, other)
     _perceive_player(match, one, other, line if one_sees else Line.BLOCKED)
     _perceive_player(match, other, one, line if other_sees else Line.BLOCKED)
 

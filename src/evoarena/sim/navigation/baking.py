@@ -34,9 +34,9 @@ from evoarena.sim.navigation.survey import Survey
 from evoarena.sim.navigation.variants import PLAIN, Variant
 
 MAX_NODES = 400_000  # places to stand, which bounds a bake's time and memory
+LOADING = threading.Lock()  # NumPy reads headers with `ast`, which in Python 3.11 is not safe in threads
 
 _SPARE_NODES = 5000  # of room beyond twice those that were counted; a map that needs more starts again
-_LOADING = threading.Lock()  # NumPy reads headers with `ast`, which in Python 3.11 is not safe in threads
 _NODES_AT_ONCE = 2000  # nodes between chances to notice Ctrl-C
 
 log = logging.getLogger(__name__)
@@ -199,7 +199,7 @@ def pack(navigation: Navigation) -> bytes:
 
 
 def unpack(stored: bytes, compiled_map: CompiledMap) -> Navigation:
-    with _LOADING, np.load(io.BytesIO(stored), allow_pickle=False) as arrays:
+    with LOADING, np.load(io.BytesIO(stored), allow_pickle=False) as arrays:
         nodes, links, switches, landmarks, nearest, in_sight, is_left_handed, *rest = arrays.values()
     graph = assemble(nodes, links, landmarks, spacing_for(compiled_map))
     fill(graph, nearest=nearest, switches=switches, is_left_handed=bool(is_left_handed))

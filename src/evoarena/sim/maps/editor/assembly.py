@@ -120,12 +120,15 @@ class _Assembler:
         return sides, new_brushes(counts, self._contents()[self.kept], self.models[blocks[self.kept]])
 
     def _contents(self) -> Integers:
-        """What each brush is filled with, and whether it is seen through."""
+        """What each brush is filled with, and whether it is seen or heard through."""
         faces, contents = self.document.faces, self.filling.contents.copy()
         used = (self.kept & (contents & Contents.SOLID != 0))[faces.brush] & faces.normal.any(axis=1)
         planes = faces.normal[used], dot(faces.normal[used], faces.point[used])
         looks, low, high = self.filling.looks[used], self.hulls.low, self.hulls.high
         contents[see_through_brushes(faces.brush[used], *planes, looks, low, high)] |= Contents.SEE_THROUGH
+        in_detail = np.array([block.classname.startswith("func_detail") for block in self.document.blocks])
+        is_detail = self.filling.is_detail | in_detail[self.document.brush_blocks]
+        contents[is_detail & (contents == Contents.SOLID)] |= Contents.DETAIL
         return contents
 
     def triangles(self) -> Records:

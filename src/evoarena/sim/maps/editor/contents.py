@@ -6,7 +6,13 @@ import numpy as np
 
 from evoarena.sim.maps.editor.dialects import Dialect
 from evoarena.sim.maps.editor.document import EditorDocument
-from evoarena.sim.maps.editor.materials import HIDDEN_FACE, Material, material_of, quake_2_flags
+from evoarena.sim.maps.editor.materials import (
+    HIDDEN_FACE,
+    Material,
+    is_marked_detail,
+    material_of,
+    quake_2_flags,
+)
 from evoarena.sim.maps.geometry import Integers, Mask
 from evoarena.sim.maps.level import Contents
 from evoarena.sim.maps.shaders import Shaders, texture_name
@@ -18,6 +24,7 @@ _LIQUIDS = Contents.WATER | Contents.SLIME | Contents.LAVA
 class BrushContents:
     contents: Integers  # of each brush
     is_origin: Mask  # of each brush
+    is_detail: Mask  # of each brush
     surfaces: Integers  # of each face
     looks: Integers  # of each face
     palette: list[tuple[str, Material]]  # each texture in use
@@ -31,17 +38,19 @@ def brush_contents(document: EditorDocument, dialect: Dialect, shaders: Shaders)
     entries = [looks.setdefault(look, len(looks)) for look in zip(faces.texture, flags, strict=True)]
     named = [(texture_name(texture), bits) for texture, bits in looks]
     palette = [(name, material_of(name, shaders, bits)) for name, bits in named]
-    table = np.array([material[:4] for _, material in palette], dtype=np.int64).reshape(-1, 4)
+    table = np.array([material[:5] for _, material in palette], dtype=np.int64).reshape(-1, 5)
     face_entries = np.array(entries, dtype=np.int64)
-    face_contents, surfaces, marks_origin, face_looks = table[face_entries].T
+    face_contents, surfaces, marks_origin, face_looks, marks_detail = table[face_entries].T
     is_hidden = np.array([name == HIDDEN_FACE for name, _ in palette], dtype=bool)[face_entries]
     filled, deciding = _deciding_faces(faces.brush, is_hidden)
 
-    contents, liquids, is_origin = np.zeros((3, len(document.brush_lines)), dtype=np.int64)
+    contents, liquids, is_origin, is_detail = np.zeros((4, len(document.brush_lines)), dtype=np.int64)
     contents[filled], is_origin[filled] = face_contents[deciding], marks_origin[deciding]
+    is_detail[filled] = [marks_detail[face] or is_marked_detail(faces.settings[face]) for face in deciding]
     np.bitwise_or.at(liquids, faces.brush, face_contents & _LIQUIDS)  # a pool may show only its top face
+    contents = np.where(contents, contents, liquids)
     return BrushContents(
-        np.where(contents, contents, liquids), is_origin == 1, surfaces, face_looks, palette, face_entries
+        contents, is_origin == 1, is_detail == 1, surfaces, face_looks, palette, face_entries
     )
 
 

@@ -13,6 +13,7 @@ class Material(NamedTuple):
     surface: int = 0
     is_origin: bool = False  # its brush only marks the pivot of an entity
     look: Look = Look.OPAQUE
+    is_detail: bool = False  # whatever its brush is marked as
     guess: str = ""  # in words, if it is one
 
 
@@ -40,7 +41,7 @@ _TOOLS = {
     **dict.fromkeys(("clip", "playerclip", "player_clip", "metalclip", "full_clip", "fullclip"), _CLIP),
     "missileclip": _CLIP,
     **dict.fromkeys(("caulk", "trigger"), Material(look=Look.HIDDEN)),
-    **dict.fromkeys(("weapclip", "invisible"), Material(look=Look.INVISIBLE)),
+    **dict.fromkeys(("weapclip", "invisible"), Material(look=Look.INVISIBLE, is_detail=True)),
     **dict.fromkeys(("nodraw", "nodrawnonsolid", "nodrop", "hint", "skip", "hintskip", "lightgrid"), _AIR),
     **dict.fromkeys(("botclip", "monsterclip", "monster_clip", "clip_mon", "donotenter"), _AIR),
     **dict.fromkeys(("areaportal", "clusterportal", "antiportal", "visportal"), _AIR),
@@ -64,6 +65,7 @@ _Q2_ORIGIN = 0x1000000
 _Q2_SKY = 0x4
 _Q2_CLEAR = 0x10 | 0x20  # a third opaque, two thirds
 _Q2_TOOL = 0x100 | 0x200  # hint, skip
+_LARGE_FLAG = re.compile(r"(?<!\S)(\d{9,10})\s++-?\d++\s++-?\d")
 _Q2_FLAGS = re.compile(
     r"(?:[^\]]*+\][^\]]*+\](?:\s*+\S++){3}|(?:\s*+\S++){5})\s++(-?\d{1,10})\s++(-?\d{1,10})\s"
 )
@@ -73,6 +75,12 @@ def quake_2_flags(settings: str) -> tuple[int, int]:
     """The contents and surface bits that follow a texture's alignment, in either notation."""
     found = _Q2_FLAGS.match(settings)
     return (int(found[1]), int(found[2])) if found else (0, 0)
+
+
+def is_marked_detail(settings: str) -> bool:
+    """Whether the first of the three flags that end a face's line has the bit of a detail brush."""
+    found = _LARGE_FLAG.search(settings)
+    return bool(found and int(found[1]) & Contents.DETAIL)
 
 
 def material_of(texture: str, shaders: Shaders, flags: tuple[int, int] = (0, 0)) -> Material:
@@ -90,7 +98,8 @@ def _by_shader(parameters: frozenset[str]) -> Material:
         for table in (_CONTENTS_OF_PARAMETER, _SURFACE_OF_PARAMETER)
     )
     contents = contents if parameters & _NOT_SOLID else Contents.SOLID
-    return Material(contents, surface, "origin" in parameters, look_of(parameters))
+    is_detail = bool(parameters & {"detail", "trans"})
+    return Material(contents, surface, "origin" in parameters, look_of(parameters), is_detail)
 
 
 def _by_flags(contents: int, surface: int) -> Material:
