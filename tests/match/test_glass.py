@@ -1,7 +1,7 @@
 """What is seen through glass, and what bots do about an enemy behind it."""
 
 import pytest
-from maps.editor_support import box, entity, world
+from maps.editor_support import box, entity, patch, world
 from sandbox import HUNTER, REST, WEST, Sandbox, native_bot, tree_bot
 
 from evoarena.compiled.native import native
@@ -28,6 +28,16 @@ def test_players_items_and_flags_are_seen_through_glass(texture, seen):
     percept = Sandbox(yard(texture), HERE, THERE, mode=Mode.CTF, bots=[idler, None]).percept()
     assert (percept.players[1].seen, percept.players[1].is_shielded) == (seen, seen)
     assert (percept.glimpse_count == 1, percept.flags[1].seen) == (seen, seen)
+
+
+@pytest.mark.parametrize("facing", [1, -1])
+@pytest.mark.parametrize(("texture", "seen"), [(GLASS, True), (WALL, False)])
+def test_a_curved_patch_is_the_same_to_the_eyes_on_both_its_sides(facing, texture, seen):
+    rows = [[(0, y, z) for y in (-128, 0, 128)] for z in (0, 64, 128)][::facing]
+    place = world(box((-512, -128, -16), (512, 128, 0)), patch(rows, texture))
+    game = Sandbox(place + entity("info_player_deathmatch", origin="-300 0 24"), HERE, THERE)
+    for contact in (game.percept(0).players[1], game.percept(1).players[0]):
+        assert (contact.seen, contact.is_shielded) == (seen, seen)
 
 
 def test_an_enemy_beside_the_glass_is_not_shielded():

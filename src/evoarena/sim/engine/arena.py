@@ -189,7 +189,6 @@ class Arena(Record):
     mover_of: Array[int]  # for each model, or NOBODY
     stops: Array[Stop]
     has_targets: bool  # some mover answers shots
-    has_windows: bool  # some solid can be seen through
     effects: Array[Effect]
     at_start: Wire
     triggers: Array[Trigger]

@@ -102,7 +102,7 @@ def _place_shapes(builder: ArenaBuilder) -> None:
     shaped = (entity for entity in builder.entities if entity.model in builder.extents)
     offsets = {entity.model or 0: resting_offset(builder, entity) for entity in shaped}
     sides, shapes = convex_shapes(builder.level, offsets)
-    _mark_what_stops_senses(arena, shapes)
+    _mark_what_stops_senses(shapes)
     still = [0] + [entity.model or 0 for entity in builder.with_shapes(*quake.STILL)]
     contents = np.where(np.isin(shapes["model"], still), shapes["contents"], 0)
     arena.void_height = float(floats(shapes["low"])[:, 2].min(initial=1e6)) - _VOID_DEPTH
@@ -115,12 +115,11 @@ def _place_shapes(builder: ArenaBuilder) -> None:
         shapes["contents"][shapes["model"] == trigger.model] = Contents.SOLID
 
 
-def _mark_what_stops_senses(arena: Arena, shapes: NDArray[Any]) -> None:
+def _mark_what_stops_senses(shapes: NDArray[Any]) -> None:
     is_solid, is_clear = (shapes["contents"] & bit != 0 for bit in (Contents.SOLID, Contents.SEE_THROUGH))
     shapes["contents"][is_solid & ~is_clear] |= STOPS_SIGHT
     is_structure = (shapes["model"] == 0) & (shapes["contents"] & Contents.DETAIL == 0)
     shapes["contents"][is_solid & ~is_clear & is_structure] |= STOPS_SOUND
-    arena.has_windows = bool((is_solid & is_clear).any())
 
 
 def _list_for_sweeps(

@@ -80,7 +80,7 @@ def _is_from_behind(front: Vec, entered: Vec, sweep: BoxSweep) -> bool:
     """Whether a sweep meets a triangle's back. A box that meets its rim is stopped, whichever way it goes."""
     if sweep.half.x > 0.0:
         return dot(front, entered) < _OPPOSITE
-    return dot(front, sweep.end - sweep.start) >= 0.0
+    return sweep.mask & STOPS_SHOTS != 0 and dot(front, sweep.end - sweep.start) >= 0.0  # sight never passes
 
 
 @kernel

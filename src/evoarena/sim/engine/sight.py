@@ -1,4 +1,7 @@
-"""Lines of sight, which pass the glass and grates that stop shots."""
+"""Lines of sight, which pass the glass and grates that stop shots.
+
+One line serves the players at both its ends, so a curved patch counts from both sides here.
+"""
 
 import enum
 
@@ -7,12 +10,15 @@ from evoarena.compiled.records import Int32, Record
 from evoarena.compiled.vectors import ZERO, Vec
 from evoarena.sim.engine.arena import Scene
 from evoarena.sim.engine.body import eye
-from evoarena.sim.engine.collision import CLEAR, BoxSweep, clip_to_shape, is_clear, trace_map
+from evoarena.sim.engine.collision import CLEAR, BoxSweep, clip_to_shape, trace_map
 from evoarena.sim.engine.rulebook import NOBODY
+from evoarena.sim.maps.level import Contents
 
 # These bits are in the contents of an arena's shapes, and no level uses them.
 STOPS_SIGHT = 0x2
 STOPS_SOUND = 0x4  # the world's opaque structure, which is all that a map compiler's visibility goes by
+
+_ANY_SOLID = STOPS_SIGHT | Contents.SEE_THROUGH
 
 
 class Line(enum.IntEnum):
@@ -35,14 +41,14 @@ def is_visible(scene: Scene, start: Vec, end: Vec) -> bool:
 @kernel
 def line_between(scene: Scene, blocker: Blocker, start: Vec, end: Vec) -> Line:
     """What gets through between two points. The shape that blocked the line last is tried first."""
-    sweep = BoxSweep(start, end, ZERO, STOPS_SIGHT)
+    sweep = BoxSweep(start, end, ZERO, _ANY_SOLID)
     if blocker.shape != NOBODY and clip_to_shape(scene.arena, blocker.shape, sweep, CLEAR).fraction < 1.0:
         return Line.BLOCKED
-    hit = trace_map(scene, sweep)
+    hit, line = trace_map(scene, sweep), Line.OPEN
+    if hit.fraction < 1.0 and not scene.arena.shapes[hit.shape].contents & STOPS_SIGHT:
+        hit, line = trace_map(scene, BoxSweep(start, end, ZERO, STOPS_SIGHT)), Line.SHIELDED
     blocker.shape = hit.shape if hit.model == 0 else NOBODY
-    if hit.fraction < 1.0:
-        return Line.BLOCKED
-    return Line.SHIELDED if scene.arena.has_windows and not is_clear(scene, start, end) else Line.OPEN
+    return line if hit.fraction == 1.0 else Line.BLOCKED
 
 
 @kernel
