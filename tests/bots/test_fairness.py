@@ -54,7 +54,7 @@ def test_an_unseen_and_unheard_enemy_changes_nothing_in_a_bot_s_mind(bot):
 
 
 def test_the_same_enemy_within_earshot_does():
-    near = ROOMS.replace("#" * 25, "#")
+    near = ROOMS.replace("#" * 25, "2")  # too high to see over, but open above
     assert thoughts(WARY, near, cell(7, 0), None) != thoughts(WARY, near, cell(7, 0), HUNTER)
 
 
