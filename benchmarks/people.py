@@ -8,6 +8,7 @@ import numpy as np
 import people_totals as people
 from people_totals import KILLS, PICKUPS, shares
 from tables import heading, parser_for, row
+from threadpoolctl import threadpool_limits
 
 import evoarena
 from evoarena.search.optimisers.vectors import VectorSettings
@@ -26,8 +27,8 @@ LONGEST_STEP = 0.25  # of a gene in a round, beyond which the regressions are no
 RIDGE = 0.05  # on a slope's square, against a count's log-likelihood
 TARGETS = np.array([0.2, 0.05, 0.15])  # of weapons, hazards and life: each error counts as a share of this
 PICKUPS_ERROR = 0.2  # the same for one less the pickups' correlation, and for the distance of their shares
-PRIOR = 0.1  # the cost of a gene's squared distance from the start
-GENERATIONS = 150
+PRIOR = 0.4  # the cost of a gene's squared distance from the start
+GENERATIONS = 120
 TEST_MATCHES = 48
 
 MAPS, THEIRS, MINUTES = people.read_people()
@@ -60,16 +61,20 @@ def poisson_slopes(genes, counts, weights):
     return slopes[:, 1:]
 
 
+def ranks(values):
+    return values.argsort().argsort()
+
+
 def loss_on(chosen):
     """The function from the totals of all maps to how badly they fit the chosen ones."""
     residuals, theirs = people.residuals_on(MAPS, chosen), THEIRS[chosen]
-    wanted = residuals(THEIRS[:, PICKUPS] * MINUTES[:, None])
+    wanted = ranks(residuals(THEIRS[:, PICKUPS] * MINUTES[:, None]))
     weights = shares(np.sqrt(MINUTES[chosen]).clip(max=np.sqrt(np.median(MINUTES))))  # few minutes are noisy
 
     def loss(totals):
-        ours, found = totals[chosen], residuals(totals[:, PICKUPS] * MINUTES[:, None])
+        ours, found = totals[chosen], ranks(residuals(totals[:, PICKUPS] * MINUTES[:, None]))
         mix = weights @ abs(shares(ours[:, PICKUPS]) - shares(theirs[:, PICKUPS])).sum(axis=1) / 2
-        pickups = 1 - found @ wanted / np.linalg.norm(found) / np.linalg.norm(wanted) + mix
+        pickups = 1 - np.corrcoef(found, wanted)[0, 1] + mix
         return (weights @ people.errors(ours, theirs) / TARGETS).sum() + pickups / PICKUPS_ERROR
 
     return loss
@@ -135,7 +140,6 @@ def report(rows):
     heading("Share of kills", *people.WEAPONS)
     for name, totals in {"People": THEIRS, **found}.items():
         row(name, *(f"{one:.0%}" for one in shares(totals[MEASURED, KILLS]).mean(axis=0)))
-    np.save("/tmp/ours.npy", ours)
 
 
 def measure(options):
@@ -148,8 +152,9 @@ def main():
     options = parser_for(__doc__, parts, "people").parse_args()
     for one in MAPS:
         one.baked_map.prepare_for([])
-    for name in options.parts:
-        parts[name](options)
+    with threadpool_limits(1, "blas"):  # its matrices are small
+        for name in options.parts:
+            parts[name](options)
 
 
 if __name__ == "__main__":

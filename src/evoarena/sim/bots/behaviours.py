@@ -16,7 +16,7 @@ from evoarena.sim.bots.mind import ABSENT, Action, Behaviour, Intent, Mind
 from evoarena.sim.bots.weapon_choice import HAND_TO_HAND, best_weapon
 from evoarena.sim.engine.body import is_loaded
 from evoarena.sim.navigation.following import HALT, Course
-from evoarena.sim.navigation.graph import NOWHERE
+from evoarena.sim.navigation.graph import NOWHERE, locate
 from evoarena.sim.navigation.routes import next_link
 
 _TURN_AHEAD = 0.7  # the tangent of 35 degrees a decision, which is half a turn in half a second
@@ -47,12 +47,28 @@ def _any_place(mind: Mind) -> int:
 
 
 @kernel
+def _where_a_person_goes(mind: Mind) -> int:
+    """Where it last met one of the others, whom it picks at random; or anywhere."""
+    other = below(mind.memory.rng, mind.percept.player_count)
+    for turn in range(
+        mind.percept.player_count if uniform(mind.memory.rng) < mind.quirks.action_seeking else 0
+    ):
+        player = (other + turn) % mind.percept.player_count
+        if mind.percept.players[player].is_enemy and mind.memory.tracks[player].noted_at > 0:
+            graph = mind.routes.graph
+            node = graph.nodes[locate(graph, position_of(mind, player))]
+            if not node.stranded and node.district != graph.nodes[mind.percept.node].district:
+                return node.district
+    return _any_place(mind)
+
+
+@kernel
 def _next_call(mind: Mind) -> int:
-    """The next goal of a tour: any item not yet visited, or any node at its end. A person goes anywhere."""
+    """The next goal of a tour: any item not yet visited, or any node at its end."""
     memory, graph = mind.memory, mind.routes.graph
     chosen, open_calls = NOWHERE, 0
     if mind.quirks.are_drawn:
-        return _any_place(mind)
+        return _where_a_person_goes(mind)
     for item in range(len(graph.landmarks)):
         if graph.landmarks[item].node != NOWHERE and memory.beliefs[item].tour != memory.tour:
             open_calls += 1

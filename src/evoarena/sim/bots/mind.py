@@ -228,8 +228,9 @@ class Quirks(Record):
     are_drawn: bool  # it is a person, who wanders anywhere and not from item to item
     liking: Annotated[Array[float], MAX_WEAPONS]  # the share by which a weapon is worth more to it
     greed: Annotated[Array[float], KIND_COUNT]  # the same for a kind of item
-    hoarding: float  # the least worth of any item that it can take
+    hoarding: float  # the least worth of an item, but for a weapon that it has
     forgetfulness: float  # the share of an item's worth that is lost unless it was seen lately
+    action_seeking: float  # the chance that it wanders to where it last met somebody
     gathering_ms: int  # after a spawn, before it minds the flags
     slip_rate: float  # for each second of a fight
     misjudged_leaps: float  # a chance

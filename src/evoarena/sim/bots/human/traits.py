@@ -25,7 +25,7 @@ class Traits(Record):
     # The middle player's skill, over that of the match.
     aim_error: Annotated[float, Parameter(1.2, 0.5, 2.5, TIMES, "Its aim error, over that of other bots.")]
     lead_error: Annotated[
-        float, Parameter(0.5, 0.1, 1.2, TIMES, "How much it misjudges where a missile will meet its target.")
+        float, Parameter(0.5, 0.2, 1.2, TIMES, "How much it misjudges where a missile will meet its target.")
     ]
 
     # Its liking for each family of weapons, where a gun that players spawn with has 0.
@@ -40,15 +40,22 @@ class Traits(Record):
     likes_flak: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For many missiles in one shot.")]
 
     # What items are worth to it, beside weapons.
-    wants_health: Annotated[float, Parameter(0, -3, 2, DOUBLINGS, "For health.")]
-    wants_armour: Annotated[float, Parameter(0, -3, 2, DOUBLINGS, "For armour.")]
-    wants_ammo: Annotated[float, Parameter(0, -3, 2, DOUBLINGS, "For ammunition.")]
-    wants_powerups: Annotated[float, Parameter(0, -3, 2, DOUBLINGS, "For powerups.")]
+    wants_health: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For health.")]
+    wants_armour: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For armour.")]
+    wants_ammo: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For ammunition.")]
+    wants_powerups: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For powerups.")]
     hoarding: Annotated[
-        float, Parameter(8, 0, 30, POINTS, "The least worth of any item that it can take, needed or not.")
+        float,
+        Parameter(
+            8, 0, 30, POINTS, "The least worth of an item, needed or not, but for a weapon that it has."
+        ),
     ]
     forgetfulness: Annotated[
         float, Parameter(0.6, 0, 1, SHARE, "How much less it wants an item that it has not seen lately.")
+    ]
+    action_seeking: Annotated[
+        float,
+        Parameter(0.5, 0, 1, CHANCE, "That it wanders to where it last met somebody, not just anywhere."),
     ]
     gathering_time: Annotated[
         float,
@@ -57,10 +64,11 @@ class Traits(Record):
 
     # Its care.
     slip_rate: Annotated[
-        float, Parameter(0.4, 0, 1.5, RATE, "How often in a fight it runs on without looking where.")
+        float, Parameter(0.3, 0, 1, RATE, "How often in a fight it runs on without looking where.")
     ]
     misjudged_leaps: Annotated[
-        float, Parameter(0.15, 0, 0.6, CHANCE, "That it steers wrongly in a jump, a drop or a pad's flight.")
+        float,
+        Parameter(0.1, 0.02, 0.3, CHANCE, "That it steers wrongly in a jump, a drop or a pad's flight."),
     ]
 
     # How much players differ, as standard deviations.
@@ -69,24 +77,23 @@ class Traits(Record):
     care_spread: Annotated[float, Parameter(0.6, 0.1, 1.2, DOUBLINGS, "Of slips and misjudged leaps.")]
 
 
-# The parameters of `native` that are fitted too, within these ranges. The others keep their defaults.
+# The parameters of `native` that are fitted too, with their starts and ranges. The rest keep their defaults.
 _MANNERS = {
-    "attack_health": (0, 100),
-    "confidence": (-0.2, 0.6),
-    "good_weapon": (0, 1),
-    "hunt_distance": (0, 2000),
-    "attack_distance": (600, 3000),
-    "wander_rate": (0, 0.8),
-    "grab_distance": (0, 700),
-    "fight_item_worth": (0, 100),
-    "preferred_range": (0.4, 2),
-    "dodge_chance": (0, 1),
-    "jump_chance": (0, 1),
+    "attack_health": (40, 0, 100),
+    "confidence": (0.1, -0.2, 0.6),
+    "good_weapon": (0.5, 0, 1),
+    "hunt_distance": (1000, 0, 2000),
+    "wander_rate": (0.25, 0, 0.8),
+    "grab_distance": (250, 0, 700),
+    "fight_item_worth": (25, 0, 100),
+    "preferred_range": (1, 0.4, 2),
+    "dodge_chance": (0.5, 0, 1),
+    "jump_chance": (0.2, 0, 1),
 }
 
 TRAITS: dict[str, Parameter] = {
     **{name: typing.get_args(hint)[1] for name, hint in Traits.__annotations__.items()},
-    **{name: PARAMETERS[name]._replace(low=low, high=high) for name, (low, high) in _MANNERS.items()},
+    **{name: Parameter(*numbers, *PARAMETERS[name][3:]) for name, numbers in _MANNERS.items()},
 }
 
 

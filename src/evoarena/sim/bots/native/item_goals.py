@@ -72,7 +72,9 @@ def _worth(mind: Mind, plan: Plan, item: int) -> float:
     kind, quirks = type_of(mind, item), mind.quirks
     if not can_take(mind.rules, mind.percept.inventory, kind):
         return 0.0
-    worth = max(_use(mind, plan, kind) * (1.0 + quirks.greed[kind.kind]), quirks.hoarding)
+    worth = _use(mind, plan, kind) * (1.0 + quirks.greed[kind.kind])
+    if kind.kind != ItemKind.WEAPON or not has_bit(mind.percept.inventory.owned, kind.of):
+        worth = max(worth, quirks.hoarding)
     is_in_mind = mind.percept.time - mind.memory.beliefs[item].in_sight_at < _IN_MIND_MS
     return worth if is_in_mind else worth * (1.0 - quirks.forgetfulness)
 
