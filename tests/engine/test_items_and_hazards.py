@@ -123,6 +123,22 @@ def test_haste_runs_at_416():
     assert box.body().velocity.x == approx(416)
 
 
+@pytest.mark.parametrize(
+    ("place", "height", "up", "speed"),
+    [
+        (HALL, 0, -1, 80),
+        ("water_depth = 12\nS" + "~" * 16, -20, 0, 320 * 5 / 6),
+        ("S" + "~" * 16, -90, 0, 160),
+    ],
+    ids=["crouching", "wading", "swimming"],
+)
+def test_haste_speeds_every_gait_up_by_30_percent(place, height, up, speed):
+    box = with_powerup("haste", place, cell(2, z=height))
+    box.press(forward=1, up=up)
+    box.advance(30)
+    assert box.body().velocity.x == approx(1.3 * speed, abs=0.5)
+
+
 def test_regeneration_heals_15_a_second_to_110_and_then_5():
     box = with_powerup("regeneration")
     box.inventory().health = 69

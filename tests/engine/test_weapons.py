@@ -141,6 +141,22 @@ def test_openarena_works_splash_out_in_whole_units():
     assert (box.damage_to(1), box.damage_to(0)) == ([47], [16])
 
 
+def test_splash_that_should_be_whole_points_can_fall_one_short_as_in_the_game():
+    # As above, but 48 from the victim's box. That is 60 points by the formula, and was 59 on the real server.
+    box = Sandbox(HALL, Vec(224.9, 224.9, REST), Vec(385.9, 224.9, REST))
+    box.arm("rocket_launcher")
+    box.shoot(box.body().position + Vec(100, 0, 0), wait=5)
+    assert box.damage_to(1) == [59]
+
+
+def test_the_rim_of_a_blast_does_one_point_and_does_not_push():
+    # As above, but 119 from the victim's box, where the formula gives 0.83.
+    box = Sandbox(HALL, Vec(224.9, 224.9, REST), Vec(456.9, 224.9, REST))
+    box.arm("rocket_launcher")
+    box.shoot(box.body().position + Vec(100, 0, 0), wait=5)
+    assert (box.damage_to(1), box.body(1).position.x) == ([1], 456.9)
+
+
 def test_a_wall_shields_from_splash():
     box = Sandbox("cell = 32\nS.....#..\n......#..\n......#..", Vec(48, 48, 1), Vec(240, 48, 1))
     box.arm("rocket_launcher")

@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -36,7 +36,9 @@ _SECOND = 1000 // TICK_MS
 _JUMPING = 0.02  # the chance in each tick
 _STEP = 4.0  # u; a level run that rises or sinks more in a tick is on stairs or a ramp
 _DEADLY = "nailgun"  # one shot kills, so it comes last
-_HAND_SWITCH_TICKS, _AFTERMATH_TICKS = 40, 60
+_MOST_TOLD = 255  # points of damage in one snapshot
+_HAND_SWITCH_TICKS = 40
+_AFTERMATH_TICKS = 60
 
 Notes = list[tuple[Snapshot, UserCommand]]
 
@@ -45,6 +47,12 @@ class Stretch(NamedTuple):
     kind: str  # running, stairs, jumping or pads
     start: Vec
     error: float  # u between the two, after one second
+
+
+class Aim(NamedTuple):
+    gap: float  # u along x from the shooter to the victim
+    pitch: float  # degrees downward
+    yaw: float  # degrees from x
 
 
 class Shot(NamedTuple):
@@ -129,8 +137,9 @@ def stretches(baked_map: BakedMap, notes: Notes) -> Iterator[Stretch]:
         second = notes[first : first + _SECOND + 1]
         states = [snapshot.player for snapshot, _ in second]
         match = _match_at(baked_map, second[0][0], match)
-        for snapshot, move in second[:-1]:
-            match.command(0, _command_of(move, snapshot.player))
+        for (snapshot, move), (following, _) in itertools.pairwise(second):
+            _copy_haste(baked_map, following.player, match)
+            match.command(0, _command_of(move, snapshot.player, match.world.players[0].inventory.weapon))
             match.advance(1)
         teleports = {state.fields["eFlags"] & numbers.TELEPORTED for state in states}
         if len(teleports) == 1 and not any(state.fields["pm_type"] for state in states):
@@ -141,15 +150,16 @@ def stretches(baked_map: BakedMap, notes: Notes) -> Iterator[Stretch]:
 def _match_at(baked_map: BakedMap, snapshot: Snapshot, earlier: Match) -> Match:
     """A match in the snapshot's state.
 
-    No snapshot tells how long a door has yet to wait, or of movers out of sight. Those go on from `earlier`.
+    No snapshot tells how long a door or a trigger has yet to wait, or of movers out of sight.
+    Those go on from `earlier`.
     """
     match = _empty_match(baked_map, 1)
-    scene, inventory = match.world.scene, match.world.players[0].inventory
+    scene = match.world.scene
     copy_body(snapshot.player, scene.bodies[0], scene.physics)
-    if scene.bodies[0].haste > 1:
-        haste = list(baked_map.rules.powerups).index("haste")
-        inventory.powered, inventory.powerup_ends[haste] = 1 << haste, NEVER
     as_numpy(scene.movers)[:] = as_numpy(earlier.world.scene.movers)
+    triggers = as_numpy(scene.triggers)
+    triggers[:] = as_numpy(earlier.world.scene.triggers)
+    triggers["rests_until"] -= earlier.world.time
     seen = {one["modelindex"]: one for one in snapshot.entities.values() if one["eType"] == EntityKind.MOVER}
     for index, first_stop in enumerate(baked_map.compiled_map.first_stops):
         if entity := seen.get(scene.arena.movers[index].model.index):
@@ -158,10 +168,18 @@ def _match_at(baked_map: BakedMap, snapshot: Snapshot, earlier: Match) -> Match:
     return match
 
 
-def _command_of(move: UserCommand, state: PlayerState) -> Command:
+def _copy_haste(baked_map: BakedMap, state: PlayerState, match: Match) -> None:
+    """Give the player haste while the real one has it, since our match has no item to take."""
+    inventory, haste = match.world.players[0].inventory, list(baked_map.rules.powerups).index("haste")
+    inventory.powered = (state.fields["speed"] > baked_map.rules.movement.speed) << haste
+    inventory.powerup_ends[haste] = NEVER
+
+
+def _command_of(move: UserCommand, state: PlayerState, weapon: int) -> Command:
+    """A move as our command. It fires too, as a shot can open a door."""
     pitch, yaw = move.pitch + state.fields["delta_angles0"], move.yaw + state.fields["delta_angles1"]
-    look = look_of(pitch * 360 / 65536, yaw * 360 / 65536)
-    return Command(look, move.forward / 127, move.right / 127, move.up / 127, False, 0, False, False)
+    look, fires = look_of(pitch * 360 / 65536, yaw * 360 / 65536), bool(move.buttons & numbers.ATTACK)
+    return Command(look, move.forward / 127, move.right / 127, move.up / 127, fires, weapon, False, False)
 
 
 def _soles(state: PlayerState) -> Vec:
@@ -177,12 +195,11 @@ def _kind_of(states: list[PlayerState]) -> str:
     return "stairs" if max(rises) > _STEP else "running"
 
 
-def shots(baked_map: BakedMap, gap: float, pitch: float) -> dict[str, tuple[Shot, Shot]]:
-    """One shot of each weapon at an armoured player on the `RANGE_MAP`, in the game and in our engine.
-
-    The gap is in units, and the pitch in degrees downward.
-    """
-    look, found = look_of(pitch, 0), {}
+def shots(
+    baked_map: BakedMap, aims: Sequence[Aim], weapons: Collection[str]
+) -> Iterator[tuple[str, Shot, Shot]]:
+    """Each weapon fired with each aim at an armoured player on the `RANGE_MAP`: in the game, and by us."""
+    chosen = [pair for pair in numbers.WEAPONS.items() if pair[1] in weapons]
     with Server(baked_map.level.name, {}, {}, cheats=True) as server, contextlib.ExitStack() as stack:
         party = Party(server)
         puppets = [_Puppet(Connection(server.address, {"name": name})) for name in ("shooter", "victim")]
@@ -190,11 +207,11 @@ def shots(baked_map: BakedMap, gap: float, pitch: float) -> dict[str, tuple[Shot
             stack.callback(puppet.connection.close)
             party.clients.append(puppet)
         party.step_until(lambda: all(puppet.snapshot for puppet in puppets), "a client join")
-        for number, name in sorted(numbers.WEAPONS.items(), key=lambda pair: pair[1] == _DEADLY):
-            _take_places(party, puppets, gap, Command(look, 0, 0, 0, False, number, False, False))
+        for (number, name), aim in itertools.product(sorted(chosen, key=lambda one: one[1] == _DEADLY), aims):
+            command = Command(look_of(aim.pitch, aim.yaw), 0, 0, 0, False, number, False, False)
+            _take_places(party, puppets, aim.gap, command)
             before = [puppet.state for puppet in puppets]
-            found[name] = _real_shot(party, puppets), _our_shot(baked_map, before, look, name)
-    return found
+            yield name, _real_shot(party, puppets), _our_shot(baked_map, before, name)
 
 
 def _take_places(party: Party, puppets: list[_Puppet], gap: float, command: Command) -> None:
@@ -216,13 +233,18 @@ def _real_shot(party: Party, puppets: list[_Puppet]) -> Shot:
         before = [puppet.state for puppet in puppets]
         party.step()
         losses = [
-            loss + loss_between(old, one.state)
-            for loss, old, one in zip(losses, before, puppets, strict=True)
+            loss + _loss(old, one.state) for loss, old, one in zip(losses, before, puppets, strict=True)
         ]
     return Shot(losses[1], losses[0], distance(start, _soles(victim.state)))
 
 
-def _our_shot(baked_map: BakedMap, states: list[PlayerState], look: Vec, weapon_name: str) -> Shot:
+def _loss(old: PlayerState, new: PlayerState) -> int:
+    """The points lost to a hit. The game's count tells one point from decay, but is not always sent."""
+    told = new.fields["damageCount"] if new.fields["damageEvent"] != old.fields["damageEvent"] else 0
+    return told if 0 < told < _MOST_TOLD else loss_between(old, new)
+
+
+def _our_shot(baked_map: BakedMap, states: list[PlayerState], weapon_name: str) -> Shot:
     match, weapon = _empty_match(baked_map, 2), list(baked_map.rules.weapons).index(weapon_name)
     world = match.world
     for who, state in enumerate(states):
@@ -236,6 +258,7 @@ def _our_shot(baked_map: BakedMap, states: list[PlayerState], look: Vec, weapon_
             owned=1 << weapon,
         )
         inventory.ammo[weapon] = 10
+    look = world.scene.bodies[0].look
     for tick in range(_AFTERMATH_TICKS):
         match.command(0, Command(look, 0, 0, 0, tick == 0, weapon, False, False))
         match.advance(1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from games.probes import RANGE_MAP, roam, shots, stretches
+from games.probes import RANGE_MAP, Aim, roam, shots, stretches
 from sandbox import baked_map_of
 
 pytestmark = pytest.mark.openarena
@@ -25,7 +25,23 @@ def test_the_comparison_would_notice_other_physics(tmp_path):
 
 
 def test_a_direct_hit_does_the_same_damage_with_every_weapon():
-    found = shots(baked_map_of(RANGE_MAP), gap=50, pitch=0)
+    baked_map = baked_map_of(RANGE_MAP)
+    found = list(shots(baked_map, [Aim(50, 0, 0)], baked_map.rules.weapons))
     assert len(found) == 11
-    for weapon, (real, ours) in found.items():
-        assert ours.by_victim == real.by_victim > 0 and abs(ours.by_shooter - real.by_shooter) <= 1, weapon
+    for weapon, real, ours in found:
+        assert ours.by_victim == real.by_victim > 0 and ours.by_shooter == real.by_shooter, weapon
+
+
+@pytest.mark.slow
+def test_splash_does_the_same_damage_to_the_point():
+    aims = [Aim(120, 35, 0), Aim(-90, 50, 160), Aim(70, 80, -40)]
+    found = list(shots(baked_map_of(RANGE_MAP), aims, ["rocket_launcher", "grenade_launcher", "bfg"]))
+    assert [ours[:2] for _, _, ours in found] == [real[:2] for _, real, _ in found]
+    assert sum(real.by_victim > 0 for _, real, _ in found) >= 6
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["oa_dm3", "oa_dm5"])
+def test_hardly_a_second_ends_half_a_unit_off_among_water_lifts_and_doors(name):
+    baked_map = baked_map_of(f"openarena:{name}")
+    assert np.mean([one.error > 0.5 for one in stretches(baked_map, roam(baked_map, 300))]) < 0.01

@@ -103,7 +103,7 @@ class Contest(ArenaExperiment):
 
     def host(self, assets: Assets) -> Host:
         """What plays its matches: the simulator or the real game."""
-        return real_game_for(self.map_names(), assets) if self.is_real else play_match
+        return real_game_for(self.map_names(), self.rules, assets) if self.is_real else play_match
 
     def home(self, assets: Assets) -> Home:
         level = assets.levels["map"][0]

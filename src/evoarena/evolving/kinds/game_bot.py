@@ -51,7 +51,7 @@ class GameBotExperiment(FixtureContest):
         return vector_optimiser(self.search, self.seed, UNTUNED_GENES)
 
     def host(self, assets: Assets) -> Host:
-        return real_game_for(self.map_names(), assets, watch=False)
+        return real_game_for(self.map_names(), self.rules, assets, watch=False)
 
     def recorded(self, referee: Referee) -> tuple[str, ...]:
         return tuple(self.counted)

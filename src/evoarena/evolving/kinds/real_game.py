@@ -7,9 +7,10 @@ from typing import Any
 
 from evoarena.common.errors import InputError
 from evoarena.evolving.kinds.assets import Assets
-from evoarena.games.openarena.matches import check_hostable, play_real_match
+from evoarena.games.openarena.matches import RULES, check_hostable, play_real_match
 from evoarena.sim.maps.installed import locate_maps
 from evoarena.sim.match.playing import MatchResult, MatchSpec
+from evoarena.sim.rules import load_rules
 
 UNCOUNTED = ("guarding_seconds",)  # statistics that a real match lacks
 
@@ -31,9 +32,13 @@ class RealGame:
         return _installed, (self.watch,)
 
 
-def real_game_for(map_names: Mapping[str, list[str]], assets: Assets, watch: bool = True) -> RealGame:
+def real_game_for(
+    map_names: Mapping[str, list[str]], rules_name: str | None, assets: Assets, watch: bool = True
+) -> RealGame:
     """The installed game, if it has all these maps. A run keeps no map file that the game could load."""
     game = _installed(watch)
+    # A run keeps the bundled rules of the release that began it, which describe the same game.
+    rules = load_rules(RULES) if (rules_name or RULES) == RULES else assets.rules
     for key, names in map_names.items():
         for name, level in zip(names, assets.levels[key], strict=True):
             if not name.lower().startswith("openarena:") or level.name not in game.files:
@@ -41,7 +46,7 @@ def real_game_for(map_names: Mapping[str, list[str]], assets: Assets, watch: boo
                     f"{name}: an experiment in the real game needs an installed map. "
                     "Put its .pk3 into the game's baseoa folder, and name it as openarena:NAME."
                 )
-            check_hostable(level, assets.rules, game.files[level.name])
+            check_hostable(level, rules, game.files[level.name])
     return game
 
 

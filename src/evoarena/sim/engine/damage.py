@@ -79,9 +79,9 @@ def _is_spared(world: World, victim: int, hit: Hit) -> bool:
 def hurt(world: World, victim: int, hit: Hit) -> None:
     player, rules = world.players[victim], world.rules
     inventory = player.inventory
-    if not player.alive or hit.amount <= 0:
+    if not player.alive or (hit.amount <= 0 and not hit.is_splash):  # the rim of a blast still does a point
         return
-    if hit.cause < MAX_WEAPONS and rules.combat.knockback > 0.0:
+    if hit.cause < MAX_WEAPONS and rules.combat.knockback * hit.amount > 0.0:
         _push(world, victim, hit)
     if _is_spared(world, victim, hit):
         return
@@ -141,7 +141,8 @@ def _splash_damage(full: float, gap: float, radius: float) -> int:
 
     A gap of whole units often gives whole points, and then the game's precision decides between two values.
     """
-    return int(in_single_precision(full * (1.0 - in_single_precision(gap / radius))))
+    share = in_single_precision(gap * in_single_precision(1.0 / radius))
+    return int(in_single_precision(full * (1.0 - share)))
 
 
 @kernel

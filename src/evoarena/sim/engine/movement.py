@@ -167,8 +167,8 @@ def _walk(scene: Scene, who: int, command: Command) -> None:
     course = unit(wish)
     wading_limit = physics.speed - (physics.speed - physics.swim_speed) * body.water_level / SUBMERGED
     speed = length(wish) * _speed_per_key(physics, body, command, 0.0 if body.jump_held else command.up)
-    speed = min(speed, wading_limit) if body.water_level > 0 else speed
-    speed = min(speed, physics.crouch_speed) if body.crouched else speed
+    speed = min(speed, wading_limit * body.haste) if body.water_level > 0 else speed
+    speed = min(speed, physics.crouch_speed * body.haste) if body.crouched else speed
     _brake(physics, body, course)
     if _has_grip(body):
         _accelerate(body, course, speed, physics.ground_acceleration)
@@ -203,7 +203,8 @@ def _swim(scene: Scene, who: int, command: Command) -> None:
     wish = raised(body.look * command.forward - left_of(ahead) * command.right, command.up) * scale
     wish = wish if scale > 0.0 else with_z(ZERO, -_SINKING_SPEED)
     _brake(physics, body, ZERO)
-    _accelerate(body, unit(wish), min(length(wish), physics.swim_speed), physics.water_acceleration)
+    speed = min(length(wish), physics.swim_speed * body.haste)
+    _accelerate(body, unit(wish), speed, physics.water_acceleration)
     if body.on_slope and dot(body.velocity, body.ground_normal) < 0.0:
         _turn_into_floor(body)
     slide(scene, who, 0.0)
