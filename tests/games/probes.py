@@ -223,6 +223,11 @@ def _take_places(party: Party, puppets: list[_Puppet], gap: float, command: Comm
         for puppet in puppets if tick in (0, _HAND_SWITCH_TICKS - 3) else ():
             puppet.order("give all")
         party.step()
+    if dead := [puppet for puppet in puppets if puppet.state.fields["pm_type"]]:  # one arrived on the other
+        for puppet in dead:
+            puppet.command = replace(command, fire=True)
+        party.step_until(lambda: not any(one.state.fields["pm_type"] for one in dead), "a player respawn")
+        _take_places(party, puppets, gap, command)
 
 
 def _real_shot(party: Party, puppets: list[_Puppet]) -> Shot:
