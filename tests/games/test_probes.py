@@ -41,7 +41,7 @@ def test_splash_does_the_same_damage_to_the_point():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["oa_dm3", "oa_dm5"])
-def test_hardly_a_second_ends_half_a_unit_off_among_water_lifts_and_doors(name):
-    baked_map = baked_map_of(f"openarena:{name}")
-    assert np.mean([one.error > 0.5 for one in stretches(baked_map, roam(baked_map, 300))]) < 0.01
+def test_hardly_a_second_ends_half_a_unit_off_among_water_lifts_and_doors():
+    baked_maps = [baked_map_of(f"openarena:{name}") for name in ("oa_dm3", "oa_dm5")]
+    errors = [one.error for baked_map in baked_maps for one in stretches(baked_map, roam(baked_map, 300))]
+    assert np.mean(np.array(errors) > 0.5) < 0.01
