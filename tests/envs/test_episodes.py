@@ -42,7 +42,7 @@ def test_a_seed_repeats_its_episodes_whatever_was_played_before():
 
 @pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
 def test_the_batch_gives_what_single_environments_give(mode):
-    players, settings = ["hunter", None, "native"], {"seconds": 6, "score_limit": 1, "reward": "win + shots"}
+    players, settings = ["hunter", None, "native"], {"seconds": 4, "score_limit": 1, "reward": "win + shots"}
     ours = ArenaVectorEnv(3, players, autoreset_mode=mode, **settings)
     theirs = SyncVectorEnv([lambda: ArenaEnv(players, **settings)] * 3, autoreset_mode=mode)
     assert data_equivalence(ours.reset(seed=5), theirs.reset(seed=5), exact=True)

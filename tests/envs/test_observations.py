@@ -35,8 +35,8 @@ def test_an_unseen_and_unheard_enemy_changes_no_observation():
 
 
 def test_the_same_enemy_within_earshot_does():
-    near = ROOMS.replace("#" * 25, "2")  # too high to see over, but open above
-    assert not np.array_equal(watched(near, cell(7), None), watched(near, cell(7), HUNTER))
+    near = ROOMS.replace("#" * 25, ".2.")  # too high to see over, but open above
+    assert not np.array_equal(watched(near, cell(9), None), watched(near, cell(9), HUNTER))
 
 
 @pytest.mark.parametrize(("reaction", "steps"), [(0, 0), (0.2, 2), (0.7, 7)])
