@@ -4,6 +4,7 @@
     python benchmarks/hearing.py blocks     # other maps, on which the size of a block is chosen
 
 A pair is a listener and a source, on two random nodes of the graph that are within earshot. Doors are shut.
+With an empty cache, the seconds in the first row include compiling.
 """
 
 import argparse
