@@ -46,6 +46,7 @@ nav:
       - library.md
       - bots.md
       - native.md
+      - human.md
       - rules.md
       - runs.md
       - limits.md

@@ -19,16 +19,18 @@ from evoarena.sim.bots.human.traits import FITTED_FILE, TRAITS, HumanBrain
 
 LOWS, HIGHS, STARTS = np.array([(one.low, one.high, one.default) for one in TRAITS.values()]).T
 START = (STARTS - LOWS) / (HIGHS - LOWS)  # as genes from 0 to 1
-DEVIATIONS = (0.2, 0.17, 0.15, 0.13, 0.13)  # of a gene around the present one, in each round
-CANDIDATES = 120  # for each map in a round, with one match each
-FADING = 0.5  # the weight of a round's matches in the next round
-ANCHORS = 16  # matches of the present candidate itself, by which a regression's level is set
-LONGEST_STEP = 0.25  # of a gene in a round, beyond which the regressions are not trusted
-RIDGE = 0.05  # on a slope's square, against a count's log-likelihood
+DEVIATIONS = (0.18, 0.15, 0.12, 0.12)  # of a gene around the present one, in each round
+CANDIDATES = 90  # for each map in a round, with one match each
+ANCHORS = 24  # matches of the present candidate itself, by which a regression's level is set
+LARGE_MAP = 15_000  # nodes, from which a map is so slow that it gets a third of these matches
+FADING = 0.6  # the weight of a round's matches in the next round
+RIDGES = (0.05, 1.5)  # on a slope's square; and then on its distance from the mean slope of all maps
 TARGETS = np.array([0.2, 0.05, 0.15])  # of weapons, hazards and life: each error counts as a share of this
 PICKUPS_ERROR = 0.2  # the same for one less the pickups' correlation, and for the distance of their shares
-PRIOR = 0.4  # the cost of a gene's squared distance from the start
-GENERATIONS = 120
+PRIOR = 0.3  # the cost of a gene's squared distance from the start
+DAMPING = 2.0  # and of its squared step in one round, as the regressions hold only nearby
+FOLDS = 6
+GENERATIONS = 90
 TEST_MATCHES = 48
 
 MAPS, THEIRS, MINUTES = people.read_people()
@@ -40,25 +42,53 @@ def bot_of(genes):
 
 
 def played(bots, first_seed):
-    """The totals of one match for each bot, indexed [map, bot, column]. `bots` has a list for each map."""
+    """For each map, the totals of one match for each bot. `bots` has a list for each map."""
     jobs = [(one, bot) for one, own in zip(MAPS, bots, strict=True) for bot in own]
     with Threads(None) as threads:
-        rows = list(threads.map(lambda at: jobs[at][0].play(jobs[at][1], first_seed + at), range(len(jobs))))
-    return np.array(rows).reshape(len(MAPS), len(bots[0]), -1)
+        rows = threads.map(lambda at: jobs[at][0].play(jobs[at][1], first_seed + at), range(len(jobs)))
+        return [np.array([next(rows) for _ in own]) for own in bots]
 
 
-def poisson_slopes(genes, counts, weights):
-    """How the log of each column of counts grows with each gene, by Newton's method."""
+def mean_totals(bots, counts, first_seed):
+    """The totals of each map's bot over its count of matches, indexed [map, column]."""
+    lists = [[bot] * count for bot, count in zip(bots, counts, strict=True)]
+    return np.array([rows.mean(axis=0) for rows in played(lists, first_seed)])
+
+
+def affordable(count):
+    return [count // (3 if len(one.baked_map.navigation.graph.nodes) > LARGE_MAP else 1) for one in MAPS]
+
+
+def poisson_slopes(genes, counts, weights, expected, ridge):
+    """How the log of each column of counts grows with each gene, by Newton's method.
+
+    `ridge` pulls the slopes toward the `expected` ones.
+    """
     design = np.column_stack([np.ones(len(genes)), genes - np.average(genes, axis=0, weights=weights)])
-    ridge, slopes = np.diag([1e-9, *[RIDGE] * genes.shape[1]]), np.zeros((counts.shape[1], design.shape[1]))
+    pull, usual = np.diag([1e-9, *[ridge] * genes.shape[1]]), np.pad(expected, ((0, 0), (1, 0)))
+    slopes = usual.copy()
     for column in np.flatnonzero(counts.any(axis=0)):
         found, seen = slopes[column], counts[:, column]
         found[0] = np.log(np.average(seen, weights=weights))
-        for _ in range(12):
+        for _ in range(8):
             means = np.exp(design @ found)
-            gradient = design.T @ (weights * (seen - means)) - ridge @ found
-            found += np.clip(np.linalg.solve(design.T * (weights * means) @ design + ridge, gradient), -1, 1)
+            gradient = design.T @ (weights * (seen - means)) - pull @ (found - usual[column])
+            found += np.clip(np.linalg.solve(design.T * (weights * means) @ design + pull, gradient), -1, 1)
     return slopes[:, 1:]
+
+
+def slopes_in(rounds):
+    """The slopes, indexed [map, column, gene], from the genes and totals of each map in each round."""
+    samples = []
+    for own in zip(*rounds, strict=True):
+        weights = [np.full(len(genes), FADING ** (len(own) - at - 1)) for at, (genes, _) in enumerate(own)]
+        samples.append((*map(np.vstack, zip(*own, strict=True)), np.concatenate(weights)))
+    slopes = np.array(
+        [poisson_slopes(*one, np.zeros((THEIRS.shape[1], len(START))), RIDGES[0]) for one in samples]
+    )
+    evidence = np.array([weights @ totals for _, totals, weights in samples])[..., None] + 1e-9
+    pooled = (slopes * evidence).sum(axis=0) / evidence.sum(axis=0)
+    return np.array([poisson_slopes(*one, pooled, RIDGES[1]) for one in samples])
 
 
 def ranks(values):
@@ -80,42 +110,39 @@ def loss_on(chosen):
     return loss
 
 
-def best_near(centre, level, slopes, chosen):
-    """The genes that fit the chosen maps best, if totals are `level` at the centre and grow by `slopes`."""
-    loss, low, high = loss_on(chosen), (centre - LONGEST_STEP).clip(0), (centre + LONGEST_STEP).clip(max=1)
+def improved(last, chosen, centre, level, slopes):
+    """Genes near the last that fit the chosen maps better. Totals are `level` at the centre."""
+    loss = loss_on(chosen)
 
-    def cost(within):
-        genes = low + np.array(within) * (high - low)
-        return loss(level * np.exp(slopes @ (genes - centre))) + PRIOR * ((genes - START) ** 2).sum()
+    def cost(genes):
+        straying = PRIOR * (genes - START) ** 2 + DAMPING * (genes - last) ** 2
+        return loss(level * np.exp(slopes @ (genes - centre))) + straying.sum()
 
-    search = vector_optimiser(VectorSettings(method="cmaes", population=32), 1, tuple(centre))
+    settings = VectorSettings(method="cmaes", population=24, start="defaults", spread=0.08)
+    search = vector_optimiser(settings, 1, tuple(last))
     for _ in range(GENERATIONS):
-        search.tell(-np.array([cost(one) for one in search.ask()]).reshape(-1, 1, 1))
-    return low + np.array(search.favourites()[0]) * (high - low)
+        search.tell(-np.array([cost(np.array(one)) for one in search.ask()]).reshape(-1, 1, 1))
+    return np.array(search.favourites()[0])
 
 
 def fit(options):
-    """Write `fitted.toml`. In the last round, also fit without each map in turn, and test on that map."""
-    rng, best, everywhere = np.random.default_rng(1), START, np.ones(len(MAPS), bool)
-    genes, totals, weights = (
-        np.zeros((len(MAPS), 0, len(START))),
-        np.zeros((len(MAPS), 0, THEIRS.shape[1])),
-        [],
-    )
+    """Write `fitted.toml`. Each fold is also fitted without its maps' totals, and then tested on them."""
+    fold_of, rng, rounds = np.arange(len(MAPS)) % FOLDS, np.random.default_rng(1), []
+    choices = [fold_of != fold for fold in range(FOLDS + 1)]  # the last has all maps
+    fits = [START] * len(choices)
     for done, deviation in enumerate(DEVIATIONS):
-        centre, seed = best, 100_000 * (done + 1)
-        drawn = rng.normal(centre, deviation, (len(MAPS), CANDIDATES, len(START))).clip(0, 1)
-        genes = np.hstack([genes, drawn])
-        totals = np.hstack([totals, played([list(map(bot_of, own)) for own in drawn], seed)])
-        weights = np.append(np.multiply(weights, FADING), np.ones(CANDIDATES))
-        slopes = np.array([poisson_slopes(*own, weights) for own in zip(genes, totals, strict=True)])
-        level = played([[bot_of(centre)] * ANCHORS] * len(MAPS), seed + 50_000).mean(axis=1)
+        centre, seed = fits[-1], 100_000 * (done + 1)
+        genes = [
+            rng.normal(centre, deviation, (count, len(START))).clip(0, 1) for count in affordable(CANDIDATES)
+        ]
+        rounds.append(list(zip(genes, played([list(map(bot_of, own)) for own in genes], seed), strict=True)))
+        level = mean_totals([bot_of(centre)] * len(MAPS), affordable(ANCHORS), seed + 50_000)
         print(f"Round {done + 1} starts at", *(f"{one:.3f}" for one in measures(level)), flush=True)
-        best = best_near(centre, level, slopes, everywhere)
-    lines = [f"{name} = {value}" for name, value in bot_of(best).brain.by_name.items()]
+        slopes = slopes_in(rounds)
+        fits = [improved(*one, centre, level, slopes) for one in zip(fits, choices, strict=True)]
+    lines = [f"{name} = {value}" for name, value in bot_of(fits[-1]).brain.by_name.items()]
     FITTED_FILE.write_text("\n".join(["# Written by: python benchmarks/people.py fit", *lines, ""]))
-    folds = [best_near(centre, level, slopes, np.arange(len(MAPS)) != out) for out in range(len(MAPS))]
-    report({"Left out of the fit": [bot_of(one) for one in folds]})
+    report({"Left out of the fit": [bot_of(fits[fold]) for fold in fold_of]})
 
 
 def measures(totals):
@@ -126,9 +153,7 @@ def measures(totals):
 
 def report(rows):
     """Print the measures of each row of bots, which has one for each map, and the first row's by map."""
-    found = {
-        name: played([[bot] * TEST_MATCHES for bot in bots], 1).mean(axis=1) for name, bots in rows.items()
-    }
+    found = {name: mean_totals(bots, affordable(TEST_MATCHES), 1) for name, bots in rows.items()}
     heading("Player", "Weapons", "Hazards", "Life", "Pickups")
     for name, totals in found.items():
         row(name, *(f"{one:.3f}" for one in measures(totals)))

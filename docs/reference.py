@@ -17,6 +17,7 @@ from evoarena.evolving.kinds import KINDS
 from evoarena.evolving.kinds.dodger.corridor import CORRIDOR_STATISTICS
 from evoarena.sim.bots.dodging.models import MEANINGS, MODELS
 from evoarena.sim.bots.game_bot import DECISIONS
+from evoarena.sim.bots.human.traits import TRAITS, HumanBrain
 from evoarena.sim.bots.native import PARAMETERS
 from evoarena.sim.bots.tree.definition import DEFINITIONS
 from evoarena.sim.match.batch.action import Choice
@@ -64,6 +65,11 @@ def _functions() -> Iterator[list[str]]:
 def _parameters() -> Iterator[list[str]]:
     for name, one in PARAMETERS.items():
         yield [f"`{name}`", f"{one.default:g}", f"{one.low:g} to {one.high:g}", one.unit, one.meaning]
+
+
+def _traits() -> Iterator[list[str]]:
+    for name, value in HumanBrain().by_name.items():
+        yield [f"`{name}`", f"{value:g}", TRAITS[name].unit, TRAITS[name].meaning]
 
 
 def _decisions() -> Iterator[list[str]]:
@@ -140,6 +146,7 @@ def _tables() -> dict[str, str]:
         "own_keys": _table(["Key", "Meaning", "Default"], _own_keys()),
         "library": _table(["Function", "Does"], _library()),
         "parameters": _table(["Parameter", "Default", "Range", "Unit", "Meaning"], _parameters()),
+        "traits": _table(["Trait", "Value", "Unit", "Meaning"], _traits()),
         "decisions": _table(["Decision", "Untuned", "Range", "Meaning"], _decisions()),
         "statistics": _statistics(STATISTICS),
         "corridor_statistics": _statistics(CORRIDOR_STATISTICS),

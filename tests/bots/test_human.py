@@ -18,6 +18,7 @@ from evoarena.sim.match.playing import Match, match_of, play_match
 
 HUMAN = evoarena.load_bot("human")
 CATWALK = "\n".join(["_" * 14, "_S..........S_", "_............_", "_" * 14])
+POOL = "h....S.~~~~~~.A"
 GAPS = "S..._..._..._...A"
 
 
@@ -140,6 +141,18 @@ def test_a_forgetful_person_prefers_what_it_sees_to_what_is_hidden():
         box = Sandbox(place, (cell(4), cell(0) - cell(1)), bots=[bot], settle=False)
         box.inventory().health = 90
         box.advance(100)
+        return list(box.baked_map.rules.items)[box.events(EventKind.PICKUP)["detail"][0]]
+
+    assert (first_pickup(0), first_pickup(1)) == ("item_armor_body", "item_health")
+
+
+def test_a_reluctant_person_passes_over_what_lies_across_water():
+    def first_pickup(reluctance):
+        box = Sandbox(
+            POOL, cell(5), bots=[human(reluctance=reluctance, forgetfulness=0, wander_rate=0)], settle=False
+        )
+        box.inventory().health = 90
+        box.advance(200)
         return list(box.baked_map.rules.items)[box.events(EventKind.PICKUP)["detail"][0]]
 
     assert (first_pickup(0), first_pickup(1)) == ("item_armor_body", "item_health")

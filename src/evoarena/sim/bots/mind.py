@@ -230,6 +230,7 @@ class Quirks(Record):
     greed: Annotated[Array[float], KIND_COUNT]  # the same for a kind of item
     hoarding: float  # the least worth of an item, but for a weapon that it has
     forgetfulness: float  # the share of an item's worth that is lost unless it was seen lately
+    reluctance: float  # the same, for an item that takes a swim or a switch
     action_seeking: float  # the chance that it wanders to where it last met somebody
     gathering_ms: int  # after a spawn, before it minds the flags
     slip_rate: float  # for each second of a fight

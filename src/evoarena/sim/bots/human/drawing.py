@@ -36,7 +36,7 @@ def _draw_tastes(mind: Mind, traits: Traits) -> None:
     quirks.greed[ItemKind.AMMO] = _factor(rng, traits.wants_ammo, spread) - 1.0
     quirks.greed[ItemKind.POWERUP] = _factor(rng, traits.wants_powerups, spread) - 1.0
     quirks.hoarding, quirks.forgetfulness = traits.hoarding, traits.forgetfulness
-    quirks.action_seeking = traits.action_seeking
+    quirks.reluctance, quirks.action_seeking = traits.reluctance, traits.action_seeking
     quirks.gathering_ms = int(1000 * traits.gathering_time * _factor(rng, 0.0, spread))
 
 

@@ -29,21 +29,33 @@ class Traits(Record):
     ]
 
     # Its liking for each family of weapons, where a gun that players spawn with has 0.
-    likes_melee: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For weapons that need contact.")]
-    likes_automatics: Annotated[float, Parameter(0.5, -2, 2, DOUBLINGS, "For rapid fire of long range.")]
-    likes_shotguns: Annotated[float, Parameter(-0.5, -2, 2, DOUBLINGS, "For pellets that hit at once.")]
-    likes_beams: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For rapid fire of short range.")]
-    likes_rifles: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For slow, single shots that hit at once.")]
-    likes_rockets: Annotated[float, Parameter(1, -1, 3, DOUBLINGS, "For missiles with a wide splash.")]
-    likes_grenades: Annotated[float, Parameter(0.5, -1, 3, DOUBLINGS, "For missiles that are lobbed.")]
-    likes_bolts: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For missiles with little or no splash.")]
-    likes_flak: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For many missiles in one shot.")]
+    likes_melee: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "Its liking for weapons that need contact.")]
+    likes_automatics: Annotated[
+        float, Parameter(0.5, -2, 2, DOUBLINGS, "Its liking for rapid fire of long range.")
+    ]
+    likes_shotguns: Annotated[
+        float, Parameter(-0.5, -2, 2, DOUBLINGS, "Its liking for pellets that hit at once.")
+    ]
+    likes_beams: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "Its liking for rapid fire of short range.")]
+    likes_rifles: Annotated[
+        float, Parameter(0, -2, 2, DOUBLINGS, "Its liking for slow, single shots that hit at once.")
+    ]
+    likes_rockets: Annotated[
+        float, Parameter(1, -1, 3, DOUBLINGS, "Its liking for missiles with a wide splash.")
+    ]
+    likes_grenades: Annotated[
+        float, Parameter(0.5, -1, 3, DOUBLINGS, "Its liking for missiles that are lobbed.")
+    ]
+    likes_bolts: Annotated[
+        float, Parameter(0, -2, 2, DOUBLINGS, "Its liking for missiles with little or no splash.")
+    ]
+    likes_flak: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "Its liking for many missiles in one shot.")]
 
     # What items are worth to it, beside weapons.
-    wants_health: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For health.")]
-    wants_armour: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For armour.")]
-    wants_ammo: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For ammunition.")]
-    wants_powerups: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "For powerups.")]
+    wants_health: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "Its want of health.")]
+    wants_armour: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "Its want of armour.")]
+    wants_ammo: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "Its want of ammunition.")]
+    wants_powerups: Annotated[float, Parameter(0, -2, 2, DOUBLINGS, "Its want of powerups.")]
     hoarding: Annotated[
         float,
         Parameter(
@@ -52,6 +64,9 @@ class Traits(Record):
     ]
     forgetfulness: Annotated[
         float, Parameter(0.6, 0, 1, SHARE, "How much less it wants an item that it has not seen lately.")
+    ]
+    reluctance: Annotated[
+        float, Parameter(0.6, 0, 1, SHARE, "How much less it wants an item that takes a swim or a switch.")
     ]
     action_seeking: Annotated[
         float,
@@ -72,9 +87,15 @@ class Traits(Record):
     ]
 
     # How much players differ, as standard deviations.
-    skill_spread: Annotated[float, Parameter(0.35, 0.1, 0.6, DOUBLINGS, "Of aim error and reaction time.")]
-    taste_spread: Annotated[float, Parameter(0.6, 0.1, 1.2, DOUBLINGS, "Of each liking and want.")]
-    care_spread: Annotated[float, Parameter(0.6, 0.1, 1.2, DOUBLINGS, "Of slips and misjudged leaps.")]
+    skill_spread: Annotated[
+        float, Parameter(0.35, 0.1, 0.6, DOUBLINGS, "How much players differ in aim and reaction.")
+    ]
+    taste_spread: Annotated[
+        float, Parameter(0.6, 0.1, 1.2, DOUBLINGS, "How much they differ in each liking and want.")
+    ]
+    care_spread: Annotated[
+        float, Parameter(0.6, 0.1, 1.2, DOUBLINGS, "How much they differ in slips and leaps.")
+    ]
 
 
 # The parameters of `native` that are fitted too, with their starts and ranges. The rest keep their defaults.
@@ -99,7 +120,9 @@ TRAITS: dict[str, Parameter] = {
 
 def _fitted() -> tuple[float, ...]:
     values = tomllib.loads(FITTED_FILE.read_text("utf-8"))
-    return tuple(float(values.get(name, one.default)) for name, one in TRAITS.items())
+    return tuple(
+        float(values.get(name, one.default)) for name, one in TRAITS.items()
+    )  # a new one is unfitted
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from evoarena.sim.engine.body import can_take, has_bit, is_loaded
 from evoarena.sim.engine.rulebook import ItemKind, ItemType
 from evoarena.sim.navigation.following import Course
 from evoarena.sim.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE
+from evoarena.sim.navigation.routes import next_link
 
 # Worths are in points of health.
 _URGENCY = 1.5  # how much more a point of health is worth to a dying bot than to a healthy one
@@ -102,6 +103,21 @@ def _appeal(mind: Mind, plan: Plan, item: int, way_ms: int, wants: Wants) -> flo
 
 
 @kernel
+def _is_awkward(mind: Mind, item: int) -> bool:
+    """Whether the way to an item takes a dive into water, or a switch."""
+    graph, node = mind.routes.graph, mind.percept.node
+    index = next_link(mind.routes, node, graph.landmarks[item].node)
+    while index != NOWHERE:
+        link = graph.links[index]
+        if link.switch != NOWHERE or (
+            graph.nodes[link.target].swimming and not graph.nodes[link.source].swimming
+        ):
+            return True
+        index = next_link(mind.routes, link.target, graph.landmarks[item].node)
+    return False
+
+
+@kernel
 def _choose(mind: Mind, plan: Plan, wants: Wants) -> None:
     graph, longest_ms = mind.routes.graph, 1000 * wants.farthest / mind.rules.physics.speed
     best, most = ABSENT, 0.0
@@ -113,6 +129,8 @@ def _choose(mind: Mind, plan: Plan, wants: Wants) -> None:
                 break
             appeal = _appeal(mind, plan, item, way_ms, wants)
             appeal *= _STEADFAST if item == plan.item_goal else 1.0
+            if appeal > most and mind.quirks.reluctance > 0.0 and _is_awkward(mind, item):
+                appeal *= 1.0 - mind.quirks.reluctance
             if appeal > most and not (
                 _is_feared(mind, plan, item, wants.fear) or is_left_to_a_mate(mind, plan, item)
             ):
