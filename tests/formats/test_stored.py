@@ -61,6 +61,13 @@ def test_a_sweep_a_playtest_an_experiment_and_rules_open(stored):
     assert load_rules(str(stored / "rules.toml")).weapons["railgun"].damage == 80
 
 
+def test_a_run_keeps_the_visibility_table_of_a_compiled_map(tmp_path):
+    run = shutil.copytree(Path(__file__).with_name("version-2") / "compiled-map", tmp_path / "run")
+    visibility = evoarena.load_bot(run).home.level.visibility
+    assert (visibility.rows[:, 0].tolist(), len(visibility.splits)) == ([0b011, 0b010, 0b100], 2)
+    assert evoarena.resume(run, generations=2, report=False).generations == 2
+
+
 def test_a_tuned_bot_of_the_game_opens(stored):
     text = str(evoarena.load_bot(stored / "game.bot"))
     assert all(part in text for part in ("Ada at skill 4", "camping = 0.25", "use_railgun = 400"))
