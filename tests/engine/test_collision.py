@@ -14,9 +14,9 @@ from evoarena.sim.bots.skill import Skill
 from evoarena.sim.engine.body import Command
 from evoarena.sim.engine.building import compile_map
 from evoarena.sim.engine.collision import (
-    CLEAR,
     STOPS_PLAYERS,
     STOPS_SHOTS,
+    UNTOUCHED,
     BoxSweep,
     clip_to_shape,
     trace_fixed,
@@ -110,7 +110,7 @@ def test_the_grid_finds_what_trying_every_shape_finds(half):
     for _ in range(150):
         start = Vec(rng.uniform(-300, 2100), rng.uniform(-300, 2000), rng.uniform(-100, 400))
         way = Vec(*(rng.choice([0, rng.uniform(-1, 1), rng.uniform(-1, 1)]) for _ in range(3)))
-        sweep, best = BoxSweep(start, start + way * rng.choice([18, 100, 3000]), half, STOPS_SHOTS), CLEAR
+        sweep, best = BoxSweep(start, start + way * rng.choice([18, 100, 3000]), half, STOPS_SHOTS), UNTOUCHED
         for index in solid:
             best = clip_to_shape(arena, index, sweep, best)
         assert trace_fixed(arena, sweep).fraction == approx(best.fraction, abs=1e-9)

@@ -10,6 +10,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
 from evoarena import InputError, check_map
+from evoarena.compiled.native import native
 from evoarena.compiled.records import as_numpy, zeros
 from evoarena.compiled.vectors import Vec
 from evoarena.sim.engine.rulebook import ItemKind, Mode
@@ -20,6 +21,7 @@ from evoarena.sim.match.playing import play_match
 from evoarena.sim.match.preparing import bake_map
 from evoarena.sim.navigation import baking
 from evoarena.sim.navigation.assembling import assemble
+from evoarena.sim.navigation.beacons import least_cost
 from evoarena.sim.navigation.graph import NOWHERE, Landmark, Link, LinkKind, NavNode, locate, nearest_items
 from evoarena.sim.navigation.jobs import Job, run
 from evoarena.sim.navigation.routes import new_routes, next_link
@@ -131,6 +133,24 @@ def test_routes_are_the_cheapest_whatever_the_cache_holds(cache_bytes):
         while (link := next_link(routes, node, goal)) != NOWHERE:
             node, cost = graph.links[link].target, cost + graph.links[link].cost
         assert (cost if node == goal else np.inf) == costs[start, goal]
+
+
+def test_a_guided_search_takes_the_same_links_as_a_search_of_the_whole_graph():
+    graph, rng = baked_map_of("S.>>3E6~~.\n.RJ..1.j!T\nS.t.G2.B.S").navigation.graph, random.Random(1)
+    find, costs, count = native(next_link), cheapest_costs(graph), len(graph.nodes)
+    for goal in rng.sample(range(count), 10):
+        whole = new_routes(graph)
+        links = [find(whole, node, goal) for node in range(count)]
+        for node in rng.sample(range(count), 30):
+            assert find(new_routes(graph), node, goal) == links[node]
+            assert least_cost(graph, node, goal) <= costs[node, goal]
+
+
+def test_a_guided_search_leaves_most_of_an_open_floor_alone():
+    graph = baked_map_of("S" + "." * 19 + ("\n" + "." * 20) * 19).navigation.graph
+    routes = new_routes(graph)
+    native(next_link)(routes, locate(graph, cell(2, 10)), locate(graph, cell(17, 10)))
+    assert 0 < routes.settled[0] < len(graph.nodes) / 4
 
 
 @pytest.mark.slow

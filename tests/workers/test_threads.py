@@ -1,4 +1,5 @@
 import itertools
+import os
 import threading
 
 import pytest
@@ -39,3 +40,26 @@ def test_no_job_begins_after_one_has_failed():
     with Threads(1) as threads, pytest.raises(ZeroDivisionError):
         list(threads.map(work, range(50)))
     assert begun == [0, 1, 2]
+
+
+@pytest.mark.parametrize(("threads", "count", "longest"), [(1, 100, 30), (2, 400, 66), (8, 5, 66), (3, 7, 1)])
+def test_batches_hold_every_job_in_order_and_leave_no_thread_without_one(threads, count, longest):
+    with Threads(threads) as pool:
+        batches = list(pool.batches(iter(range(count)), count, longest))
+    assert [job for batch in batches for job in batch] == list(range(count))
+    assert max(map(len, batches)) <= longest
+    assert min(threads, count) <= len(batches) <= max(count / longest, 1) + 10 * threads
+
+
+def whereabouts(job, pool, tell):
+    tell(job)
+    return job, os.getpid(), pool.count
+
+
+@pytest.mark.slow
+def test_long_jobs_share_the_threads_out_among_processes_and_the_last_gets_all():
+    told = []
+    with Threads(2) as pool:
+        jobs, processes, threads = zip(*pool.side_by_side(whereabouts, "abc", told.append), strict=True)
+    assert (list(jobs), sorted(told), threads) == (["a", "b", "c"], ["a", "b", "c"], (1, 1, 2))
+    assert len(set(processes)) == 3

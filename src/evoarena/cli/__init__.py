@@ -15,7 +15,8 @@ import typer
 
 import evoarena
 from evoarena.cli import bots, exports, games, maps, matches, playtests, runs
-from evoarena.cli.output import Notices, guarded
+from evoarena.cli.display import Notices
+from evoarena.cli.output import guarded
 from evoarena.common import plugins
 from evoarena.common.extras import hush_dask
 
@@ -74,5 +75,6 @@ def main() -> None:
     logger = logging.getLogger("evoarena")
     logger.setLevel(logging.INFO)
     logger.addHandler(Notices())
+    logging.getLogger("evoarena.compiled").setLevel(logging.DEBUG)  # for its progress
     hush_dask()
     app(prog_name="evoarena")

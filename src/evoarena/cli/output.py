@@ -2,7 +2,6 @@
 
 import functools
 import json
-import logging
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import is_dataclass
@@ -18,13 +17,6 @@ FOUND_PROBLEMS = 1
 BAD_INPUT = 2
 UNDECIDED = 3
 INTERRUPTED = 130
-
-
-class Notices(logging.Handler):
-    """A log handler that looks up standard error each time, since a live display replaces it."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
 
 
 def say(text: str) -> None:

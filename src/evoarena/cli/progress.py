@@ -1,16 +1,11 @@
-"""Showing a run as it goes: a live bar on a terminal, and a line now and then in a log."""
+"""Showing a run or a playtest as it goes."""
 
 import contextlib
 import math
-import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from rich.console import Console
-from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
-from rich.progress import Progress as Bar
-
-from evoarena.cli.output import say
+from evoarena.cli.display import display
 from evoarena.common.wording import counted
 from evoarena.evolving.running import Watcher
 from evoarena.search.loop import Progress
@@ -35,7 +30,7 @@ def _describe(step: Progress[Any]) -> str:
 
 @contextlib.contextmanager
 def watching() -> Iterator[Watcher]:
-    with _display() as show:
+    with display() as show:
 
         def watch(step: Progress[Any]) -> None:
             if step.phase != "test":
@@ -48,32 +43,9 @@ def watching() -> Iterator[Watcher]:
 
 @contextlib.contextmanager
 def watching_playtest() -> Iterator[Callable[["PlaytestProgress"], None]]:
-    with _display() as show:
+    with display() as show:
         yield lambda step: show(
             f"{step.done:.0%}, {step.game_hours:,.0f} game-hours: {step.doing}",
             step.done,
             _PLAYTEST_LOG_EVERY,
         )
-
-
-@contextlib.contextmanager
-def _display() -> Iterator[Callable[[str, float, float], None]]:
-    """A function that shows a text and the share that is done. In a log, it keeps a least pause."""
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        yield _Log()
-        return
-    columns = TimeElapsedColumn(), BarColumn(bar_width=16), TextColumn("{task.description}", markup=False)
-    with Bar(*columns, console=console, transient=True, refresh_per_second=4, redirect_stdout=False) as bar:
-        task = bar.add_task("getting ready", total=None)
-        yield lambda text, done, _: bar.update(task, description=text, completed=done, total=1)
-
-
-class _Log:
-    def __init__(self) -> None:
-        self._last = -math.inf
-
-    def __call__(self, text: str, done: float, pause: float) -> None:
-        if time.monotonic() >= self._last + pause:
-            self._last = time.monotonic()
-            say(text)

@@ -1,5 +1,6 @@
 """From a kernel to a cached object file: translate each kernel that it reaches, link them, optimise once."""
 
+import contextlib
 import functools
 import importlib.metadata
 import json
@@ -7,8 +8,11 @@ import logging
 import os
 import subprocess
 import sys
+import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from subprocess import PIPE
 from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
@@ -30,6 +34,7 @@ from evoarena.compiled.kernels import (
 PLUGIN_AT_FAULT = 3  # a translator's exit code
 
 _MOST_TRANSLATORS = 4  # each takes a second to start, and 250 MB
+_TRANSLATING = 0.7  # of the time that compiling takes; linking and optimising take the rest
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +65,10 @@ def object_code(entry: Kernel) -> bytes:
         return code
     _announce()
     with cache.taking_turns("compiling"):
-        return cache.fetch("programs", key) or _compiled(key, sections)
+        try:
+            return cache.fetch("programs", key) or _compiled(key, sections)
+        finally:
+            _report(1.0)
 
 
 def _section(entry: Kernel, is_checked: bool) -> _Section:
@@ -78,6 +86,7 @@ def _compiled(key: str, sections: list[_Section]) -> bytes:
             name: key for one in sections if one.is_checked == is_checked for name, key in one.keys.items()
         }
         parts |= _parts(keys, is_checked)
+    _report(_TRANSLATING)
     context = llvm.create_context()
     modules = [
         _linked(one.entry, [llvm.parse_assembly(parts[key].decode(), context) for key in one.keys.values()])
@@ -99,7 +108,11 @@ def _parts(keys: dict[str, str], is_checked: bool) -> dict[str, bytes]:
 
 @functools.cache
 def _announce() -> None:
-    log.info("Compiling the engine for this machine. This takes about a minute, and happens only once.")
+    log.info("Compiling the engine for this machine. This takes about half a minute, and happens only once.")
+
+
+def _report(done: float) -> None:
+    log.debug("compiling: %.0f%%", 100 * done, extra={"done": done})
 
 
 @functools.cache
@@ -119,25 +132,37 @@ def _toolchain() -> str:
 
 def _translate(names: list[str], is_checked: bool) -> dict[str, bytes]:
     count = min(usable_cores(), _MOST_TRANSLATORS, 1 + len(names) // 20)
-    shares = [share for start in range(count) if (share := names[start::count])]
+    translated: dict[str, bytes] = {}
+
+    def translate_share(share: list[str]) -> None:
+        for name, code in _run_translator(share, is_checked):
+            translated[name] = code.encode()
+            _report(_TRANSLATING * len(translated) / len(names))
+
     with ThreadPoolExecutor(count) as pool:
-        answers = pool.map(functools.partial(_run_translator, is_checked=is_checked), shares)
-        return {name: code.encode() for answer in answers for name, code in answer.items()}
+        list(pool.map(translate_share, filter(None, (names[start::count] for start in range(count)))))
+    return translated
 
 
-def _run_translator(names: list[str], is_checked: bool) -> dict[str, str]:
+def _run_translator(names: list[str], is_checked: bool) -> Iterator[tuple[str, str]]:
+    """Each kernel's symbol and LLVM code, as soon as a new process has translated it."""
     # Optimising each kernel by itself would be wasted: the linked whole is optimised.
     environment = os.environ | {"NUMBA_OPT": "0", "PYTHONPATH": os.pathsep.join(sys.path)}
     environment["NUMBA_BOUNDSCHECK"] = str(int(is_checked))
     command = [sys.executable, "-P", "-m", "evoarena.compiled.translator"]
     order = {"plugins": plugins.importable(), "kernels": {name: fingerprint(KERNELS[name]) for name in names}}
-    done = subprocess.run(command, input=json.dumps(order).encode(), capture_output=True, env=environment)
-    if done.returncode == PLUGIN_AT_FAULT:
-        raise InputError(done.stderr.decode(errors="replace").strip())
-    if done.returncode != 0:
-        raise RuntimeError(f"Compiling failed:\n{done.stderr.decode(errors='replace')}")
-    translated: dict[str, str] = json.loads(done.stdout)
-    return translated
+    with tempfile.TemporaryFile() as errors:
+        with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=errors, env=environment) as process:
+            assert process.stdin and process.stdout
+            with contextlib.suppress(OSError), process.stdin:  # if it has died, its errors say why
+                process.stdin.write(json.dumps(order).encode())
+            yield from (json.loads(line) for line in process.stdout if line.endswith(b"\n"))
+        errors.seek(0)
+        message = errors.read().decode(errors="replace")
+    if process.returncode == PLUGIN_AT_FAULT:
+        raise InputError(message.strip())
+    if process.returncode != 0:
+        raise RuntimeError(f"Compiling failed:\n{message}")
 
 
 def _linked(entry: str, modules: list[Any]) -> Any:

@@ -25,6 +25,9 @@ GUARDED: dict[str, str] = {}  # by symbol, what an error calls the kernel
 INTERPRETED = os.environ.get("NUMBA_DISABLE_JIT", "0") != "0"
 CHECK_BOUNDS = os.environ.get("NUMBA_BOUNDSCHECK", "0") != "0"
 
+# A shortcut saves time and changes no result. A test turns them all off, and compares the digests.
+SHORTCUTS = os.environ.get("EVOARENA_SHORTCUTS", "1") != "0"
+
 
 def kernel(function: K) -> K:
     """Allow compiled code to call `function`, which stays an ordinary Python function.

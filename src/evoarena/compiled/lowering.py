@@ -22,6 +22,7 @@ from evoarena.compiled.vectors import Vec
 
 _INT = ir.IntType(64)
 _ADDRESS = ir.IntType(8).as_pointer()
+_WORDS = f"elements of {layout_of(records.Word).dtype.str}"  # which can be any field
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 
 
@@ -89,6 +90,8 @@ def _stored_type(layout: records.Scalar) -> Any:
 
 def _tag(access: Any, place: str) -> Any:
     """Tell LLVM that a write to one field never changes a field of another name."""
+    if place == _WORDS:
+        return access
     module, zero = access.module, _INT(0)
     kind = module.add_metadata([place, module.add_metadata(["evoarena"]), zero])
     access.set_metadata("tbaa", module.add_metadata([kind, kind, zero]))

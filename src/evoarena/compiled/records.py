@@ -20,7 +20,9 @@ R = TypeVar("R", bound="Record")
 
 SHARED = "shared"
 Int32 = Annotated[int, ctypes.c_int32]
+Int16 = Annotated[int, ctypes.c_int16]
 Byte = Annotated[int, ctypes.c_uint8]
+Word = Annotated[int, ctypes.c_uint64]  # eight bytes of any record, whatever fields lie there
 
 # What must outlive a view: the buffer under it, and all that its pointers point at, by their address.
 Owner = dict[int, object]
@@ -229,11 +231,15 @@ def as_numpy(array: Array[Any]) -> NDArray[Any]:
     return np.frombuffer(memory, array._element.dtype)
 
 
-def words_of(record: Record) -> NDArray[np.int64]:
-    """The record's own memory, for a kernel to copy."""
-    return as_numpy(
-        Array(layout_of(int), record._address, dtype_of(type(record)).itemsize // 8, record._owner)
-    )
+def words_of(data: Record | Array[Any]) -> NDArray[np.uint64]:
+    """The own memory of a record or an array, for a kernel to copy."""
+    count, kind = (len(data), data._element) if isinstance(data, Array) else (1, layout_of(type(data)))
+    return as_numpy(Array(layout_of(Word), data._address, count * kind.dtype.itemsize // 8, data._owner))
+
+
+def pointed_at(record: Record) -> list[object]:
+    """All that the record's pointers, and those of the records in its arrays, keep alive now."""
+    return list(record._owner.values())
 
 
 def overwrite(record: R, source: R) -> None:

@@ -1,6 +1,6 @@
 """A process that turns kernels into LLVM code, each by itself.
 
-It reads their symbols from standard input, and writes their code to standard output, both as JSON.
+It reads their symbols from standard input, and writes a line for each to standard output, both as JSON.
 """
 
 import importlib
@@ -45,7 +45,8 @@ def main() -> None:
     teach_numba(list(KERNELS.values()))
     for name in KERNELS:
         llvm.add_symbol(name, 1)  # Numba links what it compiles, though nothing is run here
-    json.dump({name: _translated(name) for name in wanted}, answer)
+    for name in wanted:
+        print(json.dumps([name, _translated(name)]), file=answer, flush=True)
 
 
 def _translated(name: str) -> str:

@@ -74,6 +74,11 @@ def left_of(a: Vec) -> Vec:
 
 
 @kernel
+def absolute(a: Vec) -> Vec:
+    return Vec(abs(a.x), abs(a.y), abs(a.z))
+
+
+@kernel
 def lowest(a: Vec, b: Vec) -> Vec:
     return Vec(a.x if a.x < b.x else b.x, a.y if a.y < b.y else b.y, a.z if a.z < b.z else b.z)
 
@@ -91,12 +96,5 @@ def largest_part(a: Vec) -> float:
 
 @kernel
 def overlap(low_a: Vec, high_a: Vec, low_b: Vec, high_b: Vec) -> bool:
-    """Whether two boxes, given by their corners, touch."""
-    return (
-        (low_a.x <= high_b.x)
-        & (high_a.x >= low_b.x)
-        & (low_a.y <= high_b.y)
-        & (high_a.y >= low_b.y)
-        & (low_a.z <= high_b.z)
-        & (high_a.z >= low_b.z)
-    )
+    """Whether two boxes, given by their corners, touch. One comparison is quicker than six."""
+    return largest_part(highest(low_a - high_b, low_b - high_a)) <= 0.0

@@ -7,7 +7,7 @@ from typing import Any
 
 from evoarena.common.errors import InputError
 from evoarena.contests.bots import bot_named
-from evoarena.search.loop import Purpose, seeds_for
+from evoarena.search.loop import Purpose, packed_seeds
 from evoarena.search.loop.seeds import MAX_SEED
 from evoarena.search.own_game import OwnBot
 from evoarena.sim.bots.bot import Bot
@@ -45,7 +45,7 @@ def check_team_size(team_size: int, mode: Mode) -> None:
         raise InputError("A deathmatch has no teams. Choose the mode 'team', or a team size of 1.")
 
 
-def paired_seeds(seed: int, matches: int, seconds: float) -> list[int]:
+def paired_seeds(seed: int, matches: int, seconds: float) -> Sequence[int]:
     """A seed for every two matches, which are played with the sides swapped."""
     return seeds_of(seed, matches, seconds)[: (matches + 1) // 2]
 
@@ -65,11 +65,11 @@ def team_size_for(bots: int, mode: Mode, teams: int | None) -> int:
     return bots // teams
 
 
-def seeds_of(seed: int, matches: int, seconds: float) -> list[int]:
+def seeds_of(seed: int, matches: int, seconds: float) -> Sequence[int]:
     check_whole("the seed", seed, 0, MAX_SEED)
     check_whole("the number of matches", matches, 1, MAX_MATCHES)
     check_range("the length of a match in seconds", seconds, 1, MAX_SECONDS)
-    return seeds_for(seed, Purpose.PLAYING, 0, matches)
+    return packed_seeds(seed, Purpose.PLAYING, 0, matches)
 
 
 def bot_for(bot: BotLike, rules: Rules) -> Bot:

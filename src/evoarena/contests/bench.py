@@ -1,6 +1,5 @@
 """Measuring the simulator's speed, beside the real OpenArena server and ViZDoom where they are installed."""
 
-import math
 import statistics
 import sys
 import time
@@ -10,25 +9,18 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from evoarena.common.errors import InputError
-from evoarena.contests.maps import DEFAULT_MAP, load_place
+from evoarena.contests.maps import DEFAULT_MAP
+from evoarena.contests.playing import play
 from evoarena.games import doom
 from evoarena.games.openarena.server import find_server
 from evoarena.games.openarena.timing import time_match
-from evoarena.search.workers import Threads
-from evoarena.sim.bots.bot import Bot
-from evoarena.sim.bots.native import NativeBrain
-from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.maps import installed_maps
 from evoarena.sim.maps.installed import HOW_TO_INSTALL
-from evoarena.sim.match.baked_map import BakedMap
-from evoarena.sim.match.playing import match_of, play_match
-from evoarena.sim.match.preparing import bake_map
 
 CROWD = 8  # players
 
 _REAL_MAP = "oa_dm1"
-_MATCH_SECONDS = 90
-_SEATS = 400  # in all the matches of a timing
+_SEATS = 2400  # in all the matches of a timing
 _SERVER_SECONDS = 1200  # of all players together, in a timing
 _DOOM_STEPS = 5000  # a round
 _NO_SERVER = (
@@ -67,23 +59,21 @@ def bench(rounds: int = 7, progress: Callable[[int], None] | None = None) -> Ben
         raise InputError(f"The number of rounds is {rounds}. Give 1 to 1,000.")
     has_map = _REAL_MAP in installed_maps()
     server = find_server() if has_map and sys.platform != "win32" else None
-    baked_map = bake_map(
-        *load_place(f"openarena:{_REAL_MAP}" if has_map else DEFAULT_MAP, None), Mode.DEATHMATCH
-    )
-    _time_matches(baked_map, 2, 2, 0)  # compile, and fill each thread's route cache
+    map = f"openarena:{_REAL_MAP}" if has_map else DEFAULT_MAP
+    name = play(["native"] * 2, map=map).map  # compile and bake
     no_doom, found = doom.why_not_timed(), defaultdict[str, list[float]](list)
     for number in range(rounds):
-        on_one = _time_matches(baked_map, 2, 1, 2 * number + 1)
+        on_one = _time_matches(map, 2, 1, 2 * number + 1)
         found["duel"].append(on_one.speed)
         found["duel's server"] += [_server_speed(2)] if server else []
         found["doom"] += [] if no_doom else [doom.STEP_SECONDS * doom.steps_per_cpu_second(_DOOM_STEPS)]
-        found["gain"].append(on_one.seconds / _time_matches(baked_map, 2, 2, 2 * number + 2).seconds)
-        found["crowd"].append(_time_matches(baked_map, CROWD, 1, number).speed)
+        found["gain"].append(on_one.seconds / _time_matches(map, 2, 2, 2 * number + 2).seconds)
+        found["crowd"].append(_time_matches(map, CROWD, 1, number).speed)
         found["crowd's server"] += [_server_speed(CROWD)] if server else []
         if progress:
             progress(number + 1)
     return Benchmark(
-        baked_map.level.name,
+        name,
         rounds,
         statistics.median(found["duel"]),
         statistics.median(found["gain"]),
@@ -109,12 +99,9 @@ def _beside(ours: list[float], theirs: list[float]) -> tuple[float | None, float
     return statistics.median(theirs), statistics.median(ratios)
 
 
-def _time_matches(baked_map: BakedMap, players: int, workers: int, batch: int) -> _Timing:
-    """Time a batch of matches, with the Python around each. Each batch has seeds of its own."""
-    bots = [Bot("native", NativeBrain())] * players
-    seeds = range(batch * _SEATS, batch * _SEATS + math.ceil(_SEATS / players))
+def _time_matches(map: str, players: int, workers: int, seed: int) -> _Timing:
+    """Time a whole call of `play`, which also reads the map and starts with no routes."""
     start, cpu_start = time.perf_counter(), time.process_time()
-    with Threads(workers) as threads:
-        list(threads.map(play_match, (match_of(baked_map, bots, seed, _MATCH_SECONDS) for seed in seeds)))
-    speed = len(seeds) * _MATCH_SECONDS / max(time.process_time() - cpu_start, 1e-6)
+    played = play(["native"] * players, map=map, matches=_SEATS // players, seed=seed, workers=workers)
+    speed = played.game_seconds / max(time.process_time() - cpu_start, 1e-6)
     return _Timing(time.perf_counter() - start, speed)

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from evoarena.common.statistics import by_pair, score_of
@@ -29,7 +30,8 @@ from evoarena.sim.bots.bot import Bot
 from evoarena.sim.bots.game_bot import GameBot
 from evoarena.sim.engine.world import Cause, Tally
 from evoarena.sim.match.baked_map import BakedMap
-from evoarena.sim.match.playing import Entrant, MatchResult, MatchSpec, facing, match_of, play_match
+from evoarena.sim.match.playing import Entrant, MatchSpec, facing, match_of
+from evoarena.sim.match.series import play_matches, series_length
 from evoarena.sim.match.statistics import lead_of, share_of_win
 from evoarena.sim.rules import Rules
 
@@ -108,10 +110,11 @@ def play(
     totals, digest, game_seconds, cpu_seconds = zeros(Tally, len(bots)), hashlib.sha256(), 0.0, 0.0
     with open_workers(workers, scheduler) as pool:
         first = conditions.match(team_size, seeds[0], seconds, strafe)
-        for result in pool.map(partial(_replayed, first), seeds):
-            totals.view("i8")[:] += result.tallies.view("i8")
-            digest.update(result.digest)
-            game_seconds, cpu_seconds = game_seconds + result.seconds, cpu_seconds + result.cpu_seconds
+        series = pool.batches(seeds, matches, series_length(seconds * len(bots)))
+        for sums in pool.map(partial(_sums_of, first), series):
+            totals.view("i8")[:] += sums.tallies
+            digest.update(sums.digests)
+            game_seconds, cpu_seconds = game_seconds + sums.seconds, cpu_seconds + sums.cpu_seconds
     if page:
         write_replay(page, first)
     kills, pickups = counts_of(totals, conditions.rules)
@@ -179,7 +182,12 @@ class Duels:
         self.baked_map = conditions.baked_map
 
     def shares(
-        self, pairs: Sequence[tuple[int, int]], seeds: list[int], seconds: float, strafe: bool, pool: Workers
+        self,
+        pairs: Sequence[tuple[int, int]],
+        seeds: Sequence[int],
+        seconds: float,
+        strafe: bool,
+        pool: Workers,
     ) -> list[list[float]]:
         """For each pair, its first bot's share of the win in each match."""
         spec_of = partial(
@@ -191,21 +199,35 @@ class Duels:
             strafe=strafe,
         )
         rivals = [(self.bots[one], self.bots[other]) for one, other in pairs]
-        duel = partial(_first_bots_share, spec_of, self._team_size)
-        shares = pool.map(duel, itertools.product(rivals, seeds, (0, 1)))
+        jobs, count = itertools.product(rivals, seeds, (0, 1)), 2 * len(pairs) * len(seeds)
+        series = pool.batches(jobs, count, series_length(2 * self._team_size * seconds))
+        duels = partial(_first_bots_shares, spec_of, self._team_size)
+        shares = itertools.chain.from_iterable(pool.map(duels, series))
         return [list(itertools.islice(shares, 2 * len(seeds))) for _ in pairs]
 
 
-def _replayed(spec: MatchSpec, seed: int) -> MatchResult:
-    return play_match(replace(spec, seed=seed))
+class _Sums(NamedTuple):
+    """What `play` keeps of a series of matches."""
+
+    tallies: NDArray[Any]  # as plain whole numbers
+    digests: bytes
+    seconds: float
+    cpu_seconds: float
 
 
-def _first_bots_share(
-    spec_of: Callable[..., MatchSpec], team_size: int, job: tuple[tuple[Bot, Bot], int, int]
-) -> float:
-    pair, seed, side = job
-    spec = spec_of(facing(*pair, side, team_size), seed)
-    return share_of_win(lead_of(side, spec, play_match(spec)))
+def _sums_of(spec: MatchSpec, seeds: Sequence[int]) -> _Sums:
+    results = play_matches([replace(spec, seed=seed) for seed in seeds])
+    tallies = np.sum([one.tallies.view("i8") for one in results], axis=0)
+    times = sum(one.seconds for one in results), sum(one.cpu_seconds for one in results)
+    return _Sums(tallies, b"".join(one.digest for one in results), *times)
+
+
+def _first_bots_shares(
+    spec_of: Callable[..., MatchSpec], team_size: int, jobs: list[tuple[tuple[Bot, Bot], int, int]]
+) -> list[float]:
+    specs = [spec_of(facing(*pair, side, team_size), seed) for pair, seed, side in jobs]
+    played = zip(jobs, specs, play_matches(specs), strict=True)
+    return [share_of_win(lead_of(side, spec, result)) for (*_, side), spec, result in played]
 
 
 def counts_of(tallies: NDArray[Any], rules: Rules) -> tuple[dict[str, int], dict[str, int]]:

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from evoarena.common import plugins
 from evoarena.common.errors import ClusterError, InputError, JudgeError
 from evoarena.evolving.experiment import LoadedExperiment, read_experiment
 from evoarena.evolving.grid import SweepGrid, grid_of, values_text
@@ -24,7 +25,7 @@ from evoarena.evolving.summary import Combination, summed_up, write_tables
 from evoarena.search.loop import Progress, check_total, is_final, retest
 from evoarena.search.store import FILE_NAME, RunStore, check_free
 from evoarena.search.store.jobs import SWEEP, kind_of, resumable, unused_folder
-from evoarena.search.workers import Scheduler, Workers
+from evoarena.search.workers import Scheduler, Threads, Workers
 
 log = logging.getLogger(__name__)
 
@@ -161,8 +162,11 @@ def _run_all(
         if progress:
             progress(step)
 
+    # A function or a plugin of a script or a notebook may exist in no other process.
+    is_local = callable(judge) or len(plugins.importable()) < len(plugins.LOADED)
+    run_all = pool.one_by_one if is_local and isinstance(pool, Threads) else pool.side_by_side
     try:
-        with closing(pool.side_by_side(_finished, jobs, tell)) as finished:
+        with closing(run_all(_finished, jobs, tell)) as finished:
             for number, run in enumerate(finished):
                 runs[number % len(cells)].append(run)
     except (ClusterError, JudgeError):

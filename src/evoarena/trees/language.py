@@ -69,6 +69,11 @@ class Node:
         object.__setattr__(self, "depth", depth + 1)
         object.__setattr__(self, "_hash", hash((self.name, self.children, self.value)))
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Node) or self._hash != other._hash:
+            return False
+        return (self.name, self.value, self.children) == (other.name, other.value, other.children)
+
     def __hash__(self) -> int:
         return self._hash
 

@@ -1,9 +1,10 @@
 """Experiments in which copies of one bot play fixtures: pairs of a map and a fixed opponent."""
 
-from collections.abc import Callable, Iterable, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, Literal, Self
+from typing import Any, Generic, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,8 @@ from evoarena.sim.bots.bot import Bot
 from evoarena.sim.bots.skill import Skill
 from evoarena.sim.engine.rulebook import MAX_PLAYERS, MAX_TEAM_SIZE
 from evoarena.sim.match.baked_map import BakedMap
-from evoarena.sim.match.playing import Host, facing, match_of, play_match
+from evoarena.sim.match.playing import Host, MatchResult, MatchSpec, facing, match_of, play_match
+from evoarena.sim.match.series import play_matches, series_length
 from evoarena.sim.match.statistics import STATISTICS, statistics_of
 
 Counts = list[list[float]]  # of one side in one match, indexed [member][statistic]
@@ -54,9 +56,19 @@ class SideMatchSettings(MatchSettings):
         return self
 
 
+class Bout(NamedTuple):
+    """A match of one side's bot against another's."""
+
+    baked_map: BakedMap
+    bot: Bot
+    other: Bot
+    turn: int  # with which the bot's seats move on
+    seed: int
+
+
 @dataclass(frozen=True)
 class Referee:
-    """Plays one side's bot against another's, as the settings say."""
+    """Plays bouts as the settings say."""
 
     settings: SideMatchSettings
     skill: Skill
@@ -70,21 +82,30 @@ class Referee:
     def statistics(self) -> tuple[str, ...]:
         return (*STATISTICS, *self.settings.own_statistics)
 
-    def play(
-        self, baked_map: BakedMap, bot: Bot, other: Bot, turn: int, seed: int, both: bool = False
-    ) -> list[Counts]:
-        """The counts of the bot's side and, with `both`, the other's. Its seats move on with the `turn`."""
-        sides, size = self.settings.opponents + 1, self.settings.team_size
-        own = turn % sides
-        bots = facing(bot, other, own, size, sides)
-        seconds, strafe = self.settings.seconds, self.settings.strafe
-        spec = match_of(baked_map, bots, seed, seconds, team_size=size, skill=self.skill, strafe=strafe)
-        result, names, added = self.host(spec), self.statistics, self.settings.own_statistics
-        counted = [
-            [statistics_of(side * size + member, spec, result, added) for member in range(size)]
-            for side in ([own, 1 - own] if both else [own])
+    def play_all(self, workers: Workers, bouts: Sequence[Bout], both: bool = False) -> Iterator[list[Counts]]:
+        """For each bout, the counts of the bot's side and, with `both`, the other's."""
+        players = (self.settings.opponents + 1) * self.settings.team_size
+        longest = series_length(players * self.settings.seconds) if self.repeatable else 1
+        series = workers.batches(bouts, len(bouts), longest)
+        return itertools.chain.from_iterable(workers.map(partial(self._play, both), series))
+
+    def _play(self, both: bool, bouts: list[Bout]) -> list[list[Counts]]:
+        specs, sides = list(map(self._spec, bouts)), self.settings.opponents + 1
+        results = play_matches(specs) if self.repeatable else map(self.host, specs)
+        return [
+            [self._counts(side, spec, result) for side in ([own, 1 - own] if both else [own])]
+            for own, spec, result in zip((one.turn % sides for one in bouts), specs, results, strict=True)
         ]
-        return [[[float(member[name]) for name in names] for member in side] for side in counted]
+
+    def _spec(self, bout: Bout) -> MatchSpec:
+        settings, sides, size = self.settings, self.settings.opponents + 1, self.settings.team_size
+        given = bout.baked_map, facing(bout.bot, bout.other, bout.turn % sides, size, sides), bout.seed
+        return match_of(*given, settings.seconds, team_size=size, skill=self.skill, strafe=settings.strafe)
+
+    def _counts(self, side: int, spec: MatchSpec, result: MatchResult) -> Counts:
+        size, added = self.settings.team_size, self.settings.own_statistics
+        members = (statistics_of(side * size + member, spec, result, added) for member in range(size))
+        return [[float(member[name]) for name in self.statistics] for member in members]
 
 
 def tables_of(rows: Iterable[Iterable[Counts]], names: Sequence[str]) -> dict[str, NDArray[np.float64]]:
@@ -112,18 +133,11 @@ class FixtureJudge(Generic[Genome]):
         """Play the fixtures in turn. A genome changes seats each time that it comes back to one."""
         count = len(self.fixtures)
         numbers = [fixture_of(seeds[0], trial, count) for trial in range(len(seeds))]
-        trials = [(at, trial // count + at, seeds[trial]) for trial, at in enumerate(numbers)]
-        jobs = ((bot, *trial) for bot in map(self.bot_of, genomes) for trial in trials)
-        counts = self.workers.map(partial(_play, self.referee, self.fixtures), jobs)
-        return tables_of(([next(counts) for _ in seeds] for _ in genomes), self.referee.statistics)
-
-
-def _play(
-    referee: Referee, fixtures: Sequence[tuple[BakedMap, Bot]], job: tuple[Bot, int, int, int]
-) -> Counts:
-    bot, fixture, turn, seed = job
-    baked_map, opponent = fixtures[fixture]
-    return referee.play(baked_map, bot, opponent, turn, seed)[0]
+        trials = [(*self.fixtures[at], trial // count + at, seeds[trial]) for trial, at in enumerate(numbers)]
+        bots = map(self.bot_of, genomes)
+        bouts = [Bout(at, bot, other, turn, seed) for bot in bots for at, other, turn, seed in trials]
+        counts = self.referee.play_all(self.workers, bouts)
+        return tables_of(([next(counts)[0] for _ in seeds] for _ in genomes), self.referee.statistics)
 
 
 class FixtureContest(Contest):

@@ -52,7 +52,7 @@ class GameBotsView:
         self._seats = {name: seat for seat, name in enumerate(players)}
         self._items = {name: item for item, name in enumerate(item_points)}
         self.weapons, self._to_soles = list(rules.weapons), -rules.movement.height / 2
-        self._sightlines = as_numpy(client_match.baked_map.navigation.sightlines.nodes)
+        self._sightlines = client_match.baked_map.navigation.sightlines
         self._dead_until: dict[int, int] = {}
         self._launches: dict[str, int] = {}
         client_match.server_view.has_rays = True
@@ -131,7 +131,8 @@ class GameBotsView:
     def _show_items(self, spots: list[Message]) -> None:
         """Write in the items that the server says are in sight, whatever node the bot is at."""
         seen = {self._items[one.text("id")]: one.is_true("itemspawned") for one in spots[:MOST_IN_SIGHT]}
-        self._sightlines["count"], self._sightlines["items"][:, : len(seen)] = len(seen), list(seen)
+        as_numpy(self._sightlines.nodes)["end"] = len(seen)
+        as_numpy(self._sightlines.items)[: len(seen)] = list(seen)
         self.client_match.show_items(filter(seen.get, seen))
 
     def _show_missiles(self, time: int, missiles: list[Message]) -> None:

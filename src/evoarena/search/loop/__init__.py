@@ -5,7 +5,7 @@ from evoarena.search.loop.judge import Judges
 from evoarena.search.loop.plan import ChampionSettings, RunPlan
 from evoarena.search.loop.results import ChosenGenome, Progress, is_final, read_outcome
 from evoarena.search.loop.run import evolve, retest
-from evoarena.search.loop.seeds import Purpose, seeds_for
+from evoarena.search.loop.seeds import Purpose, packed_seeds, seeds_for
 from evoarena.search.loop.stopping import StopSettings, check_total
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "check_total",
     "evolve",
     "is_final",
+    "packed_seeds",
     "read_outcome",
     "retest",
     "seeds_for",

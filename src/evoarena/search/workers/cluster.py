@@ -86,7 +86,7 @@ class Cluster(Workers):
 
         listed = list(jobs)
         if len(listed) == 1:
-            return super().side_by_side(lead, listed, tell)
+            return self.one_by_one(lead, listed, tell)
         joining = partial(_joined, self._link.address, self._link.client.security, min(wanted(), len(listed)))
         return in_subprocesses(joining, lead, listed, tell, wanted)
 

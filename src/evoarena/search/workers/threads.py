@@ -1,14 +1,18 @@
 """A pool of threads. They run side by side because compiled code releases the GIL."""
 
 import collections
-from collections.abc import Callable, Iterable, Iterator
+import math
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 
 from evoarena.common.cores import usable_cores
 from evoarena.common.errors import InputError
-from evoarena.search.workers.base import Job, Result, Workers
+from evoarena.search.workers.base import Job, Result, Teller, Workers
+from evoarena.search.workers.subprocesses import in_subprocesses
 
 MAX_WORKERS = 1024
+_MOST_PROCESSES = 16  # for long jobs; each takes some 200 MB
 _QUEUED_EACH = 64  # jobs for each thread, which bounds memory however many there are
 
 
@@ -29,6 +33,20 @@ class Threads(Workers):
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
+
+    def side_by_side(
+        self, lead: Callable[[Job, Workers, Teller], Result], jobs: Iterable[Job], tell: Teller
+    ) -> Generator[Result, None, None]:
+        """Run each long job in a process of its own, as breeding holds the GIL. They share the threads out.
+
+        The jobs that are left over at the end get more threads each.
+        """
+        left = list(jobs)
+        while (at_once := min(self.count, len(left), _MOST_PROCESSES)) > 1:
+            share, even = partial(Threads, math.ceil(self.count / at_once)), len(left) - len(left) % at_once
+            yield from in_subprocesses(share, lead, left[:even], tell, partial(int, at_once))
+            left = left[even:]
+        yield from self.one_by_one(lead, left, tell)
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
         queued: collections.deque[Future[Result]] = collections.deque()

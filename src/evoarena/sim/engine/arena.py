@@ -4,7 +4,7 @@ import enum
 from typing import Annotated
 
 from evoarena.compiled.kernels import kernel
-from evoarena.compiled.records import SHARED, Array, Int32, Record, Value
+from evoarena.compiled.records import SHARED, Array, Byte, Int32, Record, Value
 from evoarena.compiled.rng import Rng
 from evoarena.compiled.vectors import Vec
 from evoarena.sim.engine.body import Body
@@ -13,6 +13,7 @@ from evoarena.sim.engine.rulebook import MAX_MOVERS, MAX_PLAYERS, Physics
 MAX_TRIGGERS = 512
 MAX_EFFECTS = 4096
 MAX_PENDING = 128  # effects that wait for their time
+MOST_NEARBY = 1024  # shapes in a vicinity
 MAX_STOPS = 60  # of one train
 ITEM_HALF_SIZE = Vec(15.0, 15.0, 15.0)
 LONGEST_ITEM_FALL = 4096.0  # u
@@ -38,8 +39,17 @@ class Shape(Record):
     model: Int32
 
 
+class Bundle(Record):
+    """A range of small shapes that lie together, and their bounds."""
+
+    low: Vec
+    high: Vec
+    first: Int32
+    end: Int32
+
+
 class Grid(Record):
-    """For each cubic cell, the shapes, movers, triggers or items that something in the cell can touch."""
+    """For each cubic cell, the shapes, triggers or items that something in the cell can touch."""
 
     origin: Vec
     far_corner: Vec
@@ -49,8 +59,8 @@ class Grid(Record):
     columns: int
     rows: int
     layers: int
-    starts: Array[Int32]  # cell c holds listed[starts[c] : starts[c + 1]], in rising order
-    listed: Array[Int32]
+    starts: Array[Int32]  # cell c holds listed[starts[c] : starts[c + 1]], in one order for all cells
+    listed: Array[Int32]  # a bundle of shapes as its number with all bits flipped
 
 
 class Model(Value):
@@ -179,12 +189,13 @@ class ItemSpot(Record):
 class Arena(Record):
     sides: Array[Side]
     shapes: Array[Shape]
+    bundles: Array[Bundle]
     for_rays: Grid
     for_boxes: Grid
     for_liquids: Grid
-    for_movers: Grid
     for_triggers: Grid
     for_items: Grid  # by the soles of a player, and the others by the centre of a box
+    far_from: Array[Byte]  # for each cell of `for_boxes`, the kinds of `Feature` that are out of its reach
     movers: Array[Mover]
     mover_of: Array[int]  # for each model, or NOBODY
     stops: Array[Stop]
@@ -219,6 +230,18 @@ class Pending(Value):
     time: int
 
 
+class Vicinity(Record):
+    """What the body that is moving can touch, with its centre between `low` and `high`."""
+
+    is_gathered: bool
+    has_movers: bool
+    has_company: bool
+    low: Vec
+    high: Vec
+    count: int
+    shapes: Annotated[Array[Int32], MOST_NEARBY]
+
+
 class Scene(Record):
     arena: Annotated[Arena, SHARED]
     physics: Annotated[Physics, SHARED]
@@ -226,6 +249,8 @@ class Scene(Record):
     body_count: int
     time: int  # ms
     rng: Rng
+    are_movers_idle: bool  # all of them, for sure
+    vicinity: Vicinity
     movers: Annotated[Array[MoverState], MAX_MOVERS]
     triggers: Annotated[Array[TriggerState], MAX_TRIGGERS]
     pending: Annotated[Array[Pending], MAX_PENDING]

@@ -34,6 +34,16 @@ class Timer(enum.IntEnum):
     WATER_JUMP = 3  # no control
 
 
+class Feature(enum.IntEnum):
+    """Bits for the parts of a map that most places are far from."""
+
+    MOVER = 1  # wherever it goes
+    FIELD = 2  # in which a player starts a mover
+    LIQUID = 4
+    TRIGGER = 8
+    ITEM = 16
+
+
 class Body(Record):
     position: Vec  # of the middle of the soles
     velocity: Vec
@@ -58,6 +68,7 @@ class Body(Record):
     deck: int  # the mover that it stands on, if that is a deck; or NOBODY
     deck_offset: Vec  # of that mover
     displaced: bool  # moved by something other than its own motion, so the ground is unknown
+    far_from: int  # the kinds of `Feature` that need not be looked for here
 
     # What the last move brought.
     jumped: bool

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from evoarena.common.errors import InputError
 from evoarena.compiled.records import as_numpy, fill, zeros
-from evoarena.compiled.vectors import ZERO, Vec, flat, highest, unit
+from evoarena.compiled.vectors import ZERO, Vec, flat, highest, raised, unit
 from evoarena.sim.engine import entities as quake
 from evoarena.sim.engine.arena import ITEM_HALF_SIZE, Arena, Grid, ItemSpot, Scene, Shape, Spawn
-from evoarena.sim.engine.body import half_size
+from evoarena.sim.engine.body import Feature, half_size
 from evoarena.sim.engine.builder import ArenaBuilder, model_of
+from evoarena.sim.engine.bundles import bundle_small_shapes, entries_for
 from evoarena.sim.engine.collision import STOPS_PLAYERS, STOPS_SHOTS
 from evoarena.sim.engine.items import resting_place
 from evoarena.sim.engine.mover_entities import MOVERS, place_movers, resting_offset
@@ -22,7 +23,7 @@ from evoarena.sim.engine.movers import reset_movers
 from evoarena.sim.engine.naming import PLACE, names_of
 from evoarena.sim.engine.rulebook import MAX_ITEMS, NEVER, NOBODY, TICK, Mode, Rulebook
 from evoarena.sim.engine.scale import check_scale
-from evoarena.sim.engine.shapes import convex_shapes, fill_grid, floats
+from evoarena.sim.engine.shapes import Entries, cells_near, convex_shapes, entries_of, fill_grid, floats
 from evoarena.sim.engine.sight import STOPS_SIGHT, STOPS_SOUND
 from evoarena.sim.engine.wiring import TARGETS, TRIGGERS, Wiring
 from evoarena.sim.maps.level import Contents, Entity, LeftOut, Level, Point, Problem
@@ -32,7 +33,7 @@ _LIQUIDS = Contents.WATER | Contents.SLIME | Contents.LAVA
 _MODEL_GROWTH = Vec(2.0, 2.0, 2.0)  # the game measures an entity 1 u larger each way
 _RAY_CELL = 64.0  # u across a cell of the grids for rays and liquids
 _BOX_CELL = 32.0  # u, for the sweeps of bodies
-_THING_CELL = 64.0  # u, for movers, triggers and items
+_THING_CELL = 64.0  # u, for triggers and items
 _FEW_SHAPES = 12  # among so few, a ray is quicker to try them all than to walk cells
 _WIDE_RAY_CELL = 2048.0  # u, for a map with so few
 _VOID_DEPTH = 256.0  # u below the lowest shape
@@ -71,13 +72,14 @@ def compile_map(level: Level, rules: Rules, mode: Mode) -> CompiledMap:
     _place_shapes(builder)
     check_scale(builder)
     movers = place_movers(builder)
-    _list_for_sweeps(builder, arena.for_movers, as_numpy(arena.movers), _THING_CELL)
     reset_movers(builder.scene)
     triggers = wiring.place_triggers()
-    _list_for_sweeps(builder, arena.for_triggers, as_numpy(arena.triggers)["model"], _THING_CELL)
+    _list_for_sweeps(builder, arena.for_triggers, entries_of(as_numpy(arena.triggers)["model"]), _THING_CELL)
     bases = _place_bases(builder) if mode is Mode.CTF else []
     spawns, items = _place_spawns(builder), _place_items(builder)
-    _list_items(builder)
+    item_boxes = _item_boxes(builder)
+    fill_grid(arena.for_items, entries_of(item_boxes), ZERO, _THING_CELL)
+    _mark_features(builder, item_boxes)
     for entities in (movers, items):
         wiring.indexes |= {id(entity): index for index, entity in enumerate(entities)}
     for field, entities in (("movers", movers), ("spawns", spawns), ("items", items)):
@@ -103,14 +105,17 @@ def _place_shapes(builder: ArenaBuilder) -> None:
     offsets = {entity.model or 0: resting_offset(builder, entity) for entity in shaped}
     sides, shapes = convex_shapes(builder.level, offsets)
     _mark_what_stops_senses(shapes)
+    bundles = bundle_small_shapes(shapes)
     still = [0] + [entity.model or 0 for entity in builder.with_shapes(*quake.STILL)]
     contents = np.where(np.isin(shapes["model"], still), shapes["contents"], 0)
     arena.void_height = float(floats(shapes["low"])[:, 2].min(initial=1e6)) - _VOID_DEPTH
-    fill(arena, sides=sides, shapes=shapes)
+    fill(arena, sides=sides, shapes=shapes, bundles=bundles)
     ray_cell = _WIDE_RAY_CELL if len(shapes) <= _FEW_SHAPES else _RAY_CELL
-    fill_grid(arena.for_rays, shapes, ZERO, ray_cell, chosen=contents & STOPS_SHOTS != 0)
-    fill_grid(arena.for_liquids, shapes, ZERO, _RAY_CELL, chosen=contents & _LIQUIDS != 0)
-    _list_for_sweeps(builder, arena.for_boxes, shapes, _BOX_CELL, contents & STOPS_PLAYERS != 0)
+    fill_grid(arena.for_rays, entries_for(shapes, bundles, contents & STOPS_SHOTS != 0), ZERO, ray_cell)
+    fill_grid(arena.for_liquids, entries_of(shapes, contents & _LIQUIDS != 0), ZERO, _RAY_CELL)
+    solids = entries_for(shapes, bundles, contents & STOPS_PLAYERS != 0)
+    _list_for_sweeps(builder, arena.for_boxes, solids, _BOX_CELL)
+    fill(arena, far_from=np.zeros(len(arena.for_boxes.starts) - 1, np.uint8))
     for trigger in builder.with_shapes(*TRIGGERS):
         shapes["contents"][shapes["model"] == trigger.model] = Contents.SOLID
 
@@ -122,17 +127,22 @@ def _mark_what_stops_senses(shapes: NDArray[Any]) -> None:
     shapes["contents"][is_solid & ~is_clear & is_structure] |= STOPS_SOUND
 
 
-def _list_for_sweeps(
-    builder: ArenaBuilder, grid: Grid, boxes: NDArray[Any], size: float, chosen: NDArray[Any] | None = None
-) -> None:
+def _half_a_move(builder: ArenaBuilder) -> float:
     movement = builder.rules.movement
-    largest_box = highest(half_size(builder.rulebook.physics), ITEM_HALF_SIZE)
-    half_a_move = max(movement.speed * TICK, movement.step_height) / 2 + 1
-    fill_grid(grid, boxes, largest_box, size, half_a_move, chosen)
+    return max(movement.speed * TICK, movement.step_height) / 2 + 1
 
 
-def _list_items(builder: ArenaBuilder) -> None:
-    """Fill the items' grid, with the box in which soles touch each, wherever its mover takes it."""
+def _reach(builder: ArenaBuilder) -> Vec:
+    """Half the largest box that is swept. It is higher by half a move, for the step of a vicinity."""
+    return raised(highest(half_size(builder.rulebook.physics), ITEM_HALF_SIZE), _half_a_move(builder))
+
+
+def _list_for_sweeps(builder: ArenaBuilder, grid: Grid, entries: Entries, size: float) -> None:
+    fill_grid(grid, entries, _reach(builder), size, _half_a_move(builder))
+
+
+def _item_boxes(builder: ArenaBuilder) -> NDArray[Any]:
+    """The box in which soles touch each item, wherever its mover takes it."""
     arena = builder.arena
     boxes = zeros(Shape, len(arena.items))
     for index in range(len(boxes)):
@@ -143,7 +153,23 @@ def _list_items(builder: ArenaBuilder) -> None:
             mover = arena.movers[spot.mover]
             low, high = low + mover.low - mover.model.low, high + mover.high - mover.model.high
         boxes["low"][index], boxes["high"][index] = astuple(low), astuple(high)
-    fill_grid(arena.for_items, boxes, ZERO, _THING_CELL)
+    return boxes
+
+
+def _mark_features(builder: ArenaBuilder, items: NDArray[Any]) -> None:
+    arena = builder.arena
+    shapes, movers, triggers = as_numpy(arena.shapes), as_numpy(arena.movers), as_numpy(arena.triggers)
+    fields, liquids = movers[movers["has_field"]], shapes[np.unique(as_numpy(arena.for_liquids.listed))]
+    boxes = {
+        Feature.MOVER: (movers["low"], movers["high"]),
+        Feature.FIELD: (fields["field_low"], fields["field_high"]),
+        Feature.LIQUID: (liquids["low"], liquids["high"]),
+        Feature.TRIGGER: (triggers["model"]["low"], triggers["model"]["high"]),
+        Feature.ITEM: (items["low"], items["high"]),
+    }
+    for feature, (low, high) in boxes.items():
+        is_near = cells_near(arena.for_boxes, floats(low), floats(high), _reach(builder))
+        as_numpy(arena.far_from)[~is_near] |= int(feature)
 
 
 def _place_bases(builder: ArenaBuilder) -> list[Entity]:

@@ -1,12 +1,12 @@
 """Sweeping a box or a ray through the scene."""
 
-from evoarena.compiled.kernels import inlined_kernel, kernel
+from evoarena.compiled.kernels import SHORTCUTS, inlined_kernel, kernel
 from evoarena.compiled.maths import INFINITY
-from evoarena.compiled.records import Value
-from evoarena.compiled.vectors import ZERO, Vec, dot, highest, largest_part, lowest, overlap
-from evoarena.sim.engine.arena import Arena, Grid, Model, Scene
-from evoarena.sim.engine.body import Body, centre, half_size, half_size_of
-from evoarena.sim.engine.grids import cell_at, cell_number, entries_at
+from evoarena.compiled.records import Array, Int32, Value
+from evoarena.compiled.vectors import ZERO, Vec, absolute, dot, highest, largest_part, lowest, overlap
+from evoarena.sim.engine.arena import Arena, Grid, Model, Scene, Shape, Side
+from evoarena.sim.engine.body import Body, Feature, centre, half_size, half_size_of
+from evoarena.sim.engine.grids import cell_at, cell_number, entries_at, far_from
 from evoarena.sim.engine.rulebook import NOBODY
 from evoarena.sim.maps.level import ONE_SIDED, Contents
 
@@ -34,6 +34,14 @@ class Trace(Value):
     stuck: bool  # the whole sweep lies inside something
 
 
+class Touch(Value):
+    """The earliest hit so far, in less room than a `Trace`."""
+
+    fraction: float
+    shape: int  # NOBODY if there is none
+    side: int  # NOBODY if the whole sweep lies inside it
+
+
 class _Passage(Value):
     """Where a sweep enters and leaves the space behind some of a shape's sides."""
 
@@ -44,6 +52,7 @@ class _Passage(Value):
 
 
 CLEAR = Trace(1.0, ZERO, 0, NOBODY, NOBODY, NOBODY, False)
+UNTOUCHED = Touch(1.0, NOBODY, NOBODY)
 _WITHIN = _Passage(-INFINITY, 1.0, NOBODY, False)
 _MISS = _Passage(INFINITY, 0.0, NOBODY, True)
 
@@ -89,8 +98,25 @@ def _is_box_at_rest(sweep: BoxSweep) -> bool:
     return sweep.half.x > 0.0 and dot(change, change) == 0.0
 
 
+@kernel
+def _heights_over(side: Side, sweep: BoxSweep) -> tuple[float, float]:
+    """How far outside of a side the sweep starts and ends."""
+    moved = side.distance + dot(absolute(side.normal), sweep.half)
+    return dot(side.normal, sweep.start) - moved, dot(side.normal, sweep.end) - moved
+
+
+@kernel
+def stays_outside(arena: Arena, shape: Shape, sweep: BoxSweep) -> bool:
+    """Whether one slanting side keeps a sweep off a shape. So it mostly is, and that needs no division."""
+    for number in range(shape.first_side + 6, shape.end_side):
+        before, after = _heights_over(arena.sides[number], sweep)
+        if (before > 0.0) & (after >= min(GAP, before)):
+            return True
+    return False
+
+
 @inlined_kernel
-def clip_to_shape(arena: Arena, index: int, sweep: BoxSweep, best: Trace) -> Trace:
+def clip_to_shape(arena: Arena, index: int, sweep: BoxSweep, best: Touch) -> Touch:
     """`best`, or the hit on this shape if that is earlier. A box is a ray against sides moved outward."""
     shape, start, end = arena.shapes[index], sweep.start, sweep.end
     first, low, high = shape.first_side, shape.low - sweep.half, shape.high + sweep.half
@@ -98,36 +124,58 @@ def clip_to_shape(arena: Arena, index: int, sweep: BoxSweep, best: Trace) -> Tra
     passage = _past_slab(passage, first + 2, start.y, end.y, low.y, high.y)
     passage = _past_slab(passage, first + 4, start.z, end.z, low.z, high.z)
     for number in range(first + 6, shape.end_side):
-        if passage.enter == INFINITY:
+        if passage.enter >= best.fraction:
             return best
-        side = arena.sides[number]
-        normal = side.normal
-        moved = side.distance + dot(Vec(abs(normal.x), abs(normal.y), abs(normal.z)), sweep.half)
-        passage = _past_side(passage, number, dot(normal, start) - moved, dot(normal, end) - moved)
+        before, after = _heights_over(arena.sides[number], sweep)
+        passage = _past_side(passage, number, before, after)
     if passage.side == NOBODY and not passage.ends_outside:
         if arena.sides[first].surface & ONE_SIDED and not _is_box_at_rest(sweep):
             return best  # what has come in from behind goes on through
-        return Trace(0.0, ZERO, 0, shape.model, index, NOBODY, True)
+        return Touch(0.0, index, NOBODY)
     enter = max(passage.enter, 0.0)
     if passage.side == NOBODY or enter >= passage.leave or enter >= best.fraction:
         return best
     side = arena.sides[passage.side]
     if side.surface & ONE_SIDED and _is_from_behind(arena.sides[first + 6].normal, side.normal, sweep):
         return best
-    return Trace(enter, side.normal, side.surface, shape.model, index, NOBODY, False)
+    return Touch(enter, index, passage.side)
+
+
+@kernel
+def as_trace(arena: Arena, touch: Touch) -> Trace:
+    if touch.shape == NOBODY:
+        return CLEAR
+    model = arena.shapes[touch.shape].model
+    if touch.side == NOBODY:
+        return Trace(0.0, ZERO, 0, model, touch.shape, NOBODY, True)
+    side = arena.sides[touch.side]
+    return Trace(touch.fraction, side.normal, side.surface, model, touch.shape, NOBODY, False)
+
+
+@kernel
+def shapes_of_entry(arena: Arena, entry: int, low: Vec, high: Vec) -> tuple[int, int]:
+    """The range of shapes that a grid's entry stands for. It is empty for a bundle outside the bounds."""
+    if entry >= 0:
+        return entry, entry + 1
+    bundle = arena.bundles[~entry]
+    is_near = not SHORTCUTS or overlap(low, high, bundle.low, bundle.high)
+    return bundle.first, bundle.end if is_near else bundle.first
 
 
 @inlined_kernel
-def _clip_to_listed(
-    arena: Arena, grid: Grid, first: int, end: int, sweep: BoxSweep, a: Vec, b: Vec, best: Trace
-) -> Trace:
-    """`best`, or an earlier hit on a cell's shapes. The sweep lies in the cell from `a` to `b`."""
+def clip_to_listed(
+    arena: Arena, listed: Array[Int32], first: int, end: int, sweep: BoxSweep, a: Vec, b: Vec, best: Touch
+) -> Touch:
+    """`best`, or an earlier hit on a range of listed shapes, by the part of the sweep from `a` to `b`."""
     low, high = lowest(a, b) - sweep.half - MARGIN, highest(a, b) + sweep.half + MARGIN
     for entry in range(first, end):
-        index = grid.listed[entry]
-        shape = arena.shapes[index]
-        if overlap(low, high, shape.low, shape.high) and shape.contents & sweep.mask:
-            best = clip_to_shape(arena, index, sweep, best)
+        index, end_shape = shapes_of_entry(arena, listed[entry], low, high)
+        while index < end_shape:
+            shape = arena.shapes[index]
+            is_near = overlap(low, high, shape.low, shape.high) and shape.contents & sweep.mask != 0
+            if is_near and not (SHORTCUTS and stays_outside(arena, shape, sweep)):
+                best = clip_to_shape(arena, index, sweep, best)
+            index += 1
     return best
 
 
@@ -159,21 +207,21 @@ def _crossings(start: float, change: float, cell_start: float, size: float) -> t
 
 
 @kernel
-def _walk_grid(arena: Arena, grid: Grid, sweep: BoxSweep) -> Trace:
+def _walk_grid(arena: Arena, grid: Grid, sweep: BoxSweep) -> Touch:
     """Visit the cells along the sweep in order, until one holds a hit."""
     start, change, size = sweep.start, sweep.end - sweep.start, grid.cell_size
     x, y, z = cell_at(grid, start)
     next_x, each_x = _crossings(start.x, change.x, grid.origin.x + x * size, size)
     next_y, each_y = _crossings(start.y, change.y, grid.origin.y + y * size, size)
     next_z, each_z = _crossings(start.z, change.z, grid.origin.z + z * size, size)
-    best, entry = CLEAR, start
+    best, entry = UNTOUCHED, start
     while 0 <= x < grid.columns and 0 <= y < grid.rows and 0 <= z < grid.layers:
         reached = min(next_x, next_y, next_z, 1.0)
         way_out = start + change * reached
         cell = cell_number(grid, x, y, z)
         first, end = grid.starts[cell], grid.starts[cell + 1]
         if first < end:
-            best = _clip_to_listed(arena, grid, first, end, sweep, entry, way_out, best)
+            best = clip_to_listed(arena, grid.listed, first, end, sweep, entry, way_out, best)
         if best.fraction <= reached:
             break
         entry = way_out
@@ -191,45 +239,34 @@ def clip_to_model(arena: Arena, model: Model, offset: Vec, sweep: BoxSweep, best
     local = BoxSweep(sweep.start - offset, sweep.end - offset, sweep.half, sweep.mask)
     reach = sweep.half + MARGIN
     low, high = lowest(local.start, local.end) - reach, highest(local.start, local.end) + reach
+    touch = Touch(best.fraction, NOBODY, NOBODY)
     if overlap(low, high, model.low, model.high):
         for index in range(model.first_shape, model.end_shape):
             if arena.shapes[index].contents & sweep.mask:
-                best = clip_to_shape(arena, index, local, best)
-    return best
+                touch = clip_to_shape(arena, index, local, touch)
+    return best if touch.shape == NOBODY else as_trace(arena, touch)
 
 
 @kernel
-def _is_short(grid: Grid, sweep: BoxSweep) -> bool:
+def is_short(grid: Grid, sweep: BoxSweep) -> bool:
     """Whether the cell of the sweep's middle lists all that it can touch."""
-    change = sweep.end - sweep.start
-    return largest_part(Vec(abs(change.x), abs(change.y), abs(change.z))) <= 2.0 * grid.slack
+    return largest_part(absolute(sweep.end - sweep.start)) <= 2.0 * grid.slack
 
 
 @inlined_kernel
 def trace_fixed(arena: Arena, sweep: BoxSweep) -> Trace:
     """The first hit on the parts of the map that never move."""
-    grid = arena.for_boxes if sweep.half.x > 0.0 else arena.for_rays
-    if not _is_short(grid, sweep):
-        return _walk_grid(arena, grid, sweep)
+    grid = arena.for_boxes
+    if sweep.half.x == 0.0 or not is_short(grid, sweep):
+        return as_trace(arena, _walk_grid(arena, grid if sweep.half.x > 0.0 else arena.for_rays, sweep))
     first, end = entries_at(grid, point_at(sweep, 0.5))
-    return _clip_to_listed(arena, grid, first, end, sweep, sweep.start, sweep.end, CLEAR)
+    touch = clip_to_listed(arena, grid.listed, first, end, sweep, sweep.start, sweep.end, UNTOUCHED)
+    return as_trace(arena, touch)
 
 
 @kernel
-def may_meet_a_mover(arena: Arena, sweep: BoxSweep) -> bool:
-    if len(arena.movers) == 0:
-        return False
-    first, end = entries_at(arena.for_movers, point_at(sweep, 0.5))
-    return first < end or not _is_short(arena.for_movers, sweep)
-
-
-@kernel
-def trace_map(scene: Scene, sweep: BoxSweep) -> Trace:
-    """The first hit on the map, its movers included."""
+def clip_to_movers(scene: Scene, sweep: BoxSweep, best: Trace) -> Trace:
     arena = scene.arena
-    best = trace_fixed(arena, sweep)
-    if not may_meet_a_mover(arena, sweep):
-        return best
     end, reach = point_at(sweep, best.fraction), sweep.half + MARGIN
     low, high = lowest(sweep.start, end) - reach, highest(sweep.start, end) + reach
     for index in range(len(arena.movers)):
@@ -237,6 +274,16 @@ def trace_map(scene: Scene, sweep: BoxSweep) -> Trace:
         if overlap(low, high, mover.low, mover.high):
             best = clip_to_model(arena, mover.model, scene.movers[index].offset, sweep, best)
     return best
+
+
+@kernel
+def trace_map(scene: Scene, sweep: BoxSweep) -> Trace:
+    """The first hit on the map, its movers included."""
+    arena, best = scene.arena, trace_fixed(scene.arena, sweep)
+    is_step = SHORTCUTS and sweep.half.x > 0.0 and is_short(arena.for_boxes, sweep)
+    if len(arena.movers) == 0 or (is_step and far_from(arena, point_at(sweep, 0.5)) & Feature.MOVER):
+        return best
+    return clip_to_movers(scene, sweep, best)
 
 
 @kernel
@@ -269,22 +316,21 @@ def clip_to_bodies(scene: Scene, sweep: BoxSweep, passes: int, best: Trace) -> T
 
 
 @kernel
-def _is_near_a_body(scene: Scene, sweep: BoxSweep, passes: int) -> bool:
-    """Whether a body is near the sweep, seen from above. Most sweeps fail this quick test."""
-    change = sweep.end - sweep.start
-    reach = scene.physics.radius + sweep.half.x + max(abs(change.x), abs(change.y)) + 1.0
-    near = 0
+def is_near_a_body(scene: Scene, point: Vec, reach: float, passes: int) -> bool:
+    """Whether a body comes within reach of a point, seen from above. Most sweeps fail this quick test."""
+    near, far_enough = 0, reach + scene.physics.radius + 1.0
     for index in range(scene.body_count):
-        offset = scene.bodies[index].position - sweep.start
-        near |= int((abs(offset.x) < reach) & (abs(offset.y) < reach)) << index
+        offset = absolute(scene.bodies[index].position - point)
+        near |= int((offset.x < far_enough) & (offset.y < far_enough)) << index
     return near & ~passes != 0
 
 
 @kernel
 def trace(scene: Scene, sweep: BoxSweep, passes: int) -> Trace:
     """The first hit on the map or on a body."""
-    best = trace_map(scene, sweep)
-    return clip_to_bodies(scene, sweep, passes, best) if _is_near_a_body(scene, sweep, passes) else best
+    best, reach = trace_map(scene, sweep), sweep.half.x + largest_part(absolute(sweep.end - sweep.start))
+    is_near = is_near_a_body(scene, sweep.start, reach, passes)
+    return clip_to_bodies(scene, sweep, passes, best) if is_near else best
 
 
 @kernel
@@ -331,5 +377,5 @@ def liquid_at(arena: Arena, point: Vec) -> int:
     if first == end:
         return 0
     probe = BoxSweep(point, point, ZERO, -1)
-    found = _clip_to_listed(arena, arena.for_liquids, first, end, probe, point, point, CLEAR)
-    return arena.shapes[found.shape].contents if found.stuck else 0
+    found = clip_to_listed(arena, arena.for_liquids.listed, first, end, probe, point, point, UNTOUCHED)
+    return 0 if found.shape == NOBODY else arena.shapes[found.shape].contents

@@ -41,7 +41,7 @@ def take_due(scene: Scene) -> Pending:
 @kernel
 def start_mover(scene: Scene, index: int, who: int) -> None:
     """Start a mover and its leaves. An open door stays open for longer; a button must first return."""
-    movers = scene.arena.movers
+    movers, scene.are_movers_idle = scene.arena.movers, False
     for leaf in range(movers[index].leader, len(movers)):
         mover, state = movers[leaf], scene.movers[leaf]
         is_busy = mover.kind == MoverKind.BUTTON and state.gone > 0.0

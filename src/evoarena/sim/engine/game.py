@@ -1,8 +1,9 @@
 """One tick of the game, given each player's command."""
 
-from evoarena.compiled.kernels import kernel
+from evoarena.compiled.kernels import SHORTCUTS, kernel
 from evoarena.compiled.rng import below, seed_rng
 from evoarena.sim.engine.arena import Effect, EffectKind
+from evoarena.sim.engine.body import Feature
 from evoarena.sim.engine.damage import kill
 from evoarena.sim.engine.effects import fire, take_due, take_effect
 from evoarena.sim.engine.flags import confiscate_flag, run_flags, send_home, touch_flags
@@ -10,7 +11,7 @@ from evoarena.sim.engine.hazards import harm, suffer_hazards
 from evoarena.sim.engine.items import hand_over, lay_out_items, pick_up_items
 from evoarena.sim.engine.missiles import run_missiles
 from evoarena.sim.engine.movement import move
-from evoarena.sim.engine.movers import reset_movers, run_mover
+from evoarena.sim.engine.movers import is_idle, reset_movers, run_mover
 from evoarena.sim.engine.powerups import expire_powerups, powers
 from evoarena.sim.engine.rulebook import MAX_PLAYERS, NEVER, NOBODY, TICK_MS
 from evoarena.sim.engine.spawning import spawn, telefrag
@@ -86,6 +87,25 @@ def _move_player(world: World, who: int) -> None:
 
 
 @kernel
+def _run_movers(world: World) -> None:
+    scene, all_far_from = world.scene, -1
+    for who in range(scene.body_count):
+        all_far_from &= scene.bodies[who].far_from
+    if SHORTCUTS and scene.are_movers_idle and all_far_from & Feature.FIELD:
+        return
+    scene.are_movers_idle = True
+    for index in range(len(scene.arena.movers)):
+        mover = scene.arena.movers[index]
+        if not is_idle(mover, scene.movers[index]):
+            scene.are_movers_idle = False
+        elif SHORTCUTS and not mover.has_field:
+            continue
+        blocker = run_mover(scene, index)
+        if blocker != NOBODY:
+            harm(world, blocker, Cause.CRUSH, mover.damage)
+
+
+@kernel
 def play_tick(world: World) -> None:
     """Play one tick: everyone moves, then shoots. Who goes first is drawn, so no seat has an edge."""
     world.scene.time = world.time = world.time + TICK_MS
@@ -108,8 +128,5 @@ def play_tick(world: World) -> None:
             spawn(world, who)
     run_missiles(world)
     run_flags(world)
-    for index in range(len(world.scene.arena.movers)):
-        blocker = run_mover(world.scene, index)
-        if blocker != NOBODY:
-            harm(world, blocker, Cause.CRUSH, world.scene.arena.movers[index].damage)
+    _run_movers(world)
     _run_effects(world)

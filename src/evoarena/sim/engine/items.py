@@ -2,9 +2,9 @@
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.rng import below, either_way
-from evoarena.compiled.vectors import Vec, raised
+from evoarena.compiled.vectors import Vec, overlap, raised
 from evoarena.sim.engine.arena import ITEM_HALF_SIZE, LONGEST_ITEM_FALL, ItemSpot, Scene
-from evoarena.sim.engine.body import Inventory, can_take, gap_to_item, has_bit
+from evoarena.sim.engine.body import Feature, Inventory, can_take, gap_to_item, has_bit
 from evoarena.sim.engine.collision import STOPS_SHOTS, BoxSweep, mover_hit, point_at, trace_map
 from evoarena.sim.engine.effects import fire
 from evoarena.sim.engine.grids import entries_at
@@ -112,15 +112,21 @@ def _take_from_spots(world: World, who: int) -> None:
 
 
 @kernel
-def pick_up_items(world: World, who: int) -> None:
-    rules, soles = world.rules, world.scene.bodies[who].position
-    _take_from_spots(world, who)
-    for index in range(min(world.drop_count, MAX_DROPS) if world.time < world.drops_end else 0):
-        drop = world.drops[index]
-        item = rules.item_types[drop.type]
-        is_here = drop.expires > world.time and gap_to_item(item, drop.position, soles) <= 0.0
-        if is_here and _take(world, who, drop.type, drop.amount, False):
+def _take_drops(world: World, who: int) -> None:
+    soles = world.scene.bodies[who].position
+    for number in range(world.drops_gone, world.drop_count):
+        drop = world.drops[number & (MAX_DROPS - 1)]
+        if drop.expires <= world.time:
+            world.drops_gone += 1 if number == world.drops_gone else 0
+        elif overlap(soles, soles, drop.low, drop.high) and _take(world, who, drop.type, drop.amount, False):
             drop.expires = 0
+
+
+@kernel
+def pick_up_items(world: World, who: int) -> None:
+    if not world.scene.bodies[who].far_from & Feature.ITEM:
+        _take_from_spots(world, who)
+    _take_drops(world, who)
 
 
 @kernel
@@ -132,9 +138,11 @@ def _drop(world: World, who: int, kind: ItemKind, of: int, amount: int) -> None:
             drop = world.drops[world.drop_count % MAX_DROPS]
             start = raised(world.scene.bodies[who].position, world.scene.physics.height / 2)
             drop.position, _, _ = resting_place(world.scene, start)
+            drop.low, drop.high = drop.position + item.reach_low, drop.position + item.reach_high
             drop.type, drop.amount = index, amount if amount > 0 else item.amount
-            drop.expires = world.drops_end = world.time + world.rules.combat.drops_last_ms
+            drop.expires = world.time + world.rules.combat.drops_last_ms
             world.drop_count += 1
+            world.drops_gone = max(world.drops_gone, world.drop_count - MAX_DROPS)
             return
 
 

@@ -2,24 +2,35 @@
 
 import math
 
-from evoarena.compiled.kernels import kernel
+from evoarena.compiled.kernels import SHORTCUTS, kernel
 from evoarena.compiled.vectors import ZERO, Vec, dot, flat, left_of, length, raised, unit, with_z
 from evoarena.sim.engine.arena import Scene, is_deck
-from evoarena.sim.engine.body import SUBMERGED, SWIMMING, WADING, Body, Command, Timer, eye_height
+from evoarena.sim.engine.body import (
+    SUBMERGED,
+    SWIMMING,
+    WADING,
+    Body,
+    Command,
+    Feature,
+    Timer,
+    centre,
+    eye_height,
+)
 from evoarena.sim.engine.collision import (
-    CLEAR,
+    UNTOUCHED,
     body_sweep,
     clip_to_shape,
     liquid_at,
-    may_meet_a_mover,
     mover_hit,
     player_sweep,
     ray,
     trace,
     trace_map,
 )
+from evoarena.sim.engine.grids import far_from
 from evoarena.sim.engine.rulebook import NOBODY, TICK, TICK_MS, Physics
-from evoarena.sim.engine.sliding import along, slide, step_slide, trace_body
+from evoarena.sim.engine.sliding import along, moves_freely, slide, step_slide
+from evoarena.sim.engine.vicinity import trace_body
 from evoarena.sim.maps.level import Surface
 
 _JUMP_KEY = 10 / 127  # more of the up key than this is a jump
@@ -39,7 +50,7 @@ def place(body: Body, position: Vec, velocity: Vec, look: Vec, slip_ms: int) -> 
     body.position, body.velocity, body.look = position, velocity, look
     body.timer, body.timer_ms = Timer.SLIP if slip_ms > 0 else Timer.NONE, slip_ms
     body.on_ground = body.on_slope = False
-    body.displaced = True
+    body.displaced, body.far_from = True, 0
 
 
 @kernel
@@ -63,9 +74,8 @@ def _is_on_same_floor(scene: Scene, body: Body) -> bool:
     if may_change or body.ground_model != 0 or body.ground_normal.z < 1.0:
         return False
     probe = body_sweep(scene, body, body.position, raised(body.position, -_GROUND_REACH))
-    if may_meet_a_mover(scene.arena, probe):
-        return False
-    return clip_to_shape(scene.arena, body.ground_shape, probe, CLEAR).normal.z == 1.0
+    side = clip_to_shape(scene.arena, body.ground_shape, probe, UNTOUCHED).side
+    return side != NOBODY and scene.arena.sides[side].normal.z == 1.0
 
 
 @kernel
@@ -76,7 +86,7 @@ def _lift_off(body: Body) -> None:
 
 @kernel
 def _feel_water(scene: Scene, body: Body) -> None:
-    body.liquid = liquid_at(scene.arena, raised(body.position, 1.0))
+    body.liquid = 0 if body.far_from & Feature.LIQUID else liquid_at(scene.arena, raised(body.position, 1.0))
     eyes = eye_height(scene.physics, body)
     if body.liquid == 0:
         body.water_level = 0
@@ -88,6 +98,7 @@ def _feel_water(scene: Scene, body: Body) -> None:
 
 @kernel
 def feel_surroundings(scene: Scene, who: int) -> None:
+    scene.bodies[who].far_from = 0
     _feel_ground(scene, who)
     _feel_water(scene, scene.bodies[who])
 
@@ -152,7 +163,8 @@ def _fly(scene: Scene, who: int, command: Command) -> None:
     if physics.terminal_speed > 0.0:
         fastest_fall = physics.gravity * TICK - physics.terminal_speed
         body.velocity = with_z(body.velocity, max(body.velocity.z, fastest_fall))
-    step_slide(scene, who, physics.gravity)
+    if not moves_freely(scene, who, physics.gravity):
+        step_slide(scene, who, physics.gravity)
 
 
 @kernel
@@ -177,7 +189,7 @@ def _walk(scene: Scene, who: int, command: Command) -> None:
         body.velocity = raised(body.velocity, -physics.gravity * TICK)
     if sloping or body.velocity.z != 0.0:
         _turn_into_floor(body)
-    if body.velocity.x != 0.0 or body.velocity.y != 0.0:
+    if (body.velocity.x != 0.0 or body.velocity.y != 0.0) and not moves_freely(scene, who, 0.0):
         step_slide(scene, who, 0.0)
 
 
@@ -207,7 +219,8 @@ def _swim(scene: Scene, who: int, command: Command) -> None:
     _accelerate(body, unit(wish), speed, physics.water_acceleration)
     if body.on_slope and dot(body.velocity, body.ground_normal) < 0.0:
         _turn_into_floor(body)
-    slide(scene, who, 0.0)
+    if not moves_freely(scene, who, 0.0):
+        slide(scene, who, 0.0)
 
 
 @kernel
@@ -283,8 +296,11 @@ def move(scene: Scene, who: int, command: Command) -> None:
         _walk(scene, who, command)
     else:
         _fly(scene, who, command)
-    if was_aloft or body.position.z != start.z or not _is_on_same_floor(scene, body):
+    absent = far_from(scene.arena, centre(scene.physics, body))
+    body.far_from, may_ride = absent if SHORTCUTS else 0, not absent & Feature.MOVER
+    if was_aloft or may_ride or body.position.z != start.z or not _is_on_same_floor(scene, body):
         _feel_ground(scene, who)
+    scene.vicinity.is_gathered = False
     _feel_water(scene, body)
     if was_aloft and body.on_ground:
         _land(scene.physics, body, start, fall_speed)

@@ -4,7 +4,7 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import INFINITY, TURN, clamp, cos
 from evoarena.compiled.vectors import ZERO, Vec, distance, dot, length, overlap, with_z
 from evoarena.sim.engine.arena import Mover, MoverKind, MoverState, Scene
-from evoarena.sim.engine.body import UNSEEN_MOVER, Body, MoverView
+from evoarena.sim.engine.body import UNSEEN_MOVER, Body, Feature, MoverView
 from evoarena.sim.engine.collision import (
     CLEAR,
     BoxSweep,
@@ -169,7 +169,7 @@ def _shift(scene: Scene, index: int, offset: Vec) -> int:
     state.offset = offset
     for who in range(scene.body_count):
         body = scene.bodies[who]
-        hit = body.solid and _is_hit(scene, index, body)
+        hit = body.solid and not body.far_from & Feature.MOVER and _is_hit(scene, index, body)
         if hit or (body.solid and _rides(mover, body)):
             body.displaced, moved = True, body.position + change
             if not trace_map(scene, body_sweep(scene, body, moved, moved)).stuck:
@@ -180,7 +180,7 @@ def _shift(scene: Scene, index: int, offset: Vec) -> int:
     for who in range(scene.body_count):
         if (carried >> who) & 1:
             body = scene.bodies[who]
-            body.position += change
+            body.position, body.far_from = body.position + change, 0
             body.deck_offset = offset if body.deck == index else body.deck_offset
     return NOBODY
 
@@ -195,7 +195,7 @@ def _sense(scene: Scene, index: int) -> None:
             continue
         if mover.kind == MoverKind.LIFT and state.gone > 0.0:
             state.wait_ms = mover.wait_ms if _rides(mover, body) else state.wait_ms
-        elif is_in_field(scene, mover, body):
+        elif not body.far_from & Feature.FIELD and is_in_field(scene, mover, body):
             start_mover(scene, index, who)
 
 

@@ -1,6 +1,7 @@
 """A level's brushes and triangles as convex shapes, and the grids that find them."""
 
 from collections.abc import Iterator
+from dataclasses import astuple
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -132,18 +133,24 @@ def _bevel(corners: Floats, is_one_sided: NDArray[np.bool_]) -> tuple[Floats, Fl
     return normals[needed], distances[needed], needed.sum(axis=1)
 
 
-def fill_grid(
-    grid: Grid,
-    boxes: NDArray[Any],
-    reach: Vec,
-    size: float,
-    slack: float = 0.0,
-    chosen: NDArray[np.bool_] | None = None,
-) -> None:
-    """List each box in every cell within `reach` of its `low` and `high`. Large maps get larger cells."""
+class Entries(NamedTuple):
+    """What a grid is to list, in order, with the bounds of each."""
+
+    numbers: Whole
+    low: Floats
+    high: Floats
+
+
+def entries_of(boxes: NDArray[Any], chosen: NDArray[np.bool_] | None = None) -> Entries:
+    """Records that have a `low` and a `high`, by their indexes."""
     indexes = np.arange(len(boxes)) if chosen is None else np.flatnonzero(chosen)
-    margin = np.array([reach.x, reach.y, reach.z]) + slack + 1.0
-    low, high = floats(boxes["low"])[indexes] - margin, floats(boxes["high"])[indexes] + margin
+    return Entries(indexes, floats(boxes["low"][indexes]), floats(boxes["high"][indexes]))
+
+
+def fill_grid(grid: Grid, entries: Entries, reach: Vec, size: float, slack: float = 0.0) -> None:
+    """List each entry in every cell within `reach` of its bounds. Large maps get larger cells."""
+    indexes, margin = entries.numbers, np.array([reach.x, reach.y, reach.z]) + slack + 1.0
+    low, high = entries.low - margin, entries.high + margin
     high = np.maximum(low, high)
     origin, corner = (low.min(axis=0), high.max(axis=0)) if len(indexes) else (np.zeros(3), np.zeros(3))
     most_entries = max(_MOST_ENTRIES, _ENTRIES_PER_SHAPE * len(indexes))
@@ -155,18 +162,19 @@ def fill_grid(
             break
         size *= 2
     columns, rows, layers = map(int, dimensions)
-    starts, listed = _list_by_cell(indexes, first, spans, dimensions)
+    starts, listed = _list_by_cell(first, spans, dimensions)
+    listed = indexes.astype(np.int32)[listed]
     fill(grid, origin=Vec(*origin), far_corner=Vec(*corner), cell_size=size, cells_per_unit=1 / size)
     fill(grid, columns=columns, rows=rows, layers=layers, slack=slack, starts=starts, listed=listed)
 
 
 def _list_by_cell(
-    indexes: Whole, first: Whole, spans: Whole, dimensions: Whole
+    first: Whole, spans: Whole, dimensions: Whole
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """Where each cell's list starts, and the lists, each in the order of `indexes`."""
+    """Where each cell's list starts, and the lists, each in rising order."""
     counts, (columns, rows, _) = spans.prod(axis=1), dimensions
     ends, sizes = np.cumsum(counts), np.zeros(dimensions.prod(), np.int64)
-    entries = np.empty(counts.sum(), np.int64)  # a cell in the upper half, and a shape in the lower
+    entries = np.empty(counts.sum(), np.int64)  # a cell in the upper half, and an entry in the lower
     cuts = np.flatnonzero(np.diff(ends // _ENTRIES_AT_ONCE)) + 1
     for owners in filter(len, np.split(np.arange(len(counts)), cuts)):
         place = slice(ends[owners[0]] - counts[owners[0]], ends[owners[-1]])
@@ -175,6 +183,17 @@ def _list_by_cell(
             steps = spans[owners, axis]
             owners, cells = np.repeat(owners, steps), np.repeat(cells, steps) + _counting(steps) * stride
         sizes += np.bincount(cells, minlength=len(sizes))
-        entries[place] = cells << 32 | indexes[owners]
+        entries[place] = cells << 32 | owners
     entries.sort()
     return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32), entries.astype(np.int32)
+
+
+def cells_near(grid: Grid, low: Floats, high: Floats, reach: Vec) -> NDArray[np.bool_]:
+    """For each cell, whether it would list any of these boxes."""
+    margin, origin = np.add(astuple(reach), grid.slack + 1.0), astuple(grid.origin)
+    first = ((low - margin - origin) // grid.cell_size).clip(0).astype(np.int64)
+    end = ((high + margin - origin) // grid.cell_size + 1).clip(0).astype(np.int64)
+    is_near = np.zeros((grid.layers, grid.rows, grid.columns), np.bool_)
+    for starts, ends in zip(first[:, ::-1].tolist(), end[:, ::-1].tolist(), strict=True):
+        is_near[tuple(map(slice, starts, ends))] = True
+    return is_near.ravel()

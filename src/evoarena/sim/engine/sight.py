@@ -10,7 +10,7 @@ from evoarena.compiled.records import Int32, Record
 from evoarena.compiled.vectors import ZERO, Vec
 from evoarena.sim.engine.arena import Scene
 from evoarena.sim.engine.body import eye
-from evoarena.sim.engine.collision import CLEAR, BoxSweep, clip_to_shape, trace_map
+from evoarena.sim.engine.collision import UNTOUCHED, BoxSweep, clip_to_shape, trace_map
 from evoarena.sim.engine.rulebook import NOBODY
 from evoarena.sim.maps.level import Contents
 
@@ -42,7 +42,7 @@ def is_visible(scene: Scene, start: Vec, end: Vec) -> bool:
 def line_between(scene: Scene, blocker: Blocker, start: Vec, end: Vec) -> Line:
     """What gets through between two points. The shape that blocked the line last is tried first."""
     sweep = BoxSweep(start, end, ZERO, _ANY_SOLID)
-    if blocker.shape != NOBODY and clip_to_shape(scene.arena, blocker.shape, sweep, CLEAR).fraction < 1.0:
+    if blocker.shape != NOBODY and clip_to_shape(scene.arena, blocker.shape, sweep, UNTOUCHED).fraction < 1.0:
         return Line.BLOCKED
     hit, line = trace_map(scene, sweep), Line.OPEN
     if hit.fraction < 1.0 and not scene.arena.shapes[hit.shape].contents & STOPS_SIGHT:

@@ -1,12 +1,12 @@
 """Moving a body through one tick, along walls and up steps."""
 
-from evoarena.compiled.kernels import kernel
+from evoarena.compiled.kernels import SHORTCUTS, kernel
 from evoarena.compiled.records import Value
 from evoarena.compiled.vectors import ZERO, Vec, cross, dot, raised, unit, with_z
 from evoarena.sim.engine.arena import Scene
-from evoarena.sim.engine.body import Timer
-from evoarena.sim.engine.collision import Trace, body_sweep, trace
+from evoarena.sim.engine.body import Body, Timer
 from evoarena.sim.engine.rulebook import NOBODY, TICK
+from evoarena.sim.engine.vicinity import gather_vicinity, is_unobstructed, trace_body
 
 _OVERCLIP = 1.001  # leave a surface slightly, rather than grind along it
 _MOST_SWEEPS = 4  # in one slide, as in Quake III
@@ -80,8 +80,22 @@ def _deflect(contacts: _Contacts, velocity: Vec, final: Vec) -> tuple[Vec, Vec]:
 
 
 @kernel
-def trace_body(scene: Scene, who: int, start: Vec, end: Vec) -> Trace:
-    return trace(scene, body_sweep(scene, scene.bodies[who], start, end), 1 << who)
+def _mean_velocity(body: Body, gravity: float) -> Vec:
+    """The mean over a tick, which makes the parabola exact."""
+    velocity = raised(body.velocity, -gravity * TICK / 2)
+    return along(velocity, body.ground_normal) if gravity > 0.0 and body.on_slope else velocity
+
+
+@kernel
+def moves_freely(scene: Scene, who: int, gravity: float) -> bool:
+    """Spend the tick without a trace, if nothing can be in the way. If not, get ready to slide."""
+    body = scene.bodies[who]
+    end = body.position + _mean_velocity(body, gravity) * TICK
+    if SHORTCUTS and is_unobstructed(scene, who, end):
+        body.position, body.velocity = end, raised(body.velocity, -gravity * TICK)
+        return True
+    gather_vicinity(scene, who, end - body.position)
+    return False
 
 
 @kernel
@@ -90,9 +104,7 @@ def slide(scene: Scene, who: int, gravity: float) -> bool:
     body = scene.bodies[who]
     floor = body.ground_normal if body.on_slope else ZERO
     final = unhindered = raised(body.velocity, -gravity * TICK)
-    velocity = raised(body.velocity, -gravity * TICK / 2)  # the mean, which makes the parabola exact
-    if gravity > 0.0 and body.on_slope:
-        velocity = along(velocity, floor)
+    velocity = _mean_velocity(body, gravity)
     contacts, remaining, met = _Contacts(ZERO, ZERO, ZERO, ZERO, ZERO, ZERO), TICK, False
     for _ in range(_MOST_SWEEPS):
         hit = trace_body(scene, who, body.position, body.position + velocity * remaining)

@@ -4,6 +4,7 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.rng import either_way
 from evoarena.compiled.vectors import ZERO, overlap
 from evoarena.sim.engine.arena import Scene, Trigger, TriggerKind
+from evoarena.sim.engine.body import Feature
 from evoarena.sim.engine.collision import CLEAR, BoxSweep, body_sweep, clip_to_model
 from evoarena.sim.engine.effects import fire, teleport
 from evoarena.sim.engine.grids import entries_at
@@ -30,6 +31,8 @@ def touch_triggers(scene: Scene, who: int) -> int:
     """Note what hurts the body, and fire what it trips. Returns what launches or teleports it, or NOBODY."""
     body, sender = scene.bodies[who], NOBODY
     body.launched, body.teleported, body.hurt_by = False, False, NOBODY
+    if body.far_from & Feature.TRIGGER:
+        return NOBODY
     box = body_sweep(scene, body, body.position, body.position)
     first, end = entries_at(scene.arena.for_triggers, box.start)
     for entry in range(first, end):

@@ -13,7 +13,7 @@ from evoarena.sim.engine.rulebook import MAX_ITEMS, MAX_PLAYERS, NOBODY, FlagSta
 from evoarena.sim.rules.schema import MAX_ITEM_CLASSES, MAX_WEAPONS
 
 MAX_MISSILES = 512
-MAX_DROPS = 32
+MAX_DROPS = 32  # a power of two
 _DETAILS = 64  # the room for an event's detail in its hash
 _KINDS = 16  # and for its kind
 
@@ -118,6 +118,8 @@ class Drop(Record):
     """An item that a dead player left."""
 
     position: Vec
+    low: Vec  # of the box in which soles touch it
+    high: Vec
     type: int
     amount: int
     expires: int
@@ -143,7 +145,7 @@ class World(Record):
     missile_count: int
     drops: Annotated[Array[Drop], MAX_DROPS]
     drop_count: int  # how many there have been; the oldest is overwritten
-    drops_end: int
+    drops_gone: int  # so many of the first are gone for sure
     flags: Annotated[Array[Flag], 2]
     tallies: Annotated[Array[Tally], MAX_PLAYERS]
     event_hash: int

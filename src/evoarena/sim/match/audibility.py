@@ -4,13 +4,14 @@ from typing import Annotated
 
 import numpy as np
 
-from evoarena.compiled.kernels import kernel
+from evoarena.compiled.kernels import SHORTCUTS, kernel
 from evoarena.compiled.native import native
 from evoarena.compiled.records import SHARED, Array, Byte, Int32, Record, Value, dtype_of, fill
-from evoarena.compiled.vectors import Vec, dot
-from evoarena.sim.engine.arena import Scene
-from evoarena.sim.engine.body import centre, eye, half_size_of, has_bit
+from evoarena.compiled.vectors import ZERO, Vec, absolute, dot
+from evoarena.sim.engine.arena import Grid, Scene
+from evoarena.sim.engine.body import centre, eye, half_size, half_size_of, has_bit
 from evoarena.sim.engine.building import CompiledMap
+from evoarena.sim.engine.grids import cell_middle, cell_of
 from evoarena.sim.engine.movers import is_idle
 from evoarena.sim.engine.rulebook import MAX_PLAYERS, NOBODY
 from evoarena.sim.maps.limits import MAX_AREAS, MAX_TREE_DEPTH
@@ -19,6 +20,8 @@ from evoarena.sim.match.derived_hearing import DerivedTable
 from evoarena.sim.match.sound_lattice import Lattice, cluster_at
 
 _MOST_LEAVES = 128  # of one box that are looked at, as in the game
+_AREAS_KEPT = 2  # of one box, likewise
+_ROUNDING = 0.01  # u, far more than any error of arithmetic
 _BOX_GROWTH = Vec(1.0, 1.0, 1.0)  # u by which the game widens a box, each way
 _MODEL_GROWTH = Vec(2.0, 2.0, 2.0)  # u, likewise for a mover, which it measures 1 u larger to begin with
 
@@ -53,6 +56,10 @@ class SoundTable(Record):
 
     splits: Array[Split]
     leaves: Array[Leaf]
+    # For each cell of the arena's grid for boxes, the node below which an ear in it lies, and a body there.
+    # They start as the root, and are noted on first use. Threads that race write the same.
+    ear_subtrees: Array[Int32]
+    body_subtrees: Array[Int32]
     lattice: Annotated[Lattice, SHARED]
     is_derived: bool
     rows: Array[Byte]
@@ -95,7 +102,10 @@ def sound_table(compiled_map: CompiledMap, derived: DerivedTable | None = None) 
 
 
 def _compiled_table(compiled_map: CompiledMap, visibility: Visibility) -> SoundTable:
+    cells = len(compiled_map.arena.far_from)
     table = SoundTable(
+        ear_subtrees=np.zeros(cells, np.int32),
+        body_subtrees=np.zeros(cells, np.int32),
         splits=np.frombuffer(visibility.splits.tobytes(), dtype_of(Split)),
         leaves=np.frombuffer(visibility.leaves.tobytes(), dtype_of(Leaf)),
         rows=visibility.rows.ravel(),
@@ -114,8 +124,31 @@ def _compiled_table(compiled_map: CompiledMap, visibility: Visibility) -> SoundT
 
 
 @kernel
-def _leaf_at(table: SoundTable, point: Vec) -> Leaf:
+def _subtree_holding(table: SoundTable, middle: Vec, half: Vec) -> int:
     node = 0
+    while node >= 0:
+        split = table.splits[node]
+        ahead = dot(split.normal, middle) - split.distance
+        if abs(ahead) <= dot(absolute(split.normal), half):
+            break
+        node = split.front if ahead > 0.0 else split.back
+    return node
+
+
+@kernel
+def _subtree(table: SoundTable, known: Array[Int32], grid: Grid, point: Vec, half: Vec) -> int:
+    """A node of the tree below which a box about that point lies, so that a walk can begin there."""
+    cell = cell_of(grid, point)
+    if not SHORTCUTS or cell == NOBODY:
+        return 0
+    if known[cell] == 0:
+        spare = grid.cell_size / 2 + _ROUNDING
+        known[cell] = _subtree_holding(table, cell_middle(grid, point), half + Vec(spare, spare, spare))
+    return known[cell]
+
+
+@kernel
+def _leaf_at(table: SoundTable, node: int, point: Vec) -> Leaf:
     while node >= 0:
         split = table.splits[node]
         node = split.front if dot(split.normal, point) >= split.distance else split.back
@@ -134,11 +167,11 @@ def _note_leaf(touched: Touched, leaf: Leaf) -> None:
 
 
 @kernel
-def _touch(acoustics: Acoustics, middle: Vec, half: Vec, touched: Touched) -> None:
-    """Fill `touched` for a box."""
+def _touch(acoustics: Acoustics, root: int, middle: Vec, half: Vec, touched: Touched) -> None:
+    """Fill `touched` for a box that lies below the node `root`."""
     table, waiting = acoustics.table, acoustics.waiting
     touched.count, touched.area, touched.other_area = 0, NOBODY, NOBODY
-    waiting[0], waiting_count, leaf_count = 0, 1, 0
+    waiting[0], waiting_count, leaf_count = root, 1, 0
     while waiting_count > 0 and leaf_count < _MOST_LEAVES:
         waiting_count -= 1
         node = waiting[waiting_count]
@@ -147,9 +180,7 @@ def _touch(acoustics: Acoustics, middle: Vec, half: Vec, touched: Touched) -> No
             leaf_count += 1
             continue
         split = table.splits[node]
-        normal = split.normal
-        ahead = dot(normal, middle) - split.distance
-        reach = dot(Vec(abs(normal.x), abs(normal.y), abs(normal.z)), half)
+        ahead, reach = dot(split.normal, middle) - split.distance, dot(absolute(split.normal), half)
         if ahead < reach:
             waiting[waiting_count] = split.back
             waiting_count += 1
@@ -161,7 +192,8 @@ def _touch(acoustics: Acoustics, middle: Vec, half: Vec, touched: Touched) -> No
 @kernel
 def _touch_with_mover(acoustics: Acoustics, scene: Scene, index: int, touched: Touched) -> None:
     model = scene.arena.movers[index].model
-    _touch(acoustics, (model.low + model.high) * 0.5, (model.high - model.low) * 0.5 + _MODEL_GROWTH, touched)
+    half = (model.high - model.low) * 0.5 + _MODEL_GROWTH
+    _touch(acoustics, 0, (model.low + model.high) * 0.5, half, touched)
 
 
 @kernel
@@ -189,23 +221,46 @@ def _are_joined(acoustics: Acoustics, scene: Scene, area: int, other: int) -> bo
 
 @kernel
 def _is_marked(table: SoundTable, row: int, cluster: int) -> bool:
-    return table.row_bytes == 0 or has_bit(table.rows[row * table.row_bytes + cluster // 8], cluster % 8)
+    return table.row_bytes == 0 or has_bit(table.rows[row * table.row_bytes + (cluster >> 3)], cluster & 7)
+
+
+@kernel
+def _ear_of(acoustics: Acoustics, scene: Scene, who: int) -> Leaf:
+    if not has_bit(acoustics.known_ears, who):
+        table, ear = acoustics.table, eye(scene.physics, scene.bodies[who])
+        root = _subtree(table, table.ear_subtrees, scene.arena.for_boxes, ear, ZERO)
+        acoustics.ears[who] = _leaf_at(table, root, ear)
+        acoustics.known_ears |= 1 << who
+    return acoustics.ears[who]
+
+
+@kernel
+def _touched_by(acoustics: Acoustics, scene: Scene, who: int) -> Touched:
+    if not has_bit(acoustics.known_boxes, who):
+        table, physics, body = acoustics.table, scene.physics, scene.bodies[who]
+        middle, upright = centre(physics, body), half_size(physics) + _BOX_GROWTH
+        root = _subtree(table, table.body_subtrees, scene.arena.for_boxes, middle, upright)
+        _touch(acoustics, root, middle, half_size_of(physics, body) + _BOX_GROWTH, acoustics.boxes[who])
+        acoustics.known_boxes |= 1 << who
+    return acoustics.boxes[who]
+
+
+@kernel
+def _hears_head(table: SoundTable, ear: Leaf, head: Leaf) -> bool:
+    """Whether an ear hears the place of another's. That is part of its box, and mostly settles it."""
+    is_alongside = table.area_count <= _AREAS_KEPT and head.area == ear.area and head.cluster >= 0
+    return is_alongside and _is_marked(table, ear.cluster, head.cluster)
 
 
 @kernel
 def _reaches_by_tree(acoustics: Acoustics, scene: Scene, source: int, listener: int) -> bool:
     """The game's rule: the cluster of the listener's eye against all that the source's box touches."""
-    physics, touched = scene.physics, acoustics.boxes[source]
-    if not has_bit(acoustics.known_ears, listener):
-        acoustics.ears[listener] = _leaf_at(acoustics.table, eye(physics, scene.bodies[listener]))
-        acoustics.known_ears |= 1 << listener
-    ear = acoustics.ears[listener]
+    ear = _ear_of(acoustics, scene, listener)
     if ear.cluster < 0 or ear.area < 0:
         return True  # the table knows nothing of a place that it takes for a wall
-    if not has_bit(acoustics.known_boxes, source):
-        body = scene.bodies[source]
-        _touch(acoustics, centre(physics, body), half_size_of(physics, body) + _BOX_GROWTH, touched)
-        acoustics.known_boxes |= 1 << source
+    if SHORTCUTS and _hears_head(acoustics.table, ear, _ear_of(acoustics, scene, source)):
+        return True
+    touched = _touched_by(acoustics, scene, source)
     for index in range(touched.count):
         if _is_marked(acoustics.table, ear.cluster, touched.clusters[index]):
             is_joined = _are_joined(acoustics, scene, ear.area, touched.area)

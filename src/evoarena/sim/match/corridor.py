@@ -4,6 +4,7 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import atan2, clamp
 from evoarena.compiled.records import Array, Record
 from evoarena.compiled.rng import below, either_way, seed_rng
+from evoarena.compiled.snapshots import Snapshot, restore
 from evoarena.compiled.vectors import ZERO, Vec, cross, distance, dot, flat, unit
 from evoarena.sim.bots.aiming import LONGEST_LEAD, drift_aim
 from evoarena.sim.bots.dodging.steering import Steering, off_trajectory, right_of, steer
@@ -11,8 +12,8 @@ from evoarena.sim.bots.mind import ABSENT, DECISION_MS, Intent, Lane, Mind
 from evoarena.sim.bots.motor import drive
 from evoarena.sim.engine.game import play_tick, start_game
 from evoarena.sim.engine.rulebook import NEVER
-from evoarena.sim.engine.sliding import trace_body
 from evoarena.sim.engine.spawning import spawn_at
+from evoarena.sim.engine.vicinity import trace_body
 from evoarena.sim.engine.world import World
 from evoarena.sim.match.extra_senses import perceive_missiles
 from evoarena.sim.match.senses import cast_rays
@@ -56,16 +57,8 @@ class CorridorTrials(Record):
     seeds: Array[int]
     counts: Array[TrialCount]  # one for each seed, and all zero
     trail: Array[Vec]  # the runner's place at each decision of the last trial, as far as there is room
-    state: Array[int]  # the match's own memory and that of its seats,
-    seats: Array[int]
-    fresh_state: Array[int]  # and copies of both from before it began
-    fresh_seats: Array[int]
-
-
-@kernel
-def _copy(source: Array[int], target: Array[int]) -> None:
-    for index in range(len(source)):
-        target[index] = source[index]
+    state: Snapshot  # of the match and of its seats, from before it began
+    seats: Snapshot
 
 
 @kernel
@@ -152,7 +145,7 @@ def _run_trial(match: MatchState, trials: CorridorTrials, count: TrialCount) -> 
 def run_trials(match: MatchState, trials: CorridorTrials) -> None:
     """Run a trial for each seed. It resets the match itself, as a call from Python would cost too much."""
     for index in range(len(trials.seeds)):
-        _copy(trials.fresh_state, trials.state)
-        _copy(trials.fresh_seats, trials.seats)
+        restore(trials.state)
+        restore(trials.seats)
         _line_up(match, trials, trials.seeds[index])
         _run_trial(match, trials, trials.counts[index])

@@ -20,7 +20,7 @@ from evoarena.compiled.vectors import ZERO, Vec, dot, highest, lowest
 from evoarena.sim.engine import building
 from evoarena.sim.engine.arena import Arena
 from evoarena.sim.engine.building import CompiledMap
-from evoarena.sim.engine.collision import CLEAR, clip_to_shape, trace_fixed
+from evoarena.sim.engine.collision import UNTOUCHED, clip_to_shape, trace_fixed
 from evoarena.sim.engine.rulebook import NOBODY
 from evoarena.sim.engine.shapes import floats
 from evoarena.sim.engine.sight import STOPS_SOUND
@@ -200,7 +200,7 @@ def _survey_points(survey: _Survey) -> None:
 @kernel
 def _is_free(survey: _Survey, start: Vec, end: Vec) -> bool:
     line, blocker = sound_ray(start, end), survey.blocker
-    if blocker != NOBODY and clip_to_shape(survey.arena, blocker, line, CLEAR).fraction < 1.0:
+    if blocker != NOBODY and clip_to_shape(survey.arena, blocker, line, UNTOUCHED).fraction < 1.0:
         return False
     hit = trace_fixed(survey.arena, line)
     survey.blocker = hit.shape

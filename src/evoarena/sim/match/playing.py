@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from evoarena.common.errors import InputError, MatchError, PluginError
 from evoarena.compiled.native import native
-from evoarena.compiled.records import as_numpy, fill, overwrite, zeros
+from evoarena.compiled.records import as_numpy, dtype_of, fill, overwrite, zeros
 from evoarena.compiled.rng import seed_rng
 from evoarena.compiled.vectors import Vec
 from evoarena.sim.bots.bot import Bot, bot_file_text
@@ -29,7 +29,7 @@ from evoarena.sim.bots.tree.interpreter import assemble_tree
 from evoarena.sim.engine.body import Command
 from evoarena.sim.engine.rulebook import MAX_PLAYERS, TICK_MS
 from evoarena.sim.engine.spawning import spawn_at
-from evoarena.sim.engine.world import Event
+from evoarena.sim.engine.world import Event, Tally
 from evoarena.sim.match.baked_map import BakedMap
 from evoarena.sim.match.loop import advance
 from evoarena.sim.match.state import Brain, MatchState, Seat
@@ -42,6 +42,7 @@ MAX_SECONDS = 36_000  # of one match
 MAX_TEAMS = 4
 
 _USUAL_SKILL = Skill()
+_TALLY = dtype_of(Tally)
 _NO_QUIRKS = Quirks()
 _Seated = TypeVar("_Seated")
 
@@ -130,7 +131,7 @@ class Match:
         if spec.baked_map.rulebook.has_flags and not {one.team for one in spec.entrants} <= {0, 1}:
             raise ValueError("capture the flag has only the teams 0 and 1")
         self._started, self._spec, self._bots = time.thread_time(), spec, dict[int, Bot]()
-        baked_map, navigation = spec.baked_map, spec.navigation
+        baked_map, navigation, self._entrants = spec.baked_map, spec.navigation, list(spec.entrants)
         self.state = MatchState(
             seats=zeros(Seat, len(spec.entrants)),
             sightlines=navigation.sightlines,
@@ -145,11 +146,12 @@ class Match:
         seed_rng(self.world.rng, spec.seed, MAX_PLAYERS)  # for the loadouts of those who are placed
         routes = routes or new_routes(navigation.graph)
         for who, entrant in enumerate(spec.entrants):
-            self._seat(routes, who, entrant)
+            self.seat(routes, who, entrant)
 
-    def _seat(self, routes: Routes, who: int, entrant: Entrant) -> None:
+    def seat(self, routes: Routes, who: int, entrant: Entrant) -> None:
+        """Fill an empty seat, before the match begins."""
         spec, seat, player = self._spec, self.state.seats[who], self.world.players[who]
-        player.team, seat.starts_at = entrant.team, entrant.delay_ms
+        self._entrants[who], player.team, seat.starts_at = entrant, entrant.team, entrant.delay_ms
         if entrant.bot is None:
             self._set_skill_and_tastes(who, None)
         else:
@@ -164,14 +166,14 @@ class Match:
             spawn_at(self.world, who, *entrant.start)
 
     def _set_skill_and_tastes(self, who: int, bot: Bot | None) -> None:
-        entrant, mind = self._spec.entrants[who], self.state.seats[who].mind
+        entrant, mind = self._entrants[who], self.state.seats[who].mind
         weapon_table = entrant.weapon_table or self._spec.baked_map.weapon_table_of(bot)
         fill(mind, weapon_table=weapon_table, reflexes=_reflexes(entrant.skill))
         overwrite(mind.quirks, _NO_QUIRKS)
 
     def reseat(self, who: int, bot: Bot) -> None:
         """Give a seat its brain, also during a match. The seat keeps its skill and its memories."""
-        seat, brain, entrants = self.state.seats[who], bot.brain, self._spec.entrants
+        seat, brain, entrants = self.state.seats[who], bot.brain, self._entrants
         if isinstance(brain, GameBot):
             raise InputError(f"{bot.name}: {ONLY_IN_THE_GAME}")
         self._bots[who] = bot
@@ -216,12 +218,16 @@ class Match:
 
     def result(self) -> MatchResult:
         world, count = self.world, len(self.state.seats)
-        tallies = as_numpy(world.tallies)[:count].copy()
-        bodies = as_numpy(world.scene.bodies)[:count]
-        summary = repr((world.time, world.event_hash, world.event_count)).encode()
-        digest = hashlib.sha256(summary + tallies.tobytes() + bodies["position"].tobytes()).digest()
+        tallies = as_numpy(world.tallies)[:count].view("i8").copy().view(_TALLY)  # quicker than by field
+        positions = as_numpy(world.scene.bodies)[:count]["position"]
+        digest = digest_of((world.time, world.event_hash, world.event_count), tallies, positions)
         events = as_numpy(world.log)[: world.event_count]
         return MatchResult(tallies, world.time / 1000, digest, events, time.thread_time() - self._started)
+
+
+def digest_of(ending: tuple[int, int, int], tallies: NDArray[Any], positions: NDArray[Any]) -> bytes:
+    """A match's digest. The `ending` is its time, and the hash and the count of its events."""
+    return hashlib.sha256(repr(ending).encode() + tallies.tobytes() + positions.tobytes()).digest()
 
 
 def match_error(

@@ -1,6 +1,6 @@
 """Filling each seat's percept with what its player can see and hear, and nothing else."""
 
-from evoarena.compiled.kernels import kernel
+from evoarena.compiled.kernels import SHORTCUTS, kernel
 from evoarena.compiled.rng import either_way
 from evoarena.compiled.vectors import ZERO, Vec, distance, dot, left_of, length, overlap, unit
 from evoarena.sim.bots.mind import ABSENT, DECISION_MS, RAY_COUNT, RAY_LENGTH, FlagView, Glimpse, Mind
@@ -116,8 +116,8 @@ def _perceive_items(match: MatchState, mind: Mind) -> None:
     world, percept, count = match.world, mind.percept, 0
     in_sight, viewpoint = match.sightlines.nodes[percept.node], eye(world.rules.physics, percept.body)
     has_snatched = mind.routes.graph.nodes[percept.node].is_twin
-    for index in range(in_sight.count):
-        item = in_sight.items[index]
+    for index in range(in_sight.first, in_sight.end):
+        item = match.sightlines.items[index]
         line = item_position(world.scene, world.scene.arena.items[item]) - viewpoint
         percept.glimpses[count] = Glimpse(item, world.item_returns[item] <= world.time)
         is_passed = has_snatched and mind.routes.graph.landmarks[item].node == percept.node
@@ -180,15 +180,19 @@ def _update_team_display(match: MatchState, who: int) -> None:
 @kernel
 def perceive_movers(world: World, mind: Mind) -> None:
     """Update the views of movers. One at rest looks as it did, unless the player steps on or off it."""
-    body = mind.percept.body
-    for index in range(len(world.scene.arena.movers)):
-        mover, state = world.scene.arena.movers[index], world.scene.movers[index]
-        view = mind.percept.movers[index]
+    scene, percept, body = world.scene, mind.percept, mind.percept.body
+    is_calm = scene.are_movers_idle and body.ground_model <= 0
+    if SHORTCUTS and is_calm and percept.movers_were_calm:
+        return
+    percept.movers_were_calm = is_calm
+    for index in range(len(scene.arena.movers)):
+        mover, state, view = scene.arena.movers[index], scene.movers[index], percept.movers[index]
+        rests = is_idle(mover, state)
         is_untouched = not view.is_underfoot and body.ground_model != mover.model.index
-        if view.is_idle and is_untouched and is_idle(mover, state) and view.stops == state.stops:
+        if SHORTCUTS and view.is_idle and is_untouched and rests and view.stops == state.stops:
             continue
         is_near = overlap(body.position - _MOVER_SIGHT, body.position + _MOVER_SIGHT, mover.low, mover.high)
-        mind.percept.movers[index] = view_mover(world.scene, index, body) if is_near else UNSEEN_MOVER
+        percept.movers[index] = view_mover(scene, index, body) if rests or is_near else UNSEEN_MOVER
 
 
 @kernel

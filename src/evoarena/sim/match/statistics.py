@@ -96,6 +96,7 @@ def _own_statistic(name: str, counts: Counts) -> float:
 
 def _usual_statistics(who: int, spec: MatchSpec, result: MatchResult) -> dict[str, float]:
     tally, lead = result.tallies[who], lead_of(spec.entrants[who].team, spec, result)
+    tally = dict(zip(tally.dtype.names, tally.item(), strict=True))  # plain numbers are quicker
     pickups = tally["pickups"].tolist()
     counted = {name: tally[name] for name in _TALLIED + _TALLIED_FOR_FLAGS}
     is_enemy = [entrant.team != spec.entrants[who].team for entrant in spec.entrants]

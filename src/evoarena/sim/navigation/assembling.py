@@ -11,7 +11,17 @@ from evoarena.compiled.records import as_numpy, dtype_of, fill
 from evoarena.compiled.vectors import Vec, distance
 from evoarena.sim.engine.rulebook import NOBODY, Rulebook
 from evoarena.sim.engine.shapes import floats
-from evoarena.sim.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE, Arrival, Graph, LinkKind, Nearest
+from evoarena.sim.navigation.beacons import place_beacons
+from evoarena.sim.navigation.graph import (
+    KIND_COUNT,
+    NEAREST_KEPT,
+    NOWHERE,
+    Arrival,
+    Bearings,
+    Graph,
+    LinkKind,
+    Nearest,
+)
 from evoarena.sim.navigation.search import UNREACHED, Search, begin_search, offer, settle_next, size_search
 
 _MOST_COLUMNS = 1024  # along each side, which bounds the index's memory
@@ -22,7 +32,7 @@ _LONGEST_STEP = 1.6  # spacings, which takes in a diagonal
 def assemble(nodes: NDArray[Any], links: NDArray[Any], landmarks: NDArray[Any], spacing: float) -> Graph:
     """A graph of these nodes, links and items, with its indexes.
 
-    Hubs and the lists of nearest items are left to `index_goals` or a cache, and switches to the caller.
+    Hubs, bearings and nearest items are left to `index_goals` or a cache, and switches to the caller.
     """
     if (np.diff(links["source"]) < 0).any():
         links = links[np.argsort(links["source"], kind="stable")]
@@ -41,6 +51,7 @@ def assemble(nodes: NDArray[Any], links: NDArray[Any], landmarks: NDArray[Any], 
         arrivals=arrivals[np.argsort(links["target"], kind="stable")],
         landmarks=landmarks,
         nearest=nearest,
+        bearings=np.zeros(len(nodes), dtype_of(Bearings)),
         spacing=spacing,
     )
     _index_columns(graph)
@@ -66,7 +77,7 @@ def _index_columns(graph: Graph) -> None:
 
 
 def index_goals(graph: Graph, rules: Rulebook) -> None:
-    """Choose each node's hub and district, and list the items that are nearest to it."""
+    """Choose each node's hub and district, and list its bearings and the items that are nearest to it."""
     search = Search()
     size_search(search, len(graph.nodes), len(graph.links))
     native(_index_goals)(graph, rules, search)
@@ -155,3 +166,4 @@ def _index_goals(graph: Graph, rules: Rulebook, search: Search) -> None:
     _choose_hubs(graph)
     _choose_districts(graph, search)
     _rank_items(graph, rules, search)
+    place_beacons(graph, search)

@@ -192,7 +192,7 @@ def pack(navigation: Navigation) -> bytes:
     """A navigation as bytes, which `unpack` reads."""
     graph, buffer = navigation.graph, io.BytesIO()
     views: list[Array[Any]] = [graph.nodes, graph.links, graph.switches, graph.landmarks, graph.nearest]
-    views.append(navigation.sightlines.nodes)
+    views += [graph.bearings, navigation.sightlines.nodes, navigation.sightlines.items]
     starts = navigation.spawn_nodes, navigation.seed_nodes
     np.savez_compressed(buffer, *map(as_numpy, views), graph.is_left_handed, *starts, navigation.flights)
     return buffer.getvalue()
@@ -200,7 +200,8 @@ def pack(navigation: Navigation) -> bytes:
 
 def unpack(stored: bytes, compiled_map: CompiledMap) -> Navigation:
     with LOADING, np.load(io.BytesIO(stored), allow_pickle=False) as arrays:
-        nodes, links, switches, landmarks, nearest, in_sight, is_left_handed, *rest = arrays.values()
+        nodes, links, switches, landmarks, nearest, bearings, *rest = arrays.values()
+    in_sight, seen, is_left_handed, *rest = rest
     graph = assemble(nodes, links, landmarks, spacing_for(compiled_map))
-    fill(graph, nearest=nearest, switches=switches, is_left_handed=bool(is_left_handed))
-    return Navigation(graph, Sightlines(nodes=in_sight), *rest)
+    fill(graph, nearest=nearest, bearings=bearings, switches=switches, is_left_handed=bool(is_left_handed))
+    return Navigation(graph, Sightlines(nodes=in_sight, items=seen), *rest)

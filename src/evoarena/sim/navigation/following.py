@@ -1,6 +1,6 @@
 """Following the graph in play, link by link, and getting back onto it after a knock."""
 
-from evoarena.compiled.kernels import kernel
+from evoarena.compiled.kernels import SHORTCUTS, kernel
 from evoarena.compiled.records import Array, Record, Value
 from evoarena.compiled.rng import Rng, either_way
 from evoarena.compiled.vectors import ZERO, Vec, distance, dot, flat, left_of, unit
@@ -30,6 +30,7 @@ from evoarena.sim.navigation.switches import SwitchTask, begin_work, must_go_to_
 
 _STRAYED = 2.6  # spacings from the end of a walk
 _RUN_OUT = 4.0  # spacings from the end of a leap, within which a bot runs the rest
+_ON_LINK = 0.8  # spacings from an end of a walk
 _OFF_GRAPH = 1.3  # spacings from the nearest node
 _SLACK_MS = 300  # allowed for any link, beyond twice its proven time
 _SETTLING_MS = 1000  # allowed besides, for coming to rest first
@@ -61,6 +62,7 @@ class Follower(Record):
 
     node: int  # where the present link began; NOWHERE when the bot must find itself again
     link: int
+    goal: int  # for which the link was chosen
     failed_link: int  # the last that went wrong; it is taken from a standstill, as it was proven
     crossing: Crossing
     deadline: int
@@ -98,8 +100,17 @@ def _spot(graph: Graph, movers: Array[MoverView], node: int) -> Spot:
 
 @kernel
 def node_under(graph: Graph, body: Body, follower: Follower) -> int:
+    """The node that stands for a bot's place. On a walk, that is the nearer end of the link."""
+    soles = body.position - body.deck_offset
+    if follower.link != NOWHERE and graph.links[follower.link].kind == LinkKind.WALK:
+        source, target = graph.links[follower.link].source, graph.links[follower.link].target
+        behind, ahead = graph.nodes[source].position - soles, graph.nodes[target].position - soles
+        from_source, to_target = dot(behind, behind), dot(ahead, ahead)
+        node = source if from_source < to_target else target
+        if min(from_source, to_target) < (_ON_LINK * graph.spacing) ** 2 and not graph.nodes[node].is_twin:
+            return node
     is_at_twin = follower.link == NOWHERE and follower.node != NOWHERE and graph.nodes[follower.node].is_twin
-    return follower.node if is_at_twin else locate(graph, body.position - body.deck_offset)
+    return follower.node if is_at_twin else locate(graph, soles)
 
 
 @kernel
@@ -192,7 +203,8 @@ def _reconsider(
     graph = routes.graph
     link = graph.links[follower.link]
     if course.goal != NOWHERE:
-        serves = next_link(routes, link.source, course.goal) == follower.link
+        is_same_goal = SHORTCUTS and course.goal == follower.goal
+        serves = is_same_goal or next_link(routes, link.source, course.goal) == follower.link
     else:
         serves = _alignment(graph, body, link, course.heading) > 0.0
     if not serves and not _is_committed(follower, link):
@@ -384,4 +396,5 @@ def follow(
             spot = _spot(graph, movers, follower.node)
             return _stay(graph, physics, body, follower, spot, course.goal, time)
         _begin(graph, follower, chosen, time)
+        follower.goal = course.goal
     return _cross(routes, physics, body, movers, follower, course.goal, rng, time)

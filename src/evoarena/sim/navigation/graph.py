@@ -13,6 +13,7 @@ NOWHERE = -1  # in place of a node, a link or a switch
 MAX_LINKS_PER_NODE = 32  # while a map is explored, each node has room for so many
 NEAREST_KEPT = 16  # items of each kind that a node lists
 MOST_IN_SIGHT = 47  # items that are seen from one node
+BEACONS = 8  # nodes from and to which every node knows the cost
 _NEARBY_COLUMNS = 2  # beyond these, any node will do
 
 
@@ -116,6 +117,10 @@ class Nearest(Record):
     costs: Annotated[Array[Int32], NEAREST_KEPT]  # of the way to each
 
 
+class Bearings(Record):
+    costs: Annotated[Array[Int32], 2 * BEACONS]  # from each beacon; and then to each, negated
+
+
 class Graph(Record):
     nodes: Array[NavNode]
     links: Array[Link]
@@ -125,6 +130,7 @@ class Graph(Record):
     landmarks: Array[Landmark]
     places: Array[Place]  # the flags' stands, if any, and then the named places
     nearest: Array[Nearest]
+    bearings: Array[Bearings]  # of each node
     spacing: float
     is_left_handed: bool  # its followers pass each other on the left
     origin: Vec  # of the square columns that index the nodes

@@ -1,4 +1,4 @@
-"""Dijkstra's search, with the caller supplying the edges."""
+"""Dijkstra's search or A*, with the caller supplying the edges."""
 
 import numpy as np
 
@@ -13,8 +13,9 @@ _NODE_BITS = 32  # the low bits of a heap entry, which hold its node
 class Search(Record):
     costs: Array[Int32]
     rounds: Array[int]  # a cost counts only if it was set in this round, so nothing needs clearing
-    round: int
-    heap: Array[int]  # of cost and node in one number
+    round: int  # a settled node has it negated
+    key: int  # of the node last settled: its cost, and the estimate of what is still to come
+    heap: Array[int]  # of key and node in one number
     heap_size: int
 
 
@@ -25,7 +26,7 @@ def size_search(search: Search, nodes: int, links: int) -> None:
 
 @kernel
 def cost_of(search: Search, node: int) -> int:
-    return search.costs[node] if search.rounds[node] == search.round else UNREACHED
+    return search.costs[node] if abs(search.rounds[node]) == search.round else UNREACHED
 
 
 @kernel
@@ -40,14 +41,20 @@ def offer(search: Search, node: int, cost: int) -> bool:
     """Note a way to a node, if it is the cheapest so far, and say whether it was."""
     if cost >= cost_of(search, node):
         return False
+    enqueue(search, node, cost, 0)
+    return True
+
+
+@kernel
+def enqueue(search: Search, node: int, cost: int, estimate: int) -> None:
+    """Note the cheapest way so far. Along a link, estimates may differ by no more than its cost."""
     search.costs[node], search.rounds[node] = cost, search.round
-    heap, entry, place = search.heap, (cost << _NODE_BITS) | node, search.heap_size
+    heap, entry, place = search.heap, ((cost + estimate) << _NODE_BITS) | node, search.heap_size
     search.heap_size += 1
     while place > 0 and heap[(place - 1) >> 1] > entry:
         heap[place] = heap[(place - 1) >> 1]
         place = (place - 1) >> 1
     heap[place] = entry
-    return True
 
 
 @kernel
@@ -56,7 +63,7 @@ def _pop(search: Search) -> int:
     top, last, place, child = heap[0], heap[size], 0, 1
     search.heap_size = size
     while child < size:
-        child += 1 if child + 1 < size and heap[child + 1] < heap[child] else 0
+        child += int(heap[child + 1] < heap[child])  # at `size` is `last`, which ends the loop
         if heap[child] >= last:
             break
         heap[place] = heap[child]
@@ -71,6 +78,7 @@ def settle_next(search: Search) -> int:
     while search.heap_size > 0:
         entry = _pop(search)
         node = entry & ((1 << _NODE_BITS) - 1)
-        if entry >> _NODE_BITS == search.costs[node]:
+        if search.rounds[node] > 0:
+            search.rounds[node], search.key = -search.round, entry >> _NODE_BITS
             return node
     return NOWHERE

@@ -13,8 +13,8 @@ from evoarena.sim.engine.shapes import set_floats
 from evoarena.sim.navigation.assembling import assemble, index_goals
 from evoarena.sim.navigation.baking import Navigation, fitted, landmarks_of, spacing_for
 from evoarena.sim.navigation.connectivity import mark_parts
-from evoarena.sim.navigation.graph import NOWHERE, Link, LinkKind, NavNode
-from evoarena.sim.navigation.sightlines import InSight, Sightlines
+from evoarena.sim.navigation.graph import MOST_IN_SIGHT, NOWHERE, Link, LinkKind, NavNode
+from evoarena.sim.navigation.sightlines import unlisted_sightlines
 
 
 def navigation_from(
@@ -40,6 +40,6 @@ def navigation_from(
     landmarks = landmarks_of(compiled_map, nodes, ~nodes["is_trap"])
     graph = assemble(nodes, links, landmarks, spacing_for(compiled_map))
     index_goals(graph, compiled_map.rulebook)
-    sightlines = Sightlines(nodes=zeros(InSight, len(nodes)))
+    sightlines = unlisted_sightlines(len(nodes), MOST_IN_SIGHT)
     navigation = Navigation(graph, sightlines, spawn_nodes, np.zeros(0, np.int32), np.zeros(0, np.int64))
     return fitted(compiled_map, navigation)

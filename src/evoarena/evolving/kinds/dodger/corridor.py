@@ -14,6 +14,7 @@ from evoarena.common.broadcast import Broadcast
 from evoarena.common.errors import InputError, suggestion
 from evoarena.compiled.native import native
 from evoarena.compiled.records import as_numpy, fill, words_of, zeros
+from evoarena.compiled.snapshots import take_snapshot
 from evoarena.compiled.vectors import Vec, distance, flat, raised, unit
 from evoarena.evolving.kinds.base import TrialSettings
 from evoarena.search.workers import Workers
@@ -160,12 +161,12 @@ class Corridor(Broadcast):
 
     def _new_trials(self, spec: MatchSpec) -> tuple[Match, CorridorTrials]:
         match = Match(spec)
-        state, seats = words_of(match.state), as_numpy(match.state.seats).view(np.int64)
         trials = CorridorTrials(
             start=self.start, goal=self.goal, weapon=self.weapon, period_ms=self._period_ms
         )
         trials.ends_at = match.state.ends_at
-        fill(trials, state=state, seats=seats, fresh_state=state.copy(), fresh_seats=seats.copy())
+        take_snapshot(trials.state, words_of(match.state))
+        take_snapshot(trials.seats, words_of(match.state.seats))
         return match, trials
 
 

@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from pydantic import Field
 
 from evoarena.common.settings import Settings
 from evoarena.evolving.kinds.arena import fixture_of
-from evoarena.evolving.kinds.fixtures import Counts, Referee, tables_of
+from evoarena.evolving.kinds.fixtures import Bout, Counts, Referee, tables_of
 from evoarena.networks import Network
 from evoarena.search.optimisers import Pair
 from evoarena.search.workers import Workers
@@ -23,7 +22,6 @@ from evoarena.trees import Node
 from evoarena.trees.chance import below, in_random_order, pick
 
 TreeGenome = Node | Pair[Node, Network]  # alone, or with its dodger
-_Job = tuple[int, TreeGenome, TreeGenome, int, int]  # the map's number, the two sides, the turn and the seed
 
 
 def candidate(genome: TreeGenome) -> Bot:
@@ -75,16 +73,14 @@ class CoevolutionJudge:
         self._hall[best] = None
 
     def judge(self, genomes: Sequence[TreeGenome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
-        def job(pairing: _Pairing) -> _Job:
-            baked_map = fixture_of(seeds[0], pairing.trial, len(self.baked_maps))
-            other = genomes[pairing.other] if isinstance(pairing.other, int) else pairing.other
-            return baked_map, genomes[pairing.one], other, pairing.turn, seeds[pairing.trial]
+        def bout(pairing: _Pairing) -> Bout:
+            baked_map = self.baked_maps[fixture_of(seeds[0], pairing.trial, len(self.baked_maps))]
+            other = bots[pairing.other] if isinstance(pairing.other, int) else candidate(pairing.other)
+            return Bout(baked_map, bots[pairing.one], other, pairing.turn, seeds[pairing.trial])
 
-        pairings, rows = (
-            list(self._pairings(genomes, Random(seeds[0]))),
-            list[list[Counts]]([] for _ in genomes),
-        )
-        played = self.workers.map(partial(_play, self.referee, self.baked_maps), map(job, pairings))
+        bots, pairings = list(map(candidate, genomes)), list(self._pairings(genomes, Random(seeds[0])))
+        rows: list[list[Counts]] = [[] for _ in genomes]
+        played = self.referee.play_all(self.workers, list(map(bout, pairings)), both=True)
         for pairing, (ours, theirs) in zip(pairings, played, strict=True):
             rows[pairing.one].append(ours)
             if isinstance(pairing.other, int):
@@ -105,11 +101,6 @@ class CoevolutionJudge:
             for trial in range(first + rivals, first + each):
                 veteran = pick(rng, list(self._hall) or genomes)
                 yield from (_Pairing(one, veteran, trial, trial) for one in range(count))
-
-
-def _play(referee: Referee, baked_maps: Sequence[BakedMap], job: _Job) -> list[Counts]:
-    baked_map, one, other, turn, seed = job
-    return referee.play(baked_maps[baked_map], candidate(one), candidate(other), turn, seed, both=True)
 
 
 def _random_pairs(genomes: Sequence[TreeGenome], trial: int, rng: Random) -> Iterator[_Pairing]:

@@ -21,6 +21,7 @@ _FETCHES = {
 }
 
 
+@functools.lru_cache(maxsize=4096)  # a search asks several times for each tree
 def simplify(tree: Node) -> Node:
     while (simpler := _as_decision(_rewrite(tree))) != tree:
         tree = simpler
@@ -52,7 +53,8 @@ def _rewrite(node: Node) -> Node:
     """A simpler expression with the same value, suitability included."""
     if node.name not in DEFINITIONS:
         return node
-    node = Node(node.name, tuple(map(_rewrite, node.children)))
+    if (children := tuple(map(_rewrite, node.children))) != node.children:
+        node = Node(node.name, children)
     if DEFINITIONS[node.name].primitive.result == NUMBER:
         return _rewrite_number(node)
     if node.name == HIGHEST:

@@ -7,20 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evoarena.compiled.native import native
-from evoarena.compiled.records import as_numpy, dtype_of, fill, layout_of, words_of, zeros
+from evoarena.compiled.records import dtype_of, fill, words_of, zeros
+from evoarena.compiled.snapshots import take_snapshot
 from evoarena.sim.match.batch.action import Choice
 from evoarena.sim.match.batch.checking import checked_actions
 from evoarena.sim.match.batch.counting import Totals
 from evoarena.sim.match.batch.observation import Observation, Shown
-from evoarena.sim.match.batch.stepping import Backup, Batch, BatchSlot, Status, step_batch
+from evoarena.sim.match.batch.stepping import Batch, BatchSlot, Status, step_batch
 from evoarena.sim.match.playing import Match, MatchSpec, match_error
-from evoarena.sim.match.state import MatchState
 from evoarena.sim.match.statistics import statistics_of
 from evoarena.sim.navigation.routes import new_routes
 
 COUNTED: tuple[str, ...] = dtype_of(Totals).names or ()
-
-_SEED_WORD = layout_of(MatchState).fields["seed"].offset // 8
 
 
 class Arenas:
@@ -40,16 +38,15 @@ class Arenas:
         fill(self._batch, choices=choices, observations=observations, counts=counts)
         routes = new_routes(spec.baked_map.navigation.graph)
         self.matches = [Match(spec, routes) for _ in range(count)]
-        fresh_state, fresh_seats = (words.copy() for words in _memory_of(self.matches[0]))
         for number, match in enumerate(self.matches):
-            slot, (state, seats) = self._batch.slots[number], _memory_of(match)
+            slot = self._batch.slots[number]
             slot.match = match.state
-            _back_up(slot.state, state, fresh_state, [_SEED_WORD])
-            _back_up(slot.seats, seats, fresh_seats, [])
+            take_snapshot(slot.state, words_of(match.state))
+            take_snapshot(slot.seats, words_of(match.state.seats))
 
     def schedule(self, arena: int, seed: int) -> None:
         """Have the next `start` or `step` begin a new match there."""
-        self._batch.slots[arena].state.values[0] = seed
+        self._batch.slots[arena].seed = seed
         self.statuses[arena] = Status.DUE
 
     def start(self) -> NDArray[np.float32]:
@@ -76,13 +73,3 @@ class Arenas:
             seeds = [match.state.seed for match in self.matches]
             raise match_error(self.spec.baked_map, bots, seeds, error) from error
         return self._observations.astype(np.float32)
-
-
-def _memory_of(match: Match) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    return words_of(match.state), as_numpy(match.state.seats).view(np.int64)
-
-
-def _back_up(backup: Backup, words: NDArray[np.int64], fresh: NDArray[np.int64], first: list[int]) -> None:
-    """Note how to restore `words`. The places in `first` lead those that have a value of their own."""
-    places = np.array([*first, *np.flatnonzero(words != fresh)], np.int64)
-    fill(backup, words=words, fresh=fresh, places=places, values=words[places])

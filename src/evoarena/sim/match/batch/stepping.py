@@ -5,6 +5,7 @@ from typing import Annotated
 
 from evoarena.compiled.kernels import in_its_own_program, kernel
 from evoarena.compiled.records import SHARED, Array, Record
+from evoarena.compiled.snapshots import Snapshot, restore
 from evoarena.compiled.vectors import flat, unit
 from evoarena.sim.bots.mind import DECISION_MS
 from evoarena.sim.bots.motor import drive
@@ -28,19 +29,11 @@ class Status(enum.IntEnum):
     DUE = 3  # to start afresh
 
 
-class Backup(Record):
-    """How to put some of a match's memory back as it was before the match began."""
-
-    words: Array[int]
-    fresh: Array[int]  # one copy serves the whole batch,
-    places: Array[int]  # but for the words at these places: pointers, and the seed
-    values: Array[int]
-
-
 class BatchSlot(Record):
     match: Annotated[MatchState, SHARED]
-    state: Backup
-    seats: Backup
+    state: Snapshot  # these two from before it began
+    seats: Snapshot
+    seed: int  # of its next start
 
 
 class Batch(Record):
@@ -53,15 +46,6 @@ class Batch(Record):
     observations: Array[Observation]
     shown: Array[Shown]
     counts: Array[Totals]
-
-
-@kernel
-def _restore(backup: Backup) -> None:
-    words, fresh = backup.words, backup.fresh
-    for index in range(len(fresh)):
-        words[index] = fresh[index]
-    for index in range(len(backup.places)):
-        words[backup.places[index]] = backup.values[index]
 
 
 @kernel
@@ -117,8 +101,9 @@ def _play(batch: Batch, match: MatchState, first_row: int) -> None:
 
 @kernel
 def _start(batch: Batch, slot: BatchSlot, first_row: int) -> None:
-    _restore(slot.state)
-    _restore(slot.seats)
+    restore(slot.state)
+    restore(slot.seats)
+    slot.match.seed = slot.seed
     _advance(slot.match, 0, 0)
     for index in range(len(batch.seats)):
         batch.shown[first_row + index].damage_dealt = 0
