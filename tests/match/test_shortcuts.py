@@ -72,4 +72,4 @@ def test_play_keeps_only_the_seed_of_each_match():
         return most
 
     peak(1)
-    assert peak(40_000) - peak(4000) < 24 * 36_000
+    assert peak(70_000) - peak(30_000) < 24 * 40_000
