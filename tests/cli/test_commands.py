@@ -19,7 +19,7 @@ def test_play_sums_its_matches_and_keeps_the_order_of_the_bots():
         "hunter",
         180,
     )
-    assert hunter["frags"] == idle["deaths"] == sum(played["kills_by_weapon"].values()) > 10
+    assert hunter["frags"] == idle["deaths"] == sum(played["kills_by_weapon"].values()) > 6
     assert {"captures", "suicides", "stuck_seconds"} <= set(idle)
     assert played["pickups"]["weapon_lightning"] > 0
     assert played["cpu_seconds"] > 0

@@ -12,7 +12,7 @@ from evoarena.games import doom
 @pytest.fixture(autouse=True)
 def short_and_without_openarena(monkeypatch):
     monkeypatch.setattr(bench, "installed_maps", dict)
-    monkeypatch.setattr(bench, "_SEATS", 4)
+    monkeypatch.setattr(bench, "_SEATS", 8)
 
 
 def test_without_vizdoom_bench_gives_no_ratio_for_it_and_says_how_to_install_it(monkeypatch):

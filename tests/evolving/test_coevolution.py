@@ -15,9 +15,10 @@ from evoarena.trees import literal
 class Ledger(Referee):
     """Genomes are numbers, and every statistic of a side is the other side's number."""
 
-    def play(self, baked_map, bot, other, turn, seed, both=False):
-        met.append((baked_map, bot.brain.value, getattr(other, "brain", other), turn % 2))
-        return [[[getattr(one, "brain", literal(0)).value] * len(STATISTICS)] for one in (other, bot)]
+    def play_all(self, workers, bouts, both=False):
+        for baked_map, bot, other, turn, _ in bouts:
+            met.append((baked_map, bot.brain.value, getattr(other, "brain", other), turn % 2))
+            yield [[[getattr(one, "brain", literal(0)).value] * len(STATISTICS)] for one in (other, bot)]
 
 
 met = []

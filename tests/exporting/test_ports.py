@@ -30,7 +30,7 @@ highestActivation(
       attackPlayer(nearestMate(), 5 + role() + ammoForWeapon(SHOTGUN))),
     highestActivation(
       suitabilityWeighter(runAwayFromPlayer(nearestEnemy(), spike(pain() * 9)), 1.5 + hasPowerup()),
-      holdPlace(PLACE_SPAWN_1, max(doIhaveAflag(), hasFlag(nearestEnemy())) + 0.3 * hasLoadedWeapon()))),
+      holdPlace(PLACE_SPAWN_1, max(doIhaveAflag(), hasFlag(nearestEnemy())) + 0.9 * hasLoadedWeapon()))),
   highestActivation(
     highestActivation(
       sequentialArbiter(

@@ -212,8 +212,8 @@ def test_a_cached_graph_plays_as_a_fresh_one_and_a_damaged_one_is_baked_again(tm
     monkeypatch.setattr(baking, "_bake", lambda *given: bakes.append(1) or real(*given))
     digests = [play_match(spec_of(fresh_baked_map(sketch), [HUNTER] * 2)).digest for _ in range(2)]
     assert len(bakes) == 1
-    (entry,) = (tmp_path / "graphs").iterdir()
-    entry.write_bytes(entry.read_bytes()[:-9])
+    for entry in (tmp_path / "graphs").iterdir():  # the graph, and its table for hearing
+        entry.write_bytes(entry.read_bytes()[:-9])
     digests.append(play_match(spec_of(fresh_baked_map(sketch), [HUNTER] * 2)).digest)
     assert (len(bakes), set(digests)) == (2, {expected})
 

@@ -25,7 +25,7 @@ from evoarena.search.workers import connection as link
 from evoarena.search.workers import open_workers
 from evoarena.search.workers.packing import packed
 from evoarena.sim.engine.rulebook import Mode
-from evoarena.sim.match import playing
+from evoarena.sim.match import series
 from evoarena.sim.match.preparing import bake_map
 
 TINY = {"population": 6, "seconds": 15, "generations": 2, "candidates": 2, "champion.matches": 2}
@@ -172,7 +172,7 @@ def test_a_match_that_fails_names_its_bots_and_seed(monkeypatch):
     def broken(*_):
         raise IndexError
 
-    monkeypatch.setattr(playing, "native", lambda _: broken)
+    monkeypatch.setattr(series, "native", lambda _: broken)
     bots = [replace(evoarena.load_bot("flag-runner"), name="Ada"), "native"]
     with pytest.raises(InputError, match=r"(?s)on duel with the seed \d+ failed.*# Ada.*tree =.*# native"):
         evoarena.play(bots)

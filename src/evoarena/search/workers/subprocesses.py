@@ -37,13 +37,18 @@ def in_subprocesses(
     tell: Teller,
     wanted: Callable[[], int],
 ) -> Generator[Result, None, None]:
-    """The results in order, from `wanted()` child processes, each of which calls `open_workers` once."""
+    """The results in order, from `wanted()` child processes, each of which calls `open_workers` once.
+
+    A job's error is raised in its turn, so the jobs before it are finished.
+    """
     inbox, results, given = queue.SimpleQueue[tuple[_Child, _Kind, Any]](), dict[int, Result](), 0
-    idle, busy = list[_Child](), dict[_Child, int]()
+    idle, busy, errors = list[_Child](), dict[_Child, int](), dict[int, Exception]()
     with contextlib.ExitStack() as cleanup:
         for number in range(len(jobs)):
             while number not in results:
-                while given < len(jobs) and len(busy) < wanted():
+                if number in errors:
+                    raise errors[number]
+                while not errors and given < len(jobs) and len(busy) < wanted():
                     child = idle.pop() if idle else cleanup.enter_context(_Child(inbox, open_workers, lead))
                     child.send(jobs[given])
                     busy[child], given = given, given + 1
@@ -52,6 +57,8 @@ def in_subprocesses(
                     if kind == "result":
                         results[busy.pop(child)] = content
                         idle.append(child)
+                    elif kind == "error":
+                        errors[busy.pop(child)] = content
                     else:
                         _pass_on(kind, content, tell)
             yield results.pop(number)
@@ -62,8 +69,6 @@ def _pass_on(kind: _Kind, content: Any, tell: Teller) -> None:
         tell(content)
     elif kind == "log":
         _logger.handle(content)
-    elif kind == "error":
-        raise content
     else:
         raise ClusterError(
             "A process that led one of the runs was killed. What was saved is safe: resume it."
