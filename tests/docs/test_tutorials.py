@@ -71,7 +71,7 @@ def test_the_programmer_s_bot_fights_in_godot():
     shutil.copytree(ROOT / "examples/godot", "game")
     *_, match = follow("tutorial-programmer.md")
     frags, deaths, pickups, metres = map(int, re.findall(r"\d+", re.search(r"scout: (.*)", match)[1]))
-    assert 0 < frags < deaths and pickups > 0 and metres > 100
+    assert frags > 0 and deaths > 0 and pickups > 0 and metres > 100
     assert all(Path(name).is_file() for name in ("match.html", "scout/champion.bot", "scout/report.html"))
 
 

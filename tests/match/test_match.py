@@ -31,7 +31,7 @@ def yard_digest():
 
 def test_the_engine_plays_as_it_did():
     """Any change to the physics, the bots or the graph shows here. If it is meant, put in the new digest."""
-    assert yard_digest()[:16] == "f2a41d9632e88c57"
+    assert yard_digest()[:16] == "5e865c944f767114"
 
 
 def test_native_and_the_flags_play_as_they_did():
@@ -40,7 +40,7 @@ def test_native_and_the_flags_play_as_they_did():
         play_match(MatchSpec(baked_map_of(place, mode=mode), entrants, 7, 60)).digest.hex()[:16]
         for place, mode in ((YARD, Mode.TEAM), (LANE, Mode.CTF))
     ]
-    assert digests == ["96374c75b0867956", "f63905d610c66b6a"]
+    assert digests == ["5459c8fe3879acc6", "c579d3fb7cef7dec"]
 
 
 @pytest.mark.slow

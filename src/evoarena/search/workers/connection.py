@@ -61,7 +61,7 @@ class SchedulerConnection:
             self._notice(f"The scheduler at {self.address} has no workers. Waiting for one to join.")
         elif waited > _QUIET:
             self._notice(
-                f"No worker has sent a result for {waited:.0f} s. A new one compiles for about a minute; "
+                f"No worker has sent a result for {waited:.0f} s. A new one compiles for up to a minute; "
                 "one that hangs loses its matches to the others after the scheduler's worker-ttl."
             )
 
