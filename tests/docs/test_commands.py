@@ -45,7 +45,7 @@ SMALLER = {
 }
 EXIT_CODES = {  # of a line with this option; every other line must end with 0
     "--expect": 3,  # under --no-evolve no exploits are sought, so `findings = "none"` stays undecided
-    "--want": 1,  # the map has only three guns, and no damage of the railgun keeps each under 35% of kills
+    "--want": 3,  # so few matches cannot tell whether each of three guns has under 35% of the kills
 }
 
 

@@ -32,6 +32,8 @@ def spots(mind: Mind, player: Player, factor: float) -> float:
     return times(1.0 if mind.percept.players[player].seen else 0.0, factor)
 """
 
+MANY = ["--population", "100", "--generations", "2"]  # so that some tree draws the new sense
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
@@ -48,7 +50,7 @@ def test_a_sense_plays_like_a_built_in_one_and_evolves():
     assert built_in == own != weak == never
 
     both = *PLUGIN, "--plugin", "mine.py"
-    as_json(*both, "evolve", EXAMPLES / "trees.toml", *SMALL, "--generations", 2, "--out", "run")
+    as_json(*both, "evolve", EXAMPLES / "trees.toml", *SMALL, *MANY, "--out", "run")
     code = "import evoarena, marksman; print(*evoarena.open_run('run').genomes['data'])"
     trees = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "isAbove(" in trees and "spots(" not in trees

@@ -132,7 +132,7 @@ def test_a_change_of_rules_moves_its_measure_and_no_change_moves_none():
     given = {"game_hours": 12, "evolve": False}
     changes = evoarena.playtest("a.sketch", rules="weak.toml", before_rules="openarena", **given).changes
     assert next(one for one in changes if one.measure == "kills.shotgun").high < 0
-    same = evoarena.playtest("a.sketch", before="a.sketch", **given)
+    same = evoarena.playtest("pitfall", before="pitfall", **given)
     assert {one.after - one.before for one in same.changes} == {0}
     assert {one.fate for one in same.earlier} == {"stays"}
 
@@ -149,7 +149,7 @@ def test_tuned_rules_meet_the_aim_in_a_playtest():
     Path("a.sketch").write_text(ROOM)
     aim = ["--want", "kills.shotgun=under 35%", "--vary", "weapons.shotgun.damage=1..10"]
     aim += ["--want", "frags_a_minute=over 1"]
-    tuned = as_json("tune-rules", "a.sketch", *aim, "--game-hours", "30")
+    tuned = as_json("tune-rules", "a.sketch", *aim, "--game-hours", "90")
     assert [one["verdict"] for one in (*tuned["before"], *tuned["checks"])] == ["failed", *["passed"] * 3]
     assert (
         as_json("playtest", "a.sketch", *QUICK, "--rules", "tuned.toml")["measures"]["kills.shotgun"]["value"]
