@@ -80,6 +80,7 @@ def measure(path: Path) -> None:
     sketch = path.with_name("warm.sketch")
     sketch.write_text(f"description = {time.time()}\nS.R.S")
     evoarena.play(["hunter"] * 2, map=sketch, seconds=1)
+    evoarena.play(["hunter"] * 2, map="openarena:oa_dm1", seconds=1)
     os.environ["EVOARENA_CACHE"] = str(path.parent)  # empty, so the graph is not in it
     print("| Step | Seconds | CPU seconds | Peak memory so far, MB |\n|---|---|---|---|")
     level = timed("Load", lambda: load_level(str(path)))
@@ -88,13 +89,15 @@ def measure(path: Path) -> None:
     stored = timed("Store", lambda: level_to_bytes(level))
     timed("Reopen, graph cached", lambda: bake_map(level_from_bytes(stored, "run"), rules, Mode.DEATHMATCH))
     found = evoarena.check_map(path)
-    played = evoarena.play(["hunter"] * 8, map=path, seconds=120, workers=1)
+    places = path, "openarena:oa_dm1"
+    played, on_bsp = (evoarena.play(["hunter"] * 8, map=one, matches=60, workers=1) for one in places)
     stuck = sum(player.stuck_seconds for player in played.players) / (8 * played.game_seconds)
     print(f"\n{len(level.triangles):,} triangles, {nodes:,} nodes, {len(stored) / 1e6:.0f} MB stored.")
     print(
         f"Bots reach {found.reachable_items} of {found.items} items, and are stuck {stuck:.2%} of the time."
     )
-    print(f"Eight bots play {played.game_seconds / played.cpu_seconds:,.0f} game-seconds per CPU-second.")
+    here, there = (one.game_seconds / one.cpu_seconds for one in (played, on_bsp))
+    print(f"Eight bots play {here:,.0f} game-seconds per CPU-second, and {there:,.0f} on oa_dm1.")
     print(
         f"Files compiled for this map: {sum(one.parent.name != 'graphs' for one in path.parent.glob('*/*'))}."
     )
