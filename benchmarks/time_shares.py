@@ -5,6 +5,7 @@ A kernel that the compiler copied into its caller counts as that caller.
 
 import gc
 import os
+import signal
 import subprocess
 import tempfile
 from collections import Counter
@@ -22,6 +23,7 @@ from evoarena.sim.match.loop import advance
 MAP, OUTSIDE = "openarena:oa_dm1", "Python and libraries"
 PARTS = {  # a kernel belongs to the first that starts its name
     "engine.collision": "Collision, for movement, sight and shots",
+    "engine.vicinity": "Collision, for movement, sight and shots",
     "engine.movement": "Movement",
     "engine.sliding": "Movement",
     "engine.": "Weapons, items, triggers and movers",
@@ -39,7 +41,8 @@ def samples_of(job, folder):
         recorder.stdin.write(b"ping\n")
         recorder.stdout.readline()  # it has attached
         job()
-        recorder.communicate(b"stop\n")
+        recorder.send_signal(signal.SIGINT)
+        recorder.wait()
     listing = subprocess.check_output(["perf", "script", "-i", data, "-F", "ip"], text=True)
     return Counter(int(word, 16) for word in listing.split())
 
@@ -57,7 +60,7 @@ def part_at(address, kernels):
     name = next((name for name, span in kernels.items() if address in span), None)
     if name is None:
         return OUTSIDE
-    return next(part for start, part in PARTS.items() if name.removeprefix("evoarena.").startswith(start))
+    return next(part for start, part in PARTS.items() if name.removeprefix("evoarena.sim.").startswith(start))
 
 
 def main():
@@ -67,7 +70,7 @@ def main():
         evolution = partial(evoarena.evolve, "deathmatch", out=Path(folder, "run"), workers=1, report=False)
         jobs = {"Duels of `native`": duels, "`evolve deathmatch`": evolution}
         for name in (MAP, "duel"):
-            evoarena.play(["native", "native"], map=name, seconds=1)  # compile and bake beforehand
+            evoarena.compare("native", "native", map=name, seconds=1)  # compile, bake and import beforehand
         kernels, shares = kernel_addresses(folder), []
         for job in jobs.values():
             parts = Counter()
