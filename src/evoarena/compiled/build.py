@@ -3,38 +3,29 @@
 import contextlib
 import functools
 import importlib.metadata
-import json
 import logging
-import os
-import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Generator
 from pathlib import Path
-from subprocess import PIPE
 from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 
-from evoarena.common import cache, plugins
-from evoarena.common.cores import usable_cores
-from evoarena.common.errors import InputError
+from evoarena.common import cache
 from evoarena.compiled.kernels import (
     CHECK_BOUNDS,
     GUARDED,
     INLINED,
     KERNELS,
+    USUAL_PROGRAMS,
     Kernel,
     fingerprint,
     reachable,
     symbol,
 )
+from evoarena.compiled.translating import translations
 
-PLUGIN_AT_FAULT = 3  # a translator's exit code
-
-_MOST_TRANSLATORS = 4  # each takes a second to start, and 250 MB
-_TRANSLATING = 0.7  # of the time that compiling takes; linking and optimising take the rest
+_TOOLS = "build", "translating", "translator", "lowering"  # the modules that shape all machine code
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +38,11 @@ class _Section(NamedTuple):
     keys: dict[str, str]  # in the cache, by symbol
 
 
+class _Program(NamedTuple):
+    key: str  # in the cache
+    sections: list[_Section]  # the engine's first
+
+
 def target_machine() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
@@ -57,18 +53,31 @@ def target_machine() -> Any:
 
 
 def object_code(entry: Kernel) -> bytes:
-    guarded = [one for one in reachable(entry) if symbol(one) in GUARDED]
-    sections = [_section(entry, CHECK_BOUNDS), *(_section(one, True) for one in guarded)]
-    keys = [f"{key}{name in INLINED}" for section in sections for name, key in section.keys.items()]
-    key = cache.content_key(*_processor(), *keys)
-    if code := cache.fetch("programs", key):
+    program = _program(entry)
+    if code := cache.fetch("programs", program.key):
         return code
     _announce()
     with cache.taking_turns("compiling"):
+        wanted = {one.key: one for one in (*_companions(entry), program)}
+        found = {key: cache.fetch("programs", key) for key in wanted}
+        missing = [wanted[key] for key in wanted if not found[key]]
         try:
-            return cache.fetch("programs", key) or _compiled(key, sections)
+            return found[program.key] or _compiled(missing)[program.key]
         finally:
             _report(1.0)
+
+
+def _companions(entry: Kernel) -> list[_Program]:
+    """The programs to compile together with this one. A user's kernel waits until it is needed."""
+    programs = (_program(KERNELS[name]) for name in sorted(USUAL_PROGRAMS))
+    return [one for one in programs if len(one.sections) == 1] if symbol(entry) in USUAL_PROGRAMS else []
+
+
+def _program(entry: Kernel) -> _Program:
+    guarded = [one for one in reachable(entry) if symbol(one) in GUARDED]
+    sections = [_section(entry, CHECK_BOUNDS), *(_section(one, True) for one in guarded)]
+    keys = [f"{key}{name in INLINED}" for section in sections for name, key in section.keys.items()]
+    return _Program(cache.content_key(*_processor(), *keys), sections)
 
 
 def _section(entry: Kernel, is_checked: bool) -> _Section:
@@ -79,31 +88,48 @@ def _section(entry: Kernel, is_checked: bool) -> _Section:
     return _Section(symbol(entry), is_checked, keys)
 
 
-def _compiled(key: str, sections: list[_Section]) -> bytes:
-    parts: dict[str, bytes] = {}
-    for is_checked in (True, False):  # a user's mistake is found before the engine is translated
-        keys = {
-            name: key for one in sections if one.is_checked == is_checked for name, key in one.keys.items()
-        }
-        parts |= _parts(keys, is_checked)
-    _report(_TRANSLATING)
+def _compiled(programs: list[_Program]) -> dict[str, bytes]:
+    """The programs' object files. The largest is optimised while the kernels of the others are translated."""
+    programs = sorted(programs, key=lambda program: -len(program.sections[0].keys))
+    guarded = {name: key for one in programs for part in one.sections[1:] for name, key in part.keys.items()}
+    engine = {name: key for one in programs for name, key in one.sections[0].keys.items()}
+    parts, codes = (
+        dict(_parts(guarded, True)),
+        {},
+    )  # first, so that a user's mistake is found soon
+    steps, optimised = len(guarded) + len(engine) + sum(len(one.sections[0].keys) for one in programs), 0
+    with contextlib.closing(_parts(engine, CHECK_BOUNDS)) as coming:
+        for program in programs:
+            for key in program.sections[0].keys.values():
+                while key not in parts:
+                    parts.update([next(coming)])
+                    _report((len(parts) + optimised) / steps)
+            codes[program.key] = _optimised(_whole(program, parts))
+            cache.keep("programs", {program.key: codes[program.key]})
+            optimised += len(program.sections[0].keys)
+    return codes
+
+
+def _whole(program: _Program, parts: dict[str, bytes]) -> Any:
     context = llvm.create_context()
     modules = [
         _linked(one.entry, [llvm.parse_assembly(parts[key].decode(), context) for key in one.keys.values()])
-        for one in sections
+        for one in program.sections
     ]
-    code = _optimised(_linked(sections[0].entry, modules))
-    cache.keep("programs", {key: code})
-    return code
+    return _linked(program.sections[0].entry, modules)
 
 
-def _parts(keys: dict[str, str], is_checked: bool) -> dict[str, bytes]:
-    """The LLVM code of some kernels, by their keys in the cache."""
+def _parts(keys: dict[str, str], is_checked: bool) -> Generator[tuple[str, bytes], None, None]:
+    """Some kernels' keys in the cache, with their LLVM code: first the stored ones, and then the others."""
     stored = {key: part for key in keys.values() if (part := cache.fetch("kernels", key))}
-    translated = _translate([name for name, key in keys.items() if key not in stored], is_checked)
-    fresh = {keys[name]: part for name, part in translated.items()}
-    cache.keep("kernels", fresh)
-    return stored | fresh
+    yield from stored.items()
+    fresh: dict[str, bytes] = {}
+    try:
+        for name, code in translations([name for name, key in keys.items() if key not in stored], is_checked):
+            fresh[keys[name]] = code.encode()
+            yield keys[name], fresh[keys[name]]
+    finally:
+        cache.keep("kernels", fresh)
 
 
 @functools.cache
@@ -125,51 +151,18 @@ def _processor() -> tuple[str, str]:
 
 @functools.cache
 def _toolchain() -> str:
-    sources = [Path(__file__).with_name(f"{n}.py").read_bytes() for n in ("build", "translator", "lowering")]
+    sources = [Path(__file__).with_name(f"{n}.py").read_bytes() for n in _TOOLS]
     versions = [importlib.metadata.version(name) for name in ("numba", "llvmlite")]
     return cache.content_key(*sources, *versions, sys.version, llvm.get_process_triple())
 
 
-def _translate(names: list[str], is_checked: bool) -> dict[str, bytes]:
-    count = min(usable_cores(), _MOST_TRANSLATORS, 1 + len(names) // 20)
-    translated: dict[str, bytes] = {}
-
-    def translate_share(share: list[str]) -> None:
-        for name, code in _run_translator(share, is_checked):
-            translated[name] = code.encode()
-            _report(_TRANSLATING * len(translated) / len(names))
-
-    with ThreadPoolExecutor(count) as pool:
-        list(pool.map(translate_share, filter(None, (names[start::count] for start in range(count)))))
-    return translated
-
-
-def _run_translator(names: list[str], is_checked: bool) -> Iterator[tuple[str, str]]:
-    """Each kernel's symbol and LLVM code, as soon as a new process has translated it."""
-    # Optimising each kernel by itself would be wasted: the linked whole is optimised.
-    environment = os.environ | {"NUMBA_OPT": "0", "PYTHONPATH": os.pathsep.join(sys.path)}
-    environment["NUMBA_BOUNDSCHECK"] = str(int(is_checked))
-    command = [sys.executable, "-P", "-m", "evoarena.compiled.translator"]
-    order = {"plugins": plugins.importable(), "kernels": {name: fingerprint(KERNELS[name]) for name in names}}
-    with tempfile.TemporaryFile() as errors:
-        with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=errors, env=environment) as process:
-            assert process.stdin and process.stdout
-            with contextlib.suppress(OSError), process.stdin:  # if it has died, its errors say why
-                process.stdin.write(json.dumps(order).encode())
-            yield from (json.loads(line) for line in process.stdout if line.endswith(b"\n"))
-        errors.seek(0)
-        message = errors.read().decode(errors="replace")
-    if process.returncode == PLUGIN_AT_FAULT:
-        raise InputError(message.strip())
-    if process.returncode != 0:
-        raise RuntimeError(f"Compiling failed:\n{message}")
-
-
 def _linked(entry: str, modules: list[Any]) -> Any:
     """One module that shows only `entry`, so that a kernel's checked and unchecked code do not clash."""
-    module, *others = modules
-    for other in others:
-        module.link_in(other)
+    while len(modules) > 1:  # in pairs, since each link takes longer the larger the module is
+        for module, other in zip(modules[::2], modules[1::2], strict=False):
+            module.link_in(other)
+        modules = modules[::2]
+    (module,) = modules
     for function in module.functions:
         if not function.is_declaration and function.name != entry:
             function.linkage = "internal"

@@ -19,6 +19,7 @@ K = TypeVar("K", bound=Kernel)
 
 KERNELS: dict[str, Kernel] = {}
 INLINED: set[str] = set()
+USUAL_PROGRAMS: set[str] = set()
 GUARDED: dict[str, str] = {}  # by symbol, what an error calls the kernel
 
 # Numba's own switches keep their meaning.
@@ -42,6 +43,12 @@ def kernel(function: K) -> K:
 def inlined_kernel(function: K) -> K:
     """A kernel that is copied into its callers. It pays where many numbers go in and out for little work."""
     INLINED.add(symbol(function))
+    return kernel(function)
+
+
+def usual_program(function: K) -> K:
+    """A kernel that most jobs call from Python. All such are compiled together, to keep the cores busy."""
+    USUAL_PROGRAMS.add(symbol(function))
     return kernel(function)
 
 

@@ -3,8 +3,10 @@
 It reads their symbols from standard input, and writes a line for each to standard output, both as JSON.
 """
 
+import gc
 import importlib
 import json
+import os
 import re
 import sys
 from typing import NoReturn
@@ -12,9 +14,9 @@ from typing import NoReturn
 import llvmlite.binding as llvm
 import numba
 
-from evoarena.compiled.build import PLUGIN_AT_FAULT
 from evoarena.compiled.kernels import KERNELS, Kernel, fingerprint, reachable, signature, symbol
 from evoarena.compiled.lowering import teach_numba, type_of
+from evoarena.compiled.translating import PLUGIN_AT_FAULT
 
 
 def translate(function: Kernel) -> str:
@@ -34,6 +36,7 @@ def translate(function: Kernel) -> str:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Numba makes many small objects
     order, answer, sys.stdout = json.load(sys.stdin), sys.stdout, sys.stderr  # a plugin may print
     wanted = order["kernels"]
     for module in [*order["plugins"], *(name.rpartition(".")[0] for name in wanted)]:
@@ -47,6 +50,7 @@ def main() -> None:
         llvm.add_symbol(name, 1)  # Numba links what it compiles, though nothing is run here
     for name in wanted:
         print(json.dumps([name, _translated(name)]), file=answer, flush=True)
+    os._exit(0)  # freeing all that Numba has built would take a second
 
 
 def _translated(name: str) -> str:

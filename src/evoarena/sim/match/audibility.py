@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from evoarena.compiled.kernels import SHORTCUTS, kernel
+from evoarena.compiled.kernels import SHORTCUTS, kernel, usual_program
 from evoarena.compiled.native import native
 from evoarena.compiled.records import SHARED, Array, Byte, Int32, Record, Value, dtype_of, fill
 from evoarena.compiled.vectors import ZERO, Vec, absolute, dot
@@ -189,7 +189,7 @@ def _touch(acoustics: Acoustics, root: int, middle: Vec, half: Vec, touched: Tou
             waiting_count += 1
 
 
-@kernel
+@usual_program
 def _touch_with_mover(acoustics: Acoustics, scene: Scene, index: int, touched: Touched) -> None:
     model = scene.arena.movers[index].model
     half = (model.high - model.low) * 0.5 + _MODEL_GROWTH

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evoarena.common import cache
-from evoarena.compiled.kernels import kernel
+from evoarena.compiled.kernels import kernel, usual_program
 from evoarena.compiled.native import native
 from evoarena.compiled.records import SHARED, Array, Byte, Record, as_numpy, fill, zeros
 from evoarena.compiled.vectors import ZERO, Vec, dot, highest, lowest
@@ -174,7 +174,7 @@ def _settle(survey: _Survey, sample: _Sample) -> None:
     sample.count = 0 if trace_fixed(survey.arena, sound_ray(sample.place, sample.place)).stuck else count
 
 
-@kernel
+@usual_program
 def _survey_points(survey: _Survey) -> None:
     """Find each cluster's samples, and mark the clusters that open into each other."""
     lattice = survey.lattice
@@ -218,7 +218,7 @@ def _see_each_other(survey: _Survey, one: _Cluster, other: _Cluster) -> bool:
     return False
 
 
-@kernel
+@usual_program
 def _fill_rows(survey: _Survey, first: int, end: int) -> None:
     for own in range(first, end):
         one = survey.clusters[own]

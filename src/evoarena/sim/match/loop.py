@@ -1,6 +1,6 @@
 """The loop of a match: sense, decide, act, and let the world answer."""
 
-from evoarena.compiled.kernels import kernel
+from evoarena.compiled.kernels import kernel, usual_program
 from evoarena.compiled.vectors import distance
 from evoarena.sim.bots.aiming import drift_aim
 from evoarena.sim.bots.behaviours import carry_out
@@ -128,7 +128,7 @@ def _is_any_dead(world: World, players: int) -> bool:
     return False
 
 
-@kernel
+@usual_program
 def advance(match: MatchState, ticks: int, watched: int) -> None:
     """Play on for some ticks, while the players with a bit in `watched` live. Stopping changes nothing."""
     world = match.world

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from evoarena.compiled.kernels import in_its_own_program, kernel
+from evoarena.compiled.kernels import in_its_own_program, usual_program
 from evoarena.compiled.native import native
 from evoarena.compiled.records import SHARED, Array, Record, Value, Word, fill, pointed_at, words_of, zeros
 from evoarena.compiled.snapshots import Snapshot, restore, take_snapshot
@@ -44,7 +44,7 @@ class _Series(Record):
     final_positions: Array[Vec]
 
 
-@kernel
+@usual_program
 def _play_series(series: _Series) -> None:
     match, world, count = series.match, series.match.world, len(series.match.seats)
     for number in range(len(series.seeds)):

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import numpy as np
 
-from evoarena.compiled.kernels import kernel
+from evoarena.compiled.kernels import kernel, usual_program
 from evoarena.compiled.native import native
 from evoarena.compiled.records import SHARED, Array, Int32, Record, Value, as_numpy, dtype_of, fill
 from evoarena.compiled.vectors import ZERO, Vec
@@ -191,7 +191,7 @@ def _grow_cluster(flood: _Flood, first: int) -> None:
     lattice.cluster_count += 1
 
 
-@kernel
+@usual_program
 def _flood(flood: _Flood) -> bool:
     """Find the clusters. False if they are too many, which leaves some points without one."""
     lattice = flood.lattice

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evoarena.compiled.kernels import kernel
+from evoarena.compiled.kernels import kernel, usual_program
 from evoarena.compiled.native import native
 from evoarena.compiled.records import as_numpy, dtype_of, fill
 from evoarena.compiled.vectors import Vec, distance
@@ -161,7 +161,7 @@ def _choose_districts(graph: Graph, search: Search) -> None:
             _claim_district(graph, search, index)
 
 
-@kernel
+@usual_program
 def _index_goals(graph: Graph, rules: Rulebook, search: Search) -> None:
     _choose_hubs(graph)
     _choose_districts(graph, search)

@@ -2,7 +2,7 @@
 
 import enum
 
-from evoarena.compiled.kernels import kernel
+from evoarena.compiled.kernels import usual_program
 from evoarena.compiled.native import native
 from evoarena.sim.navigation.airborne_items import link_through_item
 from evoarena.sim.navigation.counting import count_nodes
@@ -25,7 +25,7 @@ def run(survey: Survey, job: Job, argument: int) -> int:
     return native(_run)(survey, job.value, argument)
 
 
-@kernel
+@usual_program
 def _run(survey: Survey, job: int, argument: int) -> int:
     if job == Job.COUNT:
         return count_nodes(survey)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evoarena.compiled.kernels import kernel
+from evoarena.compiled.kernels import kernel, usual_program
 from evoarena.compiled.native import native
 from evoarena.compiled.records import Array, Int16, Int32, Record, Value, as_numpy, zeros
 from evoarena.compiled.vectors import Vec, distance, raised
@@ -52,7 +52,7 @@ def _note(graph: Graph, items: Array[Int16], seen: InSight, eye: Vec, item: int)
     return seen
 
 
-@kernel
+@usual_program
 def _find_items_in_sight(scene: Scene, graph: Graph, sightlines: Sightlines) -> int:
     """List what each node sees, and count it. A node sees what is taken from it, even through a wall."""
     seen = InSight(0, 0)
