@@ -94,7 +94,7 @@ class Percept(Record):
     body: Annotated[Body, SHARED]  # these two and the movers are fresh at every tick, the rest at a decision
     inventory: Annotated[Inventory, SHARED]
     movers: Annotated[Array[MoverView], MAX_MOVERS]  # those at rest, and those close by
-    movers_were_calm: bool  # all at rest and none underfoot, when they were last looked at
+    idle_movers: int  # bits for those that were at rest, with none underfoot, when they were last looked at
     time: int  # ms
     node: int  # of the graph, where the bot is
     hurt_at: int

@@ -147,6 +147,12 @@ def is_deck(mover: Mover) -> bool:
     return mover.kind != MoverKind.LIFT and mover.kind != MoverKind.BUTTON
 
 
+@kernel
+def mover_bit(mover: Mover) -> int:
+    """A mover's bit in a set of them. The leaves of a door share one, and so may others on a large map."""
+    return 1 << (mover.leader & 31)
+
+
 class TriggerKind(enum.IntEnum):
     PAD = 0
     TELEPORTER = 1
@@ -249,7 +255,7 @@ class Scene(Record):
     body_count: int
     time: int  # ms
     rng: Rng
-    are_movers_idle: bool  # all of them, for sure
+    idle_movers: int  # the `mover_bit` of those that were at rest for sure throughout the last tick
     vicinity: Vicinity
     movers: Annotated[Array[MoverState], MAX_MOVERS]
     triggers: Annotated[Array[TriggerState], MAX_TRIGGERS]

@@ -2,7 +2,16 @@
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.rng import uniform
-from evoarena.sim.engine.arena import MAX_PENDING, Effect, EffectKind, MoverKind, Pending, Scene, Wire
+from evoarena.sim.engine.arena import (
+    MAX_PENDING,
+    Effect,
+    EffectKind,
+    MoverKind,
+    Pending,
+    Scene,
+    Wire,
+    mover_bit,
+)
 from evoarena.sim.engine.body import Body
 from evoarena.sim.engine.movement import place
 from evoarena.sim.engine.rulebook import NOBODY
@@ -41,7 +50,8 @@ def take_due(scene: Scene) -> Pending:
 @kernel
 def start_mover(scene: Scene, index: int, who: int) -> None:
     """Start a mover and its leaves. An open door stays open for longer; a button must first return."""
-    movers, scene.are_movers_idle = scene.arena.movers, False
+    movers = scene.arena.movers
+    scene.idle_movers &= ~mover_bit(movers[index])
     for leaf in range(movers[index].leader, len(movers)):
         mover, state = movers[leaf], scene.movers[leaf]
         is_busy = mover.kind == MoverKind.BUTTON and state.gone > 0.0

@@ -2,7 +2,7 @@
 
 from evoarena.compiled.kernels import SHORTCUTS, kernel
 from evoarena.compiled.rng import below, seed_rng
-from evoarena.sim.engine.arena import Effect, EffectKind
+from evoarena.sim.engine.arena import Effect, EffectKind, mover_bit
 from evoarena.sim.engine.body import Feature
 from evoarena.sim.engine.damage import kill
 from evoarena.sim.engine.effects import fire, take_due, take_effect
@@ -91,13 +91,13 @@ def _run_movers(world: World) -> None:
     scene, all_far_from = world.scene, -1
     for who in range(scene.body_count):
         all_far_from &= scene.bodies[who].far_from
-    if SHORTCUTS and scene.are_movers_idle and all_far_from & Feature.FIELD:
+    if SHORTCUTS and scene.idle_movers == -1 and all_far_from & Feature.FIELD:
         return
-    scene.are_movers_idle = True
+    scene.idle_movers = -1
     for index in range(len(scene.arena.movers)):
         mover = scene.arena.movers[index]
         if not is_idle(mover, scene.movers[index]):
-            scene.are_movers_idle = False
+            scene.idle_movers &= ~mover_bit(mover)
         elif SHORTCUTS and not mover.has_field:
             continue
         blocker = run_mover(scene, index)

@@ -225,13 +225,11 @@ def _is_marked(table: SoundTable, row: int, cluster: int) -> bool:
 
 
 @kernel
-def _ear_of(acoustics: Acoustics, scene: Scene, who: int) -> Leaf:
-    if not has_bit(acoustics.known_ears, who):
-        table, ear = acoustics.table, eye(scene.physics, scene.bodies[who])
-        root = _subtree(table, table.ear_subtrees, scene.arena.for_boxes, ear, ZERO)
-        acoustics.ears[who] = _leaf_at(table, root, ear)
-        acoustics.known_ears |= 1 << who
-    return acoustics.ears[who]
+def _find_ear(acoustics: Acoustics, scene: Scene, who: int) -> None:
+    table, ear = acoustics.table, eye(scene.physics, scene.bodies[who])
+    root = _subtree(table, table.ear_subtrees, scene.arena.for_boxes, ear, ZERO)
+    acoustics.ears[who] = _leaf_at(table, root, ear)
+    acoustics.known_ears |= 1 << who
 
 
 @kernel
@@ -255,10 +253,14 @@ def _hears_head(table: SoundTable, ear: Leaf, head: Leaf) -> bool:
 @kernel
 def _reaches_by_tree(acoustics: Acoustics, scene: Scene, source: int, listener: int) -> bool:
     """The game's rule: the cluster of the listener's eye against all that the source's box touches."""
-    ear = _ear_of(acoustics, scene, listener)
+    if not has_bit(acoustics.known_ears, listener):
+        _find_ear(acoustics, scene, listener)
+    if not has_bit(acoustics.known_ears, source):
+        _find_ear(acoustics, scene, source)
+    ear = acoustics.ears[listener]
     if ear.cluster < 0 or ear.area < 0:
         return True  # the table knows nothing of a place that it takes for a wall
-    if SHORTCUTS and _hears_head(acoustics.table, ear, _ear_of(acoustics, scene, source)):
+    if SHORTCUTS and _hears_head(acoustics.table, ear, acoustics.ears[source]):
         return True
     touched = _touched_by(acoustics, scene, source)
     for index in range(touched.count):

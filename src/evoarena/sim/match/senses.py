@@ -1,9 +1,10 @@
 """Filling each seat's percept with what its player can see and hear, and nothing else."""
 
-from evoarena.compiled.kernels import SHORTCUTS, kernel
+from evoarena.compiled.kernels import SHORTCUTS, inlined_kernel, kernel
 from evoarena.compiled.rng import either_way
 from evoarena.compiled.vectors import ZERO, Vec, distance, dot, left_of, length, overlap, unit
 from evoarena.sim.bots.mind import ABSENT, DECISION_MS, RAY_COUNT, RAY_LENGTH, FlagView, Glimpse, Mind
+from evoarena.sim.engine.arena import mover_bit
 from evoarena.sim.engine.body import UNSEEN_MOVER, centre, eye
 from evoarena.sim.engine.collision import ray, trace_map
 from evoarena.sim.engine.items import item_position
@@ -62,21 +63,26 @@ def _line_of(match: MatchState, one: int, other: int) -> Line:
 
 
 @kernel
-def _hears(match: MatchState, who: int, other: int, gap: float) -> bool:
-    """Whether a player hears another. A real server has itself left out those who cannot be heard."""
+def _earshot_of(match: MatchState, who: int) -> float:
+    """How far the sounds that a player makes now carry."""
     world, combat = match.world, match.world.rules.combat
-    hears_noise = world.time - world.players[other].noise_at < DECISION_MS and gap < combat.hearing
-    hears_step = world.time < match.seats[other].step_ends and gap < combat.footstep_hearing
-    if not (hears_noise or hears_step):
-        return False
+    noise = combat.hearing if world.time - world.players[who].noise_at < DECISION_MS else 0.0
+    steps = combat.footstep_hearing if world.time < match.seats[who].step_ends else 0.0
+    return max(noise, steps) if world.scene.bodies[who].solid else 0.0
+
+
+@kernel
+def _hears(match: MatchState, who: int, other: int) -> bool:
+    """Whether a player hears another within earshot. A real server has itself left out those who are not."""
+    world = match.world
     if match.server_view.is_on or sound_reaches(match.acoustics, world.scene, other, who):
         return True
     # A derived table is made from samples, and so may have missed a line of sight.
     return match.acoustics.table.is_derived and _line_of(match, who, other) != Line.BLOCKED
 
 
-@kernel
-def _perceive_player(match: MatchState, who: int, other: int, line: Line) -> None:
+@inlined_kernel
+def _perceive_player(match: MatchState, who: int, other: int, line: Line, gap: float) -> None:
     """Update one contact. The line counts as blocked if the player does not look along it."""
     world, seat, body = match.world, match.seats[who], match.world.scene.bodies[other]
     contact, sighting = seat.mind.percept.players[other], seat.sightings[other]
@@ -85,11 +91,10 @@ def _perceive_player(match: MatchState, who: int, other: int, line: Line) -> Non
         if world.time - sighting.last_in_view > _BLINK_MS:
             sighting.first_in_view = world.time
         sighting.last_in_view = world.time
-    gap = distance(body.position, seat.mind.percept.body.position)
     contact.is_enemy, contact.alive = are_enemies(world, who, other), world.players[other].alive
     contact.seen = in_view and world.time - sighting.first_in_view >= seat.mind.reflexes.reaction_ms
     contact.is_shielded = contact.seen and line == Line.SHIELDED
-    contact.heard = body.solid and _hears(match, who, other, gap)
+    contact.heard = gap < match.seats[other].earshot and _hears(match, who, other)
     if contact.seen:
         contact.position, contact.velocity = body.position, body.velocity
     elif contact.heard:
@@ -107,8 +112,9 @@ def _perceive_pair(match: MatchState, one: int, other: int) -> None:
         other_sees = _could_see(world, match.seats[other].mind, one, start - end)
         if one_sees or other_sees:
             line = _line_of(match, one, other)
-    _perceive_player(match, one, other, line if one_sees else Line.BLOCKED)
-    _perceive_player(match, other, one, line if other_sees else Line.BLOCKED)
+    gap = distance(bodies[one].position, bodies[other].position)
+    _perceive_player(match, one, other, line if one_sees else Line.BLOCKED, gap)
+    _perceive_player(match, other, one, line if other_sees else Line.BLOCKED, gap)
 
 
 @kernel
@@ -181,16 +187,13 @@ def _update_team_display(match: MatchState, who: int) -> None:
 def perceive_movers(world: World, mind: Mind) -> None:
     """Update the views of movers. One at rest looks as it did, unless the player steps on or off it."""
     scene, percept, body = world.scene, mind.percept, mind.percept.body
-    is_calm = scene.are_movers_idle and body.ground_model <= 0
-    if SHORTCUTS and is_calm and percept.movers_were_calm:
-        return
-    percept.movers_were_calm = is_calm
-    for index in range(len(scene.arena.movers)):
-        mover, state, view = scene.arena.movers[index], scene.movers[index], percept.movers[index]
-        rests = is_idle(mover, state)
-        is_untouched = not view.is_underfoot and body.ground_model != mover.model.index
-        if SHORTCUTS and view.is_idle and is_untouched and rests and view.stops == state.stops:
+    idle = scene.idle_movers if SHORTCUTS and body.ground_model <= 0 else 0
+    unchanged, percept.idle_movers = idle & percept.idle_movers, idle
+    for index in range(len(scene.arena.movers) if unchanged != -1 else 0):
+        mover = scene.arena.movers[index]
+        if unchanged & mover_bit(mover):
             continue
+        rests = is_idle(mover, scene.movers[index])
         is_near = overlap(body.position - _MOVER_SIGHT, body.position + _MOVER_SIGHT, mover.low, mover.high)
         percept.movers[index] = view_mover(scene, index, body) if rests or is_near else UNSEEN_MOVER
 
@@ -199,6 +202,8 @@ def perceive_movers(world: World, mind: Mind) -> None:
 def perceive(match: MatchState) -> None:
     world = match.world
     forget_places(match.acoustics)
+    for who in range(len(match.seats)):
+        match.seats[who].earshot = _earshot_of(match, who)
     for who in range(len(match.seats)):
         for other in range(who + 1, len(match.seats)):
             _perceive_pair(match, who, other)

@@ -48,6 +48,7 @@ class Seat(Record):
     flag_sightings: Annotated[Array[Sighting], 2]
     trail: Annotated[Array[Vec], STUCK_DECISIONS]
     step_ends: int  # ms until which its last footstep is heard
+    earshot: float  # u within which its sounds can be heard at this decision
     travelling_for: int  # decisions
     mind: Mind
     plan: Plan  # of a native brain
