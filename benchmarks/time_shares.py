@@ -23,6 +23,7 @@ from evoarena.sim.match.loop import advance
 MAP, OUTSIDE = "openarena:oa_dm1", "Python and libraries"
 PARTS = {  # a kernel belongs to the first that starts its name
     "engine.collision": "Collision, for movement, sight and shots",
+    "engine.clipping": "Collision, for movement, sight and shots",
     "engine.vicinity": "Collision, for movement, sight and shots",
     "engine.movement": "Movement",
     "engine.sliding": "Movement",

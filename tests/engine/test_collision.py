@@ -13,14 +13,8 @@ from evoarena.compiled.vectors import ZERO, Vec, unit
 from evoarena.sim.bots.skill import Skill
 from evoarena.sim.engine.body import Command
 from evoarena.sim.engine.building import compile_map
-from evoarena.sim.engine.collision import (
-    STOPS_PLAYERS,
-    STOPS_SHOTS,
-    UNTOUCHED,
-    BoxSweep,
-    clip_to_shape,
-    trace_fixed,
-)
+from evoarena.sim.engine.clipping import STOPS_PLAYERS, STOPS_SHOTS, UNTOUCHED, BoxSweep, clip_to_shape
+from evoarena.sim.engine.collision import trace_fixed
 from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.engine.shapes import floats
 from evoarena.sim.maps import parse_sketch

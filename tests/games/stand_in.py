@@ -15,7 +15,8 @@ from dataclasses import astuple
 from evoarena.compiled.vectors import Vec, distance, dot, flat, length, raised, unit
 from evoarena.sim.bots.skill import Skill
 from evoarena.sim.engine.body import eye
-from evoarena.sim.engine.collision import is_clear, player_sweep, point_at, ray, trace_map
+from evoarena.sim.engine.clipping import point_at
+from evoarena.sim.engine.collision import is_clear, player_sweep, ray, trace_map
 from evoarena.sim.engine.rulebook import FlagState
 from evoarena.sim.engine.world import EventKind
 from evoarena.sim.match.playing import Entrant, Match, MatchSpec

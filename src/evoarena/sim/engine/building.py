@@ -16,7 +16,7 @@ from evoarena.sim.engine.arena import ITEM_HALF_SIZE, Arena, Grid, ItemSpot, Sce
 from evoarena.sim.engine.body import Feature, half_size
 from evoarena.sim.engine.builder import ArenaBuilder, model_of
 from evoarena.sim.engine.bundles import bundle_small_shapes, entries_for
-from evoarena.sim.engine.collision import STOPS_PLAYERS, STOPS_SHOTS
+from evoarena.sim.engine.clipping import STOPS_PLAYERS, STOPS_SHOTS
 from evoarena.sim.engine.items import resting_place
 from evoarena.sim.engine.mover_entities import MOVERS, place_movers, resting_offset
 from evoarena.sim.engine.movers import reset_movers

@@ -5,7 +5,8 @@ from evoarena.compiled.rng import below, either_way
 from evoarena.compiled.vectors import Vec, overlap, raised
 from evoarena.sim.engine.arena import ITEM_HALF_SIZE, LONGEST_ITEM_FALL, ItemSpot, Scene
 from evoarena.sim.engine.body import Feature, Inventory, can_take, gap_to_item, has_bit
-from evoarena.sim.engine.collision import STOPS_SHOTS, BoxSweep, mover_hit, point_at, trace_map
+from evoarena.sim.engine.clipping import STOPS_SHOTS, BoxSweep, point_at
+from evoarena.sim.engine.collision import mover_hit, trace_map
 from evoarena.sim.engine.effects import fire
 from evoarena.sim.engine.grids import entries_at
 from evoarena.sim.engine.rulebook import NEVER, NOBODY, ItemKind, ItemType

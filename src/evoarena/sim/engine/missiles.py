@@ -3,7 +3,8 @@
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.rng import either_way
 from evoarena.compiled.vectors import Vec, dot, length, raised, unit
-from evoarena.sim.engine.collision import Trace, mover_hit, point_at, ray, trace, trace_map
+from evoarena.sim.engine.clipping import Trace, point_at
+from evoarena.sim.engine.collision import mover_hit, ray, trace, trace_map
 from evoarena.sim.engine.damage import Hit, hurt, splash
 from evoarena.sim.engine.movers import strike_mover
 from evoarena.sim.engine.rounding import rounded, rounded_impact

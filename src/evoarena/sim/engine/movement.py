@@ -16,10 +16,9 @@ from evoarena.sim.engine.body import (
     centre,
     eye_height,
 )
+from evoarena.sim.engine.clipping import UNTOUCHED, clip_to_shape
 from evoarena.sim.engine.collision import (
-    UNTOUCHED,
     body_sweep,
-    clip_to_shape,
     liquid_at,
     mover_hit,
     player_sweep,

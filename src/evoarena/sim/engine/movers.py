@@ -5,15 +5,8 @@ from evoarena.compiled.maths import INFINITY, TURN, clamp, cos
 from evoarena.compiled.vectors import ZERO, Vec, distance, dot, length, overlap, with_z
 from evoarena.sim.engine.arena import Mover, MoverKind, MoverState, Scene
 from evoarena.sim.engine.body import UNSEEN_MOVER, Body, Feature, MoverView
-from evoarena.sim.engine.collision import (
-    CLEAR,
-    BoxSweep,
-    body_sweep,
-    clip_to_model,
-    point_at,
-    trace_fixed,
-    trace_map,
-)
+from evoarena.sim.engine.clipping import CLEAR, BoxSweep, clip_to_model, point_at
+from evoarena.sim.engine.collision import body_sweep, trace_fixed, trace_map
 from evoarena.sim.engine.effects import fire, start_mover
 from evoarena.sim.engine.rulebook import NOBODY, TICK, TICK_MS
 

@@ -10,7 +10,8 @@ from evoarena.compiled.records import Int32, Record
 from evoarena.compiled.vectors import ZERO, Vec
 from evoarena.sim.engine.arena import Scene
 from evoarena.sim.engine.body import eye
-from evoarena.sim.engine.collision import UNTOUCHED, BoxSweep, clip_to_shape, trace_map
+from evoarena.sim.engine.clipping import UNTOUCHED, BoxSweep, clip_to_shape
+from evoarena.sim.engine.collision import trace_map
 from evoarena.sim.engine.rulebook import NOBODY
 from evoarena.sim.maps.level import Contents
 

@@ -5,7 +5,8 @@ from evoarena.compiled.rng import either_way
 from evoarena.compiled.vectors import ZERO, overlap
 from evoarena.sim.engine.arena import Scene, Trigger, TriggerKind
 from evoarena.sim.engine.body import Feature
-from evoarena.sim.engine.collision import CLEAR, BoxSweep, body_sweep, clip_to_model
+from evoarena.sim.engine.clipping import CLEAR, BoxSweep, clip_to_model
+from evoarena.sim.engine.collision import body_sweep
 from evoarena.sim.engine.effects import fire, teleport
 from evoarena.sim.engine.grids import entries_at
 from evoarena.sim.engine.rulebook import NOBODY

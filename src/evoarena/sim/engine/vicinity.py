@@ -4,27 +4,29 @@ from evoarena.compiled.kernels import SHORTCUTS, inlined_kernel, kernel
 from evoarena.compiled.vectors import Vec, absolute, highest, largest_part, lowest, overlap
 from evoarena.sim.engine.arena import MOST_NEARBY, Scene
 from evoarena.sim.engine.body import Feature, centre, half_size_of
-from evoarena.sim.engine.collision import (
+from evoarena.sim.engine.clipping import (
     GAP,
     MARGIN,
     UNTOUCHED,
     Trace,
     as_trace,
-    body_sweep,
-    clip_to_bodies,
     clip_to_listed,
-    clip_to_movers,
-    is_near_a_body,
-    is_short,
     point_at,
     shapes_of_entry,
     stays_outside,
+)
+from evoarena.sim.engine.collision import (
+    body_sweep,
+    clip_to_bodies,
+    clip_to_movers,
+    is_near_a_body,
+    is_short,
     trace,
 )
 from evoarena.sim.engine.grids import cell_of
 from evoarena.sim.engine.rulebook import NOBODY
 
-_SPARE = Vec(1.0, 1.0, 1.0) * (2 * GAP)
+_SPARE = Vec(1.0, 1.0, 1.0) * (2 * GAP)  # u, more than a sweep's margin
 
 
 @inlined_kernel

@@ -5,15 +5,8 @@ from evoarena.compiled.maths import PI, cos, sin
 from evoarena.compiled.rng import Rng, either_way
 from evoarena.compiled.vectors import Vec, cross, left_of, raised, unit
 from evoarena.sim.engine.body import Body, eye_height, has_bit, is_loaded
-from evoarena.sim.engine.collision import (
-    CLEAR,
-    clip_to_bodies,
-    is_clear,
-    mover_hit,
-    point_at,
-    ray,
-    trace,
-)
+from evoarena.sim.engine.clipping import CLEAR, point_at
+from evoarena.sim.engine.collision import clip_to_bodies, is_clear, mover_hit, ray, trace
 from evoarena.sim.engine.damage import Hit, hurt
 from evoarena.sim.engine.missiles import launch
 from evoarena.sim.engine.movers import shoot_movers, strike_mover

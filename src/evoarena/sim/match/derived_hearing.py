@@ -20,7 +20,8 @@ from evoarena.compiled.vectors import ZERO, Vec, dot, highest, lowest
 from evoarena.sim.engine import building
 from evoarena.sim.engine.arena import Arena
 from evoarena.sim.engine.building import CompiledMap
-from evoarena.sim.engine.collision import UNTOUCHED, clip_to_shape, trace_fixed
+from evoarena.sim.engine.clipping import UNTOUCHED, clip_to_shape
+from evoarena.sim.engine.collision import trace_fixed
 from evoarena.sim.engine.rulebook import NOBODY
 from evoarena.sim.engine.shapes import floats
 from evoarena.sim.engine.sight import STOPS_SOUND

@@ -10,7 +10,8 @@ from evoarena.compiled.native import native
 from evoarena.compiled.records import SHARED, Array, Int32, Record, dtype_of
 from evoarena.compiled.vectors import Vec
 from evoarena.sim.engine.arena import Arena
-from evoarena.sim.engine.collision import point_at, ray, trace_fixed
+from evoarena.sim.engine.clipping import point_at
+from evoarena.sim.engine.collision import ray, trace_fixed
 from evoarena.sim.match.playing import MatchSpec
 from evoarena.sim.navigation.graph import NOWHERE
 from evoarena.sim.navigation.routes import Routes, next_link

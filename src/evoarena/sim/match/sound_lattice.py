@@ -15,7 +15,8 @@ from evoarena.compiled.native import native
 from evoarena.compiled.records import SHARED, Array, Int32, Record, Value, as_numpy, dtype_of, fill
 from evoarena.compiled.vectors import ZERO, Vec
 from evoarena.sim.engine.arena import Arena
-from evoarena.sim.engine.collision import BoxSweep, trace_fixed
+from evoarena.sim.engine.clipping import BoxSweep
+from evoarena.sim.engine.collision import trace_fixed
 from evoarena.sim.engine.rulebook import NOBODY
 from evoarena.sim.engine.shapes import floats, set_floats
 from evoarena.sim.engine.sight import STOPS_SOUND

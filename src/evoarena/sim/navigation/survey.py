@@ -8,7 +8,8 @@ from evoarena.compiled.records import SHARED, Array, Byte, Int32, Record
 from evoarena.compiled.vectors import Vec, flat, length, overlap, raised
 from evoarena.sim.engine.arena import MoverKind, Scene, is_deck
 from evoarena.sim.engine.body import SWIMMING, Body
-from evoarena.sim.engine.collision import liquid_at, mover_hit, player_sweep, point_at, trace_map
+from evoarena.sim.engine.clipping import point_at
+from evoarena.sim.engine.collision import liquid_at, mover_hit, player_sweep, trace_map
 from evoarena.sim.engine.rulebook import NOBODY, Rulebook
 from evoarena.sim.engine.triggers import is_in_trigger
 from evoarena.sim.maps.level import Contents
