@@ -92,15 +92,14 @@ def measure(path: Path) -> None:
     places = path, "openarena:oa_dm1"
     played, on_bsp = (evoarena.play(["hunter"] * 8, map=one, matches=60, workers=1) for one in places)
     stuck = sum(player.stuck_seconds for player in played.players) / (8 * played.game_seconds)
-    print(f"\n{len(level.triangles):,} triangles, {nodes:,} nodes, {len(stored) / 1e6:.0f} MB stored.")
+    print(
+        f"\n{len(level.triangles):,} triangles are kept, {nodes:,} nodes, {len(stored) / 1e6:.1f} MB stored."
+    )
     print(
         f"Bots reach {found.reachable_items} of {found.items} items, and are stuck {stuck:.2%} of the time."
     )
     here, there = (one.game_seconds / one.cpu_seconds for one in (played, on_bsp))
     print(f"Eight bots play {here:,.0f} game-seconds per CPU-second, and {there:,.0f} on oa_dm1.")
-    print(
-        f"Files compiled for this map: {sum(one.parent.name != 'graphs' for one in path.parent.glob('*/*'))}."
-    )
 
 
 def main() -> None:

@@ -67,7 +67,7 @@ Severity = Literal["error", "warning", "note"]
 ProblemKind = Literal[
     "in-wall", "no-target", "deadly-spawn", "cut-off-spawn", "one-spawn", "unreachable-item",
     "unreachable-flag", "no-way-out", "pad-misses", "never-appears", "not-simulated", "wrong-scale",
-    "bad-link", "no-match", "guessed-texture", "degenerate", "bad-entity", "unread-script",
+    "bad-link", "no-match", "guessed-texture", "degenerate", "decimated", "bad-entity", "unread-script",
     "markers", "colliders", "guessed", "left-out", "unknown-name", "no-volume", "no-arc", "wrong-axis",
 ]  # fmt: skip
 

@@ -11,6 +11,7 @@ from evoarena.sim.maps.classnames import TARGET
 from evoarena.sim.maps.companion import Companion, companion_path
 from evoarena.sim.maps.geometry import Records
 from evoarena.sim.maps.level import Level
+from evoarena.sim.maps.mesh.decimation import TOLERANCE, decimated
 from evoarena.sim.maps.mesh.entities import EntityMaker
 from evoarena.sim.maps.mesh.markers import Marker, MarkerReader, added_nodes
 from evoarena.sim.maps.mesh.placing import Placer, all_corners
@@ -91,7 +92,11 @@ class LevelBuilder:
             message = f"Triangles without an area are skipped ({count:,} in the map)."
             position = degenerate[0, 0] if len(degenerate) else (0, 0, 0)
             self.remarks.add("degenerate", "note", message, position)
-        return triangles
+        fewer = decimated(triangles)
+        if len(fewer) < len(triangles):
+            message = f"Of {len(triangles):,} triangles, {len(fewer):,} are kept for collision"
+            self.remarks.add("decimated", "note", f"{message}, within {TOLERANCE:g} unit of the surface.")
+        return fewer
 
     def _add_summary(self, shapes: Shapes) -> None:
         """List the markers and guesses, since a name can make a marker of what was meant to be solid."""
