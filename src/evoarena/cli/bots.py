@@ -19,14 +19,13 @@ def show(
 ) -> None:
     """Print a bot's tree, or how its parameters differ from the defaults, and its dodger."""
     from evoarena.contests.bots import load_bot
-    from evoarena.sim.bots import tree
-    from evoarena.sim.bots.bot import bot_file_text
+    from evoarena.sim.bots.bot import bot_file_text, simplified
     from evoarena.sim.bots.native import NativeBrain, wording
     from evoarena.trees import Node
 
     loaded = load_bot(bot, rules=rules)
     if simplify and isinstance(loaded.brain, Node):
-        loaded = replace(loaded, brain=tree.simplify(loaded.brain))
+        loaded = replace(loaded, brain=simplified(loaded.brain))
     text, differences = loaded.text, []
     if isinstance(loaded.brain, NativeBrain):
         text = wording.describe(loaded.brain, in_full) + loaded.dodger_text

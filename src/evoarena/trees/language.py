@@ -47,6 +47,13 @@ class Primitive:
     group: str = ""  # a name under which related primitives can be chosen together
     is_one_of_many: bool = False  # all such leaves together are drawn as often as one primitive
 
+    # For rule lists.
+    phrase: str = ""  # with {0} for the first argument; for a condition, "when it holds|when it does not"
+    values: tuple[
+        float, ...
+    ] = ()  # rising: those to try for a setting's number, or to compare a measure with
+    unit: str = ""  # of a measure
+
 
 @dataclass(frozen=True, slots=True)
 class Node:

@@ -132,7 +132,12 @@ def _gather(
             slots.append(party.add_game_bot(game_bots[seat], entrant.bot.name, team))
         else:
             pilot = OpenArenaPilot(
-                connected(f"seat {seat}"), entrant, lambda *_: spec.baked_map, spec.seed, spec.strafe
+                connected(f"seat {seat}"),
+                entrant,
+                lambda *_: spec.baked_map,
+                spec.seed,
+                spec.strafe,
+                spec.seconds,
             )
             slots.append(admit(seat, pilot))
     for seat in game_bots if watch else ():

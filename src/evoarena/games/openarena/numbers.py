@@ -14,6 +14,8 @@ BLUE = 2  # a team
 SPECTATOR = 3  # a team
 
 # Config strings.
+SCORES = 6, 7  # the best and the second best, or red's and blue's
+NO_SCORE = -9999  # in those, for a place that nobody has
 LEVEL_START = 21
 FLAG_STATES = 23
 FIRST_PLAYER = 544
@@ -71,6 +73,7 @@ class Stat(enum.IntEnum):
 
 
 class Counter(enum.IntEnum):
+    SCORE = 0
     HITS = 1
     TEAM = 3
     SPAWNS = 4

@@ -14,7 +14,7 @@ from evoarena.games.quake3.session import SERVER_INFO, GameState, Session, Snaps
 from evoarena.games.totals import ClientTotals
 from evoarena.sim.engine.body import Command
 from evoarena.sim.engine.entities import TEAMS
-from evoarena.sim.engine.rulebook import MAX_PLAYERS, TICK, TICK_MS, Mode
+from evoarena.sim.engine.rulebook import MAX_PLAYERS, NEVER, TICK, TICK_MS, Mode
 from evoarena.sim.match.baked_map import BakedMap
 from evoarena.sim.match.client_match import ClientMatch
 from evoarena.sim.match.playing import Entrant
@@ -45,16 +45,20 @@ class OpenArenaPilot:
         baked_map_for: Callable[[str, Mode], BakedMap | None],
         seed: int,
         strafe: bool = True,
+        seconds: float | None = None,
     ) -> None:
-        """A team that is neither 0 nor 1 lets the server choose. The bot stands until its map is baked."""
+        """A team that is neither 0 nor 1 lets the server choose. The bot stands until its map is baked.
+
+        `seconds` is the length of the match, if the server's time limit does not give that.
+        """
         self.connection, self._entrant, self._baked_map_for = connection, entrant, baked_map_for
-        self._seed, self._strafe = seed, strafe
+        self._seed, self._strafe, self._seconds = seed, strafe, seconds
         self.record, self.counter = ClientTotals(), ShotCounter()
         self.is_playing = False
         self._view: OpenArenaView | None = None
         self._setting: object = None  # what the view was made for
         self._config: dict[int, str] = {}
-        self._start, self._flags = 0, ""
+        self._start, self._flags, self._ends_at, self._scores = 0, "", NEVER, [0, 0]
         self._last: Snapshot | None = None
         self._moves: list[UserCommand] = []
         self._commands: deque[tuple[int, Command]] = deque(maxlen=MOST_UNCONFIRMED)
@@ -121,6 +125,9 @@ class OpenArenaPilot:
             view.read(session.notices.popleft())
         waiting = [command for sent, command in self._commands if sent > fields["commandTime"]]
         view.show((tick - self._start // TICK_MS) * TICK_MS, old, new, self._flags, len(waiting) * TICK)
+        client_match.show_score(
+            self._lead(client_match, new), max(self._ends_at - client_match.world.time, 0)
+        )
         stuck_ms, command = client_match.tally.stuck_ms, client_match.command(waiting)
         self.record.stuck_ms += client_match.tally.stuck_ms - stuck_ms
         if not client_match.player.alive:
@@ -131,6 +138,12 @@ class OpenArenaPilot:
         weapon = list(client_match.baked_map.rules.weapons)[command.weapon]
         return move_for(command, _WEAPON_NUMBERS[weapon], new, time)
 
+    def _lead(self, client_match: ClientMatch, snapshot: Snapshot) -> int:
+        if client_match.baked_map.mode is not Mode.DEATHMATCH:
+            return self._scores[client_match.player.team] - self._scores[1 - client_match.player.team]
+        own, (best, second) = snapshot.player.counters[numbers.Counter.SCORE], self._scores
+        return own - (best if own < best else 0 if second == numbers.NO_SCORE else second)
+
     def _follow_config(self, session: Session, game: GameState) -> bool:
         """Begin a new client's match after a new map, a restart, or a change of the players."""
         if not (
@@ -140,7 +153,9 @@ class OpenArenaPilot:
         self._config, self._start = dict(game.config), whole(game.config.get(numbers.LEVEL_START))
         if (flags := game.config.get(numbers.FLAG_STATES, "")) != self._flags and "1" in flags:
             session.order("score")  # which says who has it
-        self._flags = flags
+        self._flags, self._scores = flags, [whole(game.config.get(number)) for number in numbers.SCORES]
+        seconds = self._seconds or 60 * whole(game.info(SERVER_INFO).get("timelimit"))
+        self._ends_at = min(round(1000 * seconds), NEVER) if seconds > 0 else NEVER
         teams = _teams(game, baked_map.mode)
         if (baked_map, self._start, teams) != self._setting:
             self._setting, self._view = (baked_map, self._start, teams), None

@@ -3,6 +3,7 @@
 from evoarena.search.optimisers.breeding import Domain
 from evoarena.search.optimisers.neat import NeatSettings, NetworkShape, network_optimiser
 from evoarena.search.optimisers.optimiser import Optimiser
+from evoarena.search.optimisers.rule_search import RuleSearch
 from evoarena.search.optimisers.settings import SearchSettings
 from evoarena.search.optimisers.tree_search import tree_optimiser
 from evoarena.search.optimisers.turns import Pair, TakingTurns
@@ -15,6 +16,7 @@ __all__ = [
     "NetworkShape",
     "Optimiser",
     "Pair",
+    "RuleSearch",
     "SearchSettings",
     "TakingTurns",
     "VectorSettings",

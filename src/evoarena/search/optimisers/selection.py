@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from random import Random
 
+from evoarena.search.optimisers.settings import SearchSettings
 from evoarena.trees.chance import below, in_random_order
 
 
@@ -25,6 +26,21 @@ class Standings:
     def merit_in_trial(self, candidate: int, trial: int) -> tuple[float, int]:
         scores = self.trials[candidate]
         return scores[trial % len(scores)], -self.sizes[candidate]
+
+
+def select(settings: SearchSettings, standings: Standings, count: int, rng: Random) -> list[int]:
+    """Choose in the way that the settings name."""
+    match settings.selection:
+        case "proportional":
+            return proportional(standings, count)
+        case "roulette":
+            return roulette(standings, count, rng)
+        case "tournament":
+            return tournament(standings, count, rng, settings.tournament_size)
+        case "rank":
+            return rank(standings, count, rng)
+        case "playoff":
+            return playoff(standings, count, rng)
 
 
 def proportional(standings: Standings, count: int) -> list[int]:

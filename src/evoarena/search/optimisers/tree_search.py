@@ -159,7 +159,10 @@ class GeneticProgramming(_TreeSearch):
         best = standings.best_first[: self._settings.elite]
         elite, self._records = [trees[index] for index in best], [records[index] for index in best if records]
 
-        select, species = functools.partial(self._select, rng=rng), self._species(trees, standings)
+        select, species = (
+            functools.partial(selection.select, self._settings, rng=rng),
+            self._species(trees, standings),
+        )
         self.species_sizes = dict(enumerate(map(len, species)))
 
         def children(count: int) -> list[Node]:
@@ -171,19 +174,6 @@ class GeneticProgramming(_TreeSearch):
             return self._breeder.children([trees[index] for index in in_random_order(rng, chosen)], rng)
 
         return self._filled(elite, children)
-
-    def _select(self, standings: Standings, count: int, rng: Random) -> list[int]:
-        match self._settings.selection:
-            case "proportional":
-                return selection.proportional(standings, count)
-            case "roulette":
-                return selection.roulette(standings, count, rng)
-            case "tournament":
-                return selection.tournament(standings, count, rng, self._settings.tournament_size)
-            case "rank":
-                return selection.rank(standings, count, rng)
-            case "playoff":
-                return selection.playoff(standings, count, rng)
 
     def _species(self, trees: list[Node], standings: Standings) -> list[list[int]]:
         if not self._settings.species:

@@ -23,7 +23,7 @@ _TURN_AHEAD = 0.7  # the tangent of 35 degrees a decision, which is half a turn 
 _SHORTEST_STRAFE_MS = 300  # to one side
 _STRAFE_SPREAD_MS = 800  # at most, added at random so that the turn cannot be foreseen
 _FAR_TOO_FAR = 500.0  # u beyond a weapon's best range, from where a fighter takes the path to close in
-_HELD_GROUND = 150.0  # u around a place that is held
+HELD_GROUND = 150.0  # u around a place that is held
 _PLAIN_NEAREST = 200.0  # u within which a bot that does not strafe never closes in
 _PLAIN_FARTHEST = 1000.0  # u beyond which it always does
 
@@ -131,7 +131,7 @@ def _to_the_left(mind: Mind) -> Vec:
 def _hold(mind: Mind, place: int) -> Intent:
     """Go to a place and guard it. With nobody in sight, face the nearest known enemy, or look round."""
     enemy, course = closest_enemy(mind), Course(node_of(mind, place), ZERO)
-    is_there = range_to(mind, place) < _HELD_GROUND
+    is_there = range_to(mind, place) < HELD_GROUND
     if can_shoot_at(mind, enemy) and has_ammunition(mind):
         distance = max(range_to(mind, enemy), 1.0)
         course = _strafe(mind, enemy, distance) if is_there and mind.strafes else course

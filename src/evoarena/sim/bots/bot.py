@@ -1,5 +1,6 @@
 """A bot, and its file."""
 
+import functools
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -20,14 +21,17 @@ from evoarena.sim.bots.human.traits import HumanBrain
 from evoarena.sim.bots.native import PARAMETERS, NativeBrain
 from evoarena.sim.bots.native.parameters import MAX_REPORT_DELAY, ParameterTable
 from evoarena.sim.bots.native.wording import describe, file_keys
+from evoarena.sim.bots.rule_list.language import WORDS, rule_language
+from evoarena.sim.bots.rule_list.simplifier import simplify_rules
+from evoarena.sim.bots.rule_list.wording import rules_text
 from evoarena.sim.bots.skill import Skill
-from evoarena.sim.bots.tree import bot_language, spots_in
+from evoarena.sim.bots.tree import bot_language, simplify, spots_in
 from evoarena.sim.bots.tree.definition import DEFINITIONS
 from evoarena.sim.engine.rulebook import MAX_TEAM_SIZE
 from evoarena.sim.maps import Point
 from evoarena.sim.maps.limits import MAX_COORDINATE
 from evoarena.sim.rules import bundled_rules, load_rules
-from evoarena.trees import LITERAL, MAX_NODES, Node, parse, to_svg, to_text
+from evoarena.trees import LITERAL, MAX_NODES, Node, TreeLanguage, parse, rule_lists, to_svg, to_text
 
 VERSION = 1
 
@@ -80,7 +84,7 @@ class Bot:
 
     def _repr_svg_(self) -> str | None:
         tree = self.brain
-        return to_svg(tree, bot_language(_constants_in(tree))) if isinstance(tree, Node) else None
+        return to_svg(tree, language_of(tree)) if isinstance(tree, Node) else None
 
     def __repr__(self) -> str:
         return f"# {self.name}\n{self.text}"
@@ -93,7 +97,8 @@ class Bot:
     @property
     def brain_text(self) -> str:
         if isinstance(self.brain, Node):
-            return to_text(self.brain, bot_language(_constants_in(self.brain)))
+            write = rules_text if rule_lists.is_rule_list(self.brain) else to_text
+            return write(self.brain, language_of(self.brain))
         if isinstance(self.brain, GameBot | HumanBrain):
             return self.brain.description
         return describe(self.brain) if isinstance(self.brain, NativeBrain) else _HUNTER
@@ -134,9 +139,9 @@ class _BotFile(Settings):
 
 def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) -> Bot:
     """The bot in a bot file, or in the bare text of a tree. `weapons` are those of the rules in play."""
-    known = [*weapons, *(weapon for rules in bundled_rules() for weapon in load_rules(rules).weapons)]
+    known = [*weapons, *_bundled_weapons()]
     if not re.search(r"^[ \t]*(\[[\s\w.]+\]|[\w.]+\s*=)", text, re.MULTILINE):
-        return Bot(name, parse(text, bot_language(known, spots_in(text)), source))
+        return Bot(name, _tree_in(text, known, source))
     if re.match(r"(\s|#.*)*+\w+\s*\(", text):
         raise InputError(f'{source}: mixes a bare tree with settings. Wrap the tree in tree = """...""".')
     table = parse_toml(text, source, VERSION)
@@ -150,6 +155,31 @@ def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) 
         dodger = file.dodger.dodger(lambda key: place(source, text, ("dodger", "neurons", *key)))
         bot = replace(bot, dodger=dodger)
     return bot
+
+
+@functools.cache
+def _bundled_weapons() -> list[str]:
+    return [weapon for rules in bundled_rules() for weapon in load_rules(rules).weapons]
+
+
+def _tree_in(text: str, weapons: list[str], source: str) -> Node:
+    language = rule_language(weapons, spots_in(text))
+    if rule_lists.reads_like_rules(text, language):
+        return rule_lists.parse(text, language, source)
+    return parse(text, bot_language(weapons, spots_in(text)), source)
+
+
+def language_of(tree: Node) -> TreeLanguage:
+    """The language that a tree is written in, with the constants that it names."""
+    names = _constants_in(tree)
+    spots = spots_in(" ".join(names))
+    weapons = [name for name in names if name.upper() not in spots]
+    return (rule_language if rule_lists.is_rule_list(tree) else bot_language)(weapons, spots)
+
+
+def simplified(tree: Node) -> Node:
+    """A rule list or an expression, without all that cannot change a decision."""
+    return simplify_rules(tree) if rule_lists.is_rule_list(tree) else simplify(tree)
 
 
 def _bot_in(file: _BotFile, name: str, known: list[str], source: str, text: str) -> Bot:
@@ -172,8 +202,8 @@ def _bot_in(file: _BotFile, name: str, known: list[str], source: str, text: str)
             'Remove it, or write brain = "native" in place of any other brain or tree.'
         )
     if file.tree is not None and file.brain is None:
-        language = bot_language(known + file.weapons, spots_in(file.tree))
-        return Bot(name, parse(_lead_in(text) + file.tree, language, source), file.skill, file.map)
+        tree = _tree_in(_lead_in(text) + file.tree, known + file.weapons, source)
+        return Bot(name, tree, file.skill, file.map)
     if file.brain is not None and file.tree is None:
         return Bot(name, BUILT_IN[file.brain], file.skill)
     raise InputError(
@@ -241,4 +271,6 @@ def _remarked(keys: Mapping[str, Any], remark: str) -> Table:
 
 def _constants_in(brain: Brain) -> list[str]:
     nodes = brain.walk() if isinstance(brain, Node) else ()
-    return sorted({node.name.lower() for node in nodes if node.name not in (LITERAL, *DEFINITIONS)})
+    return sorted(
+        name.lower() for name in {node.name for node in nodes} - DEFINITIONS.keys() - WORDS - {LITERAL}
+    )

@@ -8,6 +8,7 @@ from evoarena.compiled.records import SHARED, Array, Int32, Record, Value
 from evoarena.compiled.rng import Rng
 from evoarena.compiled.vectors import ZERO, Vec
 from evoarena.sim.bots.skill import Reflexes
+from evoarena.sim.bots.style import STYLE_SIZE
 from evoarena.sim.engine.body import Body, Inventory, MoverView
 from evoarena.sim.engine.rulebook import MAX_ITEMS, MAX_MOVERS, MAX_PLAYERS, FlagState, Rulebook
 from evoarena.sim.navigation.following import Course, Follower
@@ -113,6 +114,8 @@ class Percept(Record):
     # For brains that ask for more.
     damage_dealt: int  # so far; the game sounds each hit
     picked_up_at: int
+    lead: int  # of its side, by the score board
+    left_ms: int  # of the match
     threat: Threat
     reports: Annotated[Array[MateReport], MAX_PLAYERS]  # the one just heard from each mate
 
@@ -125,6 +128,9 @@ class Action(enum.IntEnum):
     TURN_LEFT = 4
     ATTACK = 5
     HOLD = 6
+    FETCH = 7  # these three only by rule lists
+    FIGHT = 8
+    TAKE_COVER = 9
 
 
 class Behaviour(Value):
@@ -183,6 +189,33 @@ class FlagBelief(Record):
     is_located: bool  # whether that is more than a guess
 
 
+class Foe(Record):
+    """What has been learnt of an enemy in its present life."""
+
+    weapon: int  # last seen in its hands, or ABSENT
+    wounds: int
+    seen_at: int
+
+
+class Fetching(Record):
+    """The choice of an item by its worth."""
+
+    item: int  # or ABSENT
+    appeal: float  # its worth for each second that fetching it takes
+    back_at: int  # as believed when it was chosen
+    rethink_at: int
+
+
+class Footwork(Record):
+    move_until: int
+    side: float  # of the present move: 1 to the left, -1 to the right, 0 for neither
+    strafes: bool  # these two at this decision
+    jumps: bool
+    dodged: int  # the launch time of the last missile considered
+    dodge: Vec
+    dodge_until: int
+
+
 class NodeState(Record):
     """The state of one node of a tree. A number is kept as a suitability, and a thing as a target."""
 
@@ -214,6 +247,19 @@ class Memory(Record):
     aim_error: Vec  # sideways and upward, in standard deviations
     nodes: Annotated[Array[NodeState], MAX_NODES]
 
+    # For `native` and rule lists.
+    style: Annotated[Array[float], STYLE_SIZE]
+    enemy: int  # whom it fights, or ABSENT
+    foes: Annotated[Array[Foe], MAX_PLAYERS]
+    damage_dealt: int  # at the last decision
+    weapon: int  # the best for now
+    power: float  # of the best loaded weapon
+    fetching: Fetching
+    footwork: Footwork
+    cover: int  # a node that is hidden from the enemy, or NOWHERE
+    cover_sought_at: int
+    acting_rules: int  # a bit for each that decided something
+
 
 class WeaponTable(Record):
     """What each weapon is worth at each range."""
@@ -221,10 +267,11 @@ class WeaponTable(Record):
     worth: Array[float]
     best_range: Array[float]
     power: Array[float]  # over the usual ranges, where the best weapon on the map has 1
+    available: int  # a bit for each that a player can have on the map
 
 
 class Quirks(Record):
-    """How one person differs from the plain bot, for which all of these are 0."""
+    """How one player differs from the plain bot, for which all of these are 0."""
 
     are_drawn: bool  # it is a person, who wanders anywhere and not from item to item
     liking: Annotated[Array[float], MAX_WEAPONS]  # the share by which a weapon is worth more to it

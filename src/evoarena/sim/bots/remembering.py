@@ -3,6 +3,7 @@
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.rng import seed_rng
 from evoarena.compiled.vectors import ZERO, Vec, distance
+from evoarena.sim.bots.appraisal import forget_foes
 from evoarena.sim.bots.knowledge import is_known, range_to, type_of
 from evoarena.sim.bots.mind import ABSENT, DECISION_MS, Mind
 from evoarena.sim.engine.rulebook import NEVER, FlagState
@@ -32,7 +33,9 @@ def begin_life(mind: Mind, time: int) -> None:
     for index in range(len(memory.tracks)):
         memory.tracks[index].known_until = 0
     memory.health, memory.tour_goal, memory.item_goal = 0, NOWHERE, ABSENT
-    memory.spawned_at = time
+    memory.spawned_at, memory.cover = time, NOWHERE
+    memory.fetching.item, memory.fetching.rethink_at, memory.footwork.dodge_until = ABSENT, 0, 0
+    forget_foes(mind)
     start_afresh(memory.follower, time)
 
 

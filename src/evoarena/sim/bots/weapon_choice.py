@@ -20,8 +20,8 @@ _FREE_SHOTS = 0.5  # a second: a slow weapon's first shot costs no waiting
 _CONTACT = 0.25  # the share of the time that a hand-to-hand weapon touches an enemy who moves
 _RELOADS = 0.5  # the share of reloads that fall within a fight
 _LEAST_POWER = 0.05  # so that any weapon counts for something
-_LOYALTY = 1.25  # another weapon must be this much better to be worth the switch
 
+LOYALTY = 1.25  # another weapon must be this much better to be worth the switch
 DISTANCES = [(band + 0.5) * _BAND for band in range(_BANDS)]
 HAND_TO_HAND = 100.0  # u; a weapon with a shorter best range is carried straight to the enemy
 Worths = list[list[float]]  # for each of `DISTANCES`, of each weapon
@@ -39,9 +39,11 @@ def make_weapon_table(rules: Rulebook, graph: Graph, table: Worths) -> WeaponTab
         edge = max(_FIGHTING_BANDS, key=lambda band: table[band][index] / (math.fsum(table[band]) + 1e-9))
         best_range.append(min((edge + 0.5) * _BAND, 0.6 * (weapon.range or math.inf)))
     means = [math.fsum(table[band][index] for band in _FIGHTING_BANDS) for index in range(len(weapons))]
-    best = max((means[index] for index in _within_reach(rules, graph)), default=0.0)
+    available = set(_within_reach(rules, graph))
+    best = max((means[index] for index in available), default=0.0)
     power = [max(mean / best if mean < best else 1.0, _LEAST_POWER) for mean in means]
-    return WeaponTable(worth=[worth for row in table for worth in row], best_range=best_range, power=power)
+    worths, bits = [worth for row in table for worth in row], sum(1 << index for index in available)
+    return WeaponTable(worth=worths, best_range=best_range, power=power, available=bits)
 
 
 def with_tastes(
@@ -51,14 +53,19 @@ def with_tastes(
     given = {name: (worth, power) for name, worth, power in tastes}
     worths, powers = zip(*(given.get(name, (1.0, _LEAST_POWER)) for name in weapons), strict=True)
     reaches = as_numpy(table.worth).reshape(_BANDS, -1) > 0
-    return WeaponTable(worth=(reaches * worths).ravel(), best_range=table.best_range, power=list(powers))
+    worth = (reaches * worths).ravel()
+    return WeaponTable(
+        worth=worth, best_range=table.best_range, power=list(powers), available=table.available
+    )
 
 
 def without_weapon(table: WeaponTable, weapon: int) -> WeaponTable:
     """The table for a player who neither seeks nor draws that weapon."""
     worth, power = as_numpy(table.worth).reshape(_BANDS, -1).copy(), as_numpy(table.power).copy()
     worth[:, weapon], power[weapon] = 0.0, _LEAST_POWER
-    return WeaponTable(worth=worth.ravel(), best_range=table.best_range, power=power)
+    return WeaponTable(
+        worth=worth.ravel(), best_range=table.best_range, power=power, available=table.available
+    )
 
 
 def _within_reach(rules: Rulebook, graph: Graph) -> list[int]:
@@ -110,14 +117,14 @@ def weapon_power(mind: Mind, weapon: int) -> float:
 
 
 @kernel
-def preferred_weapon(mind: Mind, distance: float, missile_factor: float) -> int:
+def preferred_weapon(mind: Mind, distance: float, missile_factor: float, loyalty: float) -> int:
     """The best loaded weapon if missiles count so many times. The one held or being drawn is favoured."""
     best, most = mind.percept.inventory.weapon, -1.0
     for weapon in range(len(mind.rules.weapons)):
         if is_loaded(mind.rules, mind.percept.inventory, weapon):
             worth = weapon_worth(mind, weapon, distance)
             worth *= missile_factor if mind.rules.weapons[weapon].speed > 0.0 else 1.0
-            worth *= _LOYALTY if weapon == mind.memory.intent.weapon else 1.0
+            worth *= loyalty if weapon == mind.memory.intent.weapon else 1.0
             if worth > most:
                 best, most = weapon, worth
     return best
@@ -125,4 +132,4 @@ def preferred_weapon(mind: Mind, distance: float, missile_factor: float) -> int:
 
 @kernel
 def best_weapon(mind: Mind, distance: float) -> int:
-    return preferred_weapon(mind, distance, 1.0)
+    return preferred_weapon(mind, distance, 1.0, LOYALTY)

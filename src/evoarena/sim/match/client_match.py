@@ -37,6 +37,7 @@ class ClientMatch:
         self.mind, self.tally = self._match.state.seats[self.seat].mind, self.world.tallies[self.seat]
         self._item_returns = as_numpy(self.world.item_returns)
         self._time = 0
+        self.show_score(0, NEVER)
 
     def begin(self, time: int) -> None:
         """Start the tick at that time. Items and missiles are gone until they are shown again."""
@@ -61,6 +62,9 @@ class ClientMatch:
         """Begin the bot's next life. Until its first decision, it stands and looks as the game has put it."""
         idle = Command(self.body.look, 0.0, 0.0, 0.0, False, self.player.inventory.weapon, False, False)
         fill(self.player, alive=True, command=idle)
+
+    def show_score(self, lead: int, left_ms: int) -> None:
+        fill(self.mind.percept, lead=lead, left_ms=left_ms)
 
     def show_items(self, items: Iterable[int]) -> None:
         for item in items:

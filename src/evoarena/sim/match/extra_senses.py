@@ -1,9 +1,10 @@
-"""The senses that only some brains ask for: missiles, players' weapons, mates' health and the radio."""
+"""The senses that only some brains ask for: missiles, weapons, mates' health, the radio and the score."""
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import dot
 from evoarena.sim.bots.mind import DECISION_MS, FARTHEST_THREAT, NO_REPORT, NO_THREAT, Mind, Threat
 from evoarena.sim.engine.body import centre, eye
+from evoarena.sim.engine.rulebook import NEVER
 from evoarena.sim.engine.sight import is_visible
 from evoarena.sim.engine.world import Missile, World, are_enemies
 from evoarena.sim.match.senses import is_in_view
@@ -79,3 +80,30 @@ def perceive_more(match: MatchState, who: int) -> None:
             _perceive_details(match, seat.mind, other)
             if seat.communicates and not are_enemies(world, who, other):
                 _listen(match, who, other)
+
+
+@kernel
+def team_points(world: World, who: int) -> int:
+    points = 0
+    for mate in range(world.scene.body_count):
+        if not are_enemies(world, who, mate):
+            points += world.tallies[mate].captures if world.rules.has_flags else world.tallies[mate].score
+    return points
+
+
+@kernel
+def lead_of(world: World, who: int) -> int:
+    """The points of a player's side, less those of the best other side."""
+    best = -NEVER
+    for other in range(world.scene.body_count):
+        if are_enemies(world, who, other):
+            best = max(best, team_points(world, other))
+    return team_points(world, who) - (0 if best == -NEVER else best)
+
+
+@kernel
+def perceive_score(match: MatchState, who: int) -> None:
+    """Read the score board and the clock. A real game's client writes them into the percept itself."""
+    if not match.server_view.is_on:
+        percept = match.seats[who].mind.percept
+        percept.lead, percept.left_ms = lead_of(match.world, who), match.ends_at - match.world.time

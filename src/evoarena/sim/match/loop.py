@@ -9,17 +9,26 @@ from evoarena.sim.bots.dodging.steering import DodgeStyle, steer
 from evoarena.sim.bots.human.drawing import draw_person
 from evoarena.sim.bots.human.lapses import lapse
 from evoarena.sim.bots.hunter import decide_as_hunter
-from evoarena.sim.bots.mind import ABSENT, DECISION_MS
+from evoarena.sim.bots.mind import ABSENT, DECISION_MS, Action
 from evoarena.sim.bots.motor import drive
 from evoarena.sim.bots.native.machine import begin_plan, decide_as_native
 from evoarena.sim.bots.native.teamwork import report_of
 from evoarena.sim.bots.remembering import begin_life, open_mind, remember
+from evoarena.sim.bots.rule_list.acting import act
+from evoarena.sim.bots.rule_list.interpreter import decide_by_rules
 from evoarena.sim.bots.tree.interpreter import decide_by_tree
 from evoarena.sim.engine.body import has_bit
 from evoarena.sim.engine.game import play_tick, start_game
 from evoarena.sim.engine.rulebook import NEVER, NOBODY
 from evoarena.sim.engine.world import EventKind, World, are_enemies, emit
-from evoarena.sim.match.extra_senses import perceive_missiles, perceive_more, report_slot
+from evoarena.sim.match.cover import find_cover
+from evoarena.sim.match.extra_senses import (
+    perceive_missiles,
+    perceive_more,
+    perceive_score,
+    report_slot,
+    team_points,
+)
 from evoarena.sim.match.prediction import catch_up, foresee
 from evoarena.sim.match.senses import cast_rays, perceive, perceive_flags, perceive_movers, take_steps
 from evoarena.sim.match.state import STUCK_DECISIONS, Brain, MatchState, Seat
@@ -76,6 +85,13 @@ def _decide(match: MatchState, who: int) -> None:
             lapse(mind)
         if seat.communicates:
             seat.reports[report_slot(time)] = report_of(mind, seat.plan)
+    elif seat.brain == Brain.RULE_LIST:
+        perceive_more(match, who)
+        perceive_score(match, who)
+        memory.behaviour = decide_by_rules(mind, seat.rule_table)
+        if memory.behaviour.action == Action.TAKE_COVER:
+            find_cover(match.world.scene, mind)
+        memory.intent = act(mind, memory.behaviour)
     else:
         is_hunter = seat.brain == Brain.HUNTER
         memory.behaviour = decide_as_hunter(mind) if is_hunter else decide_by_tree(mind, seat.steps)
@@ -101,15 +117,6 @@ def _watch_for_sticking(world: World, seat: Seat, who: int) -> None:
         emit(world, EventKind.STUCK, who, who, 0, DECISION_MS)
     seat.trail[slot] = position
     seat.travelling_for += 1
-
-
-@kernel
-def team_points(world: World, who: int) -> int:
-    points = 0
-    for mate in range(world.scene.body_count):
-        if not are_enemies(world, who, mate):
-            points += world.tallies[mate].captures if world.rules.has_flags else world.tallies[mate].score
-    return points
 
 
 @kernel

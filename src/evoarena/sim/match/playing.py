@@ -24,6 +24,7 @@ from evoarena.sim.bots.native import PARAMETERS, NativeBrain, Parameters
 from evoarena.sim.bots.native.machine import MOST_CHANGES
 from evoarena.sim.bots.native.plan import Moment
 from evoarena.sim.bots.native.tuning import Tuning
+from evoarena.sim.bots.rule_list.interpreter import assemble_rules
 from evoarena.sim.bots.skill import Skill, reflexes
 from evoarena.sim.bots.tree.interpreter import assemble_tree
 from evoarena.sim.engine.body import Command
@@ -37,6 +38,7 @@ from evoarena.sim.navigation.baking import Navigation
 from evoarena.sim.navigation.following import start_afresh
 from evoarena.sim.navigation.routes import Routes, new_routes
 from evoarena.trees import Node
+from evoarena.trees.rule_lists import is_rule_list
 
 MAX_SECONDS = 36_000  # of one match
 MAX_TEAMS = 4
@@ -47,6 +49,7 @@ _NO_QUIRKS = Quirks()
 _Seated = TypeVar("_Seated")
 
 _steps = functools.lru_cache(maxsize=4096)(assemble_tree)
+_rule_table = functools.lru_cache(maxsize=4096)(assemble_rules)
 _reflexes = functools.lru_cache(maxsize=64)(reflexes)
 
 
@@ -188,6 +191,9 @@ class Match:
             seat.brain, seat.communicates = Brain.NATIVE, brain.report_delay is not None
             seat.report_delay_ms = DECISION_MS * round((brain.report_delay or 0) * 1000 / DECISION_MS)
             overwrite(seat.plan.tuning, _tuning(brain.members[rank % len(brain.members)]))
+        elif isinstance(brain, Node) and is_rule_list(brain):
+            table = _rule_table(brain, self._spec.baked_map.constants_for(bot))
+            fill(seat, brain=Brain.RULE_LIST, rule_table=table)
         elif isinstance(brain, Node):
             fill(seat, brain=Brain.TREE, steps=_steps(brain, self._spec.baked_map.constants_for(bot)))
         else:

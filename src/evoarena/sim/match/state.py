@@ -10,6 +10,7 @@ from evoarena.sim.bots.human.traits import Traits
 from evoarena.sim.bots.mind import DECISION_MS, MateReport, Mind
 from evoarena.sim.bots.native.parameters import MAX_REPORT_DELAY
 from evoarena.sim.bots.native.plan import Plan
+from evoarena.sim.bots.rule_list.interpreter import RuleTable
 from evoarena.sim.bots.tree.interpreter import Step
 from evoarena.sim.engine.body import Command
 from evoarena.sim.engine.rulebook import MAX_MOVERS, MAX_PLAYERS
@@ -28,6 +29,7 @@ class Brain(enum.IntEnum):
     HUNTER = 1
     TREE = 2
     NATIVE = 3
+    RULE_LIST = 4
 
 
 class Sighting(Record):
@@ -41,6 +43,7 @@ class Sighting(Record):
 class Seat(Record):
     brain: Brain
     steps: Array[Step]
+    rule_table: Annotated[RuleTable, SHARED]
     steering: Steering
     starts_at: int  # ms into the match, until which the bot stands still
     is_awake: bool  # it has made a decision in this life

@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 from evoarena.common.errors import InputError
 from evoarena.evolving.finalists import RunResult
 from evoarena.evolving.kinds.assets import Assets
-from evoarena.evolving.kinds.base import Traits
+from evoarena.evolving.kinds.base import GivenJudge, Origin, Traits
 from evoarena.evolving.kinds.contest import MOST_LISTED
 from evoarena.evolving.kinds.fixtures import FixtureContest, SideMatchSettings
 from evoarena.evolving.kinds.tree.coevolution import (
@@ -21,33 +21,38 @@ from evoarena.evolving.kinds.tree.coevolution import (
     TreeGenome,
     candidate,
 )
+from evoarena.evolving.kinds.tree.rule_lists import evolves_rules, rule_search
 from evoarena.pages import sentences
 from evoarena.pages.habits import Habits
 from evoarena.search.loop import ChampionSettings, Judges, RunPlan
 from evoarena.search.optimisers import Domain, Optimiser, SearchSettings, tree_optimiser
 from evoarena.search.workers import Workers
-from evoarena.sim.bots.bot import Bot, parse_bot
+from evoarena.sim.bots.bot import Bot, parse_bot, simplified
 from evoarena.sim.bots.tree import bot_language, simplify, spots_in
-from evoarena.sim.bots.tree.definition import PLUGGED
+from evoarena.sim.bots.tree.definition import PLUGGED, RULES
 from evoarena.sim.bots.tree.operators import OPERATORS
 from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.match.baked_map import BakedMap
 from evoarena.sim.match.naming import present_names
 from evoarena.trees import Node
+from evoarena.trees.rule_lists import is_rule_list
 
-# The keys of [search] that only genetic programming reads.
-_BREEDING = ("elite", "selection", "tournament_size", "crossover", "mutation", "grafting", "memory")
+# The keys of [search] that random search does not read, and those that a search for rules does not.
+_BREEDING = ("elite", "selection", "tournament_size", "crossover", "grafting", "memory")
 _BREEDING_AIDS = ("operators", "spare_dead_code", "species", "species_distance")
+_FOR_EXPRESSIONS = ("elite", "grafting", "memory", "distinct", "first_depth", "max_depth", *_BREEDING_AIDS)
 
+_EXPRESSION_GROUPS = ["basic", "flags", "tactics", "team"]
 _TRAINING_MAPS = ["map", "match.more_maps"]
 _TRAINING_OPPONENTS = ["match.opponent", "match.more_opponents"]
 
 
-def idle_in_trees(search: SearchSettings) -> dict[str, str]:
+def idle_in_trees(search: SearchSettings, has_rules: bool = False) -> dict[str, str]:
     idle = {} if search.selection == "tournament" else {"search.tournament_size": 'selection = "tournament"'}
     idle |= {} if search.species else {"search.species_distance": "species = true"}
-    unused = () if search.method == "gp" else _BREEDING + _BREEDING_AIDS
-    return idle | {f"search.{key}": 'method = "gp"' for key in unused}
+    unused = () if search.method == "gp" else _BREEDING + _BREEDING_AIDS + ("mutation",) * (not has_rules)
+    idle |= {f"search.{key}": 'method = "gp"' for key in unused}
+    return idle | {f"search.{key}": 'functions = ["basic"]' for key in _FOR_EXPRESSIONS if has_rules}
 
 
 def word_traits(tree: str) -> Traits:
@@ -142,7 +147,7 @@ class TreeExperiment(FixtureContest):
         }
 
     def idle_keys(self) -> dict[str, str]:
-        idle = idle_in_trees(self.search)
+        idle = idle_in_trees(self.search, evolves_rules(self.search))
         idle |= {} if self.match.yardsticks else {"match.yardstick_matches": "yardsticks"}
         unused = [] if self.coevolution.coevolve else ["coevolution.sample", "coevolution.hall_of_fame"]
         return idle | dict.fromkeys(unused, "coevolve = true")
@@ -161,16 +166,31 @@ class TreeExperiment(FixtureContest):
         opponents = [self.match.opponent, *self.match.more_opponents]
         return "" if self.coevolution.coevolve else " and ".join(opponents)
 
+    def find_assets(self, origin: Origin, judge: GivenJudge) -> tuple[Self, Assets]:
+        """An expression to start from brings its language, unless the user has chosen the functions."""
+        settings, assets = super().find_assets(origin, judge)
+        brains = [bot.brain for bot in assets.bots["search.start_from"]]
+        has_expression = any(isinstance(brain, Node) and not is_rule_list(brain) for brain in brains)
+        if has_expression and evolves_rules(self.search) and "search.functions" not in origin.given:
+            search = settings.search.model_copy(update={"functions": _EXPRESSION_GROUPS})
+            settings = settings.model_copy(update={"search": search})
+        return settings, assets
+
     def optimiser(self, assets: Assets) -> Optimiser[Any]:
         given = assets.bots["search.start_from"]
         given = [_renamed(bot, assets.baked_maps("map")[0]) if bot.positions else bot for bot in given]
         known_spots = [spot for bot in given for spot in bot.spots]
         spots = assets.baked_maps("map")[0].spots if self._names_places else known_spots
-        weapons = [*assets.rules.weapons, *(name for bot in given for name in bot.weapons)]
-        language = bot_language(weapons, spots)
         groups = {"basic": True, "flags": self.mode is Mode.CTF, "tactics": True}
         groups |= {"team": self.match.team_size > 1, "places": True, PLUGGED: False}
         start = list(map(self._tree_of, given))
+        if evolves_rules(self.search):
+            return rule_search(
+                self.search, self.seed, assets.baked_maps(*_TRAINING_MAPS), groups, spots, given
+            )
+        language = bot_language(
+            [*assets.rules.weapons, *(name for bot in given for name in bot.weapons)], spots
+        )
         return tree_optimiser(language, self.search, self.seed, Domain(simplify, OPERATORS, groups), start)
 
     def judges(self, assets: Assets, workers: Workers) -> Judges[TreeGenome]:
@@ -188,7 +208,7 @@ class TreeExperiment(FixtureContest):
         return replace(judges, search=rivalry, note_best=rivalry.add_to_hall_of_fame)
 
     def canonical(self, genome: Any) -> Any:
-        return simplify(genome)
+        return simplified(genome)
 
     def bot_of(self, genome: TreeGenome) -> Bot:
         return candidate(genome)
@@ -222,6 +242,13 @@ class TreeExperiment(FixtureContest):
         if not isinstance(bot.brain, Node):
             raise InputError(
                 f"start_from names {bot.name}, which is not a tree. Give bot files or runs that hold trees."
+            )
+        if is_rule_list(bot.brain) != evolves_rules(self.search):
+            kind, functions = (
+                ("a rule list", RULES) if is_rule_list(bot.brain) else ("an expression", "basic")
+            )
+            raise InputError(
+                f'start_from names {bot.name}, which is {kind}. Set functions = ["{functions}"].'
             )
         if bot.brain.size > self.search.max_nodes or bot.brain.depth > self.search.max_depth:
             raise InputError(

@@ -3,8 +3,8 @@
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.rng import either_way
 from evoarena.compiled.vectors import Vec, flat, unit
+from evoarena.sim.bots.chance import at_rate, by_chance
 from evoarena.sim.bots.mind import ABSENT, Mind
-from evoarena.sim.bots.native.plan import at_rate, by_chance
 from evoarena.sim.navigation.graph import NOWHERE, LinkKind
 from evoarena.sim.navigation.steering import has_footing
 

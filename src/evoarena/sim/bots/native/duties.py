@@ -2,10 +2,10 @@
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import ZERO, distance
+from evoarena.sim.bots.item_goals import Wants, has_item_goal
 from evoarena.sim.bots.knowledge import carries_a_flag, node_of, position_of, range_to
 from evoarena.sim.bots.mind import ABSENT, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, Mind
-from evoarena.sim.bots.native.item_goals import Wants, fetch, has_item_goal
-from evoarena.sim.bots.native.plan import Duty, Plan, Task
+from evoarena.sim.bots.native.plan import Duty, Plan, Task, fetch
 from evoarena.sim.engine.rulebook import FlagState
 from evoarena.sim.navigation.following import HALT, Course
 
@@ -73,15 +73,15 @@ def duty_of(mind: Mind) -> Duty:
 def presses_on(mind: Mind, plan: Plan) -> bool:
     """Whether to shoot on the run. Only a defender stops to fight, and anyone who meets the carrier."""
     is_under_way = plan.duty.task != Task.OTHER and plan.duty.task != Task.DEFENDING
-    return plan.duty.is_urgent or (is_under_way and not carries_a_flag(mind, plan.enemy))
+    return plan.duty.is_urgent or (is_under_way and not carries_a_flag(mind, mind.memory.enemy))
 
 
 @kernel
 def allows_a_hunt(mind: Mind, plan: Plan) -> bool:
     """Whether the duty allows hunting the enemy: only a carrier, or an intruder at a defender's post."""
-    if plan.duty.task == Task.OTHER or carries_a_flag(mind, plan.enemy):
+    if plan.duty.task == Task.OTHER or carries_a_flag(mind, mind.memory.enemy):
         return True
-    is_intruder = distance(position_of(mind, plan.enemy), position_of(mind, plan.duty.goal)) < _POST
+    is_intruder = distance(position_of(mind, mind.memory.enemy), position_of(mind, plan.duty.goal)) < _POST
     return plan.duty.task == Task.DEFENDING and is_intruder and not carries_a_flag(mind, mind.percept.seat)
 
 
@@ -91,11 +91,14 @@ def _has_time_for_an_item(mind: Mind, plan: Plan) -> bool:
     if duty.is_urgent:
         return False
     if duty.task == Task.DEFENDING:
-        if not has_item_goal(mind, plan, Wants(2 * _POST, 0.0, 0.0, False)):
+        if not has_item_goal(mind, Wants(2 * _POST, 0.0, 0.0, False)):
             return False
-        return distance(position_of(mind, FIRST_ITEM + plan.item_goal), position_of(mind, duty.goal)) < _POST
-    detour = _ARMING_DETOUR if plan.power < plan.tuning.good_weapon else _DETOUR
-    return has_item_goal(mind, plan, Wants(detour, _WORTH_A_DETOUR, 0.0, False))
+        return (
+            distance(position_of(mind, FIRST_ITEM + mind.memory.fetching.item), position_of(mind, duty.goal))
+            < _POST
+        )
+    detour = _ARMING_DETOUR if mind.memory.power < plan.tuning.good_weapon else _DETOUR
+    return has_item_goal(mind, Wants(detour, _WORTH_A_DETOUR, 0.0, False))
 
 
 @kernel

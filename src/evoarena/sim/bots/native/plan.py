@@ -5,11 +5,12 @@ from typing import Annotated
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Array, Record, Value
-from evoarena.compiled.rng import uniform
 from evoarena.compiled.vectors import Vec
-from evoarena.sim.bots.mind import DECISION_MS, Mind
+from evoarena.sim.bots.item_goals import way_to_item
+from evoarena.sim.bots.mind import Mind
 from evoarena.sim.bots.native.tuning import Tuning
 from evoarena.sim.engine.rulebook import MAX_PLAYERS
+from evoarena.sim.navigation.following import Course
 
 
 class State(enum.IntEnum):
@@ -90,14 +91,6 @@ class Moment(Value):
     task: Task
 
 
-class Foe(Record):
-    """What has been learnt of an enemy in its present life."""
-
-    weapon: int  # last seen in its hands, or ABSENT
-    wounds: int
-    seen_at: int
-
-
 class Plan(Record):
     tuning: Tuning
     state: State
@@ -106,18 +99,8 @@ class Plan(Record):
     task: Task
     duty: Duty
 
-    enemy: int
-    foes: Annotated[Array[Foe], MAX_PLAYERS]
-    damage_dealt: int  # at the last decision
     fighting_until: Annotated[Array[int], MAX_PLAYERS]  # of each mate
-    weapon: int  # the best for now
-    power: float  # of the best loaded weapon
     edge: float  # over the enemy: 0 is even, and 1 or -1 a sure thing
-
-    item_goal: int  # an item, or ABSENT
-    item_goal_appeal: float
-    item_goal_back_at: int  # as believed when it was chosen
-    rethink_at: int
 
     hunt_ends: int
     hunt_rests_until: int
@@ -126,12 +109,6 @@ class Plan(Record):
     watch_until: int
     watches_enemy: bool
 
-    move_until: int
-    side: float  # of the present move: 1 to the left, -1 to the right, 0 for neither
-    jumps: bool
-    dodged: int  # the launch time of the last missile considered
-    dodge: Vec
-    dodge_until: int
     fights_back: bool
     resolve_until: int
     sidesteps_until: int
@@ -149,16 +126,6 @@ def note(mind: Mind, plan: Plan, reason: Reason) -> None:
 
 
 @kernel
-def after(mind: Mind, seconds: float) -> int:
-    return mind.percept.time + int(1000 * seconds)
-
-
-@kernel
-def by_chance(mind: Mind, chance: float) -> bool:
-    return uniform(mind.memory.rng) < chance
-
-
-@kernel
-def at_rate(mind: Mind, per_second: float) -> bool:
-    """Whether something that happens so often happens at this decision."""
-    return by_chance(mind, per_second * DECISION_MS / 1000)
+def fetch(mind: Mind, plan: Plan) -> Course:
+    plan.task = Task.FETCHING
+    return way_to_item(mind)

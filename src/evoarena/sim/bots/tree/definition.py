@@ -4,7 +4,7 @@ import inspect
 import re
 import typing
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from evoarena.compiled.kernels import K, Kernel, kernel, signature
@@ -33,6 +33,7 @@ State = Annotated[int, Type("FlagState")]
 WeaponType = Annotated[int, WEAPON_TYPE]  # ABSENT for a weapon that the rules in play do not have
 
 PLUGGED = "plugin"  # the group of senses that users have added
+RULES = "rules"  # the group of what only rule lists have
 
 Bounds = tuple[float, float]
 ANY_NUMBER: Bounds = (-LARGEST_NUMBER, LARGEST_NUMBER)
@@ -45,6 +46,7 @@ class Definition:
     bounds: Bounds  # of a number that it gives
     is_switch: bool  # it gives only 0 or 1
     says: str  # in a report's sentences, with {0} for the first argument; for a number, "when high|when low"
+    only_in_rules: bool
 
 
 DEFINITIONS: dict[str, Definition] = {}
@@ -62,6 +64,7 @@ _SPOT_TYPES = {
 @dataclass(frozen=True)
 class _Definer:
     group: str
+    only_in_rules: bool
 
     def __call__(
         self,
@@ -71,6 +74,8 @@ class _Definer:
         switch: bool = False,
         constant: bool = False,
         says: str = "",
+        values: Iterable[float] = (),
+        unit: str = "",
     ) -> Callable[[K], K]:
         def define(body: K) -> K:
             if name in DEFINITIONS and self.group != PLUGGED:  # a user's module may be imported again
@@ -79,19 +84,21 @@ class _Definer:
             types = tuple(_tree_type(hint) for hint in parameters if hint not in (Mind, NodeState))
             meaning = inspect.getdoc(body) or ""
             described = Primitive(name, types, _tree_type(result), meaning, constant, self.group)
-            DEFINITIONS[name] = Definition(described, body, (0.0, 1.0) if switch else bounds, switch, says)
+            described = replace(described, values=tuple(values), unit=unit)
+            span = (0.0, 1.0) if switch else bounds
+            DEFINITIONS[name] = Definition(described, body, span, switch, says, self.only_in_rules)
             return kernel(body)
 
         return define
 
 
-def primitives_of(group: str) -> _Definer:
+def primitives_of(group: str, only_in_rules: bool = False) -> _Definer:
     """A decorator that adds a function to the language: annotations are types, and the docstring the meaning.
 
     Parameters of the types `Mind` and `NodeState` are supplied by the interpreter. The function may change
     nothing but that state, and may draw no random numbers: the simplifier removes nodes on that ground.
     """
-    return _Definer(group)
+    return _Definer(group, only_in_rules)
 
 
 def _tree_type(hint: Any) -> Type:
@@ -106,7 +113,7 @@ def spots_in(text: str) -> list[str]:
 
 def bot_language(weapons: Iterable[str], spots: Iterable[str] = ()) -> TreeLanguage:
     """Every primitive, and a constant in capitals for each weapon and each of a map's items and places."""
-    primitives = {name: definition.primitive for name, definition in DEFINITIONS.items()}
+    primitives = {name: one.primitive for name, one in DEFINITIONS.items() if not one.only_in_rules}
     for spot in spots:
         kind = _tree_type(_SPOT_TYPES[spot.partition("_")[0]])
         primitives[spot] = Primitive(spot, (), kind, "On one map.", True, "places", is_one_of_many=True)

@@ -31,33 +31,36 @@ class Step(Value):
 
 def assemble_tree(tree: Node, constants: Sequence[tuple[str, int]]) -> NDArray[Any]:
     """The steps of a tree, children first. Equal branches always have equal values, so they share a step."""
-    return _assembled(tree, constants)[0]
+    return assemble_branches([tree], constants)[0]
+
+
+def assemble_branches(
+    branches: Sequence[Node], constants: Sequence[tuple[str, int]]
+) -> tuple[NDArray[Any], dict[Node, int]]:
+    """The steps of several expressions, and which of them holds the value of each node."""
+    operations = {name: index for index, name in enumerate(DEFINITIONS)}
+    things = dict(constants)
+    steps: dict[tuple[float, ...], int] = {}
+    step_of: dict[Node, int] = {}
+    for node in (node for branch in branches for node in branch.walk()):
+        if node.name in operations:
+            arguments = [step_of[child] for child in node.children]
+            step = operations[node.name], *arguments, *[0] * (MOST_ARGUMENTS - len(arguments)), 0.0
+        else:
+            thing = ABSENT if node.name == LITERAL else things.get(node.name, ABSENT)
+            step = _CONSTANT, thing, 0, 0, 0, node.value
+        step_of[node] = steps.setdefault(step, len(steps))
+    return np.array(list(steps), dtype_of(Step)), step_of
 
 
 def steps_of_nodes(tree: Node, constants: Sequence[tuple[str, int]]) -> list[int]:
     """Which step holds the value of each node, parents first."""
-    return _assembled(tree, constants)[1]
+    step_of = assemble_branches([tree], constants)[1]
 
+    def below(node: Node) -> list[int]:
+        return [step_of[node], *(step for child in node.children for step in below(child))]
 
-def _assembled(tree: Node, constants: Sequence[tuple[str, int]]) -> tuple[NDArray[Any], list[int]]:
-    operations = {name: index for index, name in enumerate(DEFINITIONS)}
-    things = dict(constants)
-    steps: dict[tuple[float, ...], int] = {}
-    of_nodes: list[int] = []
-
-    def add(node: Node) -> int:
-        place = len(of_nodes)
-        of_nodes.append(0)
-        if node.name in operations:
-            arguments = [add(child) for child in node.children] + [0] * (len(_ARGUMENTS) - len(node.children))
-            of_nodes[place] = steps.setdefault((operations[node.name], *arguments, 0.0), len(steps))
-        else:
-            thing = ABSENT if node.name == LITERAL else things.get(node.name, ABSENT)
-            of_nodes[place] = steps.setdefault((_CONSTANT, thing, 0, 0, 0, node.value), len(steps))
-        return of_nodes[place]
-
-    add(tree)
-    return np.array(list(steps), dtype_of(Step)), of_nodes
+    return below(tree)
 
 
 @kernel

@@ -2,9 +2,8 @@
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Array, Record
-from evoarena.sim.engine.rulebook import NEVER
 from evoarena.sim.engine.world import Tally, World, are_enemies
-from evoarena.sim.match.loop import team_points
+from evoarena.sim.match.extra_senses import lead_of
 
 
 class Totals(Record):
@@ -33,13 +32,12 @@ class Totals(Record):
 
 @kernel
 def _count_standing(counts: Totals, world: World, who: int) -> None:
-    best, conceded, team_size = -NEVER, 0, 0
+    conceded, team_size, lead = 0, 0, lead_of(world, who)
     for other in range(world.scene.body_count):
         if are_enemies(world, who, other):
-            best, conceded = max(best, team_points(world, other)), conceded + world.tallies[other].captures
+            conceded += world.tallies[other].captures
         else:
             team_size += 1
-    lead = team_points(world, who) - (0 if best == -NEVER else best)
     counts.lead, counts.win = lead, 1.0 if lead > 0 else 0.5 if lead == 0 else 0.0
     counts.captures_against = conceded / team_size
 

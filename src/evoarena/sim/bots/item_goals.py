@@ -3,10 +3,9 @@
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Value
 from evoarena.compiled.vectors import ZERO, distance
-from evoarena.sim.bots.knowledge import position_of, range_to, type_of
+from evoarena.sim.bots.knowledge import is_known_mate, position_of, range_to, type_of
 from evoarena.sim.bots.mind import ABSENT, FIRST_ITEM, Mind
-from evoarena.sim.bots.native.plan import Plan, Task
-from evoarena.sim.bots.native.teamwork import is_left_to_a_mate
+from evoarena.sim.bots.style import Style
 from evoarena.sim.bots.weapon_choice import weapon_power
 from evoarena.sim.engine.body import can_take, has_bit, is_loaded
 from evoarena.sim.engine.rulebook import ItemKind, ItemType
@@ -26,7 +25,6 @@ _IN_MIND_MS = 30_000  # for which a forgetful player thinks of an item that it h
 
 _SETTING_OFF_MS = 1500  # added to the way to an item, as the cost of going for it at all
 _SWERVING_MS = 300  # added instead for an item within grabbing distance
-_LONGEST_WAIT_MS = 2500  # beside an item that is about to return
 _STEADFAST = 1.3  # how much better another item must be to replace the goal
 _RETHINK_MS = 400  # between choices, since each weighs all items nearby
 
@@ -41,14 +39,15 @@ class Wants(Value):
 
 
 @kernel
-def _firepower_worth(mind: Mind, plan: Plan, item: ItemType) -> float:
+def _firepower_worth(mind: Mind, item: ItemType) -> float:
     inventory = mind.percept.inventory
     weapon, power = mind.rules.weapons[item.of], weapon_power(mind, item.of)
     if item.kind == ItemKind.AMMO and not has_bit(inventory.owned, item.of):
         return 0.0
     if not is_loaded(mind.rules, inventory, item.of):
-        upgrade = _NEEDED_UPGRADE_WORTH if plan.power < plan.tuning.good_weapon else _UPGRADE_WORTH
-        return _NEW_WEAPON_WORTH * power + upgrade * max(power - plan.power, 0.0)
+        is_needy = mind.memory.power < mind.memory.style[Style.GOOD_WEAPON]
+        upgrade = _NEEDED_UPGRADE_WORTH if is_needy else _UPGRADE_WORTH
+        return _NEW_WEAPON_WORTH * power + upgrade * max(power - mind.memory.power, 0.0)
     held = inventory.ammo[item.of]
     is_topped_up = item.kind == ItemKind.WEAPON and mind.rules.weapons_top_up and held >= item.amount
     if weapon.ammo_per_shot == 0 or is_topped_up:
@@ -57,23 +56,25 @@ def _firepower_worth(mind: Mind, plan: Plan, item: ItemType) -> float:
 
 
 @kernel
-def _use(mind: Mind, plan: Plan, item: ItemType) -> float:
+def _use(mind: Mind, item: ItemType) -> float:
     inventory = mind.percept.inventory
     if item.kind == ItemKind.HEALTH:
         need = max(1.0 - inventory.health / mind.rules.health.normal, 0.0)
         return min(item.amount, item.cap - inventory.health) * (1.0 + _URGENCY * need)
     if item.kind == ItemKind.ARMOUR:
         return float(min(item.amount, item.cap - inventory.armour))
-    return _POWERUP_WORTH if item.kind == ItemKind.POWERUP else _firepower_worth(mind, plan, item)
+    return _POWERUP_WORTH if item.kind == ItemKind.POWERUP else _firepower_worth(mind, item)
 
 
 @kernel
-def _worth(mind: Mind, plan: Plan, item: int) -> float:
+def _worth(mind: Mind, item: int) -> float:
     """What an item is worth to this player, by its use and by the player's quirks."""
     kind, quirks = type_of(mind, item), mind.quirks
     if not can_take(mind.rules, mind.percept.inventory, kind):
         return 0.0
-    worth = _use(mind, plan, kind) * (1.0 + quirks.greed[kind.kind])
+    worth = _use(mind, kind) * (1.0 + quirks.greed[kind.kind])
+    if kind.kind in (ItemKind.HEALTH, ItemKind.ARMOUR):
+        worth += mind.memory.style[Style.DENIAL] * kind.amount
     if kind.kind != ItemKind.WEAPON or not has_bit(mind.percept.inventory.owned, kind.of):
         worth = max(worth, quirks.hoarding)
     is_in_mind = mind.percept.time - mind.memory.beliefs[item].in_sight_at < _IN_MIND_MS
@@ -81,24 +82,54 @@ def _worth(mind: Mind, plan: Plan, item: int) -> float:
 
 
 @kernel
-def _is_feared(mind: Mind, plan: Plan, item: int, fear: float) -> bool:
-    if plan.enemy == ABSENT or fear == 0.0:
+def _is_feared(mind: Mind, item: int, fear: float) -> bool:
+    if mind.memory.enemy == ABSENT or fear == 0.0:
         return False
-    gap = distance(position_of(mind, FIRST_ITEM + item), position_of(mind, plan.enemy))
+    gap = distance(position_of(mind, FIRST_ITEM + item), position_of(mind, mind.memory.enemy))
     return gap < fear and gap < range_to(mind, FIRST_ITEM + item)
 
 
 @kernel
-def _appeal(mind: Mind, plan: Plan, item: int, way_ms: int, wants: Wants) -> float:
+def _needs_it_more(mind: Mind, mate: int, item: int) -> bool:
+    kind, contact, inventory = type_of(mind, item), mind.percept.players[mate], mind.percept.inventory
+    if kind.kind == ItemKind.HEALTH:
+        return (
+            contact.health < kind.cap
+            and inventory.health - contact.health >= mind.memory.style[Style.SHARING_GAP]
+        )
+    if kind.kind == ItemKind.ARMOUR:
+        return contact.armour + kind.amount <= inventory.armour
+    if kind.kind == ItemKind.WEAPON and not mind.rules.weapons_stay:
+        return weapon_power(mind, contact.weapon) < min(mind.memory.power, weapon_power(mind, kind.of))
+    return False
+
+
+@kernel
+def _is_left_to_a_mate(mind: Mind, item: int) -> bool:
+    """Whether a mate near the item needs it more, or a nearer one has claimed it."""
+    thing = FIRST_ITEM + item
+    for mate in range(mind.percept.player_count):
+        if is_known_mate(mind, mate):
+            gap = distance(position_of(mind, mate), position_of(mind, thing))
+            report = mind.percept.reports[mate]
+            if report.is_sent and report.claim == item and gap < range_to(mind, thing):
+                return True
+            if gap < mind.memory.style[Style.SHARING_RANGE] and _needs_it_more(mind, mate, item):
+                return True
+    return False
+
+
+@kernel
+def _appeal(mind: Mind, item: int, way_ms: int, wants: Wants) -> float:
     """An item's worth for each second that fetching it takes; 0 if it will not do."""
     absent_ms = mind.memory.beliefs[item].back_at - mind.percept.time
-    if absent_ms > way_ms + (_LONGEST_WAIT_MS if wants.waits else 0):
+    if absent_ms > way_ms + (1000 * mind.memory.style[Style.PATIENCE] if wants.waits else 0.0):
         return 0.0
-    worth = _worth(mind, plan, item)
+    worth = _worth(mind, item)
     if worth < max(wants.least_worth, 1.0):
         return 0.0
     needed_ms = max(way_ms, absent_ms)
-    is_at_hand = needed_ms * mind.rules.physics.speed < 1000 * plan.tuning.grab_distance
+    is_at_hand = needed_ms * mind.rules.physics.speed < 1000 * mind.memory.style[Style.AT_HAND]
     return 1000 * worth / (needed_ms + (_SWERVING_MS if is_at_hand else _SETTING_OFF_MS))
 
 
@@ -118,7 +149,7 @@ def _is_awkward(mind: Mind, item: int) -> bool:
 
 
 @kernel
-def _choose(mind: Mind, plan: Plan, wants: Wants) -> None:
+def _choose(mind: Mind, wants: Wants) -> None:
     graph, longest_ms = mind.routes.graph, 1000 * wants.farthest / mind.rules.physics.speed
     best, most = ABSENT, 0.0
     for kind in range(KIND_COUNT):
@@ -127,29 +158,27 @@ def _choose(mind: Mind, plan: Plan, wants: Wants) -> None:
             item, way_ms = nearest.items[rank], nearest.costs[rank]
             if item == NOWHERE or way_ms > longest_ms:
                 break
-            appeal = _appeal(mind, plan, item, way_ms, wants)
-            appeal *= _STEADFAST if item == plan.item_goal else 1.0
+            appeal = _appeal(mind, item, way_ms, wants)
+            appeal *= _STEADFAST if item == mind.memory.fetching.item else 1.0
             if appeal > most and mind.quirks.reluctance > 0.0 and _is_awkward(mind, item):
                 appeal *= 1.0 - mind.quirks.reluctance
-            if appeal > most and not (
-                _is_feared(mind, plan, item, wants.fear) or is_left_to_a_mate(mind, plan, item)
-            ):
+            if appeal > most and not (_is_feared(mind, item, wants.fear) or _is_left_to_a_mate(mind, item)):
                 best, most = item, appeal
-    plan.item_goal, plan.item_goal_appeal, plan.rethink_at = best, most, mind.percept.time + _RETHINK_MS
+    fetching = mind.memory.fetching
+    fetching.item, fetching.appeal, fetching.rethink_at = best, most, mind.percept.time + _RETHINK_MS
 
 
 @kernel
-def has_item_goal(mind: Mind, plan: Plan, wants: Wants) -> bool:
+def has_item_goal(mind: Mind, wants: Wants) -> bool:
     """Whether the bot has an item to fetch. It chooses afresh now and then, and once the item is gone."""
-    beliefs = mind.memory.beliefs
-    is_gone = plan.item_goal != ABSENT and beliefs[plan.item_goal].back_at != plan.item_goal_back_at
-    if mind.percept.time >= plan.rethink_at or is_gone:
-        _choose(mind, plan, wants)
-        plan.item_goal_back_at = 0 if plan.item_goal == ABSENT else beliefs[plan.item_goal].back_at
-    return plan.item_goal != ABSENT
+    beliefs, fetching = mind.memory.beliefs, mind.memory.fetching
+    is_gone = fetching.item != ABSENT and beliefs[fetching.item].back_at != fetching.back_at
+    if mind.percept.time >= fetching.rethink_at or is_gone:
+        _choose(mind, wants)
+        fetching.back_at = 0 if fetching.item == ABSENT else beliefs[fetching.item].back_at
+    return fetching.item != ABSENT
 
 
 @kernel
-def fetch(mind: Mind, plan: Plan) -> Course:
-    plan.task = Task.FETCHING
-    return Course(mind.routes.graph.landmarks[plan.item_goal].node, ZERO)
+def way_to_item(mind: Mind) -> Course:
+    return Course(mind.routes.graph.landmarks[mind.memory.fetching.item].node, ZERO)

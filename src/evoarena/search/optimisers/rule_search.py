@@ -1,0 +1,188 @@
+"""Evolving a rule list by racing its rules.
+
+A few matches say little, so no list is judged alone. The search keeps a pool of rules, and draws each list
+from it. Every match then bears on every rule, by its presence or its absence, and on every number.
+"""
+
+import statistics
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import Any
+
+from evoarena.common.errors import InputError
+from evoarena.search.optimisers import selection
+from evoarena.search.optimisers.optimiser import Scores, check_scores, generator_for
+from evoarena.search.optimisers.rule_pool import PooledRule, X
+from evoarena.search.optimisers.selection import Standings
+from evoarena.search.optimisers.settings import SearchSettings
+from evoarena.trees import Grower, Node, rule_lists
+from evoarena.trees.chance import below, gaussian, pick
+from evoarena.trees.rule_lists import MOVE, Rule, list_of, rules_of
+from evoarena.trees.rule_lists.grammar import ROOT, rule_in
+from evoarena.trees.rule_lists.growth import random_condition, random_rule
+
+# The effects that rules are expected to have.
+_GIVEN = X.get("given", 0.3)  # a move of the sketch, or any rule of a list to start from
+_USUAL = X.get("gs", 0.0)  # a setting of the sketch
+_NEW = X.get("new", -0.15)
+
+_HOPELESS = X.get("hop", -1.3)  # the standing below which a rule leaves the pool
+_PROVEN = X.get("prov", 1.0)  # and that from which it is no longer on trial
+_MOST_ON_TRIAL = X.get("trial", 15)  # new rules, of which `mutation` is the share
+_PARENTS_EACH = 8  # chosen for each list, so that the luck of selection adds little noise
+_STRICTNESS = X.get(
+    "strict", (2.0, 1.5, 2.5, 1.0, 3.0, 0.5)
+)  # for each favourite, the least standing of its rules
+
+Offsets = dict[int, list[float]]  # of the numbers of each pooled rule that a list has
+
+
+class RuleSearch:
+    """With `method = "random"` it never learns, and draws every list from a fresh first pool."""
+
+    def __init__(
+        self, grower: Grower, settings: SearchSettings, seed: int, sketch: Node, start: Sequence[Node] = ()
+    ) -> None:
+        """The `start` lists lead the first generation. Their moves take the place of the sketch's."""
+        self._grower, self._language, self._settings, self._seed = grower, grower.language, settings, seed
+        self.learns, self.parsimony = settings.method != "random", settings.parsimony
+        self._sketch, self._start, self._generation = sketch.children, start, 1
+        self._lines: dict[Node, str] = {}
+        self._pool = self._first_pool(generator_for(seed, 0))
+        if not any(one.rule.size < settings.max_nodes for one in self._pool):
+            raise InputError(f"max_nodes is {settings.max_nodes}, which has room for no rule. Raise it.")
+        self._draw_generation()
+
+    def ask(self) -> Sequence[Node]:
+        return tuple(self._lists)
+
+    def tell(self, scores: Scores) -> None:
+        check_scores(scores, len(self._lists))
+        if self.learns:
+            rng = generator_for(self._seed, -self._generation)
+            drawn = list(zip(self._offsets, self._successes(scores, rng), strict=True))
+            for at, one in enumerate(self._pool):
+                one.learn([(offsets[at], success) for offsets, success in drawn if at in offsets], len(drawn))
+            self._pool = [one for one in self._pool if one.standing > _HOPELESS] or self._pool
+            self._top_up(self._pool, rng)
+        self._generation += 1
+        self._draw_generation()
+
+    def state(self) -> Any:
+        pool = [
+            [self.encode(Node(ROOT, (one.rule,))), list(one.places), one.gain, one.weight, one.uses]
+            for one in self._pool
+        ]
+        return {"generation": self._generation, "pool": pool}
+
+    def restore(self, state: Any) -> None:
+        self._generation = state["generation"]
+        self._pool = [
+            PooledRule(self.decode(text).children[0], self._language, list(places), *evidence)
+            for text, places, *evidence in state["pool"]
+        ]
+        self._draw_generation()
+
+    def carry_over(self, state: Any, best_first: Sequence[Node]) -> None:
+        """Scores are compared only within a generation, so all that it has learnt is kept."""
+        self.restore(state)
+
+    def favourites(self) -> Sequence[Node]:
+        """Lists of the rules that are clearly of use, with their numbers at their best; and those given."""
+        pool = self._pool
+        choices = (self._fitted(pool, [one.standing - least for one in pool]) for least in _STRICTNESS)
+        best, *others = (Node(ROOT, tuple(pool[at].moved() for at in chosen)) for chosen in choices)
+        return list(dict.fromkeys([best, *self._start, *others])) if self.learns else []
+
+    def encode(self, genome: Node) -> str:
+        return "; ".join(map(self._line, genome.children))
+
+    def decode(self, data: str) -> Node:
+        return rule_lists.parse(data, self._language, "a stored rule list")
+
+    def size(self, genome: Node) -> int:
+        return genome.size
+
+    def cuts(self, genome: Node) -> Iterable[Node]:
+        rules = rules_of(genome)
+        for at, (conditions, order) in enumerate(rules):
+            fewer = [[Rule(tuple(one for one in conditions if one != cut), order)] for cut in conditions]
+            for stand_in in [[]] * (len(rules) > 1) + fewer:
+                yield list_of([*rules[:at], *stand_in, *rules[at + 1 :]])
+
+    def _line(self, rule: Node) -> str:
+        if rule not in self._lines:
+            self._lines[rule] = rule_lists.to_text(Node(ROOT, (rule,)), self._language)
+        return self._lines[rule]
+
+    def _is_move(self, rule: Node) -> bool:
+        return self._language.type_of(rule_in(rule).order) == MOVE
+
+    def _first_pool(self, rng: Random) -> list[PooledRule]:
+        """The moves, and then the settings."""
+        given = dict.fromkeys(rule for one in self._start for rule in one.children)
+        pool = [PooledRule.new(rule, self._language, _GIVEN, is_tuned=True) for rule in given]
+        for rule in self._sketch:
+            if not (given and self._is_move(rule)):
+                pool.append(PooledRule.new(rule, self._language, _GIVEN if self._is_move(rule) else _USUAL))
+        pool.sort(key=lambda one: not self._is_move(one.rule))
+        self._top_up(pool, rng)
+        return pool
+
+    def _top_up(self, pool: list[PooledRule], rng: Random) -> None:
+        """Put new rules on trial. A move goes anywhere before the last, and a setting before all settings."""
+        on_trial = sum(one.standing < _PROVEN and one.rule not in self._sketch for one in pool)
+        moves = sum(self._is_move(one.rule) for one in pool)
+        for _ in range(round(_MOST_ON_TRIAL * self._settings.mutation) - on_trial):
+            rule = self._new_rule(pool, rng).node
+            pool.insert(
+                below(rng, moves) if self._is_move(rule) else moves,
+                PooledRule.new(rule, self._language, _NEW),
+            )
+            moves += self._is_move(rule)
+
+    def _new_rule(self, pool: list[PooledRule], rng: Random) -> Rule:
+        """A random rule; or by crossover, its order under a condition of a proven rule and a new one."""
+        new = random_rule(self._grower, rng)
+        proven = [one for one in pool if one.standing >= _PROVEN and rule_in(one.rule).conditions]
+        if not proven or rng.random() >= self._settings.crossover:
+            return new
+        conditions = (
+            pick(rng, rule_in(pick(rng, proven).moved()).conditions),
+            random_condition(self._grower, rng),
+        )
+        return Rule(tuple(dict.fromkeys(filter(None, conditions))), new.order)
+
+    def _fitted(self, pool: list[PooledRule], merits: list[float]) -> list[int]:
+        """The rules with a merit over 0, the best first as far as `max_nodes` has room; at the least, one."""
+        chosen, room = list[int](), self._settings.max_nodes - 1
+        for at in sorted(range(len(pool)), key=merits.__getitem__, reverse=True):
+            if (merits[at] > 0 or not chosen) and pool[at].rule.size <= room:
+                chosen.append(at)
+                room -= pool[at].rule.size
+        return sorted(chosen[: rule_lists.MOST_RULES])
+
+    def _draw_generation(self) -> None:
+        """Draw lists that have each rule with the chance that it is of use, which is Thompson sampling."""
+        rng, start = generator_for(self._seed, self._generation), self._start if self._generation == 1 else ()
+        self._lists: list[Node] = list(start)
+        self._offsets: list[Offsets] = [
+            {at: [0.0] * len(one.places) for at, one in enumerate(self._pool) if one.rule in given.children}
+            for given in start
+        ]
+        while len(self._lists) < self._settings.population:
+            pool = self._pool if self.learns else self._first_pool(rng)
+            chosen = self._fitted(pool, [one.standing + gaussian(rng) for one in pool])
+            offsets = {at: [pool[at].spread * gaussian(rng) for _ in pool[at].places] for at in chosen}
+            self._lists.append(Node(ROOT, tuple(pool[at].moved(offsets[at]) for at in chosen)))
+            self._offsets.append(offsets)
+
+    def _successes(self, scores: Scores, rng: Random) -> list[float]:
+        sizes = [one.size for one in self._lists]
+        trials = (scores[:, :, 0] - [[self.parsimony * size] for size in sizes]).tolist()
+        parents = selection.select(self._settings, Standings(trials, sizes), _PARENTS_EACH * len(sizes), rng)
+        counts = Counter(dict.fromkeys(range(len(sizes)), 0))
+        counts.update(parents)
+        deviation = statistics.pstdev(counts.values()) or 1.0
+        return [(count - _PARENTS_EACH) / deviation for count in counts.values()]
