@@ -11,7 +11,7 @@ from evoarena.sim.bots.dodging import model_of
 from evoarena.sim.bots.human.traits import HumanBrain
 from evoarena.sim.bots.native import PARAMETERS, NativeBrain
 from evoarena.sim.bots.skill import Skill
-from evoarena.trees import LITERAL, Node, TreeLanguage, to_line
+from evoarena.trees import LITERAL, Node, TreeLanguage, label_of
 
 JSON_VERSION = 1
 
@@ -44,7 +44,7 @@ def tree_as_dot(tree: Node, language: TreeLanguage) -> str:
     numbers = itertools.count()
 
     def lines(node: Node, own: int) -> Iterator[str]:
-        label = node.name if node.children else to_line(node, language)
+        label = label_of(node, language)
         fill = "#cfe6f5" if language.type_of(node).fits(language.root) else "#f0f2f5"
         yield f'n{own} [label={_quoted(label)}, fillcolor="{fill}"]'
         for child in node.children:

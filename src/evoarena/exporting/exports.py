@@ -22,14 +22,12 @@ from evoarena.networks import Network
 from evoarena.search.loop import Purpose, read_outcome, seeds_for
 from evoarena.search.own_game import OwnBot, OwnNetwork, OwnTree
 from evoarena.search.store import FILE_NAME, RunStore
-from evoarena.sim.bots.bot import BUILT_IN, Bot
+from evoarena.sim.bots.bot import BUILT_IN, Bot, language_of
 from evoarena.sim.bots.dodging import SIDESTEP
 from evoarena.sim.bots.game_bot import GameBot
 from evoarena.sim.bots.human.traits import HumanBrain
 from evoarena.sim.bots.native import NativeBrain
 from evoarena.sim.bots.skill import Skill
-from evoarena.sim.bots.tree import bot_language
-from evoarena.sim.bots.tree.definition import DEFINITIONS
 from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.maps import bundled_maps
 from evoarena.sim.match.playing import MatchSpec
@@ -160,7 +158,7 @@ def _descriptions(bot: Bot, to: str) -> Iterator[tuple[str, str]]:
         yield ".json", data.as_json(bot)
         return
     if isinstance(bot.brain, Node):
-        yield f".{to}", _picture_of_tree(bot.brain, bot_language(bot.weapons, bot.spots), to)
+        yield f".{to}", _picture_of_tree(bot.brain, language_of(bot.brain), to)
     if isinstance(bot.dodger, Network):
         yield f"_dodger.{to}", _picture_of_network(bot.dodger, to)
 
@@ -194,8 +192,10 @@ def _conditions_for(bot: Bot, map: MapLike | None, rules: str | Path | None, mod
 
 
 def _mode_for(bot: Bot) -> Mode:
-    nodes = bot.brain.walk() if isinstance(bot.brain, Node) else ()
-    groups = {DEFINITIONS[node.name].primitive.group for node in nodes if node.name in DEFINITIONS}
+    if not isinstance(bot.brain, Node):
+        return Mode.DEATHMATCH
+    primitives = language_of(bot.brain).primitives
+    groups = {primitives[node.name].group for node in bot.brain.walk() if node.name in primitives}
     return Mode.CTF if "flags" in groups else Mode.TEAM if "team" in groups else Mode.DEATHMATCH
 
 

@@ -1,6 +1,9 @@
 """What a port needs to know of senses and actions, beyond the one line that defines each."""
 
+from evoarena.exporting.rule_planning import slot_name
 from evoarena.sim.bots.mind import Action
+from evoarena.sim.bots.rule_list.interpreter import USUAL_STYLE
+from evoarena.sim.bots.rule_list.orders import SETTINGS, WEAPON_VALUE
 
 _OR_ABSENT = "Absent if there is none."
 _BY_ARCTAN = "A distance of d units is given as 2 atan(d / {}) / pi."
@@ -69,3 +72,28 @@ ACTIONS = {
         "Shoot at any enemy in sight, on the way too, but pursue none."
     ),
 }
+
+# The same for a rule list, whose actions are only for the legs.
+MOVES = {
+    Action.STAY: "Stand still, and aim along the way by which the enemy would come.",
+    Action.WANDER: ACTIONS[Action.WANDER],
+    Action.GO_TO: "Take the quickest way to the target.",
+    Action.RUN_AWAY: "Back straight away from the target. At a wall, sidestep.",
+    Action.HOLD: "Go to within 150 units of the target. There, sidestep in a fight, or else do as for standing.",
+    Action.FETCH: (
+        "Go for the item with the most worth for each second that it takes, or tour the map if there is none. "
+        "Health and armour are worth the points that they add, and health up to 2.5 times that when the bot is "
+        "nearly dead. A powerup is worth 150. With powers from 0 to 1, a new weapon is worth 20 times its power, "
+        "and 100 times what it adds to the bot's; 250 times if that is under 0.6. Ammunition is worth up to 40 "
+        "times its weapon's power."
+    ),
+    Action.FIGHT: "Circle the target while it is in sight, and otherwise go to where it was last known.",
+    Action.TAKE_COVER: "Go to a place within 640 units that the target cannot see, or else back away.",
+}
+
+# Each number of the style but the weapons' values: its name, its usual value, and what it means.
+STYLE = [
+    (slot_name(one.slot), float(USUAL_STYLE[one.slot]), f"{phrase.capitalize().format('X')}. {one.meaning}")
+    for phrase, one in SETTINGS.items()
+    if one.values and phrase != WEAPON_VALUE
+]

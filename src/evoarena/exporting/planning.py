@@ -26,6 +26,7 @@ from evoarena.exporting.program import (
     arithmetic,
     number,
 )
+from evoarena.exporting.rule_planning import actions_of, rule_statements, style_fields
 from evoarena.exporting.translating import InexpressibleError, Library, kind_of
 from evoarena.networks import Network, tables_of
 from evoarena.networks.running import squash
@@ -36,6 +37,7 @@ from evoarena.sim.bots.tree.bounds import WEIGHTER, bounds
 from evoarena.sim.bots.tree.definition import BEHAVIOUR, DEFINITIONS, LOCATION
 from evoarena.sim.bots.tree.primitives import basic
 from evoarena.trees import ADD, COMPLEMENT, LARGEST_NUMBER, LITERAL, MULTIPLY, Node
+from evoarena.trees.rule_lists import is_rule_list
 
 ATTACKS = {"attackPlayer": attacks.attack, "attackWith": attacks.attack_using}
 ARMED = Node("hasLoadedWeapon")
@@ -72,11 +74,13 @@ def is_spot(node: Node) -> bool:
 def plan(tree: Node | None, network: Network | None, source: str, shunned: Collection[str]) -> Program:
     """A bot's program. `source` names the bot in a refusal, and helpers replace the `shunned` forms."""
     planner = _Planner(source, shunned)
-    decide = planner.deciding(tree) if tree else ()
+    rule_list = tree if tree and is_rule_list(tree) else None
+    decide = planner.following(rule_list) if rule_list else planner.deciding(tree) if tree else ()
     dodge = planner.dodging(network) if network else ()
     library, questions = planner.library, tuple(planner.questions.values())
     helpers, actions = tuple(library.helpers.values()), tuple(sorted(library.actions))
-    return Program(questions, helpers, tuple(planner.memory), actions, decide, dodge)
+    style = tuple(style_fields(rule_list)) if rule_list else ()
+    return Program(questions, helpers, tuple(planner.memory), actions, decide, dodge, style)
 
 
 class _Planner:
@@ -96,6 +100,11 @@ class _Planner:
         *earlier, root = self._thinking
         assert isinstance(root, Let)
         return (*self._sensing, *earlier, Return(root.term))
+
+    def following(self, rule_list: Node) -> Body:
+        self.library.actions |= actions_of(rule_list)
+        rules = list(rule_statements(rule_list, self._term, self._namer.fresh))
+        return (*self._sensing, *rules)
 
     def dodging(self, network: Network) -> Body:
         sensing: list[Statement] = []
@@ -240,7 +249,11 @@ def _question_of(name: str) -> Question:
     )
     if any(kind == Kind.DECISION for _, kind in parameters):
         raise InexpressibleError("it is a sense that takes a behaviour")
-    return Question(name, snake_case(name), parameters, kind_of(result), definition.primitive.meaning)
+    meaning = definition.primitive.meaning
+    if definition.only_in_rules:
+        phrase = definition.says.partition("|")[0].format(*(f"the {one}" for one, _ in parameters))
+        meaning = f"{f'1 if {phrase}' if definition.is_switch else phrase.capitalize()}. {meaning}"
+    return Question(name, snake_case(name), parameters, kind_of(result), meaning)
 
 
 def _label(node: Node) -> str:

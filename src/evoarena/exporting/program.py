@@ -124,3 +124,4 @@ class Program:
     actions: tuple[Action, ...]  # that it can choose
     decide: Body  # empty without a tree
     dodge: Body  # empty without a network
+    style: tuple[str, ...] = ()  # the numbers that a rule list adds to a decision

@@ -12,17 +12,20 @@ from numpy.typing import NDArray
 from evoarena.common.errors import InputError
 from evoarena.compiled.records import as_numpy
 from evoarena.exporting.planning import ARMED, ATTACKS, CLOCK, IS_ENEMY, NAMED, SPIKE, is_sense, is_spot
+from evoarena.exporting.rule_planning import style_fields
 from evoarena.exporting.translating import constants_of
 from evoarena.networks import Network
 from evoarena.sim.bots.bot import Bot
 from evoarena.sim.bots.dodging.models import Sense
 from evoarena.sim.bots.mind import ABSENT, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, Action
+from evoarena.sim.bots.rule_list.interpreter import senses_of, slot_of
 from evoarena.sim.bots.tree.bounds import HIGHEST, SEQUENTIAL, WEIGHTER
 from evoarena.sim.bots.tree.definition import DEFINITIONS, WEAPON_TYPE
-from evoarena.sim.bots.tree.interpreter import assemble_tree, steps_of_nodes
+from evoarena.sim.bots.tree.interpreter import assemble_branches, assemble_tree
 from evoarena.sim.match.playing import Match, MatchSpec
 from evoarena.sim.match.recording import TICKS_A_DECISION
 from evoarena.trees import LITERAL, MAX_NODES, NUMBER, Node, literal
+from evoarena.trees.rule_lists import is_rule_list
 
 HEADER = "evoarena situations 1"
 TOLERANCE = 1e-6  # of a number, or of 1 if that is more: a target's own sine differs from ours a little
@@ -40,6 +43,8 @@ class Tape:
     weapons: tuple[str, ...]
     steps: dict[Node, int]
     values: NDArray[Any]  # a `Behaviour` for each step
+    decisions: NDArray[Any]  # a `Behaviour`
+    styles: NDArray[np.float64]  # the numbers that a rule list adds to that
     times: NDArray[np.int64]  # ms
     enemies: NDArray[np.bool_]  # indexed by player instead
     dodges: NDArray[np.float64]  # only where it dodged: each `Sense`, and then the output
@@ -62,41 +67,43 @@ def has_room(spec: MatchSpec, tree: Node) -> bool:
 def watch(spec: MatchSpec, bot: Bot) -> Tape:
     """Play the match with the bot in its first seat."""
     tree = bot.brain if isinstance(bot.brain, Node) else None
-    if tree and not has_room(spec, tree):
+    if tree and not is_rule_list(tree) and not has_room(spec, tree):
         raise InputError(
             f"{bot.name}: is a few nodes too large to be recorded. "
             "Make it smaller with 'show --simplify', or export it without situations."
         )
-    steps = (
-        dict(zip(_parents_first(tree), steps_of_nodes(tree, spec.baked_map.constants_for(bot)), strict=True))
-        if tree
-        else {}
-    )
+    constants = spec.baked_map.constants_for(bot)
+    steps = assemble_branches(_branches(tree) if tree else [], constants)[1]
+    fields = style_fields(tree).values() if tree and is_rule_list(tree) else ()
+    slots = [slot_of(rules[0].order, dict(constants)) for rules in fields]
     spec = replace(spec, entrants=(replace(spec.entrants[0], bot=bot), *spec.entrants[1:]))
-    values, times, dodges = [], [], []
+    values, decisions, styles, times, dodges = [], [], [], [], []
     with spec.baked_map.borrow_routes(spec.variant) as routes:
         match = Match(spec, routes)
         match.advance(0)
         seat, world, player = match.state.seats[0], match.world, match.world.players[0]
         nodes = as_numpy(seat.mind.memory.nodes)["value"][: max(steps.values(), default=0) + 1]
+        memory = as_numpy(match.state.seats)[0]["mind"]["memory"]
         while True:
             time, is_deciding = world.time, player.alive
             if not match.advance(TICKS_A_DECISION):
                 break
             if is_deciding:
                 values.append(nodes.copy())
+                decisions.append(memory["behaviour"].copy())
+                styles.append(memory["style"][slots])
                 times.append(time)
                 if seat.mind.memory.is_dodging:
                     dodges.append(as_numpy(seat.steering.values)[: len(Sense) + 1].copy())
     enemies = as_numpy(seat.mind.percept.players)["is_enemy"].copy()
     weapons = tuple(name.upper() for name in spec.baked_map.rules.weapons)
-    return Tape(weapons, steps, np.stack(values), np.array(times), enemies, np.array(dodges))
+    noted = np.stack(values), np.array(decisions), np.array(styles), np.array(times)
+    return Tape(weapons, steps, *noted, enemies, np.array(dodges))
 
 
-def _parents_first(tree: Node) -> Iterator[Node]:
-    yield tree
-    for child in tree.children:
-        yield from _parents_first(child)
+def _branches(tree: Node) -> list[Node]:
+    """The expressions that the interpreter works out for a tree."""
+    return senses_of(tree) if is_rule_list(tree) else [tree]
 
 
 def recorded(bot: Bot, matches: Iterable[MatchSpec], count: int) -> str:
@@ -137,8 +144,13 @@ def dodge_lines(network: Network, tape: Tape) -> list[str]:
 
 def decision_lines(tree: Node, tape: Tape) -> list[str]:
     """A line for each decision of a tree, which must be part of the one that the tape is of."""
-    rows = zip(tape.values[:, tape.steps[tree]].tolist(), *_answers(tree, tape), strict=True)
-    return [" ".join([_decision(tape, *decision), *dict.fromkeys(answers)]) for decision, *answers in rows]
+    decisions = tape.decisions if is_rule_list(tree) else tape.values[:, tape.steps[tree]]
+    return [
+        " ".join([_decision(tape, *decision), *map(_decimal, style), *dict.fromkeys(answers)])
+        for decision, style, *answers in zip(
+            decisions.tolist(), tape.styles.tolist(), *_answers(tree, tape), strict=True
+        )
+    ]
 
 
 def _decision(tape: Tape, action: int, target: int, suitability: float, weapon: int, distance: int) -> str:
@@ -150,7 +162,7 @@ def _decision(tape: Tape, action: int, target: int, suitability: float, weapon: 
 
 def _answers(tree: Node, tape: Tape) -> Iterator[list[str]]:
     """A column for each question that the exported tree asks."""
-    for node in dict.fromkeys(tree.walk()):
+    for node in dict.fromkeys(node for branch in _branches(tree) for node in branch.walk()):
         if is_sense(node):
             arguments = [_column(child, tape, is_argument=True) for child in node.children]
             rows = zip(_column(node, tape), *arguments, strict=True)

@@ -13,14 +13,26 @@ from evoarena.exporting.situations import HEADER, TOLERANCE
 from evoarena.exporting.writing import HOME, Writer, target_named
 from evoarena.networks import Network
 from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.rule_list.interpreter import senses_of
 from evoarena.sim.bots.skill import Skill
 from evoarena.sim.bots.tree.definition import DEFINITIONS, PLUGGED
 from evoarena.sim.rules import Rules
 from evoarena.trees import Node
+from evoarena.trees.rule_lists import is_rule_list
 
 GODOT = "godot"  # GDScript, with a body
 
-_BODY = ("bot_body", "bot_senses", "bot_memory", "bot_aim", "bot_path", "godot3", "godot4")
+_BODY = (
+    "bot_body",
+    "bot_senses",
+    "bot_memory",
+    "bot_aim",
+    "bot_path",
+    "bot_judgement",
+    "bot_rule_senses",
+    "godot3",
+    "godot4",
+)
 _MOST_SHOWN = 5  # differences that a check prints
 
 _log = logging.getLogger(__name__)
@@ -34,8 +46,9 @@ class Sources:
         self._bot, self._has_body = bot, language == GODOT
         self._tree = bot.brain if isinstance(bot.brain, Node) else None
         network = bot.dodger if isinstance(bot.dodger, Network) else None
-        self._writer = Writer(target_named("gdscript" if self._has_body else language), stem_of(bot.name))
-        self._program = plan(self._tree, network, bot.name, self._writer.target.shunned)
+        target = target_named("gdscript" if self._has_body else language)
+        self._program = plan(self._tree, network, bot.name, target.shunned)
+        self._writer = Writer(target, stem_of(bot.name), self._program.style)
 
     def files(self, situations: str | None = None) -> dict[str, str]:
         """The files by name. With the text of recorded situations, there is a check too."""
@@ -55,11 +68,13 @@ class Sources:
             files |= rendered(target.check_files) | {recording: situations} | _copies(target.check_needs)
         if self._has_body:
             files |= _copies(f"godot/{name}.gd" for name in _BODY)
-            _note_gaps(self._program, files["bot_senses.gd"])
+            _note_gaps(self._program, files["bot_senses.gd"] + files["bot_rule_senses.gd"])
         return files
 
     def _values(self) -> dict[str, Any]:
-        nodes = self._tree.walk() if self._tree else ()
+        has_rules = self._tree is not None and is_rule_list(self._tree)
+        asked = (senses_of(self._tree) if has_rules else [self._tree]) if self._tree else []
+        nodes = (node for branch in asked for node in branch.walk())
         return {
             "program": self._program,
             "tree": self._bot.brain_text if self._tree else "",
@@ -68,7 +83,9 @@ class Sources:
             "speed": self._speed,
             "spots": self._bot.spots,
             "meanings": {one.key: _meaning(one) for one in self._program.questions},
-            "duties": notes.ACTIONS,
+            "duties": notes.MOVES if has_rules else notes.ACTIONS,
+            "usual_style": {name: usual for name, usual, _ in notes.STYLE} if has_rules else {},
+            "style": notes.STYLE if has_rules else (),
             "action": action,
             "has_body": self._has_body,
             "header": HEADER,

@@ -4,7 +4,7 @@ import functools
 import re
 import textwrap
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -92,14 +92,21 @@ def _templates() -> jinja2.Environment:
 class Writer:
     """Writes one bot in one language. Templates know it as `w`."""
 
-    def __init__(self, target: Target, stem: str) -> None:
+    def __init__(self, target: Target, stem: str, style: Sequence[str] = ()) -> None:
+        self._style, self._fields = style, DECISION_FIELDS | dict.fromkeys(style, Kind.NUMBER)
         self.target, self._reserved = target, set(target.reserved.split())
         self.stems = {"stem": stem, "Stem": in_case(stem, "pascal"), "STEM": stem.upper()}
         self._locals: dict[str, str] = {}
         self._is_exact = True
 
     def render(self, template: str, **values: Any) -> str:
-        shared = {"w": self, "ACTIONS": list(Action), "FIELDS": DECISION_FIELDS, **self.stems}
+        shared = {
+            "w": self,
+            "ACTIONS": list(Action),
+            "FIELDS": self._fields,
+            "STYLE": self._style,
+            **self.stems,
+        }
         return _templates().get_template(template).render(shared | values)
 
     def named(self, pattern: str) -> str:
@@ -170,6 +177,10 @@ class Writer:
             return self._locals.get(term.name) or self.name(term.name)
         own, asked = _BINDING.get(term.form, (_ATOM, (0,) * len(term.parts)))
         parts = [self.term(part, least) for part, least in zip(term.parts, asked, strict=False)]
+        if term.form == "decision":
+            parts = [
+                self._form("member", part, name=name) for name, part in zip(self._fields, parts, strict=True)
+            ]
         is_identifier = term.name and term.form != "text"
         name = self.name(term.name, _ROLES.get(term.form, "variable")) if is_identifier else term.name
         text = self._form(term.form, *parts, name=name)

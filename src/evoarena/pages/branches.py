@@ -67,3 +67,10 @@ def is_idle(tree: Node, recording: Recording, who: int, winner: NDArray[np.int64
     root = steps_of_nodes(tree, _constants(recording, who))[0]
     stays: NDArray[np.bool_] = recording.minds["node_action"][:, who, root] == Action.STAY
     return stays & ~np.isin(winner, meant_to)
+
+
+def acting_rules(rule_list: Node, recording: Recording, who: int) -> NDArray[np.bool_]:
+    """Whether each rule decided something, indexed [decision, rule]."""
+    bits = recording.minds["acting_rules"][:, who, None]
+    is_acting: NDArray[np.bool_] = bits >> np.arange(len(rule_list.children)) & 1 == 1
+    return is_acting

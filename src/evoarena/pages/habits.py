@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from evoarena.pages.branches import acting, is_idle
+from evoarena.pages.branches import acting, acting_rules, is_idle
 from evoarena.sim.bots.native import NativeBrain
 from evoarena.sim.bots.native.plan import State
 from evoarena.sim.engine.shapes import Floats, floats
@@ -14,6 +14,7 @@ from evoarena.sim.engine.world import EventKind
 from evoarena.sim.match.playing import MatchSpec
 from evoarena.sim.match.recording import Recording, record
 from evoarena.trees import Node
+from evoarena.trees.rule_lists import is_rule_list
 
 _STRIDE = 6  # ticks between looks
 
@@ -24,7 +25,7 @@ class Habits:
     visits: Floats  # positions, at even steps of time
     kills: Floats  # where the bot stood when it last fired before each
     deaths: Floats
-    shares: list[float]  # of its time alive: of each place of its flat tree, or of each state
+    shares: list[float]  # of its time alive: of each place of its flat tree, of each rule, or of each state
     idle: float  # the share in which the winning branch had nothing to act on
 
 
@@ -41,11 +42,7 @@ def habits_in(specs: Iterable[MatchSpec]) -> Habits:
             )
             kills.append(_kills(recording, who))
             choices.append(_choices(recording, who)[recording.minds["awake"][:, who]])
-    bot = spec.entrants[0].bot
-    assert bot is not None
-    options = bot.brain.size if isinstance(bot.brain, Node) else len(State)
-    counts = np.bincount(np.concatenate(choices), minlength=options + 1)
-    *shares, idle = (counts / max(counts.sum(), 1)).tolist()
+    *shares, idle = (np.concatenate(choices).sum(axis=0) / max(sum(map(len, choices)), 1)).tolist()
     return Habits(
         matches, np.concatenate(visits), np.concatenate(kills), np.concatenate(deaths), shares, idle
     )
@@ -59,11 +56,15 @@ def _kills(recording: Recording, who: int) -> Floats:
     return floats(events["position"][marks[np.searchsorted(marks, kills) - 1]])
 
 
-def _choices(recording: Recording, who: int) -> NDArray[np.int64]:
-    """What a bot chose at each decision. The number after a tree's last place stands for being idle."""
+def _choices(recording: Recording, who: int) -> NDArray[np.bool_]:
+    """What a bot chose, indexed [decision, option]. The last option stands for being idle."""
     bot = recording.spec.entrants[who].bot
     assert bot is not None and isinstance(bot.brain, Node | NativeBrain)
     if isinstance(bot.brain, NativeBrain):
-        return recording.minds["state"][:, who].astype(np.int64)
-    winner = acting(bot.brain, recording, who)
-    return np.where(is_idle(bot.brain, recording, who, winner), bot.brain.size, winner)
+        chosen, options = recording.minds["state"][:, who], len(State)
+    elif is_rule_list(bot.brain):
+        return np.pad(acting_rules(bot.brain, recording, who), ((0, 0), (0, 1)))
+    else:
+        winner, options = acting(bot.brain, recording, who), bot.brain.size
+        chosen = np.where(is_idle(bot.brain, recording, who, winner), options, winner)
+    return np.asarray(chosen[:, None] == np.arange(options + 1))

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from evoarena.compiled.records import as_numpy
 from evoarena.networks import Network
-from evoarena.pages.branches import acting, flattened, is_behaviour
+from evoarena.pages.branches import acting, acting_rules, flattened, is_behaviour
 from evoarena.pages.packing import packed
 from evoarena.pages.scenery import scenery_of
+from evoarena.sim.bots.bot import language_of
 from evoarena.sim.bots.dodging import SIDESTEP
 from evoarena.sim.bots.dodging.models import Sense
 from evoarena.sim.bots.human.traits import HumanBrain
@@ -30,6 +31,7 @@ from evoarena.sim.match.recording import Recording
 from evoarena.sim.match.replay_geometry import ends_of_rays, routes_between
 from evoarena.sim.navigation.graph import NOWHERE
 from evoarena.trees import COMPLEMENT, LITERAL, NUMBER, Node
+from evoarena.trees.rule_lists import is_rule_list, to_lines
 
 VERSION = 1
 
@@ -101,7 +103,9 @@ def _player(recording: Recording, who: int, has_brains: bool) -> dict[str, Any]:
         about["inputs"] = [{"name": name, "sense": Sense[name.upper()]} for name in bot.dodger.inputs]
     elif bot.dodger == SIDESTEP:
         about["inputs"] = []
-    if isinstance(bot.brain, Node):
+    if isinstance(bot.brain, Node) and is_rule_list(bot.brain):
+        about |= {"brain": "rules", "rules": to_lines(bot.brain, language_of(bot.brain))}
+    elif isinstance(bot.brain, Node):
         about |= {"brain": "tree", "nodes": _nodes(bot.brain, recording.spec.baked_map.constants_for(bot))}
     elif isinstance(bot.brain, NativeBrain | HumanBrain):
         changes = [
@@ -229,7 +233,11 @@ def _minds(recording: Recording) -> _Tables:
     tables |= {name: (minds[name], _NUMBER) for name in ("dodge", "lane", "senses")}
     tables |= {"route": (first_hops, 1), "hops": (hops, 1), "items_seen": (_items_seen(recording), 1)}
     for who, entrant in enumerate(recording.spec.entrants):
-        if entrant.bot and isinstance(tree := entrant.bot.brain, Node):
+        if not (entrant.bot and isinstance(tree := entrant.bot.brain, Node)):
+            continue
+        if is_rule_list(tree):
+            tables[f"acting_{who}"] = acting_rules(tree, recording, who), 1
+        else:
             kinds = {
                 node["step"]: node["kind"] for node in _nodes(tree, baked_map.constants_for(entrant.bot))
             }

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 from evoarena.networks import Network
 from evoarena.pages.branches import NO_PARENT, Branch, flattened, is_action
+from evoarena.sim.bots.bot import language_of
 from evoarena.sim.bots.native import NativeBrain
 from evoarena.sim.bots.native.wording import differences
+from evoarena.sim.bots.rule_list.simplifier import subject_of
 from evoarena.sim.bots.tree.definition import DEFINITIONS
 from evoarena.trees import ADD, COMPLEMENT, LITERAL, MULTIPLY, Node
+from evoarena.trees.rule_lists import to_lines
 
 _RARE = 0.005  # of the time
 _MOST_CONDITIONS = 4
@@ -37,6 +40,22 @@ def of_tree(tree: Node, shares: Sequence[float], idle: float) -> list[str]:
             "One more branch hardly ever acts." if rare == 1 else f"{rare} more branches hardly ever act."
         )
     return sentences
+
+
+def of_rules(rule_list: Node, shares: Sequence[float]) -> list[str]:
+    """What a rule list does, in sentences. `shares` are as in `Habits`."""
+    lines = to_lines(rule_list, language_of(rule_list))
+    rules = list(zip(lines, map(subject_of, rule_list.children), shares, strict=True))
+    moves = [
+        f"{line[0].upper()}{line[1:]} ({percent(share)} of its time)."
+        for line, subject, share in rules
+        if not subject
+    ]
+    style = "; ".join(line for line, subject, _ in rules if subject)
+    return [
+        *moves,
+        "Meanwhile it shoots at an enemy in sight." + (f" Its style is: {style}." if style else ""),
+    ]
 
 
 def percent(share: float) -> str:

@@ -1,6 +1,6 @@
 """Typed expressions for any `TreeLanguage`: reading, writing, growing and varying them."""
 
-from evoarena.trees.drawing import to_svg
+from evoarena.trees.drawing import label_of, to_svg
 from evoarena.trees.growth import Grower
 from evoarena.trees.language import (
     ADD,
@@ -40,6 +40,7 @@ __all__ = [
     "crossover",
     "cuts",
     "graft",
+    "label_of",
     "literal",
     "mutate",
     "parse",

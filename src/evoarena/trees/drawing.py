@@ -2,13 +2,20 @@
 
 from xml.sax.saxutils import escape
 
-from evoarena.trees.language import Node, TreeLanguage
+from evoarena.trees.language import LITERAL, Node, TreeLanguage
 from evoarena.trees.printer import to_line
 
 _LETTER = 7.3  # px, the width of one
 _ROW = 28  # px
 _PADDING = 7  # px, between a label and its box
 _GAP = 26  # px, between a node and its children
+
+
+def label_of(node: Node, language: TreeLanguage) -> str:
+    """What a picture calls a node."""
+    if node.name != LITERAL and (phrase := language.primitives[node.name].phrase):
+        return phrase.partition("|")[0].format(*["..."] * len(node.children))
+    return node.name if node.children else to_line(node, language)
 
 
 def to_svg(tree: Node, language: TreeLanguage) -> str:
@@ -18,7 +25,7 @@ def to_svg(tree: Node, language: TreeLanguage) -> str:
     def draw(node: Node, left: float) -> float:
         """Draw a subtree, and give the height of its root's middle."""
         nonlocal rows
-        name = node.name if node.children else to_line(node, language)
+        name = label_of(node, language)
         right = left + _LETTER * len(name) + 2 * _PADDING
         heights = [draw(child, right + _GAP) for child in node.children]
         rows += not heights

@@ -140,6 +140,12 @@ class Contest(ArenaExperiment):
         """Sentences on what the bot does, and plots of its brain."""
         return bot.text.splitlines(), []
 
+    def brain_sections(
+        self, assets: Assets, bot: Bot, habits: Habits, run: RunResult | None
+    ) -> list[Section]:
+        """What the report says of the brain, right after its strength."""
+        return []
+
     def sections(self, assets: Assets, best: Bot, run: RunResult | None, search: Section) -> list[Section]:
         from evoarena.pages.plots import heat  # Matplotlib is slow to import
 
@@ -156,6 +162,7 @@ class Contest(ArenaExperiment):
         return [
             Section("What evolved", points=points),
             *([strength_section(run)] if run else []),
+            *self.brain_sections(assets, bot, habits, run),
             search,
             Section(f"The {bot.name}", f"Shares of time are from {watched}.", plots=plots, folded=folded),
             Section("Where it plays", where, plots=list(heat.of_habits(first.baked_map, habits))),

@@ -27,17 +27,22 @@ func is_loaded(weapon):
 	return pawn.ammo.has(weapon) and (pawn.ammo[weapon] > 0 or game.weapons[weapon].max_ammo == 0)
 
 
-# The loaded weapon with the most damage a second that can be expected at a distance.
-func best_weapon(distance):
+# The damage a second that can be expected of a weapon at a distance.
+func worth_of(name, distance):
+	var weapon = game.weapons[name]
+	var scatter = distance * _deviation(weapon, pawn.speed / 2.0, distance)
+	var hits = min((TARGET_RADIUS + weapon.splash / 2.0) / max(scatter, 0.01), 1.0)
+	var backlash = max(1.0 - distance / weapon.splash, 0.0) if weapon.splash > 0.0 else 0.0
+	return weapon.damage / weapon.refire * (hits - 2.0 * backlash) if distance <= weapon.reach else 0.0
+
+
+# The loaded weapon that is worth most at a distance. `values` can make some count more or less.
+func best_weapon(distance, values = {}):
 	var best = pawn.weapon
 	var most = -INF
 	for name in pawn.ammo:
-		var weapon = game.weapons[name]
-		if is_loaded(name) and distance <= weapon.reach:
-			var scatter = distance * _deviation(weapon, pawn.speed / 2.0, distance)
-			var hits = min((TARGET_RADIUS + weapon.splash / 2.0) / max(scatter, 0.01), 1.0)
-			var backlash = max(1.0 - distance / weapon.splash, 0.0) if weapon.splash > 0.0 else 0.0
-			var worth = weapon.damage / weapon.refire * (hits - 2.0 * backlash)
+		if is_loaded(name) and distance <= game.weapons[name].reach:
+			var worth = worth_of(name, distance) * values.get(name, 1.0)
 			if worth > most:
 				best = name
 				most = worth

@@ -17,6 +17,8 @@ class Track:
 	var motion = Vector3.ZERO
 	var is_seen = false
 	var seen_at = -INF
+	var in_sight_at = -INF
+	var weapon = null
 	var in_view_since = 0.0
 	var in_view_at = -INF
 	var known_until = 0.0
@@ -27,6 +29,7 @@ var game
 var pawn
 var skill
 var rng
+var hurt_at = -INF
 var pain = 0.0  # points of health lost since the last look
 
 var _tracks = {}
@@ -61,6 +64,7 @@ func begin_life():
 
 func look_around():
 	pain = max(_health - pawn.health, 0.0)
+	hurt_at = game.time if pain > 0.0 else hurt_at
 	_health = pawn.health
 	for other in game.players:
 		if other != pawn:
@@ -88,8 +92,12 @@ func _notice_player(other, known):
 			known.in_view_since = game.time
 		known.in_view_at = game.time
 		known.is_seen = game.time - known.in_view_since > skill.reaction - 0.001
+	if known.is_seen:
+		known.in_sight_at = game.time
+		known.weapon = other.weapon
 	if other.health <= 0:
 		known.known_until = 0.0
+		known.weapon = null
 	elif known.is_seen or other.team == pawn.team:
 		_note(known, other.place(), other.motion)
 	elif other.noise_at >= _looked_at and distance < HEARING:

@@ -13,7 +13,7 @@ var memory
 var path
 
 
-func _init(its_memory, its_path):
+func set_up(its_memory, its_path):
 	game = its_memory.game
 	pawn = its_memory.pawn
 	memory = its_memory
@@ -58,11 +58,7 @@ func has_powerup():
 
 
 func role():
-	var team = []
-	for player in game.players:
-		if player.team == pawn.team:
-			team.append(player)
-	return team.find(pawn) / max(team.size() - 1.0, 1.0)
+	return _team().find(pawn) / max(_team().size() - 1.0, 1.0)
 
 
 func nearest_enemy():
@@ -155,6 +151,14 @@ func has_flag(player):
 
 func do_i_have_a_flag():
 	return has_flag(pawn)
+
+
+func _team():
+	var team = []
+	for player in game.players:
+		if player.team == pawn.team:
+			team.append(player)
+	return team
 
 
 func _nearest_player(wants_enemy):

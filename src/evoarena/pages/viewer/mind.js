@@ -39,6 +39,17 @@ function treePart(match, who) {
   return [box, show];
 }
 
+function rulesPart(match, who) {
+  const acting = match.tables[`acting_${who}`];
+  const rows = match.players[who].rules.map((text) => element("div", "rule", text));
+  const show = (decision) => {
+    rows.forEach((row, rule) => {
+      row.classList.toggle("acting", Boolean(acting.at(decision, rule)));
+    });
+  };
+  return [element("div", "rules", ...rows), show];
+}
+
 function statePart(match, who) {
   const states = match.states.map((name) => element("span", "state", name));
   const reasons = element("div", "reasons");
@@ -126,7 +137,8 @@ export class MindPanel {
 
   build(who) {
     const { brain, inputs } = this.match.players[who];
-    const makers = [summaryPart, { tree: treePart, native: statePart }[brain], inputs && dodgerPart];
+    const brainPart = { tree: treePart, rules: rulesPart, native: statePart }[brain];
+    const makers = [summaryPart, brainPart, inputs && dodgerPart];
     this.who = who;
     this.parts = makers.filter(Boolean).map((make) => make(this.match, who));
     this.title = element("h3", "");

@@ -108,7 +108,7 @@ class RuleSearch:
         rules = rules_of(genome)
         for at, (conditions, order) in enumerate(rules):
             fewer = [[Rule(tuple(one for one in conditions if one != cut), order)] for cut in conditions]
-            for stand_in in [[]] * (len(rules) > 1) + fewer:
+            for stand_in in [list[Rule]()] * (len(rules) > 1) + fewer:
                 yield list_of([*rules[:at], *stand_in, *rules[at + 1 :]])
 
     def _line(self, rule: Node) -> str:

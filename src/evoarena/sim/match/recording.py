@@ -123,6 +123,7 @@ def _mind_views(match: Match, in_full: bool) -> _Views:
         "node_thing": (nodes["target"], np.int16),
         "node_action": (nodes["action"], np.int8),
         "state": (seats["plan"]["state"], np.int8),
+        "acting_rules": (memory["acting_rules"], np.int64),
     }
     if not in_full:
         return views

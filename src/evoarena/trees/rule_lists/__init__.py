@@ -14,6 +14,7 @@ from evoarena.trees.rule_lists.grammar import (
     Rule,
     is_rule_list,
     list_of,
+    rule_in,
     rules_of,
 )
 from evoarena.trees.rule_lists.parser import parse, reads_like_rules
@@ -36,6 +37,7 @@ __all__ = [
     "parse",
     "phrase_of",
     "reads_like_rules",
+    "rule_in",
     "rules_of",
     "to_lines",
     "to_text",

@@ -89,7 +89,7 @@ def _sentences(text: str, tokens: Tokens) -> Iterator[list[Token]]:
 @functools.cache
 def _parts(phrase: str) -> tuple[str | int, ...]:
     """A phrase's words and signs, with the argument's number for each gap."""
-    parts = re.findall(r"\{\d\}|\w+|\S", phrase.lower())
+    parts = re.findall(r"\{\d\}|\d+|\w+|\S", phrase.lower())
     return tuple(int(part[1]) if part[0] == "{" else _SPELLINGS.get(part, part) for part in parts)
 
 

@@ -14,7 +14,7 @@ from evoarena.evolving.finalists import RunResult
 from evoarena.evolving.kinds.assets import Assets
 from evoarena.evolving.kinds.base import GivenJudge, Origin, Traits
 from evoarena.evolving.kinds.contest import MOST_LISTED
-from evoarena.evolving.kinds.fixtures import FixtureContest, SideMatchSettings
+from evoarena.evolving.kinds.fixtures import FixtureContest, FixtureJudge, Referee, SideMatchSettings
 from evoarena.evolving.kinds.tree.coevolution import (
     CoevolutionJudge,
     CoevolutionSettings,
@@ -22,12 +22,15 @@ from evoarena.evolving.kinds.tree.coevolution import (
     candidate,
 )
 from evoarena.evolving.kinds.tree.rule_lists import evolves_rules, rule_search
+from evoarena.evolving.kinds.tree.rule_report import rules_section
 from evoarena.pages import sentences
+from evoarena.pages.document import Section
 from evoarena.pages.habits import Habits
 from evoarena.search.loop import ChampionSettings, Judges, RunPlan
 from evoarena.search.optimisers import Domain, Optimiser, SearchSettings, tree_optimiser
-from evoarena.search.workers import Workers
+from evoarena.search.workers import Workers, open_workers
 from evoarena.sim.bots.bot import Bot, parse_bot, simplified
+from evoarena.sim.bots.stand_in import stand_in
 from evoarena.sim.bots.tree import bot_language, simplify, spots_in
 from evoarena.sim.bots.tree.definition import PLUGGED, RULES
 from evoarena.sim.bots.tree.operators import OPERATORS
@@ -186,7 +189,7 @@ class TreeExperiment(FixtureContest):
         start = list(map(self._tree_of, given))
         if evolves_rules(self.search):
             return rule_search(
-                self.search, self.seed, assets.baked_maps(*_TRAINING_MAPS), groups, spots, given
+                self.search, self.seed, assets.baked_maps(*_TRAINING_MAPS), groups, list(spots), given
             )
         language = bot_language(
             [*assets.rules.weapons, *(name for bot in given for name in bot.weapons)], spots
@@ -232,7 +235,22 @@ class TreeExperiment(FixtureContest):
         from evoarena.pages.plots.brains import of_tree  # Matplotlib is slow to import
 
         assert isinstance(bot.brain, Node)
+        if is_rule_list(bot.brain):
+            return sentences.of_rules(bot.brain, habits.shares), []
         return sentences.of_tree(bot.brain, habits.shares, habits.idle), [of_tree(bot.brain, habits.shares)]
+
+    def brain_sections(
+        self, assets: Assets, bot: Bot, habits: Habits, run: RunResult | None
+    ) -> list[Section]:
+        if not (isinstance(bot.brain, Node) and is_rule_list(bot.brain)):
+            return []
+        map_keys, bot_keys = self.test_keys()
+        opponents = [stand_in(one) for key in bot_keys for one in assets.bots[key]]
+        fixtures = list(itertools.product(assets.baked_maps(*map_keys), opponents))
+        referee = Referee(self.match, self.skill)
+        with open_workers(None, None) as workers:
+            judge = FixtureJudge[Bot](referee, fixtures, workers, lambda one: one, referee.statistics)
+            return [rules_section(bot, habits.shares, judge, self.seed, self.champion.test_matches)]
 
     @property
     def _names_places(self) -> bool:

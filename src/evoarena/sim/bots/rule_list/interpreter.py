@@ -103,11 +103,11 @@ def assemble_rules(rule_list: Node, constants: Sequence[tuple[str, int]]) -> Rul
             about = object_of(order)
             rows.append((len(tests), _LEGS, MOVES[order.name].action, step_of[about] if about else ABSENT, 0))
         else:
-            rows.append((len(tests), _slot_of(order, dict(constants)), Action.STAY, ABSENT, value_of(order)))
+            rows.append((len(tests), slot_of(order, dict(constants)), Action.STAY, ABSENT, value_of(order)))
     return RuleTable(steps=steps, tests=np.array(tests, dtype_of(Test)), rows=np.array(rows, dtype_of(Row)))
 
 
-def _slot_of(setting: Node, things: dict[str, int]) -> int:
+def slot_of(setting: Node, things: dict[str, int]) -> int:
     if setting.name != WEAPON_VALUE:
         return SETTINGS[setting.name].slot
     weapon = things.get(setting.children[0].name, ABSENT)
@@ -126,7 +126,7 @@ def _holds(mind: Mind, tests: Array[Test], first: int, end: int) -> bool:
 @kernel
 def _follow_rules(mind: Mind, table: RuleTable) -> Behaviour:
     """Set the style, and give the move. Of the rules for each, the first that applies decides."""
-    memory, move, decided, first_test = mind.memory, doing(Action.STAY, ABSENT, 0.0), 1 << _NO_EFFECT, 0
+    memory, move, decided, first_test = mind.memory, doing(Action.STAY, ABSENT, 1.0), 1 << _NO_EFFECT, 0
     memory.acting_rules = 0
     for slot in range(STYLE_SIZE):
         memory.style[slot] = USUAL_STYLE[slot]
