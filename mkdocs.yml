@@ -44,6 +44,7 @@ nav:
       - glossary.md
       - commands.md
       - library.md
+      - rule-lists.md
       - bots.md
       - native.md
       - human.md

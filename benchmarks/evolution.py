@@ -1,79 +1,106 @@
-"""How strong and how small the champions of the `deathmatch` preset are, beside random search.
+"""How strong rule lists are: the `deathmatch` and `ctf` presets beside their controls, and `veteran`.
 
-Trees that simplify to the same form share their matches. Should that leave random search with fewer matches
-than GP really played, it is given further generations.
+The language, the search and `veteran` were made on `TUNED_ON`, and on none of `MAPS`.
 """
 
-import argparse
-import math
+import itertools
 import statistics
-import tempfile
-from pathlib import Path
 
-from scipy import stats
+from tables import estimate, heading, parser_for, row, runs_of, score_text, scores
 
 import evoarena
-from evoarena.evolving.changes import parse_change
-from evoarena.evolving.kinds.tree import TreeExperiment
-from evoarena.evolving.results import Run
-from evoarena.search.store import RunStore
+from evoarena.evolving.experiment import load_experiment
+
+TUNED_ON = [f"openarena:{name}" for name in ("oa_dm1", "oa_dm4", "aggressor", "oa_rpg3dm2")]
+NAMES = "dm4ish oa_dm3 oa_dm5 oa_dm6 kaos2 am_galmevish czest1tourney oacmpdm4 oa_minia czest1dm"
+MAPS = [f"openarena:{name}" for name in NAMES.split()]
+REAL_MAPS = [f"openarena:{name}" for name in ("oa_dm1", "oa_dm4", "aggressor", "oa_dm3", "oa_dm5", "kaos2")]
+FLAG_MAPS = ["openarena:oa_ctf4ish", "openarena:oa_ctf2"]
+MATCHES = 200  # of each champion against each control
 
 
-def training_matches(run: Run) -> int:
-    with RunStore.open(run.folder) as store:
-        return sum(len(set(g.canonical)) * g.statistics["win"].shape[1] for g in store.generations())
+def tuned_natives(options, name):
+    """By CMA-ES, with the preset's fitness and at least as many matches."""
+    preset = load_experiment("deathmatch", {}).settings
+    budget = preset.population * preset.trials * preset.stop.generations
+    same = {key: getattr(preset.champion, key) for key in ("candidates", "matches")}
+    same |= {"mode": "deathmatch", "team_size": 1, "fitness": preset.fitness}
+    generations = -(-budget // load_experiment("team", {}).settings.population)
+    return runs_of(options, "team", options.controls, map=name, generations=generations, **same)
 
 
-def random_search(changes: dict[str, object], budget: int, folder: Path) -> Run:
-    run = evoarena.evolve(out=folder, changes=changes | {"method": "random"}, report=False)
-    while (played := training_matches(run)) < budget:
-        run = evoarena.resume(
-            folder, generations=math.ceil(1.02 * run.generations * budget / played), report=False
+def against(runs, controls):
+    """Each champion's score against one of the controls, which take turns."""
+    pairs = zip(runs, itertools.cycle(controls))
+    return [evoarena.compare(one.champion, other.champion, matches=MATCHES).score for one, other in pairs]
+
+
+def frag_shares(runs, name):
+    """The frags of both sides in each champion's matches against `native`, over those of two `native`s."""
+
+    def frags(bot):
+        return sum(one.frags for one in evoarena.play([bot, "native"], map=name, matches=MATCHES).players)
+
+    usual = frags("native")
+    return [frags(run.champion) / usual for run in runs]
+
+
+def duels(options):
+    heading("Map", "`native`", "Lowest", "Tuned `native`", "Random search", "Frags", "Nodes")
+    columns, controls = [], []
+    for name in MAPS:
+        runs, tuned = runs_of(options, "deathmatch", map=name), tuned_natives(options, name)
+        drawn = runs_of(options, "deathmatch", options.controls, map=name, method="random")
+        found = scores(runs), against(runs, tuned), against(runs, drawn), frag_shares(runs, name)
+        columns.append([statistics.mean(one) for one in found])
+        controls.append([statistics.mean(scores(one)) for one in (tuned, drawn)])
+        first, *others = (f"{mean:.2f}" for mean in columns[-1])
+        sizes = [run.champion.nodes for run in runs]
+        row(name.partition(":")[2], first, f"{min(found[0]):.2f}", *others, f"{min(sizes)}-{max(sizes)}")
+    first, *others = (estimate(column, 2) for column in zip(*columns, strict=True))
+    row("All", first, "", *others, "")
+    tuned, drawn = (estimate(column, 2) for column in zip(*controls, strict=True))
+    print(f"\nAgainst `native`, the tuned ones score {tuned} and those of random search {drawn}.")
+
+
+def veteran(options):
+    heading("Map", "Score of `veteran` against `native`")
+    found = [evoarena.compare("veteran", "native", map=name, matches=1000) for name in MAPS]
+    for name, one in zip(MAPS, found, strict=True):
+        row(name.partition(":")[2], score_text(one))
+    row("All", estimate([one.score for one in found]))
+
+
+def real(options):
+    """In the real game, against its own bot at the highest skill."""
+    heading("Map", "Frags of `veteran`", "Frags of the game's bot")
+    played = [evoarena.verify(["veteran", "openarena:Beret@5"], map=name, matches=6) for name in REAL_MAPS]
+    for name, one in zip(REAL_MAPS, played, strict=True):
+        row(name.partition(":")[2], *(player.frags for player in one.players))
+    row("All", *(sum(one.players[seat].frags for one in played) for seat in (0, 1)))
+    print([one.accuracy for one in played])
+
+
+def flags(options):
+    heading("Map", "Score against three `native`s", "Lowest", "Nodes")
+    for name in FLAG_MAPS:
+        runs = runs_of(options, "ctf", options.controls, map=name, team_size=3, yardsticks=[])
+        sizes = [run.champion.nodes for run in runs]
+        row(
+            name.partition(":")[2],
+            estimate(scores(runs)),
+            f"{min(scores(runs)):.3f}",
+            f"{min(sizes)}-{max(sizes)}",
         )
-    return run
-
-
-def with_interval(values: list[float]) -> str:
-    margin = stats.t.ppf(0.975, len(values) - 1) * stats.sem(values)
-    return f"{statistics.mean(values):.3f} ± {margin:.3f}"
-
-
-def measure(map_name: str, seeds: range, changes: dict[str, object], control: bool) -> str:
-    evolved, drawn, budgets = [], [], []
-    for seed in seeds:
-        with tempfile.TemporaryDirectory() as folder:
-            settings = changes | {"map": map_name, "seed": seed}
-            evolved.append(evoarena.evolve(out=Path(folder, "gp"), changes=settings, report=False))
-            budgets.append(training_matches(evolved[-1]))
-            if control:
-                drawn.append(random_search(settings, budgets[-1], Path(folder, "random")).strength.score)
-    scores, sizes = [run.strength.score for run in evolved], [run.champion.nodes for run in evolved]
-    cells = [
-        map_name,
-        f"{sum(run.strength.low > 0.5 for run in evolved)} of {len(seeds)}",
-        with_interval(scores),
-        with_interval(drawn) if control else "",
-        with_interval([a - b for a, b in zip(scores, drawn, strict=True)]) if control else "",
-        f"{statistics.median(sizes):g} ({min(sizes)}-{max(sizes)})",
-        f"{statistics.mean(budgets):,.0f}",
-    ]
-    return f"| {' | '.join(cells)} |"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("maps", nargs="*", default=["duel", "openarena:oa_dm1", "openarena:oa_dm3"])
-    parser.add_argument("--runs", type=int, default=10)
-    parser.add_argument("--first-seed", type=int, default=1)
-    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
-    parser.add_argument("--control", action=argparse.BooleanOptionalAction, default=True)
+    parts = {part.__name__: part for part in (duels, veteran, real, flags)}
+    parser = parser_for(__doc__, parts, "evolution")
+    parser.add_argument("--controls", type=int, default=2, help="runs of each control, and with flags")
     options = parser.parse_args()
-    changes = dict(parse_change(change, TreeExperiment) for change in options.set)
-    seeds = range(options.first_seed, options.first_seed + options.runs)
-    print("| Map | Runs that beat `hunter` | Score | Random search | Difference | Nodes | Training matches |")
-    print("|---" * 7 + "|")
-    for map_name in options.maps:
-        print(measure(map_name, seeds, changes, options.control), flush=True)
+    for name in options.parts:
+        parts[name](options)
 
 
 if __name__ == "__main__":

@@ -23,16 +23,15 @@ def parser_for(description, parts, name):
     return parser
 
 
-def runs_of(options, preset, **changes):
+def runs_of(options, preset, count=None, /, **changes):
     """With the seeds from 1 on. They are a sweep under `--out`, which goes on where it was stopped."""
+    count = count or options.runs
     name = re.sub(r"[^\w.-]+", "_", "-".join([preset, *(f"{key}-{value}" for key, value in changes.items())]))
-    folder = options.out / f"{name[:80]}-{content_key(name, str(options.runs))[:8]}"
+    folder = options.out / f"{name[:80]}-{content_key(name, str(count))[:8]}"
     if (folder / FILE_NAME).exists():
         done = evoarena.resume_sweep(folder, report=False)
     else:
-        done = evoarena.sweep(
-            preset, out=folder, changes=changes | {"sweep.seeds": options.runs}, report=False
-        )
+        done = evoarena.sweep(preset, out=folder, changes=changes | {"sweep.seeds": count}, report=False)
     return done.combinations[0].runs
 
 

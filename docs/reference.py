@@ -19,13 +19,19 @@ from evoarena.sim.bots.dodging.models import MEANINGS, MODELS
 from evoarena.sim.bots.game_bot import DECISIONS
 from evoarena.sim.bots.human.traits import TRAITS, HumanBrain
 from evoarena.sim.bots.native import PARAMETERS
-from evoarena.sim.bots.tree.definition import DEFINITIONS
+from evoarena.sim.bots.rule_list.language import rule_language
+from evoarena.sim.bots.rule_list.orders import SETTINGS
+from evoarena.sim.bots.tree import bot_language
+from evoarena.sim.bots.tree.definition import ITEM
 from evoarena.sim.match.batch.action import Choice
 from evoarena.sim.match.batch.layout import names_in, parts_of
 from evoarena.sim.match.batch.observation import Observation
 from evoarena.sim.match.statistics import STATISTICS
-from evoarena.trees import ADD, COMPLEMENT, MULTIPLY
+from evoarena.trees import ADD, COMPLEMENT, MULTIPLY, Primitive, Type
+from evoarena.trees.rule_lists import CONDITION, MEASURE, MOVE, SETTING
 
+_GAPS = {"Number": "N", "Location": "PLACE", "Item": "ITEM", "WeaponType": "WEAPON", "Flag": "FLAG"}
+_GAPS |= {"TeamType": "WHOSE", "FlagState": "STATE"}
 _OPERATORS = {ADD: "a + b", MULTIPLY: "a * b", COMPLEMENT: "1 - x"}
 
 
@@ -51,8 +57,7 @@ def _table(heading: list[str], rows: Iterable[list[str]]) -> str:
 
 
 def _functions() -> Iterator[list[str]]:
-    for name, definition in DEFINITIONS.items():
-        primitive = definition.primitive
+    for name, primitive in bot_language([]).primitives.items():
         form = _OPERATORS.get(name, f"{name}({', '.join(kind.name for kind in primitive.parameters)})")
         yield [
             f"`{name if primitive.is_constant else form}`",
@@ -60,6 +65,26 @@ def _functions() -> Iterator[list[str]]:
             primitive.group,
             primitive.meaning,
         ]
+
+
+def _phrases(*kinds: Type) -> Iterator[tuple[str, str, Primitive]]:
+    """The phrases of those kinds, or without any those of objects, each with its meaning."""
+    for one in rule_language([]).primitives.values():
+        is_object = one.result not in (MOVE, SETTING, CONDITION, MEASURE)
+        if one.phrase and (one.result in kinds if kinds else is_object):
+            gaps = [_GAPS[kind.name] for kind in one.parameters]
+            forms = ", ".join(f"`{form.format(*gaps)}`" for form in one.phrase.split("|"))
+            yield forms, re.sub(r"^1 (if|while)", "It holds if", one.meaning), one
+
+
+def _settings() -> Iterator[list[str]]:
+    for form, meaning, one in _phrases(SETTING):
+        numbers = (
+            [f"{SETTINGS[one.name].usual:g}", f"{one.values[0]:g} to {one.values[-1]:g}"]
+            if one.values
+            else ["", ""]
+        )
+        yield [form, *numbers, meaning]
 
 
 def _parameters() -> Iterator[list[str]]:
@@ -142,6 +167,19 @@ def _observation_parts() -> Iterator[list[str]]:
 def _tables() -> dict[str, str]:
     return {
         "functions": _table(["Function", "Gives", "Group", "Meaning"], _functions()),
+        "moves": _table(["Move", "Meaning"], ([*row[:2]] for row in _phrases(MOVE))),
+        "settings": _table(["Setting", "Usual", "Range", "Meaning"], _settings()),
+        "conditions": _table(["Condition", "Meaning"], ([*row[:2]] for row in _phrases(CONDITION))),
+        "measures": _table(
+            ["Measure", "Unit", "Meaning"], ([a, one.unit, b] for a, b, one in _phrases(MEASURE))
+        ),
+        "objects": _table(
+            ["Object", "Is a", "Meaning"],
+            (
+                [a, _GAPS.get(one.result.name, "ITEM" if one.result.fits(ITEM) else "PLACE"), b]
+                for a, b, one in _phrases()
+            ),
+        ),
         **{f"{brain}_keys": _keys_of(brain) for brain in KINDS if not brain.startswith("own-")},
         "own_keys": _table(["Key", "Meaning", "Default"], _own_keys()),
         "library": _table(["Function", "Does"], _library()),

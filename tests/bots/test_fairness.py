@@ -41,6 +41,7 @@ def brains():
         HUNTER,
         WARY,
         native_bot(),
+        tree_bot("if it knows of an enemy: take cover; if its lead is under 0: retreat; fetch the best item"),
         native_bot(report_delay=0),
         *(Bot("", Grower(language).grow(rng, language.root, 6)) for _ in range(12)),
     ]

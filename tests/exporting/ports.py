@@ -38,6 +38,38 @@ DRIVER = parse_bot(
     "sequentialArbiter(goTo(flag(ENEMY), 1), wanderAround(1)))))"
 ).brain
 
+# A rule list with every sense, move and setting.
+EVERY_PHRASE = """
+if it carries the flag and its own flag is at home: go to its own base
+if a missile is coming and it has no powerup and its magazine is over 10%: retreat
+if it was just hit and its health is under 90 and its armour is under 100: take cover
+if the enemy looks away and the enemy does not hold the railgun and it can shoot: chase the enemy
+if it is in a fight and its chance in a fight is over 30 and the enemy's firepower is over 5: fight the enemy
+if it is a defender and its margin in numbers is over -3: defend its base
+if the enemy's flag is being carried: escort its carrier
+if its own flag is not on the ground: intercept the thief
+if the time left is under 3 s: stand still
+if the time left is under 6 s: hold the nearest mate
+if its lead is under 0 and the enemy's likely health is over 100: tour the map
+if the distance to the nearest weapon is under 400 units and it lacks the shotgun: go to the nearest weapon
+if the wait for the largest armour is under 2 and its health plus armour is under 50: go to the nearest armour
+if the wait for the largest health is over 99 s and its firepower is under 5%: go to the nearest health
+if the wait for the best powerup is under 0 s: go to the nearest powerup
+if the distance to the nearest ammunition is under 50 units: go to PLACE_SPAWN_1
+if it knows of no enemy: fetch the best item
+if it sees no enemy: hold fire
+shoot at an enemy within 2000 units; keep shooting for 0.5 s after losing sight
+watch for a hidden enemy within 600 units; value missile weapons at 50%; value the weapon in hand at 150%
+if its health is under 100: value the shotgun at 33%
+if it sees an enemy: value the shotgun at 300%
+fight at 70% of the weapon's best range; change sides every 1 s; jump at 10% of the changes
+dodge 50% of the missiles; weave 30% under fire; value health at 10%; value armour at 20%
+value weapons at 30%
+value ammunition at 40%; value powerups at 50%; grab items within 200 units; favour items within 500 units
+ignore items worth under 5 health; wait up to 1 s for an item; value denying items at 25%
+shun items within 200 units of the enemy; leave items to a needier mate within 600 units
+"""
+
 _ALL_CHECKS = """class All { static int Main(string[] a) {
     var main = System.Type.GetType(a[0]).GetMethod("Main");
     return (int)main.Invoke(null, new object[] { new string[0] }); } }"""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from exporting import ports
+from exporting.ports import EVERY_PHRASE
 
 import evoarena
 from evoarena.exporting.naming import snake_case
@@ -100,6 +101,19 @@ def test_the_body_does_what_the_brain_decides(game):
 
 
 @needs_godot
+def test_a_rule_list_shoots_while_it_fetches_unless_it_holds_its_fire(game):
+    lists = {
+        "fetching": "fetch the best item",
+        "quiet": "fetch the best item; hold fire",
+        "wordy": EVERY_PHRASE,
+    }
+    for name, text in lists.items():
+        evoarena.export(evoarena.parse_bot(text, name), "godot", game / "bot")
+    fetching, quiet, wordy = (score(game, name, 60) for name in lists)
+    assert fetching[0] > 0 == quiet[0] and min(fetching[2], quiet[2]) > 5 and wordy[3] > 50
+
+
+@needs_godot
 def test_the_body_senses_as_the_page_says(game):
     (game / "sensing.gd").write_text(SENSING)
     printed = godot(game, "sensing.gd")
@@ -112,7 +126,9 @@ def test_the_body_has_every_sense_and_says_if_it_lacks_one(game, define, tmp_pat
     senses = [
         name for name, one in DEFINITIONS.items() if is_sense(Node(name)) and one.primitive.group != PLUGGED
     ]
-    answered = re.findall(r"^func (\w+)", (game / "bot/bot_senses.gd").read_text(), re.M)
+    answered = re.findall(
+        r"^func (\w+)", "".join(one.read_text() for one in game.glob("bot/*senses.gd")), re.M
+    )
     assert set(map(snake_case, senses)) <= set(answered)
 
     @define("isWet")

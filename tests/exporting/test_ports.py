@@ -10,10 +10,11 @@ import pytest
 from exporting import ports
 
 import evoarena
-from evoarena.exporting import situations
+from evoarena.exporting import notes, situations
 from evoarena.networks import MAX_HIDDEN, NetworkLink, network_of
 from evoarena.sim.bots.dodging import HEADING, MODELS
 from evoarena.sim.bots.mind import ABSENT, Action, Behaviour, Mind, doing
+from evoarena.sim.bots.rule_list.language import rule_language
 from evoarena.sim.bots.tree.definition import DEFINITIONS, PLUGGED, Player
 from evoarena.sim.match.playing import play_match
 
@@ -98,11 +99,37 @@ def test_trees_and_networks_decide_as_the_interpreter_did(target, recordings, ch
     assert found == [(COUNT, 0)] * len(recordings) + [(330, 0), (10, 0)]
 
 
+@pytest.fixture(scope="module")
+def rule_recording():
+    bot = evoarena.parse_bot(ports.EVERY_PHRASE, "wordy")
+    return bot, situations.recorded(bot, ports.matches(35), 2500)
+
+
+def test_the_sample_of_rules_has_every_phrase_and_every_move(rule_recording):
+    bot, text = rule_recording
+    phrases = {name for name, one in rule_language([]).primitives.items() if one.group != PLUGGED}
+    assert phrases <= {node.name for node in bot.brain.walk()}
+    assert set(re.findall(r"^decide (\w+)", text, re.M)) == {action.name for action in notes.MOVES}
+
+
+@pytest.mark.slow
+def test_a_rule_list_decides_as_the_interpreter_did_and_its_style_is_checked(
+    target, rule_recording, tmp_path
+):
+    bot, text = rule_recording
+    edited = evoarena.parse_bot(ports.EVERY_PHRASE.replace("shotgun at 33%", "shotgun at 34%"), "edited")
+    stems = [ports.write(tmp_path, one, text, [target]) for one in (bot, edited)]
+    same, other = map(ports.verdict, ports.checks(target, tmp_path, stems))
+    assert same == (2500, 0) and 0 < other[1] < 2500
+
+
 def test_the_sample_has_every_function_and_action_with_absent_objects_and_fading_spikes(recordings):
     bot, text = recordings["everything"]
-    ours = {name for name, one in DEFINITIONS.items() if one.primitive.group != PLUGGED}
+    ours = {
+        name for name, one in DEFINITIONS.items() if one.primitive.group != PLUGGED and not one.only_in_rules
+    }
     assert ours <= {node.name for node in bot.brain.walk()}
-    assert set(re.findall(r"^decide (\w+)", text, re.M)) == {action.name for action in Action}
+    assert set(re.findall(r"^decide (\w+)", text, re.M)) == {action.name for action in notes.ACTIONS}
     assert all(part in text for part in ("flag(MINE)=-", "flag(MINE)=flag0", "nearestEnemy()=-", "see(-)=0"))
     assert re.search(r"^decide RUN_AWAY .* pain\(\)=0 ", text, re.M)
     assert text.count("match\n") > 1

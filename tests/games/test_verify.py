@@ -53,6 +53,26 @@ def test_flags_are_captured_for_real(tmp_path):
 
 
 @pytest.mark.slow
+def test_a_rule_list_knows_the_score_and_the_clock_of_a_real_match(monkeypatch):
+    noted, answer = {0: [], 1: []}, OpenArenaPilot.answer
+
+    def spy(pilot, session, old, new):
+        move = answer(pilot, session, old, new)
+        if pilot.is_playing:
+            client = pilot._view.client_match
+            noted[client.seat].append((client.mind.percept.lead, client.mind.percept.left_ms))
+        return move
+
+    monkeypatch.setattr(OpenArenaPilot, "answer", spy)
+    bots = [evoarena.load_bot("veteran"), evoarena.parse_bot("take cover; tour the map; hold fire")]
+    spec = spec_of(baked_map_of(DM4), bots, seconds=60)
+    scores = matches.play_real_match(spec, locate_maps()[0]["oa_dm4"]).tallies["score"]
+    (lead, left_ms), (other_lead, _) = noted[0][-1], noted[1][-1]
+    assert lead == -other_lead == pytest.approx(scores[0] - scores[1], abs=1) and lead > 1
+    assert left_ms < 500 and noted[0][-600][1] == pytest.approx(30_000, abs=500)
+
+
+@pytest.mark.slow
 def test_a_bot_does_not_see_all_that_the_server_sends(monkeypatch):
 
     sent, seen, answer = [], [], OpenArenaPilot.answer

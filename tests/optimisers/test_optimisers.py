@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from optimisers.test_rule_search import rule_search
 from trees.toy_language import TOY
 
 from evoarena.search.optimisers import (
@@ -45,6 +46,8 @@ OPTIMISERS = {
         for method in ["ga", "random", "cmaes", "nsga2"]
     },
     "gp with memory": partial(tree_optimiser, TOY, SearchSettings(population=31, elite=4, memory=3)),
+    "rule lists": partial(rule_search, outline="walk; pace 0", mutation=1),
+    "random rule lists": partial(rule_search, method="random"),
     "neat": partial(networks),
     "neat with rates per place": partial(
         networks, rates_per="place", add_neuron=0.01, species_wanted=4, memory=3

@@ -95,6 +95,24 @@ def test_the_canvas_has_each_player_s_colour_where_it_stands(visit, replay, spec
     assert checked >= 8
 
 
+def test_the_lit_rules_are_those_that_acted(visit, tmp_path):
+    lines = [
+        "if it sees an enemy: fight the enemy",
+        "otherwise: tour the map",
+        "if it sees no enemy: hold fire",
+    ]
+    spec = spec_of(baked_map_of("duel"), [tree_bot("\n".join(lines)), HUNTER], seconds=SECONDS)
+    write_replay(tmp_path / "rules.html", spec)
+    page, found = (
+        visit(tmp_path / "rules.html"),
+        [(time, seat.mind.percept.players[1].seen) for time, seat in decisions_of(spec, 0)],
+    )
+    for is_seen, expected in ((True, lines[:1]), (False, lines[1:])):
+        for time in spread([time for time, seen in found if seen == is_seen]):
+            go_to(page, time + 0.05)
+            assert page.locator(".rule.acting").all_inner_texts() == expected
+
+
 def test_the_lit_branch_is_the_one_that_acted_and_the_root_has_its_suitability(page, spec):
     found = [
         (time, seat.mind.memory.behaviour.action, seat.mind.memory.behaviour.suitability)

@@ -32,7 +32,7 @@ def rules(incomplete: str) -> list[str]:
 
 
 def bots(incomplete: str) -> list[str]:
-    return _or_files(["hunter", "flag-runner", "native", "human"], incomplete)
+    return _or_files(["hunter", "flag-runner", "native", "human", "veteran"], incomplete)
 
 
 def modes() -> list[str]:

@@ -10,7 +10,7 @@ from evoarena.cli import completion
 
 _Result = TypeVar("_Result")
 
-BOT_HELP = "hunter, flag-runner, native, human, a bot file or a run folder; BOT+OTHER takes OTHER's dodger."
+BOT_HELP = "veteran, native, human, hunter, flag-runner, a file or a run; BOT+OTHER takes OTHER's dodger."
 MAP_HELP = "A bundled name, a file, archive.pk3:name or openarena:name."
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object; progress goes to standard error.")]

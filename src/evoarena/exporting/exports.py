@@ -147,7 +147,7 @@ def _check_fit(bot: Bot, to: str) -> None:
     name = "native" if is_native else "human" if isinstance(bot.brain, HumanBrain) else "hunter"
     problem = f"{bot.name}: its brain '{name}' is hand-written"
     if not has_network or to == GODOT:
-        remedy = "Export its parameters to json." if is_native else "Export a tree, such as flag-runner."
+        remedy = "Export its parameters to json." if is_native else "Export a tree, such as veteran."
         raise InputError(f"{problem}, and cannot be written as {to}. {remedy}")
     _log.warning("%s, so only its dodging network is written.", problem)
 

@@ -79,13 +79,13 @@ MOVES = {
     Action.WANDER: ACTIONS[Action.WANDER],
     Action.GO_TO: "Take the quickest way to the target.",
     Action.RUN_AWAY: "Back straight away from the target. At a wall, sidestep.",
-    Action.HOLD: "Go to within 150 units of the target. There, sidestep in a fight, or else do as for standing.",
+    Action.HOLD: "Go to within 150 units of the target. There, sidestep in a fight, or else stand and aim.",
     Action.FETCH: (
-        "Go for the item with the most worth for each second that it takes, or tour the map if there is none. "
-        "Health and armour are worth the points that they add, and health up to 2.5 times that when the bot is "
-        "nearly dead. A powerup is worth 150. With powers from 0 to 1, a new weapon is worth 20 times its power, "
-        "and 100 times what it adds to the bot's; 250 times if that is under 0.6. Ammunition is worth up to 40 "
-        "times its weapon's power."
+        "Go for the item with the most worth for each second that it takes, or else tour the map. Health and "
+        "armour are worth the points that they add, and health up to 2.5 times that when the bot is nearly "
+        "dead. A powerup is worth 150. With powers from 0 to 1, a new weapon is worth 20 times its power, "
+        "and 100 times what it adds to the bot's; 250 times if that is under 0.6. Ammunition is worth up to "
+        "40 times its weapon's power."
     ),
     Action.FIGHT: "Circle the target while it is in sight, and otherwise go to where it was last known.",
     Action.TAKE_COVER: "Go to a place within 640 units that the target cannot see, or else back away.",

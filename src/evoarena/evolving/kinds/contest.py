@@ -27,7 +27,7 @@ from evoarena.sim.match.recording import record
 from evoarena.sim.match.statistics import OWN_STATISTICS, STATISTICS
 
 MOST_LISTED = 32  # maps, bots or statistics under one key
-OPPONENT_HELP = "Whom to play: hunter, flag-runner, native, a bot file or a run folder."
+OPPONENT_HELP = "Whom to play: native, veteran, hunter, flag-runner, a bot file or a run folder."
 
 _LONGEST_SHOWN = 300.0  # s of a match in a report, which keeps the page small
 _WATCHED = 10_000  # s of all players together in the matches that a report takes habits from
@@ -42,7 +42,8 @@ class MatchSettings(TrialSettings):
     )
     trials: int = Field(default=1, ge=1, le=10_000, description="Matches for each genome in each generation.")
     strafe: bool = Field(
-        default=True, description="Whether trees and hunter strafe in a fight. native goes by its parameters."
+        default=True,
+        description="Whether expressions and hunter strafe in a fight. Others go by their style.",
     )
     team_size: int
     game: Literal["simulator", "openarena"] = Field(

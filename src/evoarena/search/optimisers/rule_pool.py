@@ -5,7 +5,6 @@ A rule's effect is what it adds to that, and its standing is its effect in stand
 """
 
 import math
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
@@ -13,15 +12,13 @@ from typing import Self
 from evoarena.trees import Node, TreeLanguage
 from evoarena.trees.rule_lists.growth import Scale, numbers_in, place_on, value_at, with_numbers
 
-X = eval(os.environ.get("X", "{}"))
-
-_PRIOR_WEIGHT = X.get("pw", 25.0)  # of an expected effect, which is thus good to 0.2
-_MEMORY = X.get("mem", 4000)  # lists, after which evidence has faded to about a third
-_FIRST_SPREAD = X.get("s0", 0.3)  # the standard deviation of a number, as a share of its scale
-_LAST_SPREAD = X.get("s1", 0.12)
-_SETTLING = X.get("settle", 1500)  # uses of a rule, after which the spread is halfway down
-_STEP = X.get("gain", 20)  # of the gradient, over the rule's uses so far
-_FIRST_USES = X.get("n0", 700)  # added to those, so that the first steps are not too long
+_PRIOR_WEIGHT = 25.0  # of an expected effect, which is thus good to 0.2
+_MEMORY = 6000  # lists, after which evidence has faded to about a third
+_FIRST_SPREAD = 0.35  # the standard deviation of a number, as a share of its scale
+_LAST_SPREAD = 0.2
+_SETTLING = 1500  # uses of a rule, after which the spread is halfway down
+_STEP = 35  # of the gradient, over the rule's uses so far
+_FIRST_USES = 700  # added to those, so that the first steps are not too long
 
 
 @dataclass

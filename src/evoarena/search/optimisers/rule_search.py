@@ -13,7 +13,7 @@ from typing import Any
 from evoarena.common.errors import InputError
 from evoarena.search.optimisers import selection
 from evoarena.search.optimisers.optimiser import Scores, check_scores, generator_for
-from evoarena.search.optimisers.rule_pool import PooledRule, X
+from evoarena.search.optimisers.rule_pool import PooledRule
 from evoarena.search.optimisers.selection import Standings
 from evoarena.search.optimisers.settings import SearchSettings
 from evoarena.trees import Grower, Node, rule_lists
@@ -23,17 +23,15 @@ from evoarena.trees.rule_lists.grammar import ROOT, rule_in
 from evoarena.trees.rule_lists.growth import random_condition, random_rule
 
 # The effects that rules are expected to have.
-_GIVEN = X.get("given", 0.3)  # a move of the sketch, or any rule of a list to start from
-_USUAL = X.get("gs", 0.0)  # a setting of the sketch
-_NEW = X.get("new", -0.15)
+_GIVEN = 0.3  # a move of the outline, or any rule of a list to start from
+_USUAL = 0.2  # a setting of the outline
+_NEW = -0.15
 
-_HOPELESS = X.get("hop", -1.3)  # the standing below which a rule leaves the pool
-_PROVEN = X.get("prov", 1.0)  # and that from which it is no longer on trial
-_MOST_ON_TRIAL = X.get("trial", 15)  # new rules, of which `mutation` is the share
+_HOPELESS = -1.3  # the standing below which a rule leaves the pool
+_PROVEN = 1.0  # and that from which it is no longer on trial
+_MOST_ON_TRIAL = 15  # new rules, of which `mutation` is the share
 _PARENTS_EACH = 8  # chosen for each list, so that the luck of selection adds little noise
-_STRICTNESS = X.get(
-    "strict", (2.0, 1.5, 2.5, 1.0, 3.0, 0.5)
-)  # for each favourite, the least standing of its rules
+_STRICTNESS = (2.0, 1.5, 2.5, 1.0, 3.0, 0.5)  # for each favourite, the least standing of its rules
 
 Offsets = dict[int, list[float]]  # of the numbers of each pooled rule that a list has
 
@@ -42,12 +40,12 @@ class RuleSearch:
     """With `method = "random"` it never learns, and draws every list from a fresh first pool."""
 
     def __init__(
-        self, grower: Grower, settings: SearchSettings, seed: int, sketch: Node, start: Sequence[Node] = ()
+        self, grower: Grower, settings: SearchSettings, seed: int, outline: Node, start: Sequence[Node] = ()
     ) -> None:
-        """The `start` lists lead the first generation. Their moves take the place of the sketch's."""
+        """The `start` lists lead the first generation. Their moves take the place of the outline's."""
         self._grower, self._language, self._settings, self._seed = grower, grower.language, settings, seed
         self.learns, self.parsimony = settings.method != "random", settings.parsimony
-        self._sketch, self._start, self._generation = sketch.children, start, 1
+        self._outline, self._start, self._generation = outline.children, start, 1
         self._lines: dict[Node, str] = {}
         self._pool = self._first_pool(generator_for(seed, 0))
         if not any(one.rule.size < settings.max_nodes for one in self._pool):
@@ -123,7 +121,7 @@ class RuleSearch:
         """The moves, and then the settings."""
         given = dict.fromkeys(rule for one in self._start for rule in one.children)
         pool = [PooledRule.new(rule, self._language, _GIVEN, is_tuned=True) for rule in given]
-        for rule in self._sketch:
+        for rule in self._outline:
             if not (given and self._is_move(rule)):
                 pool.append(PooledRule.new(rule, self._language, _GIVEN if self._is_move(rule) else _USUAL))
         pool.sort(key=lambda one: not self._is_move(one.rule))
@@ -132,7 +130,7 @@ class RuleSearch:
 
     def _top_up(self, pool: list[PooledRule], rng: Random) -> None:
         """Put new rules on trial. A move goes anywhere before the last, and a setting before all settings."""
-        on_trial = sum(one.standing < _PROVEN and one.rule not in self._sketch for one in pool)
+        on_trial = sum(one.standing < _PROVEN and one.rule not in self._outline for one in pool)
         moves = sum(self._is_move(one.rule) for one in pool)
         for _ in range(round(_MOST_ON_TRIAL * self._settings.mutation) - on_trial):
             rule = self._new_rule(pool, rng).node

@@ -22,8 +22,18 @@ class SearchSettings(Settings):
     tournament_size: int = Field(
         default=4, ge=2, le=100, description="Trees drawn for each tournament, of which the best is a parent."
     )
-    crossover: float = Field(default=0.7, ge=0, le=1, description="Chance that two parents swap subtrees.")
-    mutation: float = Field(default=0.3, ge=0, le=1, description="Chance that a child regrows a subtree.")
+    crossover: float = Field(
+        default=0.7,
+        ge=0,
+        le=1,
+        description="Chance that two parents swap subtrees, or that a new rule borrows a condition.",
+    )
+    mutation: float = Field(
+        default=0.3,
+        ge=0,
+        le=1,
+        description="Chance that a child regrows a subtree. For rules, the number on trial, over 15.",
+    )
     grafting: float = Field(
         default=0.0,
         ge=0,
@@ -57,7 +67,7 @@ class SearchSettings(Settings):
     )
     functions: list[str] = Field(
         default=[],
-        description="The functions, and groups of them, that trees are made of; all if empty.",
+        description="The functions and groups that expressions are made of, all if empty; or rules.",
     )
     leave_out: list[str] = Field(default=[], description="Functions and constants that trees are not to use.")
     first_depth: int = Field(

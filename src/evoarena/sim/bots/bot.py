@@ -2,8 +2,10 @@
 
 import functools
 import re
+import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import tomlkit
@@ -45,12 +47,15 @@ sequentialArbiter(goTo(teamFlagBase(ENEMY), 1),
 wanderAround(1))))))
 """
 
+_VETERAN = tomllib.loads(Path(__file__).with_name("veteran.bot").read_text("utf-8"))
+
 Brain = Node | NativeBrain | HumanBrain | GameBot | Literal["hunter"]
 BUILT_IN: dict[str, Brain] = {
     "hunter": "hunter",
     "flag-runner": parse(_FLAG_RUNNER, bot_language(()), "flag-runner"),
     "native": NativeBrain(),
     "human": HumanBrain(),
+    "veteran": rule_lists.parse(_VETERAN["tree"], rule_language(_VETERAN["weapons"]), "veteran"),
 }
 
 _HUNTER = "Engage an enemy in sight; turn when hit; pursue; else grab, heal or roam."
@@ -121,7 +126,7 @@ class Bot:
 class _BotFile(Settings):
     version: Literal[1] = 1
     tree: str | None = None
-    brain: Literal["hunter", "flag-runner", "native", "human", "openarena"] | None = None
+    brain: Literal["hunter", "flag-runner", "native", "human", "veteran", "openarena"] | None = None
     character: str = Field(default=GameBot.character, pattern=NAME_PATTERN)
     level: int = Field(default=GameBot.level, ge=1, le=5)
     decisions: DecisionTable | None = None

@@ -10,8 +10,8 @@ from evoarena.trees.language import LITERAL, NUMBER, Node, TreeLanguage, Type, l
 from evoarena.trees.rule_lists.grammar import CONDITION, MEASURE, MOVE, NOT, OVER, SETTING, UNDER, Rule
 
 _DEPTH = 3  # of a condition or an order, which is enough for "the distance to its own flag"
-_MOVES = 0.5  # the share of random rules that order a move
-_UNCONDITIONAL = 0.5  # the share of settings that always apply
+_MOVES = 0.4  # the share of random rules that order a move
+_UNCONDITIONAL = 0.6  # the share of settings that always apply
 _TWO_CONDITIONS = 0.35  # the share of the other rules that have two
 _COMPARISONS = 0.6  # the share of conditions that compare a measure
 

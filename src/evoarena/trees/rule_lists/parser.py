@@ -50,9 +50,8 @@ def reads_like_rules(text: str, language: TreeLanguage) -> bool:
     first, second = tokens.take(), tokens.take()
     if first.text.lower() in (IF, OTHERWISE) or first.kind == second.kind == "name":
         return True
-    return second.text != "(" and any(
-        one.phrase == first.text.lower() for one in language.primitives.values()
-    )
+    orders = (one.phrase for one in language.primitives.values() if one.phrase and one.result.fits(ORDER))
+    return second.text != "(" and first.text.lower() in {_parts(phrase)[0] for phrase in orders}
 
 
 def parse(text: str, language: TreeLanguage, source: str) -> Node:

@@ -7,7 +7,7 @@ from evoarena.common.errors import InputError, suggestion
 from evoarena.search.optimisers import RuleSearch, SearchSettings
 from evoarena.sim.bots.bot import Bot
 from evoarena.sim.bots.rule_list.language import rule_language
-from evoarena.sim.bots.rule_list.sketches import sketch
+from evoarena.sim.bots.rule_list.outlines import outline
 from evoarena.sim.bots.tree.definition import DEFINITIONS, PLUGGED, RULES, WEAPON_TYPE
 from evoarena.sim.engine.body import has_bit
 from evoarena.sim.match.baked_map import BakedMap
@@ -53,7 +53,7 @@ def rule_search(
     if not any(one.result == MOVE and not one.parameters for one in grower.usable.values()):
         raise InputError("leave_out leaves a rule list no move to begin with. Leave out less.")
     start = [bot.brain for bot in given if isinstance(bot.brain, Node)]
-    return RuleSearch(grower, search, seed, sketch(grower, rulebook.has_flags), start)
+    return RuleSearch(grower, search, seed, outline(grower, rulebook.has_flags), start)
 
 
 def _named(key: str, entries: Sequence[str], language: TreeLanguage) -> set[str]:

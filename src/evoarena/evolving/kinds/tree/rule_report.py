@@ -36,9 +36,10 @@ def rules_section(
             [line, percent(share), f"{np.mean(wins[at]):.2f}", f"{cost:.1f} ({low:.1f} to {high:.1f})"]
         )
     text = (
-        f"A rule acts while it is the first on its subject that applies. With all its rules, the bot scores "
-        f"{np.mean(wins[0]):.2f} and leads by {np.mean(leads[0]):.1f} in {count:,} further simulated matches. "
-        "It played those again without each rule. Where the interval holds 0, they do not show that the rule helps."
+        "A rule acts while it is the first on its subject that applies. With all its rules, the bot scores "
+        f"{np.mean(wins[0]):.2f} and leads by {np.mean(leads[0]):.1f} in {count:,} further simulated "
+        "matches. It played those again without each rule. Where the interval includes 0, they do not show "
+        "that the rule helps."
     )
     heading = ["Rule", "Acts, of its time alive", "Score without it", "Lead lost without it (95% interval)"]
     return Section("What each rule does", text, table=Table(heading, rows))

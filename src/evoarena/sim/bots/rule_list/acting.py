@@ -4,7 +4,7 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import INFINITY
 from evoarena.compiled.vectors import ZERO, Vec, dot, left_of
 from evoarena.sim.bots.appraisal import is_engaged
-from evoarena.sim.bots.behaviours import HELD_GROUND, tour
+from evoarena.sim.bots.behaviours import HELD_GROUND, has_way_to, tour
 from evoarena.sim.bots.footwork import (
     is_dodging,
     is_falling,
@@ -71,10 +71,14 @@ def _course_for(mind: Mind, move: Behaviour) -> Course:
 
 
 @kernel
-def _weaving(mind: Mind, course: Course) -> Course:
-    """The course, or a zigzag in its place if it leads too straight at the enemy or away."""
+def _under_fire(mind: Mind, course: Course) -> Course:
+    """The course of a bot in the enemy's sight. It sidesteps at its goal, and may zigzag on the way."""
     weaving = mind.memory.style[Style.WEAVING]
-    if weaving == 0.0 or course.goal == NOWHERE or not can_shoot_at(mind, mind.memory.enemy):
+    if course.goal == NOWHERE or not can_shoot_at(mind, mind.memory.enemy):
+        return course
+    if not has_way_to(mind, course.goal):
+        return strafe(mind, 0.0)
+    if weaving == 0.0:
         return course
     ahead, toward = facing(mind, point_on_the_way(mind, course.goal, _AHEAD)), toward_enemy(mind)
     if abs(dot(ahead, left_of(toward))) >= weaving or dot(ahead, ahead) == 0.0:
@@ -103,7 +107,7 @@ def act(mind: Mind, move: Behaviour) -> Intent:
     elif is_dodging(mind):
         course = Course(NOWHERE, footwork.dodge)
     else:
-        course = _weaving(mind, _course_for(mind, move))
+        course = _under_fire(mind, _course_for(mind, move))
     if is_engaged(mind) and range_to(mind, memory.enemy) < memory.style[Style.FIRE_RANGE]:
         return Intent(course, memory.enemy, ZERO, True, memory.weapon, footwork.jumps)
     return Intent(course, ABSENT, _way_to_look(mind, course), False, memory.weapon, footwork.jumps)

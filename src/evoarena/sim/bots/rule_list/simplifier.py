@@ -20,7 +20,7 @@ def subject_of(rule: Node) -> Subject:
 
 
 def by_subject(rule_list: Node) -> dict[Subject, list[Node]]:
-    """The rules on each subject, without those that an earlier one always forestalls. The moves come first."""
+    """The rules on each subject, without those that an earlier one always forestalls. Moves come first."""
     kept: dict[Subject, list[Node]] = {}
     for rule in sorted(rule_list.children, key=subject_of):
         rivals = kept.setdefault(subject_of(rule), [])

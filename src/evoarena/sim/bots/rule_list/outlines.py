@@ -13,18 +13,20 @@ otherwise: fetch the best item
 """
 
 _FLAG_PLAYER = """
+if it carries the flag and the distance to its stolen flag is under 600 units: intercept the thief
 if it carries the flag: go to its own base
-if its firepower is under 60%: fetch the best item
+if its firepower is under 60% and the distance to the enemy's flag is over 600 units: fetch the best item
+if the enemy's flag is being carried: intercept the thief
 if the distance to its stolen flag is under 1000 units: intercept the thief
 if it is a defender: defend its base
-escort its carrier
+otherwise: escort its carrier
 otherwise: go to the enemy's flag
 """
 
 
-def sketch(grower: Grower, has_flags: bool) -> Node:
+def outline(grower: Grower, has_flags: bool) -> Node:
     """A few general moves, and every setting at its usual value, as far as the grower has their phrases."""
-    moves = rules_of(parse(_FLAG_PLAYER if has_flags else _FIGHTER, grower.language, "a sketch"))
+    moves = rules_of(parse(_FLAG_PLAYER if has_flags else _FIGHTER, grower.language, "an outline"))
     weapons = [[Node(name)] for name, one in grower.usable.items() if one.result == WEAPON_TYPE]
     settings = [
         Rule((), Node(phrase, (*about, literal(float(setting.usual)))))
