@@ -74,7 +74,7 @@ def _phrases(*kinds: Type) -> Iterator[tuple[str, str, Primitive]]:
         if one.phrase and (one.result in kinds if kinds else is_object):
             gaps = [_GAPS[kind.name] for kind in one.parameters]
             forms = ", ".join(f"`{form.format(*gaps)}`" for form in one.phrase.split("|"))
-            yield forms, re.sub(r"^1 (if|while)", "It holds if", one.meaning), one
+            yield forms, re.sub(r"^1 (if|while) (.)", lambda found: found[2].upper(), one.meaning), one
 
 
 def _settings() -> Iterator[list[str]]:

@@ -96,7 +96,7 @@ def test_the_magazine_empties_and_is_reloaded_while_the_bot_holds_its_fire():
     [
         ("it is in a fight", {}, True),
         ("it is in a fight", {"own": (cell(8, 15), WEST)}, False),
-        ("it knows of no enemy", {"own": (cell(8, 15), WEST)}, True),
+        ("it knows of no enemy", {"own": (cell(1, 15), WEST), "other": cell(28, 15)}, True),
         ("the enemy looks away", {}, False),
         ("the enemy looks away", {"look": NORTH}, True),
         ("the enemy holds the machinegun", {}, True),
@@ -189,7 +189,7 @@ def test_a_fighter_changes_sides_and_jumps_as_often_as_it_is_told(seconds, share
         f"fight the enemy; change sides every {seconds} s; jump at {share}% of the changes; hold fire"
     )
     moves = box.track(120, lambda body: (box.memory().footwork.move_until, body.jumped))
-    assert len({until for until, _ in moves}) == pytest.approx(6 / seconds, rel=0.6)
+    assert len({until for until, _ in moves}) == pytest.approx(6 / seconds, abs=3)
     assert any(jumped for _, jumped in moves) == bool(share)
 
 
@@ -215,11 +215,18 @@ def heading_of(style, health=50, place=CHOICE):
         ("value armour at 200%", 50, "east"),
         ("value health at 25%", 50, "east"),
         ("value armour at 50%", 95, "east"),
-        ("value armour at 10%; value denying items at 200%", 95, "west"),
     ],
 )
 def test_the_best_item_follows_the_need_and_the_values(style, health, expected):
     assert heading_of(style, health) == expected
+
+
+def test_denial_makes_an_item_worth_taking_that_the_bot_hardly_needs():
+    place = CHOICE.replace("a", "*")
+    assert [heading_of(f"value denying items at {share}%", 98, place) for share in (0, 50)] == [
+        "east",
+        "west",
+    ]
 
 
 @pytest.mark.parametrize(("seconds", "is_waiting"), [(10, True), (0, False)])
@@ -264,7 +271,7 @@ def test_an_item_is_left_to_a_needier_mate(reach, is_left):
 
 def test_the_third_player_of_a_team_is_its_defender_and_mates_count_in_the_margin():
     bots = [tree_bot("if it is a defender and its margin in numbers is over 1: tour the map")] * 3
-    box = Sandbox(HALL, cell(8), cell(6), cell(4), bots=bots, teams=[0] * 3, mode=Mode.TEAM, settle=False)
+    box = Sandbox(HALL, cell(14), cell(10), cell(4), bots=bots, teams=[0] * 3, mode=Mode.TEAM, settle=False)
     box.advance(8)
     assert [box.memory(who).behaviour.action for who in range(3)] == [Action.STAY, Action.STAY, Action.WANDER]
 

@@ -32,7 +32,7 @@ def random_lists(count, seed, spots=("PLACE_SPAWN_1", "ARMOR_BODY_1")):
 def test_a_list_prints_as_it_was_written():
     bot = evoarena.parse_bot(TEXT)
     assert (bot.text, bot.weapons) == (TEXT, ["railgun", "rocket_launcher"])
-    assert bot.nodes == 1 + 6 + 10 + 1 + 7 + 2
+    assert bot.nodes == 1 + 6 + 11 + 1 + 7 + 2
 
 
 def test_any_list_comes_back_from_its_text_and_from_its_file():

@@ -20,7 +20,7 @@ def in_a_new_folder(tmp_path, monkeypatch):
 
 def genomes_of(preset="deathmatch", **changes):
     run = evoarena.evolve(preset, changes=TINY | {"population": 60, "generations": 1} | changes, report=False)
-    return " ".join(evoarena.open_run(run.folder).individuals["genome"])
+    return " ".join(evoarena.open_run(run.folder).genomes["data"])
 
 
 def stop_at_two(step):

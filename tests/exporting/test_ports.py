@@ -14,6 +14,7 @@ from evoarena.exporting import notes, situations
 from evoarena.networks import MAX_HIDDEN, NetworkLink, network_of
 from evoarena.sim.bots.dodging import HEADING, MODELS
 from evoarena.sim.bots.mind import ABSENT, Action, Behaviour, Mind, doing
+from evoarena.sim.bots.rule_list.interpreter import senses_of
 from evoarena.sim.bots.rule_list.language import rule_language
 from evoarena.sim.bots.tree.definition import DEFINITIONS, PLUGGED, Player
 from evoarena.sim.match.playing import play_match
@@ -108,7 +109,7 @@ def rule_recording():
 def test_the_sample_of_rules_has_every_phrase_and_every_move(rule_recording):
     bot, text = rule_recording
     phrases = {name for name, one in rule_language([]).primitives.items() if one.group != PLUGGED}
-    assert phrases <= {node.name for node in bot.brain.walk()}
+    assert phrases <= {node.name for one in (bot.brain, *senses_of(bot.brain)) for node in one.walk()}
     assert set(re.findall(r"^decide (\w+)", text, re.M)) == {action.name for action in notes.MOVES}
 
 

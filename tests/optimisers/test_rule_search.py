@@ -24,15 +24,17 @@ def rule_search(seed, outline="if it is dry: sleep; walk; pace 3", start=(), **s
         Grower(LANGUAGE, [one.name for one in PHRASES]),
         [parse(one, LANGUAGE, "") for one in start],
     )
-    settings = SearchSettings(**{"population": 60, "selection": "rank", "mutation": 0.5} | settings)
+    settings = SearchSettings(
+        **{"population": 60, "selection": "rank", "mutation": 1, "crossover": 0.2} | settings
+    )
     return RuleSearch(grower, settings, seed, parse(outline, LANGUAGE, ""), given)
 
 
 def worth(text):
-    """Best is to hide in the rain, never to sleep, to walk, and a pace of 15."""
+    """Best is to hide in the rain, never to sleep, to walk, and a pace of 12."""
     rules = text.split("; ")
     pace = next((float(rule[5:]) for rule in rules if rule.startswith("pace")), 3)
-    return ("if it rains: hide" in rules) + ("walk" in rules) - ("sleep" in text) - ((pace - 15) / 8) ** 2
+    return ("if it rains: hide" in rules) + ("walk" in rules) - ("sleep" in text) - ((pace - 12) / 8) ** 2
 
 
 def favourite_after(search, generations):
@@ -46,7 +48,7 @@ def favourite_after(search, generations):
 def test_through_noise_it_finds_a_new_rule_drops_a_bad_one_and_tunes_a_number(seed):
     best = favourite_after(rule_search(seed, parsimony=0.02), 100)
     assert {"if it rains: hide", "walk"} <= set(best) and "sleep" not in " ".join(best)
-    assert next(float(rule[5:]) for rule in best if rule.startswith("pace")) == pytest.approx(15, abs=2)
+    assert next(float(rule[5:]) for rule in best if rule.startswith("pace")) == pytest.approx(12, abs=2)
 
 
 def test_no_list_is_larger_than_the_limit():

@@ -4,6 +4,7 @@ A list's success is how often it is chosen as a parent, scaled to a mean of 0 an
 A rule's effect is what it adds to that, and its standing is its effect in standard errors.
 """
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -33,6 +34,7 @@ class PooledRule:
 
     def __post_init__(self) -> None:
         self._scales: list[Scale] = [scale for _, scale in numbers_in(self.rule, self.language)]
+        self.shape = with_numbers(self.rule, self.language, itertools.repeat(0.0))
 
     @classmethod
     def new(cls, rule: Node, language: TreeLanguage, effect: float, is_tuned: bool = False) -> Self:

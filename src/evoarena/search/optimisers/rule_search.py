@@ -28,7 +28,9 @@ _USUAL = 0.2  # a setting of the outline
 _NEW = -0.15
 
 _HOPELESS = -1.3  # the standing below which a rule leaves the pool
-_PROVEN = 1.0  # and that from which it is no longer on trial
+_USES_A_STEP = 100  # of a new rule, in which that bar rises by 1
+_PROMISING = 0.5  # the highest that it rises to
+_PROVEN = 1.0  # the standing from which a rule is no longer on trial
 _MOST_ON_TRIAL = 15  # new rules, of which `mutation` is the share
 _PARENTS_EACH = 8  # chosen for each list, so that the luck of selection adds little noise
 _STRICTNESS = (2.0, 1.5, 2.5, 1.0, 3.0, 0.5)  # for each favourite, the least standing of its rules
@@ -46,6 +48,7 @@ class RuleSearch:
         self._grower, self._language, self._settings, self._seed = grower, grower.language, settings, seed
         self.learns, self.parsimony = settings.method != "random", settings.parsimony
         self._outline, self._start, self._generation = outline.children, start, 1
+        self._given = {rule for one in (outline, *start) for rule in one.children}
         self._lines: dict[Node, str] = {}
         self._pool = self._first_pool(generator_for(seed, 0))
         if not any(one.rule.size < settings.max_nodes for one in self._pool):
@@ -62,7 +65,7 @@ class RuleSearch:
             drawn = list(zip(self._offsets, self._successes(scores, rng), strict=True))
             for at, one in enumerate(self._pool):
                 one.learn([(offsets[at], success) for offsets, success in drawn if at in offsets], len(drawn))
-            self._pool = [one for one in self._pool if one.standing > _HOPELESS] or self._pool
+            self._pool = self._survivors()
             self._top_up(self._pool, rng)
         self._generation += 1
         self._draw_generation()
@@ -128,9 +131,20 @@ class RuleSearch:
         self._top_up(pool, rng)
         return pool
 
+    def _survivors(self) -> list[PooledRule]:
+        """The pool without hopeless rules, and without twins of a proven one, which would share its credit."""
+        best = {one.shape: one for one in sorted(self._pool, key=lambda one: one.standing)}
+        kept = (one for one in self._pool if best[one.shape] is one or best[one.shape].standing < _PROVEN)
+        return [one for one in kept if one.standing > self._bar_for(one)] or self._pool
+
+    def _bar_for(self, pooled: PooledRule) -> float:
+        """The standing that a rule needs to stay. A new one must show a gain in time, or make way."""
+        is_new = pooled.rule not in self._given
+        return min(_HOPELESS + is_new * pooled.uses / _USES_A_STEP, _PROMISING)
+
     def _top_up(self, pool: list[PooledRule], rng: Random) -> None:
         """Put new rules on trial. A move goes anywhere before the last, and a setting before all settings."""
-        on_trial = sum(one.standing < _PROVEN and one.rule not in self._outline for one in pool)
+        on_trial = sum(one.standing < _PROVEN and one.rule not in self._given for one in pool)
         moves = sum(self._is_move(one.rule) for one in pool)
         for _ in range(round(_MOST_ON_TRIAL * self._settings.mutation) - on_trial):
             rule = self._new_rule(pool, rng).node

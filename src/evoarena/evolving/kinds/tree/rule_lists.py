@@ -53,7 +53,7 @@ def rule_search(
     if not any(one.result == MOVE and not one.parameters for one in grower.usable.values()):
         raise InputError("leave_out leaves a rule list no move to begin with. Leave out less.")
     start = [bot.brain for bot in given if isinstance(bot.brain, Node)]
-    return RuleSearch(grower, search, seed, outline(grower, rulebook.has_flags), start)
+    return RuleSearch(grower, search, seed, outline(grower, rulebook), start)
 
 
 def _named(key: str, entries: Sequence[str], language: TreeLanguage) -> set[str]:

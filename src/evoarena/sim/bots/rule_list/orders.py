@@ -80,7 +80,10 @@ SETTINGS = {
     ),
     HOLD_FIRE: Setting(Style.FIRE_RANGE, 0, (), "It also reloads a magazine that is well spent."),
     "keep shooting for {0} s after losing sight": Setting(
-        Style.LINGER_TIME, 0.3, (0, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3), "At where the enemy was heading."
+        Style.LINGER_TIME,
+        0.3,
+        (0, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3),
+        "It aims where the enemy was heading.",
     ),
     "watch for a hidden enemy within {0} units": Setting(
         Style.WATCH_RANGE,
@@ -88,8 +91,12 @@ SETTINGS = {
         (0, 200, 400, 600, 800, 1000, 1300, 1600, 2000, 3000),
         "On the move, it faces one that it has just seen or heard.",
     ),
-    "value missile weapons at {0}%": Setting(Style.MISSILE_VALUE, 100, _VALUES, "When it chooses a weapon."),
-    WEAPON_VALUE: Setting(FIRST_WEAPON_VALUE, 100, _VALUES, "When it chooses a weapon, or one to fetch."),
+    "value missile weapons at {0}%": Setting(
+        Style.MISSILE_VALUE, 100, _VALUES, "It draws those more or less readily."
+    ),
+    WEAPON_VALUE: Setting(
+        FIRST_WEAPON_VALUE, 100, _VALUES, "It draws and fetches that more or less readily."
+    ),
     "value the weapon in hand at {0}%": Setting(
         Style.WEAPON_LOYALTY, 125, (100, 110, 125, 150, 200, 300, 500), "A change of weapons takes time."
     ),
@@ -100,15 +107,21 @@ SETTINGS = {
         Style.STRAFE_TIME,
         0.7,
         (0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5),
-        "On average, and also at walls.",
+        "That is a mean. It also turns at walls.",
     ),
-    "jump at {0}% of the changes": Setting(Style.JUMP_CHANCE, 0, _SHARES, "When it changes sides."),
-    "dodge {0}% of the missiles": Setting(Style.DODGE_CHANCE, 90, _SHARES, "Of those that it sees coming."),
+    "jump at {0}% of the changes": Setting(
+        Style.JUMP_CHANCE, 0, _SHARES, "The changes are those of side in a fight."
+    ),
+    "dodge {0}% of the missiles": Setting(
+        Style.DODGE_CHANCE, 90, _SHARES, "It can dodge only those that it sees coming."
+    ),
     "weave {0}% under fire": Setting(
         Style.WEAVING, 0, _SHARES, "It zigzags where less of its way than this runs across the enemy's sight."
     ),
     **{
-        f"value {word} at {{0}}%": Setting(FIRST_ITEM_VALUE + kind, 100, _VALUES, "When it chooses an item.")
+        f"value {word} at {{0}}%": Setting(
+            FIRST_ITEM_VALUE + kind, 100, _VALUES, "This multiplies the worth of such items."
+        )
         for kind, word in _ITEM_KINDS.items()
     },
     "grab items within {0} units": Setting(
@@ -142,10 +155,14 @@ SETTINGS = {
         "Health and armour gain this share of their amount in worth, as the enemy then cannot have them.",
     ),
     "shun items within {0} units of the enemy": Setting(
-        Style.FEAR_RANGE, 0, (0, 200, 400, 600, 900, 1300, 2000), "Unless it is nearer to them itself."
+        Style.FEAR_RANGE, 0, (0, 200, 400, 600, 900, 1300, 2000), "It still takes those that it is nearer to."
     ),
     "leave items to a needier mate within {0} units": Setting(
-        Style.SHARING_RANGE, 400, (0, 200, 400, 600, 1000, 1500), "Of the item.", "team"
+        Style.SHARING_RANGE,
+        400,
+        (0, 200, 400, 600, 1000, 1500),
+        "The distance is that from the mate to the item.",
+        "team",
     ),
 }
 

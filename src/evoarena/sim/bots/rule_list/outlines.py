@@ -2,10 +2,14 @@
 
 from evoarena.sim.bots.rule_list.orders import SETTINGS, WEAPON_VALUE
 from evoarena.sim.bots.tree.definition import WEAPON_TYPE
+from evoarena.sim.engine.rulebook import Rulebook
 from evoarena.trees import LITERAL, Grower, Node, literal
 from evoarena.trees.rule_lists import GRAMMAR, Rule, list_of, parse, rules_of
 
+_HEALER = "if its health is under 70: take cover"  # where health comes back by itself
+
 _FIGHTER = """
+if its magazine is under 20% and it is in a fight: take cover
 if its health plus armour is under 60 and it is in a fight: take cover
 if it is in a fight: fight the enemy
 if its firepower is over 60% and its health plus armour is over 100: chase the enemy
@@ -24,9 +28,10 @@ otherwise: go to the enemy's flag
 """
 
 
-def outline(grower: Grower, has_flags: bool) -> Node:
+def outline(grower: Grower, rules: Rulebook) -> Node:
     """A few general moves, and every setting at its usual value, as far as the grower has their phrases."""
-    moves = rules_of(parse(_FLAG_PLAYER if has_flags else _FIGHTER, grower.language, "an outline"))
+    text = _FLAG_PLAYER if rules.has_flags else _HEALER * (rules.health.regeneration > 0) + _FIGHTER
+    moves = rules_of(parse(text, grower.language, "an outline"))
     weapons = [[Node(name)] for name, one in grower.usable.items() if one.result == WEAPON_TYPE]
     settings = [
         Rule((), Node(phrase, (*about, literal(float(setting.usual)))))

@@ -69,19 +69,19 @@ def enemy_holds(mind: Mind, weapon: WeaponType) -> float:
 
 @sense("ownHealth", says="its health", values=range(10, 200, 10))
 def own_health(mind: Mind) -> float:
-    """In points."""
+    """It is counted in points."""
     return float(mind.percept.inventory.health)
 
 
 @sense("ownArmour", says="its armour", values=range(10, 200, 10))
 def own_armour(mind: Mind) -> float:
-    """In points."""
+    """It is counted in points."""
     return float(mind.percept.inventory.armour)
 
 
 @sense("ownHealthAndArmour", says="its health plus armour", values=range(20, 300, 10))
 def own_health_and_armour(mind: Mind) -> float:
-    """In points."""
+    """It is counted in points."""
     return float(stack(mind))
 
 
@@ -119,7 +119,7 @@ def chance_in_fight(mind: Mind) -> float:
 
 @sense("unitsTo", says="the distance to {0}", values=range(100, 2001, 100), unit="units")
 def units_to(mind: Mind, place: Location) -> float:
-    """In a straight line. What is absent is a billion units away."""
+    """It is measured in a straight line. What is absent is a billion units away."""
     return LARGEST_NUMBER if place == ABSENT else range_to(mind, place)
 
 
@@ -139,7 +139,7 @@ def own_lead(mind: Mind) -> float:
 
 @sense("secondsLeft", says="the time left", values=range(5, 61, 5), unit="s")
 def seconds_left(mind: Mind) -> float:
-    """Until the match ends."""
+    """It runs out when the match ends."""
     return mind.percept.left_ms / 1000
 
 
