@@ -74,11 +74,19 @@ def veteran(options):
 def real(options):
     """In the real game, against its own bot at the highest skill."""
     heading("Map", "Frags of `veteran`", "Frags of the game's bot")
-    played = [evoarena.verify(["veteran", "openarena:Beret@5"], map=name, matches=6) for name in REAL_MAPS]
+    played = [evoarena.verify(["veteran", "openarena:Beret@5"], map=name, matches=4) for name in REAL_MAPS]
     for name, one in zip(REAL_MAPS, played, strict=True):
         row(name.partition(":")[2], *(player.frags for player in one.players))
     row("All", *(sum(one.players[seat].frags for one in played) for seat in (0, 1)))
-    print([one.accuracy for one in played])
+    heading("Weapon", "Hit rate of `veteran`", "Hit rate of the game's bot")
+    for weapon in sorted({weapon for one in played for weapon in one.accuracy[0]}):
+        counts = (
+            [one.accuracy[seat][weapon] for one in played if weapon in one.accuracy[seat]] for seat in (0, 1)
+        )
+        sums = [
+            (sum(one.hit_rate * one.shots for one in own), sum(one.shots for one in own)) for own in counts
+        ]
+        row(weapon, *(f"{hits / max(shots, 1):.2f} of {shots:,}" for hits, shots in sums))
 
 
 def flags(options):

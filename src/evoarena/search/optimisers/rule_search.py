@@ -132,7 +132,7 @@ class RuleSearch:
         return pool
 
     def _survivors(self) -> list[PooledRule]:
-        """The pool without hopeless rules, and without twins of a proven one, which would share its credit."""
+        """The pool without hopeless rules and twins of a proven one, which would share its credit."""
         best = {one.shape: one for one in sorted(self._pool, key=lambda one: one.standing)}
         kept = (one for one in self._pool if best[one.shape] is one or best[one.shape].standing < _PROVEN)
         return [one for one in kept if one.standing > self._bar_for(one)] or self._pool

@@ -33,7 +33,7 @@ def rules_section(
     for at, (line, share) in enumerate(zip(lines, shares, strict=True), 1):
         cost, low, high = mean_of(leads[0] - leads[at])
         rows.append(
-            [line, percent(share), f"{np.mean(wins[at]):.2f}", f"{cost:.1f} ({low:.1f} to {high:.1f})"]
+            [line, percent(share), f"{np.mean(wins[at]):.2f}", f"{cost:z.1f} ({low:z.1f} to {high:z.1f})"]
         )
     text = (
         "A rule acts while it is the first on its subject that applies. With all its rules, the bot scores "
