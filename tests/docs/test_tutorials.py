@@ -67,6 +67,7 @@ def test_the_designer_finds_the_fall_and_mends_it():
     assert all(Path(name).is_file() for name in ("plan.png", "first/finding-1.html", "first/report.html"))
 
 
+@pytest.mark.slow
 def test_the_programmer_s_bot_fights_in_godot():
     shutil.copytree(ROOT / "examples/godot", "game")
     *_, match = follow("tutorial-programmer.md")

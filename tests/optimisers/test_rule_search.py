@@ -53,7 +53,7 @@ def test_through_noise_it_finds_a_new_rule_drops_a_bad_one_and_tunes_a_number(se
 
 def test_no_list_is_larger_than_the_limit():
     search = rule_search(1, max_nodes=6)
-    assert max(one.size for one in [*search.ask(), *search.favourites()]) == 6
+    assert max(one.size for one in search.ask()) == 6
     with pytest.raises(InputError, match="max_nodes is 1"):
         rule_search(1, max_nodes=1)
 

@@ -27,9 +27,9 @@ _EXAMPLES = {
 }
 
 
-# What each style adds to a preset's fitness. Caution needs a reward for winning, or hiding would do.
+# What each style adds to a preset's fitness. Caution pays only in a won match, or standing still would do.
 STYLES = {
-    "cautious": "+ 10 * win - 3 * deaths",
+    "cautious": "+ 40 * win / (1 + deaths)",
     "aggressive": "+ frags + damage_dealt / 100 - item_pickups / 2",
     "defender": "- 2 * captures_against + guarding_seconds / 15",
 }

@@ -23,7 +23,8 @@ from evoarena.trees.rule_lists.grammar import ROOT, rule_in
 from evoarena.trees.rule_lists.growth import random_condition, random_rule
 
 # The effects that rules are expected to have.
-_GIVEN = 0.3  # a move of the outline, or any rule of a list to start from
+_TUNED = 0.45  # a rule of a list to start from
+_GIVEN = 0.3  # a move of the outline
 _USUAL = 0.2  # a setting of the outline
 _NEW = -0.15
 
@@ -91,10 +92,12 @@ class RuleSearch:
 
     def favourites(self) -> Sequence[Node]:
         """Lists of the rules that are clearly of use, with their numbers at their best; and those given."""
+        if not self.learns or self._generation == 1:
+            return []
         pool = self._pool
         choices = (self._fitted(pool, [one.standing - least for one in pool]) for least in _STRICTNESS)
         best, *others = (Node(ROOT, tuple(pool[at].moved() for at in chosen)) for chosen in choices)
-        return list(dict.fromkeys([best, *self._start, *others])) if self.learns else []
+        return list(dict.fromkeys([best, *self._start, *others]))
 
     def encode(self, genome: Node) -> str:
         return "; ".join(map(self._line, genome.children))
@@ -123,7 +126,7 @@ class RuleSearch:
     def _first_pool(self, rng: Random) -> list[PooledRule]:
         """The moves, and then the settings."""
         given = dict.fromkeys(rule for one in self._start for rule in one.children)
-        pool = [PooledRule.new(rule, self._language, _GIVEN, is_tuned=True) for rule in given]
+        pool = [PooledRule.new(rule, self._language, _TUNED, is_tuned=True) for rule in given]
         for rule in self._outline:
             if not (given and self._is_move(rule)):
                 pool.append(PooledRule.new(rule, self._language, _GIVEN if self._is_move(rule) else _USUAL))
