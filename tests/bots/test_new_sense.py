@@ -44,7 +44,11 @@ def test_one_new_file_adds_a_sense_after_the_others_to_trees_evolution_and_expor
     printed = subprocess.check_output([sys.executable, "-c", USE], cwd=tmp_path, env=environment)
     names, usable = json.loads(printed)
     assert names == [
-        *(name for name, one in DEFINITIONS.items() if one.primitive.group != PLUGGED),
+        *(
+            name
+            for name, one in DEFINITIONS.items()
+            if one.primitive.group != PLUGGED and not one.only_in_rules
+        ),
         "isAloft",
     ]
     assert usable == ["stay", "isAloft"]

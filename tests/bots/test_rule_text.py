@@ -102,6 +102,11 @@ def test_a_huge_list_is_refused(text, limit):
         evoarena.parse_bot(text)
 
 
+def test_a_bare_list_with_a_table_under_it_is_told_where_it_belongs():
+    with pytest.raises(InputError, match="Wrap the tree in tree ="):
+        evoarena.parse_bot("fetch the best item\n[skill]\naim = 0.9")
+
+
 def test_no_damage_to_a_list_gives_anything_but_a_list_or_an_input_error():
     rng, words, refused = Random(2), TEXT.replace("\n", " \n ").split(" "), 0
     for _ in range(200):

@@ -19,7 +19,7 @@ def test_a_run_prints_a_tree_its_strength_and_its_place_and_the_champion_can_be_
     done = call(*EVOLVE, "--generations", 2)
     run = Path("runs", "deathmatch-duel-1")
     assert "generation 1/2" in done.stderr
-    assert "hunter: score 0." in done.stdout
+    assert "native: score 0." in done.stdout
     assert "95% interval" in done.stdout
     assert f"Run: {run}" in done.stdout
     shown = as_json("show", run)
@@ -125,7 +125,7 @@ def test_the_file_from_init_is_the_preset_and_is_not_overwritten():
         ("evolve deathmatch --set elite=500", "Lower elite or raise population"),
         ("evolve deathmatch --set fitness=frgs", "Did you mean 'frags'"),
         ("evolve deathmatch --set opponent=nobody.bot", "There is no bot 'nobody.bot'"),
-        ("evolve deathmatch --set max_nodes=1", "the smallest tree has 2"),
+        ("evolve deathmatch --set max_nodes=1", "has room for no rule"),
         ("evolve deathmatch --workers 0", "workers is 0"),
         ("resume nowhere", "nowhere"),
     ],
@@ -140,11 +140,11 @@ def test_bad_input_is_refused_before_any_work(arguments, message, tmp_path, monk
 
 @pytest.mark.slow
 @pytest.mark.openarena
-def test_a_short_run_on_a_real_map_improves_its_population_and_beats_hunter():
+def test_a_short_run_on_a_real_map_improves_its_population_and_beats_native():
     run = as_json(
         "evolve", "deathmatch", "--map", "openarena:oa_dm1", "--generations", 6, "--set", "test_matches=200"
     )
     assert run["low"] > 0.5
-    # The best of as many random trees beats hunter too, but their mean score stays within 0.05 of the first.
+    # The best of as many random lists beats native too, but their mean score stays within 0.05 of the first.
     scores = open_run(run["run"]).generations["mean_score"]
     assert scores[3:].mean() > scores[0] + 0.15

@@ -30,7 +30,7 @@ SCRIPTS = re.findall(
     re.M,
 )
 
-TINY = {"population": 4, "generations": 1, "candidates": 1, "test_matches": 2, "champion.matches": 1}
+TINY = {"population": 4, "generations": 1, "candidates": 1, "test_matches": 8, "champion.matches": 1}
 SMALLER = {
     "evolve": [word for key, value in TINY.items() for word in ("--set", f"{key}={value}")] + ["--no-report"],
     "resume": ["--generations", "2", "--no-report"],

@@ -43,6 +43,18 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
+def test_a_sense_is_a_measure_in_rule_lists_and_evolves_there_on_request():
+    Path("above.bot").write_text("if isAbove the enemy is over 0.5: retreat; fetch the best item")
+    assert (
+        as_json(*PLUGIN, "play", "above.bot", "native", "--seconds", 20)["players"][0]["bot"] == "above.bot"
+    )
+    for functions, is_used in (("[rules,isAbove]", True), ("[rules]", False)):
+        changes = "--set", f"functions={functions}", "--set", "method=random", "--no-report"
+        run = as_json(*PLUGIN, "evolve", *SMALL, *MANY, *changes)["run"]
+        assert any("isAbove the" in one for one in evoarena.open_run(run).genomes["data"]) == is_used
+
+
+@pytest.mark.slow
 def test_a_sense_plays_like_a_built_in_one_and_evolves():
     done = subprocess.run([sys.executable, "-c", LATE_SENSE], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

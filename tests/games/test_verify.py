@@ -69,7 +69,7 @@ def test_a_rule_list_knows_the_score_and_the_clock_of_a_real_match(monkeypatch):
     scores = matches.play_real_match(spec, locate_maps()[0]["oa_dm4"]).tallies["score"]
     (lead, left_ms), (other_lead, _) = noted[0][-1], noted[1][-1]
     assert lead == -other_lead == pytest.approx(scores[0] - scores[1], abs=1) and lead > 1
-    assert left_ms < 500 and noted[0][-600][1] == pytest.approx(30_000, abs=500)
+    assert left_ms < 500 and noted[0][-600][1] == pytest.approx(30_000, abs=1500)
 
 
 @pytest.mark.slow

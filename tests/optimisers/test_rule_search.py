@@ -66,6 +66,13 @@ def test_a_list_to_start_from_leads_the_first_generation_and_stays_a_favourite()
     assert first in map(search.encode, search.favourites())
 
 
+def test_a_given_list_keeps_rules_that_differ_only_in_their_numbers():
+    given = "walk; if the hour is under 5: pace 2; if the hour is under 20: pace 9"
+    search = rule_search(1, start=[given], mutation=0)
+    favourite_after(search, 2)
+    assert sum(search.encode(one).count("the hour") == 2 for one in search.ask()) > 40
+
+
 def test_a_cut_drops_one_rule_or_one_condition():
     search = rule_search(1)
     cuts = search.cuts(search.decode("if it rains and the hour is over 3: hide; walk"))

@@ -156,4 +156,6 @@ def test_every_sense_action_and_thing_has_its_words():
         takes = {kind.name for kind in one.primitive.parameters}
         if "Behaviour" not in takes and name not in ("min", "max", "spike", "sin") and name[0].isalpha():
             assert one.says.format(*"abcd"), name
-            assert one.says.count("|") == (one.primitive.result.name == "Number" and not one.primitive.values), name
+            assert one.says.count("|") == (
+                one.primitive.result.name == "Number" and not one.primitive.values
+            ), name

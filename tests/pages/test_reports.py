@@ -46,7 +46,8 @@ def interrupt(*_, **__):
 @pytest.mark.parametrize(
     ("preset", "changes", "figures"),
     [
-        ("ctf", TREES | {"species": True, "yardstick_matches": 2}, {"tree", "size", "species", *HEAT}),
+        ("ctf", TREES | {"yardstick_matches": 2}, {"size", *HEAT}),
+        ("kadlec-ctf", TREES | {"species": True, "yardstick_matches": 2}, {"tree", "size", "species", *HEAT}),
         ("dodge", TINY, {"size", "species", "paths", *DODGING}),
         ("deathmatch-joint", TREES | {"neat.population": 6, "start_from": ["mine.bot"]}, {"tree", *DODGING}),
         (
@@ -55,7 +56,7 @@ def interrupt(*_, **__):
             {"parameters", "states", "front-1", *HEAT},
         ),
     ],
-    ids=["tree", "dodger", "joint", "team"],
+    ids=["rules", "tree", "dodger", "joint", "team"],
 )
 def test_a_run_ends_with_a_report_of_its_kind(visit, preset, changes, figures):
     Path("mine.bot").write_text(
@@ -131,7 +132,7 @@ def test_a_sweep_is_reported_in_groups_and_so_are_runs_named_together(visit):
     sweep = evoarena.sweep("deathmatch", out="sweep", changes=swept)
     rows = visit(sweep.report).locator("table").first.locator("tr").all_inner_texts()[1:]
     for row, one, rate in zip(rows, sweep.combinations, (0.2, 0.8), strict=True):
-        assert f"mutation = {rate}\t2 of 2\thunter\t{one.score.mean:.3f}" in row
+        assert f"mutation = {rate}\t2 of 2\tnative\t{one.score.mean:.3f}" in row
     evoarena.evolve("dodge", out="legs", changes=TINY, report=False)
     made = as_json("report", "sweep", "legs", "legs", "--out", "all.html")
     assert "do not rank" in answer_of(made["report"])

@@ -1,6 +1,7 @@
 import itertools
 import os
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -57,7 +58,8 @@ def whereabouts(job, pool, tell):
 
 
 @pytest.mark.slow
-def test_long_jobs_share_the_threads_out_among_processes_and_the_last_gets_all():
+def test_long_jobs_share_the_threads_out_among_processes_and_the_last_gets_all(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2])  # so that a child can import this module
     told = []
     with Threads(2) as pool:
         jobs, processes, threads = zip(*pool.side_by_side(whereabouts, "abc", told.append), strict=True)

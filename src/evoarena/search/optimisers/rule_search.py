@@ -4,6 +4,7 @@ A few matches say little, so no list is judged alone. The search keeps a pool of
 from it. Every match then bears on every rule, by its presence or its absence, and on every number.
 """
 
+import functools
 import statistics
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -50,7 +51,7 @@ class RuleSearch:
         self.learns, self.parsimony = settings.method != "random", settings.parsimony
         self._outline, self._start, self._generation = outline.children, start, 1
         self._given = {rule for one in (outline, *start) for rule in one.children}
-        self._lines: dict[Node, str] = {}
+        self._line = functools.lru_cache(maxsize=4096)(self._text_of)
         self._pool = self._first_pool(generator_for(seed, 0))
         if not any(one.rule.size < settings.max_nodes for one in self._pool):
             raise InputError(f"max_nodes is {settings.max_nodes}, which has room for no rule. Raise it.")
@@ -73,8 +74,7 @@ class RuleSearch:
 
     def state(self) -> Any:
         pool = [
-            [self.encode(Node(ROOT, (one.rule,))), list(one.places), one.gain, one.weight, one.uses]
-            for one in self._pool
+            [self._line(one.rule), list(one.places), one.gain, one.weight, one.uses] for one in self._pool
         ]
         return {"generation": self._generation, "pool": pool}
 
@@ -115,10 +115,8 @@ class RuleSearch:
             for stand_in in [list[Rule]()] * (len(rules) > 1) + fewer:
                 yield list_of([*rules[:at], *stand_in, *rules[at + 1 :]])
 
-    def _line(self, rule: Node) -> str:
-        if rule not in self._lines:
-            self._lines[rule] = rule_lists.to_text(Node(ROOT, (rule,)), self._language)
-        return self._lines[rule]
+    def _text_of(self, rule: Node) -> str:
+        return rule_lists.to_text(Node(ROOT, (rule,)), self._language)
 
     def _is_move(self, rule: Node) -> bool:
         return self._language.type_of(rule_in(rule).order) == MOVE
@@ -137,7 +135,13 @@ class RuleSearch:
     def _survivors(self) -> list[PooledRule]:
         """The pool without hopeless rules and twins of a proven one, which would share its credit."""
         best = {one.shape: one for one in sorted(self._pool, key=lambda one: one.standing)}
-        kept = (one for one in self._pool if best[one.shape] is one or best[one.shape].standing < _PROVEN)
+        kept = (
+            one
+            for one in self._pool
+            if best[one.shape] is one
+            or best[one.shape].standing < _PROVEN
+            or any(one.rule in given.children for given in self._start)
+        )
         return [one for one in kept if one.standing > self._bar_for(one)] or self._pool
 
     def _bar_for(self, pooled: PooledRule) -> float:

@@ -147,7 +147,7 @@ def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) 
     known = [*weapons, *_bundled_weapons()]
     if not re.search(r"^[ \t]*(\[[\s\w.]+\]|[\w.]+\s*=)", text, re.MULTILINE):
         return Bot(name, _tree_in(text, known, source))
-    if re.match(r"(\s|#.*)*+\w+\s*\(", text):
+    if re.match(r"(\s|#.*)*+\w+(\s*\(|[ \t]+\w)", text):
         raise InputError(f'{source}: mixes a bare tree with settings. Wrap the tree in tree = """...""".')
     table = parse_toml(text, source, VERSION)
     file = check(_BotFile, table, source, text)

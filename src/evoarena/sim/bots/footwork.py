@@ -3,14 +3,14 @@
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import clamp
 from evoarena.compiled.rng import below, uniform
-from evoarena.compiled.vectors import Vec, dot, flat, left_of, unit
+from evoarena.compiled.vectors import ZERO, Vec, dot, flat, left_of, unit
 from evoarena.sim.bots.chance import after, by_chance
-from evoarena.sim.bots.knowledge import position_of, range_to
+from evoarena.sim.bots.knowledge import node_of, position_of, range_to
 from evoarena.sim.bots.mind import Mind
 from evoarena.sim.bots.style import Style
 from evoarena.sim.bots.weapon_choice import HAND_TO_HAND
 from evoarena.sim.engine.body import SWIMMING
-from evoarena.sim.navigation.following import Course
+from evoarena.sim.navigation.following import HALT, Course
 from evoarena.sim.navigation.graph import NOWHERE
 
 _STEEPEST = 1.5  # how much faster than sideways a strafing bot may move in or out
@@ -21,6 +21,17 @@ _FALLING_SPEED = 150.0  # u/s downward, which a step down does not reach
 @kernel
 def toward_enemy(mind: Mind) -> Vec:
     return unit(flat(position_of(mind, mind.memory.enemy) - mind.percept.body.position))
+
+
+@kernel
+def back_away(mind: Mind) -> Course:
+    return Course(NOWHERE, ZERO - toward_enemy(mind))
+
+
+@kernel
+def approach(mind: Mind, thing: int, within: float) -> Course:
+    """The way to a post, a carrier or any other thing. It is a halt within that distance."""
+    return HALT if range_to(mind, thing) < within else Course(node_of(mind, thing), ZERO)
 
 
 @kernel

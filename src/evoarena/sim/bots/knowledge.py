@@ -90,6 +90,12 @@ def carries_a_flag(mind: Mind, player: int) -> bool:
 
 
 @kernel
+def has_defenders_role(mind: Mind) -> bool:
+    """Every third player of a team is a defender."""
+    return mind.percept.rank % 3 == 2
+
+
+@kernel
 def closest_player(mind: Mind, is_enemy: bool, passed_over: int) -> int:
     """The nearest enemy or mate in sight, else the nearest known, of those with no bit in `passed_over`."""
     percept, best, least = mind.percept, ABSENT, INFINITY

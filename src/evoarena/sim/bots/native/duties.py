@@ -1,13 +1,14 @@
 """What `native` does in capture the flag: raid, defend, escort, recover, or bring the flag home."""
 
 from evoarena.compiled.kernels import kernel
-from evoarena.compiled.vectors import ZERO, distance
+from evoarena.compiled.vectors import distance
+from evoarena.sim.bots.footwork import approach
 from evoarena.sim.bots.item_goals import Wants, has_item_goal
-from evoarena.sim.bots.knowledge import carries_a_flag, node_of, position_of, range_to
+from evoarena.sim.bots.knowledge import carries_a_flag, has_defenders_role, position_of, range_to
 from evoarena.sim.bots.mind import ABSENT, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, Mind
 from evoarena.sim.bots.native.plan import Duty, Plan, Task, fetch
 from evoarena.sim.engine.rulebook import FlagState
-from evoarena.sim.navigation.following import HALT, Course
+from evoarena.sim.navigation.following import Course
 
 _NO_DUTY = Duty(Task.OTHER, ABSENT, False)
 _IN_GRASP = 600.0  # u from a flag, within which a bot runs for it under fire
@@ -40,9 +41,9 @@ def _carrier_s_duty(mind: Mind, own: int) -> Duty:
 
 @kernel
 def _duty_by_flags(mind: Mind) -> Duty:
-    """What the flags call for. Every third player of a team is a defender."""
+    """What the flags call for."""
     percept = mind.percept
-    own, other, is_defender = percept.team, 1 - percept.team, percept.rank % 3 == 2
+    own, other, is_defender = percept.team, 1 - percept.team, has_defenders_role(mind)
     if carries_a_flag(mind, percept.seat):
         return _carrier_s_duty(mind, own)
     is_ours, raid = percept.flags[other].state == FlagState.HELD, _toward_flag(mind, Task.RAIDING, other)
@@ -106,8 +107,8 @@ def do_duty(mind: Mind, plan: Plan) -> Course:
     duty = plan.duty
     if _has_time_for_an_item(mind, plan):
         return fetch(mind, plan)
-    plan.task, gap = duty.task, range_to(mind, duty.goal)
-    has_arrived = gap < (_AT_POST if duty.task == Task.DEFENDING else _BESIDE_CARRIER)
-    if has_arrived and (duty.task == Task.DEFENDING or duty.task == Task.ESCORTING):
-        return HALT
-    return Course(node_of(mind, duty.goal), ZERO)
+    plan.task = duty.task
+    beside = (
+        _AT_POST if duty.task == Task.DEFENDING else _BESIDE_CARRIER if duty.task == Task.ESCORTING else 0.0
+    )
+    return approach(mind, duty.goal, beside)

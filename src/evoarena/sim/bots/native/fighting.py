@@ -6,6 +6,7 @@ from evoarena.compiled.vectors import ZERO, dot
 from evoarena.sim.bots.appraisal import is_engaged
 from evoarena.sim.bots.chance import after, at_rate, by_chance
 from evoarena.sim.bots.footwork import (
+    back_away,
     begin_move,
     is_move_over,
     move,
@@ -21,7 +22,6 @@ from evoarena.sim.bots.native.appraisal import weakness
 from evoarena.sim.bots.native.plan import Plan, Reason, State, fetch
 from evoarena.sim.bots.native.transitions import change, end_of_fight, state_for_range
 from evoarena.sim.navigation.following import Course
-from evoarena.sim.navigation.graph import NOWHERE
 
 _CLEAR_EDGE = 0.3  # from which an enemy is weak enough to charge
 _BACKING_AWAY = 0.5  # of full speed
@@ -121,4 +121,4 @@ def retreating(mind: Mind, plan: Plan) -> Course:
         return strafe(mind, 0.0)
     if has_item_goal(mind, Wants(tuning.retreat_detour, 0.0, tuning.fear_distance, False)):
         return fetch(mind, plan)
-    return Course(NOWHERE, ZERO - toward_enemy(mind))
+    return back_away(mind)

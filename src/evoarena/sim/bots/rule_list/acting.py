@@ -6,6 +6,8 @@ from evoarena.compiled.vectors import ZERO, Vec, dot, left_of
 from evoarena.sim.bots.appraisal import is_engaged
 from evoarena.sim.bots.behaviours import HELD_GROUND, has_way_to, tour
 from evoarena.sim.bots.footwork import (
+    approach,
+    back_away,
     is_dodging,
     is_falling,
     needs_contact,
@@ -62,11 +64,11 @@ def _course_for(mind: Mind, move: Behaviour) -> Course:
     if action == Action.TAKE_COVER and mind.memory.cover != NOWHERE:
         return Course(mind.memory.cover, ZERO)
     if action in (Action.TAKE_COVER, Action.RUN_AWAY):
-        return _stand(mind) if mind.memory.follower.is_blocked else Course(NOWHERE, ZERO - toward_enemy(mind))
-    if action == Action.HOLD and range_to(mind, move.target) < HELD_GROUND:
-        return _stand(mind)
+        return _stand(mind) if mind.memory.follower.is_blocked else back_away(mind)
+    if action == Action.HOLD and is_engaged(mind) and range_to(mind, move.target) < HELD_GROUND:
+        return strafe(mind, 0.0)
     if action in (Action.GO_TO, Action.HOLD):
-        return Course(node_of(mind, move.target), ZERO)
+        return approach(mind, move.target, HELD_GROUND if action == Action.HOLD else 0.0)
     return tour(mind) if action == Action.WANDER else HALT
 
 

@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 
 # The reference page lists these first. The order has no effect on play or on evolution.
-_FIRST = ("basic", "flags", "tactics", "team")
+_FIRST = ("basic", "flags", "tactics", "team", "rule_senses")
 
 for _name in (*_FIRST, *(module.name for module in pkgutil.iter_modules(__path__))):
     importlib.import_module(f"{__name__}.{_name}")

@@ -10,7 +10,7 @@ from evoarena.sim.bots.appraisal import (
     stack,
     top_power,
 )
-from evoarena.sim.bots.knowledge import carries_a_flag, is_startled, range_to
+from evoarena.sim.bots.knowledge import carries_a_flag, has_defenders_role, is_startled, range_to
 from evoarena.sim.bots.mind import ABSENT, FIRST_FLAG, FIRST_ITEM, Mind
 from evoarena.sim.bots.tree.definition import RULES, Flag, Item, Location, Player, WeaponType, primitives_of
 from evoarena.sim.engine.rulebook import FlagState
@@ -152,7 +152,7 @@ def margin_in_numbers(mind: Mind) -> float:
 @team_sense("isDefender", switch=True, says="it is a defender|it is not a defender")
 def is_defender(mind: Mind) -> float:
     """It is the third or the sixth player of its team."""
-    return 1.0 if mind.percept.rank % 3 == 2 else 0.0
+    return 1.0 if has_defenders_role(mind) else 0.0
 
 
 @flag_sense("flagWithMate", says="its own carrier")
