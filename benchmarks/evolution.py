@@ -102,10 +102,35 @@ def flags(options):
         )
 
 
+def ablation(options):
+    """What the new rules and the outline add, on the maps of tuning. Each champion meets `veteran`."""
+    bare = options.out / "bare.bot"
+    bare.parent.mkdir(parents=True, exist_ok=True)
+    bare.write_text("if it is in a fight: fight the enemy\notherwise: fetch the best item\n")
+    variants = {
+        "The preset": {},
+        "No new rules": {"mutation": 0},
+        "Random search": {"method": "random"},
+        "An outline of two moves": {"start_from": [str(bare.absolute())]},
+        "That outline, and random search": {"start_from": [str(bare.absolute())], "method": "random"},
+    }
+    heading("Search", "Score against `native`", "Score against `veteran`")
+    for title, changes in variants.items():
+        runs = [
+            run
+            for name in TUNED_ON
+            for run in runs_of(options, "deathmatch", options.controls, map=name, **changes)
+        ]
+        met = [evoarena.compare(run.champion, "veteran", matches=MATCHES).score for run in runs]
+        row(title, estimate(scores(runs), 2), estimate(met, 2))
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (duels, veteran, real, flags)}
+    parts = {part.__name__: part for part in (duels, ablation, veteran, real, flags)}
     parser = parser_for(__doc__, parts, "evolution")
-    parser.add_argument("--controls", type=int, default=2, help="runs of each control, and with flags")
+    parser.add_argument(
+        "--controls", type=int, default=2, help="runs on a map, but for the champions of duels"
+    )
     options = parser.parse_args()
     for name in options.parts:
         parts[name](options)

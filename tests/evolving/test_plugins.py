@@ -49,8 +49,8 @@ def test_a_sense_is_a_measure_in_rule_lists_and_evolves_there_on_request():
         as_json(*PLUGIN, "play", "above.bot", "native", "--seconds", 20)["players"][0]["bot"] == "above.bot"
     )
     for functions, is_used in (("[rules,isAbove]", True), ("[rules]", False)):
-        changes = "--set", f"functions={functions}", "--set", "method=random", "--no-report"
-        run = as_json(*PLUGIN, "evolve", *SMALL, *MANY, *changes)["run"]
+        changes = "--set", f"functions={functions}", "--set", "method=random"
+        run = as_json(*PLUGIN, "evolve", "deathmatch", *SMALL, *MANY, *changes)["run"]
         assert any("isAbove the" in one for one in evoarena.open_run(run).genomes["data"]) == is_used
 
 
