@@ -45,6 +45,8 @@ def test_any_list_comes_back_from_its_text_and_from_its_file():
     "change",
     [
         str.upper,
+        lambda text: text.replace("rocket launcher", "rocket_launcher").replace("otherwise", "else"),
+        lambda text: text.replace("rocket launcher", "rocketlauncher").replace("0.5 s", "0.5 seconds"),
         lambda text: text.replace("\n", "\r\n\r\n"),
         lambda text: text.replace("'", "\N{RIGHT SINGLE QUOTATION MARK}").replace("armour", "armor"),
         lambda text: text.replace(" units", "").replace("otherwise: ", "").replace("cover", "cover."),
@@ -81,6 +83,11 @@ def test_the_first_words_tell_a_list_from_an_expression(text, has_rules):
         ("value the railgn at 50%", 11, "Did you mean 'the railgun'"),
         ("dodge 150% of the missiles", 7, "from 0 to 100"),
         ("change sides every 0,5 s", 21, "change sides every ... s"),
+        ("if health is under 50: retreat", 4, "Did you mean 'its health'"),
+        ("value railgun at 200%", 7, "Did you mean 'the railgun'"),
+        ("if it does not see an enemy: retreat", 7, "'it sees no enemy'"),
+        ("retreat and hold fire", 9, "A rule has one order"),
+        ("run away", 1, "'retreat'"),
         ("retreat at once", 9, "the end of the rule"),
         ("if its lead is over 1e99: retreat", 21, "must lie within"),
     ],
@@ -105,6 +112,23 @@ def test_a_huge_list_is_refused(text, limit):
 def test_a_bare_list_with_a_table_under_it_is_told_where_it_belongs():
     with pytest.raises(InputError, match="Wrap the tree in tree ="):
         evoarena.parse_bot("fetch the best item\n[skill]\naim = 0.9")
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (
+            "tour the map\nif it was just hit: retreat",
+            "'if it was just hit: retreat' never applies, because 'tour",
+        ),
+        ("hold fire", "it has no move"),
+        ("if it was just hit: retreat; hold fire", "'hold fire' is a rule of its own"),
+        (TEXT, None),
+    ],
+)
+def test_a_likely_slip_gets_a_note(text, note, caplog):
+    evoarena.parse_bot(text)
+    assert note in caplog.text if note else not caplog.text
 
 
 def test_no_damage_to_a_list_gives_anything_but_a_list_or_an_input_error():

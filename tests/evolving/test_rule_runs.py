@@ -68,6 +68,8 @@ def test_an_expression_to_start_from_brings_its_language_unless_the_functions_ar
     run = evoarena.evolve(changes=TINY | {"start_from": ["flag-runner"], "max_depth": 10}, report=False)
     assert not is_rule_list(run.champion.brain)
     assert not is_rule_list(evoarena.resume(run.folder, generations=4, report=False).champion.brain)
+    with pytest.raises(InputError, match="mixes rule lists and expressions"):
+        evoarena.evolve(changes={"start_from": ["flag-runner", "veteran"]})
     for bot, functions in (("flag-runner", "rules"), ("veteran", "basic")):
         with pytest.raises(InputError, match=f"start_from names {bot}.*Set functions"):
             evoarena.evolve(changes=TINY | {"start_from": [bot], "functions": [functions]})

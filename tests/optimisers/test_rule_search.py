@@ -64,6 +64,13 @@ def test_a_list_to_start_from_leads_the_first_generation_and_stays_a_favourite()
     assert first == "if it rains: run; pace 7.5" and not any("walk" in one for one in others)
     favourite_after(search, 3)
     assert first in map(search.encode, search.favourites())
+    assert any("pace 7.5" in one for one in others)
+
+
+def test_a_start_without_moves_gets_those_of_the_outline_and_every_favourite_has_one():
+    search = rule_search(1, outline="walk", start=["pace 7"], mutation=0)
+    search.tell(np.zeros((60, 1, 1)))
+    assert search.encode(search.favourites()[0]).startswith("walk")
 
 
 def test_a_given_list_keeps_rules_that_differ_only_in_their_numbers():

@@ -1,5 +1,6 @@
 """Finding the bot that a name stands for."""
 
+import logging
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -12,10 +13,15 @@ from evoarena.sim.bots import bot as bot_files
 from evoarena.sim.bots import game_bot
 from evoarena.sim.bots.bot import BUILT_IN, Bot
 from evoarena.sim.bots.dodging import SIDESTEP, Dodger
+from evoarena.sim.bots.rule_list.wording import doubts
 from evoarena.sim.maps.loading import is_map_file
 from evoarena.sim.rules import Rules, load_rules
+from evoarena.trees import Node
+from evoarena.trees.rule_lists import is_rule_list
 
 _NO_DODGER = "none"
+
+_log = logging.getLogger(__name__)
 
 
 def load_bot(name: str | Path, *, rules: str | Path | None = None) -> Bot:
@@ -46,12 +52,21 @@ def bot_named(name: str | Path, rules: Rules | None, base: Path = Path()) -> Bot
     if is_map_file(path):
         raise InputError(f"{name}: is a map, not a bot. Put --map before it.")
     text, weapons = read_text(path), tuple(rules.weapons) if rules else ()
-    return with_its_run(bot_files.parse_bot(text, str(name), str(path), weapons), path, text)
+    return with_its_run(
+        _with_notes(bot_files.parse_bot(text, str(name), str(path), weapons), text), path, text
+    )
 
 
 def parse_bot(text: str, name: str = "bot") -> Bot:
     """The bot in a text, which is a tree or what a bot file holds."""
-    return bot_files.parse_bot(text, name, name)
+    return _with_notes(bot_files.parse_bot(text, name, name), text)
+
+
+def _with_notes(bot: Bot, text: str) -> Bot:
+    if isinstance(bot.brain, Node) and is_rule_list(bot.brain):
+        for doubt in doubts(bot.brain, bot_files.language_of(bot.brain), text):
+            _log.warning("%s: %s", bot.name, doubt)
+    return bot
 
 
 def _parts_of(name: str, base: Path) -> tuple[str, str] | None:

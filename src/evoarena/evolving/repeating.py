@@ -24,7 +24,7 @@ def keyed(settings: Experiment) -> dict[str, Any]:
 def arguments_for(settings: Experiment, generations: int) -> list[str]:
     """The command's words, from the nearest preset. `generations` replaces a limit of time, which varies."""
     wanted = keyed(settings) | {"stop.generations": generations, "stop.minutes": None}
-    options = []
+    wanted, options = {key: value for key, value in wanted.items() if key not in settings.idle_keys()}, []
     for preset in presets():
         if read_experiment(preset).kind is type(settings):
             usual = keyed(load_experiment(preset, {}).settings)

@@ -5,6 +5,7 @@ from it. Every match then bears on every rule, by its presence or its absence, a
 """
 
 import functools
+import math
 import statistics
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -95,7 +96,10 @@ class RuleSearch:
         if not self.learns or self._generation == 1:
             return []
         pool = self._pool
-        choices = (self._fitted(pool, [one.standing - least for one in pool]) for least in _STRICTNESS)
+        standings = [one.standing for one in pool]
+        if moves := [at for at, one in enumerate(pool) if self._is_move(one.rule)]:
+            standings[max(moves, key=standings.__getitem__)] = math.inf  # or the bot might stand still
+        choices = (self._fitted(pool, [one - least for one in standings]) for least in _STRICTNESS)
         best, *others = (Node(ROOT, tuple(pool[at].moved() for at in chosen)) for chosen in choices)
         return list(dict.fromkeys([best, *self._start, *others]))
 
@@ -125,8 +129,9 @@ class RuleSearch:
         """The moves, and then the settings."""
         given = dict.fromkeys(rule for one in self._start for rule in one.children)
         pool = [PooledRule.new(rule, self._language, _TUNED, is_tuned=True) for rule in given]
+        has_moves = any(map(self._is_move, given))
         for rule in self._outline:
-            if not (given and self._is_move(rule)):
+            if not (has_moves and self._is_move(rule)):
                 pool.append(PooledRule.new(rule, self._language, _GIVEN if self._is_move(rule) else _USUAL))
         pool.sort(key=lambda one: not self._is_move(one.rule))
         self._top_up(pool, rng)

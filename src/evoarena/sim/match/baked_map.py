@@ -95,7 +95,7 @@ class BakedMap(Broadcast):
             if (stand := self.navigation.graph.places[index]).node == NOWHERE:
                 place = " ".join(f"{x:.0f}" for x in astuple(stand.position))
                 raise InputError(f"{here}, at ({place}): {no_route_to_flag(team)}")
-        for bot in bots:
+        for bot in dict.fromkeys(bots):
             self.name_points(bot.spots)
             check_names(bot, self.compiled_map)
 

@@ -1,6 +1,5 @@
 """Random rules, and the numbers in a rule."""
 
-import bisect
 from collections.abc import Iterator
 from random import Random
 
@@ -54,8 +53,9 @@ def _scale_of(node: Node, language: TreeLanguage) -> Scale:
 
 
 def numbers_in(node: Node, language: TreeLanguage) -> list[tuple[float, Scale]]:
-    """Each number under a node, with its scale."""
-    return [(one.children[-1].value, scale) for one in node.walk() if (scale := _scale_of(one, language))]
+    """Each number under a node, with its scale. That includes the number, even one that a user chose."""
+    found = ((one.children[-1].value, scale) for one in node.walk() if (scale := _scale_of(one, language)))
+    return [(value, scale if value in scale else tuple(sorted((*scale, value)))) for value, scale in found]
 
 
 def with_numbers(node: Node, language: TreeLanguage, numbers: Iterator[float]) -> Node:
@@ -70,7 +70,7 @@ def with_numbers(node: Node, language: TreeLanguage, numbers: Iterator[float]) -
 
 def place_on(scale: Scale, value: float) -> float:
     """Where a value lies on a scale, from 0 to 1."""
-    return min(bisect.bisect_left(scale, value), len(scale) - 1) / max(len(scale) - 1, 1)
+    return scale.index(value) / max(len(scale) - 1, 1)
 
 
 def value_at(scale: Scale, place: float) -> float:

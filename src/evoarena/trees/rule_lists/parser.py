@@ -5,10 +5,11 @@ condition = a condition's phrase | measure "is" ("under" | "over") number [unit]
 """
 
 import functools
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from evoarena.common.errors import InputError, nearest
+from evoarena.common.errors import InputError
 from evoarena.trees.language import (
     LARGEST_NUMBER,
     MAX_NODES,
@@ -33,13 +34,14 @@ from evoarena.trees.rule_lists.grammar import (
     list_of,
 )
 from evoarena.trees.rule_lists.printer import OTHERWISE
+from evoarena.trees.rule_lists.suggesting import offer
 from evoarena.trees.tokens import Token, Tokens
 
 _MOST_WORDS = 200  # in one rule
-_MOST_OFFERED = 12  # phrases in an error
+_MOST_COMPARED = 6  # words, with the phrases that an error could offer
+_LONGEST_WORD = 40  # letters of each
 _A_NUMBER = "a number"
 _END = "the end of the rule"
-_SPELLINGS = {"\N{RIGHT SINGLE QUOTATION MARK}": "'", "armor": "armour"}
 
 _Parse = tuple[Node, int]  # what was read, and the place of the next word
 
@@ -48,10 +50,12 @@ def reads_like_rules(text: str, language: TreeLanguage) -> bool:
     """Whether a text begins as a rule list does, and not as an expression."""
     tokens = Tokens(text, "")
     first, second = tokens.take(), tokens.take()
-    if first.text.lower() in (IF, OTHERWISE) or first.kind == second.kind == "name":
+    if first.text.lower() == IF or second.text == ":" or first.kind == second.kind == "name":
         return True
     orders = (one.phrase for one in language.primitives.values() if one.phrase and one.result.fits(ORDER))
-    return second.text != "(" and first.text.lower() in {_parts(phrase)[0] for phrase in orders}
+    return second.text != "(" and language.aliases.get(word := first.text.lower(), word) in {
+        _parts(phrase)[0] for phrase in orders
+    }
 
 
 def parse(text: str, language: TreeLanguage, source: str) -> Node:
@@ -89,16 +93,21 @@ def _sentences(text: str, tokens: Tokens) -> Iterator[list[Token]]:
 def _parts(phrase: str) -> tuple[str | int, ...]:
     """A phrase's words and signs, with the argument's number for each gap."""
     parts = re.findall(r"\{\d\}|\d+|\w+|\S", phrase.lower())
-    return tuple(int(part[1]) if part[0] == "{" else _SPELLINGS.get(part, part) for part in parts)
+    return tuple(int(part[1]) if part[0] == "{" else part for part in parts)
 
 
 class _RuleReader:
     """Tries every reading of one rule. If none fits, the error is at the farthest word that any came to."""
 
     def __init__(self, words: list[Token], language: TreeLanguage, tokens: Tokens) -> None:
-        self._tokens, self._words, self._language = tokens, words, language
-        self._texts = [_SPELLINGS.get(word.text.lower(), word.text.lower()) for word in words]
-        self._farthest, self._wanted = 0, dict[str, str]()  # each word that would fit there, and its phrase
+        self._tokens, self._language, spellings = tokens, language, language.aliases
+        spelt = [
+            (word, text)
+            for word in words
+            for text in spellings.get(word.text.lower(), word.text.lower()).split(" ")
+        ]
+        self._words, self._texts = [word for word, _ in spelt], [text for _, text in spelt]
+        self._farthest, self._wanted = 0, dict[str, None]()  # the phrases that would fit there
 
     def rule(self) -> Rule:
         for conditions, start in self._lead_ins():
@@ -180,7 +189,7 @@ class _RuleReader:
         if place > self._farthest:
             self._farthest, self._wanted = place, {}
         if place == self._farthest:
-            self._wanted[re.sub(r"\{\d\}", "...", phrase)] = word
+            self._wanted[re.sub(r"\{\d\}", "...", phrase)] = None
         return False
 
     def _check_range(self, order: Node, start: int) -> None:
@@ -191,16 +200,14 @@ class _RuleReader:
                 raise self._tokens.error(word, f"this number must be from {values[0]:g} to {values[-1]:g}.")
 
     def _error(self) -> InputError:
-        word, wanted = self._words[self._farthest], self._wanted
+        word, rest = self._words[self._farthest], self._texts[self._farthest :]
         problem = "the rule ends too soon" if word.kind == "end" else f"{word} does not fit here"
-        if close := nearest(word.text, [one for one in wanted.values() if one.isalpha()]):
-            wanted = {phrase: first for phrase, first in wanted.items() if first == close}
-        offers = [phrase if phrase in (_A_NUMBER, _END) else f"'{phrase}'" for phrase in wanted]
-        if len(offers) > _MOST_OFFERED and (
-            whole := nearest(" ".join(self._texts[self._farthest :]), wanted)
-        ):
-            close, offers = whole, [f"'{whole}'"]
-        listed = " or ".join(offers[:_MOST_OFFERED]) + " or another phrase" * (len(offers) > _MOST_OFFERED)
-        return self._tokens.error(
-            word, f"{problem}. " + (f"Did you mean {listed}?" if close else f"Expected {listed}.")
-        )
+        if word.text.lower() == "and" and _END in self._wanted:
+            return self._tokens.error(
+                word, f"{problem}. A rule has one order: write another, with the same conditions."
+            )
+        typed = [
+            text[:_LONGEST_WORD] for text in itertools.takewhile(lambda text: text not in (":", "and"), rest)
+        ]
+        phrases = (phrase if phrase in (_A_NUMBER, _END) else f"'{phrase}'" for phrase in self._wanted)
+        return self._tokens.error(word, f"{problem}. {offer(typed[:_MOST_COMPARED], phrases)}")

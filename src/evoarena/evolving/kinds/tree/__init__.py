@@ -173,8 +173,12 @@ class TreeExperiment(FixtureContest):
         """An expression to start from brings its language, unless the user has chosen the functions."""
         settings, assets = super().find_assets(origin, judge)
         brains = [bot.brain for bot in assets.bots["search.start_from"]]
-        has_expression = any(isinstance(brain, Node) and not is_rule_list(brain) for brain in brains)
-        if has_expression and evolves_rules(self.search) and "search.functions" not in origin.given:
+        kinds = {is_rule_list(brain) for brain in brains if isinstance(brain, Node)}
+        if len(kinds) > 1:
+            raise InputError(
+                f"{origin.source}: start_from mixes rule lists and expressions. Give only one kind."
+            )
+        if kinds == {False} and evolves_rules(self.search) and "search.functions" not in origin.given:
             search = settings.search.model_copy(update={"functions": _EXPRESSION_GROUPS})
             settings = settings.model_copy(update={"search": search})
         return settings, assets
@@ -248,7 +252,7 @@ class TreeExperiment(FixtureContest):
         opponents = [stand_in(one) for key in bot_keys for one in assets.bots[key]]
         fixtures = list(itertools.product(assets.baked_maps(*map_keys), opponents))
         referee = Referee(self.match, self.skill)
-        with open_workers(None, None) as workers:
+        with open_workers(1, None) as workers:
             judge = FixtureJudge[Bot](referee, fixtures, workers, lambda one: one, referee.statistics)
             return [rules_section(bot, habits.shares, judge, self.seed, self.champion.test_matches)]
 
@@ -268,7 +272,8 @@ class TreeExperiment(FixtureContest):
             raise InputError(
                 f'start_from names {bot.name}, which is {kind}. Set functions = ["{functions}"].'
             )
-        if bot.brain.size > self.search.max_nodes or bot.brain.depth > self.search.max_depth:
+        is_too_deep = bot.brain.depth > self.search.max_depth and not is_rule_list(bot.brain)
+        if bot.brain.size > self.search.max_nodes or is_too_deep:
             raise InputError(
                 f"start_from names {bot.name}, which has {bot.brain.size} nodes and a depth of "
                 f"{bot.brain.depth}. Raise max_nodes and max_depth to at least that."

@@ -63,7 +63,11 @@ def _named(key: str, entries: Sequence[str], language: TreeLanguage) -> set[str]
         {text.lower() for name, one in DEFINITIONS.items() for text in (name, one.primitive.group)},
     )
     for entry in map(str.lower, entries):
-        fitting = {name for name, one in language.primitives.items() if _fits(entry, one)}
+        fitting = {
+            name
+            for name, one in language.primitives.items()
+            if _fits(language.aliases.get(entry, entry), one)
+        }
         if not fitting and entry not in (*of_trees, *_ON_REQUEST):
             phrases = [
                 re.sub(r"\s*\{\d\}%?", "", one.phrase) for one in language.primitives.values() if one.phrase

@@ -14,7 +14,7 @@ from evoarena.sim.bots.bot import Bot, language_of
 from evoarena.trees import Node
 from evoarena.trees.rule_lists import to_lines
 
-_PLAYED = 300_000  # s of all players together, in all the matches with and without each rule
+_PLAYED = 240_000  # s of all players together, in all the matches with and without each rule
 
 
 def rules_section(

@@ -16,6 +16,17 @@ _SHARED = (
     *("bestHealth", "bestArmor", "bestPowerup"),
     *("MINE", "ENEMY", "HOME", "HELD", "DROPPED", "flag", "teamFlagBase", "doIhaveAflag", "isFlagInState"),
 )
+_SPELLINGS = {
+    "\N{RIGHT SINGLE QUOTATION MARK}": "'",
+    "armor": "armour",
+    "favor": "favour",
+    "ammo": "ammunition",
+    "else": "otherwise",
+    "attack": "fight",
+    "flee": "retreat",
+    "second": "s",
+    "seconds": "s",
+}
 _STEPS = 10  # between the bounds of a plugin's sense, at which evolution compares it
 
 _ORDERS = [
@@ -64,4 +75,13 @@ def rule_language(weapons: Iterable[str], spots: Iterable[str] = ()) -> TreeLang
         if name not in DEFINITIONS
     )
     every = *GRAMMAR.values(), *_ORDERS, *senses_used, *constants
-    return TreeLanguage(RULE_LIST, {one.name: one for one in every})
+    names = (one.name.lower() for one in every if one.result == WEAPON_TYPE)
+    joined = {
+        name.replace("_", joint): name.replace("_", " ")
+        for name in names
+        for joint in ("_", "")
+        if "_" in name
+    }
+    plugged = {one.name.lower() for one in every if one.group == PLUGGED}
+    spellings = {word: meant for word, meant in (_SPELLINGS | joined).items() if word not in plugged}
+    return TreeLanguage(RULE_LIST, {one.name: one for one in every}, spellings)

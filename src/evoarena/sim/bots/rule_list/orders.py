@@ -152,7 +152,7 @@ SETTINGS = {
         Style.DENIAL,
         0,
         (0, 25, 50, 100, 150, 200, 300, 500),
-        "Health and armour gain this share of their amount in worth, as the enemy then cannot have them.",
+        "This share of their amount is added to the worth of health and armour, however it values them.",
     ),
     "shun items within {0} units of the enemy": Setting(
         Style.FEAR_RANGE, 0, (0, 200, 400, 600, 900, 1300, 2000), "It still takes those that it is nearer to."

@@ -24,7 +24,7 @@ def by_subject(rule_list: Node) -> dict[Subject, list[Node]]:
     kept: dict[Subject, list[Node]] = {}
     for rule in sorted(rule_list.children, key=subject_of):
         rivals = kept.setdefault(subject_of(rule), [])
-        if not any(_forestalls(earlier, rule) for earlier in rivals):
+        if not any(forestalls(earlier, rule) for earlier in rivals):
             rivals.append(rule)
     return kept
 
@@ -33,7 +33,8 @@ def simplify_rules(rule_list: Node) -> Node:
     return Node(rule_list.name, tuple(rule for rules in by_subject(rule_list).values() for rule in rules))
 
 
-def _forestalls(earlier: Node, later: Node) -> bool:
+def forestalls(earlier: Node, later: Node) -> bool:
+    """Whether one rule always applies when a later one on the same subject does."""
     first, second = rule_in(earlier), rule_in(later)
     has_object = object_of(first.order) in (None, object_of(second.order))
     return has_object and set(first.conditions) <= set(second.conditions)
