@@ -90,13 +90,13 @@ def real(options):
 
 
 def flags(options):
-    heading("Map", "Score against three `native`s", "Lowest", "Nodes")
+    heading("Map", "Mean score against three `native`s", "Lowest", "Nodes")
     for name in FLAG_MAPS:
         runs = runs_of(options, "ctf", options.controls, map=name, team_size=3, yardsticks=[])
         sizes = [run.champion.nodes for run in runs]
         row(
             name.partition(":")[2],
-            estimate(scores(runs)),
+            f"{statistics.mean(scores(runs)):.3f}",
             f"{min(scores(runs)):.3f}",
             f"{min(sizes)}-{max(sizes)}",
         )

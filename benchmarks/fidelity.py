@@ -47,6 +47,7 @@ def tree(options):
     """With a dodger, evolved in the simulator on all three maps."""
     first, *more = (f"openarena:{name}" for name in DUEL_MAPS)
     settings = {"map": first, "more_maps": more, "opponent": "native", "trials": 1}
+    settings |= {"functions": ["basic"]}
     against_the_game(options, kept_run(options, "deathmatch-joint", **settings))
 
 
