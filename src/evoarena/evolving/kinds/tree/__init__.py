@@ -119,6 +119,8 @@ class TreeExperiment(FixtureContest):
             raise ValueError(
                 "trees coevolve in matches of two sides. Set opponents = 1, or coevolve = false."
             )
+        if evolves_rules(self.search) and self.search.max_nodes == 1:
+            raise ValueError("max_nodes is 1, which has room for no rule. Raise it.")
         if self._names_places and (self.match.more_maps or self.champion.test_maps):
             raise ValueError(
                 "the places of one map mean nothing on another. "
