@@ -1,16 +1,21 @@
 """`map list`, `map check` and `map names`."""
 
+import json
+import logging
 import textwrap
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from evoarena.cli import options
-from evoarena.cli.output import FOUND_PROBLEMS, answer, table
-from evoarena.common.wording import place_text
+from evoarena.cli.output import FOUND_PROBLEMS, answer, printable, say, table
+from evoarena.common.errors import InputError
+from evoarena.common.wording import counted, place_text
 
 if TYPE_CHECKING:
+    from evoarena.playtesting.map_check import MapCheck
     from evoarena.sim.maps.level import LeftOut, Problem
 
 
@@ -37,14 +42,56 @@ def check(
         Path | None,
         typer.Option(help="Draw the floors, the graph and the problems in this .png or .svg file."),
     ] = None,
+    points: Annotated[
+        Path | None,
+        typer.Option(help="Write the way to each problem in this .lin or .pts file, for a map editor."),
+    ] = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Check again whenever the map is saved, until Ctrl-C.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Say what bots can reach on a map, and what is wrong with it. Exits with 1 on an error."""
     from evoarena.playtesting.map_check import check_map
 
-    found = check_map(map, rules=rules, mode=mode, plan=plan)
+    if watch:
+        _watch(map, rules, mode, plan, points, as_json)
+    found = check_map(map, rules=rules, mode=mode, plan=plan, points=points)
+    answer(as_json, _check_data(found), _check_text(found))
+    if any(problem.severity == "error" for problem in found.problems):
+        raise typer.Exit(FOUND_PROBLEMS)
+
+
+def _watch(
+    map: str, rules: str | None, mode: str, plan: Path | None, points: Path | None, as_json: bool
+) -> None:
+    from evoarena.playtesting.map_check import check_map
+    from evoarena.playtesting.watching import saves, watched_file
+
+    file = watched_file(map)
+    if points is None and file.suffix.lower() == ".map":
+        points = file.with_name(f"{file.stem}-problems.lin")
+    say(f"Watching {file}. Ctrl-C ends this." + (f" The point file is {points}." if points else ""))
+    logging.getLogger("evoarena.sim.navigation.baking").disabled = True  # it would speak at every save
+    for _ in saves(file, rules):
+        try:
+            found = check_map(map, rules=rules, mode=mode, plan=plan, points=points)
+            data, text = _check_data(found), _check_text(found)
+        except InputError as error:
+            data, text = {"error": str(error)}, f"Error: {error}"
+        print(
+            json.dumps(data) if as_json else printable(f"\n[{time.strftime('%H:%M:%S')}] {text}"), flush=True
+        )
+
+
+def _check_data(found: "MapCheck") -> dict[str, Any]:
+    return vars(found) | left_out_data(found.left_out, found.problems)
+
+
+def _check_text(found: "MapCheck") -> str:
+    dialect = f", in the {found.dialect} dialect," if found.dialect else ""
     lines = [
-        f"{found.map} under the {found.rules} rules: {found.spawns} spawn points; "
+        f"{found.map}{dialect} under the {found.rules} rules: {counted(found.spawns, 'spawn point')}; "
         f"bots reach {found.reachable_items} of {found.items} items."
     ]
     for number, problem in enumerate(found.problems, start=1):
@@ -52,17 +99,16 @@ def check(
         line = f", line {problem.line}" if problem.line else ""
         lines.append(f"{number}. {problem.severity} at {place}{line}: {problem.message} [{problem.kind}]")
     lines += [f"Accepted and not shown: {found.accepted}."] if found.accepted else []
-    data = vars(found) | left_out_data(found.left_out, found.problems)
-    answer(as_json, data, "\n".join(lines if found.problems else [*lines, "No problems found."]))
-    if any(problem.severity == "error" for problem in found.problems):
-        raise typer.Exit(FOUND_PROBLEMS)
+    return "\n".join(lines if found.problems else [*lines, "No problems found."])
 
 
 def left_out_data(left_out: list["LeftOut"], problems: list["Problem"]) -> dict[str, Any]:
     """The JSON of what is left out and of the problems, which do not repeat it."""
     return {
         "left_out": [{"class": one.classname, "count": one.count} for one in left_out],
-        "problems": [{key: x for key, x in vars(one).items() if key != "left_out"} for one in problems],
+        "problems": [
+            {key: x for key, x in vars(one).items() if key not in ("left_out", "subject")} for one in problems
+        ],
     }
 
 

@@ -4,6 +4,8 @@ import difflib
 import re
 from collections.abc import Iterable
 
+CLOSE = 0.88  # the likeness of two words that differ by a slip of the fingers, and not by intent
+
 
 class InputError(ValueError):
     """Bad input. The message names the place and the remedy; the command line prints it and exits with 2."""
@@ -30,10 +32,10 @@ def comma_hint(text: str) -> str:
     return " Write a decimal point, not a comma." if re.search(r"\d,\d", text) else ""
 
 
-def nearest(word: str, choices: Iterable[str]) -> str | None:
+def nearest(word: str, choices: Iterable[str], likeness: float = 0.55) -> str | None:
     """The choice that `word` is most likely a slip for, whatever its letter case."""
     by_lower = {choice.lower(): choice for choice in choices}
-    found = difflib.get_close_matches(word.lower()[:100], by_lower, n=1, cutoff=0.55)
+    found = difflib.get_close_matches(word.lower()[:100], by_lower, n=1, cutoff=likeness)
     return by_lower[found[0]] if found else None
 
 

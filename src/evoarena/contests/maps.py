@@ -4,10 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evoarena.common.errors import InputError, suggestion
+from evoarena.contests.guessing import with_guessed_markers
 from evoarena.sim.engine.building import compile_map
+from evoarena.sim.engine.entities import as_the_rules_name_them
 from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.maps import Level, load_level
+from evoarena.sim.maps.classnames import SPAWN_CLASSES
 from evoarena.sim.maps.level import Point
+from evoarena.sim.maps.loading import own_file
 from evoarena.sim.navigation.baking import bake
 from evoarena.sim.rules import Rules, load_rules
 
@@ -55,10 +59,20 @@ def load_place(
     map: MapLike, rules: str | Path | None, map_base: Path | None = None, rules_base: Path | None = None
 ) -> tuple[Level, Rules]:
     level = map._level if isinstance(map, Map) else load_level(str(map), map_base)
-    if rules is not None:
-        return level, load_rules(str(rules), rules_base)
+    chosen = _rules_of(level, map) if rules is None else load_rules(str(rules), rules_base)
+    return playable(level, chosen, str(map), map_base), chosen
+
+
+def playable(level: Level, rules: Rules, name: str, base: Path | None) -> Level:
+    """The level of the map of that name, with guessed spawn points and items if it has no spawn point."""
+    if any(entity.classname in SPAWN_CLASSES for entity in as_the_rules_name_them(level, rules)):
+        return level
+    return with_guessed_markers(level, rules, own_file(name, base))
+
+
+def _rules_of(level: Level, map: MapLike) -> Rules:
     try:
-        return level, load_rules(level.rules)
+        return load_rules(level.rules)
     except InputError as error:
         raise InputError(f"{map}, in its 'rules' setting: {error}") from None
 

@@ -70,7 +70,7 @@ def scenery_of(baked_map: BakedMap) -> dict[str, NDArray[Any]]:
 
 def _materials(baked_map: BakedMap, shapes: NDArray[Any]) -> NDArray[np.int64]:
     compiled_map, arena = baked_map.compiled_map, baked_map.arena
-    still = [entity.model or 0 for entity in compiled_map.entities if entity.classname in quake.STILL]
+    still = [entity.model or 0 for entity in compiled_map.entities if quake.is_still(entity)]
     contents = np.where(np.isin(shapes["model"], [0, *still]), shapes["contents"], 0)
     materials = np.where(contents & Contents.SOLID, DrawnMaterial.STONE, _UNSEEN)
     for liquid, material in _LIQUIDS.items():

@@ -1,11 +1,8 @@
 """The files that a playtest leaves: replays, bots, a point file, and results for a CI server."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
-
-import numpy as np
 
 from evoarena.common.ledger import save
 from evoarena.common.text import write_file
@@ -13,11 +10,9 @@ from evoarena.pages.replay_file import write_replay
 from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.outcome import PlaytestOutcome
 from evoarena.playtesting.playtest_map import PlaytestMap
+from evoarena.playtesting.point_files import crosses
 from evoarena.playtesting.results import Playtest
 from evoarena.sim.bots.bot import bot_file_text
-from evoarena.sim.maps.level import Level
-
-_MARK = np.array([(0, 0, 0), (0, 0, 128), (0, 0, 32), (32, 0, 32), (-32, 0, 32), (0, 0, 32)])  # u: a cross
 
 
 def write_files(result: Playtest, outcome: PlaytestOutcome, playtest_map: PlaytestMap) -> Playtest:
@@ -40,7 +35,7 @@ def write_files(result: Playtest, outcome: PlaytestOutcome, playtest_map: Playte
             write_bot(style.bot, elite.player, playtest_map, f"It {elite.summary}.")
     if not result.point_file:
         return result
-    text = "".join(_point_lines(result, playtest_map.baked_map.level))
+    text = crosses(playtest_map.baked_map.level, (finding.position for finding in result.findings))
     save(result.point_file.with_suffix(".lin"), text)
     return replace(result, point_file=save(result.point_file, text))
 
@@ -48,14 +43,6 @@ def write_files(result: Playtest, outcome: PlaytestOutcome, playtest_map: Playte
 def write_bot(path: Path, player: PlaytestBot, playtest_map: PlaytestMap, remark: str) -> None:
     bot = player.bot(playtest_map).with_positions(playtest_map.baked_map.compiled_map.positions)
     write_file(path, f"# {_plain(remark)}\n{bot_file_text(bot)}")
-
-
-def _point_lines(result: Playtest, level: Level) -> Iterator[str]:
-    """The lines of a point file. An editor joins all its points, so each finding gets a cross."""
-    cross = _MARK @ np.linalg.inv(level.axes)
-    for finding in result.findings:
-        for point in cross + finding.position:
-            yield " ".join(f"{round(x, 3) + 0.0:.10g}" for x in point) + "\n"
 
 
 def write_junit(path: Path, result: Playtest) -> None:

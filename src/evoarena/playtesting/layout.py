@@ -9,9 +9,10 @@ from scipy.sparse.csgraph import dijkstra
 
 from evoarena.compiled.records import as_numpy
 from evoarena.playtesting.outcome import Choke, MapLayout
-from evoarena.playtesting.playtest_map import Indexes, Mask, PlaytestMap, point_of, spread_out, within
+from evoarena.playtesting.playtest_map import Indexes, Mask, PlaytestMap, point_of, within
 from evoarena.sim.engine.entities import TEAMS
 from evoarena.sim.engine.shapes import Floats, floats
+from evoarena.sim.maps.geometry import spread_out
 from evoarena.sim.maps.level import Point
 from evoarena.sim.match.replay_geometry import ends_of_rays
 from evoarena.sim.navigation.graph import NOWHERE, LinkKind

@@ -13,11 +13,12 @@ from evoarena.common.text import write_file
 from evoarena.compiled.records import as_numpy
 from evoarena.compiled.vectors import Vec
 from evoarena.contests.maps import MapLike, load_place, mode_named
-from evoarena.playtesting.playtest_map import point_of
+from evoarena.playtesting.point_files import POINT_FILES, tour
 from evoarena.sim.engine.builder import free_spot
 from evoarena.sim.engine.building import CompiledMap, compile_map
+from evoarena.sim.engine.misplacements import misplacements
 from evoarena.sim.maps.companion import Accepted, Companion
-from evoarena.sim.maps.level import LeftOut, Level, Point, Problem
+from evoarena.sim.maps.level import LeftOut, Level, Problem
 from evoarena.sim.maps.loading import companion_of
 from evoarena.sim.navigation.baking import Navigation, NoFloorError, bake
 from evoarena.sim.navigation.diagnosis import Diagnosis, deadly_spawns
@@ -34,6 +35,7 @@ class MapCheck:
 
     map: str
     rules: str
+    dialect: str | None  # in which an editor file or a compiled map was read
     spawns: int
     left_out: list[LeftOut]  # but for what the file beside the map accepts
     items: int  # with those that are left out
@@ -49,34 +51,57 @@ def check_map(
     rules: str | Path | None = None,
     mode: str = "deathmatch",
     plan: str | Path | None = None,
+    points: str | Path | None = None,
 ) -> MapCheck:
     """What bots can reach on a map, and what is wrong with it or left out of the simulation.
 
-    `plan` is a .png or .svg file in which to draw that.
+    `plan` is a .png or .svg file in which to draw that, and `points` a .pts or .lin file for an editor.
     """
     if plan is not None and Path(plan).suffix.lower() not in _PICTURES:
         raise InputError(f"{plan}: a plan is a picture. End its name with {' or '.join(_PICTURES)}.")
+    if points is not None and Path(points).suffix.lower() not in POINT_FILES:
+        raise InputError(
+            f"{points}: is not the name of a point file. End it with {' or '.join(POINT_FILES)}."
+        )
     level, chosen_rules = load_place(map, rules)
     compiled_map, companion = compile_map(level, chosen_rules, mode_named(mode)), companion_of(str(map))
     navigation, found = _examine(compiled_map, companion)
     kept = [one for one in found if not any(_answers(entry, one, level) for entry in companion.accept)]
     problems = sorted(
-        [*kept, *_stale(companion, found, level)], key=lambda one: _SEVERITIES.index(one.severity)
+        folded([*kept, *_stale(companion, found, level)]), key=lambda one: _SEVERITIES.index(one.severity)
     )
     if plan is not None:
         _draw(Path(plan), compiled_map, navigation, problems)
+    if points is not None:
+        write_file(Path(points), tour(level, navigation, problems))
     items, reachable_items = item_counts(compiled_map, navigation, left_out_by(found))
     return MapCheck(
         map=level.name,
         rules=chosen_rules.name,
+        dialect=level.dialect,
         spawns=len(compiled_map.arena.spawns),
         left_out=left_out_by(kept),
         items=items,
         reachable_items=reachable_items,
-        problems=[replace(one, position=in_file(level, one.position)) for one in problems],
+        problems=[_in_file(level, one) for one in problems],
         accepted=len(found) - len(kept),
         is_playable=navigation is not None and _is_playable(compiled_map, navigation),
     )
+
+
+def folded(problems: Iterable[Problem]) -> Iterator[Problem]:
+    """The problems, with notes that differ only in their places or subjects folded into the first."""
+    groups: dict[object, list[Problem]] = {}
+    for index, one in enumerate(problems):
+        wording = one.kind, one.message.replace(one.subject, "")
+        groups.setdefault(wording if one.severity == "note" else index, []).append(one)
+    for first, *rest in groups.values():
+        subjects = list(dict.fromkeys(one.subject for one in (first, *rest)))
+        message = (
+            first.message.replace(first.subject, ", ".join(subjects)) if first.subject else first.message
+        )
+        repeats = f" ({len(rest) + 1} places)" if len(subjects) <= len(rest) else ""
+        yield replace(first, message=message + repeats, others=tuple(one.position for one in rest))
 
 
 def left_out_by(problems: Iterable[Problem]) -> list[LeftOut]:
@@ -103,9 +128,9 @@ def _is_playable(compiled_map: CompiledMap, navigation: Navigation) -> bool:
 
 
 def _examine(compiled_map: CompiledMap, companion: Companion) -> tuple[Navigation | None, list[Problem]]:
-    scene, problems = compiled_map.empty_scene(), list(compiled_map.problems)
+    scene, problems = compiled_map.empty_scene(), [*compiled_map.problems, *misplacements(compiled_map)]
     ends = [
-        Vec(*_in_map(compiled_map.level, end)) for link in companion.links for end in (link.start, link.end)
+        Vec(*compiled_map.level.in_map(end)) for link in companion.links for end in (link.start, link.end)
     ]
     try:
         navigation = bake(compiled_map, [free_spot(scene, end) or end for end in ends])
@@ -123,7 +148,7 @@ def _examine(compiled_map: CompiledMap, companion: Companion) -> tuple[Navigatio
 
 def _answers(entry: Accepted, problem: Problem, level: Level) -> bool:
     is_there = (
-        entry.position is None or math.dist(_in_map(level, entry.position), problem.position) <= _SAME_PLACE
+        entry.position is None or math.dist(level.in_map(entry.position), problem.position) <= _SAME_PLACE
     )
     return entry.kind == problem.kind and is_there
 
@@ -132,16 +157,15 @@ def _stale(companion: Companion, found: list[Problem], level: Level) -> Iterator
     for entry in companion.accept:
         if not any(_answers(entry, problem, level) for problem in found):
             message = f"A problem of the kind {entry.kind} is accepted, but none was found there."
-            yield Problem("no-match", "note", message, _in_map(level, entry.position or (0, 0, 0)))
+            yield Problem("no-match", "note", message, level.in_map(entry.position or (0, 0, 0)))
 
 
-def _in_map(level: Level, position: Point) -> Point:
-    return point_of(np.array(position) @ level.axes)
-
-
-def in_file(level: Level, position: Point) -> Point:
-    """A position in the coordinates of the map's own file."""
-    return point_of(np.linalg.solve(np.transpose(level.axes), position).round(3) + 0.0)
+def _in_file(level: Level, problem: Problem) -> Problem:
+    nearest, others = (
+        problem.nearest and level.in_file(problem.nearest),
+        tuple(map(level.in_file, problem.others)),
+    )
+    return replace(problem, position=level.in_file(problem.position), nearest=nearest, others=others)
 
 
 def _draw(

@@ -10,7 +10,6 @@ from evoarena.pages.plots import heat
 from evoarena.pages.plots.canvas import styled
 from evoarena.playtesting.archive_plot import of_archive
 from evoarena.playtesting.expectations import interval_text
-from evoarena.playtesting.map_check import in_file
 from evoarena.playtesting.measures import MEANINGS, OTHER_KILLS, amount_text, is_share
 from evoarena.playtesting.outcome import PlaytestOutcome
 from evoarena.playtesting.playtest_map import PlaytestMap, point_of, words
@@ -142,7 +141,7 @@ class _Page:
         return Section("Kinds of player", text, table=table, plots=[of_archive(self._outcome.elites)])
 
     def _place(self, position: Point) -> str:
-        return place_text(in_file(self._map.baked_map.level, position))
+        return place_text(self._map.baked_map.level.in_file(position))
 
 
 def _rows(points: list[Point]) -> Floats:

@@ -11,6 +11,7 @@ from evoarena.compiled.records import as_numpy
 from evoarena.sim.engine.naming import name_of_point
 from evoarena.sim.engine.rulebook import NOBODY, Mode
 from evoarena.sim.engine.shapes import Floats, floats
+from evoarena.sim.maps.geometry import spread_out
 from evoarena.sim.maps.level import Point
 from evoarena.sim.match.baked_map import BakedMap
 from evoarena.sim.navigation.graph import NOWHERE
@@ -21,7 +22,6 @@ Indexes = NDArray[np.intp]
 _LEAST_MAJOR = {"weapon": 0, "powerup": 0, "armour": 50, "health": 100}  # of an item's amount
 _LOOKOUTS = 32  # posts for campers that are spread over the floor
 _SOON_MS = 5000  # it pays to stand on an item that comes back within this
-_HEIGHT_WEIGHT = 3.0  # a ledge is another place than the floor beside it
 
 
 class PlaytestMap(Broadcast):
@@ -109,17 +109,6 @@ class PlaytestMap(Broadcast):
 
     def _majors_of(self, *kinds: str) -> list[int]:
         return [index for index in self.majors if self.item_rules[index].kind in kinds]
-
-
-def spread_out(points: Floats, count: int) -> Floats:
-    """So many of the points, each the farthest from those before it."""
-    stretched = points * (1.0, 1.0, _HEIGHT_WEIGHT)
-    gaps, chosen = np.linalg.norm(stretched - stretched.mean(axis=0), axis=1), list[int]()
-    for _ in range(min(count, len(points))):
-        chosen.append(int(gaps.argmax()))
-        away = np.linalg.norm(stretched - stretched[chosen[-1]], axis=1)
-        gaps = np.minimum(gaps, away) if len(chosen) > 1 else away
-    return points[chosen]
 
 
 def crowds(places: Floats, radius: float, most: int = 3) -> list[Floats]:

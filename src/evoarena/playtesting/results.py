@@ -8,7 +8,7 @@ from evoarena.common.statistics import Estimate
 from evoarena.playtesting.earlier_findings import fate_of
 from evoarena.playtesting.expectations import Check, Expectation, checked, evidence
 from evoarena.playtesting.findings import kind_of, kinds_sought
-from evoarena.playtesting.map_check import in_file, item_counts, left_out_by
+from evoarena.playtesting.map_check import item_counts, left_out_by
 from evoarena.playtesting.outcome import Change, FateName, Followed, PlaytestOutcome, Tested
 from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.playtesting.setup import Coverage, Setup
@@ -93,7 +93,7 @@ def result_of(
 ) -> Playtest:
     def suspicion(one: Tested) -> Suspicion:
         severity: Literal["error", "warning"] = "error" if kind_of(one).is_grave else "warning"
-        place, size = in_file(level, one.position), one.size
+        place, size = level.in_file(one.position), one.size
         return Suspicion(
             one.kind, severity, one.sentence, place, size.value, size.low, size.high, one.limit, evidence(one)
         )
@@ -131,7 +131,7 @@ def result_of(
         ],
         changes=outcome.changes,
         earlier=[
-            Fate(one.kind, one.sentence, in_file(level, now.position), now.fate)
+            Fate(one.kind, one.sentence, level.in_file(now.position), now.fate)
             for one, now in zip(earlier, followed, strict=True)
         ],
     )

@@ -15,7 +15,7 @@ from evoarena.common.statistics import ratio_of, score_of
 from evoarena.contests.bots import bot_named
 from evoarena.contests.champions import at_home
 from evoarena.contests.conditions import home_level, say_what_it_brings, with_champion
-from evoarena.contests.maps import load_place
+from evoarena.contests.maps import load_place, playable
 from evoarena.evolving.files import bot_file_name, save_bots
 from evoarena.evolving.finalists import Finalist, PartScore, RunResult, by_match, means_of
 from evoarena.evolving.kinds.assets import MAP_SOURCE, Assets, attachment_name
@@ -99,7 +99,9 @@ class ArenaExperiment(Experiment):
                 brought["rules"], rules = None, home.rules
             say_what_it_brings(champion, first, rules, mode, brought["skill"])
         levels = {
-            key: [first] if key == "map" else [load_level(name, base_of(key)) for name in names]
+            key: [first]
+            if key == "map"
+            else [playable(load_level(name, base_of(key)), rules, name, base_of(key)) for name in names]
             for key, names in self.map_names().items()
         }
         bots = {

@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
 from evoarena.compiled.records import as_numpy, dtype_of
+from evoarena.pages.axes import file_axes, unit_name
 from evoarena.pages.floors import Floors
 from evoarena.pages.plots import canvas
 from evoarena.pages.plots.canvas import Plot
@@ -29,7 +30,7 @@ _MOST_NUMBERED = 60
 _LINKS: dict[str, Any] = {
     "walk or swim": ((LinkKind.WALK, LinkKind.SWIM), canvas.GREY, 0.15, "-"),
     "jump or drop": ((LinkKind.JUMP, LinkKind.DROP), canvas.SKY, 0.3, "-"),
-    "pad or lift": ((LinkKind.PAD, LinkKind.LIFT), canvas.GREEN, 0.5, "--"),
+    "pad, lift or ladder": ((LinkKind.PAD, LinkKind.LIFT, LinkKind.LADDER), canvas.GREEN, 0.5, "--"),
     "teleporter": ((LinkKind.TELEPORT,), canvas.PINK, 0.7, ":"),
 }
 _MARKS: dict[str, dict[str, Any]] = {
@@ -58,35 +59,51 @@ def of_map(compiled_map: CompiledMap, graph: Graph | None, problems: Sequence[Pr
     size = np.maximum((high - low) / (high - low).max() * _PANEL_INCHES, 2.5) + 0.7
     columns = min(floors.count, 2 if size[0] > size[1] / 2 else 4)
     rows = -(-floors.count // columns)
+    east, north, up = file_axes(compiled_map.level)
+    scale = np.array([east.per_unit, north.per_unit])
+    low, high = low * scale, high * scale  # so an axis that runs backward is drawn backward
     with canvas.styled():
         figure = canvas.new_figure(max(size[0] * columns, _PANEL_INCHES), size[1] * rows + 0.9)
         for floor in range(floors.count):
             axes = figure.add_subplot(
                 rows, columns, floor + 1, aspect="equal", xlim=(low[0], high[0]), ylim=(low[1], high[1])
             )
-            axes.set_title(f"Floor {floor + 1}" if floors.count > 1 else "")
-            _draw_graph(axes, nodes, links, floors.of_places == floor, graph.spacing if graph else 0)
+            heights = places[floors.of_places == floor, 2] * up.per_unit
+            span = f"{up.name} from {heights.min():.4g} to {heights.max():.4g}" if floors.count > 1 else ""
+            axes.set(title=span and f"Floor {floor + 1}, {span}", xlabel=east.name, ylabel=north.name)
+            _draw_graph(axes, nodes, links, floors.of_places == floor, graph.spacing if graph else 0, scale)
             for name, points in marks.items():
-                axes.plot(*points[floors.under(points) == floor, :2].T, linestyle="", **_MARKS[name])
+                axes.plot(
+                    *(points[floors.under(points) == floor, :2] * scale).T, linestyle="", **_MARKS[name]
+                )
             for number, problem in enumerate(serious[:_MOST_NUMBERED], start=1):
                 if floors.under(np.array([problem.position]))[0] == floor:
-                    axes.text(*problem.position[:2], str(number), ha="center", va="center_baseline", size=8)
-        figure.suptitle(f"{canvas.label(compiled_map.level.name)}, from above, in map units", weight="bold")
+                    x, y = scale * problem.position[:2]
+                    axes.text(x, y, str(number), ha="center", va="center_baseline", size=8)
+        figure.suptitle(
+            f"{canvas.label(compiled_map.level.name)}, from above, in {unit_name(compiled_map.level)}",
+            weight="bold",
+        )
         figure.legend(handles=_legend(), loc="outside lower center", ncols=5)
         return canvas.finished(figure, "plan", "")
 
 
 def _draw_graph(
-    axes: Axes, nodes: NDArray[Any], links: NDArray[Any], is_here: NDArray[np.bool_], spacing: float
+    axes: Axes,
+    nodes: NDArray[Any],
+    links: NDArray[Any],
+    is_here: NDArray[np.bool_],
+    spacing: float,
+    scale: Floats,
 ) -> None:
-    places: Floats = floats(nodes["position"])[:, :2]
+    places: Floats = floats(nodes["position"])[:, :2] * scale
     is_cut_off = nodes["stranded"].astype(bool)
     for chosen, colour in (
         (~is_here, _OTHER_FLOOR),
         (is_here & ~is_cut_off, _THIS_FLOOR),
         (is_here & is_cut_off, _CUT_OFF),
     ):
-        squares = list(places[chosen, None] + _SQUARE * spacing)
+        squares = list(places[chosen, None] + _SQUARE * spacing * scale)
         axes.add_collection(PolyCollection(squares, facecolors=colour, linewidths=0, rasterized=True))
     for kinds, colour, width, dashes in _LINKS.values():
         own = links[np.isin(links["kind"], kinds) & is_here[links["source"]]]

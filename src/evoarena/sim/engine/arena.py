@@ -138,6 +138,7 @@ class Mover(Record):
     answers_shots: bool
     damage: int  # in each tick, to whoever blocks it
     crushes: bool  # it does not turn back for them
+    vanishes: bool  # it is there or gone at once, and carries nobody along
     wire: Wire  # fired at its second stop
 
 
@@ -158,6 +159,7 @@ class TriggerKind(enum.IntEnum):
     TELEPORTER = 1
     HURT = 2
     SWITCH = 3
+    LADDER = 4
 
 
 class Trigger(Record):

@@ -67,6 +67,8 @@ class Body(Record):
     ground_shape: int
     deck: int  # the mover that it stands on, if that is a deck; or NOBODY
     deck_offset: Vec  # of that mover
+    at_ladder: bool
+    climbing: bool  # it holds on to that ladder
     displaced: bool  # moved by something other than its own motion, so the ground is unknown
     far_from: int  # the kinds of `Feature` that need not be looked for here
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evoarena.common.errors import InputError
+from evoarena.common.errors import CLOSE, InputError, nearest
 from evoarena.compiled.records import as_numpy, fill
 from evoarena.compiled.vectors import Vec, raised, with_z
 from evoarena.sim.engine import entities as quake
@@ -47,6 +47,17 @@ class ArenaBuilder:
         name = entity.keys.get("target", "").lower()
         return self._named.get(name, []) if name else []
 
+    def loose_target(self, entity: Entity) -> str:
+        """A sentence on a target that names nothing in any mode, with the name that was likely meant."""
+        name = entity.keys.get("target", "").lower()
+        names = {one.keys.get("targetname", "").lower() for one in self.level.entities}
+        if not name or name in names:
+            return ""
+        unused = names - {one.keys.get("target", "").lower() for one in self.level.entities}
+        meant = nearest(name, unused) or nearest(name, names, CLOSE)
+        remedy = f"Did you mean {meant[:60]!r}?" if meant else "Give something that targetname."
+        return f"Its target {name[:60]!r} names nothing. {remedy}"
+
     def model(self, entity: Entity) -> Model:
         return model_of(as_numpy(self.arena.shapes), entity.model or 0)
 
@@ -62,9 +73,17 @@ class ArenaBuilder:
         fill(self.arena, **{field: list(records)})
 
     def report(
-        self, kind: ProblemKind, severity: Severity, at: Entity, message: str, *left_out: LeftOut
+        self,
+        kind: ProblemKind,
+        severity: Severity,
+        at: Entity,
+        message: str,
+        *left_out: LeftOut,
+        subject: str = "",
     ) -> None:
-        problem = replace(problem_at(kind, severity, at, self.middle(at), message), left_out=left_out)
+        problem = replace(
+            problem_at(kind, severity, at, self.middle(at), message), left_out=left_out, subject=subject
+        )
         self.problems += [] if problem in self.problems else [problem]
 
     def room_to_stand(self, entity: Entity, drop: float, what: str) -> Vec | None:

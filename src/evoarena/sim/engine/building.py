@@ -1,6 +1,5 @@
 """Compiles a level and a rule set into the arena that kernels play in."""
 
-from collections import Counter
 from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import Any
@@ -18,15 +17,16 @@ from evoarena.sim.engine.builder import ArenaBuilder, model_of
 from evoarena.sim.engine.bundles import bundle_small_shapes, entries_for
 from evoarena.sim.engine.clipping import STOPS_PLAYERS, STOPS_SHOTS
 from evoarena.sim.engine.items import resting_place
-from evoarena.sim.engine.mover_entities import MOVERS, place_movers, resting_offset
+from evoarena.sim.engine.left_out import list_what_is_left_out
+from evoarena.sim.engine.mover_entities import place_movers, resting_offset
 from evoarena.sim.engine.movers import reset_movers
 from evoarena.sim.engine.naming import PLACE, names_of
 from evoarena.sim.engine.rulebook import MAX_ITEMS, NEVER, NOBODY, TICK, Mode, Rulebook
 from evoarena.sim.engine.scale import check_scale
 from evoarena.sim.engine.shapes import Entries, cells_near, convex_shapes, entries_of, fill_grid, floats
 from evoarena.sim.engine.sight import STOPS_SIGHT, STOPS_SOUND
-from evoarena.sim.engine.wiring import TARGETS, TRIGGERS, Wiring
-from evoarena.sim.maps.level import Contents, Entity, LeftOut, Level, Point, Problem
+from evoarena.sim.engine.wiring import TRIGGERS, Wiring
+from evoarena.sim.maps.level import Contents, Entity, Level, Point, Problem
 from evoarena.sim.rules import Rules
 
 _LIQUIDS = Contents.WATER | Contents.SLIME | Contents.LAVA
@@ -37,6 +37,8 @@ _THING_CELL = 64.0  # u, for triggers and items
 _FEW_SHAPES = 12  # among so few, a ray is quicker to try them all than to walk cells
 _WIDE_RAY_CELL = 2048.0  # u, for a map with so few
 _VOID_DEPTH = 256.0  # u below the lowest shape
+# In some games an item that starts in a wall slides free, where Quake III removes it.
+_ITEM_STEPS = [Vec(x, y, z) for z in (0, 8, -16, 16, 32) for x in (0, -16, 16) for y in (0, -16, 16)]
 _SPAWN_DROP = 9.0  # u above the marked place
 
 
@@ -86,7 +88,7 @@ def compile_map(level: Level, rules: Rules, mode: Mode) -> CompiledMap:
         for index, entity in enumerate(entities):
             getattr(arena, field)[index].wire = wiring.wire_from(entity)
     wiring.finish(triggers)
-    _list_what_is_left_out(builder)
+    list_what_is_left_out(builder)
     names = names_of(level, rules)
     named = ((names.get(entity.index, ""), entity) for entity in builder.entities)
     places = {name: quake.origin_of(entity) for name, entity in named if name.startswith(PLACE)}
@@ -106,7 +108,7 @@ def _place_shapes(builder: ArenaBuilder) -> None:
     sides, shapes = convex_shapes(builder.level, offsets)
     _mark_what_stops_senses(shapes)
     bundles = bundle_small_shapes(shapes)
-    still = [0] + [entity.model or 0 for entity in builder.with_shapes(*quake.STILL)]
+    still = [0] + [entity.model or 0 for entity in builder.entities if quake.is_still(entity)]
     contents = np.where(np.isin(shapes["model"], still), shapes["contents"], 0)
     arena.void_height = float(floats(shapes["low"])[:, 2].min(initial=1e6)) - _VOID_DEPTH
     fill(arena, sides=sides, shapes=shapes, bundles=bundles)
@@ -190,7 +192,11 @@ def _where_it_lies(builder: ArenaBuilder, entity: Entity) -> tuple[Vec, bool, in
     position = quake.origin_of(entity)
     if quake.has_flag(entity, quake.SUSPENDED):
         return position, False, NOBODY
-    return resting_place(builder.scene, position)
+    tried = (
+        resting_place(builder.scene, position + step)
+        for step in _ITEM_STEPS[: None if entity.number("slides_free") else 1]
+    )
+    return next((place for place in tried if not place[1]), None) or resting_place(builder.scene, position)
 
 
 def _place_spawns(builder: ArenaBuilder) -> list[Entity]:
@@ -232,8 +238,8 @@ def _place_items(builder: ArenaBuilder) -> list[Entity]:
     for entity in builder.of_class(*builder.rules.items):
         if "targetname" in entity.keys and id(entity) not in fired:
             if id(entity) not in given:
-                message = f"{entity.classname} has a targetname that nothing fires, so it never appears."
-                builder.report("never-appears", "note", entity, message)
+                message = f"An item with a targetname that nothing fires never appears: {entity.classname}."
+                builder.report("never-appears", "note", entity, message, subject=entity.classname)
         elif spot := _item(builder, entity):
             team = entity.keys.get("team", "")
             spot.group = groups.setdefault(team, len(spots)) if team else len(spots)
@@ -259,14 +265,3 @@ def _item(builder: ArenaBuilder, entity: Entity) -> ItemSpot | None:
         mover=mover,
         is_hidden="targetname" in entity.keys,
     )
-
-
-def _list_what_is_left_out(builder: ArenaBuilder) -> None:
-    simulated = {"func_static", "func_wall", *MOVERS, *TRIGGERS, *TARGETS, *builder.rules.items}
-    left = [e for e in builder.entities if quake.has_effect(e) and e.classname not in simulated]
-    for name, count in Counter(entity.classname for entity in left).items():
-        fate = f"is not simulated under the {builder.rules.name} rules"
-        message = f"{name[:60]} {'stands still' if name in quake.STILL else fate} ({count} in the map)."
-        first = builder.of_class(name)[0]
-        left_out = LeftOut(name[:60], count, quake.is_item(first))
-        builder.report("not-simulated", "note", first, message, left_out)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from evoarena.compiled.maths import cos, sin
 from evoarena.compiled.vectors import UP, Vec
 from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.maps.classnames import PICKUPS, WRITTEN_AS
 from evoarena.sim.maps.level import Entity, Level
 from evoarena.sim.rules import Rules
 
@@ -16,8 +17,22 @@ TEAM_SPAWNS = ("team_ctf_redplayer", "team_ctf_redspawn", "team_ctf_blueplayer",
 TEAMS = ("red", "blue")
 SUSPENDED = 1  # an item's spawnflag
 
-# Solid entities that never move here.
-STILL = ("func_static", "func_wall", "func_rotating", "func_pendulum")
+# Classes whose shapes are not simply solid, by how they begin. A door that swings is left open.
+_NOT_STILL = (
+    *(
+        "func_plat",
+        "func_door",
+        "func_button",
+        "func_bobbing",
+        "func_train",
+        "func_wall_toggle",
+        "func_ladder",
+    ),
+    *("func_illusionary", "func_areaportal", "func_portal", "func_viscluster", "func_fog", "func_dust"),
+    *("info_", "target_", "team_", "light", *PICKUPS),
+)
+_VOLUME_WORDS = {"trigger", "area", "zone", "volume"}
+_PICKUP_WORDS = {"health", "medkit", "armor", "armour", "ammo", "weapon", "pickup", "powerup"}
 
 # Entities that are only seen or heard, mark a point, or belong to other game modes.
 _WITHOUT_EFFECT = (
@@ -27,7 +42,6 @@ _WITHOUT_EFFECT = (
     *("func_illusionary", "func_areaportal", "trigger_changelevel"),
 )
 _WITH_EFFECT = ("misc_teleporter", "misc_explobox", "info_ladder")  # though they begin like some of those
-_ITEMS = ("item_", "weapon_", "ammo_", "holdable_", "pickup_")  # how the classes of pickups begin
 
 _MODE_NAMES = {Mode.DEATHMATCH: "ffa", Mode.TEAM: "team", Mode.CTF: "ctf"}
 _POINTS_UP = -1  # an `angle` that is no yaw
@@ -48,7 +62,9 @@ def entities_in_mode(level: Level, rules: Rules, mode: Mode) -> list[Entity]:
 def as_the_rules_name_them(level: Level, rules: Rules) -> Iterator[Entity]:
     """All the level's entities, with their indexes, and with the classes that the rules map them to."""
     for index, entity in enumerate(level.entities):
-        meant = rules.classes.get(entity.classname, entity.classname).lower()
+        written = entity.keys.get(WRITTEN_AS, "")
+        name = written if written in rules.classes or written in rules.items else entity.classname
+        meant = rules.classes.get(name, name).lower()
         yield replace(entity, keys={**entity.keys, "classname": meant}, index=index)
 
 
@@ -58,11 +74,20 @@ def has_effect(entity: Entity) -> bool:
 
 def is_item(entity: Entity) -> bool:
     """Whether it is a pickup by its name, whatever rules know of it."""
-    return entity.classname.startswith(_ITEMS)
+    has_word = entity.model is None and not _PICKUP_WORDS.isdisjoint(entity.classname.split("_"))
+    return entity.classname.startswith(PICKUPS) or (
+        has_word and not entity.classname.startswith(("func_", "target_", "trigger_"))
+    )
+
+
+def is_still(entity: Entity) -> bool:
+    """Whether its shapes are solid and never move here, as those of any unknown class but a trigger are."""
+    is_volume = not _VOLUME_WORDS.isdisjoint(entity.classname.split("_"))
+    return entity.model is not None and not (is_volume or entity.classname.startswith(_NOT_STILL))
 
 
 def has_flag(entity: Entity, bit: int) -> bool:
-    return bool(int(entity.number("spawnflags")) & bit)
+    return bool(entity.flags & bit)
 
 
 def origin_of(entity: Entity) -> Vec:
@@ -83,4 +108,4 @@ def moving_way(entity: Entity) -> Vec:
 def type_and_amount(item: Entity, rules: Rules) -> tuple[int, int]:
     usual, count = rules.items[item.classname], int(item.number("count"))
     amount = max(count, 0) if count and usual.kind != "armour" else usual.amount
-    return list(rules.items).index(item.classname), amount
+    return list(rules.items).index(item.classname), max(int(item.number("amount", amount)), 0)

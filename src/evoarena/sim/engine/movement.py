@@ -1,4 +1,4 @@
-"""A player's own motion, as in Quake III: walking, crouching, jumping, falling and swimming."""
+"""A player's own motion, as in Quake III: walking, crouching, jumping, falling, swimming and climbing."""
 
 import math
 
@@ -48,7 +48,7 @@ def place(body: Body, position: Vec, velocity: Vec, look: Vec, slip_ms: int) -> 
     """Put a body somewhere, as a spawn or a teleporter does."""
     body.position, body.velocity, body.look = position, velocity, look
     body.timer, body.timer_ms = Timer.SLIP if slip_ms > 0 else Timer.NONE, slip_ms
-    body.on_ground = body.on_slope = False
+    body.on_ground = body.on_slope = body.at_ladder = body.climbing = False
     body.displaced, body.far_from = True, 0
 
 
@@ -156,14 +156,21 @@ def _fly(scene: Scene, who: int, command: Command) -> None:
     wish = ahead * command.forward - left_of(ahead) * command.right
     speed = length(wish) * _speed_per_key(physics, body, command, command.up)
     _brake(physics, body, ZERO)
-    _accelerate(body, unit(wish), speed, physics.air_acceleration)
+    if 0.0 < physics.air_speed < speed:  # the limit leaves the acceleration as it is
+        _accelerate(body, unit(wish), physics.air_speed, physics.air_acceleration * speed / physics.air_speed)
+    else:
+        _accelerate(body, unit(wish), speed, physics.air_acceleration)
     if body.on_slope:
         body.velocity = along(body.velocity, body.ground_normal)
     if physics.terminal_speed > 0.0:
         fastest_fall = physics.gravity * TICK - physics.terminal_speed
         body.velocity = with_z(body.velocity, max(body.velocity.z, fastest_fall))
-    if not moves_freely(scene, who, physics.gravity):
+    if moves_freely(scene, who, physics.gravity):
+        return
+    if physics.steps_in_air:
         step_slide(scene, who, physics.gravity)
+    else:
+        slide(scene, who, physics.gravity)
 
 
 @kernel
@@ -233,6 +240,25 @@ def _leap_from_water(scene: Scene, who: int) -> None:
 
 
 @kernel
+def _holds_ladder(body: Body, command: Command) -> bool:
+    """The up or the down key takes hold of a ladder. The ground or a knock ends that hold."""
+    if not body.at_ladder or body.timer == Timer.SLIP:
+        return False
+    return command.up >= _JUMP_KEY or (not body.on_ground and (body.climbing or command.up <= -_JUMP_KEY))
+
+
+@kernel
+def _climb(scene: Scene, who: int, command: Command) -> None:
+    body = scene.bodies[who]
+    ahead = unit(flat(body.look))
+    wish = raised(ahead * command.forward - left_of(ahead) * command.right, command.up)
+    body.velocity, body.jump_held = wish * (scene.physics.climb_speed * body.haste), command.up >= _JUMP_KEY
+    body.on_ground = body.on_slope = False
+    if not moves_freely(scene, who, 0.0):
+        step_slide(scene, who, 0.0)
+
+
+@kernel
 def _land(physics: Physics, body: Body, start: Vec, fall_speed: float) -> None:
     """Note a landing. Its speed follows from the height lost, whatever part of the tick that took."""
     squared = fall_speed * fall_speed + 2.0 * physics.gravity * (start.z - body.position.z)
@@ -285,9 +311,13 @@ def move(scene: Scene, who: int, command: Command) -> None:
     _lift_off(body)
     start, fall_speed = body.position, -body.velocity.z
     _take_stance(scene, who, command)
-    _jump(scene.physics, body, command)
+    body.climbing = _holds_ladder(body, command)
+    if not body.climbing:
+        _jump(scene.physics, body, command)
     was_aloft = not body.on_ground
-    if body.timer == Timer.WATER_JUMP:
+    if body.climbing:
+        _climb(scene, who, command)
+    elif body.timer == Timer.WATER_JUMP:
         _leap_from_water(scene, who)
     elif body.water_level >= SWIMMING:
         _swim(scene, who, command)

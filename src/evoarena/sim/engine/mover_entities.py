@@ -10,6 +10,7 @@ from evoarena.sim.engine.arena import MAX_STOPS, Mover, MoverKind, Stop
 from evoarena.sim.engine.builder import ArenaBuilder
 from evoarena.sim.engine.movers import deck_centre
 from evoarena.sim.engine.rulebook import MAX_MOVERS, NEVER, NOBODY, TICK_MS
+from evoarena.sim.maps.classnames import SWITCHED_WALL
 from evoarena.sim.maps.level import Entity, LeftOut
 from evoarena.sim.maps.limits import MAX_MODELS
 
@@ -20,6 +21,7 @@ MOVERS = {
     "func_button": (MoverKind.BUTTON, 40.0, 1.0),
     "func_bobbing": (MoverKind.BOBBING, 4.0, 0.0),
     "func_train": (MoverKind.TRAIN, 100.0, 0.0),
+    SWITCHED_WALL: (MoverKind.DOOR, 1e6, -1.0),
 }
 
 _STARTS_OPEN = 1  # spawnflags of a door
@@ -29,6 +31,7 @@ _BOBS_ALONG_Y = 2
 _DOOR_REACH = 120.0  # u from which a player opens a door
 _LIFT_INSET = 33.0  # u within its rim that a player must be to start a lift
 _LIFT_REACH = 8.0  # u over its deck up to which a player does so
+_AWAY = 8192.0  # u above its place, where a wall is while it is switched off
 _FATAL = 100_000  # points of damage
 _ONE = Vec(1.0, 1.0, 1.0)
 
@@ -40,7 +43,7 @@ def resting_offset(builder: ArenaBuilder, entity: Entity) -> Vec:
         return quake.origin_of(next(iter(_corners(builder, entity)), entity))
     if entity.classname not in MOVERS:
         return origin
-    is_reversed = entity.classname == "func_door" and quake.has_flag(entity, _STARTS_OPEN)
+    is_reversed = MOVERS[entity.classname][0] == MoverKind.DOOR and quake.has_flag(entity, _STARTS_OPEN)
     share = {"func_plat": 1.0, "func_bobbing": 0.5}.get(entity.classname, float(is_reversed))
     return origin - _travel(entity, builder.extents[entity.model or 0]) * share
 
@@ -76,6 +79,8 @@ def _travel(entity: Entity, extent: Vec) -> Vec:
         along_x, along_y = quake.has_flag(entity, _BOBS_ALONG_X), quake.has_flag(entity, _BOBS_ALONG_Y)
         axis = Vec(1, 0, 0) if along_x else Vec(0, 1, 0) if along_y else UP
         return axis * (2 * entity.number("height", 32))
+    if entity.classname == SWITCHED_WALL:
+        return UP * (-_AWAY if quake.has_flag(entity, _STARTS_OPEN) else _AWAY)
     way, is_door = quake.moving_way(entity), entity.classname == "func_door"
     far = dot(Vec(abs(way.x), abs(way.y), abs(way.z)), extent) - entity.number("lip", 8 if is_door else 4)
     return way * (-far if is_door and quake.has_flag(entity, _STARTS_OPEN) else far)
@@ -86,6 +91,7 @@ def _mover(builder: ArenaBuilder, entity: Entity) -> Mover:
     model, speed, wait = builder.model(entity), entity.number("speed"), entity.number("wait") or usual_wait
     wait = usual_wait if kind == MoverKind.LIFT else wait
     is_plain_door = kind == MoverKind.DOOR and "targetname" not in entity.keys
+    vanishes = entity.classname == SWITCHED_WALL
     hurts = {MoverKind.BUTTON: 0, MoverKind.TRAIN: 0, MoverKind.BOBBING: _FATAL}
     return Mover(
         kind=kind,
@@ -93,8 +99,9 @@ def _mover(builder: ArenaBuilder, entity: Entity) -> Mover:
         travel=ZERO if kind == MoverKind.TRAIN else _travel(entity, builder.extents[model.index]),
         speed=speed if speed > 0 else usual_speed,
         wait_ms=NEVER if wait < 0 else int(wait * 1000),
-        damage=hurts.get(kind, int(entity.number("dmg", 2))),
-        crushes=kind == MoverKind.DOOR and quake.has_flag(entity, _CRUSHES),
+        damage=hurts.get(kind, _FATAL if vanishes else int(entity.number("dmg", 2))),
+        crushes=vanishes or (kind == MoverKind.DOOR and quake.has_flag(entity, _CRUSHES)),
+        vanishes=vanishes,
         answers_shots=is_plain_door
         or (kind in (MoverKind.DOOR, MoverKind.BUTTON) and entity.number("health") > 0),
     )

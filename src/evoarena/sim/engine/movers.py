@@ -165,7 +165,7 @@ def _shift(scene: Scene, index: int, offset: Vec) -> int:
         hit = body.solid and not body.far_from & Feature.MOVER and _is_hit(scene, index, body)
         if hit or (body.solid and _rides(mover, body)):
             body.displaced, moved = True, body.position + change
-            if not trace_map(scene, body_sweep(scene, body, moved, moved)).stuck:
+            if not (mover.vanishes or trace_map(scene, body_sweep(scene, body, moved, moved)).stuck):
                 carried |= 1 << who
             elif hit:
                 state.offset = before

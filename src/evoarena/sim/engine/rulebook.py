@@ -53,6 +53,9 @@ class Physics(Record):
     speed: float
     ground_acceleration: float
     air_acceleration: float
+    air_speed: float
+    steps_in_air: bool
+    climb_speed: float
     friction: float
     stop_speed: float
     friction_spares_course: bool

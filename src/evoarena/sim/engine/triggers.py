@@ -1,4 +1,4 @@
-"""Jump pads, teleporters, volumes that hurt, and those that set something off."""
+"""Jump pads, teleporters, ladders, volumes that hurt, and those that set something off."""
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.rng import either_way
@@ -31,7 +31,7 @@ def _trip(scene: Scene, index: int, who: int) -> None:
 def touch_triggers(scene: Scene, who: int) -> int:
     """Note what hurts the body, and fire what it trips. Returns what launches or teleports it, or NOBODY."""
     body, sender = scene.bodies[who], NOBODY
-    body.launched, body.teleported, body.hurt_by = False, False, NOBODY
+    body.launched, body.teleported, body.at_ladder, body.hurt_by = False, False, False, NOBODY
     if body.far_from & Feature.TRIGGER:
         return NOBODY
     box = body_sweep(scene, body, body.position, body.position)
@@ -47,6 +47,8 @@ def touch_triggers(scene: Scene, who: int) -> int:
             body.hurt_by = index if trigger.starts_off == scene.triggers[index].is_toggled else body.hurt_by
         elif trigger.kind == TriggerKind.SWITCH:
             _trip(scene, index, who)
+        elif trigger.kind == TriggerKind.LADDER:
+            body.at_ladder = True
         else:
             teleport(scene, body, trigger.effect)
             return index

@@ -25,6 +25,7 @@ TRIGGERS = {
     "trigger_teleport": TriggerKind.TELEPORTER,
     "trigger_hurt": TriggerKind.HURT,
     "trigger_multiple": TriggerKind.SWITCH,
+    "func_ladder": TriggerKind.LADDER,
 }
 _PLAIN = {"target_kill": EffectKind.KILL, "target_remove_powerups": EffectKind.STRIP}
 TARGETS = ("trigger_always", "target_relay", "target_delay", "target_give", *_PLAIN)
@@ -94,6 +95,9 @@ class Wiring:
 
     def _trigger(self, entity: Entity) -> Trigger | None:
         trigger = Trigger(kind=TRIGGERS[entity.classname], model=self._builder.model(entity))
+        if trigger.kind == TriggerKind.LADDER:
+            trigger.is_harmless = True
+            return trigger
         if trigger.kind == TriggerKind.HURT:
             trigger.damage = int(entity.number("dmg")) or 5
             trigger.starts_off = quake.has_flag(entity, _STARTS_OFF)
@@ -102,7 +106,7 @@ class Wiring:
             return trigger
         if trigger.kind == TriggerKind.SWITCH:
             wait = entity.number("wait", 0.5)
-            trigger.period_ms, trigger.team = NEVER if wait < 0 else int(wait * 1000), _team_of(entity)
+            trigger.period_ms, trigger.team = NEVER if wait <= 0 else int(wait * 1000), _team_of(entity)
             trigger.spread_ms = int(entity.number("random") * 1000)
             return trigger
         if trigger.kind == TriggerKind.TELEPORTER and quake.has_flag(entity, _SPECTATORS_ONLY):
@@ -116,7 +120,8 @@ class Wiring:
         """The effect that throws or teleports to the first target, where the game would draw one."""
         builder = self._builder
         if not (targets := builder.targets_of(entity)):
-            message = f"A {entity.classname} leads nowhere. Give it a target."
+            remedy = builder.loose_target(entity) or "Give it a target."
+            message = f"A {entity.classname} leads nowhere. {remedy}"
             builder.report("no-target", "error", entity, message)
             return None
         if throws:

@@ -99,6 +99,7 @@ def read_lumps(data: bytes, source: str) -> Lumps:
 
 def _check_format(data: bytes, source: str) -> None:
     remedy = f"Give a map compiled for Quake III or OpenArena (IBSP version {_VERSION})."
+    remedy += " For Quake 1 or 2, give the .map file that it was compiled from, or decompile it to one."
     for start, what in _FOREIGN.items():
         if data.startswith(start):
             raise InputError(f"{source}: is {what}. {remedy}")

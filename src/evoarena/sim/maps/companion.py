@@ -45,7 +45,7 @@ class MeshSettings(Settings):
 
 
 class Addition(Settings):
-    """An entity that is added to a mesh."""
+    """An entity that is added to the map."""
 
     classname: str = Field(min_length=1)
     position: Position
@@ -54,6 +54,7 @@ class Addition(Settings):
     size: Position | None = None  # of a box with `position` at its middle
     target: Position | None = None
     keys: dict[str, Any] = Field(default={})
+    guessed: bool = False  # it counts only while the map's own file has no spawn point
 
     @field_validator("size")
     @classmethod
@@ -73,6 +74,7 @@ class Addition(Settings):
 
 class Companion(Settings):
     version: Literal[1] = 1
+    dialect: str | None = None  # a bundled one, or a file
     mesh: MeshSettings = MeshSettings()
     entities: list[Addition] = Field(default=[], max_length=MAX_ENTITIES)
     links: list[Shortcut] = Field(default=[], max_length=_MOST)
@@ -80,15 +82,16 @@ class Companion(Settings):
 
 
 def companion_path(map_file: Path) -> Path:
-    return map_file.with_name(f"{map_file.name}.toml")
+    """The file beside a map, in the letter case that it has if it exists."""
+    wanted = map_file.with_name(f"{map_file.name}.toml")
+    return next(
+        (one for one in wanted.parent.glob("*.*.*") if one.name.lower() == wanted.name.lower()), wanted
+    )
 
 
 def read_companion(map_file: Path) -> Companion:
-    """The settings in the file beside a map, named in any letter case; the defaults if there is none."""
-    wanted = companion_path(map_file)
-    path = next((one for one in wanted.parent.glob("*.*.*") if one.name.lower() == wanted.name.lower()), None)
-    if path is None:
+    """The settings in the file beside a map; the defaults if there is none."""
+    if not (path := companion_path(map_file)).exists():
         return Companion()
     text = read_text(path)
-    table = parse_toml(text, str(path), _VERSION)
-    return check(Companion, table, str(path), text)
+    return check(Companion, parse_toml(text, str(path), _VERSION), str(path), text)

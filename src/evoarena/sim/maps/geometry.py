@@ -11,6 +11,8 @@ Mask = NDArray[np.bool_]
 Records = NDArray[np.void]
 
 AXIAL_NORMALS = np.array([(-1, 0, 0), (1, 0, 0), (0, -1, 0), (0, 1, 0), (0, 0, -1), (0, 0, 1)], dtype=float)
+ORIGIN_DIGITS = 12  # enough to keep an origin as its editor wrote it
+_STRETCH = np.array([1.0, 1.0, 3.0])  # a ledge is another place than the floor beside it
 _MIN_TRIANGLE_AREA = 0.01  # square units; a smaller triangle has no trustworthy normal
 
 
@@ -48,3 +50,15 @@ def has_area(corners: Floats) -> Mask:
 def as_text(numbers: Iterable[float], digits: int = 9) -> str:
     """Numbers as an entity's key holds them. Rounding to `digits` hides the noise of arithmetic."""
     return " ".join(f"{number + 0.0:.{digits}g}" for number in numbers)
+
+
+def spread_out(points: Floats, count: int, taken: Floats | None = None) -> Floats:
+    """So many of the points, each the farthest from those before it and from the `taken` ones."""
+    stretched, chosen = points * _STRETCH, list[int]()
+    starts = stretched.mean(axis=0, keepdims=True) if taken is None else taken * _STRETCH
+    gaps = np.linalg.norm(stretched[:, None] - starts, axis=2).min(axis=1)
+    for _ in range(min(count, len(points))):
+        chosen.append(int(gaps.argmax()))
+        away = np.linalg.norm(stretched - stretched[chosen[-1]], axis=1)
+        gaps = away if len(chosen) == 1 and taken is None else np.minimum(gaps, away)
+    return points[chosen]

@@ -2,9 +2,10 @@
 
 import enum
 import json
+import math
 import re
 from collections.abc import Mapping
-from dataclasses import InitVar, dataclass, field
+from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -12,8 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from evoarena.common.cache import content_key
+from evoarena.common.units import METRE
 from evoarena.sim.maps.checks import OUT_OF_BOUNDS, check_shapes, damaged
-from evoarena.sim.maps.geometry import Floats, Integers, Records
+from evoarena.sim.maps.geometry import Floats, Integers, Records, bounds
 from evoarena.sim.maps.limits import MAX_COORDINATE, MAX_ENTITIES, MAX_ENTITY_BYTES, MAX_MODELS, check_count
 from evoarena.sim.maps.visibility import Visibility, check_visibility
 
@@ -69,6 +71,7 @@ ProblemKind = Literal[
     "unreachable-flag", "no-way-out", "pad-misses", "never-appears", "not-simulated", "wrong-scale",
     "bad-link", "no-match", "guessed-texture", "degenerate", "decimated", "bad-entity", "unread-script",
     "markers", "colliders", "guessed", "left-out", "unknown-name", "no-volume", "no-arc", "wrong-axis",
+    "unknown-class", "leak", "teleporter-loop", "stacked",
 ]  # fmt: skip
 
 
@@ -91,6 +94,9 @@ class Problem:
     position: Point
     line: int | None = None  # in the map's file, if that is text
     left_out: tuple[LeftOut, ...] = ()  # what it makes a match go without
+    nearest: Point | None = None  # for a place that bots do not reach, the nearest that they do
+    others: tuple[Point, ...] = ()  # the positions of like notes that are folded into this one
+    subject: str = ""  # the part of its message in which it differs from like notes
 
 
 @dataclass(frozen=True)
@@ -116,6 +122,13 @@ class Entity:
         found = re.fullmatch(r"\*([0-9]{1,9})", self.keys.get("model", "").strip())
         return int(found[1]) if found else None
 
+    @property
+    def flags(self) -> int:
+        return int(self.number("spawnflags"))
+
+    def with_keys(self, **keys: str) -> "Entity":
+        return replace(self, keys={**self.keys, **keys})
+
     def number(self, key: str, default: float = 0.0) -> float:
         """A finite number, read as leniently as the game reads it: "3 s" is 3 and "soon" is 0."""
         return _leading_numbers(self.keys[key], 1)[0] if key in self.keys else default
@@ -136,10 +149,12 @@ class Level:
     triangles: Records
     entities: tuple[Entity, ...]
     rules: str = "openarena"  # the rule set to play by unless the user names another
-    # These two serve only for checking a map, and a run does not keep them.
+    # These two, and the last two, serve only for checking a map. A run does not keep them.
     remarks: tuple[Problem, ...] = ()  # what the reader guessed or skipped
     axes: tuple[Point, Point, Point] = _MAP_AXES  # the file's x, y and z, in map units
     visibility: Visibility | None = None  # only a compiled map has one, which a run keeps
+    dialect: str | None = None  # in which an editor file or a compiled map was read
+    is_sealed: bool = False  # whether its game needs it to have no hole to the outside
     source: InitVar[str] = ""  # the file that errors name
 
     def __post_init__(self, source: str) -> None:
@@ -151,6 +166,36 @@ class Level:
         _check_entities(self.entities, source or self.name)
         if self.visibility:
             check_visibility(self.visibility, source or self.name)
+
+    @property
+    def unit(self) -> float:
+        """Map units to one unit of the map's own file."""
+        return math.hypot(*self.axes[0])
+
+    def in_file(self, position: ArrayLike) -> Point:
+        """A position in the coordinates of the map's own file."""
+        x, y, z = (
+            np.linalg.solve(np.transpose(self.axes), np.array(position, float)).round(3) + 0.0
+        ).tolist()
+        return x, y, z
+
+    def in_map(self, position: ArrayLike) -> Point:
+        """The reverse of `in_file`."""
+        x, y, z = (np.array(position, float) @ self.axes).tolist()
+        return x, y, z
+
+    def length_text(self, length: float) -> str:
+        """A length in map units, as the map's designer measures it."""
+        return f"{length / METRE:.2f} m" if self.unit == METRE else f"{length / self.unit:.0f} units"
+
+    @cached_property
+    def model_bounds(self) -> dict[int, Floats]:
+        """The lowest and the highest corner of each entity's shapes, by its model."""
+        brushes, triangles = (shapes[shapes["model"] > 0] for shapes in (self.brushes, self.triangles))
+        boxes = self.sides["distance"][brushes["first_side"][:, None] + np.arange(6)]
+        points = np.concatenate([-boxes[:, ::2], boxes[:, 1::2], triangles["corners"].reshape(-1, 3)])
+        models = np.concatenate([brushes["model"], brushes["model"], triangles["model"].repeat(3)])
+        return {model: np.array(bounds(points[models == model])) for model in np.unique(models).tolist()}
 
     @cached_property
     def digest(self) -> str:

@@ -2,14 +2,19 @@
 
 import contextlib
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from evoarena.common.errors import InputError, nearest, suggestion
 from evoarena.common.text import read_bytes, read_text
+from evoarena.sim.maps.additions import with_guesses, with_points
 from evoarena.sim.maps.archive import bare_name, load_from_archive
 from evoarena.sim.maps.bsp import parse_bsp
 from evoarena.sim.maps.companion import Companion, companion_path, read_companion
+from evoarena.sim.maps.dialects.choosing import USUAL, Clues, bundled_dialects, dialect_of, load_dialect
+from evoarena.sim.maps.dialects.schema import Dialect
+from evoarena.sim.maps.dialects.translating import translated
 from evoarena.sim.maps.editor import parse_map
 from evoarena.sim.maps.installed import installed_maps, locate_maps
 from evoarena.sim.maps.level import Level
@@ -24,6 +29,18 @@ _GAME = "openarena:"
 _SKETCH_SUFFIXES = (".sketch", ".txt")
 _ARCHIVE_SUFFIXES = (".pk3", ".zip")
 _SUFFIXES = (".bsp", ".map", *_ARCHIVE_SUFFIXES, *_SKETCH_SUFFIXES, *MESH_SUFFIXES)
+_WAYS_IN = {
+    (
+        ".vmf",
+        ".vmx",
+        ".vmap",
+    ): "Import it into Blender, say with the Plumber add-on, and export that as a .glb file.",
+    (".rmf", ".jmf"): "Export it from Hammer or J.A.C.K. as a .map file.",
+    (".blend", ".fbx", ".dae", ".stl", ".3ds"): "Open it in Blender, and export it as a .glb file.",
+    (".unity", ".prefab"): "Export the scene from Unity as a .glb file, with the glTFast package.",
+    (".umap", ".t3d", ".ut2", ".unr"): "Export the level from Unreal's editor as a .glb or an .obj file.",
+    (".pak", ".wad"): "Give the .map file from which the level was compiled.",
+}
 _IN_ARCHIVE = re.compile(r"(.+\.(?:pk3|zip)):(.*)", re.IGNORECASE)
 
 
@@ -37,7 +54,25 @@ def load_level(name: str, base: Path | None = None) -> Level:
     name = name.strip()
     if not name or "\0" in name:
         raise InputError(f"{name!r} is not a map's name. {suggestion('', _bundled_files())}")
-    return _load_file(*(_own_file(name, base) or _named_file(name)))
+    if not (own := _own_file(name, base)):
+        return _load_file(*_named_file(name), bundled_dialects()[USUAL])
+    companion, beside = _checked_companion(own.path), companion_path(own.path)
+    stated = [one for one in companion.entities if not one.guessed]
+    if own.path.suffix.lower() in MESH_SUFFIXES:
+        level = load_mesh(own.path, companion.mesh, stated)
+    else:
+        dialect = load_dialect(companion.dialect, beside.parent, str(beside)) if companion.dialect else None
+        level = with_points(_load_file(*own, dialect), stated)
+    return with_guesses(level, companion.entities, guesses_advice(own.path))
+
+
+def guesses_advice(map_file: Path) -> str:
+    return f"Edit them in {companion_path(map_file).name}, or place your own in the map."
+
+
+def own_file(name: str, base: Path | None = None) -> Path | None:
+    """The user's file that `load_level` has read a map from; None for a bundled or an installed one."""
+    return own.path if (own := _own_file(name, base)) else None
 
 
 def lasting_name(name: str, base: Path) -> str:
@@ -63,11 +98,21 @@ def compiled_file(name: str) -> Path | None:
 
 def companion_of(name: str) -> Companion:
     """What the file beside a map that `load_level` has read says."""
-    if not (own := _own_file(name, None)):
-        return Companion()
-    path, companion = own.path, read_companion(own.path)
-    if path.suffix.lower() not in MESH_SUFFIXES and companion.model_fields_set & {"mesh", "entities"}:
-        raise InputError(f"{companion_path(path)}: [mesh] and [[entities]] are only for a mesh. Remove them.")
+    return _checked_companion(path) if (path := own_file(name)) else Companion()
+
+
+def _checked_companion(path: Path) -> Companion:
+    companion, suffix = read_companion(path), path.suffix.lower()
+    if companion.dialect and suffix in (*MESH_SUFFIXES, *_SKETCH_SUFFIXES):
+        raise InputError(f"{companion_path(path)}: only a .map or a compiled map has a dialect. Remove it.")
+    if suffix not in MESH_SUFFIXES and "mesh" in companion.model_fields_set:
+        raise InputError(f"{companion_path(path)}: [mesh] is only for a mesh. Remove it.")
+    for entity in companion.entities:
+        if (entity.size or entity.target) and (entity.guessed or suffix not in MESH_SUFFIXES):
+            remedy = "Remove 'guessed'." if entity.guessed else "Draw it in the map itself."
+            raise InputError(
+                f"{companion_path(path)}: {entity.classname[:60]} cannot have a size or a target. {remedy}"
+            )
     return companion
 
 
@@ -104,20 +149,25 @@ def _named_file(name: str) -> _MapFile:
     return _MapFile(located[name], name)
 
 
-def _load_file(path: Path, member: str) -> Level:
+def _load_file(path: Path, member: str, dialect: Dialect | None) -> Level:
+    """Any map but a mesh. Without a `dialect`, that is told from the map."""
     suffix = path.suffix.lower()
-    if suffix == ".bsp":
-        return parse_bsp(read_bytes(path, MAX_MAP_BYTES), path.stem.lower(), str(path), find_shaders(path)[0])
     if suffix == ".map":
-        return parse_map(read_text(path, MAX_EDITOR_BYTES), path.stem.lower(), path)
-    if suffix in _ARCHIVE_SUFFIXES:
-        return load_from_archive(path, member, find_shaders(path, is_archive=True)[0])
+        return parse_map(read_text(path, MAX_EDITOR_BYTES), path.stem.lower(), path, dialect)
     if suffix in _SKETCH_SUFFIXES:
         return parse_sketch(read_text(path), path.stem.lower(), str(path))
-    if suffix in MESH_SUFFIXES:
-        return load_mesh(path)
-    remedy = "Give a .bsp, .map, .pk3, .glb, .gltf, .obj, .sketch or .txt file."
-    raise InputError(f"{path}: is not a kind of map that can be read. {remedy}")
+    if suffix == ".bsp":
+        level = parse_bsp(
+            read_bytes(path, MAX_MAP_BYTES), path.stem.lower(), str(path), find_shaders(path)[0]
+        )
+    elif suffix in _ARCHIVE_SUFFIXES:
+        level = load_from_archive(path, member, find_shaders(path, is_archive=True)[0])
+    else:
+        usual = "Give a .bsp, .map, .pk3, .glb, .gltf, .obj, .tscn, .sketch or .txt file."
+        remedy = next((way for endings, way in _WAYS_IN.items() if suffix in endings), usual)
+        raise InputError(f"{path}: is not a kind of map that can be read. {remedy}")
+    level = translated(level, dialect or dialect_of(Clues("quake 3", level.entities)))
+    return replace(level, is_sealed=False)  # its compiler has seen to that
 
 
 def _find_file(name: str, base: Path | None) -> Path:

@@ -7,8 +7,8 @@ to that twin is a route through the item, and nothing else need know.
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import Vec, flat, length, unit
 from evoarena.sim.engine.rulebook import NOBODY
-from evoarena.sim.navigation.exploring import FAR, compass, plan_for, priced_leap
 from evoarena.sim.navigation.graph import MAX_LINKS_PER_NODE, NOWHERE, Link, LinkKind, completed
+from evoarena.sim.navigation.linking import FAR, compass, plan_for, priced_leap
 from evoarena.sim.navigation.survey import RUN_UP, Survey, add_link, add_node, known_node
 from evoarena.sim.navigation.trials import FAILED, stage_movers, try_leap
 

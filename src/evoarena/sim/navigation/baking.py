@@ -19,7 +19,8 @@ from evoarena.compiled.vectors import Vec
 from evoarena.sim.engine import building
 from evoarena.sim.engine.arena import TriggerKind
 from evoarena.sim.engine.building import CompiledMap
-from evoarena.sim.engine.rulebook import NOBODY, TICK, Mode
+from evoarena.sim.engine.rulebook import NOBODY, TICK, Mode, Physics
+from evoarena.sim.engine.shapes import Floats, floats
 from evoarena.sim.navigation.assembling import assemble, index_goals
 from evoarena.sim.navigation.connectivity import mark_parts, reached_from
 from evoarena.sim.navigation.doors import fit_switches
@@ -148,6 +149,17 @@ def _survey(compiled_map: CompiledMap, seeds: Sequence[Vec], variant: Variant) -
         f"{compiled_map.level.name}: has more floor than the limit of {MAX_NODES:,} places to stand. "
         "Check its scale, or wall off the parts that are not for play."
     )
+
+
+def flood(compiled_map: CompiledMap, start: Vec, most: int, height: float | None = None) -> Floats:
+    """The first places that a player, perhaps of another height, gets to from `start`. No move is proven."""
+    survey = _new_survey(compiled_map, [start], PLAIN, most)
+    fill(survey, spawn_order=np.zeros(0, np.int32))
+    if height:
+        physics = Physics(**{name: getattr(survey.scene.physics, name) for name in Physics._fields})
+        fill(physics, height=height, eye_height=height - 1, crouch_height=0.0)
+        fill(survey.scene, physics=physics)
+    return floats(as_numpy(survey.nodes)["position"][: run(survey, Job.COUNT, 0)])
 
 
 def _new_survey(compiled_map: CompiledMap, seeds: Sequence[Vec], variant: Variant, capacity: int) -> Survey:

@@ -2,8 +2,9 @@
 
 from evoarena.compiled.kernels import kernel
 from evoarena.sim.engine.rulebook import NOBODY
-from evoarena.sim.navigation.exploring import FAR, compass, neighbouring_column, plan_for, start_from_spawns
+from evoarena.sim.navigation.exploring import start_from_spawns
 from evoarena.sim.navigation.graph import NOWHERE, LinkKind
+from evoarena.sim.navigation.linking import FAR, compass, neighbouring_column, plan_for
 from evoarena.sim.navigation.survey import Survey, node_for, node_near
 from evoarena.sim.navigation.trials import FAILED, StepOutcome, stage_movers, try_leap, try_step
 

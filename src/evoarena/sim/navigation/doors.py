@@ -53,8 +53,9 @@ def fit_switches(
         is_kept[own] = (links["stop"][own] == 1) | ~np.isin(links["source"][own], starting)
         through = own[links["stop"][own] == 1]
         ways = _TravelCosts(len(nodes), np.delete(links, np.union1d(through, gated[is_locked])))
+        reached_while_shut = set(np.delete(links["target"], through).tolist())
         for source in np.unique(links["source"][through]).tolist():
-            if not run(survey, Job.WITHIN_DOOR, source):
+            if source in reached_while_shut or not run(survey, Job.WITHIN_DOOR, source):
                 chosen = through[links["source"][through] == source]
                 if best := _best_switch(arena.movers[door], found, ways, source):
                     links["switch"][chosen] = len(switches)

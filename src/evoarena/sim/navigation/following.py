@@ -18,6 +18,7 @@ from evoarena.sim.navigation.steering import (
     Wish,
     begin_crossing,
     has_footing,
+    has_missed_lift,
     head_for,
     is_at,
     is_open,
@@ -152,6 +153,9 @@ def _note_progress(
             follower.failed_link = follower.link
             _lose_track(follower)
     elif follower.crossing.phase == CrossingPhase.SETTLING and not has_footing(body):
+        _lose_track(follower)
+    elif has_missed_lift(body, link, follower.crossing, _view(movers, link.mover)):
+        follower.failed_link = follower.link
         _lose_track(follower)
 
 

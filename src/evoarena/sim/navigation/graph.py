@@ -25,6 +25,7 @@ class LinkKind(enum.IntEnum):
     PAD = 4
     TELEPORT = 5
     LIFT = 6
+    LADDER = 7
 
 
 class NavNode(Record):
@@ -49,7 +50,7 @@ class Link(Value):
     target: Int32
     cost: Int32  # ms, with a price on risk
     duration_ms: Int32
-    via: Vec  # where to run first: the edge, the take-off, the pad, the teleporter or the lift
+    via: Vec  # where to run first: the edge, the take-off, the pad, the teleporter, the lift or the ladder
     pace: float  # of that run, as a share of full speed
     coast_ms: Int32  # for how long not to steer once in the air
     mover: Int32  # the lift that it rides, or the mover that it waits for; or NOBODY
@@ -57,7 +58,9 @@ class Link(Value):
     switch: Int32  # that sends it there, or NOWHERE
     needs_rest: bool  # it works only from a standstill
     crouches: bool
-    jumps_again: bool  # at the top of its arc; or, for a pad or teleporter, to get into it
+    jumps_again: bool  # at the top of its arc; or, for a pad, a teleporter or a ladder, to get into it
+    jump_on: Int32  # u from the source at which to jump for a lift; 0 to walk onto it
+    jump_off: Int32  # u from the lift's middle at which to jump off it; 0 to walk
 
 
 @kernel
@@ -65,7 +68,8 @@ def completed(plan: Link, target: int, cost: int, duration_ms: int, needs_rest: 
     """A planned link with its target and its costs filled in."""
     return Link(
         plan.kind, plan.source, target, cost, duration_ms, plan.via, plan.pace, plan.coast_ms,
-        plan.mover, plan.stop, NOWHERE, needs_rest, plan.crouches, plan.jumps_again,
+        plan.mover, plan.stop, NOWHERE, needs_rest, plan.crouches,
+        plan.jumps_again, plan.jump_on, plan.jump_off,
     )  # fmt: skip
 
 

@@ -19,13 +19,14 @@ _AT_REST = 0.15  # of full speed, below which a body counts as standing
 _BACKING = 0.5  # of full speed, for making way for a mover
 ON_THE_SPOT = 5.0  # u from a node within which a body stands on it
 WORK_MS = 400  # of pushing a button
+_SLIDE = -0.4  # the up key of a climber whose target is below
 _DUCK = Vec(0.0, 0.0, -0.5)  # added to a wish, it crouches
 
 
 class CrossingPhase(enum.IntEnum):
     SETTLING = 0  # at the source, coming to rest or waiting for a mover
     APPROACHING = 1  # running at the link's `via`
-    RIDING = 2  # on a lift
+    RIDING = 2  # on a lift or a ladder
     LEAVING = 3  # on the way to the target
 
 
@@ -119,6 +120,9 @@ def swim_toward(physics: Physics, body: Body, target: Spot) -> Vec:
 
 @kernel
 def head_for(physics: Physics, body: Body, target: Spot, crouches: bool) -> Wish:
+    if body.climbing:
+        offset = target.position - body.position
+        return _going(with_z(unit(flat(offset)), 1.0 if offset.z > 0.0 else _SLIDE))
     if body.water_level >= SWIMMING:
         return _going(swim_toward(physics, body, target))
     way = run_toward(physics, body, target.position)
@@ -200,13 +204,43 @@ def _approach(physics: Physics, body: Body, link: Link, source: Spot) -> Wish:
 
 
 @kernel
+def _jump_for_lift(physics: Physics, body: Body, link: Link, source: Spot, crossing: Crossing) -> Wish:
+    if body.jumped or crossing.phase == CrossingPhase.RIDING:
+        crossing.phase = CrossingPhase.RIDING
+        return _going(fly_toward(physics, body, link.via))
+    gone = dot(body.position + body.velocity * TICK - source.position, unit(flat(link.via - source.position)))
+    return Wish(run_toward(physics, body, link.via), body.on_ground and gone >= link.jump_on - 1, False)
+
+
+@kernel
 def _use_lift(
     physics: Physics, body: Body, link: Link, source: Spot, crossing: Crossing, lift: MoverView
 ) -> Wish:
     if lift.is_underfoot:
         crossing.phase = CrossingPhase.LEAVING if has_bit(lift.stops, 1) else CrossingPhase.RIDING
     may_board = has_bit(lift.stops, 0) or crossing.phase != CrossingPhase.APPROACHING
+    if link.jump_on > 0 and may_board and not lift.is_underfoot:
+        return _jump_for_lift(physics, body, link, source, crossing)
     return _going(stop_at(physics, body, link.via if may_board else source.position))
+
+
+@kernel
+def has_missed_lift(body: Body, link: Link, crossing: Crossing, lift: MoverView) -> bool:
+    has_jumped = link.jump_on > 0 and crossing.phase == CrossingPhase.RIDING
+    return has_jumped and has_footing(body) and not lift.is_underfoot
+
+
+@kernel
+def _use_ladder(physics: Physics, body: Body, link: Link, source: Spot, crossing: Crossing) -> Wish:
+    """Go to a ladder, and climb it to the height of the link's `via`."""
+    if crossing.phase == CrossingPhase.APPROACHING and not body.at_ladder:
+        return _approach(physics, body, link, source)
+    way = 1.0 if link.via.z > source.position.z else -1.0
+    is_down = body.on_ground and body.position.z < source.position.z - physics.step_height
+    is_there = (link.via.z - body.position.z) * way <= 1.0 or is_down or not body.at_ladder
+    crossing.phase = CrossingPhase.LEAVING if is_there else CrossingPhase.RIDING
+    start = source.position if body.on_ground else body.position  # at the top, go on over the edge
+    return _going(with_z(_at_most_one(flat(link.via - start) * (1.0 / physics.radius)), way))
 
 
 @kernel
@@ -225,11 +259,14 @@ def steer(
     if crossing.phase != CrossingPhase.LEAVING:
         if link.kind == LinkKind.LIFT:
             return _use_lift(physics, body, link, source, crossing, mover)
+        if link.kind == LinkKind.LADDER:
+            return _use_ladder(physics, body, link, source, crossing)
         if not _has_left(body, link, source):
             return _approach(physics, body, link, source)
         crossing.phase = CrossingPhase.LEAVING
-    if has_footing(body) and not body.launched:
-        return head_for(physics, body, target, False)
+    if (has_footing(body) or body.climbing) and not body.launched:
+        at_edge = link.jump_off > 0 and length(flat(body.position - link.via)) >= link.jump_off
+        return Wish(head_for(physics, body, target, False).direction, at_edge and mover.is_underfoot, False)
     crossing.aloft_ms += TICK_MS
     if crossing.aloft_ms <= link.coast_ms:
         return STAND

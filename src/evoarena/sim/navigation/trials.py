@@ -30,6 +30,7 @@ from evoarena.sim.navigation.steering import (
     Spot,
     Wish,
     has_footing,
+    has_missed_lift,
     head_for,
     is_at,
     set_off,
@@ -207,6 +208,10 @@ def _is_on_lift(survey: Survey, link: Link) -> bool:
 @kernel
 def _has_stalled(survey: Survey, link: Link, elapsed_ms: int) -> bool:
     is_approaching = survey.crossing.phase == CrossingPhase.APPROACHING
+    if link.jump_on > 0:
+        body = survey.scene.bodies[0]
+        if has_missed_lift(body, link, survey.crossing, view_mover(survey.scene, link.mover, body)):
+            return True
     return is_approaching and elapsed_ms > _LONGEST_APPROACH_MS / link.pace
 
 

@@ -36,6 +36,9 @@ class Movement(Settings):
     speed: float = Field(ge=50, le=2000)
     ground_acceleration: float = Field(gt=0, le=1000)
     air_acceleration: Factor
+    air_speed: Speed = 0
+    steps_in_air: bool = True
+    climb_speed: float = Field(default=200.0, ge=10, le=2000)
     friction: Factor
     stop_speed: Speed
     friction_spares_course: bool = False

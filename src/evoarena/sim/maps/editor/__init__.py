@@ -2,16 +2,19 @@
 
 from pathlib import Path
 
+from evoarena.sim.maps.dialects.choosing import Clues, dialect_of
+from evoarena.sim.maps.dialects.schema import Dialect
+from evoarena.sim.maps.dialects.translating import translated
 from evoarena.sim.maps.editor.assembly import assemble
-from evoarena.sim.maps.editor.dialects import dialect_of
 from evoarena.sim.maps.editor.syntax import read_document
 from evoarena.sim.maps.level import Level
 from evoarena.sim.maps.shader_search import find_shaders
 
 
-def parse_map(text: str, name: str, path: Path | None = None) -> Level:
+def parse_map(text: str, name: str, path: Path | None = None, dialect: Dialect | None = None) -> Level:
     """The level that `text` describes. Given its `path`, errors name that, and shader scripts are sought."""
     document = read_document(text, str(path or name))
-    dialect = dialect_of(document)
-    scripted, unread = find_shaders(path) if path and dialect.shader_scripts else ({}, [])
-    return assemble(document, dialect, dialect.shaders_for(document) | scripted, name, unread)
+    clues = Clues(document.game, document.blocks, set(document.faces.texture), bool(document.patches))
+    dialect = dialect or dialect_of(clues)
+    shaders, unread = find_shaders(path) if path and dialect.shader_scripts else ({}, [])
+    return translated(assemble(document, dialect, shaders, name, unread), dialect)

@@ -6,46 +6,51 @@ from dataclasses import replace
 import numpy as np
 
 from evoarena.sim.maps import limits
+from evoarena.sim.maps.dialects.schema import Dialect
+from evoarena.sim.maps.dialects.translating import in_deathmatch
 from evoarena.sim.maps.editor import remarks
 from evoarena.sim.maps.editor.contents import brush_contents
-from evoarena.sim.maps.editor.conversion import ORIGIN_DIGITS, convert, in_deathmatch
-from evoarena.sim.maps.editor.dialects import Dialect
 from evoarena.sim.maps.editor.document import EditorDocument
 from evoarena.sim.maps.editor.groups import Role, roles_of
 from evoarena.sim.maps.editor.hulls import build_hulls
-from evoarena.sim.maps.editor.materials import material_of
-from evoarena.sim.maps.geometry import Floats, Integers, Records, as_text, dot
+from evoarena.sim.maps.editor.ladders import with_ladders
+from evoarena.sim.maps.editor.materials import Materials
+from evoarena.sim.maps.geometry import ORIGIN_DIGITS, Floats, Integers, Records, as_text, dot
 from evoarena.sim.maps.level import Contents, Entity, Level, Problem, new_brushes
 from evoarena.sim.maps.limits import too_far
 from evoarena.sim.maps.patches import triangulate
-from evoarena.sim.maps.shaders import Shaders, texture_name
+from evoarena.sim.maps.shaders import Shaders
 from evoarena.sim.maps.transparency import patch_contents, see_through_brushes
 
 
 def assemble(
     document: EditorDocument, dialect: Dialect, shaders: Shaders, name: str, unread: list[str]
 ) -> Level:
-    """The level that a document describes. `unread` says why shader scripts were passed over."""
+    """A document's level, in its game's own terms. `unread` says why shader scripts were passed over."""
     assembler = _Assembler(document, dialect, shaders)
     entities = assembler.entities()
     sides, brushes = assembler.brushes()
     found = (*remarks.unread_scripts(unread), *assembler.remarks())
-    return Level(name, sides, brushes, assembler.triangles(), entities, remarks=found, source=document.source)
+    level = Level(
+        name, sides, brushes, assembler.triangles(), entities, remarks=found, source=document.source
+    )
+    hulls, rungs = assembler.hulls, assembler.filling.is_ladder & assembler.hulls.sound
+    return with_ladders(level, hulls.low[rungs], hulls.high[rungs], document.brush_lines[rungs])
 
 
 class _Assembler:
     """Makes a level's parts. An entity's shapes are measured from its pivot, which becomes its origin."""
 
     def __init__(self, document: EditorDocument, dialect: Dialect, shaders: Shaders) -> None:
-        self.document, self.dialect, self.shaders = document, dialect, shaders
+        self.document, self.materials = document, Materials(dialect, shaders)
         blocks, owner = document.blocks, document.brush_blocks
-        roles = np.array(roles_of(blocks))
+        roles = np.array(roles_of(blocks, dialect))
         self.exported = (roles != Role.OMITTED) & in_deathmatch(blocks, dialect)
         self.is_entity = self.exported & (roles == Role.ENTITY) & [bool(block.classname) for block in blocks]
         counts = self.is_entity | (self.exported & (roles == Role.WORLD))
         limits.check_count(int(self.is_entity.sum()), limits.MAX_ENTITIES, "entities", document.source)
 
-        self.filling = brush_contents(document, dialect, shaders)
+        self.filling = brush_contents(document, self.materials)
         self.wanted = counts[owner]
         self.hulls = build_hulls(document, self.wanted, self.filling.surfaces)
         has_use = self.is_entity[owner] | (self.filling.contents != 0)  # a trigger needs its brushes anyway
@@ -62,7 +67,7 @@ class _Assembler:
     def _curves(self) -> Records:
         """The triangles of the patches. Each has its patch's block in place of a model."""
         sound = [patch for patch in self.patches if patch.is_sound]
-        materials = [material_of(texture_name(patch.texture), self.shaders) for patch in sound]
+        materials = [self.materials.of(patch.texture) for patch in sound]
         rows = (
             (patch.control, patch_contents(material.contents, material.look), material.surface, patch.block)
             for patch, material in zip(sound, materials, strict=True)
@@ -82,8 +87,7 @@ class _Assembler:
         """Each block's pivot: the middle of its origin brush, or else its origin key."""
         pivots = np.zeros_like(self.low)
         for index in np.flatnonzero(self.models):
-            block = self.document.blocks[index]
-            pivots[index] = self.low[index] if block.classname in self.dialect.corner_pivots else block.origin
+            pivots[index] = self.document.blocks[index].origin
         for brush in np.flatnonzero(self.hulls.sound & self.filling.is_origin):
             if self.models[index := self.document.brush_blocks[brush]]:
                 pivots[index] = (self.hulls.low[brush] + self.hulls.high[brush]) / 2
@@ -96,8 +100,7 @@ class _Assembler:
         worlds = (block for block in self.document.blocks if block.classname == "worldspawn")
         world = _without_editor_keys(next(worlds, Entity({"classname": "worldspawn"})), "origin")
         things = [self._entity(index) for index in np.flatnonzero(self.is_entity).tolist()]
-        middles = {int(self.models[i]): (self.low[i] + self.high[i]) / 2 for i in np.flatnonzero(self.models)}
-        entities = convert([world, *things], middles, self.dialect)
+        entities = [world, *things]
         for entity in entities:
             if max(map(abs, entity.origin)) > limits.MAX_COORDINATE:
                 raise too_far("entity", self.document.source, entity.line or 1)
@@ -139,7 +142,7 @@ class _Assembler:
 
     def remarks(self) -> Iterator[Problem]:
         sound = [patch for patch in self.patches if patch.is_sound]
-        yield from remarks.guesses(self.document, self.filling, self.hulls, sound, self.shaders)
+        yield from remarks.guesses(self.document, self.filling, self.hulls, sound, self.materials)
         yield from remarks.degenerate_brushes(self.document, self.wanted & ~self.hulls.sound)
         yield from remarks.degenerate_patches([patch for patch in self.patches if not patch.is_sound])
         for index in np.flatnonzero(self.exported):

@@ -3,6 +3,7 @@
 import enum
 from collections.abc import Sequence
 
+from evoarena.sim.maps.dialects.schema import WORLD, Dialect
 from evoarena.sim.maps.level import Entity
 
 
@@ -13,7 +14,6 @@ class Role(enum.Enum):
     OMITTED = enum.auto()
 
 
-_WORLD = {"worldspawn", "func_group", "func_detail", "func_detail_wall", "func_detail_fence"}
 _SCENERY = {
     *("func_detail_illusionary", "func_illusionary", "func_illusionary_visblocker", "func_areaportal"),
     *("misc_model", "misc_external_map", "_decal", "_skybox"),
@@ -23,13 +23,15 @@ _OMIT = "_tb_layer_omit_from_export"
 _DEFAULT_LAYER = ""  # worldspawn stands for it
 
 
-def roles_of(blocks: Sequence[Entity]) -> list[Role]:
+def roles_of(blocks: Sequence[Entity], dialect: Dialect) -> list[Role]:
     omitted = _omitted_ids(blocks)
-    return [Role.OMITTED if _is_omitted(block, omitted) else _role(block) for block in blocks]
+    classes = {block.classname for block in blocks}
+    world = {name for name in classes if WORLD in (name, dialect.conversion(name).becomes.lower())}
+    return [Role.OMITTED if _is_omitted(block, omitted) else _role(block, world) for block in blocks]
 
 
-def _role(block: Entity) -> Role:
-    if block.classname in _WORLD:
+def _role(block: Entity, world: set[str]) -> Role:
+    if block.classname in world:
         return Role.WORLD
     is_plain_light = block.classname in _LIGHTS and "targetname" not in block.keys  # a pad may aim at one
     return Role.SCENERY if is_plain_light or block.classname in _SCENERY else Role.ENTITY

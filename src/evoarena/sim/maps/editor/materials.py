@@ -1,11 +1,22 @@
-"""What a texture makes of a brush: by its shader, Quake 2's flags, a tool's name, or else a guess."""
+"""What a texture makes of a brush: by its shader, Quake 2's flags, the dialect, or else a guess."""
 
+import enum
 import re
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from evoarena.sim.maps.dialects.schema import Dialect
 from evoarena.sim.maps.level import Contents, Surface
-from evoarena.sim.maps.shaders import Shaders
+from evoarena.sim.maps.shaders import Shaders, texture_name
 from evoarena.sim.maps.transparency import Look, look_of
+
+
+class Say(enum.IntEnum):
+    """How much a face says of its brush. The first of the faces that say most decides."""
+
+    MOST = 0
+    TOOL = 1  # it would make the brush a clip, a pivot or nothing
+    LEAST = 2  # it only hides its face
 
 
 class Material(NamedTuple):
@@ -14,14 +25,11 @@ class Material(NamedTuple):
     is_origin: bool = False  # its brush only marks the pivot of an entity
     look: Look = Look.OPAQUE
     is_detail: bool = False  # whatever its brush is marked as
+    is_ladder: bool = False
+    say: Say = Say.MOST
     guess: str = ""  # in words, if it is one
 
 
-HIDDEN_FACE = "skip"  # of Quake 1, where it is solid unless the other faces say otherwise
-
-_AIR = Material(0, look=Look.INVISIBLE)
-_CLIP = Material(Contents.PLAYER_CLIP, look=Look.INVISIBLE)
-_SKY = Material(surface=Surface.NO_IMPACT)
 _LIQUIDS = {"lava": Contents.LAVA, "slime": Contents.SLIME, "water": Contents.WATER}
 
 _CONTENTS_OF_PARAMETER = _LIQUIDS | {"playerclip": Contents.PLAYER_CLIP}
@@ -36,24 +44,9 @@ _NOT_SOLID = {
     *("areaportal", "clusterportal"),
 }
 
-# The usual meaning of the textures in common/, which Quake 1 and 2 keep in no folder or in several.
-_TOOLS = {
-    **dict.fromkeys(("clip", "playerclip", "player_clip", "metalclip", "full_clip", "fullclip"), _CLIP),
-    "missileclip": _CLIP,
-    **dict.fromkeys(("caulk", "trigger"), Material(look=Look.HIDDEN)),
-    **dict.fromkeys(("weapclip", "invisible"), Material(look=Look.INVISIBLE, is_detail=True)),
-    **dict.fromkeys(("nodraw", "nodrawnonsolid", "nodrop", "hint", "skip", "hintskip", "lightgrid"), _AIR),
-    **dict.fromkeys(("botclip", "monsterclip", "monster_clip", "clip_mon", "donotenter"), _AIR),
-    **dict.fromkeys(("areaportal", "clusterportal", "antiportal", "visportal"), _AIR),
-    **{f"{name}caulk": Material(contents) for name, contents in _LIQUIDS.items()},
-    "slick": Material(surface=Surface.SLICK),
-    "cushion": Material(surface=Surface.NO_FALL_DAMAGE),
-    "origin": Material(0, is_origin=True),
-}
-
 _GUESSES = {
-    "clip": _CLIP._replace(guess="player clip"),
-    "fog": Material(0, guess="fog, which stops nothing"),
+    "clip": Material(Contents.PLAYER_CLIP, look=Look.INVISIBLE, say=Say.TOOL, guess="player clip"),
+    "fog": Material(0, say=Say.TOOL, guess="fog, which stops nothing"),
     **{name: Material(contents, guess=name) for name, contents in _LIQUIDS.items()},
 }
 _BUILDING = re.compile("rock|stone|brick|wall|floor|trim|metal|pipe|tile")  # as in lava_rock
@@ -62,6 +55,7 @@ _BUILDING = re.compile("rock|stone|brick|wall|floor|trim|metal|pipe|tile")  # as
 _Q2_BLOCKS = 0x1 | 0x2  # solid, window
 _Q2_OPEN = 0x40 | 0x20000  # mist, monster clip
 _Q2_ORIGIN = 0x1000000
+_Q2_LADDER = 0x20000000
 _Q2_SKY = 0x4
 _Q2_CLEAR = 0x10 | 0x20  # a third opaque, two thirds
 _Q2_TOOL = 0x100 | 0x200  # hint, skip
@@ -83,13 +77,29 @@ def is_marked_detail(settings: str) -> bool:
     return bool(found and int(found[1]) & Contents.DETAIL)
 
 
-def material_of(texture: str, shaders: Shaders, flags: tuple[int, int] = (0, 0)) -> Material:
-    """What a texture is made of. Its name must be spelt as `texture_name` does."""
-    if texture in shaders:
-        return _by_shader(shaders[texture])
-    if any(flags):
-        return _by_flags(*flags)
-    return _by_convention(texture) or _by_guess(texture.rpartition("/")[2])
+@dataclass(frozen=True)
+class Materials:
+    dialect: Dialect
+    shaders: Shaders
+
+    def of(self, texture: str, flags: tuple[int, int] = (0, 0)) -> Material:
+        name = texture_name(texture)
+        if name in self.shaders:
+            return _by_shader(self.shaders[name])
+        if any(flags):
+            return _by_flags(*flags)
+        parameters = self.dialect.texture(name)
+        return self._by_guess(name.rpartition("/")[2]) if parameters is None else _by_shader(parameters)
+
+    def _by_guess(self, name: str) -> Material:
+        parameters = self.dialect.texture(f"common/{name}")
+        if parameters and (tool := _by_shader(parameters)).say == Say.TOOL and not tool.is_ladder:
+            return tool._replace(guess=f"the same as common/{name}")
+        words = [] if _BUILDING.search(name) else re.findall("[a-z]+", name)
+        for clue, material in _GUESSES.items():
+            if any(word.startswith(clue) or word.endswith(clue) for word in words):
+                return material
+        return Material()
 
 
 def _by_shader(parameters: frozenset[str]) -> Material:
@@ -98,40 +108,21 @@ def _by_shader(parameters: frozenset[str]) -> Material:
         for table in (_CONTENTS_OF_PARAMETER, _SURFACE_OF_PARAMETER)
     )
     contents = contents if parameters & _NOT_SOLID else Contents.SOLID
-    is_detail = bool(parameters & {"detail", "trans"})
-    return Material(contents, surface, "origin" in parameters, look_of(parameters), is_detail)
+    is_tool = contents in (0, Contents.PLAYER_CLIP) and bool(parameters & {"nodraw", "origin", "playerclip"})
+    say = Say.LEAST if "skip" in parameters else Say.TOOL if is_tool else Say.MOST
+    is_detail, is_ladder = bool(parameters & {"detail", "trans"}), "ladder" in parameters
+    return Material(contents, surface, "origin" in parameters, look_of(parameters), is_detail, is_ladder, say)
 
 
 def _by_flags(contents: int, surface: int) -> Material:
     if contents & _Q2_ORIGIN:
-        return _TOOLS["origin"]
+        return Material(0, is_origin=True, say=Say.TOOL)
     kept = contents & sum(_CONTENTS_OF_PARAMETER.values())
-    is_open = kept or contents & _Q2_OPEN or surface & _Q2_TOOL
+    is_open = (kept or contents & _Q2_OPEN or surface & _Q2_TOOL) and not contents & _Q2_BLOCKS
     return Material(
-        kept if is_open and not contents & _Q2_BLOCKS else Contents.SOLID,
+        kept if is_open else Contents.SOLID,
         surface & Surface.SLICK | (Surface.NO_IMPACT if surface & _Q2_SKY else 0),
         look=Look.CLEAR if surface & _Q2_CLEAR else Look.OPAQUE,
+        is_ladder=bool(contents & _Q2_LADDER),
+        say=Say.TOOL if is_open and (surface & _Q2_TOOL or kept == Contents.PLAYER_CLIP) else Say.MOST,
     )
-
-
-def _by_convention(texture: str) -> Material | None:
-    folder, _, name = texture.rpartition("/")
-    if name.startswith("*"):
-        return Material(next((_LIQUIDS[one] for one in _LIQUIDS if name[1:].startswith(one)), Contents.WATER))
-    if folder == "skies" or (not folder and name.startswith("sky")):
-        return _SKY
-    if texture == HIDDEN_FACE:
-        return Material(look=Look.HIDDEN)
-    if name.startswith("{"):  # Quake 1's mark of a texture with holes
-        return Material(look=Look.CLEAR)
-    return _TOOLS.get(name) if re.fullmatch(r"|common|e\du\d", folder) else None
-
-
-def _by_guess(name: str) -> Material:
-    if name in _TOOLS and (tool := _TOOLS[name]).contents != Contents.SOLID:
-        return tool._replace(guess=f"the same as common/{name}")
-    words = [] if _BUILDING.search(name) else re.findall("[a-z]+", name)
-    for clue, material in _GUESSES.items():
-        if any(word.startswith(clue) or word.endswith(clue) for word in words):
-            return material
-    return Material()

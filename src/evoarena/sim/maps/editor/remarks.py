@@ -1,7 +1,6 @@
 """What the reader tells the designer that it guessed or skipped."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -9,10 +8,10 @@ import numpy as np
 from evoarena.sim.maps.editor.contents import BrushContents
 from evoarena.sim.maps.editor.document import EditorDocument, Patch
 from evoarena.sim.maps.editor.hulls import Hulls
-from evoarena.sim.maps.editor.materials import material_of
-from evoarena.sim.maps.geometry import Floats, Integers, Mask
+from evoarena.sim.maps.editor.materials import Materials
+from evoarena.sim.maps.geometry import Floats, Mask
 from evoarena.sim.maps.level import Contents, Entity, LeftOut, Problem
-from evoarena.sim.maps.shaders import Shaders, texture_name
+from evoarena.sim.maps.shaders import texture_name
 
 _NOWHERE = (0.0, 0.0, 0.0)
 _LINES_SHOWN = 10  # line numbers in one remark
@@ -26,7 +25,11 @@ def unread_scripts(errors: Sequence[str]) -> Iterator[Problem]:
 
 
 def guesses(
-    document: EditorDocument, filling: BrushContents, hulls: Hulls, patches: Sequence[Patch], shaders: Shaders
+    document: EditorDocument,
+    filling: BrushContents,
+    hulls: Hulls,
+    patches: Sequence[Patch],
+    materials: Materials,
 ) -> Iterator[Problem]:
     """A note for each guessed texture, at its first use. A guess for one face of a solid brush is moot."""
     found: dict[str, tuple[str, Floats, int]] = {}
@@ -39,27 +42,15 @@ def guesses(
         found.setdefault(name, (material.guess, middle, int(document.brush_lines[first])))
     for patch in patches:
         name = texture_name(patch.texture)
-        found.setdefault(name, (material_of(name, shaders).guess, patch.control[0, 0], patch.line))
-    dropped = _dropped_brushes(brush, filling, hulls)
+        found.setdefault(name, (materials.of(name).guess, patch.control[0, 0], patch.line))
     for name, (guess, position, line) in found.items():
         if guess:
             message = (
-                f"No shader script has the texture {name[:80]!r}, so by its name it is taken to be {guess}. "
-                "If that is wrong, rename it or give it a shader."
+                f"Taken by its name to be {guess}, as no shader script has it: the texture {name[:80]!r}. "
+                "If that is wrong, rename it, give it a shader, or list it in a dialect."
             )
-            left_out = (LeftOut(name[:80], dropped[name]),) if dropped[name] else ()
-            yield Problem("guessed-texture", "note", message, tuple(position.tolist()), line, left_out)
-
-
-def _dropped_brushes(brush: Integers, filling: BrushContents, hulls: Hulls) -> Counter[str]:
-    """How many brushes with a solid face each texture on another face has emptied."""
-    is_solid = np.array([material.contents & Contents.SOLID for _, material in filling.palette], bool)
-    solid_faces = is_solid[filling.face_entries]
-    has_solid_face = np.bincount(brush, solid_faces, len(filling.contents)) > 0
-    is_dropped = has_solid_face & hulls.sound & (filling.contents == 0) & ~filling.is_origin
-    faces = np.flatnonzero(is_dropped[brush] & ~solid_faces)
-    firsts = faces[np.unique(brush[faces], return_index=True)[1]]
-    return Counter(filling.palette[entry][0] for entry in filling.face_entries[firsts])
+            subject = repr(name[:80])
+            yield Problem("guessed-texture", "note", message, tuple(position.tolist()), line, subject=subject)
 
 
 def degenerate_brushes(document: EditorDocument, skipped: Mask) -> Iterator[Problem]:

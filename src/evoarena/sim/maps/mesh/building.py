@@ -5,16 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from evoarena.common.errors import InputError
 from evoarena.common.units import METRE
 from evoarena.sim.maps.classnames import TARGET
-from evoarena.sim.maps.companion import Companion, companion_path
-from evoarena.sim.maps.geometry import Records
+from evoarena.sim.maps.companion import Addition, MeshSettings, companion_path
+from evoarena.sim.maps.geometry import Floats, Records, bounds
 from evoarena.sim.maps.level import Level
 from evoarena.sim.maps.mesh.decimation import TOLERANCE, decimated
 from evoarena.sim.maps.mesh.entities import EntityMaker
 from evoarena.sim.maps.mesh.markers import Marker, MarkerReader, added_nodes
-from evoarena.sim.maps.mesh.placing import Placer, all_corners
+from evoarena.sim.maps.mesh.placing import Placed, Placer, all_corners
 from evoarena.sim.maps.mesh.plausibility import Plausibility
 from evoarena.sim.maps.mesh.probing import Probe
 from evoarena.sim.maps.mesh.remarks import Remarks, quoted
@@ -25,23 +24,28 @@ from evoarena.sim.maps.mesh.solids import choose_solids
 from evoarena.sim.maps.mesh.targets import Targets
 from evoarena.sim.maps.mesh.transforms import axis, file_to_map
 
+_FLOORS = 4  # of the widest meshes, which stand in for spawn points
+
 
 class LevelBuilder:
     """Takes a scene through each step: roles, markers, solids, checks, shapes and entities."""
 
-    def __init__(self, path: Path, scene: MeshScene, companion: Companion) -> None:
-        self.path, self.settings = path, companion.mesh
+    def __init__(
+        self, path: Path, scene: MeshScene, settings: MeshSettings, additions: list[Addition]
+    ) -> None:
+        self.path, self.settings = path, settings
         up = self.settings.up or "y"
         forward = self.settings.forward or ("-y" if up == "z" else "-z" if scene.faces_backward else "z")
         self.to_map = file_to_map(up, self.settings.scale or METRE)
         self.remarks, self.placer = Remarks(self.to_map), Placer(self.to_map, str(path))
-        self.roles = sort_nodes(scene.nodes + added_nodes(companion.entities), self.settings, self.remarks)
+        self.roles = sort_nodes(scene.nodes + added_nodes(additions), self.settings, self.remarks)
         self.marker_reader = MarkerReader(self.roles, self.placer, axis(forward), axis(up))
         self.markers = self.marker_reader.markers()
         self.targets, self.reached = Targets(self.roles), set[SceneNode]()
 
     def build(self) -> Level:
-        source, markers, spawns = str(self.path), list(self.markers.values()), self._spawns()
+        source, markers = str(self.path), list(self.markers.values())
+        spawns = [marker for marker in markers if marker.is_spawn]
         world, collision = self.roles.pieces[None], self.settings.collision
         plausibility = Plausibility(
             self.settings, self.to_map, source, companion_path(self.path).name, self.remarks
@@ -52,10 +56,10 @@ class LevelBuilder:
         probe = Probe(corners)
         plausibility.check_up(corners, probe, spawns)
 
-        shapes = Shapes(np.array([spawn.position for spawn in spawns]), source)
+        shapes = Shapes(np.array([spawn.position for spawn in spawns] or _likely_floors(solids)), source)
         for solid in solids:
             shapes.add_solid(solid)
-        middle = np.mean([marker.position for marker in markers], axis=0)
+        middle = np.mean([marker.position for marker in markers] or [np.zeros(3)], axis=0)
         maker = EntityMaker(shapes, probe, middle, self._target_of, self.remarks)
         for marker in markers:
             maker.add(marker)
@@ -65,16 +69,6 @@ class LevelBuilder:
         name, entities, remarks = self.path.stem.lower(), tuple(maker.entities), tuple(self.remarks.problems)
         rules = self.settings.rules
         return Level(name, *shapes.brushes(), triangles, entities, rules, remarks, (x, y, z), source=source)
-
-    def _spawns(self) -> list[Marker]:
-        spawns = [marker for marker in self.markers.values() if marker.is_spawn]
-        if not spawns:
-            clues = "".join(f" {one.message}" for one in self.remarks.problems if one.kind == "unknown-name")
-            raise InputError(
-                f"{self.path}: has no spawn point. Add nodes called 'spawn', or [[entities]] with "
-                f'classname = "spawn" and a position to {companion_path(self.path).name}.{clues}'
-            )
-        return spawns
 
     def _target_of(self, marker: Marker) -> Marker | None:
         node = self.targets.of(marker.node)
@@ -102,8 +96,17 @@ class LevelBuilder:
         """List the markers and guesses, since a name can make a marker of what was meant to be solid."""
         classes = self.roles.classes
         counts = Counter(name[:60] for name in classes.values()).most_common()
-        self.remarks.add("markers", "note", f"Markers: {', '.join(f'{n} {name}' for name, n in counts)}.")
+        listed = ", ".join(f"{count} {name}" for name, count in counts)
+        self.remarks.add("markers", "note", f"Markers: {listed or 'none'}.")
         idle = [node for node, name in classes.items() if name == TARGET and node not in self.reached]
         idle = [node for node in idle if "targetname" not in node.keys]
         self.remarks.about(idle, "unknown-name", "No pad or teleporter leads to {}.")
-        self.remarks.about(shapes.rooms, "guessed", "Taken to be hollow, with a spawn point inside: {}.")
+        self.remarks.about(
+            shapes.rooms, "guessed", "Taken to be hollow, with a spawn point or a floor inside: {}."
+        )
+
+
+def _likely_floors(solids: list[Placed]) -> list[Floats]:
+    """The middle of the top of the widest meshes. A convex mesh around one is a sky or a room."""
+    boxes = sorted((bounds(one.corners) for one in solids), key=lambda box: -np.prod((box[1] - box[0])[:2]))
+    return [np.append((low + high)[:2] / 2, high[2]) for low, high in boxes[:_FLOORS]]

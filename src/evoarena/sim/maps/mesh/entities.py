@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from evoarena.sim.maps.classnames import DESTINATION, HURT, PAD, TARGET, TELEPORTER
+from evoarena.sim.maps.classnames import DESTINATION, HURT, LADDER, PAD, TARGET, TELEPORTER
 from evoarena.sim.maps.geometry import Floats, as_text, bounds
 from evoarena.sim.maps.level import DEADLY_DAMAGE, ITEM_HEIGHT, ORIGIN_HEIGHT, PAD_HEIGHT, Contents, Entity
 from evoarena.sim.maps.mesh.arcs import aim_pad
@@ -14,12 +14,14 @@ from evoarena.sim.maps.mesh.markers import Marker
 from evoarena.sim.maps.mesh.names import CLIP, KILL, LIQUIDS
 from evoarena.sim.maps.mesh.placing import all_corners
 from evoarena.sim.maps.mesh.probing import ITEM, PLAYER, Probe
-from evoarena.sim.maps.mesh.remarks import Remarks, quoted
+from evoarena.sim.maps.mesh.remarks import GIVE_THE_SCENE, Remarks, quoted
 from evoarena.sim.maps.mesh.shapes import FLAT, Shapes
 from evoarena.sim.maps.mesh.transforms import snapped
 
 _BARE_SIZES = {PAD: np.array([32, 32, PAD_HEIGHT]), TELEPORTER: np.array([32, 32, 96.0])}  # without a mesh
+_LADDER_REACH = np.array([16.0, 16.0, 2.0])  # u by which its volume is larger than its mesh
 _SHEET_DEPTH = 96.0  # u of a liquid or a hazard under a level sheet
+_LOST_AREA = "Godot leaves the shape of an Area3D out of glTF"
 _FIXED_KEYS = ("classname", "origin", "model")  # keys that follow from the node
 
 
@@ -66,7 +68,10 @@ class EntityMaker:
 
     def _add_filled(self, marker: Marker) -> None:
         name = marker.classname
-        if not marker.shapes:
+        if marker.has_lost_shape:
+            message = f"{_LOST_AREA}, so {{}} is left out. {GIVE_THE_SCENE}"
+            self._remarks.leave_out([marker.node], "no-volume", message, "warning")
+        elif not marker.shapes:
             message = "{} needs a mesh, a collider or a size to fill, and is left out. Give it one."
             self._remarks.leave_out([marker.node], "no-volume", message, "warning")
         elif name in LIQUIDS:
@@ -74,6 +79,10 @@ class EntityMaker:
         elif name == CLIP:
             for shape in marker.shapes:
                 self._shapes.add_solid(shape, Contents.PLAYER_CLIP)
+        elif name == LADDER:  # its rungs and rails make one volume
+            low, high = bounds(all_corners(marker.shapes))
+            volume = box(high - low + _LADDER_REACH).corners + (low + high) / 2
+            self._add(marker, name, {}, model=self._trigger([volume], 0.0))
         elif name.startswith("func_"):
             model = self._shapes.new_model()
             for shape in marker.shapes:
@@ -104,6 +113,9 @@ class EntityMaker:
         size = _BARE_SIZES[marker.classname]
         bare = box(size).corners + marker.position + np.array([0, 0, size[2] / 2])
         model = self._trigger([shape.corners for shape in marker.shapes] or [bare], 0.0)
+        if marker.has_lost_shape:
+            message = f"{_LOST_AREA}, so {{}} is taken to be 1 m square. {GIVE_THE_SCENE}"
+            self._remarks.about([marker.node], "no-volume", message, "warning")
         target = self._target_of(marker)
         if target is None:
             self._add(marker, marker.classname, {}, model=model)

@@ -29,6 +29,7 @@ class Marker:
     position: Floats
     yaw: float | None  # degrees
     shapes: list[Placed]
+    has_lost_shape: bool  # its editor had one, and left it out of the file
 
     @property
     def is_spawn(self) -> bool:
@@ -63,7 +64,8 @@ class MarkerReader:
             low, high = bounds(all_corners(shapes))
             is_near = (low - _AROUND_MESH <= position).all() and (position <= high + _AROUND_MESH).all()
             position = position if node.has_axes and is_near else (low + high) / 2
-        return Marker(node, classname, position, self._yaw(node, matrix[:3, :3]), shapes)
+        has_lost_shape = self.roles.pieces[node].has_lost_trigger and not shapes
+        return Marker(node, classname, position, self._yaw(node, matrix[:3, :3]), shapes, has_lost_shape)
 
     def _yaw(self, node: SceneNode, turn: Floats) -> float | None:
         if node.facing:

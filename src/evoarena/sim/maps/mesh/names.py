@@ -4,7 +4,16 @@ import re
 from collections.abc import Container
 
 from evoarena.common.errors import nearest
-from evoarena.sim.maps.classnames import DESTINATION, FAMILIAR_CLASSES, HURT, LIFT, PAD, TARGET, TELEPORTER
+from evoarena.sim.maps.classnames import (
+    DESTINATION,
+    FAMILIAR_CLASSES,
+    HURT,
+    LADDER,
+    LIFT,
+    PAD,
+    TARGET,
+    TELEPORTER,
+)
 
 # Kinds of node that are no class of entity.
 SOLID = "solid"
@@ -21,6 +30,7 @@ FRIENDLY = {
     PAD: ("pad", "jump_pad"),
     TELEPORTER: ("teleporter", "teleport"),
     LIFT: ("lift",),
+    LADDER: ("ladder",),
     HURT: ("hurt",),
     KILL: ("kill", "kill_zone"),
     CLIP: ("clip", "player_clip"),
@@ -56,7 +66,8 @@ _LONGEST = 200  # characters of a name that are looked at
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _COPY = re.compile(r"(?:[._ -]\d+| ?\(\d+\)| ?\(clone\))+$")
 _HINT = re.compile(
-    r"[-_$](col|colonly|convcol|convcolonly|noimp|navmesh|occonly|lod[1-9])(?=[\d._ ()]*$)", re.IGNORECASE
+    r"[-_$](col|colonly|convcol|convcolonly|rigid|noimp|navmesh|occonly|lod[1-9])(?=[\d._ ()]*$)",
+    re.IGNORECASE,
 )
 
 
@@ -97,6 +108,12 @@ def class_named(name: str, is_empty: bool, stems: Container[str]) -> str:
     words = [word for word in words_of(name) if not word.isdigit()] if is_empty else []
     starts = ("".join(words[:count]) for count in range(len(words), 0, -1))
     return next((_KNOWN[start] for start in starts if start in _KNOWN), "")
+
+
+def class_of_members(name: str) -> str:
+    """The class of the plain children of a group that is named in the plural, as "SpawnPoints" is; or ""."""
+    joined = "".join(word for word in words_of(name) if not word.isdigit())
+    return "" if joined in _KNOWN or not joined.endswith("s") else _KNOWN.get(joined[:-1], "")
 
 
 def target_owner(name: str) -> tuple[str, ...] | None:

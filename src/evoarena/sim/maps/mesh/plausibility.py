@@ -41,7 +41,7 @@ class Plausibility:
     def check_scale(self, solids: list[Placed], markers: list[Marker]) -> None:
         """Doubt a map of an odd size. A sky can be huge, so the markers must agree that it is too large."""
         whole = _span(all_corners(solids))
-        marked = _span(np.array([marker.position for marker in markers])) or whole
+        marked = (_span(np.array([marker.position for marker in markers])) if markers else 0) or whole
         span = whole if whole < _SMALLEST or marked > _LARGEST / 4 else min(whole, _LARGEST)
         if span > 0 and not _SMALLEST <= span <= _LARGEST and math.isfinite(span):
             message = self._wrong_scale(span)

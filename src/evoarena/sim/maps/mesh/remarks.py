@@ -12,6 +12,8 @@ from evoarena.sim.maps.limits import MAX_COORDINATE
 from evoarena.sim.maps.mesh.names import stem_of
 from evoarena.sim.maps.mesh.scene import SceneNode
 
+GIVE_THE_SCENE = "Give evoarena the .tscn scene itself, in place of an export."
+
 _MOST_NAMED = 4  # nodes in one remark
 
 

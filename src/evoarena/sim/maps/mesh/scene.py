@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -34,6 +35,8 @@ class SceneNode:
     keys: Mapping[str, str] = field(default_factory=dict)
     has_axes: bool = False  # whether the designer chose its origin and rotation
     facing: Point | None = None  # stated outright, in the file's coordinates
+    mesh_name: str = ""  # which can hold a hint for Godot too
+    lost_shape: Literal["", "collider", "trigger"] = ""  # one that its editor had, and left out of the file
     is_equipment: bool = False  # a camera, a light, a bone or a skinned character
 
     @property

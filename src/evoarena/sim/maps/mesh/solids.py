@@ -3,7 +3,7 @@
 import numpy as np
 
 from evoarena.common.errors import InputError
-from evoarena.sim.maps.geometry import Floats
+from evoarena.sim.maps.geometry import Floats, face_normals
 from evoarena.sim.maps.mesh.markers import Marker
 from evoarena.sim.maps.mesh.placing import Placed, Placer, all_corners
 from evoarena.sim.maps.mesh.probing import PIN, Probe
@@ -12,6 +12,7 @@ from evoarena.sim.maps.mesh.roles import Pieces
 
 _FLOOR_BELOW = 128.0  # u under a spawn point within which its floor lies
 _FLOOR_ABOVE = 40.0  # u over it, for a marker that is sunk in a slope
+_LEAST_FLOOR = 512.0**2  # square units that a level without spawn points needs on its colliders
 
 
 def choose_solids(
@@ -26,9 +27,13 @@ def choose_solids(
     others = [piece for piece in world.drawn if piece.node not in covered]
     reason = ""
     if collision == "auto":
-        is_whole = 2 * count_on_floor(Probe(all_corners(colliders)), spawns) > len(spawns)
+        if spawns:
+            is_whole = 2 * count_on_floor(Probe(all_corners(colliders)), spawns) > len(spawns)
+            doubt = ", as most spawn points have no collider under them"
+        else:
+            is_whole, doubt = _is_arena(all_corners(colliders)), ", as the colliders have too little floor"
         collision = "colliders" if is_whole else "both"
-        reason = "" if is_whole else ", as most spawn points have no collider under them"
+        reason = "" if is_whole else doubt
     nodes, count = [piece.node for piece in others], f"The file's colliders ({len(colliders):,})"
     if collision == "colliders":
         advice = ' To make them solid too, set collision = "both" under [mesh].'
@@ -36,6 +41,10 @@ def choose_solids(
         return _not_empty(colliders, placer.source)
     remarks.about(nodes, "colliders", f"{count} are solid, and so are its other meshes{reason}: {{}}.")
     return _not_empty(colliders + placer.place(others), placer.source)
+
+
+def _is_arena(corners: Floats) -> bool:
+    return bool(face_normals(corners)[:, 2].clip(0).sum() / 2 >= _LEAST_FLOOR)
 
 
 def count_on_floor(probe: Probe, markers: list[Marker]) -> int:

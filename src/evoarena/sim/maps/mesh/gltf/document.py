@@ -65,7 +65,7 @@ def _chunks(data: memoryview, path: Path) -> tuple[bytes, memoryview | None]:
     _, version, length = _HEADER.unpack_from(data)
     if version != 2:
         raise _wrong_version(path, str(version))
-    if length > len(data):
+    if length > len(data) + _CHUNK.size:  # Godot counts the header of a binary chunk that it does not write
         raise broken(path, f"ends after {len(data):,} of its {length:,} bytes")
     kind, text, rest = _next_chunk(data[_HEADER.size : length], path)
     if kind != b"JSON":

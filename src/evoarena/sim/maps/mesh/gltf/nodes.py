@@ -36,6 +36,7 @@ class _Walk:
     def __init__(self, document: GltfDocument, geometry: Geometry) -> None:
         self.nodes: list[SceneNode] = []
         self._entries, self._geometry, self._path = document.nodes, geometry, geometry.path
+        self._meshes = document.meshes
         self._physics = GltfPhysics(document, geometry)
         self._bones = {joint for skin in document.skins for joint in skin.joints}
         self._seen: set[int] = set()
@@ -51,6 +52,8 @@ class _Walk:
             in_trigger = extensions.body.type == "trigger"
         node = self._node(index, entry, parent)
         node.collider, node.trigger = self._physics.of_node(extensions, in_trigger)
+        node.lost_shape = self._physics.lost_shape(extensions)
+        node.mesh_name = "" if entry.mesh is None else self._meshes[entry.mesh].name
         self.nodes.append(node)
         if extensions and extensions.instancing and extensions.instancing.attributes:
             self._multiply(node, extensions.instancing)

@@ -1,5 +1,7 @@
 """The colliders and triggers of the OMI extensions, in each form that Godot has written them."""
 
+from typing import Literal
+
 import numpy as np
 
 from evoarena.sim.maps.geometry import Floats
@@ -36,6 +38,14 @@ class GltfPhysics:
             return collider, trigger
         return (None, self._mesh(shape)) if in_trigger or shape.is_trigger else (self._mesh(shape), None)
 
+    def lost_shape(self, own: NodeExtensions | None) -> Literal["", "collider", "trigger"]:
+        """What Godot has marked a node as, without writing its shape."""
+        if own is None or own.body is None:
+            return ""
+        if own.body.collider and own.body.collider.shape >= 0 and not self._numbered(own.body.collider.shape):
+            return "collider"
+        return "trigger" if "trigger" in own.body.model_fields_set and own.body.trigger is None else ""
+
     def _numbered(self, index: int) -> Mesh | None:
         path = self._geometry.path
         return self._mesh(pick(self._shapes, index, "physics shape", path)) if index >= 0 else None
@@ -46,6 +56,8 @@ class GltfPhysics:
         return self._made[id(shape)]
 
     def _make(self, shape: PhysicsShape) -> Mesh | None:
+        if not shape.type:
+            return None
         kind = "convex" if shape.type == "hull" else shape.type
         measures: Measures = getattr(shape, kind) or shape
         if kind == "box":

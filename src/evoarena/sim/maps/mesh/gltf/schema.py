@@ -50,6 +50,7 @@ class GltfPrimitive(GltfPart):
 
 
 class MeshEntry(GltfPart):
+    name: str = ""
     primitives: list[GltfPrimitive] = []
 
 
@@ -65,7 +66,9 @@ class Measures(GltfPart):
 class PhysicsShape(Measures):
     """A collider's shape. Its measures are in a table named after its type, or in early drafts beside it."""
 
-    type: Literal["box", "sphere", "capsule", "cylinder", "convex", "hull", "trimesh"]
+    type: Literal[
+        "box", "sphere", "capsule", "cylinder", "convex", "hull", "trimesh", ""
+    ]  # Godot's for others
     is_trigger: bool = False
     box: Measures | None = None
     sphere: Measures | None = None
