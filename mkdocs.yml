@@ -28,6 +28,7 @@ nav:
       - playtests.md
       - maps.md
       - editor-files.md
+      - dialects.md
       - meshes.md
       - experiments.md
       - search.md

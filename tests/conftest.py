@@ -11,6 +11,7 @@ def pytest_configure(config):
     # A shell starts a background job deaf to Ctrl-C, and the commands that tests interrupt would inherit it.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "openarena: needs an installed OpenArena")
+    config.addinivalue_line("markers", "godot4: needs Godot 4")
     config.addinivalue_line("markers", "slow: runs only with --all")
 
 
@@ -27,9 +28,12 @@ def pytest_terminal_summary(terminalreporter, config):
 
 def pytest_runtest_setup(item):
     from evoarena.sim.maps import find_openarena
+    from evoarena.sim.maps.mesh.godot import find_godot
 
     if item.get_closest_marker("openarena") and find_openarena() is None:
         pytest.skip("OpenArena is not installed")
+    if item.get_closest_marker("godot4") and find_godot() is None:
+        pytest.skip("Godot 4 is not on the path, and EVOARENA_GODOT does not name it")
 
 
 def pytest_addoption(parser):

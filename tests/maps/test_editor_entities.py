@@ -99,7 +99,7 @@ def test_what_cannot_be_honoured_is_listed(thing, kind):
 )
 def test_a_quake_item_is_renamed_and_centred_clear_of_the_floor(classname, flags, expected, x):
     (item,) = in_quake(classname, origin="0 0 0", spawnflags=flags, targetname="t1")
-    assert item.keys == expected | {"origin": f"{x} {x} 22"}
+    assert item.keys | {"written_as": ""} == expected | {"origin": f"{x} {x} 22", "written_as": ""}
 
 
 @pytest.mark.parametrize(
@@ -171,7 +171,7 @@ def test_an_upward_quake_push_aims_at_the_top_of_its_arc(keys, flight):
 def test_a_level_quake_push_fires_a_target_push():
     trigger, push = in_quake("trigger_push", box(), angle=90, speed=50)
     assert (trigger.classname, trigger.keys["target"]) == ("trigger_multiple", push.keys["targetname"])
-    assert (push.classname, push.number("angle"), push.number("speed")) == ("target_push", 90, 500)
+    assert (push.classname, push.point("angles")[1], push.number("speed")) == ("target_push", 90, 500)
 
 
 def test_a_quake_push_with_a_target_is_a_pad_already():

@@ -95,7 +95,7 @@ def test_a_guess_for_a_patch_is_listed():
 @pytest.mark.parametrize(
     ("first", "others", "contents"),
     [
-        ("common/nodraw", "a/banner", 0),
+        ("common/nodraw", "a/banner", SOLID),
         ("a/banner", "common/nodraw", SOLID),
         ("a/stain", "a/water", SOLID),
         ("common/nodraw", "*water", WATER),
@@ -192,3 +192,7 @@ def test_scripts_past_the_limit_are_not_read(tmp_path, game, monkeypatch):
     level = load_level(write(tmp_path / "a.map", world(box(texture="a/pool"))))
     assert contents_of(level) == SOLID
     assert "b.shader: is past the limit" in level.remarks[0].message
+
+
+def test_a_flame_on_one_face_of_a_nodraw_brush_stops_nothing():
+    assert contents_of(parse_map(world(box(texture=["common/nodraw"] * 5 + ["sfx/flame"])), "test")) == 0

@@ -233,8 +233,9 @@ def test_a_trigger_is_not_solid_in_any_draft_of_the_extensions(tmp_path):
 
 def test_decoration_is_left_out_with_its_children_and_is_listed(tmp_path):
     gltf = yard()
-    for name in ("Grass_tall", "bush.003", "lamp-noimp", "rock_LOD1", "nav-navmesh"):
+    for name in ("Grass_tall", "bush.003", "lamp-noimp", "rock_LOD1"):
         gltf.node("leaf", mesh=TRIANGLE, parent=gltf.node(name, mesh=TRIANGLE))
+    gltf.node("nav-navmesh", mesh=TRIANGLE)
     gltf.node("guard", mesh=TRIANGLE, skin=0)
     gltf.node("rock_LOD0", mesh=TRIANGLE)
     level = gltf.load(tmp_path, "[mesh]\nignore = ['grass*', 'Bush', 'fern*']")

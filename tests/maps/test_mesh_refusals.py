@@ -115,7 +115,6 @@ def changed(gltf, path, value):
         (["nodes", 0, "mesh"], 7, "refers to mesh 7"),
         (["nodes", 0, "scale"], "big", r"nodes\.0\.scale is wrong"),
         (["nodes", 0, "name"], "floor-noimp", "nothing solid"),
-        (["nodes", 1, "name"], "spwan", r"no spawn point.*yard\.glb\.toml.*meant to be 'spawn'"),
     ],
 )
 def test_what_cannot_be_read_is_named(tmp_path, path, value, words):

@@ -94,7 +94,7 @@ def folded(problems: Iterable[Problem]) -> Iterator[Problem]:
     groups: dict[object, list[Problem]] = {}
     for index, one in enumerate(problems):
         wording = one.kind, one.message.replace(one.subject, "")
-        groups.setdefault(wording if one.severity == "note" else index, []).append(one)
+        groups.setdefault(wording if one.severity == "note" or one.subject else index, []).append(one)
     for first, *rest in groups.values():
         subjects = list(dict.fromkeys(one.subject for one in (first, *rest)))
         message = (

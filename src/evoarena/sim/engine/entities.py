@@ -31,7 +31,7 @@ _NOT_STILL = (
     *("func_illusionary", "func_areaportal", "func_portal", "func_viscluster", "func_fog", "func_dust"),
     *("info_", "target_", "team_", "light", *PICKUPS),
 )
-_VOLUME_WORDS = {"trigger", "area", "zone", "volume"}
+_VOLUME_WORDS = {"area", "zone", "volume"}
 _PICKUP_WORDS = {"health", "medkit", "armor", "armour", "ammo", "weapon", "pickup", "powerup"}
 
 # Entities that are only seen or heard, mark a point, or belong to other game modes.
@@ -82,7 +82,7 @@ def is_item(entity: Entity) -> bool:
 
 def is_still(entity: Entity) -> bool:
     """Whether its shapes are solid and never move here, as those of any unknown class but a trigger are."""
-    is_volume = not _VOLUME_WORDS.isdisjoint(entity.classname.split("_"))
+    is_volume = "trigger" in entity.classname or not _VOLUME_WORDS.isdisjoint(entity.classname.split("_"))
     return entity.model is not None and not (is_volume or entity.classname.startswith(_NOT_STILL))
 
 

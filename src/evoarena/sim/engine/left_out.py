@@ -8,6 +8,7 @@ from evoarena.sim.engine.builder import ArenaBuilder
 from evoarena.sim.engine.mover_entities import MOVERS
 from evoarena.sim.engine.wiring import TARGETS, TRIGGERS
 from evoarena.sim.maps.classnames import DESTINATION, FAMILIAR_CLASSES, TARGET
+from evoarena.sim.maps.dialects.choosing import bundled_dialects
 from evoarena.sim.maps.level import Entity, LeftOut
 
 _MECHANISMS = {"func_static", "func_wall", *MOVERS, *TRIGGERS, *TARGETS}
@@ -45,8 +46,7 @@ def _report_class(builder: ArenaBuilder, first: Entity, left_out: LeftOut) -> No
     if quake.is_still(first):
         message = f"Taken to be solid and to stand still: {subject}."
     elif left_out.are_items and rules.items:
-        kin = [one for one in rules.items if one.partition("_")[0] == name.partition("_")[0]] or rules.items
-        subject = f'{name} = "{nearest(name, kin, 0)}" ({left_out.count} in the map)'
+        subject = f'{name} = "{_likeliest_item(name, list(rules.items))}" ({left_out.count} in the map)'
         message = (
             f"A pickup that the {rules.name} rules do not know is left out. To play it, say what it stands "
             f"for under [classes] in a rule file, such as: {subject}."
@@ -54,3 +54,11 @@ def _report_class(builder: ArenaBuilder, first: Entity, left_out: LeftOut) -> No
     else:
         message = f"Not simulated under the {rules.name} rules: {subject}."
     builder.report("not-simulated", "note", first, message, left_out, subject=subject)
+
+
+def _likeliest_item(name: str, items: list[str]) -> str | None:
+    """What some dialect makes of a class, or else the item that shares most words or letters with it."""
+    meant = (dialect.conversion(name).becomes for dialect in bundled_dialects().values())
+    shared = {item: len(set(item.split("_")) & set(name.split("_"))) for item in items}
+    kin = [item for item in items if shared[item] == max(shared.values())]
+    return next((item for item in meant if item in items), None) or nearest(name, kin, 0)

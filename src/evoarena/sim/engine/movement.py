@@ -255,7 +255,7 @@ def _climb(scene: Scene, who: int, command: Command) -> None:
     body.velocity, body.jump_held = wish * (scene.physics.climb_speed * body.haste), command.up >= _JUMP_KEY
     body.on_ground = body.on_slope = False
     if not moves_freely(scene, who, 0.0):
-        step_slide(scene, who, 0.0)
+        slide(scene, who, 0.0)
 
 
 @kernel

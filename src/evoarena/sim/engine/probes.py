@@ -16,6 +16,8 @@ from evoarena.sim.engine.clipping import STOPS_PLAYERS, STOPS_SHOTS, BoxSweep
 from evoarena.sim.engine.collision import trace_fixed, trace_map
 from evoarena.sim.engine.shapes import Floats, set_floats
 
+_PEA = Vec(0.4, 0.4, 0.4)  # half of a box that is too thick to slip through a seam
+
 
 class Hits(NamedTuple):
     fraction: Floats  # of each sweep that is free: 1 if it meets nothing, and 0 if it starts inside something
@@ -40,11 +42,18 @@ class _Probes(Record):
     meets_movers: bool
 
 
-def cast_rays(
-    scene: Scene, starts: Floats, ends: Floats, mask: int = STOPS_SHOTS, meets_movers: bool = True
-) -> Hits:
+def cast_rays(scene: Scene, starts: Floats, ends: Floats, mask: int = STOPS_SHOTS) -> Hits:
     """Rays between points, whose arrays broadcast."""
-    return _hits(scene, starts, ends, ZERO, mask, meets_movers)
+    half = _PEA if mask == STOPS_PLAYERS else ZERO  # the grid for rays lists no clips
+    return _hits(scene, starts, ends, half, mask, meets_movers=True)
+
+
+def escapes(scene: Scene, starts: Floats, ends: Floats) -> NDArray[np.bool_]:
+    """Which rays meet no fixed solid. As in Quake III, a bare ray can slip between two that touch."""
+    starts, ends = np.broadcast_arrays(starts, ends)
+    is_clear = _hits(scene, starts, ends, ZERO, STOPS_SHOTS, meets_movers=False).is_clear
+    is_clear[is_clear] = _hits(scene, starts[is_clear], ends[is_clear], _PEA, STOPS_SHOTS, False).is_clear
+    return is_clear
 
 
 def sweep_players(scene: Scene, starts: Floats, ends: Floats, meets_movers: bool = True) -> Hits:

@@ -55,13 +55,14 @@ def fit_switches(
         ways = _TravelCosts(len(nodes), np.delete(links, np.union1d(through, gated[is_locked])))
         reached_while_shut = set(np.delete(links["target"], through).tolist())
         for source in np.unique(links["source"][through]).tolist():
-            if source in reached_while_shut or not run(survey, Job.WITHIN_DOOR, source):
+            is_within = run(survey, Job.WITHIN_DOOR, source)  # so it needs no switch, unless bots get there
+            if source in reached_while_shut or not is_within:
                 chosen = through[links["source"][through] == source]
                 if best := _best_switch(arena.movers[door], found, ways, source):
                     links["switch"][chosen] = len(switches)
                     links["cost"][chosen] += best[0]
                     switches.append(best[1])
-                is_kept[chosen] = best is not None
+                is_kept[chosen] = is_within or best is not None
     return links[is_kept], np.array(list(map(astuple, switches)), dtype_of(Switch))
 
 

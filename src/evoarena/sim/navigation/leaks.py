@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from evoarena.compiled.records import as_numpy
 from evoarena.sim.engine.arena import TriggerKind
 from evoarena.sim.engine.building import CompiledMap
-from evoarena.sim.engine.probes import cast_rays, sweep_players
+from evoarena.sim.engine.probes import escapes, sweep_players
 from evoarena.sim.engine.shapes import Floats, floats
 from evoarena.sim.maps.level import Problem
 from evoarena.sim.navigation.baking import spacing_for
@@ -74,16 +74,12 @@ def _holes(compiled_map: CompiledMap, places: Floats) -> tuple[Floats, Floats]:
     far = float(np.linalg.norm(high - low))
     starts = places[rng.integers(len(places), size=_RAYS)] + scene.physics.eye_height / 2 * _UP
     ways = _directions(rng, _RAYS)
-    out = np.flatnonzero(cast_rays(scene, starts, starts + ways * far, meets_movers=False).is_clear)[
-        :_FOLLOWED
-    ]
+    out = np.flatnonzero(escapes(scene, starts, starts + ways * far))[:_FOLLOWED]
     starts, ways = starts[out], ways[out]
     lengths = ((np.where(ways > 0, high + 1, low - 1) - starts) / ways).min(axis=1)  # to the map's bounds
     points = starts[:, None] + ways[:, None] * (lengths[:, None] * np.linspace(0, 1, _STEPS))[..., None]
     looks = points[:, :, None] + _directions(rng, _LOOKS) * far
-    is_outside = (
-        cast_rays(scene, points[:, :, None], looks, meets_movers=False).is_clear.mean(axis=2) >= _OUTSIDE
-    )
+    is_outside = escapes(scene, points[:, :, None], looks).mean(axis=2) >= _OUTSIDE
     is_outside[:, -1] = True
     return points[np.arange(len(points)), is_outside.argmax(axis=1)], starts
 

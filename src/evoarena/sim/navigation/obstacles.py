@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from evoarena.common.wording import place_text
@@ -57,16 +58,23 @@ class Obstacles:
                 return obstacle
         start = free_spot(self._scene, soles)
         flooded = flood(self._map, start or soles, _MOST_PLACES)
-        island = flooded[~self._are_reached(flooded)]
         if not len(flooded) or self._are_reached(flooded[:1])[0]:
             return self._in_place(np.array(astuple(soles)), flooded, has_room=start is not None)
+        is_reached = self._are_reached(flooded)
+        island = self._first_stretch(flooded[~is_reached]) if is_reached.any() else flooded
         starts, ends = self._pairs(island)
-        found = self._door(starts, ends) or self._low_opening(start or soles, len(island) == len(flooded))
+        found = self._door(starts, ends) or self._low_opening(start or soles, not is_reached.any())
         self._known.append((KDTree(island), found or self._leap(starts, ends) or self._wall(starts, ends)))
         return self._known[-1][1]
 
     def _are_reached(self, places: Floats) -> NDArray[np.bool_]:
         return np.asarray(self._nearest.query(places)[0] < 0.7 * self._spacing)
+
+    def _first_stretch(self, places: Floats) -> Floats:
+        """The places that adjoin the first. Others lie beyond a drop or a teleporter, and may be far off."""
+        tree = KDTree(places)
+        labels = connected_components(tree.sparse_distance_matrix(tree, 1.6 * self._spacing))[1]
+        return np.asarray(places[labels == labels[0]])
 
     def _obstacle(self, nearest: Floats, cause: str) -> Obstacle:
         place = place_text(self._map.level.in_file(nearest))

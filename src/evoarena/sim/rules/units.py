@@ -13,7 +13,7 @@ LENGTHS = {
     "movement": (
         *("radius", "height", "eye_height", "step_height", "crouch_height", "crouch_eye_height", "gravity"),
         *("speed", "terminal_speed", "stop_speed", "jump_speed", "swim_speed", "teleport_speed"),
-        *("crouch_speed", "sprint_speed"),
+        *("crouch_speed", "sprint_speed", "air_speed", "climb_speed"),
     ),
     "health": ("speed",),
     "combat": ("knockback", "muzzle_distance", "hearing", "footstep_hearing"),

@@ -11,7 +11,7 @@ from evoarena.common.settings import check
 from evoarena.common.text import read_text
 from evoarena.common.toml import Table, merged, parse_toml, place
 from evoarena.sim.maps.classnames import PICKUPS
-from evoarena.sim.maps.dialects.schema import Dialect, Signs
+from evoarena.sim.maps.dialects.schema import Dialect
 from evoarena.sim.maps.level import Entity
 
 USUAL = "quake3"  # it renames nothing, so a rule file can give an unknown game's classes a meaning
@@ -49,7 +49,7 @@ def dialect_of(clues: Clues) -> Dialect:
     dialects = bundled_dialects()
     named = next((one for one in dialects.values() if clues.game in map(str.lower, one.games)), None)
     tried = (one for one in dialects.values() if named is None or named.name in one.lineage)
-    return next((one for one in tried if _shows(clues, one.signs)), named or dialects[USUAL])
+    return next((one for one in tried if _shows(clues, one)), named or dialects[USUAL])
 
 
 def _find(name: str, folder: Path, where: str) -> Path:
@@ -79,15 +79,14 @@ def _read(path: Path, depth: int = 0) -> Dialect:
     return check(Dialect, merged(inherited, table) | lineage, source, text)
 
 
-def _shows(clues: Clues, signs: Signs) -> bool:
-    classes = [entity.classname for entity in clues.entities]
-    telling, pickups = (
-        sum(name.startswith(starts) for name in classes) for starts in (signs.classes, PICKUPS)
-    )
+def _shows(clues: Clues, dialect: Dialect) -> bool:
+    signs, classes = dialect.signs, [entity.classname for entity in clues.entities]
+    pickups = [name for name in classes if name.startswith(PICKUPS)]
+    has_share = sum(name in dialect.classes for name in pickups) >= signs.share * len(pickups)
     keys = {key for entity in clues.entities for key in entity.keys}
     has_folders = any("/" in name for name in clues.textures)
     return (
-        telling > signs.share * pickups
+        (has_share and any(name.startswith(signs.classes) for name in classes))
         or not keys.isdisjoint(signs.keys)
         or any(fnmatchcase(name.lower(), pattern) for name in clues.textures for pattern in signs.textures)
         or (signs.patches and clues.has_patches)

@@ -28,7 +28,7 @@ class Signs(Settings):
 
     order: int = 0  # dialects are tried from the lowest up
     classes: tuple[str, ...] = ()  # starts of class names that only this game has
-    share: float = Field(default=0, ge=0, le=1)  # of the map's pickups, that those must make up
+    share: float = Field(default=0, ge=0, le=1)  # of the map's pickups, that the dialect must then list
     keys: tuple[str, ...] = ()  # of any entity
     textures: tuple[str, ...] = ()  # patterns such as "e1u1/*"
     patches: bool = False  # any curved patch

@@ -9,6 +9,7 @@ from evoarena.sim.maps.editor.document import EditorDocument
 from evoarena.sim.maps.editor.materials import (
     Material,
     Materials,
+    Say,
     is_marked_detail,
     quake_2_flags,
 )
@@ -62,6 +63,8 @@ def brush_contents(document: EditorDocument, materials: Materials) -> BrushConte
 
 def _deciding_faces(brush: Integers, says: Integers) -> tuple[Integers, Integers]:
     """The brushes that have faces, and the face that each goes by."""
-    order = np.lexsort((says, brush))
+    is_tool = says == Say.TOOL
+    is_meant = is_tool & (np.bincount(brush, is_tool)[brush] > 1)  # as on a flame: five faces of nodraw
+    order = np.lexsort((np.where(is_meant, Say.MOST, says), brush))
     brushes, firsts = np.unique(brush[order], return_index=True)
     return brushes, order[firsts]

@@ -15,7 +15,7 @@ class Say(enum.IntEnum):
     """How much a face says of its brush. The first of the faces that say most decides."""
 
     MOST = 0
-    TOOL = 1  # it would make the brush a clip, a pivot or nothing
+    TOOL = 1  # it would make the brush a clip, a pivot or nothing; on one face alone, that is a slip
     LEAST = 2  # it only hides its face
 
 
@@ -92,9 +92,9 @@ class Materials:
         return self._by_guess(name.rpartition("/")[2]) if parameters is None else _by_shader(parameters)
 
     def _by_guess(self, name: str) -> Material:
-        parameters = self.dialect.texture(f"common/{name}")
-        if parameters and (tool := _by_shader(parameters)).say == Say.TOOL and not tool.is_ladder:
-            return tool._replace(guess=f"the same as common/{name}")
+        parameters = self.dialect.texture(name)
+        if parameters and (tool := _by_shader(parameters)).say != Say.MOST:
+            return tool._replace(guess=f"the same as common/{name}" if tool.say == Say.TOOL else "")
         words = [] if _BUILDING.search(name) else re.findall("[a-z]+", name)
         for clue, material in _GUESSES.items():
             if any(word.startswith(clue) or word.endswith(clue) for word in words):

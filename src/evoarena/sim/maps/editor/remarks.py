@@ -83,11 +83,12 @@ def about_entity(block: Entity) -> Iterator[Problem]:
         yield Problem("bad-entity", "warning", message, block.origin, block.line)
     left_out = (LeftOut(block.classname, 1),)
     if block.classname == "misc_model" and int(block.number("spawnflags")) & _CLIPPED_MODEL:
+        model = repr(block.keys.get("model", "")[:80])
         message = (
-            f"The solid model {block.keys.get('model', '')[:80]!r} is not simulated, so players pass through "
-            "it. Put clip brushes around it, or use the compiled map."
+            f"A solid model is not simulated, so players pass through it: {model}. Put clip brushes "
+            "around it, or use the compiled map."
         )
-        yield Problem("not-simulated", "warning", message, block.origin, block.line, left_out)
+        yield Problem("not-simulated", "warning", message, block.origin, block.line, left_out, subject=model)
     if block.classname == "misc_external_map":
         message = "The brushes of a misc_external_map are not simulated. Paste them into this map."
         yield Problem("not-simulated", "warning", message, block.origin, block.line, left_out)

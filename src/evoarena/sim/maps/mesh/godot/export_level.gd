@@ -21,6 +21,8 @@ func _initialize() -> void:
 	if arguments.size() != 2:
 		fail("Give a scene and a .gltf file after --.")
 		return
+	for autoload in root.get_children():
+		silence(autoload)
 	var path := arguments[0] if arguments[0].is_absolute_path() else "res://" + arguments[0]
 	var packed := load(path) as PackedScene
 	if packed == null or not has_all_parts(path):
