@@ -12,6 +12,7 @@ import pytest
 import evoarena
 from evoarena.evolving.experiment import load_experiment, read_experiment
 from evoarena.evolving.grid import grid_of
+from evoarena.sim.maps.dialects.choosing import load_dialect
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -84,6 +85,11 @@ def test_the_sweep_has_thirty_runs(saved):
 
 
 @pytest.mark.slow
+def test_the_dialect_is_read(saved):
+    (text,) = examples("dialect")
+    assert load_dialect(saved("ember.toml", text), Path(), "a test").lineage[:2] == ("ember", "func_godot")
+
+
 def test_the_sketches_have_no_problems(saved):
     for text in examples("sketch"):
         assert evoarena.check_map(saved("a.sketch", text)).problems == []

@@ -48,7 +48,7 @@ def check(tmp_path):
 @pytest.mark.parametrize(
     ("name", "dialect", "reached", "items"),
     [
-        ("skip_floor.map", "func_godot", 1, 1),
+        ("skip_floor.map", "qodot", 1, 1),
         ("geo_wall.map", "func_godot", 0, 1),
         ("xonotic_items.map", "xonotic", 9, 9),
         ("race_wall.map", "nexuiz", 1, 1),
@@ -246,6 +246,13 @@ def test_a_ladder_is_climbed_both_ways_under_any_rules(check, rules, tmp_path):
     prize = thing("weapon_rocketlauncher", 900, z=664)
     assert check(lane(prize, solids=tower), rules=rules).reachable_items == 0
     assert check(lane(prize, ladder, solids=tower), rules=rules).reachable_items == 1
+
+
+@pytest.mark.parametrize("ledge", [96, 112, 130])
+def test_a_ladder_is_left_through_a_low_doorway_at_any_height(check, ledge):
+    wall = [slab(700, 1024, 0, ledge), slab(700, 1024, ledge + 64, 400)]
+    ladder = entity("func_ladder", box((684, 32, 0), (700, 96, 320), "common/trigger"))
+    assert check(lane(thing("item_quad", 900, z=ledge + 24), ladder, solids=wall)).reachable_items == 1
 
 
 def test_bots_jump_from_a_lift_s_top_over_a_gap(check):

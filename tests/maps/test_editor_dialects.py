@@ -63,7 +63,7 @@ def test_a_user_s_file_gives_a_game_its_classes_flags_and_textures(read):
         ("// Game: Quake 3", ["item_rockets"], "quake3"),
         ("// Game: Quake 3", ["weapon_vortex"], "xonotic"),
         ("// Game: Quake", ["weapon_nex"], "quake1"),
-        ("// Game: QODOT", [], "func_godot"),
+        ("// Game: QODOT", [], "qodot"),
     ],
 )
 def test_the_dialect_is_told_from_the_map(read, first_line, classes, expected):
@@ -74,6 +74,25 @@ def test_the_dialect_is_told_from_the_map(read, first_line, classes, expected):
 def test_the_file_beside_a_map_overrules_its_first_line(read, name):
     level = read("// Game: Quake\n" + world(box()), name)
     assert (level.dialect, level.rules) == ("quake2", "quake2")
+
+
+def test_an_offset_is_in_map_units_at_any_scale(read):
+    dialect = 'scale = 2\n[classes]\nhero = { becomes = "info_player_start", offset = [0, 0, 24] }'
+    level = read(world(box()) + entity("hero", origin="8 8 10"), "ember.toml", dialect)
+    assert level.entities[1].origin == (16, 16, 44)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ('[textures]\n"goo_*" = "slime"', "line 2.*list in brackets"),
+        ("[classes]\nhero = { offset = [0, 24] }", "line 2.*needs 3 entries"),
+        ('[classes]\nhero = { become = "x" }', "line 2.*'becomes'"),
+    ],
+)
+def test_a_slip_in_a_dialect_is_named_with_its_line(read, line, message):
+    with pytest.raises(evoarena.InputError, match=message):
+        read(world(box()), "ember.toml", line)
 
 
 def test_a_scale_enlarges_the_map_and_problems_stay_in_the_file_s_units(read, tmp_path):

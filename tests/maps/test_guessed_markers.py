@@ -88,3 +88,23 @@ def test_a_map_without_a_floor_is_refused(tmp_path):
     (tmp_path / "post.map").write_text(world(box((0, 0, 0), (16, 16, 512))))
     with pytest.raises(evoarena.InputError, match="no spawn point, and no floor"):
         evoarena.check_map(tmp_path / "post.map")
+
+
+def test_unedited_guesses_follow_the_map_and_come_back_after_they_are_deleted(hall):
+    evoarena.check_map(hall)
+    hall.write_text(world(*room((4000, 0, 0), (5024, 768, 256))))
+    assert [one.kind for one in evoarena.check_map(hall).problems] == ["guessed"]
+    assert min(one["position"][0] for one in guesses(hall)) > 4000
+    side = hall.with_name("hall.map.toml")
+    side.write_text(side.read_text().partition("[[")[0])
+    evoarena.check_map(hall)
+    assert len(guesses(hall)) > 10
+
+
+def test_markers_keep_off_the_tops_of_the_walls_of_an_open_maze(hall):
+    walls = [box((x, 0, 0), (x + 16, 384, 96)) for x in (0, 368)]
+    walls += [box((0, y, 0), (384, y + 16, 96)) for y in (0, 368)]
+    walls += [box((x, 384, 0), (x + 16, 2000, 96)) for x in (0, 368)]
+    hall.write_text(world(box((0, 0, -16), (384, 384, 0)), *walls))
+    evoarena.check_map(hall)
+    assert max(one["position"][2] for one in guesses(hall)) < 1

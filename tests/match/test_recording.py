@@ -6,10 +6,10 @@ from bots.dodgers import turning
 from sandbox import HALL, HUNTER, baked_map_of, native_bot, spec_of
 
 import evoarena
+from evoarena.sim.engine.probes import cast_rays
 from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.match import recording
 from evoarena.sim.match.playing import play_match
-from evoarena.sim.match.replay_geometry import ends_of_rays
 
 
 @pytest.mark.parametrize("stride", [1, 6])
@@ -36,7 +36,5 @@ def test_a_match_with_more_events_than_usual_keeps_them_all(monkeypatch):
 
 
 def test_a_ray_ends_at_the_floor_or_at_its_own_end():
-    ends = ends_of_rays(
-        baked_map_of(HALL).compiled_map.arena, [[100, 100, 50]] * 2, [[300, 100, -50], [300, 100, 60]]
-    )
-    assert ends == pytest.approx(np.array([[200, 100, 0], [300, 100, 60]]), abs=0.5)
+    scene, ends = baked_map_of(HALL).compiled_map.empty_scene(), np.array([[300, 100, -50], [300, 100, 60]])
+    assert cast_rays(scene, np.array([100, 100, 50]), ends).fraction == pytest.approx([0.5, 1], abs=0.005)

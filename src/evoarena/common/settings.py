@@ -18,7 +18,9 @@ _MOST_ERRORS_SHOWN = 5  # besides missing keys; one slip often causes the later 
 _REASONS = {
     "model_type": "should be a table",
     "dict_type": "should be tables with names, each under a line such as [table.1]",
-    "list_type": "should be a list in brackets, as in [a, b]",
+    **dict.fromkeys(
+        ("list_type", "tuple_type", "frozen_set_type"), "should be a list in brackets, as in [a, b]"
+    ),
 }
 
 
@@ -74,6 +76,8 @@ def _missing_by_table(model: type[BaseModel], paths: list[KeyPath]) -> dict[KeyP
 
 
 def _describe_missing(table: KeyPath, keys: list[str]) -> str:
+    if keys[-1].isdecimal():
+        return f"{'.'.join(map(str, table))} needs {int(keys[-1]) + 1} entries. Add what is missing."
     if len(keys) == 1:
         return f"'{'.'.join(map(str, [*table, *keys]))}' is missing. Add it."
     within = f" from [{'.'.join(map(str, table))}]" if table else ""
@@ -100,6 +104,8 @@ def _describe(model: type[BaseModel], error: ErrorDetails) -> str:
 
 def _key_meant(model: type[BaseModel], path: KeyPath) -> str:
     elsewhere = [known for known in dotted_keys(model) if known.split(".")[-1] == path[-1]]
+    if str(path[-1]) in elsewhere and any(isinstance(part, int) for part in path):
+        return "Move it to the top of the file, above the first line in brackets."
     if elsewhere:
         return f"Did you mean '{min(elsewhere, key=len)}'?"
     table, word = type_at(model, path[:-1]), str(path[-1])

@@ -59,8 +59,10 @@ def place(source: str, text: str, path: tuple[int | str, ...]) -> str:
     for number, line in enumerate(text.lower().split("\n"), start=1):
         if header := re.match(r"\s*\[+\s*([\w.-]+)\s*\]", line):
             section = keys = header[1].split(".")
-        elif assignment := re.match(r"\s*([\w.-]+)\s*=", line):
-            keys = section + assignment[1].split(".")
+        elif assignment := re.match(r"""\s*(?:([\w.-]+)|"([^"]*)")\s*=\s*(\{?)""", line):
+            keys = section + (assignment[1].split(".") if assignment[1] else [assignment[2]])
+            if assignment[3] and keys == wanted[: len(keys)]:  # the rest is in a table on this line
+                keys = wanted
         else:
             continue
         if wanted and keys == wanted:

@@ -5,20 +5,15 @@ import logging
 from pathlib import Path
 
 from evoarena.common.errors import InputError
-from evoarena.common.text import MAX_TEXT_BYTES, read_bytes, read_text, write_file
+from evoarena.common.text import MAX_TEXT_BYTES, read_bytes, write_file
 from evoarena.common.toml import parse_toml
 from evoarena.sim.maps.additions import with_guesses
 from evoarena.sim.maps.companion import Addition, companion_path
+from evoarena.sim.maps.guessed_entries import sealed, without_unedited_guesses
 from evoarena.sim.maps.level import Level
 from evoarena.sim.maps.loading import guesses_advice
 from evoarena.sim.navigation.furnishing import guess_markers
 from evoarena.sim.rules import Rules
-
-_HEADING = """\
-# evoarena guessed these, as the map has no spawn point. Move, change or delete them as you like.
-# A position is on the floor, in the coordinates of the map's file.
-# Those that are marked as guessed are ignored once the map has a spawn point of its own.
-"""
 
 log = logging.getLogger(__name__)
 
@@ -29,24 +24,26 @@ def with_guessed_markers(level: Level, rules: Rules, file: Path | None) -> Level
     # The maps of an archive share one companion.
     if file and file.suffix.lower() not in (".pk3", ".zip") and _kept(guesses, companion_path(file)):
         advice = guesses_advice(file)
-    level = with_guesses(level, guesses, advice)
-    log.warning("%s", level.remarks[0].message)
-    return level
+    return with_guesses(level, guesses, advice)
 
 
 def _kept(guesses: list[Addition], path: Path) -> bool:
-    """Add the guesses after all that the file has. False if that would spoil it, or it cannot be written."""
-    added = _HEADING + "".join(map(_table, guesses))
+    """Put the guesses in place of unedited ones. False if the file would be spoilt, or is unwritable."""
+    block = sealed("".join(map(_table, guesses)))
     try:
-        data, text = (
-            (read_bytes(path, MAX_TEXT_BYTES) + b"\n", read_text(path)) if path.exists() else (b"", "")
-        )
-        if _HEADING in text or b"\0" in data:  # guessed before, or in UTF-16
-            return added in text
-        parse_toml(f"{text}\n{added}", str(path))  # tables cannot follow `entities = [...]`
-        write_file(path, data + added.encode())
+        data = read_bytes(path, MAX_TEXT_BYTES) if path.exists() else b""
+        old = data.decode(errors="surrogateescape")
+        if block in old.replace("\r\n", "\n"):
+            return True
+        if b"\0" in data:  # in UTF-16
+            return False
+        rest = without_unedited_guesses(old)
+        text = rest + "\n" * (bool(rest) and not rest.endswith("\n\n")) + block
+        parse_toml(text.lstrip("\ufeff"), str(path))  # tables cannot follow `entities = [...]`
+        write_file(path, text.encode(errors="surrogateescape"))
     except InputError:
         return False
+    log.warning("The map has no spawn point, so some are guessed, and written to %s.", path.name)
     return True
 
 

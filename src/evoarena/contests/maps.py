@@ -74,7 +74,8 @@ def _rules_of(level: Level, map: MapLike) -> Rules:
     try:
         return load_rules(level.rules)
     except InputError as error:
-        raise InputError(f"{map}, in its 'rules' setting: {error}") from None
+        whose = f" or that of the dialect {level.dialect}" if level.dialect else ""
+        raise InputError(f"{map}, in its 'rules' setting{whose}: {error}") from None
 
 
 def mode_named(name: str) -> Mode:

@@ -23,12 +23,13 @@ from evoarena.sim.bots.native.wording import reason_text, state_text
 from evoarena.sim.bots.tree.definition import DEFINITIONS
 from evoarena.sim.bots.tree.interpreter import steps_of_nodes
 from evoarena.sim.engine.entities import TEAMS
+from evoarena.sim.engine.probes import cast_rays
 from evoarena.sim.engine.rulebook import TICK, TICK_MS, ItemKind
 from evoarena.sim.engine.shapes import floats
 from evoarena.sim.engine.world import Cause, EventKind
 from evoarena.sim.match.baked_map import BakedMap
 from evoarena.sim.match.recording import Recording
-from evoarena.sim.match.replay_geometry import ends_of_rays, routes_between
+from evoarena.sim.match.replay_geometry import routes_between
 from evoarena.sim.navigation.graph import NOWHERE
 from evoarena.trees import COMPLEMENT, LITERAL, NUMBER, Node
 from evoarena.trees.rule_lists import is_rule_list, to_lines
@@ -220,7 +221,9 @@ def _shots(recording: Recording) -> _Tables:
     for row, shot in enumerate(shots[key].tolist()):
         if shot in struck:
             reach[row] = (struck[shot] + eye - starts[row]) @ looks[row]
-    ends = ends_of_rays(compiled_map.arena, starts, starts + looks * reach[:, None])
+    ways = looks * reach[:, None]
+    free = cast_rays(compiled_map.empty_scene(), starts, starts + ways, meets_movers=False).fraction
+    ends = starts + ways * free[:, None]
     return {"shots": (np.column_stack([frames, shots["actor"], starts, ends]), 1)}
 
 

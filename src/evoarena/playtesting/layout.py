@@ -11,10 +11,10 @@ from evoarena.compiled.records import as_numpy
 from evoarena.playtesting.outcome import Choke, MapLayout
 from evoarena.playtesting.playtest_map import Indexes, Mask, PlaytestMap, point_of, within
 from evoarena.sim.engine.entities import TEAMS
+from evoarena.sim.engine.probes import cast_rays
 from evoarena.sim.engine.shapes import Floats, floats
 from evoarena.sim.maps.geometry import spread_out
 from evoarena.sim.maps.level import Point
-from evoarena.sim.match.replay_geometry import ends_of_rays
 from evoarena.sim.navigation.graph import NOWHERE, LinkKind
 
 _VIEWPOINTS = 200  # between which lines of sight are tried
@@ -57,8 +57,9 @@ def _in_sight(playtest_map: PlaytestMap, places: Floats) -> Indexes:
     """The pairs of places between whose eyes there is a clear line."""
     pairs = np.transpose(np.triu_indices(len(places), 1))
     starts, ends = (places + np.array([0, 0, playtest_map.rules.movement.eye_height]))[pairs.T]
-    reached = ends_of_rays(playtest_map.baked_map.arena, starts, ends) if len(pairs) else ends
-    return np.asarray(pairs[np.linalg.norm(reached - ends, axis=1) < 1])
+    return np.asarray(
+        pairs[cast_rays(playtest_map.baked_map.compiled_map.empty_scene(), starts, ends).is_clear]
+    )
 
 
 def _sight_lines(playtest_map: PlaytestMap) -> list[tuple[Point, Point]]:

@@ -68,8 +68,8 @@ def of_map(compiled_map: CompiledMap, graph: Graph | None, problems: Sequence[Pr
             axes = figure.add_subplot(
                 rows, columns, floor + 1, aspect="equal", xlim=(low[0], high[0]), ylim=(low[1], high[1])
             )
-            heights = places[floors.of_places == floor, 2] * up.per_unit
-            span = f"{up.name} from {heights.min():.4g} to {heights.max():.4g}" if floors.count > 1 else ""
+            heights = (places[floors.of_places == floor, 2].round() * up.per_unit).round(1) + 0.0
+            span = f"{up.name} from {heights.min():g} to {heights.max():g}" if floors.count > 1 else ""
             axes.set(title=span and f"Floor {floor + 1}, {span}", xlabel=east.name, ylabel=north.name)
             _draw_graph(axes, nodes, links, floors.of_places == floor, graph.spacing if graph else 0, scale)
             for name, points in marks.items():
@@ -84,7 +84,7 @@ def of_map(compiled_map: CompiledMap, graph: Graph | None, problems: Sequence[Pr
             f"{canvas.label(compiled_map.level.name)}, from above, in {unit_name(compiled_map.level)}",
             weight="bold",
         )
-        figure.legend(handles=_legend(), loc="outside lower center", ncols=5)
+        figure.legend(handles=_legend(), loc="outside lower center", ncols=3)
         return canvas.finished(figure, "plan", "")
 
 

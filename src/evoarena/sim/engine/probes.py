@@ -42,10 +42,12 @@ class _Probes(Record):
     meets_movers: bool
 
 
-def cast_rays(scene: Scene, starts: Floats, ends: Floats, mask: int = STOPS_SHOTS) -> Hits:
+def cast_rays(
+    scene: Scene, starts: Floats, ends: Floats, mask: int = STOPS_SHOTS, meets_movers: bool = True
+) -> Hits:
     """Rays between points, whose arrays broadcast."""
     half = _PEA if mask == STOPS_PLAYERS else ZERO  # the grid for rays lists no clips
-    return _hits(scene, starts, ends, half, mask, meets_movers=True)
+    return _hits(scene, starts, ends, half, mask, meets_movers)
 
 
 def escapes(scene: Scene, starts: Floats, ends: Floats) -> NDArray[np.bool_]:

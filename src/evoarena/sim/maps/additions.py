@@ -43,7 +43,7 @@ def with_guesses(level: Level, additions: Sequence[Addition], advice: str) -> Le
         level,
         remarks=(
             Problem("guessed", "warning", message, level.entities[-len(guesses)].origin),
-            *level.remarks,
+            *(one for one in level.remarks if one.kind != "guessed"),
         ),
     )
 

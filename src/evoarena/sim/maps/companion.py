@@ -8,6 +8,7 @@ from pydantic import Field, field_validator
 from evoarena.common.settings import Settings, check
 from evoarena.common.text import read_text
 from evoarena.common.toml import parse_toml
+from evoarena.sim.maps.guessed_entries import without_unedited_guesses
 from evoarena.sim.maps.level import ProblemKind
 from evoarena.sim.maps.limits import MAX_COORDINATE, MAX_ENTITIES
 
@@ -93,5 +94,5 @@ def read_companion(map_file: Path) -> Companion:
     """The settings in the file beside a map; the defaults if there is none."""
     if not (path := companion_path(map_file)).exists():
         return Companion()
-    text = read_text(path)
+    text = without_unedited_guesses(read_text(path), keeps_lines=True)  # those are made anew
     return check(Companion, parse_toml(text, str(path), _VERSION), str(path), text)

@@ -1,4 +1,4 @@
-"""What a replay shows that no match keeps: where shots ended, and the routes that bots meant to take."""
+"""The routes that bots meant to take, which a replay shows and no match keeps."""
 
 from typing import Annotated, Any
 
@@ -7,35 +7,10 @@ from numpy.typing import NDArray
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.native import native
-from evoarena.compiled.records import SHARED, Array, Int32, Record, dtype_of
-from evoarena.compiled.vectors import Vec
-from evoarena.sim.engine.arena import Arena
-from evoarena.sim.engine.clipping import point_at
-from evoarena.sim.engine.collision import ray, trace_fixed
+from evoarena.compiled.records import SHARED, Array, Int32, Record
 from evoarena.sim.match.playing import MatchSpec
 from evoarena.sim.navigation.graph import NOWHERE
 from evoarena.sim.navigation.routes import Routes, next_link
-
-
-class _Rays(Record):
-    arena: Annotated[Arena, SHARED]
-    starts: Array[Vec]
-    ends: Array[Vec]
-
-
-@kernel
-def _shorten(rays: _Rays) -> None:
-    for index in range(len(rays.starts)):
-        line = ray(rays.starts[index], rays.ends[index])
-        rays.ends[index] = point_at(line, trace_fixed(rays.arena, line).fraction)
-
-
-def ends_of_rays(arena: Arena, starts: NDArray[Any], ends: NDArray[Any]) -> NDArray[np.float64]:
-    """Where each ray meets the map, or else its own end. All are rows of three numbers."""
-    starts, ends = np.array(starts, float, order="C"), np.array(ends, float, order="C")
-    as_vectors = (rows.ravel().view(dtype_of(Vec)) for rows in (starts, ends))
-    native(_shorten)(_Rays(arena=arena, starts=next(as_vectors), ends=next(as_vectors)))
-    return ends
 
 
 class _Ways(Record):

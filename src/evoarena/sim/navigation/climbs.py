@@ -3,6 +3,7 @@
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import Vec, flat, highest, length, lowest, unit, with_z
 from evoarena.sim.engine.arena import Model, MoverKind, Trigger
+from evoarena.sim.engine.collision import ray, trace_fixed
 from evoarena.sim.engine.movers import deck_centre
 from evoarena.sim.engine.rulebook import NOBODY
 from evoarena.sim.navigation.graph import NOWHERE, Link, LinkKind
@@ -14,7 +15,7 @@ _BOARDING_REACH = 200.0  # u beside a lift from which a jump onto it is tried
 _BOARDING_DROP = 128.0  # u that the lift may be lower
 _SHORT_JUMP = 3.0  # spacings beyond a lift's edge
 _LADDER_REACH = 1.5  # spacings beside a ladder from which it is tried
-_RUNG = 48.0  # u between the heights at which leaving a ladder is tried; a doorway has that much to spare
+_RUNG = 48.0  # u between the heights at which leaving a ladder is tried
 
 
 @kernel
@@ -75,9 +76,15 @@ def try_jumps_onto_lifts(survey: Survey, node: int) -> None:
 
 @kernel
 def _try_exits(survey: Survey, node: int, via: Vec, pace: float, hops: bool) -> None:
-    plan = plan_for(survey, LinkKind.LADDER, node, via, pace, 0, hops)
+    """Leave a ladder each way: at that height, and at that of any floor within a rung below it."""
     for direction in range(8):
-        link_leap(survey, plan, via + compass(survey, direction, 8) * (2.0 * survey.spacing))
+        toward = via + compass(survey, direction, 8) * (2.0 * survey.spacing)
+        link_leap(survey, plan_for(survey, LinkKind.LADDER, node, via, pace, 0, hops), toward)
+        floor = trace_fixed(survey.scene.arena, ray(toward, with_z(toward, via.z - _RUNG)))
+        if not floor.stuck and floor.fraction < 1.0:
+            level = via.z - floor.fraction * _RUNG
+            plan = plan_for(survey, LinkKind.LADDER, node, with_z(via, level), pace, 0, hops)
+            link_leap(survey, plan, with_z(toward, level))
 
 
 @kernel

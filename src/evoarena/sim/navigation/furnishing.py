@@ -28,6 +28,7 @@ _SPAWNS = 4, 12  # the fewest and the most
 _NEAR_A_WALL = 384.0  # u; an open plain beyond that is taken to be the level's surroundings
 _SKY = 4096.0  # u over a floor within which a ceiling is sought
 _AROUND = np.array([(0, 0, 1), (1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0)], float)  # up comes first
+_UP = np.array([0, 0, 16.0])  # u about a node within which its floor lies
 _PARTS_TRIED = 8  # of the largest areas
 _NODES_PER_ITEM = 6  # at least
 # The most needed first. The first goes in the middle.
@@ -42,16 +43,17 @@ def guess_markers(level: Level, rules: Rules) -> list[Addition]:
     """Spawn points, and items if it has none, spread over its largest walkable area."""
     from scipy.spatial import KDTree  # slow to import
 
-    graph, area = _largest_area(level, rules)
+    compiled_map, graph, area = _largest_area(level, rules)
     nodes, links = as_numpy(graph.nodes), as_numpy(graph.links)
     places = floats(nodes["position"])
     is_open = np.bincount(links["source"][links["kind"] == LinkKind.WALK], minlength=len(nodes)) >= 8
     is_firm = area & ~(nodes["at_brink"] | nodes["swimming"]) & (nodes["mover"] == NOBODY)
+    is_firm &= ~cast_rays(compiled_map.empty_scene(), places + _UP, places - _UP).is_clear  # no overhang
     to_wall = KDTree(places[is_firm & ~is_open]).query(places)[0]
     choices = (is_firm & is_open & (to_wall < _NEAR_A_WALL), is_firm & is_open, is_firm, area)
     floor = places[next((one for one in choices if one.sum() >= 4 * _LEAST_NODES), area)]
     middle = floor[np.linalg.norm(floor - floor.mean(axis=0), axis=1).argmin()]
-    spawns = spread_out(floor, int(np.clip(len(floor) // _NODES_PER_SPAWN, *_SPAWNS)))
+    spawns = spread_out(floor, int(np.clip(len(floor) // _NODES_PER_SPAWN, *_SPAWNS)), middle[None])
     classes = [] if count_of(level, PICKUPS) else _item_classes(rules)[: len(floor) // _NODES_PER_ITEM]
     spots = [middle, *spread_out(floor, len(classes), np.vstack([spawns, middle]))]
     facing = [np.append((middle - spawn)[:2], 0) for spawn in spawns]
@@ -75,7 +77,7 @@ def _item_classes(rules: Rules) -> list[str]:
     return known or list(rules.items)[: len(_ITEMS)]
 
 
-def _largest_area(level: Level, rules: Rules) -> tuple[Graph, NDArray[np.bool_]]:
+def _largest_area(level: Level, rules: Rules) -> tuple[CompiledMap, Graph, NDArray[np.bool_]]:
     """A graph of all floors, and the nodes of the best area: that with most of the items, or the largest."""
     points = _points_on_floors(level, rules) + np.array([0, 0, ORIGIN_HEIGHT])
     starts = (Entity({"classname": "info_player_deathmatch", "origin": as_text(one)}) for one in points)
@@ -98,11 +100,14 @@ def _largest_area(level: Level, rules: Rules) -> tuple[Graph, NDArray[np.bool_]]
     items = floats(as_numpy(compiled_map.arena.items)["position"])
     near = [parts[np.linalg.norm(places - item, axis=1).argmin()] for item in items]
 
-    def merit(part: int) -> tuple[int, bool, int]:
-        others = places[np.isin(parts, large) & (parts != part)]
-        return near.count(part), not _is_roof(compiled_map, places[parts == part], others), sizes[part]
+    roomy = np.bincount(parts, ~as_numpy(graph.nodes)["at_brink"])  # the top of a wall is all brink
 
-    return graph, parts == max(large, key=merit)
+    def merit(part: int) -> tuple[int, bool, float, int]:
+        others = places[np.isin(parts, large) & (parts != part)]
+        is_roof = _is_roof(compiled_map, places[parts == part], others)
+        return near.count(part), not is_roof, roomy[part], sizes[part]
+
+    return compiled_map, graph, parts == max(large, key=merit)
 
 
 def _is_roof(compiled_map: CompiledMap, places: Floats, others: Floats) -> bool:

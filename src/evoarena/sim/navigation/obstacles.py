@@ -144,7 +144,7 @@ class Obstacles:
         free = cast_rays(
             self._scene, corners, corners + self._physics.height * _UP, STOPS_PLAYERS
         ).fraction.min()
-        height = self._length(free * self._physics.height + 1)
+        height = self._length(free * self._physics.height + 1.6)  # the ray starts high, and is thick
         return self._obstacle(nearest, f"In the way is an opening {height} high; a player is {self._size()}")
 
     def _leap(self, starts: Floats, ends: Floats) -> Obstacle | None:

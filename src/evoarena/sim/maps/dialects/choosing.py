@@ -59,7 +59,7 @@ def _find(name: str, folder: Path, where: str) -> Path:
     if name.lower() in spellings:
         return _FOLDER / f"{spellings[name.lower()]}.toml"
     if "\0" in name or not (folder / name).is_file():
-        remedy = suggestion(name, bundled_dialects())
+        remedy = suggestion(name, [*bundled_dialects(), *(one.name for one in folder.glob("*.toml"))])
         raise InputError(f"{where}: there is no dialect or file '{name[:200]}'. {remedy}")
     return folder / name
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from evoarena.common.settings import Settings
 
@@ -38,8 +38,10 @@ class Signs(Settings):
 class Conversion(Settings):
     """How the entities of one class become Quake III's. A bare name stands for `becomes`."""
 
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     becomes: str = ""  # the new class name, if it differs
-    offset: _Offset | None = None  # units to add to the origin
+    offset: _Offset | None = None  # map units to add to the origin
     box: tuple[_Offset, _Offset] | None = None  # the corners, from the origin, of a volume that it fills
     moves_by_corner: bool = False  # along a path, and not by its origin
     kept_flags: int | None = None  # the spawnflags that mean the same in Quake III; unset keeps all

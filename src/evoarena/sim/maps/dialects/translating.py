@@ -44,8 +44,11 @@ def translated(level: Level, dialect: Dialect) -> Level:
 def _conversion(classname: str, dialect: Dialect) -> Conversion:
     own = dialect.conversion(classname)
     if classname.startswith(PICKUPS) or own.becomes.lower().startswith(PICKUPS):
-        return dialect.pickups.model_copy(update={key: getattr(own, key) for key in own.model_fields_set})
-    return own
+        own = dialect.pickups.model_copy(update={key: getattr(own, key) for key in own.model_fields_set})
+    lengths = {"offset": own.offset, "box": own.box}  # in map units, while the level is still in the file's
+    return own.model_copy(
+        update={key: np.divide(value, dialect.scale).tolist() for key, value in lengths.items() if value}
+    )
 
 
 def _converted(entity: Entity, conversion: Conversion) -> Entity:

@@ -126,4 +126,4 @@ def target_owner(name: str) -> tuple[str, ...] | None:
 
 
 def likely_meant(name: str) -> str | None:
-    return nearest(stem_of(name), _SPELLINGS)
+    return nearest(stem_of(name), _SPELLINGS, likeness=0.8)

@@ -54,7 +54,8 @@ class Plausibility:
         """Doubt a map that is far higher than it is wide, which most likely lies on its side."""
         low, high = bounds(corners)
         flattest = int((high - low).argmin())
-        if self.settings.up or (high - low)[2] <= 2 * (high - low)[flattest]:
+        is_scene = self.source.lower().endswith((".tscn", ".scn"))  # in which y is always up
+        if self.settings.up or is_scene or (high - low)[2] <= 2 * (high - low)[flattest]:
             return
         up = "xyz"[int(np.abs(self.to_map[flattest, :3]).argmax())]
         message = f'seems to lie on its side. Set up = "{up}" under [mesh] in {self.companion}, or else "y".'

@@ -15,6 +15,7 @@ from evoarena.sim.maps.mesh.scene import SceneNode
 GIVE_THE_SCENE = "Give evoarena the .tscn scene itself, in place of an export."
 
 _MOST_NAMED = 4  # nodes in one remark
+_UNNAMED = "CollisionShape3D", "CollisionPolygon3D", "MeshInstance3D"
 
 
 class Remarks:
@@ -42,13 +43,18 @@ class Remarks:
         """As `about`, for nodes that their designer most likely meant to have a part in play."""
         self.about(nodes, kind, message, severity)
         if nodes:
-            counts = Counter(stem_of(node.name)[:60] for node in nodes)
+            counts = Counter(stem_of(_own_name(node))[:60] for node in nodes)
             left_out = tuple(LeftOut(name, count) for name, count in counts.items())
             self.problems[-1] = replace(self.problems[-1], left_out=left_out)
 
 
 def quoted(node: SceneNode) -> str:
-    return repr(node.name[:60])
+    return repr(_own_name(node)[:60])
+
+
+def _own_name(node: SceneNode) -> str:
+    """The node's name, or its parent's if it still has the one that Godot gave it."""
+    return node.parent.name if node.parent and node.name.startswith(_UNNAMED) else node.name
 
 
 def listed(nodes: Sequence[SceneNode]) -> str:

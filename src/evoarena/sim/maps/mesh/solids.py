@@ -37,6 +37,8 @@ def choose_solids(
     nodes, count = [piece.node for piece in others], f"The file's colliders ({len(colliders):,})"
     if collision == "colliders":
         advice = ' To make them solid too, set collision = "both" under [mesh].'
+        bodies = {node.parent for node in covered if node.parent and node.parent.parent}
+        nodes = [node for node in nodes if node.parent not in bodies]  # each has a collider beside it
         remarks.about(nodes, "colliders", count + " are preferred to its other meshes: {}." + advice)
         return _not_empty(colliders, placer.source)
     remarks.about(nodes, "colliders", f"{count} are solid, and so are its other meshes{reason}: {{}}.")
@@ -60,7 +62,7 @@ def _is_on_floor(probe: Probe, point: Floats) -> bool:
 def _not_empty(solids: list[Placed], source: str) -> list[Placed]:
     if not solids:
         raise InputError(
-            f"{source}: has nothing solid to stand on. Export the level's meshes, and check 'ignore' and "
-            "'collision' under [mesh] in its companion file."
+            f"{source}: has nothing solid to stand on. Give the level meshes or collision shapes; those that "
+            "a script makes are not read. Also check 'ignore' and 'collision' under [mesh] in its companion."
         )
     return solids

@@ -262,8 +262,8 @@ func boundary_faces(node: CollisionShape3D) -> PackedVector3Array:
 	var middle := plane.project(node.global_transform.affine_inverse() * extent.get_center())
 	var reach := extent.get_longest_axis_size() / 2 + BOUNDARY_MARGIN
 	var turned := Basis(Quaternion(Vector3.UP, plane.normal.normalized()))
-	var x := turned.x * reach
-	var z := turned.z * reach
+	var x := turned.x * reach / (node.global_basis * turned.x).length()
+	var z := turned.z * reach / (node.global_basis * turned.z).length()
 	return quad(middle - x - z, middle + x - z, middle + x + z, middle - x + z)
 
 
