@@ -51,7 +51,7 @@ def playtest(
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
-    """Evolve players for a map, and list what they find wrong with it."""
+    """Say how a map plays, and evolve players to find what is wrong with it."""
     from evoarena.cli.progress import watching_playtest
 
     with watching_playtest() as progress:
@@ -67,7 +67,15 @@ def end_playtest(result: "Playtest", as_json: bool) -> None:
 
 
 def _paragraphs(result: "Playtest") -> Iterator[str]:
-    from evoarena.playtesting.wording import LEFT_OUT, change_text, fate_text, headline, left_out_lines
+    from evoarena.playtesting.results import at_place
+    from evoarena.playtesting.wording import (
+        LEFT_OUT,
+        change_text,
+        fate_text,
+        headline,
+        left_out_lines,
+        where_text,
+    )
 
     problems = [f"  At {place_text(one.position)}: {one.message}" for one in result.problems]
     left_out = "\n  ".join([LEFT_OUT, *left_out_lines(result.left_out)]) if result.left_out else ""
@@ -75,12 +83,22 @@ def _paragraphs(result: "Playtest") -> Iterator[str]:
         yield from (left_out, "\n".join([f"Bots cannot play {result.map}. Mend these first:", *problems]))
         return
     yield from (headline(result), left_out)
+    yield "\n".join(["Most worth knowing:", *(f"- {one}" for one in result.highlights)]) * bool(
+        result.highlights
+    )
     for number, one in enumerate(result.findings, start=1):
-        where = f"At {place_text(one.position)}. {one.evidence}"
-        yield f"{number}. {one.message} [{one.kind}]\n   {where}\n   Watch {one.replay}"
+        lines = (
+            f"{number}. {one.message} [{one.kind}]",
+            f"{where_text(one)} {one.evidence}",
+            one.cause,
+            f"Watch {one.replay}",
+        )
+        yield "\n   ".join(lines)
     if result.undecided:
-        kinds = ", ".join(dict.fromkeys(one.kind for one in result.undecided))
-        yield f"Too close to tell: {kinds}. A longer playtest may settle that."
+        doubts = (f"{one.kind}, {at_place(one.place)}" for one in result.undecided)
+        yield "\n  ".join(
+            ["Too close to tell, the likeliest first. A longer playtest may settle these:", *doubts]
+        )
     if problems:
         more = [f"  and {left} more, in the report."] if (left := len(problems) - _MOST_PROBLEMS) > 0 else []
         yield "\n".join(["Bots played on despite these problems:", *problems[:_MOST_PROBLEMS], *more])

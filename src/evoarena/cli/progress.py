@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from evoarena.cli.display import display
+from evoarena.cli.output import say
 from evoarena.common.wording import counted
 from evoarena.evolving.running import Watcher
 from evoarena.search.loop import Progress
@@ -44,8 +45,19 @@ def watching() -> Iterator[Watcher]:
 @contextlib.contextmanager
 def watching_playtest() -> Iterator[Callable[["PlaytestProgress"], None]]:
     with display() as show:
-        yield lambda step: show(
-            f"{step.done:.0%}, {step.game_hours:,.0f} game-hours: {step.doing}",
-            step.done,
-            _PLAYTEST_LOG_EVERY,
-        )
+
+        def watch(step: "PlaytestProgress") -> None:
+            if step.report:
+                lines = (f"- {one}" for one in step.highlights)
+                say(
+                    "\n".join(
+                        ["A first look:", *lines, f"{step.report} has more. The search for flaws goes on."]
+                    )
+                )
+            show(
+                f"{step.done:.0%}, {step.game_hours:,.0f} game-hours: {step.doing}",
+                step.done,
+                _PLAYTEST_LOG_EVERY,
+            )
+
+        yield watch

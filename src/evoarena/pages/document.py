@@ -17,22 +17,12 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Entry:
-    """One entry of a numbered list."""
-
-    text: str
-    details: str
-    links: dict[str, str]  # to files beside the page, by their labels
-
-
-@dataclass(frozen=True)
 class Section:
     """A section of a report. Its parts are shown in this order."""
 
     title: str
     text: str = ""
     points: Sequence[str] = ()
-    entries: Sequence[Entry] = field(default=(), kw_only=True)
     table: Table | None = None
     plots: Sequence["Plot"] = ()
     code: str = ""

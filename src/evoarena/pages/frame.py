@@ -29,9 +29,10 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    modules = sorted((_HERE / "viewer").glob("*.js"))
+    modules = sorted((_HERE / "viewer").rglob("*.js"))
     environment.globals["modules"] = {
-        f"viewer/{path.name}": data_address("text/javascript", path.read_bytes()) for path in modules
+        path.relative_to(_HERE).as_posix(): data_address("text/javascript", path.read_bytes())
+        for path in modules
     }
     environment.globals["style"] = lambda name: Markup((_HERE / "templates" / name).read_text("utf-8"))
     return environment

@@ -11,7 +11,7 @@ from evoarena.compiled.records import as_numpy
 from evoarena.networks import Network
 from evoarena.pages.branches import acting, acting_rules, flattened, is_behaviour
 from evoarena.pages.packing import packed
-from evoarena.pages.scenery import scenery_of
+from evoarena.pages.scenery import PLACE_STEPS, scenery_of
 from evoarena.sim.bots.bot import language_of
 from evoarena.sim.bots.dodging import SIDESTEP
 from evoarena.sim.bots.dodging.models import Sense
@@ -38,7 +38,6 @@ VERSION = 1
 
 # A table, and the steps to a unit in which the page keeps it.
 _Tables = dict[str, tuple[NDArray[Any], int]]
-_PLACE = 8  # steps to a unit of length
 _DIRECTION = 4096  # steps to the length of a unit vector
 _NUMBER = 100  # steps to 1, for any other number
 
@@ -51,12 +50,13 @@ def replay_data(recording: Recording, has_brains: bool = True) -> dict[str, Any]
     spec, compiled_map = recording.spec, recording.spec.baked_map.compiled_map
     physics, weapons = compiled_map.rulebook.physics, as_numpy(compiled_map.rulebook.weapons)
     tables = {
-        name: (table, _PLACE if table.dtype == float else 1)
+        name: (table, PLACE_STEPS if table.dtype == float else 1)
         for name, table in scenery_of(spec.baked_map).items()
     }
     tables |= _world(recording) | _missiles(recording) | _shots(recording) | _minds(recording)
     return {
         "version": VERSION,
+        "subject": None,
         "map": compiled_map.level.name,
         "mode": str(compiled_map.mode) if has_brains else "dodging",
         "digest": recording.result.digest.hex(),
@@ -172,15 +172,15 @@ def _world(recording: Recording) -> _Tables:
     )
     return {
         **{name: (world[name], 1) for name in whole},
-        **{name: (world[name], _PLACE) for name in ("position", "flag_position", "mover_offset")},
+        **{name: (world[name], PLACE_STEPS) for name in ("position", "flag_position", "mover_offset")},
         "look": (world["look"], _DIRECTION),
-        "item_position": (floats(items["position"]), _PLACE),
+        "item_position": (floats(items["position"]), PLACE_STEPS),
         "item_type": (items["type"], 1),
         "item_mover": (items["mover"], 1),
         "item_there": (world["item_returns"] <= times, 1),
         "drop_position": (world["drop_position"], 1),
         "drop_type": (np.where(world["drop_expires"] > times, world["drop_type"], -1), 1),
-        "bases": (floats(as_numpy(baked_map.arena.bases)), _PLACE),
+        "bases": (floats(as_numpy(baked_map.arena.bases)), PLACE_STEPS),
         "floor": (floats(as_numpy(recording.spec.navigation.graph.nodes)["position"]), 1),
     }
 

@@ -1,13 +1,28 @@
 """Writing a match as a page."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from evoarena.common.errors import InputError
 from evoarena.common.text import write_file
+from evoarena.sim.maps.level import Point
 from evoarena.sim.match.playing import MatchSpec
 from evoarena.sim.match.recording import record
 
 MAX_REPLAY_SECONDS = 900
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a replay is there to show."""
+
+    text: str
+    place: str
+    position: Point
+    extent: Mapping[str, Any]  # with `centres`, `radius` and `lines`
+    back: str  # the address of the page that tells more
 
 
 def page_path(file: str | Path) -> Path:
@@ -27,13 +42,14 @@ def check_replay_length(seconds: float) -> None:
         )
 
 
-def write_replay(path: Path, spec: MatchSpec, opening: str = "", title: str = "") -> None:
+def write_replay(
+    path: Path, spec: MatchSpec, opening: str = "", title: str = "", subject: Subject | None = None
+) -> None:
     """Write a match as a page, which opens at `opening`, the end of a link, if its address has none."""
     from evoarena.pages.frame import page  # most matches need neither
     from evoarena.pages.replay import replay_data
 
     names = dict.fromkeys(entrant.bot.name for entrant in spec.entrants if entrant.bot)
     title = title or f"{' v '.join(names)} on {spec.baked_map.level.name}"
-    write_file(
-        path, page("replay.html", title=title, replay=replay_data(record(spec)) | {"opening": opening})
-    )
+    replay = replay_data(record(spec)) | {"opening": opening, "subject": subject and vars(subject)}
+    write_file(path, page("replay.html", title=title, replay=replay))

@@ -1,6 +1,7 @@
 """A map as the viewer draws it, with the height at which each shape is cut to open the rooms to view."""
 
 import enum
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from evoarena.sim.engine.arena import TriggerKind
 from evoarena.sim.engine.shapes import Floats, floats
 from evoarena.sim.maps.level import Contents, Surface
 from evoarena.sim.match.baked_map import BakedMap
+
+PLACE_STEPS = 8  # to a unit of length, in which a page keeps positions
 
 _WALL_HEIGHT = 72.0  # u of a wall that stay, above the floor beside it
 _BESIDE = 56.0  # u from a shape within which a floor counts as beside it
@@ -45,7 +48,8 @@ def floor_points(baked_map: BakedMap) -> Floats:
     return floats(as_numpy(baked_map.navigation.graph.nodes)["position"])
 
 
-def scenery_of(baked_map: BakedMap) -> dict[str, NDArray[Any]]:
+def scenery_of(baked_map: BakedMap, storeys: Sequence[Floats] = ()) -> dict[str, NDArray[Any]]:
+    """The tables of shapes. Their cuts have a column that opens all floors, and one for each of `storeys`."""
     arena = baked_map.arena
     shapes, sides = as_numpy(arena.shapes), as_numpy(arena.sides)
     materials, movers = _materials(baked_map, shapes), as_numpy(arena.mover_of)[shapes["model"]]
@@ -54,9 +58,11 @@ def scenery_of(baked_map: BakedMap) -> dict[str, NDArray[Any]]:
     faces = faces_of(shapes, sides, np.flatnonzero(materials != _UNSEEN))
     drawn, owners = np.unique(faces.shapes, return_inverse=True)
     low, high = floats(shapes["low"])[drawn], floats(shapes["high"])[drawn]
-    cuts = np.where(
-        materials[drawn] == DrawnMaterial.STONE, _cuts(low, high, floor_points(baked_map)), high[:, 2] + 1
+    cuts = np.column_stack([_cuts(low, high, floors) for floors in (floor_points(baked_map), *storeys)])
+    is_whole = (materials[drawn] != DrawnMaterial.STONE)[:, None] & (
+        (cuts > low[:, 2:]) | (np.arange(cuts.shape[1]) == 0)
     )
+    cuts = np.where(is_whole, high[:, 2:] + 1, cuts)
     return {
         "corners": faces.corners,
         "corner_counts": faces.counts,

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from evoarena.playtesting.alignment import Alignment
+from evoarena.playtesting.analysed_map import AnalysedMap
 from evoarena.playtesting.exploits import Lead
 from evoarena.playtesting.findings import exploit_behind, is_same_flaw, kind_of
 from evoarena.playtesting.hypotheses import FindingKind
 from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.outcome import FateName, Followed, Tested
-from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.playtesting.styles import style_of
 
 
@@ -29,7 +29,7 @@ class Earlier:
         """Those of the players that can be brought over to the present map."""
         return list(filter(None, map(self.alignment.player, players))) if self.alignment else []
 
-    def leads(self, playtest_map: PlaytestMap) -> Iterator[Lead]:
+    def leads(self, playtest_map: AnalysedMap) -> Iterator[Lead]:
         """Its findings that an exploit was behind, with their players."""
         for finding in self.findings:
             if kind := exploit_behind(finding):

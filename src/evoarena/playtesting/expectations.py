@@ -13,7 +13,7 @@ from evoarena.playtesting import measures
 from evoarena.playtesting.estimates import verdict_on
 from evoarena.playtesting.findings import KINDS
 from evoarena.playtesting.hypotheses import FindingKind
-from evoarena.playtesting.measures import SPAWNS_IN_SIGHT, amount_text, measures_on
+from evoarena.playtesting.measures import SPAWNS_IN_SIGHT, amount_text, interval_text, measures_on
 from evoarena.playtesting.outcome import PlaytestOutcome, Tested, Verdict
 from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.sim.maps.level import LeftOut, Problem, ProblemKind
@@ -166,10 +166,8 @@ def check_of(expectation: Expectation, size: Estimate) -> Check:
 def evidence(one: Tested) -> str:
     """The interval, the limit and the aims at which a finding vanishes, in words."""
     size, limit = interval_text(one.size, one.is_share), amount_text(one.limit, one.is_share)
+    if one.size.low == one.size.high:
+        return f"It follows from travel times alone, and the limit is {limit}."
     aims = " or ".join(f"{aim:g}" for aim in one.vanishes_at)
     vanishing = f" It vanishes at an aim of {aims}." if aims else ""
     return f"The interval is {size}, and the limit {limit}.{vanishing}"
-
-
-def interval_text(size: Estimate, is_share: bool) -> str:
-    return f"{amount_text(size.low, is_share)} to {amount_text(size.high, is_share)}"

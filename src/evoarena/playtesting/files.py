@@ -1,18 +1,26 @@
 """The files that a playtest leaves: replays, bots, a point file, and results for a CI server."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
+
 from evoarena.common.ledger import save
 from evoarena.common.text import write_file
-from evoarena.pages.replay_file import write_replay
+from evoarena.pages.replay_file import Subject, write_replay
+from evoarena.playtesting.findings import kind_of
 from evoarena.playtesting.lineup import PlaytestBot
-from evoarena.playtesting.outcome import PlaytestOutcome
+from evoarena.playtesting.outcome import PlaytestOutcome, Tested
 from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.playtesting.point_files import crosses
 from evoarena.playtesting.results import Playtest
+from evoarena.search.store.jobs import REPORT_FILE
 from evoarena.sim.bots.bot import bot_file_text
+
+_MARGIN = 200.0  # u about a finding that its replay shows
+_HEADROOM = 110.0  # u over it, above which the map is cut away
+_STEEP = 1.2  # radians by which the camera looks down, so that no wall is in the way
 
 
 def write_files(result: Playtest, outcome: PlaytestOutcome, playtest_map: PlaytestMap) -> Playtest:
@@ -26,8 +34,17 @@ def write_files(result: Playtest, outcome: PlaytestOutcome, playtest_map: Playte
             lineup = one.scene.seating
             for player in (lineup.first, lineup.second):
                 playtest_map.baked_map.name_points(player.bot(playtest_map).spots)
-            opening = f"t={one.scene.time:g}&player={one.scene.seat + 1}&camera=follow"
-            write_replay(finding.replay, lineup.spec(playtest_map), opening, f"{result.map}: {one.sentence}")
+            back = f"{REPORT_FILE}#{finding.replay.stem}"
+            subject = Subject(
+                f"{one.sentence} {one.cause}".strip(), finding.place, one.position, asdict(one.extent), back
+            )
+            write_replay(
+                finding.replay,
+                lineup.spec(playtest_map),
+                _opening(one),
+                f"{result.map}: {one.sentence}",
+                subject,
+            )
         if not finding.bot.exists():
             write_bot(finding.bot, one.player, playtest_map, one.sentence)
     for style, elite in zip(result.styles, outcome.elites, strict=True):
@@ -38,6 +55,27 @@ def write_files(result: Playtest, outcome: PlaytestOutcome, playtest_map: Playte
     text = crosses(playtest_map.baked_map.level, (finding.position for finding in result.findings))
     save(result.point_file.with_suffix(".lin"), text)
     return replace(result, point_file=save(result.point_file, text))
+
+
+def _opening(finding: Tested) -> str:
+    """The end of a link to the finding's moment: from above its place, with all that takes part in view."""
+    link = f"t={finding.scene.time:g}&player={finding.scene.seat + 1}"
+    if kind_of(finding).is_of_whole_map:
+        return f"{link}&camera=top"
+    points = np.array(
+        [
+            finding.position,
+            *finding.scene.in_view,
+            *finding.extent.centres,
+            *(x for line in finding.extent.lines[:2] for x in line),
+        ]
+    )
+    low, high = points.min(axis=0), points.max(axis=0)
+    middle, span = (
+        ",".join(f"{x:.0f}" for x in (low + high) / 2),
+        max(np.linalg.norm(high - low) / 2 + _MARGIN, 2 * _MARGIN),
+    )
+    return f"{link}&camera=orbit&at={middle}&span={span:.0f}&pitch={_STEEP}&cut={high[2] + _HEADROOM:.0f}"
 
 
 def write_bot(path: Path, player: PlaytestBot, playtest_map: PlaytestMap, remark: str) -> None:

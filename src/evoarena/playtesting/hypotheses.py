@@ -11,11 +11,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from evoarena.common.statistics import Estimate
+from evoarena.playtesting.analysed_map import AnalysedMap
 from evoarena.playtesting.estimates import estimate, verdict_on
+from evoarena.playtesting.lineup import Lineup
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.measures import Measure
-from evoarena.playtesting.outcome import MapLayout, Tested, Verdict
-from evoarena.playtesting.playtest_map import Mask, PlaytestMap
+from evoarena.playtesting.outcome import Extent, Tested, Verdict
+from evoarena.playtesting.places import Place
+from evoarena.playtesting.playtest_map import Mask
 from evoarena.playtesting.playtester import Trial
 from evoarena.sim.engine.shapes import Floats
 from evoarena.sim.maps.level import Point
@@ -25,10 +28,28 @@ from evoarena.sim.maps.level import Point
 class MapSurvey:
     """A first batch of a trial's matches, in which to look for flaws."""
 
-    map: PlaytestMap
-    layout: MapLayout
+    map: AnalysedMap
     trial: Trial
     log: Log
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The matches that a hypothesis was tested on."""
+
+    map: AnalysedMap
+    log: Log
+    lineup: Callable[[int], Lineup]  # of the match with that number
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why a flaw is there, and what it covers."""
+
+    cause: str
+    extent: Extent
+    position: Point | None = None  # of its mark, if the matches tell that better than the hypothesis
+    moment: int | None = None  # the row of the log that the replay is to show, if not the usual one
 
 
 @dataclass(frozen=True)
@@ -41,9 +62,11 @@ class Hypothesis:
     trial: Trial
     counts: Measure
     limit: float
+    explain: Callable[[Evidence], Explanation]
     is_too_much: bool = True  # whether the flaw lies above the limit
     moments: Callable[[Log], Mask] | None = None  # the deaths or captures that a replay may show
     is_share: bool = True
+    is_exact: bool = False  # whether the counts are the same in any match, so that there is no interval
 
     def excess(self, value: float) -> float:
         """How far a value lies beyond the limit. It is negative short of it, and 1 at the end of a share."""
@@ -52,7 +75,8 @@ class Hypothesis:
         return (value - self.limit) / (1 - self.limit if self.is_share else self.limit)
 
     def size_in(self, log: Log, tests: int = 1) -> Estimate:
-        return estimate(self.counts(log), log.variant, self.is_share, tests)
+        size = estimate(self.counts(log), log.variant, self.is_share, tests)
+        return Estimate(size.value, size.value, size.value) if self.is_exact else size
 
     def verdict_on(self, size: Estimate) -> Verdict:
         return verdict_on(size, *((-math.inf, self.limit) if self.is_too_much else (self.limit, math.inf)))
@@ -70,9 +94,11 @@ class FindingKind:
     is_sought_with_flags = True
     is_sought_without_flags = True
     is_sought_beside_exploits = False  # whether to survey the matches of an exploit that has a `preamble`
+    figure = ""  # of `study/reference.py`, whose sentence would say the same as a finding
+    is_of_whole_map = False  # whether it has no one place
     shows_victim = False  # whether its replay follows the player who dies, and not the one who acts
 
-    def survey_trial(self, playtest_map: PlaytestMap, ordinary: Trial) -> Trial | None:
+    def survey_trial(self, playtest_map: AnalysedMap, ordinary: Trial) -> Trial | None:
         """The matches that `suspect` is shown. None if there is nothing to survey on this map."""
         return ordinary
 
@@ -80,9 +106,13 @@ class FindingKind:
         """The few hypotheses that are worth a test."""
         return ()
 
-    def retest(self, playtest_map: PlaytestMap, trial: Trial, earlier: Tested) -> Iterable[Hypothesis]:
+    def retest(self, playtest_map: AnalysedMap, trial: Trial, earlier: Tested) -> Iterable[Hypothesis]:
         """Hypotheses for a finding of the version before, if `suspect` might pass over its place."""
         return ()
+
+    def place_of(self, playtest_map: AnalysedMap, position: Point) -> Place:
+        """The place that a finding at this position is called after."""
+        return playtest_map.places.near(position)
 
     def nearest(self, places: Floats, position: Point) -> int | None:
         """The index of the place that a finding at `position` is about, if one lies within the extent."""

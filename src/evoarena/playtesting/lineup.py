@@ -114,6 +114,7 @@ class TrackedMatch:
     result: MatchResult
     is_first: Mask  # for each seat
     trail: Floats  # indexed [sample, seat, axis]
+    velocities: Floats  # likewise
     is_alive: Mask  # indexed [sample, seat]
 
     def standing(self) -> tuple[float, float]:
@@ -124,12 +125,14 @@ class TrackedMatch:
         return float((leads > 0).mean()), float((leads < 0).mean())
 
 
-def play_tracked(playtest_map: PlaytestMap, lineup: Lineup, room: int = 0) -> TrackedMatch:
-    """Play a match. If its events overflow the `room` of the log, it is played again with more."""
+def play_tracked(
+    playtest_map: PlaytestMap, lineup: Lineup, every: float = SAMPLE_SECONDS, room: int = 0
+) -> TrackedMatch:
+    """Play a match, with a sample `every` so many seconds. It is repeated if its events lack `room`."""
     room = room or round(USUAL_EVENTS * playtest_map.players * lineup.seconds)
     spec, samples = (
         replace(lineup.spec(playtest_map), log_size=room),
-        math.ceil(lineup.seconds / SAMPLE_SECONDS),
+        math.ceil(lineup.seconds / every),
     )
     with playtest_map.baked_map.borrow_routes(spec.variant) as routes:
         match = Match(spec, routes)
@@ -137,14 +140,12 @@ def play_tracked(playtest_map: PlaytestMap, lineup: Lineup, room: int = 0) -> Tr
         starter = None if lineup.start is None else match.world.tallies[lineup.teams(playtest_map).index(0)]
         seen = list[bytes]()
         while len(seen) < samples and not (starter and starter.frags + starter.deaths):
-            match.advance(round(SAMPLE_SECONDS / TICK))
+            match.advance(round(every / TICK))
             seen.append(bodies.tobytes())
         result = match.result()
     if match.world.event_count > room:
-        return play_tracked(playtest_map, lineup, match.world.event_count)
+        return play_tracked(playtest_map, lineup, every, match.world.event_count)
     trail, shape = np.frombuffer(b"".join(seen), bodies.dtype), (len(seen), playtest_map.players)
-    positions, is_alive = (
-        floats(trail["position"]).reshape(*shape, 3),
-        trail["solid"].astype(bool).reshape(shape),
-    )
-    return TrackedMatch(spec, result, lineup.seats_of_first(playtest_map), positions, is_alive)
+    positions, velocities = (floats(trail[name]).reshape(*shape, 3) for name in ("position", "velocity"))
+    is_alive = trail["solid"].astype(bool).reshape(shape)
+    return TrackedMatch(spec, result, lineup.seats_of_first(playtest_map), positions, velocities, is_alive)

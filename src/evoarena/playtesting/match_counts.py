@@ -10,7 +10,8 @@ from evoarena.playtesting.playtest_map import PlaytestMap, within
 from evoarena.sim.engine.shapes import Floats, floats
 from evoarena.sim.engine.world import EventKind
 
-_AT_POST = 320.0  # u; a camper that is so near its post is at it
+AT_POST = 320.0  # u; a camper that is so near its post is at it
+CAMPING = 0.35  # of its time; a player who is at a post for less does not camp there
 
 _FRAG_DAMAGE = 400.0  # damage that counts as one frag; it tells players apart sooner than frags alone
 CHOOSING_PRIOR = 0.4  # under a half, so that a search does not reward hiding
@@ -33,7 +34,8 @@ class Count(enum.IntEnum):
     MOVED = 9  # s that the way between samples takes at a run
     FIRING = 10
     AT_POST = 11
-    RANGE = 12  # the sum of distance times damage
+    RIVAL_AT_POST = 12  # the most that a rival is at that post while the first player is not
+    RANGE = 13  # the sum of distance times damage
 
 
 def count_match(playtest_map: PlaytestMap, lineup: Lineup) -> Floats:
@@ -45,9 +47,15 @@ def count_match(playtest_map: PlaytestMap, lineup: Lineup) -> Floats:
     weapons, speed = as_numpy(playtest_map.baked_map.rulebook.weapons), playtest_map.rules.movement.speed
     moved = np.minimum(np.linalg.norm(np.diff(trail, axis=0), axis=1) / speed, SAMPLE_SECONDS)
     firing = tracked.result.tallies["shots"][seat, : len(weapons)] @ weapons["refire_ms"] / 1000
-    at_post = within(trail, post, _AT_POST).sum() if (post := lineup.first.post) else 0
+    is_at_post = tracked.is_alive & (
+        within(tracked.trail, post, AT_POST) if (post := lineup.first.post) else False
+    )
+    at_post = (
+        is_at_post[:, seat].sum(),
+        is_at_post[~is_at_post[:, seat]][:, ~tracked.is_first].sum(axis=0).max(),
+    )
     ahead, behind = tracked.standing()
-    manner = [SAMPLE_SECONDS * len(trail), moved.sum(), firing, SAMPLE_SECONDS * at_post]
+    manner = [SAMPLE_SECONDS * len(trail), moved.sum(), firing, *(SAMPLE_SECONDS * one for one in at_post)]
     return np.array(
         [1, (1 + ahead - behind) / 2, *tallied, *manner, *_hits(tracked, seat, len(weapons))], float
     )

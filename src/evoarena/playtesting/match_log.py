@@ -1,19 +1,21 @@
 """What findings and measures need of matches: each death and capture, and where the players went."""
 
+import math
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import numpy as np
 
 from evoarena.compiled.records import as_numpy
-from evoarena.playtesting.lineup import Lineup, TrackedMatch, play_tracked
+from evoarena.playtesting.lineup import SAMPLE_SECONDS, Lineup, TrackedMatch, play_tracked
 from evoarena.playtesting.playtest_map import Mask, PlaytestMap
 from evoarena.search.store import Arrays
 from evoarena.sim.engine.shapes import Floats, floats
 from evoarena.sim.engine.world import EventKind
 from evoarena.sim.match.statistics import lead_of, share_of_win
 
+_CARRIER_SECONDS = 1.0  # between looks at the players with flags, which tell a carrier's route
 _ITEM_REACH = 120.0  # u; what is picked up farther from any spot of its class was dropped
 
 
@@ -33,6 +35,7 @@ class Log:
     returns: Floats  # [match, spawn point]: lives that began there after a death
     taken: Floats  # [match, item]
     firing: Floats  # [match, weapon], in s
+    teams: Floats  # [match, seat]
 
     # A row for each moment: a death, or a capture.
     match: Floats
@@ -43,6 +46,7 @@ class Log:
     by_first: Floats  # whether the first player did it, to an enemy or a flag
     is_frag: Floats
     cause: Floats
+    points: Floats  # that it adds to what decides the match for the actor's team
     place: Floats  # of the subject
     origin: Floats  # where the actor last fired
     age: Floats  # s since the subject spawned
@@ -51,11 +55,31 @@ class Log:
     # A row for each sample of where a living player is.
     glance_match: Floats
     glance_place: Floats
+    glance_velocity: Floats
+
+    # A row for each time that one of the map's items is taken.
+    pickup_match: Floats
+    pickup_time: Floats
+    pickup_seat: Floats
+    pickup_item: Floats
+
+    # A row for each second of a run with a flag, from its stand to a capture or a drop.
+    carry_match: Floats
+    carry_start: Floats  # the time at which the flag was taken
+    carry_team: Floats
+    carry_is_capture: Floats
+    carry_place: Floats
 
     @classmethod
     def joined(cls, parts: Iterable[Arrays]) -> Self:
         listed = list(parts)
         return cls(**{one.name: np.concatenate([part[one.name] for part in listed]) for one in fields(cls)})
+
+    def renumbered(self, first: int) -> Self:
+        """The same log, with its matches numbered from 0 and not from `first`."""
+        return replace(
+            self, **{name: rows - first for name, rows in vars(self).items() if name.endswith("match")}
+        )
 
     def __len__(self) -> int:
         return len(self.seconds)
@@ -76,7 +100,8 @@ class Log:
 def logged(playtest_map: PlaytestMap, match: tuple[Lineup, int]) -> Arrays:
     """One match's part of a `Log`, in which it is to have that number."""
     lineup, number = match
-    tracked = play_tracked(playtest_map, lineup)
+    every = _CARRIER_SECONDS if playtest_map.has_flags else SAMPLE_SECONDS
+    tracked = play_tracked(playtest_map, lineup, every)
     events, teams = tracked.result.events, np.array(lineup.teams(playtest_map))
     kinds, places = events["kind"], floats(events["position"])
     is_hostile = teams[events["actor"]] != teams[events["subject"]]
@@ -85,7 +110,7 @@ def logged(playtest_map: PlaytestMap, match: tuple[Lineup, int]) -> Arrays:
     spawn_of[spawned] = np.linalg.norm(places[spawned, None] - playtest_map.spawns, axis=2).argmin(axis=1)
     spawn_of[spawned[np.unique(events["subject"][spawned], return_index=True)[1]]] = -1
     weapons = as_numpy(playtest_map.baked_map.rulebook.weapons)
-    hits, pickups = (kinds == EventKind.DAMAGE) & is_hostile, kinds == EventKind.PICKUP
+    hits, pickups = (kinds == EventKind.DAMAGE) & is_hostile, _pickups(playtest_map, tracked)
     moments = _moments(tracked, is_hostile, spawn_of)
     of_match = {
         "variant": lineup.variant,
@@ -97,12 +122,19 @@ def logged(playtest_map: PlaytestMap, match: tuple[Lineup, int]) -> Arrays:
         "start": -1 if lineup.start is None else lineup.start,
         "opening": _opening(moments, int(teams.argmin())),
         "returns": np.bincount(spawn_of[spawn_of >= 0], minlength=len(playtest_map.spawns)),
-        "taken": _taken(playtest_map, places[pickups], events["detail"][pickups]),
+        "taken": np.bincount(pickups["pickup_item"].astype(int), minlength=len(playtest_map.items)),
         "firing": tracked.result.tallies["shots"].sum(axis=0)[: len(weapons)] * weapons["refire_ms"] / 1000,
+        "teams": teams,
     }
-    glances = tracked.trail[tracked.is_alive].round()
-    rows = {"match": np.full(len(moments["time"]), number), "glance_match": np.full(len(glances), number)}
-    parts = {name: [value] for name, value in of_match.items()} | moments | rows | {"glance_place": glances}
+    glanced = slice(None, None, round(SAMPLE_SECONDS / every))
+    is_alive, carries = tracked.is_alive[glanced], _carries(playtest_map, tracked, teams)
+    glances = {
+        "glance_place": tracked.trail[glanced][is_alive].round(),
+        "glance_velocity": tracked.velocities[glanced][is_alive].round(),
+    }
+    parts: dict[str, object] = {name: [value] for name, value in of_match.items()}
+    for prefix, rows in (("", moments), ("glance_", glances), ("pickup_", pickups), ("carry_", carries)):
+        parts |= rows | {f"{prefix}match": np.full(len(next(iter(rows.values()))), number)}
     return {name: np.asarray(part, float) for name, part in parts.items()}
 
 
@@ -127,6 +159,7 @@ def _moments(tracked: TrackedMatch, is_hostile: Mask, spawn_of: Floats) -> dict[
         "by_first": tracked.is_first[own["actor"]] & (is_hostile[rows] | is_capture),
         "is_frag": is_hostile[rows].astype(float),
         "cause": own["detail"],
+        "points": is_capture if tracked.spec.baked_map.rulebook.has_flags else own["amount"],
         "place": places[rows].round(),
         "origin": places[fired].round(),
         "age": (own["time"] - events["time"][born]) / 1000,
@@ -139,10 +172,35 @@ def _opening(moments: dict[str, Floats], seat: int) -> float:
     return float(next(iter(results[(results != 0) & ~moments["is_capture"].astype(bool)]), 0))
 
 
-def _taken(playtest_map: PlaytestMap, places: Floats, types: Floats) -> Floats:
-    """How often each item of the map was picked up."""
-    gaps = np.linalg.norm(places[:, None] - playtest_map.items, axis=2)
-    gaps[types[:, None] != playtest_map.item_types] = np.inf
-    near = gaps[gaps.min(axis=1, initial=np.inf) < _ITEM_REACH]
-    items = near.argmin(axis=1) if len(near) else []
-    return np.bincount(items, minlength=len(playtest_map.items)).astype(float)
+def _pickups(playtest_map: PlaytestMap, tracked: TrackedMatch) -> dict[str, Floats]:
+    events = tracked.result.events[tracked.result.events["kind"] == EventKind.PICKUP]
+    gaps = np.linalg.norm(floats(events["position"])[:, None] - playtest_map.items, axis=2)
+    gaps[events["detail"][:, None] != playtest_map.item_types] = np.inf
+    is_near = gaps.min(axis=1, initial=np.inf) < _ITEM_REACH
+    return {
+        "pickup_time": events["time"][is_near] / 1000,
+        "pickup_seat": events["actor"][is_near],
+        "pickup_item": gaps[is_near].argmin(axis=1) if is_near.any() else np.zeros(0),
+    }
+
+
+def _carries(playtest_map: PlaytestMap, tracked: TrackedMatch, teams: Floats) -> dict[str, Floats]:
+    """The runs that begin at a flag's stand. One that the match's end cuts short is left out."""
+    events, rows = tracked.result.events, [np.zeros((0, 6))]
+    kinds, starts = (EventKind.FLAG_TAKE, EventKind.FLAG_DROP, EventKind.CAPTURE), dict[int, int]()
+    for kind, time, _, seat, flag, _, position in (
+        events[np.isin(events["kind"], kinds)].tolist() if playtest_map.has_flags else ()
+    ):
+        if kind == EventKind.FLAG_TAKE and math.dist(position, playtest_map.bases[flag]) < _ITEM_REACH:
+            starts[seat] = time
+        elif (start := starts.pop(seat, None)) is not None and kind != EventKind.FLAG_TAKE:
+            first, last = (int(one / 1000 / _CARRIER_SECONDS) for one in (start, time - 1))
+            trail = np.vstack([tracked.trail[first:last, seat], position]).round()
+            rows.append(
+                np.hstack(
+                    [np.tile([start / 1000, teams[seat], kind == EventKind.CAPTURE], (len(trail), 1)), trail]
+                )
+            )
+    table = np.vstack(rows)
+    names = "carry_start", "carry_team", "carry_is_capture"
+    return dict(zip(names, table.T, strict=False)) | {"carry_place": table[:, 3:]}

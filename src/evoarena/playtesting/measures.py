@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from evoarena.common.statistics import Estimate
 from evoarena.playtesting.estimates import Counts
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.playtest_map import Mask, PlaytestMap
@@ -99,3 +100,11 @@ def amount_text(value: float, is_share: bool) -> str:
     if not is_share:
         return f"{value:.3g}"
     return f"{value:.1%}" if 0 < abs(value) < 0.095 else f"{value:.0%}"
+
+
+def interval_text(size: Estimate, is_share: bool) -> str:
+    return f"{amount_text(size.low, is_share)} to {amount_text(size.high, is_share)}"
+
+
+def figure_and_interval(measure: str, size: Estimate) -> str:
+    return f"{amount_text(size.value, is_share(measure))} ({interval_text(size, is_share(measure))})"

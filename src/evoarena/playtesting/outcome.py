@@ -11,6 +11,8 @@ from evoarena.sim.maps.level import Point
 Verdict = Literal["passed", "failed", "undecided"]
 FateName = Literal["gone", "stays", "undecided", "untested"]
 
+_WIDEST_SHARE = 0.4  # of an interval that is worth showing
+
 
 class Trait(NamedTuple):
     """An axis of the archive of styles."""
@@ -47,12 +49,22 @@ class Elite:
 
 
 @dataclass(frozen=True)
+class Extent:
+    """What a finding, a sentence or a row covers on the map: discs of one radius, and lines."""
+
+    centres: list[Point] = field(default_factory=list)
+    radius: float = 0.0
+    lines: list[list[Point]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class ReplayMoment:
     """A match, and where its replay opens."""
 
     seating: Lineup
     time: float
     seat: int  # to watch
+    in_view: list[Point] = field(default_factory=list)  # where those who take part stand at the moment
 
 
 @dataclass(frozen=True)
@@ -70,6 +82,13 @@ class Tested:
     vanishes_at: list[float]  # the other aims at which the flaw does not show
     player: PlaytestBot  # who does it
     scene: ReplayMoment
+    cause: str = ""  # none is sought for a test that is passed, and release 0.1 kept none
+    extent: Extent = field(default_factory=Extent)
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether its interval says anything, which "0% to 90%" does not."""
+        return self.size.high - self.size.low < (_WIDEST_SHARE if self.is_share else self.limit)
 
 
 @dataclass(frozen=True)
@@ -114,6 +133,47 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Row:
+    cells: list[str]
+    extent: Extent = field(default_factory=Extent)
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    heading: list[str]
+    rows: list[Row]
+    note: str = ""  # on how it was measured
+
+
+@dataclass(frozen=True)
+class Insight:
+    """A sentence on how the map plays, which may be among the five that the report opens with."""
+
+    text: str
+    weight: float  # how much it is worth knowing: about 1 for what any designer would ask
+    extent: Extent = field(default_factory=Extent)
+    figure: str = ""  # the name of its figure, if OpenArena's maps have a range for that
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One section of the report. Its texts call places by their names."""
+
+    title: str
+    insights: list[Insight]
+    tables: list[Table] = field(default_factory=list)
+    figures: dict[str, float] = field(default_factory=dict)  # by their names in `study/reference.py`
+
+
+@dataclass(frozen=True)
+class Kill:
+    origin: Point  # where the killer last fired
+    place: Point
+    weapon: str
+
+
+@dataclass(frozen=True)
 class PlaytestOutcome:
     tested: list[Tested]  # the worst first
     measures: dict[str, Estimate]
@@ -127,7 +187,16 @@ class PlaytestOutcome:
     earlier: list[Tested] | None = None  # of the version before, if there is one
     changes: list[Change] = field(default_factory=list)
     followed: list[Followed] = field(default_factory=list)  # each finding among the earlier
+    topics: list[Topic] = field(default_factory=list)
+    velocities: list[Point] = field(default_factory=list)  # at the `visits`
+    falls: list[Point] = field(default_factory=list)  # the samples of `deaths` that the map caused
+    kills: list[Kill] = field(default_factory=list)
 
     @property
     def findings(self) -> list[Tested]:
         return [one for one in self.tested if one.verdict == "failed"]
+
+    @property
+    def undecided(self) -> list[Tested]:
+        """The suspicions that are too close to tell, without those whose interval says nothing."""
+        return [one for one in self.tested if one.verdict == "undecided" and one.is_telling]

@@ -4,6 +4,8 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from evoarena.common.broadcast import Broadcast
@@ -90,12 +92,6 @@ class PlaytestMap(Broadcast):
     def on_floor(self, point: Floats) -> Point:
         return point_of(self.floor[self.floor_under(point)])
 
-    def item_words(self, index: int) -> str:
-        item = self.item_rules[index]
-        if item.kind in ("weapon", "powerup"):
-            return f"the {words(item.of)}"
-        return f"the {item.amount:g} {item.kind}"
-
     def _quick_supplies(self) -> list[int]:
         """Health and armour that come back so soon that it pays to stand on them."""
         spots, landmarks = self.baked_map.arena.items, self.baked_map.navigation.graph.landmarks
@@ -118,6 +114,14 @@ def crowds(places: Floats, radius: float, most: int = 3) -> list[Floats]:
         found.append(places[KDTree(places).query_ball_point(places, radius / 2, return_length=True).argmax()])
         places = places[~within(places, found[-1], 2 * radius)]
     return found
+
+
+def groups_of(points: Floats, gap: float) -> list[Indexes]:
+    """The indexes of the points, in groups that no gap wider than this divides."""
+    pairs = KDTree(points).query_pairs(gap, output_type="ndarray").T
+    neighbours = sparse.coo_array((np.ones(pairs.shape[1]), tuple(pairs)), (len(points),) * 2)
+    count, groups = connected_components(neighbours)
+    return [np.flatnonzero(groups == group) for group in range(count)]
 
 
 def within(points: Floats, centre: Point | Floats, radius: float) -> Mask:

@@ -10,16 +10,19 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from evoarena.common.release import release
-from evoarena.playtesting.lineup import HUMAN, Lineup, PlaytestBot
+from evoarena.compiled.rng import scramble
+from evoarena.playtesting.analysed_map import AnalysedMap
+from evoarena.playtesting.lineup import HUMAN, NATIVE, Lineup, PlaytestBot
 from evoarena.playtesting.match_counts import count_match
 from evoarena.playtesting.match_log import Log, logged
-from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.search.loop import Purpose, seeds_for
 from evoarena.search.loop.choosing import rounds_for, winner_by_halving
+from evoarena.search.loop.seeds import MAX_SEED
 from evoarena.search.store import Arrays, Phase, RunStore
 from evoarena.search.workers import Workers
 from evoarena.sim.engine.shapes import Floats
@@ -28,6 +31,8 @@ MATCH_SECONDS = 90.0  # long enough for OpenArena's powerups to appear
 
 _SEATS_A_ROUND = 128  # so that a round takes about as long for any number of players
 _LEAST_ROUND = 16  # matches
+_BRIEF_SECONDS = 3.5
+_BRIEF_GAME_SECONDS = 10 * 3600  # about what two cores play in that time
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class PlaytestProgress:
     doing: str
     done: float  # the share of the budget
     game_hours: float
+    highlights: tuple[str, ...] = ()  # only once, when the first report is written
+    report: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,7 @@ class Trial:
 
 
 ORDINARY = Trial("playing ordinary matches", (HUMAN,), (HUMAN,))
+EVEN = Trial("playing even matches", (NATIVE,), (NATIVE,))  # in which skill explains nothing
 
 
 class Journal:
@@ -70,6 +78,18 @@ class Journal:
         self._allowed += share * self._budget
         return itertools.takewhile(lambda done: done == 0 or self._spent < self._allowed, itertools.count())
 
+    @property
+    def briefly(self) -> float:
+        """The share of the budget that is a few seconds' wait."""
+        return (_BRIEF_GAME_SECONDS if self._is_game_time else _BRIEF_SECONDS) / self._budget
+
+    def progress(self, doing: str) -> PlaytestProgress:
+        return PlaytestProgress(doing, min(self._spent / self._budget, 1), self.game_seconds / 3600)
+
+    def restart_clock(self) -> None:
+        """Leave the time since the last round out of the budget, which is for matches."""
+        self._since = time.monotonic()
+
     def step(self, doing: str, work: Callable[[], tuple[Arrays, float]]) -> Arrays:
         """The arrays of a round, from the store or else from `work`, which also gives its game-seconds."""
         name = f"{release()} {next(self._steps)}: {doing}"
@@ -78,12 +98,11 @@ class Journal:
             phase = Phase(name, {"game": played, "clock": time.monotonic() - self._since}, arrays, "")
             if self._store:
                 self._store.add_phase(phase)
-        self._since = time.monotonic()
+        self.restart_clock()
         self.game_seconds += phase.result["game"]
         self._spent += phase.result["game" if self._is_game_time else "clock"]
         if self._watcher:
-            done = min(self._spent / self._budget, 1)
-            self._watcher(PlaytestProgress(doing, done, self.game_seconds / 3600))
+            self._watcher(self.progress(doing))
         return phase.statistics
 
 
@@ -91,7 +110,7 @@ class Journal:
 class Playtester:
     """Plays the trials of a playtest on one map, at one aim."""
 
-    map: PlaytestMap
+    map: AnalysedMap
     journal: Journal
     workers: Workers
     seed: int
@@ -128,6 +147,8 @@ class Playtester:
         start = trial.starts[pair % len(trial.starts)] if trial.starts else None
         is_reversed = bool(seed % 2 ^ is_swapped)
         variant = (seed >> 40 if trial.starts else pair) % len(self.map.baked_map.variants)
+        if is_swapped and first == second and start is None and not self.map.has_flags:
+            seed = scramble(seed) % MAX_SEED  # with nothing to swap, it would be the same match again
         return Lineup(first, second, seed, MATCH_SECONDS, self.aim, side, is_reversed, start, variant)
 
     def total_counts(self, trials: Sequence[Trial], numbers: range) -> Floats:
@@ -156,8 +177,7 @@ class Playtester:
 
     def log_of_round(self, trial: Trial, done: int) -> Log:
         """One round alone, with its matches numbered from 0."""
-        log, first = Log.joined([self.logged_round(trial, done)]), done * self.round_size
-        return replace(log, match=log.match - first, glance_match=log.glance_match - first)
+        return Log.joined([self.logged_round(trial, done)]).renumbered(done * self.round_size)
 
     def logged_round(self, trial: Trial, done: int) -> Arrays:
         def work() -> tuple[Arrays, float]:

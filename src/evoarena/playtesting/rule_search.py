@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 
 from evoarena.common.statistics import Estimate
+from evoarena.playtesting.analysed_map import AnalysedMap
 from evoarena.playtesting.estimates import estimate
 from evoarena.playtesting.expectations import Check, Expectation, check_of
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.measures import measures_on
-from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.playtesting.playtester import ORDINARY, Playtester
 from evoarena.search.optimisers import Chromosome, VectorSettings, vector_optimiser
 from evoarena.sim.match.preparing import bake_map
@@ -73,7 +73,7 @@ def _under(playtester: Playtester, rules: Rules) -> Playtester:
     old = playtester.map.baked_map
     baked_map = bake_map(old.level, rules, old.mode, lambda compiled: fitted(compiled, old.navigation))
     baked_map.add_variants(fitted(baked_map.compiled_map, variant) for variant in old.variants[1:])
-    return replace(playtester, map=PlaytestMap(baked_map, playtester.map.players))
+    return replace(playtester, map=AnalysedMap(baked_map, playtester.map.players))
 
 
 def _miss(expectation: Expectation, size: Estimate) -> float:

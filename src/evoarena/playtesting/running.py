@@ -11,15 +11,16 @@ from evoarena.common.release import release
 from evoarena.common.text import read_text
 from evoarena.contests.maps import Map, MapLike, load_place
 from evoarena.playtesting.alignment import align
+from evoarena.playtesting.analysed_map import AnalysedMap
 from evoarena.playtesting.earlier_findings import Earlier
 from evoarena.playtesting.expectations import Expectation, read_expectations
 from evoarena.playtesting.files import write_files, write_junit
 from evoarena.playtesting.findings import kinds_sought
 from evoarena.playtesting.map_check import check_map
 from evoarena.playtesting.outcome import PlaytestOutcome
-from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.playtesting.playtester import Journal, Playtester, PlaytestProgress
-from evoarena.playtesting.procedure import changes_between, examine
+from evoarena.playtesting.procedure import FirstLook, changes_between, examine, first_look, outcome_of
+from evoarena.playtesting.report.page import PlaytestPage
 from evoarena.playtesting.results import Playtest, result_of
 from evoarena.playtesting.setup import (
     Coverage,
@@ -84,7 +85,9 @@ def playtest(
         problems = [one for one in linted.problems if one.severity != "note"]
         coverage = Coverage(linted.left_out, linted.items, linted.reachable_items)
         if not linted.is_playable:
-            refusal = Playtest(**vars(coverage), map=linted.map, is_playable=False, problems=problems)
+            refusal = Playtest(
+                **vars(coverage), map=linted.map, dialect=linted.dialect, is_playable=False, problems=problems
+            )
             return _with_junit(refusal, junit)
         playtest_map = options.playtest_map(*(place := load_place(map, rules)))
         older, earlier = _version_before(before, before_rules, place, options)
@@ -93,7 +96,7 @@ def playtest(
         old_map = older and options.playtest_map(*older)
         tested = earlier.tested if earlier else None
         request = PlaytestRequest(
-            options, evolve, place[0].axes, problems, expectations, tested, command, coverage
+            options, evolve, place[0].axes, problems, expectations, tested, command, coverage, linted.dialect
         )
         _expected(setup := Setup(request, place, older), playtest_map)
         folder = unused_folder(f"playtest-{linted.map}") if out is None else Path(out)
@@ -148,7 +151,7 @@ def _command(map: MapLike, options: Options, evolves: bool, given: Mapping[str, 
     return ["playtest", str(map), *words, *([] if evolves else ["--no-evolve"])]
 
 
-def _expected(setup: Setup, playtest_map: PlaytestMap) -> list[Expectation]:
+def _expected(setup: Setup, playtest_map: AnalysedMap) -> list[Expectation]:
     if setup.request.expectations is None:
         return []
     source, text = setup.request.expectations
@@ -158,35 +161,54 @@ def _expected(setup: Setup, playtest_map: PlaytestMap) -> list[Expectation]:
 def _carry_on(
     store: RunStore,
     setup: Setup,
-    playtest_map: PlaytestMap,
-    older: PlaytestMap | None,
+    playtest_map: AnalysedMap,
+    older: AnalysedMap | None,
     pool: Workers,
     progress: Watcher | None,
 ) -> Playtest:
     """Play whatever the store does not hold yet, and write the files."""
-    from evoarena.playtesting.page import page_of  # Matplotlib is slow to import
-
+    page = PlaytestPage(setup, playtest_map)
     if (outcome := outcome_in(store)) is None:
         if store.versions().get("release") != release():
             log.warning("Another release of evoarena began %s, so its matches are played anew.", store.folder)
         request, options = setup.request, setup.request.options
         journal = Journal(store, *options.budget, progress)
         playtester = Playtester(playtest_map, journal, pool, options.seed, options.aim, options.scale)
-        outcome = _compared(playtester, older, request) if older else examine(playtester, request.evolves)
+        playtester = playtester.with_portion(
+            (1 - _COMPARING) / (1 + (request.earlier is None)) if older else 1
+        )
+        early = replace(
+            outcome_of((look := first_look(playtester)).matches), game_hours=journal.game_seconds / 3600
+        )
+        result = result_of(store.folder, setup, early, playtest_map, [])
+        report = save(store.folder / REPORT_FILE, page.html(result, early, has_ended=False))
+        if progress:
+            progress(
+                replace(
+                    journal.progress("looking for flaws"), highlights=tuple(result.highlights), report=report
+                )
+            )
+        journal.restart_clock()
+        outcome = (
+            _compared(playtester, look, older, request)
+            if older
+            else examine(playtester, look, request.evolves)
+        )
         keep_outcome(store, outcome := replace(outcome, game_hours=journal.game_seconds / 3600))
     result = result_of(store.folder, setup, outcome, playtest_map, _expected(setup, playtest_map))
     result = write_files(result, outcome, playtest_map)
-    page = page_of(result, setup, outcome, playtest_map)
-    return replace(result, report=save(store.folder / REPORT_FILE, page))
+    return replace(result, report=save(store.folder / REPORT_FILE, page.html(result, outcome)))
 
 
-def _compared(playtester: Playtester, older: PlaytestMap, request: PlaytestRequest) -> PlaytestOutcome:
+def _compared(
+    playtester: Playtester, look: FirstLook, older: AnalysedMap, request: PlaytestRequest
+) -> PlaytestOutcome:
     """The outcome, with what has changed. An older version that has had no playtest gets one first."""
-    playtester = replace(playtester, portion=(1 - _COMPARING) / (1 + (request.earlier is None)))
     tested = request.earlier
     if tested is None:
-        tested = examine(replace(playtester, map=older), request.evolves).tested
-    outcome = examine(playtester, request.evolves, Earlier(tested, align(older, playtester.map)))
+        before = replace(playtester, map=older)
+        tested = examine(before, first_look(before), request.evolves).tested
+    outcome = examine(playtester, look, request.evolves, Earlier(tested, align(older, playtester.map)))
     playtester = replace(playtester, portion=_COMPARING)
     changes = changes_between(replace(playtester, map=older), playtester)
     return replace(outcome, earlier=tested, changes=changes)

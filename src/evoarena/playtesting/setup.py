@@ -12,9 +12,9 @@ from evoarena.common.toml import check_version
 from evoarena.common.wording import command_line
 from evoarena.contests.arguments import check_range, check_whole
 from evoarena.contests.maps import mode_named
+from evoarena.playtesting.analysed_map import AnalysedMap
 from evoarena.playtesting.graph_variants import add_graph_variants
 from evoarena.playtesting.outcome import PlaytestOutcome, Tested
-from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.search.loop.seeds import MAX_SEED
 from evoarena.search.store import Phase, RunStore
 from evoarena.search.store.jobs import PLAYTEST
@@ -75,11 +75,11 @@ class Options:
         """The budget in seconds, and whether they are of the game."""
         return (60 * self.minutes, False) if self.game_hours is None else (3600 * self.game_hours, True)
 
-    def playtest_map(self, level: Level, rules: Rules) -> PlaytestMap:
+    def playtest_map(self, level: Level, rules: Rules) -> AnalysedMap:
         baked_map = bake_map(level, rules, self.mode)
         baked_map.prepare_for([])
         add_graph_variants(baked_map, self.seed, self.game_hours or _HOURS_A_MINUTE * self.minutes)
-        return PlaytestMap(baked_map, self.players)
+        return AnalysedMap(baked_map, self.players)
 
 
 @dataclass(frozen=True)
@@ -103,6 +103,7 @@ class PlaytestRequest:
     earlier: list[Tested] | None  # of the version before, if that has had its own playtest
     command: list[str]
     coverage: Coverage | None = None  # None in a playtest of release 0.1, which did not keep it
+    dialect: str | None = None  # in which the map was read
     version: int = VERSION
 
 

@@ -1,27 +1,52 @@
-"""Ways to play: a few genes from 0 to 1, and the readable tree that they stand for."""
+"""Ways to play: a few genes from 0 to 1, and the rule list that they stand for."""
 
 import enum
+import itertools
 import math
+import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
 import numpy as np
 
+from evoarena.common.wording import listed
+from evoarena.playtesting.analysed_map import AnalysedMap
 from evoarena.playtesting.lineup import PlaytestBot
-from evoarena.playtesting.playtest_map import PlaytestMap, point_of, words
+from evoarena.playtesting.playtest_map import point_of, words
 from evoarena.sim.engine.shapes import Floats
 from evoarena.sim.maps.level import Point
 
 Choice = TypeVar("Choice")
 
-_SAME_SPOT = 400.0  # u; a counter that stays so near an exploit's place uses the same exploit
-_NEAREST = 0.1  # thousands of u; the shortest range at which a style may choose to fight
-_FARTHEST = 1.6  # and the longest
+_FAVOURED = 600  # %; the value of a style's favourite weapon
 
-# Choices for genes: the order in which a roamer seeks items, and those that a style takes in passing.
-_ITEM_ORDERS = ["Powerup", "Armor", "Health"], ["Armor", "Powerup", "Health"], ["Health", "Armor"], ["Armor"]
-_GRABBED: list[list[str]] = [[], ["Armor"], ["Armor", "Health"], ["Weapon", "Armor"], ["Weapon"]]
+# Choices for genes.
+_RANGES = 20, 35, 50, 70, 100, 140, 200, 300  # % of the weapon's best
+_HEALING = 0, 0, 0, 40, 60, 80  # the health under which it fetches some
+_REACHES = 0, 200, 300, 450, 600  # u within which it grabs items
+_WEAVING = 0, 0, 50, 90  # %
+_DENIAL = 0, 50, 150  # %
+_PURSUITS = (
+    (),
+    ("if it is in a fight: fight the enemy",),
+    ("if its firepower is over 70% and its health plus armour is over 120: chase the enemy",),
+    ("if it is in a fight: fight the enemy", "if its firepower is over 50%: chase the enemy"),
+)
+_WAITS = 0.5, 4, 10  # s; a looper heads for an item that is due within the first, or else the next
+
+# A strong and plain way to play, with no taste in weapons. A trick must beat this to be a suspect.
+ROAMER = PlaytestBot.of(
+    "roamer",
+    tree="\n".join(
+        [
+            *_PURSUITS[2],
+            "otherwise: fetch the best item",
+            "grab items within 600 units",
+            "value denying items at 50%",
+        ]
+    ),
+)
 
 
 class Strategy(enum.StrEnum):
@@ -35,14 +60,14 @@ class Strategy(enum.StrEnum):
 
 
 class StyleGene(enum.IntEnum):
-    RANGE = 0  # these three are amounts, and the rest are choices
+    RANGE = 0  # these three are amounts, in which a small step has a meaning
     HEALING = 1
     REACH = 2
     PLAN = 3
     WEAPON = 4
     PURSUIT = 5
-    GRABBING = 6
-    ORDER = 7
+    WEAVING = 6
+    MANNER = 7  # of holding a post; for a roamer, how keenly it denies items
     POST = 8
     FIRST_STOP = 9
     SECOND_STOP = 10
@@ -59,7 +84,7 @@ class PlayStyle:
     weapon: str | None = None  # its favourite
     stops: tuple[int, ...] = ()  # the items of its loop
 
-    def places(self, playtest_map: PlaytestMap) -> list[Point]:
+    def places(self, playtest_map: AnalysedMap) -> list[Point]:
         """Where it stays: its post, or the stops of its loop."""
         post = self.player.post
         return [post] if post else [point_of(playtest_map.items[item]) for item in self.stops]
@@ -69,38 +94,19 @@ class PlayStyle:
 class Repertoire:
     """What the genes can choose from."""
 
-    map: PlaytestMap
+    map: AnalysedMap
     plans: tuple[Strategy, ...]
     posts: tuple[str, ...]
     supplies: tuple[int, ...]
     weapon_items: tuple[int, ...]
-    shunned: str | None = None
 
     @classmethod
-    def of(cls, playtest_map: PlaytestMap) -> Self:
+    def of(cls, playtest_map: AnalysedMap) -> Self:
         """All that a map offers. Camping counts twice, as there are many posts to try."""
         fighting = Strategy.ROAM, Strategy.CAMP, Strategy.CAMP, Strategy.LOOP, Strategy.ONE_WEAPON
         plans = (Strategy.ATTACK, Strategy.SPLIT, Strategy.DEFEND) if playtest_map.has_flags else fighting
         posts, supplies = tuple(playtest_map.posts), tuple(playtest_map.supplies)
         return cls(playtest_map, plans, posts, supplies, tuple(playtest_map.weapon_items))
-
-    def away_from(self, places: Sequence[Point]) -> Self:
-        """Without the posts and stops near these places. A player may still pass, and take what is there."""
-
-        def is_away(point: Point) -> bool:
-            return all(math.dist(point, place) > _SAME_SPOT for place in places)
-
-        posts = tuple(name for name in self.posts if is_away(self.map.posts[name]))
-        supplies = tuple(item for item in self.supplies if is_away(point_of(self.map.items[item])))
-        return replace(self, posts=posts, supplies=supplies)
-
-    def without(self, weapon: str) -> Self:
-        items = tuple(item for item in self.weapon_items if self.map.weapon_items[item] != weapon)
-        return replace(self, weapon_items=items, shunned=weapon)
-
-    def favouring(self, weapon: str) -> Self:
-        items = tuple(item for item in self.weapon_items if self.map.weapon_items[item] == weapon)
-        return replace(self, weapon_items=items)
 
     def favourites(self, plan: Strategy) -> list[int | None]:
         """The weapon items that a style may favour. None stands for having no favourite."""
@@ -115,6 +121,7 @@ class Repertoire:
         for row, post in zip(genes, self.posts, strict=True):
             gaps = {math.dist(self.map.posts[post], self.map.items[at]): at for at in self.weapon_items}
             row[StyleGene.WEAPON] = _gene_for(favourites, gaps[min(gaps)] if gaps else None)
+            row[[StyleGene.RANGE, StyleGene.REACH]] = _gene_for(_RANGES, 100), _gene_for(_REACHES, 300)
             row[StyleGene.PLAN] = _gene_for(self.plans, Strategy.CAMP)
             row[StyleGene.POST] = _gene_for(self.posts, post)
         return genes
@@ -129,7 +136,7 @@ class Repertoire:
         return _Writer(self, genes, plan if needs.get(plan, True) else Strategy.ROAM).style()
 
 
-def style_of(player: PlaytestBot, plan: Strategy, playtest_map: PlaytestMap) -> PlayStyle:
+def style_of(player: PlaytestBot, plan: Strategy, playtest_map: AnalysedMap) -> PlayStyle:
     """The style of a player, read back from its tree."""
     bot = player.bot(playtest_map)
     stops = tuple(
@@ -137,8 +144,19 @@ def style_of(player: PlaytestBot, plan: Strategy, playtest_map: PlaytestMap) -> 
         for item in playtest_map.supplies
         if plan is Strategy.LOOP and playtest_map.item_names[item] in bot.spots
     )
-    summary = f"loops between {' and '.join(map(playtest_map.item_words, stops))}" if stops else ""
-    return PlayStyle(player, plan, summary, next(iter(bot.weapons), None), stops)
+    summary = f"loops between {listed(map(playtest_map.item_name, stops))}" if stops else ""
+    favourite = next((name for name in bot.weapons if _liking(name) in player.file), None)
+    return PlayStyle(player, plan, summary, favourite, stops)
+
+
+def favouring(player: PlaytestBot, weapon: str) -> PlaytestBot:
+    """The player with this weapon as its favourite. One without a rule list stays as it is."""
+    rules = tomllib.loads(player.file).get("tree")
+    return player.with_settings(tree=f"{_liking(weapon)}\n{rules}") if rules else player
+
+
+def _liking(weapon: str) -> str:
+    return f"value the {words(weapon)} at {_FAVOURED}%"
 
 
 def _pick(choices: Sequence[Choice], gene: float) -> Choice:
@@ -150,10 +168,7 @@ def _gene_for(choices: Sequence[Choice], choice: Choice) -> float:
 
 
 class _Writer:
-    """Writes the genes as a tree of rules, the most urgent first.
-
-    A rule applies if its suitability is over 0.1. Trips to items use `holdPlace`, which shoots on the way.
-    """
+    """Writes the genes as a rule list."""
 
     def __init__(self, repertoire: Repertoire, genes: Floats, plan: Strategy) -> None:
         self._repertoire, self._map, self._genes, self._plan = repertoire, repertoire.map, genes, plan
@@ -163,19 +178,18 @@ class _Writer:
         self._stops = self._loop() if plan is Strategy.LOOP else ()
 
     def style(self) -> PlayStyle:
-        *rules, tree = self._flag_rules() if self._map.has_flags else self._fighting_rules()
-        for rule in reversed(rules):
-            tree = f"sequentialArbiter({rule}, {tree})"
+        moves = self._flag_moves() if self._map.has_flags else self._fighting_moves()
         player = PlaytestBot.of(
             _NAMES[self._plan],
             map=self._map.baked_map.level.name,
             weapons=[self._weapon] if self._weapon else [],
-            tree=tree,
-            dodger={"sidestep": True},
+            tree="\n".join([*moves, *self._settings()]),
         )
-        post = self._map.posts[self._post] if self._plan is Strategy.CAMP else None
-        player = replace(player, shuns=self._repertoire.shunned, post=post)
+        player = replace(player, post=self._map.posts[self._post] if self._plan is Strategy.CAMP else None)
         return PlayStyle(player, self._plan, self._summary(), self._weapon, self._stops)
+
+    def _chosen(self, choices: Sequence[Choice], gene: StyleGene) -> Choice:
+        return _pick(choices, self._genes[gene])
 
     def _loop(self) -> tuple[int, ...]:
         left = list(self._repertoire.supplies)
@@ -186,67 +200,61 @@ class _Writer:
         third = _pick([*left, *[None] * max(len(left), 1)], self._genes[StyleGene.THIRD_STOP])
         return tuple(sorted(stops if third is None else [*stops, third]))
 
-    def _fighting_rules(self) -> Iterator[str]:
+    def _fighting_moves(self) -> Iterator[str]:
         yield from self._needs()
         if self._plan is Strategy.CAMP:
-            yield f"holdPlace({self._post}, 1)"
-            return
-        pursuit = _pick([None, "seeAnyEnemy()", "seeAnyEnemy()", "1"], self._genes[StyleGene.PURSUIT])
-        if pursuit or self._plan is Strategy.ONE_WEAPON:
-            yield self._attack(pursuit or "seeAnyEnemy()")
-        if self._plan is Strategy.LOOP:
-            names = [self._map.item_names[item] for item in self._stops]
-            *others, soonest = (f"holdPlace({name}, 1.2 * (1 - 0.9 * timeUntil({name})))" for name in names)
-            for other in others:
-                soonest = f"highestActivation({other}, {soonest})"
-            yield soonest
-            return
-        kinds = _pick(_ITEM_ORDERS, self._genes[StyleGene.ORDER])
-        for kind in kinds if self._plan is Strategy.ONE_WEAPON else ["Weapon", *kinds]:
-            yield f"holdPlace(nearest{kind}(), 1)"
-        yield "wanderAround(1)"
+            yield f"otherwise: {self._chosen(['go to', 'hold'], StyleGene.MANNER)} {self._post}"
+        elif self._plan is Strategy.LOOP:
+            yield from self._chosen(_PURSUITS[:2], StyleGene.PURSUIT)
+            for wait, item in itertools.product(_WAITS, self._stops):
+                name, rules = self._map.item_names[item], self._map.item_rules[item]
+                has_room = (
+                    f" and its {rules.kind} is under {rules.cap:g}"
+                    if rules.cap and rules.kind != "powerup"
+                    else ""
+                )
+                yield f"if the wait for {name} is under {wait:g} s{has_room}: go to {name}"
+            yield f"otherwise: hold {self._map.item_names[self._stops[0]]}"
+        else:
+            yield from self._chosen(_PURSUITS, StyleGene.PURSUIT)
+            yield "otherwise: fetch the best item"
 
-    def _flag_rules(self) -> Iterator[str]:
-        yield "holdPlace(teamFlagBase(MINE), doIhaveAflag())"
-        yield "holdPlace(flag(MINE), see(flag(MINE)) * isFlagInState(flag(MINE), DROPPED))"
-        guards = {Strategy.DEFEND: "1", Strategy.SPLIT: "0.2 * role()"}.get(self._plan)
-        if guards:
-            yield f"holdPlace(flag(MINE), {guards} * (1 - isFlagInState(flag(MINE), HOME)))"
+    def _flag_moves(self) -> Iterator[str]:
+        yield "if it carries the flag: go to its own base"
+        if self._plan is Strategy.SPLIT:
+            yield "if the enemy's flag is being carried: intercept the thief"
+        near = (
+            "" if self._plan is Strategy.DEFEND else "if the distance to its stolen flag is under 600 units: "
+        )
+        yield f"{near}intercept the thief"
         yield from self._needs()
-        if _pick([False, True], self._genes[StyleGene.PURSUIT]):
-            yield self._attack("seeAnyEnemy()")
-        if guards:
-            post = _pick(
-                ["teamFlagBase(MINE)", "teamFlagBase(MINE)", self._post], self._genes[StyleGene.ORDER]
-            )
-            yield f"holdPlace({post}, {guards})"
-        if self._plan is not Strategy.DEFEND:
-            yield "holdPlace(flag(ENEMY), 1)"
+        yield from self._chosen(_PURSUITS[:2], StyleGene.PURSUIT)
+        guard = self._chosen(["defend its base", "defend its base", f"hold {self._post}"], StyleGene.MANNER)
+        if self._plan is Strategy.SPLIT:
+            yield f"if it is a defender: {guard}"
+        yield f"otherwise: {guard}" if self._plan is Strategy.DEFEND else "otherwise: go to the enemy's flag"
 
     def _needs(self) -> Iterator[str]:
-        """The rules that fetch health when it is low, the favourite weapon, and what lies near."""
-        if (level := 1.2 * self._genes[StyleGene.HEALING] - 0.4) > 0.1:
-            yield f"holdPlace(nearestHealth(), {0.1 / (1 - level):.2f} * (1 - health()))"
-        if self._weapon and self._weapon_item is not None:
-            name, spot = self._weapon.upper(), self._map.item_names[self._weapon_item]
-            yield f"holdPlace({spot}, 1 - hasWeapon({name}) * min(1, 1000 * ammoForWeapon({name})))"
-        reach = 0.25 + 0.25 * self._genes[StyleGene.REACH]  # as `distanceTo` has it: 200 to 500 u
-        for kind in _pick(_GRABBED, self._genes[StyleGene.GRABBING]):
-            if (kind, self._plan) != ("Weapon", Strategy.ONE_WEAPON):
-                item = f"nearest{kind}()"
-                yield f"holdPlace({item}, {0.1 / (1 - reach):.2f} * (1 - distanceTo({item})))"
+        """The moves that fetch health when it is low, and the favourite weapon."""
+        if level := self._chosen(_HEALING, StyleGene.HEALING):
+            yield f"if its health is under {level}: go to the nearest health"
+        if self._weapon_item is not None:
+            yield f"if its firepower is under 60%: go to {self._map.item_names[self._weapon_item]}"
 
-    def _attack(self, when: str) -> str:
-        if not self._weapon:
-            return f"attackPlayer(nearestEnemy(), {when})"
-        reach = _NEAREST * (_FARTHEST / _NEAREST) ** self._genes[StyleGene.RANGE]
-        return f"attackWith(nearestEnemy(), {self._weapon.upper()}, {reach:.2f}, {when})"
+    def _settings(self) -> Iterator[str]:
+        yield from [_liking(self._weapon)] if self._weapon else []
+        yield f"fight at {self._chosen(_RANGES, StyleGene.RANGE)}% of the weapon's best range"
+        yield f"grab items within {self._chosen(_REACHES, StyleGene.REACH)} units"
+        yield f"weave {self._chosen(_WEAVING, StyleGene.WEAVING)}% under fire"
+        if self._plan in (Strategy.ROAM, Strategy.ONE_WEAPON):
+            yield f"value denying items at {self._chosen(_DENIAL, StyleGene.MANNER)}%"
 
     def _summary(self) -> str:
-        stops = " and ".join(self._map.item_words(item) for item in self._stops)
+        stops = listed(map(self._map.item_name, self._stops)) if self._stops else ""
+        where = self._map.places.where(self._map.posts[self._post]) if self._plan is Strategy.CAMP else ""
         doing = {
             Strategy.ROAM: "roams",
-            Strategy.CAMP: f"camps at {self._post}",
+            Strategy.CAMP: f"camps {where}",
             Strategy.LOOP: f"loops between {stops}",
             Strategy.ONE_WEAPON: "fights",
             Strategy.ATTACK: "runs for the flag",

@@ -3,19 +3,22 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from evoarena.playtesting.findings import is_same_flaw
-from evoarena.playtesting.hypotheses import Hypothesis
+from evoarena.playtesting.hypotheses import Evidence, Explanation, Hypothesis
 from evoarena.playtesting.match_log import Log
-from evoarena.playtesting.measures import amount_text
-from evoarena.playtesting.outcome import ReplayMoment, Tested
+from evoarena.playtesting.measures import amount_text, by_the_map
+from evoarena.playtesting.outcome import Extent, ReplayMoment, Tested
+from evoarena.playtesting.playtest_map import point_of
 from evoarena.playtesting.playtester import Playtester, Trial
+from evoarena.sim.maps.level import Point
 
 _AIM_STEP = 0.3  # a finding is also played at an aim so much lower, and so much higher
 _MOST_SETTLED = 2  # trials; more would share the budget too thinly to settle any
-_LEAD_IN = 6.0  # s of a replay before its moment
+_LEAD_IN = 4.0  # s of a replay before its moment
 _WORST_FIRST = "failed", "undecided", "passed"
 
 
@@ -35,6 +38,9 @@ def verdicts_on(
 
     def rank(pair: tuple[Hypothesis, Tested]) -> tuple[int, bool, float]:
         one, result = pair
+        if result.verdict == "undecided":  # by how much of the interval lies beyond the limit
+            near, far = sorted(map(one.excess, (result.size.low, result.size.high)))
+            return _WORST_FIRST.index(result.verdict), not result.is_telling, -far / (far - near)
         return _WORST_FIRST.index(result.verdict), not one.kind.is_grave, -one.excess(result.size.value)
 
     pairs = [(one, _tested(playtester, one, logs[one.trial], len(hypotheses))) for one in hypotheses]
@@ -62,13 +68,17 @@ def without_repeats(results: Sequence[Tested]) -> list[Tested]:
 
 
 def _tested(playtester: Playtester, hypothesis: Hypothesis, log: Log, tests: int) -> Tested:
-    size, scene = hypothesis.size_in(log, tests), _scene(playtester, hypothesis, log)
+    verdict = hypothesis.verdict_on(size := hypothesis.size_in(log, tests))
+    evidence = Evidence(playtester.map, log, partial(playtester.lineup, hypothesis.trial))
+    explanation = Explanation("", Extent()) if verdict == "passed" else hypothesis.explain(evidence)
+    position = explanation.position or hypothesis.position
+    scene = _scene(evidence, hypothesis, position, explanation.moment)
     is_first = scene.seating.seats_of_first(playtester.map)[scene.seat]
     return Tested(
         kind=hypothesis.kind.name,
-        verdict=hypothesis.verdict_on(size),
+        verdict=verdict,
         sentence=hypothesis.sentence.replace("{size}", amount_text(size.value, hypothesis.is_share)),
-        position=hypothesis.position,
+        position=position,
         size=size,
         limit=hypothesis.limit,
         is_share=hypothesis.is_share,
@@ -76,19 +86,27 @@ def _tested(playtester: Playtester, hypothesis: Hypothesis, log: Log, tests: int
         vanishes_at=[],
         player=scene.seating.first if is_first else scene.seating.second,
         scene=scene,
+        cause=explanation.cause,
+        extent=explanation.extent,
     )
 
 
-def _scene(playtester: Playtester, hypothesis: Hypothesis, log: Log) -> ReplayMoment:
-    """Where a replay opens: in the match of the first round that shows the flaw most, at a middle moment."""
-    tops, bottoms = hypothesis.counts(log)
-    showing = (tops - hypothesis.limit * bottoms) * (1 if hypothesis.is_too_much else -1)
-    moments = hypothesis.moments(log) if hypothesis.moments else np.zeros(len(log.time), bool)
-    showing = np.where(log.count(moments) > 0, showing, showing - np.ptp(showing) - 1)
-    number = int(showing[: playtester.round_size].argmax())
-    lineup = playtester.lineup(hypothesis.trial, number)
-    if not len(rows := np.flatnonzero(moments & (log.match == number))):
-        return ReplayMoment(lineup, 0.0, int(lineup.seats_of_first(playtester.map).argmax()))
-    row = rows[0 if hypothesis.trial.starts else len(rows) // 2]
-    seats = log.subject if hypothesis.kind.shows_victim else log.actor
-    return ReplayMoment(lineup, max(float(log.time[row]) - _LEAD_IN, 0.0), int(seats[row]))
+def _scene(evidence: Evidence, hypothesis: Hypothesis, position: Point, row: int | None) -> ReplayMoment:
+    """Where a replay opens: in the match that shows the flaw most, at the moment nearest to its place."""
+    log, (tops, bottoms) = evidence.log, hypothesis.counts(evidence.log)
+    if row is None:
+        showing = (tops - hypothesis.limit * bottoms) * (1 if hypothesis.is_too_much else -1)
+        moments = hypothesis.moments(log) if hypothesis.moments else np.zeros(len(log.time), bool)
+        number = int(np.where(log.count(moments) > 0, showing, showing - np.ptp(showing) - 1).argmax())
+        lineup, rows = evidence.lineup(number), np.flatnonzero(moments & (log.match == number))
+        if lineup.start is not None:
+            return ReplayMoment(lineup, 0.0, lineup.teams(evidence.map).index(0))
+        if not len(rows):
+            return ReplayMoment(lineup, 0.0, int(lineup.seats_of_first(evidence.map).argmax()))
+        gaps = (np.linalg.norm(ends[rows] - position, axis=1) for ends in (log.place, log.origin))
+        row = int(rows[np.minimum(*gaps).argmin()])
+    seat = (log.subject if hypothesis.kind.shows_victim else log.actor)[row]
+    is_shot = log.frags[row] and not by_the_map(log)[row]
+    in_view = [point_of(log.place[row]), point_of(log.origin[row])] if is_shot else []
+    time = max(float(log.time[row]) - _LEAD_IN, 0.0)
+    return ReplayMoment(evidence.lineup(int(log.match[row])), time, int(seat), in_view)

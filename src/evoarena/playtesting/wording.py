@@ -3,7 +3,9 @@
 from evoarena.common.wording import counted, place_text
 from evoarena.playtesting.measures import amount_text, is_share
 from evoarena.playtesting.outcome import Change
-from evoarena.playtesting.results import Fate, Playtest
+from evoarena.playtesting.places import WHOLE_MAP
+from evoarena.playtesting.results import Fate, Playtest, Suspicion
+from evoarena.sim.maps.dialects.choosing import USUAL
 from evoarena.sim.maps.level import LeftOut
 
 VERDICTS = {"passed": "passed", "failed": "FAILED", "undecided": "undecided"}
@@ -21,6 +23,8 @@ def headline(result: Playtest) -> str:
         opening = f"{counted(count, 'finding') if count else 'No findings'} on {result.map}, {played}."
     if result.reachable_items < result.items:
         opening += f" Bots reach {result.reachable_items} of {result.items} items."
+    if result.dialect not in (None, USUAL):
+        opening += f" The map was read in the {result.dialect} dialect."
     if result.problems:
         opening += f" The check of the map has {counted(len(result.problems), 'problem')}."
     return opening
@@ -30,8 +34,13 @@ def left_out_lines(left_out: list[LeftOut]) -> list[str]:
     return [f"{one.classname} ({one.count})" for one in left_out]
 
 
+def where_text(one: Suspicion) -> str:
+    return f"Place: {one.place}{'' if one.place == WHOLE_MAP else ', at ' + place_text(one.position)}."
+
+
 def fate_text(one: Fate) -> str:
-    return f"{_FATES[one.fate]}, at {place_text(one.position)}. It was: {one.message}"
+    where = f"on {one.place}" if one.place == WHOLE_MAP else f"at {one.place} {place_text(one.position)}"
+    return f"{_FATES[one.fate]}, {where}. It was: {one.message}"
 
 
 def change_text(change: Change) -> str:

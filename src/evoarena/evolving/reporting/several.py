@@ -108,10 +108,9 @@ def _runs(groups: _Groups) -> Section:
         for one in group:
             score = interval_text(one.run.strength) if one.run else "not ended"
             rows.append([name.partition(":")[0], one.folder, one.settings.seed, len(one.history), score])
-        best = max(group, key=lambda one: one.run.strength.score if one.run else -math.inf)
-        command = command_line(*arguments_for(best.settings, best.total))
-        text = best.settings.file_text(best.best) if best.best else "None yet.\n"
-        folded[f"The best of {name}"] = f"{text}\n{command}"
+            command = command_line(*arguments_for(one.settings, one.total))
+            text = one.settings.file_text(one.best) if one.best else "None yet.\n"
+            folded[f"The champion of {one.folder}"] = f"{text}\n{command}"
     table = Table(["Group", "Run", "Seed", "Generations", "Score (95% interval)"], rows)
     return Section(
         "The runs", f"For more on one: {command_line('report', 'RUN')}", table=table, folded=folded

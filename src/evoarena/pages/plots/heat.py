@@ -25,19 +25,17 @@ _HEAT = colormaps["inferno_r"]  # ever darker, so that it reads without colour t
 
 
 class _Plan:
-    """A grid over the map, turned so that the longer side is level."""
+    """A grid over the map, with north up."""
 
     def __init__(self, baked_map: BakedMap) -> None:
         self.places, self.spacing = floor_points(baked_map), baked_map.navigation.graph.spacing
-        self.floors, spans = Floors(self.places), np.ptp(self.places[:, :2], axis=0)
-        self.turn = np.eye(3, 2) if spans[0] >= spans[1] else np.array([[0, -1], [1, 0], [0, 0]])
-        flat = self.places @ self.turn
+        self.floors, flat = Floors(self.places), self.places[:, :2]
         self.low, high = flat.min(axis=0) - 3 * self.spacing, flat.max(axis=0) + 3 * self.spacing
         self.cell = max(self.spacing / 4, (high - self.low).max() / _MOST_CELLS)
         self.shape = tuple(((high - self.low) // self.cell + 1).astype(int)[::-1])
 
     def cells(self, points: Floats) -> Floats:
-        cells: Floats = (points @ self.turn - self.low) / self.cell
+        cells: Floats = (points[:, :2] - self.low) / self.cell
         return cells
 
     def counts(self, points: Floats) -> Floats:
@@ -53,25 +51,20 @@ class _Plan:
 
 
 def of_habits(baked_map: BakedMap, habits: Habits) -> Iterator[Plot]:
+    """A figure for each kind of place, with a panel for each floor, the top one first."""
     kinds = {
         "movement": (habits.visits, "Where it spends its time."),
         "kills": (habits.kills, f"Where it fired from, for {len(habits.kills):,} kills."),
         "deaths": (habits.deaths, f"Where it died, {len(habits.deaths):,} times."),
     }
-    return of_places(baked_map, kinds, np.zeros((0, 3)))
-
-
-def of_places(baked_map: BakedMap, kinds: dict[str, tuple[Floats, str]], numbered: Floats) -> Iterator[Plot]:
-    """A figure for each kind of place and its caption, with a panel for each floor, the top one first."""
     plan, bases = _Plan(baked_map), floats(as_numpy(baked_map.arena.bases))
     floors, anywhere = range(plan.floors.count)[::-1], plan.covered(plan.places).astype(int)
     grounds = {
         floor: anywhere + plan.covered(plan.places[plan.floors.of_places == floor]) for floor in floors
     }
-    marked, labels = np.vstack([bases, numbered]), [team[0].upper() for team in TEAMS[: len(bases)]]
-    labels += map(str, range(1, len(numbered) + 1))
+    labels = [team[0].upper() for team in TEAMS[: len(bases)]]
     aspect = plan.shape[0] / plan.shape[1]
-    width = PANEL[0] * (2 if aspect < 0.33 else 1 if aspect < 0.6 else 0.7)
+    width = PANEL[0] * (2 if aspect < 0.33 else 1 if aspect < 0.6 else 0.7 / max(aspect, 1) ** 0.5)
     for name, (points, caption) in kinds.items():
         levels = plan.floors.under(points)
         on_floor = {floor: points[levels == floor] for floor in floors}
@@ -92,7 +85,7 @@ def of_places(baked_map: BakedMap, kinds: dict[str, tuple[Floats, str]], numbere
             share = f", floor {floor + 1}: {len(on_floor[floor]) / max(len(points), 1):.0%}"
             axes.set_title(name.capitalize() + (share if len(floors) > 1 else ""))
             axes.set_axis_off()
-            for text, place, level in zip(labels, plan.cells(marked), plan.floors.under(marked), strict=True):
+            for text, place, level in zip(labels, plan.cells(bases), plan.floors.under(bases), strict=True):
                 if level == floor:
                     axes.text(*place, text, ha="center", va="center", size=7, bbox=_BADGE)
         yield finished(figure, name, caption)

@@ -22,6 +22,8 @@ const SPREAD = 0.4; // half the height in view at a distance of 1
 const FIRST_SPREAD = 0.8;
 const BEHIND = 620; // units from the followed player
 const MARGIN = 1.08;
+const LOWEST = 0.05; // radians by which the camera looks down
+const STEEPEST = 1.55;
 
 function axes(forward, yaw) {
   const right = yaw === undefined ? unit(cross(forward, UP)) : level(yaw - Math.PI / 2);
@@ -42,12 +44,33 @@ export class Camera {
     this.pitch = kind === "follow" ? 0.85 : 0.95;
     this.zoom = 1;
     this.shift = [0, 0, 0];
+    this.span = null; // the radius that is in view at a zoom of 1, if not the whole map's
+  }
+
+  // How the view differs from the usual one of its kind, as parts of a link.
+  get link() {
+    const { zoom, turned, pitch, span } = this;
+    const at = add(this.middle, this.shift).map(Math.round);
+    return `&zoom=${zoom.toFixed(3)}&turn=${turned.toFixed(3)}&pitch=${pitch.toFixed(3)}&at=${at}${span ? `&span=${span}` : ""}`;
+  }
+
+  follow(link) {
+    const number = (name, low, high, usual) => {
+      const value = Number.parseFloat(link.get(name));
+      return Number.isNaN(value) ? usual : clamp(value, low, high);
+    };
+    const at = (link.get("at") ?? "").split(",").map(Number);
+    this.zoomBy(number("zoom", 0, Infinity, 1));
+    this.turned = number("turn", -1e3, 1e3, 0);
+    this.pitch = number("pitch", LOWEST, STEEPEST, this.pitch);
+    this.span = number("span", 50, this.size, null);
+    if (at.length === 3 && distance(at, this.middle) < 10 * this.size) this.shift = subtract(at, this.middle);
   }
 
   // These two take shares of the view's height.
   turn(across, down) {
     this.turned -= 3 * across;
-    this.pitch = clamp(this.pitch + 2 * down, 0.05, 1.55);
+    this.pitch = clamp(this.pitch + 2 * down, LOWEST, STEEPEST);
   }
 
   pan(across, down) {
@@ -67,7 +90,7 @@ export class Camera {
       return this.last;
     }
     const flat = this.kind === "top";
-    const yaw = this.yaw(aspect);
+    const yaw = Math.PI / 2 + this.turned + (flat ? 0 : 0.3); // north is up
     const forward = flat
       ? [0, 0, -1]
       : along(scale(level(yaw), Math.cos(this.pitch)), UP, -Math.sin(this.pitch));
@@ -89,15 +112,9 @@ export class Camera {
     return this.last;
   }
 
-  // The map's longer side lies along the view's longer side.
-  yaw(aspect) {
-    const [width, depth] = subtract(this.match.high, this.match.low);
-    const square = width >= depth === aspect >= 1 ? Math.PI / 2 : 0;
-    return square + this.turned + (this.kind === "top" ? 0 : 0.3);
-  }
-
   // The distance from which all floors are in view.
   fitting({ forward, right, up }, aspect, flat) {
+    if (this.span) return this.span / SPREAD / Math.min(aspect, 1);
     const floor = this.match.tables.floor;
     const step = Math.ceil(floor.length / 1500);
     let away = 0;

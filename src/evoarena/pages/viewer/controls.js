@@ -14,9 +14,10 @@ export function bindButtons(part, act) {
   on("cut", "input", ({ value, max }) => act.set({ ceiling: value === max ? null : Number(value) }));
 }
 
-export function bindKeys(target, state, act) {
+export function bindKeys(target, help, state, act) {
   const keys = {
     " ": act.togglePlay,
+    escape: () => help.removeAttribute("open"),
     arrowleft: () => act.seek(state.time - 5),
     arrowright: () => act.seek(state.time + 5),
     ",": () => act.step(-1),
@@ -39,7 +40,7 @@ export function bindKeys(target, state, act) {
     const isShortcut =
       (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
     const isTheControls = event.target.matches(
-      event.key === " " ? "summary, select, [type=checkbox]" : "select",
+      event.key === " " ? "a, button, summary, select, [type=checkbox]" : "select",
     );
     const movesTheCut = event.target.matches("[data-part=cut]") && /^(Arrow|Home|End)/.test(event.key);
     if (!handle || isShortcut || isTheControls || movesTheCut) return;
@@ -79,7 +80,7 @@ export function bindPointer(canvas, camera, redraw) {
     "wheel",
     (event) => {
       // In a report, the wheel scrolls the page until the viewer is clicked.
-      if (!canvas.closest(".alone, .viewer:focus-within")) return;
+      if (canvas.closest(".viewer:not(.alone, :focus-within)")) return;
       event.preventDefault();
       camera.zoomBy(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)));
       redraw();

@@ -1,11 +1,12 @@
 // All that moves: players, items, flags and shots; and what the chosen player perceives and intends.
 
 import { along, between, level, raised, UP } from "viewer/maths.js";
-import { DARK, FIRE, ITEMS, rgb, teamColour, WHITE } from "viewer/palette.js";
+import { DARK, FIRE, ITEMS, MARK, rgb, teamColour, WHITE } from "viewer/palette.js";
 import { circle } from "viewer/solids.js";
 
 const TRACER = 0.15; // seconds for which a shot stays in view
 const BLAST = 0.35;
+const MOST_RINGS = 60;
 const SMALLEST = 5; // pixels of a player's radius, however far away
 
 export const colourOf = (match, who) => rgb(teamColour(match.players[who].team));
@@ -95,6 +96,15 @@ export function drawShots(solids, match, time) {
       solids.diamond(here, 0.35 * splash * (1 - age), FIRE, 0.7);
     }
   }
+}
+
+// The place that the replay is there to show: a pole at it, and rings about what it covers.
+export function drawSubject(solids, { position, extent: { centres, radius } }) {
+  const step = Math.ceil(centres.length / MOST_RINGS);
+  solids.line(position, raised(position, 120), 3, MARK);
+  solids.diamond(raised(position, 120), 5 * solids.pixelAt(position), MARK);
+  for (let at = 0; at < centres.length; at += step)
+    solids.ring(raised(centres[at], 4), radius, 1.5, MARK, 0.7);
 }
 
 export function drawMind(solids, match, time, who, players) {

@@ -4,6 +4,7 @@ import { Board, isMarked, LEAD_IN } from "viewer/board.js";
 import { CAMERAS, Camera } from "viewer/camera.js";
 import { bindButtons, bindKeys, bindPointer } from "viewer/controls.js";
 import { clockText, setText } from "viewer/dom.js";
+import { EventList } from "viewer/events.js";
 import { Match } from "viewer/match.js";
 import { clamp } from "viewer/maths.js";
 import { MindPanel } from "viewer/mind.js";
@@ -62,7 +63,12 @@ const act = {
   },
   async copyLink() {
     const time = Number((match.frameAt(state.time) * match.tick).toFixed(2));
-    history.replaceState(null, "", `#t=${time}&player=${state.player + 1}&camera=${camera.kind}`);
+    const cut = state.ceiling === null ? "" : `&cut=${state.ceiling}`;
+    history.replaceState(
+      null,
+      "",
+      `#t=${time}&player=${state.player + 1}&camera=${camera.kind}${camera.link}${cut}`,
+    );
     const isCopied = await navigator.clipboard?.writeText(location.href).then(
       () => true,
       () => false,
@@ -72,8 +78,12 @@ const act = {
   },
 };
 
-const scene = new Scene(match, part("canvas"), part("labels"));
-const panels = [new Board(match, part, act), new MindPanel(match, part("mind"))];
+const scene = new Scene(match, part("canvas"), part("labels"), () => act.set({}));
+const panels = [
+  new Board(match, part, act),
+  new EventList(match, part, act),
+  new MindPanel(match, part("mind")),
+];
 
 function show(now) {
   isFrameDue = false;
@@ -102,6 +112,10 @@ function followLink() {
   const [time, player] = [Number.parseFloat(link.get("t")), Number(link.get("player")) - 1];
   if (match.players[player]) act.choose(player);
   if (CAMERAS.includes(link.get("camera"))) act.useCamera(link.get("camera"));
+  camera.follow(link);
+  const cut = Number.parseFloat(link.get("cut"));
+  part("cut").value = Number.isFinite(cut) ? cut : part("cut").max;
+  act.set({ ceiling: part("cut").value === part("cut").max ? null : Number(part("cut").value) });
   if (Number.isNaN(time)) return;
   act.set({ isPlaying: false });
   act.seek(time);
@@ -110,13 +124,10 @@ function followLink() {
 
 Object.assign(part("scrub"), { max: match.seconds, step: match.tick });
 Object.assign(part("cut"), { min: Math.floor(match.low[2]) + 24, max: Math.ceil(match.high[2]) + 96 });
-part("cut").value = part("cut").max;
-setText(part("notice"), scene.gl ? "" : "This browser has no WebGL 2, so the map cannot be drawn.");
+setText(part("notice"), scene.scenery.gl ? "" : "This browser has no WebGL 2, so the map cannot be drawn.");
 bindButtons(part, act);
-bindKeys(isAlone ? document : root, state, act);
+bindKeys(isAlone ? document : root, part("help"), state, act);
 bindPointer(part("canvas"), camera, () => act.set({}));
-part("canvas").addEventListener("webglcontextlost", (event) => event.preventDefault());
-part("canvas").addEventListener("webglcontextrestored", () => act.set(scene.prepare()));
 new ResizeObserver(() => act.set({})).observe(part("canvas"));
 window.addEventListener("hashchange", followLink);
 act.set({ isPlaying: isAlone && !matchMedia("(prefers-reduced-motion)").matches });

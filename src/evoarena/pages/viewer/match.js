@@ -1,6 +1,7 @@
 // The recorded match, and what held at any moment of it.
 
 import { add, between, clamp, distance, unit } from "viewer/maths.js";
+import { boundsOf } from "viewer/scenery.js";
 
 const LEAP = 150; // units in a tick, beyond which a player was teleported and did not run
 const LONGEST_NAME = 22;
@@ -8,15 +9,9 @@ const NOWHERE = -1;
 
 export class Match {
   constructor(data, tables) {
-    Object.assign(this, data, { tables, bytes: null });
+    Object.assign(this, data, boundsOf(tables.floor), { tables, bytes: null });
     this.lastFrame = tables.alive.length - 1;
     this.seconds = Number((this.lastFrame * this.tick).toFixed(3));
-    this.low = [Infinity, Infinity, Infinity];
-    this.high = [-Infinity, -Infinity, -Infinity];
-    tables.floor.values.forEach((value, at) => {
-      this.low[at % 3] = Math.min(this.low[at % 3], value);
-      this.high[at % 3] = Math.max(this.high[at % 3], value);
-    });
   }
 
   frameAt(time) {

@@ -10,6 +10,7 @@ export const rgb = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, 
 export const WHITE = rgb("#ffffff");
 export const DARK = rgb("#14181f");
 export const FIRE = rgb("#ffe9a8");
+export const MARK = rgb("#ffd84d");
 export const SKY = rgb("#14181f");
 export const ITEMS = {
   health: rgb("#19c295"),

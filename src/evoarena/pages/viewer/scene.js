@@ -1,46 +1,17 @@
 // One picture of the match on the canvas, with the players' names over it.
 
 import { element } from "viewer/dom.js";
-import { drawFlags, drawItems, drawMind, drawPlayer, drawShots } from "viewer/figures.js";
-import { add, cross, onScreen, projection, raised, subtract, unit } from "viewer/maths.js";
-import { MATERIALS, SKY, teamColour } from "viewer/palette.js";
-import { FIGURES, Program, SCENERY } from "viewer/shaders.js";
+import { drawFlags, drawItems, drawMind, drawPlayer, drawShots, drawSubject } from "viewer/figures.js";
+import { onScreen, projection, raised } from "viewer/maths.js";
+import { teamColour } from "viewer/palette.js";
+import { NO_CEILING, Scenery } from "viewer/scenery.js";
 import { Solids } from "viewer/solids.js";
 
-const NO_CEILING = 1e7;
 const HEADROOM = 110; // units over a followed player, above which the map is cut off
 const THROUGH_WALLS = 0.45; // the opacity of what is hidden
 
-// The triangles of the fixed map, of what is seen through, and of each mover.
-function sceneryParts({
-  corners,
-  corner_counts,
-  face_shape,
-  shape_bottom,
-  shape_cut,
-  shape_material,
-  shape_mover,
-}) {
-  const parts = new Map();
-  for (let face = 0, first = 0; face < face_shape.length; first += corner_counts.at(face++)) {
-    const shape = face_shape.at(face);
-    const colour = MATERIALS[shape_material.at(shape)];
-    const key = colour[3] < 1 ? "clear" : shape_mover.at(shape);
-    if (!parts.has(key)) parts.set(key, []);
-    const rim = Array.from({ length: corner_counts.at(face) }, (_, at) => corners.vector(first + at));
-    const fan = rim.slice(2).map((corner, at) => [rim[0], rim[at + 1], corner]);
-    const normal = unit(
-      fan.reduce((sum, [a, b, c]) => add(sum, cross(subtract(b, a), subtract(c, a))), [0, 0, 0]),
-    );
-    for (const corner of fan.flat()) {
-      parts.get(key).push(...corner, ...normal, shape_bottom.at(shape), shape_cut.at(shape), ...colour);
-    }
-  }
-  return parts;
-}
-
 export class Scene {
-  constructor(match, canvas, overlay) {
+  constructor(match, canvas, overlay, redraw) {
     Object.assign(this, { match, canvas });
     this.labels = match.players.map((player, who) => {
       const label = element(
@@ -53,19 +24,7 @@ export class Scene {
       return label;
     });
     overlay.append(...this.labels);
-    this.gl = canvas.getContext("webgl2", { alpha: false });
-    if (this.gl) this.prepare();
-  }
-
-  // Again after the browser has taken the context away.
-  prepare() {
-    this.scenery = new Program(this.gl, SCENERY);
-    this.figures = new Program(this.gl, FIGURES);
-    this.parts = [...sceneryParts(this.match.tables)].map(([key, numbers]) => [
-      key,
-      this.scenery.mesh(numbers),
-    ]);
-    this.moving = this.figures.mesh([]);
+    this.scenery = new Scenery(match, canvas, redraw);
   }
 
   // Returns what it drew.
@@ -84,8 +43,9 @@ export class Scene {
     players.forEach((player, who) => {
       if (who !== inside) drawPlayer(actors, match, who, player);
     });
+    if (match.subject) drawSubject(marks, match.subject);
     if (state.showsMind && inside === null) drawMind(marks, match, state.time, state.player, players);
-    if (this.gl && !this.gl.isContextLost()) {
+    if (this.scenery.isReady) {
       const opened = Number(inside === null && !state.showsRoofs);
       this.paint({ matrix, ceiling, opened }, state.time, things, [marks, actors], inside === null);
     }
@@ -103,44 +63,13 @@ export class Scene {
   }
 
   paint(uniforms, time, things, important, showsHidden) {
-    const { gl, canvas, match } = this;
-    const sharpness = Math.min(window.devicePixelRatio, 2);
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) =>
-      Math.round(size * sharpness),
-    );
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    gl.viewport(0, 0, width, height);
-    gl.clearColor(...SKY, 1);
-    gl.depthMask(true);
-    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
-    for (const feature of [gl.DEPTH_TEST, gl.BLEND, gl.CULL_FACE]) gl.enable(feature);
-    gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
-    gl.depthFunc(gl.LEQUAL);
-    const heights = [match.low[2] - 100, Math.max(match.high[2], match.low[2] + 100)];
-    const drawScenery = (isClear) => {
-      for (const [key, mesh] of this.parts.filter(([one]) => (one === "clear") === isClear)) {
-        this.scenery.draw(mesh, {
-          ...uniforms,
-          heights,
-          shift: key >= 0 ? match.smooth(match.tables.mover_offset, time, key) : [0, 0, 0],
-        });
-      }
-    };
-    const drawSolids = (solids, opacity) => {
-      this.moving = this.figures.mesh(solids.numbers, this.moving);
-      this.figures.draw(this.moving, { matrix: uniforms.matrix, opacity });
-    };
-    drawScenery(false);
-    gl.disable(gl.CULL_FACE);
-    gl.depthMask(false);
-    gl.depthFunc(gl.GREATER);
-    for (const solids of showsHidden ? important : []) drawSolids(solids, THROUGH_WALLS);
-    gl.depthFunc(gl.LEQUAL);
-    gl.depthMask(true);
-    for (const solids of [things, ...important.toReversed()]) drawSolids(solids, 1);
-    gl.depthMask(false);
-    gl.enable(gl.CULL_FACE);
-    drawScenery(true);
+    const { scenery, match } = this;
+    scenery.begin(uniforms, { shiftOf: (mover) => match.smooth(match.tables.mover_offset, time, mover) });
+    for (const { numbers } of showsHidden ? important : []) {
+      scenery.drawSolids(numbers, { opacity: THROUGH_WALLS, hidden: true });
+    }
+    for (const { numbers } of [things, ...important.toReversed()]) scenery.drawSolids(numbers);
+    scenery.end();
   }
 
   // In first person, only those whom the player sees have one.

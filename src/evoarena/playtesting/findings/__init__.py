@@ -11,6 +11,7 @@ from evoarena.playtesting.playtest_map import PlaytestMap
 # In the order in which they are sought and listed.
 _MODULES = (
     "side_advantage",
+    "uneven_sides",
     "camping_spot",
     "item_loop",
     "dominant_weapon",

@@ -2,14 +2,16 @@
 
 import numpy as np
 
+from evoarena.common.wording import listed
+from evoarena.playtesting.analysed_map import AnalysedMap
 from evoarena.playtesting.exploits import ExploitKind, Suspect
-from evoarena.playtesting.match_counts import Count
-from evoarena.playtesting.playtest_map import PlaytestMap, words
+from evoarena.playtesting.findings.causes import shots_extent, usual_weapon
+from evoarena.playtesting.hypotheses import Evidence, Explanation
+from evoarena.playtesting.match_counts import AT_POST, CAMPING, Count
+from evoarena.playtesting.playtest_map import within, words
 from evoarena.playtesting.styles import Strategy
 from evoarena.sim.engine.shapes import Floats
 from evoarena.sim.maps.level import Point
-
-_LEAST_AT_POST = 0.35  # of its time; a style that is there less does not count as camping
 
 
 class CampingSpot(ExploitKind):
@@ -18,13 +20,36 @@ class CampingSpot(ExploitKind):
     preamble = "With a camper about, "
 
     def merit(self, counts: Floats) -> Floats:
-        is_astray = counts[:, Count.AT_POST] < _LEAST_AT_POST * counts[:, Count.ALIVE]
+        is_astray = counts[:, Count.AT_POST] < CAMPING * counts[:, Count.ALIVE]
         return np.asarray(super().merit(counts) - is_astray)
 
-    def describe(self, playtest_map: PlaytestMap, suspect: Suspect) -> tuple[str, Point]:
-        style = suspect.style
+    def describe(self, playtest_map: AnalysedMap, suspect: Suspect) -> tuple[str, Point]:
+        style, (post,) = suspect.style, suspect.style.places(playtest_map)
         weapon = f" with the {words(style.weapon)}" if style.weapon else ""
-        return f"A player who camps here{weapon} wins {{size}} of the matches", style.places(playtest_map)[0]
+        return (
+            f"A player who camps {playtest_map.places.where(post)}{weapon} wins {{size}} of the matches",
+            post,
+        )
+
+    def explain(self, suspect: Suspect, evidence: Evidence) -> Explanation:
+        playtest_map, (post,) = evidence.map, suspect.style.places(evidence.map)
+        near = np.flatnonzero(within(playtest_map.items, post, AT_POST)).tolist()
+        soonest = {playtest_map.item_name(item): playtest_map.respawn_seconds(item) for item in near}
+        names = [
+            f"{name} (back after {soonest[name]:g} s)"
+            for name in sorted(soonest, key=soonest.__getitem__)[:3]
+        ]
+        frags = self.moments(evidence.log) & within(evidence.log.origin, post, AT_POST)
+        supplies = (
+            f"Within its reach {'is' if len(names) == 1 else 'are'} {listed(names)}"
+            if names
+            else "No item lies near"
+        )
+        cause = (
+            f"{supplies}. It overlooks {playtest_map.exposure_at(post):.0%} of the floor, and mostly kills "
+            f"with the {usual_weapon(evidence, frags)}."
+        )
+        return Explanation(cause, shots_extent(evidence, frags, post, AT_POST))
 
 
 KIND = CampingSpot()

@@ -1,9 +1,11 @@
 """Many trips must pass one narrow place, and much of the fighting is there."""
 
+from evoarena.common.wording import listed
 from evoarena.playtesting import measures
-from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, MapSurvey, worst
+from evoarena.playtesting.hypotheses import Evidence, Explanation, FindingKind, Hypothesis, MapSurvey, worst
+from evoarena.playtesting.layout import DETOUR
 from evoarena.playtesting.match_log import Log
-from evoarena.playtesting.outcome import Choke
+from evoarena.playtesting.outcome import Choke, Extent
 from evoarena.playtesting.playtest_map import Mask, within
 from evoarena.playtesting.playtester import Trial
 
@@ -15,15 +17,26 @@ class ChokePoint(FindingKind):
     name = "choke-point"
 
     def suspect(self, survey: MapSurvey) -> list[Hypothesis]:
-        return worst((self._at(survey.trial, choke) for choke in survey.layout.chokes), survey.log)
+        return worst((self._at(survey.trial, choke) for choke in survey.map.layout.chokes), survey.log)
 
     def _at(self, trial: Trial, choke: Choke) -> Hypothesis:
         def frags(log: Log) -> Mask:
             return log.frags & within(log.place, choke.position, _AROUND)
 
+        def explain(evidence: Evidence) -> Explanation:
+            playtest_map = evidence.map
+            inside = [
+                item
+                for item in playtest_map.majors
+                if within(playtest_map.items[item], choke.position, _AROUND)
+            ]
+            cause = f"Those trips have no other way that is within {DETOUR:g} s as quick"
+            cause += f", and it holds {listed(map(playtest_map.item_name, inside))}." if inside else "."
+            return Explanation(cause, Extent([choke.position], _AROUND))
+
         sentence = f"{choke.share:.0%} of trips must pass this narrow place, which sees {{size}} of frags."
         counts = measures.share_of_frags(frags)
-        return Hypothesis(self, sentence, choke.position, trial, counts, _LIMIT, moments=frags)
+        return Hypothesis(self, sentence, choke.position, trial, counts, _LIMIT, explain, moments=frags)
 
 
 KIND = ChokePoint()

@@ -1,18 +1,24 @@
 """A player who uses one weapon beats any who does without it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from evoarena.playtesting.exploits import CounterStyle, ExploitKind, Lead, Suspect, evolve_counter
-from evoarena.playtesting.lineup import NATIVE, PlaytestBot
+import numpy as np
+
+from evoarena.common.wording import counted
+from evoarena.playtesting.analysed_map import AnalysedMap
+from evoarena.playtesting.exploits import Counter, ExploitKind, Lead, Suspect, best_counter
+from evoarena.playtesting.findings.causes import SPOT
+from evoarena.playtesting.hypotheses import Evidence, Explanation
+from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.match_counts import fighting_share
-from evoarena.playtesting.playtest_map import PlaytestMap, point_of, words
+from evoarena.playtesting.outcome import Extent
+from evoarena.playtesting.playtest_map import point_of, words
 from evoarena.playtesting.playtester import Playtester, Trial
-from evoarena.playtesting.styles import PlayStyle, Repertoire, Strategy, StyleGene
-from evoarena.sim.engine.shapes import Floats
+from evoarena.playtesting.styles import ROAMER, PlayStyle, Strategy, favouring
 from evoarena.sim.maps.level import Point
 
 _EACH_COUNTER = 0.42  # of the work, for each of two counters; the rest is for the reply between them
-_COPIED = 3  # of the best counters, whose manners the suspect may take over
 
 
 class DominantWeapon(ExploitKind):
@@ -21,39 +27,58 @@ class DominantWeapon(ExploitKind):
     strategy = Strategy.ONE_WEAPON
     limit = 0.8  # higher than for other exploits, as the counter is handicapped
     most_candidates = None
+    plain_rival_words = "the same bot without it"
 
-    def candidates(self, playtest_map: PlaytestMap, evolved: list[PlayStyle]) -> list[PlayStyle] | None:
-        """`native` with each weapon of the map, if there is a choice."""
+    def candidates(self, playtest_map: AnalysedMap, evolved: list[PlayStyle]) -> list[PlayStyle] | None:
+        """A plain roamer with each weapon of the map, if there is a choice."""
         weapons = dict.fromkeys(playtest_map.weapon_items.values())
-        return [PlayStyle(NATIVE, self.strategy, "", name) for name in weapons] if len(weapons) > 1 else None
+        styles = [PlayStyle(favouring(ROAMER, name), self.strategy, "", name) for name in weapons]
+        return styles if len(weapons) > 1 else None
 
     def candidates_like(
-        self, playtest_map: PlaytestMap, lead: Lead, styles: list[PlayStyle]
+        self, playtest_map: AnalysedMap, lead: Lead, styles: list[PlayStyle]
     ) -> list[PlayStyle]:
         weapon = lead.finding.scene.seating.second.shuns
         alike = [one for one in styles if one.weapon == weapon]
         return alike + [replace(one, weapon=weapon) for one in lead.styles if alike]
 
     def plain_rival(self, style: PlayStyle) -> PlaytestBot:
-        return replace(NATIVE, shuns=style.weapon)
+        return replace(ROAMER, shuns=style.weapon)
 
     def counter(
-        self, playtester: Playtester, repertoire: Repertoire, suspect: Suspect, start: Floats, share: float
-    ) -> tuple[Suspect, CounterStyle]:
+        self, playtester: Playtester, rivals: Sequence[PlayStyle], suspect: Suspect, share: float
+    ) -> tuple[Suspect, Counter]:
         """A counter may win by its manner alone, so the suspect may copy that, and then meets a second."""
         weapon = suspect.style.weapon
         assert weapon
-        rivals = repertoire.without(weapon)
-        first = evolve_counter(playtester, suspect, rivals, start, share * _EACH_COUNTER)
-        genes = first.tried[:_COPIED].copy()
-        genes[:, StyleGene.WEAPON] = 0
-        replies = [suspect.style, *map(repertoire.favouring(weapon).style, genes)]
-        trials = [Trial("answering a counter", (one.player,), (first.player,)) for one in replies]
+        players = [replace(one.player, shuns=weapon) for one in rivals if one.weapon != weapon]
+        first = best_counter(playtester, suspect, players, share * _EACH_COUNTER)
+        copy = replace(first.player, name=suspect.style.player.name, shuns=None)
+        replies = list(dict.fromkeys([suspect.style.player, copy, favouring(copy, weapon)]))
+        trials = [Trial("answering a counter", (one,), (first.player,)) for one in replies]
         best, counts = playtester.race(trials, fighting_share, share * (1 - 2 * _EACH_COUNTER))
-        suspect = replace(suspect, style=replies[best], rival=first.player, counts=counts)
-        return suspect, evolve_counter(playtester, suspect, rivals, first.tried, share * _EACH_COUNTER)
+        suspect = replace(
+            suspect, style=replace(suspect.style, player=replies[best]), rival=first.player, counts=counts
+        )
+        second = best_counter(playtester, suspect, players, share * _EACH_COUNTER)
+        return suspect, Counter(second.player, first.tried + second.tried)
 
-    def describe(self, playtest_map: PlaytestMap, suspect: Suspect) -> tuple[str, Point]:
+    def explain(self, suspect: Suspect, evidence: Evidence) -> Explanation:
+        playtest_map, log, weapon = evidence.map, evidence.log, suspect.style.weapon or ""
+        own = self.moments(log)
+        frags = own & (log.cause == playtest_map.weapon_names.index(weapon))
+        items = [item for item, name in playtest_map.weapon_items.items() if name == weapon]
+        reach = (
+            float(np.median(np.linalg.norm(log.place - log.origin, axis=1)[frags])) if frags.any() else 0.0
+        )
+        cause = (
+            f"It makes {frags.sum() / max(own.sum(), 1):.0%} of that side's frags, from about "
+            f"{playtest_map.length_text(reach)}. The map has it at {counted(len(items), 'place')}, and it "
+            f"is back after {min(map(playtest_map.respawn_seconds, items)):g} s."
+        )
+        return Explanation(cause, Extent([point_of(playtest_map.items[item]) for item in items], SPOT))
+
+    def describe(self, playtest_map: AnalysedMap, suspect: Suspect) -> tuple[str, Point]:
         item, weapon = next(
             one for one in playtest_map.weapon_items.items() if one[1] == suspect.style.weapon
         )

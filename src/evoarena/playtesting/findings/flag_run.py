@@ -1,26 +1,31 @@
 """Once a team has taken the flag, no defence stops it from capturing."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
+from evoarena.playtesting.analysed_map import AnalysedMap
 from evoarena.playtesting.estimates import Counts
-from evoarena.playtesting.exploits import CounterStyle, ExploitKind, Lead, Suspect, evolve_counter
+from evoarena.playtesting.exploits import Counter, ExploitKind, Lead, Suspect, best_counter
+from evoarena.playtesting.hypotheses import Evidence, Explanation
 from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.match_counts import running_share
 from evoarena.playtesting.match_log import Log
-from evoarena.playtesting.playtest_map import Mask, PlaytestMap, point_of
+from evoarena.playtesting.outcome import Extent
+from evoarena.playtesting.playtest_map import Mask, point_of
 from evoarena.playtesting.playtester import Playtester
-from evoarena.playtesting.styles import PlayStyle, Repertoire, Strategy
+from evoarena.playtesting.study.flag_routes import routes_of
+from evoarena.playtesting.study.matches import seconds_text
+from evoarena.playtesting.styles import PlayStyle, Strategy
 from evoarena.sim.engine.entities import TEAMS
 from evoarena.sim.engine.shapes import Floats
 from evoarena.sim.maps.level import Point
 
-_GUARD = PlaytestBot.of("guard", tree="holdPlace(flag(MINE), 1)", dodger={"sidestep": True})
+_GUARD = PlaytestBot.of("guard", tree="intercept the thief\notherwise: defend its base")
 _RUNNER = PlaytestBot.of(
-    "runner",
-    tree="sequentialArbiter(holdPlace(teamFlagBase(MINE), doIhaveAflag()), holdPlace(flag(ENEMY), 1))",
+    "runner", tree="if it carries the flag: go to its own base\notherwise: go to the enemy's flag"
 )
+_FAR = 512.0  # u in one link, which only a teleporter or a pad makes
 
 
 class FlagRun(ExploitKind):
@@ -40,11 +45,11 @@ class FlagRun(ExploitKind):
     def rough_size(self, counts: Floats) -> float:
         return float(running_share(counts))
 
-    def candidates(self, playtest_map: PlaytestMap, evolved: list[PlayStyle]) -> list[PlayStyle]:
+    def candidates(self, playtest_map: AnalysedMap, evolved: list[PlayStyle]) -> list[PlayStyle]:
         return [PlayStyle(_RUNNER, self.strategy), *evolved]
 
     def candidates_like(
-        self, playtest_map: PlaytestMap, lead: Lead, styles: list[PlayStyle]
+        self, playtest_map: AnalysedMap, lead: Lead, styles: list[PlayStyle]
     ) -> list[PlayStyle]:
         return lead.styles
 
@@ -52,11 +57,24 @@ class FlagRun(ExploitKind):
         return _GUARD
 
     def counter(
-        self, playtester: Playtester, repertoire: Repertoire, suspect: Suspect, start: Floats, share: float
-    ) -> tuple[Suspect, CounterStyle]:
+        self, playtester: Playtester, rivals: Sequence[PlayStyle], suspect: Suspect, share: float
+    ) -> tuple[Suspect, Counter]:
         """The other team does nothing but defend."""
-        defences = replace(repertoire, plans=(Strategy.DEFEND,))
-        return suspect, evolve_counter(playtester, suspect, defences, start, share)
+        defences = [one.player for one in rivals if one.plan is Strategy.DEFEND]
+        return suspect, best_counter(playtester, suspect, defences, share)
+
+    def explain(self, suspect: Suspect, evidence: Evidence) -> Explanation:
+        playtest_map, team = evidence.map, suspect.side or 0
+        route = routes_of(playtest_map, team)[0]
+        is_jump = np.linalg.norm(np.diff(playtest_map.travel.positions[route.way], axis=0), axis=1) > _FAR
+        back = playtest_map.team_times[1 - team, route.way].min()
+        entry = playtest_map.places.near(playtest_map.travel.positions[route.way[is_jump.argmax()]])
+        through = f", by way of {entry.name}" if is_jump.any() else ""
+        cause = (
+            f"The way home takes only {seconds_text(route.seconds)}{through}. A defender who respawns needs "
+            f"{seconds_text(back)} to get to it."
+        )
+        return Explanation(cause, Extent(lines=[playtest_map.line_along(route.way)]))
 
     def moments(self, log: Log) -> Mask:
         return np.asarray((log.by_first > 0) & ~log.deaths)
@@ -64,7 +82,7 @@ class FlagRun(ExploitKind):
     def counts(self, log: Log) -> Counts:
         return log.count(self.moments(log)), log.flag_takes
 
-    def describe(self, playtest_map: PlaytestMap, suspect: Suspect) -> tuple[str, Point]:
+    def describe(self, playtest_map: AnalysedMap, suspect: Suspect) -> tuple[str, Point]:
         assert suspect.side is not None
         sentence = f"Once the {TEAMS[suspect.side]} side has this flag, it captures {{size}} of the time"
         return sentence, point_of(playtest_map.bases[1 - suspect.side])

@@ -1,7 +1,14 @@
 """A player wins by circling between two or three major items."""
 
+import numpy as np
+
+from evoarena.playtesting.analysed_map import AnalysedMap
 from evoarena.playtesting.exploits import ExploitKind, Suspect
-from evoarena.playtesting.playtest_map import PlaytestMap
+from evoarena.playtesting.findings.causes import SPOT
+from evoarena.playtesting.hypotheses import Evidence, Explanation
+from evoarena.playtesting.outcome import Extent
+from evoarena.playtesting.study.item_routes import lines_through
+from evoarena.playtesting.study.matches import seconds_text
 from evoarena.playtesting.styles import Strategy
 from evoarena.sim.maps.level import Point
 
@@ -10,9 +17,28 @@ class ItemLoop(ExploitKind):
     name = "item-loop"
     strategy = Strategy.LOOP
 
-    def describe(self, playtest_map: PlaytestMap, suspect: Suspect) -> tuple[str, Point]:
+    def describe(self, playtest_map: AnalysedMap, suspect: Suspect) -> tuple[str, Point]:
         style = suspect.style
         return f"A player who {style.summary} wins {{size}} of the matches", style.places(playtest_map)[0]
+
+    def explain(self, suspect: Suspect, evidence: Evidence) -> Explanation:
+        playtest_map, log, stops = evidence.map, evidence.log, suspect.style.stops
+        nodes = playtest_map.travel.item_nodes[list(stops)]
+        lap = playtest_map.travel.times(nodes)[range(len(stops)), np.roll(nodes, -1)].sum()
+        is_first = np.array(
+            [evidence.lineup(number).seats_of_first(playtest_map) for number in range(len(log))]
+        )
+        own = is_first[log.pickup_match.astype(int), log.pickup_seat.astype(int)][
+            np.isin(log.pickup_item, stops)
+        ]
+        cause = (
+            f"A lap takes {seconds_text(lap)}, and each is back within "
+            f"{max(map(playtest_map.respawn_seconds, stops)):g} s. It gets "
+            f"{own.sum() / max(len(own), 1):.0%} of them."
+        )
+        return Explanation(
+            cause, Extent(suspect.style.places(playtest_map), SPOT, lines_through(playtest_map, stops))
+        )
 
 
 KIND = ItemLoop()

@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
-from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, MapSurvey
+from evoarena.playtesting.findings.causes import SPOT, shots_extent, usual_weapon
+from evoarena.playtesting.hypotheses import Evidence, Explanation, FindingKind, Hypothesis, MapSurvey
 from evoarena.playtesting.measures import LONG_RANGE, from_afar, share_of_frags
-from evoarena.playtesting.playtest_map import crowds, point_of
+from evoarena.playtesting.playtest_map import crowds, point_of, within
+from evoarena.sim.maps.level import Point
 
 _LIMIT = 0.25  # of the frags
 _AROUND = 320.0  # u; shots from within this count as from one place
@@ -19,7 +22,31 @@ class LongSightLine(FindingKind):
     def suspect(self, survey: MapSurvey) -> Iterator[Hypothesis]:
         counts = share_of_frags(from_afar)
         for spot in crowds(survey.log.origin[from_afar(survey.log)], _AROUND, most=1):
-            yield Hypothesis(self, _SENTENCE, point_of(spot), survey.trial, counts, _LIMIT, moments=from_afar)
+            yield Hypothesis(
+                self,
+                _SENTENCE,
+                point_of(spot),
+                survey.trial,
+                counts,
+                _LIMIT,
+                partial(_explained, point_of(spot)),
+                moments=from_afar,
+            )
+
+
+def _explained(spot: Point, evidence: Evidence) -> Explanation:
+    log, playtest_map = evidence.log, evidence.map
+    shots = from_afar(log) & within(log.origin, spot, _AROUND)
+    if not (targets := crowds(log.place[shots], _AROUND, most=1)):
+        return Explanation(
+            "The long shots are spread over the map.", shots_extent(evidence, from_afar(log), spot, SPOT)
+        )
+    length, weapon = playtest_map.length_text(math.dist(spot, targets[0])), usual_weapon(evidence, shots)
+    cause = (
+        f"Nothing blocks the {length} to those {playtest_map.places.where(targets[0])}. Most of these frags "
+        f"are by {weapon}."
+    )
+    return Explanation(cause, shots_extent(evidence, shots, spot, _AROUND))
 
 
 KIND = LongSightLine()

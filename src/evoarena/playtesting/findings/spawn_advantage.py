@@ -1,15 +1,20 @@
 """A spawn point decides the first fight, for or against the player who starts there."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from evoarena.common.wording import listed
+from evoarena.playtesting.analysed_map import AnalysedMap
 from evoarena.playtesting.estimates import Counts
-from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, MapSurvey, worst
+from evoarena.playtesting.findings.causes import SPOT
+from evoarena.playtesting.hypotheses import Evidence, Explanation, FindingKind, Hypothesis, MapSurvey, worst
 from evoarena.playtesting.match_log import Log
-from evoarena.playtesting.outcome import Tested
-from evoarena.playtesting.playtest_map import PlaytestMap, point_of
+from evoarena.playtesting.outcome import Extent, Tested
+from evoarena.playtesting.playtest_map import point_of
 from evoarena.playtesting.playtester import Trial
 from evoarena.sim.navigation.graph import NOWHERE
 
@@ -20,7 +25,7 @@ class SpawnAdvantage(FindingKind):
     name = "spawn-advantage"
     is_sought_with_flags = False
 
-    def survey_trial(self, playtest_map: PlaytestMap, ordinary: Trial) -> Trial | None:
+    def survey_trial(self, playtest_map: AnalysedMap, ordinary: Trial) -> Trial | None:
         """Matches that start at each spawn point in turn."""
         starts = tuple(np.flatnonzero(playtest_map.baked_map.navigation.spawn_nodes != NOWHERE).tolist())
         return replace(ordinary, name="trying the spawn points", starts=starts) if len(starts) > 1 else None
@@ -31,11 +36,11 @@ class SpawnAdvantage(FindingKind):
             each = (self._at(survey.map, survey.trial, spawn, is_strong) for spawn in survey.trial.starts)
             yield from worst(each, survey.log, most=1)
 
-    def retest(self, playtest_map: PlaytestMap, trial: Trial, earlier: Tested) -> Iterator[Hypothesis]:
+    def retest(self, playtest_map: AnalysedMap, trial: Trial, earlier: Tested) -> Iterator[Hypothesis]:
         if (spawn := self.nearest(playtest_map.spawns, earlier.position)) is not None:
             yield self._at(playtest_map, trial, spawn, is_strong=earlier.limit > 0.5)
 
-    def _at(self, playtest_map: PlaytestMap, trial: Trial, spawn: int, is_strong: bool) -> Hypothesis:
+    def _at(self, playtest_map: AnalysedMap, trial: Trial, spawn: int, is_strong: bool) -> Hypothesis:
         def counts(log: Log) -> Counts:
             is_here = log.start == spawn
             return is_here * (log.opening > 0) * 1.0, is_here * (log.opening != 0) * 1.0
@@ -44,7 +49,36 @@ class SpawnAdvantage(FindingKind):
         sentence = f"A player who starts at this spawn point wins {only}{{size}} of first fights."
         own = Trial("testing a spawn point", trial.firsts, trial.rivals, starts=(spawn,))
         place = point_of(playtest_map.spawns[spawn])
-        return Hypothesis(self, sentence, place, own, counts, limit, is_strong, lambda log: log.deaths)
+        explain = partial(_explained, spawn)
+        return Hypothesis(
+            self, sentence, place, own, counts, limit, explain, is_strong, lambda log: log.deaths
+        )
+
+
+def _explained(spawn: int, evidence: Evidence) -> Explanation:
+    """What a player from there takes before its first fight ends, beside what its enemies do."""
+    playtest_map, log, travel = evidence.map, evidence.log, evidence.map.travel
+    is_starter = log.pickup_seat == log.teams.argmin(axis=1)[log.pickup_match.astype(int)]
+    ends = np.full(len(log), np.inf)
+    np.minimum.at(ends, log.match.astype(int), log.time)
+    is_early = np.isin(log.pickup_item, playtest_map.majors) & (
+        log.pickup_time < ends[log.pickup_match.astype(int)]
+    )
+    taken = np.unique(np.column_stack([log.pickup_match, log.pickup_item])[is_early & is_starter], axis=0)
+    usual = [
+        item
+        for item, count in Counter(taken[:, 1].astype(int).tolist()).most_common(3)
+        if count > len(log) / 3
+    ]
+    own, others = ((is_early & side).sum() / len(log) for side in (is_starter, ~is_starter))
+    start, seen = travel.spawn_nodes[spawn], playtest_map.exposure_at(playtest_map.spawns[spawn])
+    which = f", most often {listed(map(playtest_map.item_name, usual))}" if usual else ""
+    cause = (
+        f"Before the first death it takes {own:.1f} major items{which}. Each other player takes "
+        f"{others / (playtest_map.players - 1):.1f}. It starts in sight of {seen:.0%} of the floor."
+    )
+    ways = [playtest_map.line_along(travel.way(start, travel.item_nodes[item])) for item in usual]
+    return Explanation(cause, Extent([point_of(playtest_map.spawns[spawn])], SPOT, ways))
 
 
 KIND = SpawnAdvantage()

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from evoarena.common.wording import counted
 from evoarena.playtesting import measures
+from evoarena.playtesting.analysed_map import AnalysedMap
 from evoarena.playtesting.estimates import Counts
-from evoarena.playtesting.hypotheses import FindingKind, Hypothesis, MapSurvey, worst
+from evoarena.playtesting.findings.causes import SPOT, shots_extent, usual_origin, usual_weapon
+from evoarena.playtesting.hypotheses import Evidence, Explanation, FindingKind, Hypothesis, MapSurvey, worst
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.outcome import Tested
-from evoarena.playtesting.playtest_map import Mask, PlaytestMap, point_of
+from evoarena.playtesting.playtest_map import Mask, point_of
 from evoarena.playtesting.playtester import Trial
 
 _LIMIT = 0.35  # of the lives that begin at one spawn point
@@ -18,6 +21,7 @@ _SENTENCE = f"{{size}} of the players who respawn here are killed within {measur
 
 class SpawnKilling(FindingKind):
     name = "spawn-killing"
+    figure = "spawn_kills"
     is_grave = True
     is_sought_beside_exploits = True
 
@@ -25,19 +29,28 @@ class SpawnKilling(FindingKind):
         used = np.flatnonzero(survey.log.returns.any(axis=0)).tolist()
         return worst((self._at(survey.map, survey.trial, spawn) for spawn in used), survey.log, most=2)
 
-    def retest(self, playtest_map: PlaytestMap, trial: Trial, earlier: Tested) -> Iterator[Hypothesis]:
+    def retest(self, playtest_map: AnalysedMap, trial: Trial, earlier: Tested) -> Iterator[Hypothesis]:
         if (spawn := self.nearest(playtest_map.spawns, earlier.position)) is not None:
             yield self._at(playtest_map, trial, spawn)
 
-    def _at(self, playtest_map: PlaytestMap, trial: Trial, spawn: int) -> Hypothesis:
+    def _at(self, playtest_map: AnalysedMap, trial: Trial, spawn: int) -> Hypothesis:
         def kills(log: Log) -> Mask:
             return np.asarray(measures.of_fresh_players(log) & (log.spawn == spawn))
 
         def counts(log: Log) -> Counts:
             return log.count(kills(log)), log.returns[:, spawn]
 
+        def explain(evidence: Evidence) -> Explanation:
+            frags, seen = kills(evidence.log), playtest_map.exposure_at(place)
+            cause = (
+                f"It is in sight of {seen:.0%} of the floor, and the map has "
+                f"{counted(len(playtest_map.spawns), 'spawn point')}. The killers mostly stand "
+                f"{usual_origin(evidence, frags)}, and use the {usual_weapon(evidence, frags)}."
+            )
+            return Explanation(cause, shots_extent(evidence, frags, place, SPOT))
+
         place = point_of(playtest_map.spawns[spawn])
-        return Hypothesis(self, _SENTENCE, place, trial, counts, _LIMIT, moments=kills)
+        return Hypothesis(self, _SENTENCE, place, trial, counts, _LIMIT, explain, moments=kills)
 
 
 KIND = SpawnKilling()

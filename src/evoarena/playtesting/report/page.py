@@ -1,0 +1,96 @@
+"""The report of a playtest."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+
+from evoarena.common.wording import command_line, place_text
+from evoarena.pages.frame import page
+from evoarena.playtesting.analysed_map import AnalysedMap
+from evoarena.playtesting.outcome import Extent, PlaytestOutcome, Tested
+from evoarena.playtesting.places import Place
+from evoarena.playtesting.report.map_data import MapData
+from evoarena.playtesting.report.sections import sections_of
+from evoarena.playtesting.results import Playtest, Suspicion, opening_of
+from evoarena.playtesting.setup import Setup
+from evoarena.playtesting.wording import headline, where_text
+
+_STILL_LOOKING = "This is a first look at {}. The search for flaws goes on, and then writes this page again."
+
+
+@dataclass
+class _Marks:
+    """What the page's elements light up on the map. The template adds to it as it goes."""
+
+    places: list[Place]
+    extents: list[dict[str, object]] = field(default_factory=list)
+
+    @cached_property
+    def _names(self) -> re.Pattern[str]:
+        names = sorted((place.name for place in self.places), key=len, reverse=True)
+        return re.compile(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?![\w-])", re.IGNORECASE)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {place.name.casefold(): number for number, place in enumerate(self.places)}
+
+    def parts(self, text: str) -> Iterator[tuple[str, int | None]]:
+        """A text in pieces, each with the number of the place that it names, if it does."""
+        pieces = enumerate(self._names.split(text))
+        return (
+            (piece, self._numbers.get(piece.casefold()) if at % 2 else None) for at, piece in pieces if piece
+        )
+
+    def number_of(self, extent: Extent) -> int:
+        self.extents.append(asdict(extent))
+        return len(self.extents) - 1
+
+
+class PlaytestPage:
+    """Writes the page: once after the first look, and again at the end. The map is drawn up only once."""
+
+    def __init__(self, setup: Setup, playtest_map: AnalysedMap) -> None:
+        self._setup, self._map, self._map_data = setup, playtest_map, MapData(playtest_map)
+
+    def html(self, result: Playtest, outcome: PlaytestOutcome, has_ended: bool = True) -> str:
+        options, marks = self._setup.request.options, _Marks(result.places)
+        findings = list(zip(result.findings, outcome.findings, strict=True))
+        doubts = list(zip(result.undecided, outcome.undecided, strict=True))
+        badges = [*_badges(findings, marks, "finding"), *_badges(doubts, marks, "doubt")]
+        return page(
+            "playtest.html",
+            title=f"Playtest of {result.map}",
+            subtitle=(
+                f"{options.mode}, {options.players} players, {self._map.rules.name} rules, aim "
+                f"{options.aim:g}"
+            ),
+            answer=headline(result) if has_ended else _STILL_LOOKING.format(result.map),
+            highlights=opening_of(outcome, self._map),
+            findings=[one for one in badges if one["kind"] == "finding"],
+            doubts=[one for one in badges if one["kind"] == "doubt"],
+            untold=sum(one.verdict == "undecided" for one in outcome.tested) - len(doubts),
+            sections=list(sections_of(result, outcome, self._map)),
+            places=[(place, place_text(place.position)) for place in result.places],
+            command=command_line(*self._setup.request.command),
+            marks=marks,
+            map=self._map_data.of(outcome)
+            | {"badges": [{key: one[key] for key in ("kind", "label", "mark", "at")} for one in badges]},
+        )
+
+
+def _badges(
+    pairs: Sequence[tuple[Suspicion, Tested]], marks: _Marks, kind: str
+) -> Iterator[dict[str, object]]:
+    """Findings are numbered on the map, and what is undecided is lettered."""
+    for number, (shown, tested) in enumerate(pairs, start=1):
+        label = str(number) if kind == "finding" else chr(ord("A") + number - 1)
+        extent = tested.extent if tested.extent != Extent() else Extent([tested.position], 64.0)
+        yield {
+            "kind": kind,
+            "label": label,
+            "mark": marks.number_of(extent),
+            "at": tested.position,
+            "it": shown,
+            "where": where_text(shown),
+        }
