@@ -45,7 +45,10 @@ def arenas():
             ):
                 keys = dict(re.findall(r'(\w+)\s+"([^"]*)"', block))
                 if (name := keys.get("map", "").lower()) in installed:
-                    found[name] = "ffa" not in keys.get("type", ""), len(keys.get("bots", "").split()) + 1
+                    found[name] = (
+                        "ctf" in re.findall(r"\w+", keys.get("type", "")),
+                        len(keys.get("bots", "").split()) + 1,
+                    )
     return found
 
 

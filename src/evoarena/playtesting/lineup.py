@@ -52,7 +52,8 @@ class PlaytestBot:
 
 
 HUMAN = PlaytestBot.of("human", brain="human")  # who plays the ordinary matches
-NATIVE = PlaytestBot.of("native", brain="native")  # against whom exploits are sought
+NATIVE = PlaytestBot.of("native", brain="native")  # against whom styles are sought
+VETERAN = PlaytestBot.of("veteran", brain="veteran")
 
 
 @functools.lru_cache(maxsize=1024)

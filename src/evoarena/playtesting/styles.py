@@ -113,18 +113,29 @@ class Repertoire:
         without = 0 if plan is Strategy.ONE_WEAPON else len(self.weapon_items) // 2 + 1
         return [*self.weapon_items, *[None] * without]
 
-    def campers(self) -> Floats:
-        """The genes of a player for each post, who only fetches the nearest weapon and stays."""
-        if Strategy.CAMP not in self.plans:
-            return np.zeros((0, len(StyleGene)))
-        genes, favourites = np.zeros((len(self.posts), len(StyleGene))), self.favourites(Strategy.CAMP)
-        for row, post in zip(genes, self.posts, strict=True):
-            gaps = {math.dist(self.map.posts[post], self.map.items[at]): at for at in self.weapon_items}
-            row[StyleGene.WEAPON] = _gene_for(favourites, gaps[min(gaps)] if gaps else None)
-            row[[StyleGene.RANGE, StyleGene.REACH]] = _gene_for(_RANGES, 100), _gene_for(_REACHES, 300)
-            row[StyleGene.PLAN] = _gene_for(self.plans, Strategy.CAMP)
-            row[StyleGene.POST] = _gene_for(self.posts, post)
+    def camper(self, post: str, weapon_item: int | None) -> Floats:
+        """The genes of a player who only fetches that weapon, stays at the post, and takes what is there."""
+        genes = np.zeros(len(StyleGene))
+        genes[StyleGene.RANGE], genes[StyleGene.REACH] = _gene_for(_RANGES, 100), _gene_for(_REACHES, 300)
+        genes[StyleGene.WEAPON] = _gene_for(self.favourites(Strategy.CAMP), weapon_item)
+        genes[StyleGene.PLAN], genes[StyleGene.POST] = (
+            _gene_for(self.plans, Strategy.CAMP),
+            _gene_for(self.posts, post),
+        )
         return genes
+
+    def campers(self) -> Floats:
+        """The genes of a camper for each post, with the nearest weapon."""
+
+        def nearest(post: str) -> int | None:
+            return min(
+                self.weapon_items,
+                key=lambda at: math.dist(self.map.posts[post], self.map.items[at]),
+                default=None,
+            )
+
+        posts = self.posts if Strategy.CAMP in self.plans else ()
+        return np.reshape([self.camper(post, nearest(post)) for post in posts], (-1, len(StyleGene)))
 
     def style(self, genes: Floats) -> PlayStyle:
         plan = _pick(self.plans, genes[StyleGene.PLAN])

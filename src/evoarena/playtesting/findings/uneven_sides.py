@@ -14,7 +14,7 @@ from evoarena.playtesting.playtest_map import point_of
 from evoarena.playtesting.study.sides import own_items, red_s_hold
 from evoarena.sim.engine.entities import TEAMS
 
-_LIMIT = 0.65  # of the major items' worth
+_LIMIT = 0.65  # of the major items' worth, which is more than any of OpenArena's own maps has
 _NAMED = 4  # items of each team
 
 

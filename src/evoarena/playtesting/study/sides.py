@@ -13,9 +13,18 @@ CLEAR_LEAD = 2.0  # s by which a team must be sooner at an item for that to coun
 _TIE = 0.3  # s
 
 
+def _item_nodes(playtest_map: AnalysedMap) -> list[int]:
+    """For an item in mid-air, the nearest floor: the graph has one leap through it, from either side."""
+    nodes, own = playtest_map.baked_map.navigation.graph.nodes, playtest_map.travel.item_nodes.tolist()
+    return [
+        playtest_map.node_at(playtest_map.items[item]) if nodes[own[item]].is_twin else own[item]
+        for item in playtest_map.majors
+    ]
+
+
 def item_times(playtest_map: AnalysedMap) -> Floats:
     """The mean seconds from each team's spawn points, indexed [team, major item]."""
-    return np.asarray(playtest_map.team_times[:, playtest_map.travel.item_nodes[playtest_map.majors]])
+    return np.asarray(playtest_map.team_times[:, _item_nodes(playtest_map)])
 
 
 def red_s_hold(playtest_map: AnalysedMap) -> float:
@@ -42,7 +51,7 @@ def study(matches: StudiedMatches) -> Topic | None:
         return None
     places, times, hold = playtest_map.places, playtest_map.team_times, red_s_hold(playtest_map)
     goals = dict(zip(places.flags, playtest_map.travel.base_nodes, strict=True))
-    goals |= {places.items[item]: playtest_map.travel.item_nodes[item] for item in playtest_map.majors}
+    goals |= zip(map(places.items.__getitem__, playtest_map.majors), _item_nodes(playtest_map), strict=True)
     rows = [
         Row([place.name, *map(seconds_text, times[:, node]), _first(times[:, node])])
         for place, node in goals.items()
