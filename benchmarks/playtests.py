@@ -4,6 +4,11 @@ import json
 import multiprocessing
 import re
 import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,10 +16,12 @@ from commands import measure
 from tables import heading, parser_for, row
 
 import evoarena
-from evoarena.search.store import FILE_NAME
+from evoarena.playtesting.setup import outcome_in
+from evoarena.playtesting.styles import ROAMER
+from evoarena.search.store import FILE_NAME, RunStore
 
 PLANTED = Path(__file__).with_name("planted")
-REAL_MAPS = ["oa_dm1", "aggressor", "wrackdm17"]
+REAL_MAPS = {"oa_dm1": "deathmatch", "wrackdm17": "deathmatch", "oa_ctf2": "ctf"}
 
 
 class Flaw(NamedTuple):
@@ -43,9 +50,11 @@ FLAWS = {
 def kept(options, name, map, **settings):
     """A playtest on the clock is started again if it was stopped, since a pause would shorten it."""
     folder = options.out / name
-    if (folder / "report.html").exists():
-        return evoarena.resume_playtest(folder)
     if (folder / FILE_NAME).exists():
+        with RunStore.open(folder) as store:
+            has_ended = outcome_in(store) is not None
+        if has_ended:
+            return evoarena.resume_playtest(folder)
         shutil.rmtree(folder)
     return evoarena.playtest(map, out=folder, **settings)
 
@@ -68,9 +77,9 @@ def is_found(result, flaw, sketch):
     )
 
 
-def series(options, name, mode, map, rules, workers=1):
+def series(options, name, mode, map, rules):
     return [
-        kept(options, f"{name}-{seed}", map, rules=rules, mode=mode, seed=seed, minutes=0.5, workers=workers)
+        kept(options, f"{name}-{seed}", map, rules=rules, mode=mode, seed=seed, minutes=0.5, workers=1)
         for seed in range(1, options.runs + 1)
     ]
 
@@ -91,16 +100,6 @@ def planted(options):
         row(name, f"`{flaw.kind}`", found, f"{hours:.0f}", sum(bool(one.findings) for one in twins), alarms)
 
 
-def again(options):
-    """The flaws that one thread sometimes misses, with all cores."""
-    heading("Flaw", "Found", "Game-hours")
-    for name in ("niche", "closet", "hall"):
-        (sketch, rules), _ = versions(name, flaw := FLAWS[name])
-        runs = series(options, f"{name}-again", flaw.mode, sketch, rules, workers=None)
-        hours = sum(one.game_hours for one in runs) / len(runs)
-        row(name, sum(is_found(one, flaw, sketch) for one in runs), f"{hours:.0f}")
-
-
 def unevolved(options):
     """The flaws that are strategies, without evolution: all that it finds there, of any kind."""
     heading("Flaw", "Findings of `human` alone")
@@ -111,30 +110,58 @@ def unevolved(options):
         row(name, " ".join(f"`{one.kind}`: {one.message}" for one in findings) or "None")
 
 
+def first_look(options):
+    """The seconds from the start of the default command until it has given its five highlights."""
+    heading("Map", "Seconds")
+    for name, mode in REAL_MAPS.items():
+        for _ in ("baking", "timed"):
+            with tempfile.TemporaryDirectory() as folder:
+                words = [
+                    sys.executable,
+                    "-m",
+                    "evoarena",
+                    "playtest",
+                    f"openarena:{name}",
+                    "--mode",
+                    mode,
+                    "--out",
+                    folder,
+                ]
+                start = time.monotonic()
+                with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as command:
+                    next(line for line in command.stderr if "The search for flaws goes on" in line)
+                    seconds = time.monotonic() - start
+                    command.terminate()
+        row(name, f"{seconds:.1f}")
+
+
 def real(options):
     """The default playtest, as a whole command. The engine is compiled beforehand."""
     evoarena.play(["native", "hunter"], seconds=1)
-    heading("Map", "Seconds", "Peak MB", "Game-hours", "Findings", "Too close to tell")
-    for name in REAL_MAPS:
+    heading("Map", "Seconds", "Peak MB", "Game-hours", "Page, kB", "Highlights", "Too close to tell")
+    for name, mode in REAL_MAPS.items():
         folder, timing = options.out / name, options.out / f"{name}.json"
         if not timing.exists():
             shutil.rmtree(folder, ignore_errors=True)
-            timing.write_text(json.dumps(measure(f"playtest openarena:{name} --out {folder}", ".", False)))
+            command = f"playtest openarena:{name} --mode {mode} --out {folder}"
+            timing.write_text(json.dumps(measure(command, ".", False)))
         result = evoarena.resume_playtest(folder)
-        findings = " ".join(f"{one.message} {one.evidence}" for one in result.findings)
-        figures = (f"{one:.0f}" for one in (*json.loads(timing.read_text()), result.game_hours))
-        row(name, *figures, findings, ", ".join(one.kind for one in result.undecided))
+        figures = *json.loads(timing.read_text()), result.game_hours, result.report.stat().st_size / 1000
+        doubts = ", ".join(one.kind for one in result.undecided)
+        row(name, *(f"{one:.0f}" for one in figures), " ".join(result.highlights), doubts)
 
 
 def verified(options):
-    """The best camper with a shotgun that `real` evolved on the first map, on the real server."""
-    camper = options.out / REAL_MAPS[0] / "styles" / "still-close-fierce-shotgun.bot"
-    found = evoarena.verify([camper, "native"], map=f"openarena:{REAL_MAPS[0]}", seconds=90, matches=16)
-    print(f"\nIts lead over `native`. Real: {found.lead}. Simulated: {found.simulated.lead}")
+    """Whether the shotgun decides duels on oa_dm1 on the real server too: `native` without it meets `native`."""
+    bots = options.out / "with.bot", options.out / "without.bot"
+    for path, value in zip(bots, (100, 0), strict=True):
+        path.write_text(f"{tomllib.loads(ROAMER.file)['tree']}\nvalue the shotgun at {value}%\n")
+    found = evoarena.verify(bots, map="openarena:oa_dm1", seconds=90, matches=48)
+    print(f"\nThe lead of the side with the shotgun. Real: {found.lead}. Simulated: {found.simulated.lead}")
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (planted, again, unevolved, real, verified)}
+    parts = {part.__name__: part for part in (planted, unevolved, first_look, real, verified)}
     parser = parser_for(__doc__, parts, "playtests")
     parser.set_defaults(runs=5)
     options = parser.parse_args()

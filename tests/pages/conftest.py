@@ -42,6 +42,8 @@ def visit(chromium):
         page.goto(path.absolute().as_uri() + link)
         if page.locator(".viewer").count():
             page.wait_for_selector(".viewer[data-camera]")
+        if options.get("java_script_enabled", True) and page.locator(".map").count():
+            page.wait_for_selector(".map[data-camera]")
         return page
 
     yield open_page

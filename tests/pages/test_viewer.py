@@ -287,6 +287,14 @@ def test_captures_are_marked_and_counted(visit):
     page, captures = visit(Path("flags.html"), "#t=90"), played.players[0].captures
     assert page.locator(".marks .capture").count() == captures > 0
     assert part(page, "totals").locator("b").all_inner_texts() == [str(captures), "0"]
+    listed = part(page, "events").locator("button")
+    assert ["captured" in text for text in listed.all_inner_texts()] == [True] * captures
+    listed.first.focus()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Space")
+    minutes, seconds = map(float, listed.nth(1).inner_text().split()[0].split(":"))
+    state = shown(page)
+    assert (state["time"], state["isPlaying"]) == (pytest.approx(60 * minutes + seconds - 2, abs=0.1), False)
 
 
 def test_a_link_opens_at_the_moment_and_player_that_it_was_made_at(visit, replay, page):
@@ -298,8 +306,21 @@ def test_a_link_opens_at_the_moment_and_player_that_it_was_made_at(visit, replay
     assert [state[key] for key in ("time", "player", "camera", "isPlaying")] == [12.35, 1, "follow", False]
 
 
+def test_a_link_keeps_the_zoom_and_the_turn(visit, replay, page):
+    page.mouse.move(200, 200)
+    page.mouse.down()
+    page.mouse.move(300, 230)
+    page.mouse.up()
+    page.mouse.wheel(0, -400)
+    matrix = shown(page)["matrix"]
+    part(page, "link").click()
+    again = shown(visit(replay, "#" + page.evaluate("location.hash")[1:]))["matrix"]
+    assert again == pytest.approx(matrix, rel=0.01, abs=0.01)
+    assert again != pytest.approx(shown(visit(replay))["matrix"], rel=0.1, abs=0.01)
+
+
 def test_a_senseless_link_is_passed_over(visit, replay):
-    state = shown(visit(replay, "#t=1e99&player=9&camera=<b>"))
+    state = shown(visit(replay, "#t=1e99&player=9&camera=<b>&zoom=x&at=1,2&span=-1&cut=no"))
     assert (state["time"], state["player"], state["camera"]) == (SECONDS, 0, "orbit")
 
 
@@ -308,6 +329,10 @@ def test_on_a_phone_nothing_sticks_out_and_help_opens(visit, replay):
     page.get_by_text("Help").tap()
     assert page.get_by_text("Drag to turn").is_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.keyboard.press("Escape")
+    assert not page.get_by_text("Drag to turn").is_visible()
+    part(page, "events").locator("button").last.tap()
+    assert shown(page)["time"] > 10
 
 
 def test_names_stay_text(visit):

@@ -12,8 +12,8 @@ def part(page, name):
     return page.locator(f'[data-part="{name}"]')
 
 
-def shown(page):
-    return page.evaluate(f"async () => {{ {_NEXT_FRAME}; return document.querySelector('.viewer').shown }}")
+def shown(page, root=".viewer"):
+    return page.evaluate(f"async () => {{ {_NEXT_FRAME}; return document.querySelector('{root}').shown }}")
 
 
 def go_to(page, seconds):

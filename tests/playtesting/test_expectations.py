@@ -44,7 +44,7 @@ def test_each_stands_for_every_weapon_of_the_map():
     ("line", "message"),
     [
         ('red_win = "45-55%"', r"Did you mean 'red_wins'\?\nThese take a range: red_wins, captures_a_minute"),
-        ('camping-spot = "none"', 'These take "none": side-advantage, flag-run'),
+        ('camping-spot = "none"', 'These take "none": side-advantage, uneven-sides, flag-run'),
         ('red_wins = "55-45%"', "runs backward"),
         ('red_wins = "45-55"', "is a share"),
         ('first_contact = "under 20%"', "not a share"),

@@ -8,13 +8,20 @@ import pytest
 from sandbox import baked_map_of
 
 import evoarena
+from evoarena.playtesting.analysed_map import AnalysedMap
 from evoarena.playtesting.archive import random_genes
-from evoarena.playtesting.layout import layout_of
-from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.playtesting.styles import Repertoire
 from evoarena.sim.engine.rulebook import Mode
 
 PLANTED = Path(__file__).parents[2] / "benchmarks/planted"
+CAUSES = {
+    "side-advantage": "Blue is sooner at",
+    "spawn-advantage": "the heavy armour",
+    "spawn-killing": "in sight of 100% of the floor, and the map has 2 spawn points",
+    "choke-point": "it holds the",
+    "unused-area": "It holds no major item, and is a short cut for 0% of the trips",
+    "flag-run": "teleporter",
+}
 
 
 def findings(name, hours=12, evolve=False, **options):
@@ -33,17 +40,19 @@ def findings(name, hours=12, evolve=False, **options):
         ("run", "flag-run", (1120, 416), 1000, {"mode": "ctf", "evolve": True, "hours": 25}),
     ],
 )
-def test_a_planted_flaw_is_found_at_its_place(name, kind, place, within, options):
-    gaps = [math.dist(one.position[:2], place) for one in findings(name, **options) if one.kind == kind]
-    assert min(gaps, default=math.inf) < within
+def test_a_planted_flaw_is_found_at_its_place_with_its_cause(name, kind, place, within, options):
+    alike = (one for one in findings(name, **options) if one.kind == kind)
+    found = min(alike, key=lambda one: math.dist(one.position[:2], place))
+    assert math.dist(found.position[:2], place) < within
+    assert CAUSES[kind] in found.cause
 
 
 @pytest.mark.slow
-def test_a_camping_spot_is_suspected_at_its_place():
-    """The camper wins about 70%, which is too near the limit to be sure of in so few matches."""
-    result = evoarena.playtest(PLANTED / "niche.sketch", game_hours=120)
-    (spot,) = (one for one in (*result.findings, *result.undecided) if one.kind == "camping-spot")
-    assert math.dist(spot.position[:2], (1080, 120)) < 150
+def test_a_camping_spot_is_found_with_what_feeds_it():
+    (spot,) = (one for one in findings("niche", 160, evolve=True) if one.kind == "camping-spot")
+    assert (spot.place, spot.position[:2]) == ("the mega health", (1080, 120))
+    assert "the mega health (back after 1 s)" in spot.cause
+    assert "go to HEALTH_MEGA_1" in spot.bot.read_text()
 
 
 @pytest.mark.slow
@@ -108,13 +117,14 @@ def test_an_item_that_is_too_far_to_fetch_is_found():
 
 @pytest.mark.slow
 def test_spawn_points_that_are_too_far_apart_are_found():
-    assert next(one for one in far_findings(["S", "S"]) if one.kind == "slow-contact").low > 30
+    found = next(one for one in far_findings(["S", "S"]) if one.kind == "slow-contact")
+    assert (found.low > 30, found.place) == (True, "the whole map")
 
 
 def test_the_layout_has_travel_times_and_the_spawn_points_in_sight():
-    layout = layout_of(
-        PlaytestMap(baked_map_of("S.........A\n.##########\nS##########\n.##########\n..S########"), 2)
-    )
+    layout = AnalysedMap(
+        baked_map_of("S.........A\n.##########\nS##########\n.##########\n..S########"), 2
+    ).layout
     assert layout.spawns_in_sight == [(0, 1)]
     (times,) = layout.trips.values()
     assert times == pytest.approx(np.array([10, 12, 16]) * 64 / 320, rel=0.1)
@@ -125,9 +135,9 @@ def test_the_layout_has_travel_times_and_the_spawn_points_in_sight():
     "place", [("duel",), ("S...S",), ("duel", "modern"), ("ramparts", "openarena", Mode.CTF)]
 )
 def test_any_genes_make_a_bot_that_fits_the_map(place):
-    playtest_map = PlaytestMap(baked_map_of.__wrapped__(*place), 2)
+    playtest_map = AnalysedMap(baked_map_of.__wrapped__(*place), 2)
     repertoire = Repertoire.of(playtest_map)
-    genes = np.vstack([random_genes(np.random.default_rng(1), 150), repertoire.campers()])
+    genes = np.vstack([random_genes(np.random.default_rng(1), 150), repertoire.planned()])
     genes[:2] = [[0], [1]]
     styles = [repertoire.style(one) for one in genes]
     playtest_map.baked_map.prepare_for(one.player.bot(playtest_map) for one in styles)

@@ -13,7 +13,7 @@ from evoarena.playtesting.findings import item_loop
 from evoarena.playtesting.lineup import NATIVE
 from evoarena.playtesting.playtester import Journal, Playtester, Trial
 from evoarena.playtesting.setup import Options
-from evoarena.playtesting.styles import Repertoire, Strategy, StyleGene
+from evoarena.playtesting.styles import Repertoire, StyleGene
 from evoarena.playtesting.verdicts import verdicts_on
 from evoarena.search.workers import Threads
 
@@ -53,8 +53,8 @@ def loop_tested(sketch, rules):
     options = Options.checked("deathmatch", 2, aim=0.5, seed=1, minutes=1, game_hours=8)
     playtest_map = options.playtest_map(*load_place("a.sketch", "a.toml"))
     repertoire, genes = Repertoire.of(playtest_map), random_genes(np.random.default_rng(1), 16)
-    genes[0] = 0
-    genes[0, StyleGene.PLAN] = (repertoire.plans.index(Strategy.LOOP) + 0.5) / len(repertoire.plans)
+    genes[:, StyleGene.PLAN] = 0  # the others roam
+    genes[0] = repertoire.looper(repertoire.supplies, None)
     with Threads() as workers:
         playtester = Playtester(playtest_map, Journal(None, *options.budget, None), workers, 1, options.aim)
         trials = [Trial("exploring", (repertoire.style(one).player,), (NATIVE,)) for one in genes]
@@ -67,8 +67,9 @@ def loop_tested(sketch, rules):
 def test_a_loop_between_items_that_return_at_once_is_found_at_one_of_them():
     found = loop_tested(SKETCH, RULES)
     assert (found.kind, found.verdict, found.position[:2]) == ("item-loop", "failed", (520, 120))
-    assert "loops between the 100 health and the 100 armour" in found.sentence
+    assert "loops between the mega health and the heavy armour" in found.sentence
     assert "counters" in found.sentence
+    assert "each is back within 1 s" in found.cause
 
 
 @pytest.mark.slow

@@ -42,7 +42,7 @@ def test_items_that_are_left_out_come_first_and_are_counted():
     page, data = Path("run/report.html").read_text("utf-8"), as_json("resume", "run")
     assert text.startswith("Only part of a was tested.")
     assert text.index("2 of 5 items") < text.index("weapon_vortex (2)")
-    assert page.index("weapon_vortex (2)") < page.index("<h2>Findings")
+    assert page.index("weapon_vortex (2)") < page.index("<h2>Most worth knowing")
     assert "No findings" not in text + page
     assert next(iter(data)) == "left_out"
     for one in (data, as_json("map", "check", "a.sketch")):
@@ -59,8 +59,8 @@ WALL = (256, 0, 0), (272, 512, 128)
 @pytest.mark.parametrize(
     ("parts", "expected"),
     [
-        ({"entity": f'"classname" "func_geo"\n{box(*WALL)}'}, [("func_geo", 1)]),
-        ({"world": box(*WALL, "special/skip")}, [("special/skip", 1)]),
+        ({"entity": f'"classname" "func_geo"\n{box(*WALL)}'}, []),
+        ({"world": box(*WALL, "special/skip")}, []),
         ({"entity": '"classname" "misc_teleporter"\n"origin" "128 128 24"'}, [("misc_teleporter", 1)]),
         ({"entity": '"classname" "misc_model"\n"spawnflags" "2"'}, [("misc_model", 1)]),
         ({"entity": f'"classname" "func_illusionary"\n{box(*WALL)}'}, []),

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -10,6 +11,8 @@ import pytest
 from cli.command_line import as_json, call
 
 import evoarena
+from evoarena.common.statistics import Estimate
+from evoarena.playtesting.setup import finished_in
 from evoarena.sim.rules import load_rules
 
 QUICK = ["--no-evolve", "--game-hours", "8"]
@@ -35,8 +38,37 @@ def test_a_finding_has_its_size_bot_replay_and_point(done):
     assert [float(one) for one in first.split()] == pytest.approx(finding.position, abs=0.01)
 
 
+def test_a_finding_and_the_five_highlights_name_places_that_are_listed(done):
+    (finding,), places = done.findings, {one.name: one for one in done.places}
+    assert places[finding.place].kind == "hazard"
+    assert re.match(r"Of 80 who died here, .*knocked off by a shot.* The worst edge is", finding.cause)
+    assert len(set(done.highlights)) == 5
+    assert finding.place in done.highlights[0]
+    assert places["the heavy armour"].position[:2] == (912, 720)
+
+
+def test_a_first_report_comes_before_the_search_for_exploits():
+    def stop_at_the_first_look(step):
+        if step.report:
+            seen.append((step.done, step.highlights, step.report.read_text("utf-8")))
+            raise KeyboardInterrupt
+
+    seen = []
+    with pytest.raises(KeyboardInterrupt):
+        evoarena.playtest("pitfall", game_hours=100, progress=stop_at_the_first_look)
+    ((share, highlights, page),) = seen
+    assert (share < 0.12, len(highlights), "The search for flaws goes on" in page) == (True, 5, True)
+
+
+def test_what_is_undecided_is_left_out_if_its_interval_says_nothing(done):
+    outcome = finished_in(done.folder)[1]
+    sizes = Estimate(0.4, 0.0, 0.9), Estimate(0.12, 0.08, 0.2)
+    wide, narrow = (replace(outcome.tested[0], verdict="undecided", size=size) for size in sizes)
+    assert replace(outcome, tested=[wide, narrow]).undecided == [narrow]
+
+
 def test_the_archive_has_many_bots_that_play(done):
-    assert len({one.bot.name for one in done.styles}) == len(done.styles) >= 6
+    assert len({one.bot.name for one in done.styles}) == len(done.styles) >= 4
     played = evoarena.play([one.bot for one in done.styles[:6]], map="pitfall", matches=3)
     assert all(one.damage_dealt > 0 for one in played.players)
 

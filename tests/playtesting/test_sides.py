@@ -34,6 +34,22 @@ def test_a_small_open_map_that_is_mirrored_is_fair():
     assert wins.low < 0.5 < wins.high
 
 
+@pytest.mark.parametrize(
+    ("row", "kinds"), [("#.F.RRAa..............f.#", ["uneven-sides"]), ("#.F.RA.............AR.f.#", [])]
+)
+def test_a_base_with_all_the_major_items_is_uneven_by_travel_times_alone(row, kinds):
+    Path("hall.sketch").write_text(
+        FLAG_LEGEND + "\n".join(["#.U...................u.#", "#" + "." * 23 + "#", row])
+    )
+    result = evoarena.playtest("hall.sketch", mode="ctf", game_hours=1, evolve=False)
+    uneven = [one for one in result.findings if one.kind == "uneven-sides"]
+    assert [one.kind for one in uneven] == kinds
+    for one in uneven:
+        assert (one.place, one.low, one.high) == ("the red flag", 1, 1)
+        assert one.cause.startswith("Red is sooner at red's heavy armour by 2.")
+        assert one.cause.endswith("Blue is sooner at none of them.")
+
+
 @pytest.mark.slow
 def test_another_seed_lays_other_grids():
     def grids(seed):

@@ -35,14 +35,14 @@ def explore(playtester: Playtester, share: float) -> Explored:
     """Fill the archive with styles that play against `native`, within a share of the budget."""
     repertoire, archive = Repertoire.of(playtester.map), _new_archive(playtester)
     rng, size = playtester.rng("exploring"), playtester.round_size // MATCHES_EACH
-    tried, results, campers = [], [], repertoire.campers()
+    tried, results, waiting = [], [], repertoire.planned()
     for done in playtester.rounds(share * (1 - _RETRYING)):
         genes, fresh = random_genes(rng, size), round(_NEWCOMERS * size)
         if done >= _FIRST_ROUNDS:
             rivals = archive.sample_elites(2 * (size - fresh))
             winners = rivals["objective"].reshape(-1, 2).argmax(axis=1) + 2 * np.arange(size - fresh)
             genes[fresh:] = varied(rng, rivals["solution"][winners])
-        planned, campers = np.split(campers, [size // 2])  # chance alone would miss many a post
+        planned, waiting = np.split(waiting, [size // 2])  # chance alone would miss many a post
         genes[: len(planned)] = planned
         counts = _against_native(playtester, repertoire, genes, "searching for styles", done, MATCHES_EACH)
         archive.add(genes, strength(playtester.map, counts), traits(counts))

@@ -44,11 +44,12 @@ def fall_of(playtest_map: PlaytestMap, lineup: Lineup, seat: int, death: float) 
     spec = replace(lineup.spec(playtest_map), log_size=round(4 * USUAL_EVENTS * playtest_map.players * death))
     first, last = max(round((death - _LONGEST) / TICK), 0), round(death / TICK)
     with playtest_map.baked_map.borrow_routes(spec.variant) as routes:
-        match, seen = Match(spec, routes), list[bytes]()
+        match, seen, pushes = Match(spec, routes), list[bytes](), list[int]()
         body = as_numpy(match.world.scene.bodies)[seat : seat + 1]
         for ticks in [first] + [1] * (last - first - 1):
             match.advance(ticks)
             seen.append(body.tobytes())
+            pushes.append(match.world.players[seat].pushed_at)  # even a hit that does no harm may push
         events = match.result().events
     trail = np.frombuffer(b"".join(seen), body.dtype)
     points = floats(trail["position"])
@@ -68,10 +69,10 @@ def fall_of(playtest_map: PlaytestMap, lineup: Lineup, seat: int, death: float) 
     near = events[
         (events["time"] >= 1000 * (left - _BEFORE)) & (events["position"]["z"] > edge[2] - _BEYOND_HELP)
     ]
-    hits = near[(near["kind"] == EventKind.DAMAGE) & (near["detail"] < Cause.FALL)]
+    is_pushed = np.greater_equal(pushes, 1000 * (left - _BEFORE)) & (points[:, 2] > edge[2] - _BEYOND_HELP)
     signs = {
-        Way.KNOCKED: hits["actor"] != seat,
-        Way.BLASTED: hits["actor"] == seat,
+        Way.KNOCKED: is_pushed,
+        Way.BLASTED: (near["kind"] == EventKind.DAMAGE) & (near["detail"] < Cause.FALL),
         Way.LAUNCHED: near["kind"] == EventKind.LAUNCH,
         Way.JUMPED: near["kind"] == EventKind.JUMP,
         Way.STRAFED: np.isin(events["kind"], (EventKind.SHOT, EventKind.DAMAGE))

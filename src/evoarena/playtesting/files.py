@@ -1,5 +1,7 @@
 """The files that a playtest leaves: replays, bots, a point file, and results for a CI server."""
 
+import itertools
+import math
 from dataclasses import asdict, replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -19,6 +21,7 @@ from evoarena.search.store.jobs import REPORT_FILE
 from evoarena.sim.bots.bot import bot_file_text
 
 _MARGIN = 200.0  # u about a finding that its replay shows
+_FARTHEST = 500.0  # u from its mark, beyond which a finding's extent need not be in view
 _HEADROOM = 110.0  # u over it, above which the map is cut away
 _STEEP = 1.2  # radians by which the camera looks down, so that no wall is in the way
 
@@ -62,14 +65,9 @@ def _opening(finding: Tested) -> str:
     link = f"t={finding.scene.time:g}&player={finding.scene.seat + 1}"
     if kind_of(finding).is_of_whole_map:
         return f"{link}&camera=top"
-    points = np.array(
-        [
-            finding.position,
-            *finding.scene.in_view,
-            *finding.extent.centres,
-            *(x for line in finding.extent.lines[:2] for x in line),
-        ]
-    )
+    near = [centre for centre in finding.extent.centres if math.dist(centre, finding.position) < _FARTHEST]
+    lines = finding.extent.lines if not finding.scene.in_view else []
+    points = np.array([finding.position, *finding.scene.in_view, *near, *itertools.chain(*lines)])
     low, high = points.min(axis=0), points.max(axis=0)
     middle, span = (
         ",".join(f"{x:.0f}" for x in (low + high) / 2),

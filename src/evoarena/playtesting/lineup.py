@@ -36,7 +36,7 @@ class PlaytestBot:
     name: str
     file: str  # the text of a bot file
     shuns: str | None = None  # a weapon that it does without
-    post: Point | None = None  # where it means to stay
+    post: Point | None = None  # where it means to stay, or the first stop of its loop
 
     @classmethod
     def of(cls, name: str, **settings: object) -> Self:

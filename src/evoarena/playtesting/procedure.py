@@ -60,7 +60,7 @@ def examine(
 ) -> PlaytestOutcome:
     """Play the rest of a playtest."""
     kinds, evolving = kinds_sought(playtester.map, evolves), _EXPLORING + _EXPLOITING
-    used = (_EVOLVING_WITH_FLAGS if playtester.map.has_flags else 1.0) * evolves
+    used = _EVOLVING_WITH_FLAGS if evolves and playtester.map.has_flags else 1.0
     even = (
         playtester.extended(look.matches.even, EVEN, _EVEN - look.share)
         if look.share < _EVEN
@@ -69,14 +69,11 @@ def examine(
     if evolves:
         elites, hypotheses = _evolved(playtester.with_portion(used), kinds, earlier)
     else:
-        elites, hypotheses = [], []
+        elites, hypotheses, playtester = [], [], playtester.with_portion((1 - _EVEN) / (1 - _EVEN - evolving))
     hypotheses += _surveyed(playtester, kinds, look)
     hypotheses += _retests(playtester, earlier)
-    spare, testing = (1 - used) * evolving * evolves, playtester.afresh()
-    if not evolves:
-        testing = testing.with_portion(1 + evolving / (_TESTING + _SETTLING + _OTHER_AIMS))
-    logs = _test_logs(testing, hypotheses, spare)
-    results = verdicts_on(testing, hypotheses, logs, _OTHER_AIMS)
+    logs = _test_logs(playtester.afresh(), hypotheses, spare=(1 - used) * evolving)
+    results = verdicts_on(playtester.afresh(), hypotheses, logs, _OTHER_AIMS)
     studied = outcome_of(StudiedMatches(playtester.map, logs[ORDINARY], even))
     return replace(
         studied, tested=without_repeats(results), elites=elites, followed=earlier.followed(results, kinds)

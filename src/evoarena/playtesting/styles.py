@@ -19,6 +19,7 @@ from evoarena.sim.maps.level import Point
 
 Choice = TypeVar("Choice")
 
+_PLANNED_LOOPS = 2
 _FAVOURED = 600  # %; the value of a style's favourite weapon
 
 # Choices for genes.
@@ -33,9 +34,9 @@ _PURSUITS = (
     ("if its firepower is over 70% and its health plus armour is over 120: chase the enemy",),
     ("if it is in a fight: fight the enemy", "if its firepower is over 50%: chase the enemy"),
 )
-_WAITS = 0.5, 4, 10  # s; a looper heads for an item that is due within the first, or else the next
+_WAITS = 0.1, 4, 10  # s; a looper heads for an item that is due within the first, or else the next
 
-# A strong and plain way to play, with no taste in weapons. A trick must beat this to be a suspect.
+# A strong and plain way to play, with no taste in weapons.
 ROAMER = PlaytestBot.of(
     "roamer",
     tree="\n".join(
@@ -86,8 +87,8 @@ class PlayStyle:
 
     def places(self, playtest_map: AnalysedMap) -> list[Point]:
         """Where it stays: its post, or the stops of its loop."""
-        post = self.player.post
-        return [post] if post else [point_of(playtest_map.items[item]) for item in self.stops]
+        stops = [point_of(playtest_map.items[item]) for item in self.stops]
+        return stops or ([self.player.post] if self.player.post else [])
 
 
 @dataclass(frozen=True)
@@ -115,17 +116,39 @@ class Repertoire:
 
     def camper(self, post: str, weapon_item: int | None) -> Floats:
         """The genes of a player who only fetches that weapon, stays at the post, and takes what is there."""
-        genes = np.zeros(len(StyleGene))
-        genes[StyleGene.RANGE], genes[StyleGene.REACH] = _gene_for(_RANGES, 100), _gene_for(_REACHES, 300)
-        genes[StyleGene.WEAPON] = _gene_for(self.favourites(Strategy.CAMP), weapon_item)
-        genes[StyleGene.PLAN], genes[StyleGene.POST] = (
-            _gene_for(self.plans, Strategy.CAMP),
-            _gene_for(self.posts, post),
+        genes = self._plain(Strategy.CAMP, weapon_item)
+        genes[StyleGene.POST] = _gene_for(self.posts, post)
+        return genes
+
+    def looper(self, stops: Sequence[int], weapon_item: int | None) -> Floats:
+        """The genes of a player who only fetches that weapon, and runs between those items."""
+        genes, (first, second, third, *_) = self._plain(Strategy.LOOP, weapon_item), (*stops, None)
+        others = [item for item in self.supplies if item != first]
+        genes[[StyleGene.FIRST_STOP, StyleGene.SECOND_STOP]] = (
+            _gene_for(self.supplies, first),
+            _gene_for(others, second),
+        )
+        genes[StyleGene.THIRD_STOP] = _gene_for(
+            _third_stops([item for item in others if item != second]), third
         )
         return genes
 
-    def campers(self) -> Floats:
-        """The genes of a camper for each post, with the nearest weapon."""
+    def weapon_choices(self, place: Point) -> list[int | None]:
+        """No favourite, and then the item of each weapon that is nearest to a place."""
+        farthest_first = sorted(self.weapon_items, key=lambda item: -math.dist(self.map.items[item], place))
+        return [None, *{self.map.weapon_items[item]: item for item in farthest_first}.values()]
+
+    def _plain(self, plan: Strategy, weapon_item: int | None) -> Floats:
+        genes = np.zeros(len(StyleGene))
+        genes[StyleGene.RANGE], genes[StyleGene.REACH] = _gene_for(_RANGES, 100), _gene_for(_REACHES, 300)
+        genes[StyleGene.PLAN], genes[StyleGene.WEAPON] = (
+            _gene_for(self.plans, plan),
+            _gene_for(self.favourites(plan), weapon_item),
+        )
+        return genes
+
+    def planned(self) -> Floats:
+        """The genes of plain players: a looper for the nearest pairs of items, and a camper for each post."""
 
         def nearest(post: str) -> int | None:
             return min(
@@ -134,8 +157,12 @@ class Repertoire:
                 default=None,
             )
 
-        posts = self.posts if Strategy.CAMP in self.plans else ()
-        return np.reshape([self.camper(post, nearest(post)) for post in posts], (-1, len(StyleGene)))
+        pairs = sorted(
+            itertools.combinations(self.supplies, 2), key=lambda pair: math.dist(*self.map.items[list(pair)])
+        )
+        genes = [] if self.map.has_flags else [self.looper(pair, None) for pair in pairs[:_PLANNED_LOOPS]]
+        genes += [] if self.map.has_flags else [self.camper(post, nearest(post)) for post in self.posts]
+        return np.reshape(genes, (-1, len(StyleGene)))
 
     def style(self, genes: Floats) -> PlayStyle:
         plan = _pick(self.plans, genes[StyleGene.PLAN])
@@ -170,6 +197,11 @@ def _liking(weapon: str) -> str:
     return f"value the {words(weapon)} at {_FAVOURED}%"
 
 
+def _third_stops(left: list[int]) -> list[int | None]:
+    """Half of all loops have none."""
+    return [*left, *[None] * max(len(left), 1)]
+
+
 def _pick(choices: Sequence[Choice], gene: float) -> Choice:
     return choices[min(int(gene * len(choices)), len(choices) - 1)]
 
@@ -196,7 +228,10 @@ class _Writer:
             weapons=[self._weapon] if self._weapon else [],
             tree="\n".join([*moves, *self._settings()]),
         )
-        player = replace(player, post=self._map.posts[self._post] if self._plan is Strategy.CAMP else None)
+        first_stop = point_of(self._map.items[self._stops[0]]) if self._stops else None
+        player = replace(
+            player, post=self._map.posts[self._post] if self._plan is Strategy.CAMP else first_stop
+        )
         return PlayStyle(player, self._plan, self._summary(), self._weapon, self._stops)
 
     def _chosen(self, choices: Sequence[Choice], gene: StyleGene) -> Choice:
@@ -208,7 +243,7 @@ class _Writer:
             left.pop(_pick(range(len(left)), self._genes[gene]))
             for gene in (StyleGene.FIRST_STOP, StyleGene.SECOND_STOP)
         ]
-        third = _pick([*left, *[None] * max(len(left), 1)], self._genes[StyleGene.THIRD_STOP])
+        third = _pick(_third_stops(left), self._genes[StyleGene.THIRD_STOP])
         return tuple(sorted(stops if third is None else [*stops, third]))
 
     def _fighting_moves(self) -> Iterator[str]:

@@ -9,10 +9,9 @@ from evoarena.playtesting.analysed_map import AnalysedMap
 from evoarena.playtesting.exploits import ExploitKind, Suspect
 from evoarena.playtesting.findings.causes import shots_extent, usual_weapon
 from evoarena.playtesting.hypotheses import Evidence, Explanation
-from evoarena.playtesting.lineup import VETERAN, PlaytestBot
 from evoarena.playtesting.match_counts import AT_POST, CAMPING, Count
 from evoarena.playtesting.playtest_map import within, words
-from evoarena.playtesting.styles import ROAMER, PlayStyle, Repertoire, Strategy
+from evoarena.playtesting.styles import PlayStyle, Repertoire, Strategy
 from evoarena.sim.engine.shapes import Floats
 from evoarena.sim.maps.level import Point
 
@@ -20,19 +19,11 @@ from evoarena.sim.maps.level import Point
 class CampingSpot(ExploitKind):
     name = "camping-spot"
     strategy = Strategy.CAMP
-    plain_rival_words = "veteran"
     preamble = "With a camper about, "
 
     def merit(self, counts: Floats) -> Floats:
         is_astray = counts[:, Count.AT_POST] < CAMPING * counts[:, Count.ALIVE]
         return np.asarray(super().merit(counts) - is_astray)
-
-    def plain_rival(self, style: PlayStyle) -> PlaytestBot:
-        """The roamer would take a good post for itself, and so hide that it is good."""
-        return VETERAN
-
-    def sparring(self, style: PlayStyle) -> tuple[PlaytestBot, ...]:
-        return ROAMER, VETERAN
 
     def variants(self, repertoire: Repertoire, style: PlayStyle) -> list[PlayStyle]:
         """Plain campers with each weapon, at the post or else on the health or armour beside it."""
@@ -48,10 +39,7 @@ class CampingSpot(ExploitKind):
             key=lambda name: (name not in supplies, math.dist(playtest_map.posts[name], post)),
             default=None,
         )
-        by_distance = sorted(
-            playtest_map.weapon_items, key=lambda item: -math.dist(playtest_map.items[item], post)
-        )
-        weapons = [None, *{playtest_map.weapon_items[item]: item for item in by_distance}.values()]
+        weapons = repertoire.weapon_choices(post)
         return [repertoire.style(repertoire.camper(best, weapon)) for weapon in weapons] if best else []
 
     def describe(self, playtest_map: AnalysedMap, suspect: Suspect) -> tuple[str, Point]:

@@ -45,6 +45,9 @@ class DominantWeapon(ExploitKind):
     def plain_rival(self, style: PlayStyle) -> PlaytestBot:
         return replace(ROAMER, shuns=style.weapon)
 
+    def sparring(self, style: PlayStyle) -> tuple[PlaytestBot, ...]:
+        return (self.plain_rival(style),)
+
     def counter(
         self, playtester: Playtester, rivals: Sequence[PlayStyle], suspect: Suspect, share: float
     ) -> tuple[Suspect, Counter]:

@@ -56,6 +56,9 @@ class FlagRun(ExploitKind):
     def plain_rival(self, style: PlayStyle) -> PlaytestBot:
         return _GUARD
 
+    def sparring(self, style: PlayStyle) -> tuple[PlaytestBot, ...]:
+        return (self.plain_rival(style),)
+
     def counter(
         self, playtester: Playtester, rivals: Sequence[PlayStyle], suspect: Suspect, share: float
     ) -> tuple[Suspect, Counter]:

@@ -9,13 +9,22 @@ from evoarena.playtesting.hypotheses import Evidence, Explanation
 from evoarena.playtesting.outcome import Extent
 from evoarena.playtesting.study.item_routes import lines_through
 from evoarena.playtesting.study.matches import seconds_text
-from evoarena.playtesting.styles import Strategy
+from evoarena.playtesting.styles import PlayStyle, Repertoire, Strategy
 from evoarena.sim.maps.level import Point
 
 
 class ItemLoop(ExploitKind):
     name = "item-loop"
     strategy = Strategy.LOOP
+
+    def variants(self, repertoire: Repertoire, style: PlayStyle) -> list[PlayStyle]:
+        """Plain loopers with each weapon."""
+        weapons = repertoire.weapon_choices(style.places(repertoire.map)[0])
+        return (
+            [repertoire.style(repertoire.looper(style.stops, weapon)) for weapon in weapons]
+            if style.stops
+            else []
+        )
 
     def describe(self, playtest_map: AnalysedMap, suspect: Suspect) -> tuple[str, Point]:
         style = suspect.style

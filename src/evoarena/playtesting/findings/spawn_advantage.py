@@ -31,10 +31,10 @@ class SpawnAdvantage(FindingKind):
         return replace(ordinary, name="trying the spawn points", starts=starts) if len(starts) > 1 else None
 
     def suspect(self, survey: MapSurvey) -> Iterator[Hypothesis]:
-        """The best spawn point and the worst."""
+        """The best spawn points and the worst."""
         for is_strong in (True, False):
             each = (self._at(survey.map, survey.trial, spawn, is_strong) for spawn in survey.trial.starts)
-            yield from worst(each, survey.log, most=1)
+            yield from worst(each, survey.log, most=2)
 
     def retest(self, playtest_map: AnalysedMap, trial: Trial, earlier: Tested) -> Iterator[Hypothesis]:
         if (spawn := self.nearest(playtest_map.spawns, earlier.position)) is not None:

@@ -85,7 +85,10 @@ class MapData:
         bits = np.pad(sight.sees, ((0, 0), (0, -len(sight.sees) % _BITS_A_WORD))).reshape(
             len(sight.sees), -1, _BITS_A_WORD
         )
-        rims = np.vstack([np.zeros((0, 3)), *(one.rim for one in playtest_map.hazards)])
+        named = dict(enumerate(map(playtest_map.places.listed.index, playtest_map.places.hazards)))
+        rims = [
+            (*point, named.get(at, -1)) for at, one in enumerate(playtest_map.hazards) for point in one.rim
+        ]
         return {
             name: (table, PLACE_STEPS if table.dtype == float else 1) for name, table in scenery.items()
         } | {
@@ -97,7 +100,7 @@ class MapData:
             "viewpoints": (sight.points, 1),
             "exposure": (sight.exposure, 1000),
             "sees": (bits @ (1 << np.arange(_BITS_A_WORD)), 1),
-            "rims": (self._with_floors(rims), 1),
+            "rims": (self._with_floors(np.reshape(rims, (-1, 4))), 1),
         }
 
     def _with_floors(self, rows: Floats) -> Floats:

@@ -14,7 +14,7 @@ from evoarena.playtesting.report.map_data import MapData
 from evoarena.playtesting.report.sections import sections_of
 from evoarena.playtesting.results import Playtest, Suspicion, opening_of
 from evoarena.playtesting.setup import Setup
-from evoarena.playtesting.wording import headline, where_text
+from evoarena.playtesting.wording import LEFT_OUT, headline, left_out_lines, where_text
 
 _STILL_LOOKING = "This is a first look at {}. The search for flaws goes on, and then writes this page again."
 
@@ -66,6 +66,7 @@ class PlaytestPage:
                 f"{options.aim:g}"
             ),
             answer=headline(result) if has_ended else _STILL_LOOKING.format(result.map),
+            left_out=f"{LEFT_OUT} {', '.join(left_out_lines(result.left_out))}." * bool(result.left_out),
             highlights=opening_of(outcome, self._map),
             findings=[one for one in badges if one["kind"] == "finding"],
             doubts=[one for one in badges if one["kind"] == "doubt"],

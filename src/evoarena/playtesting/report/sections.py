@@ -19,7 +19,7 @@ from evoarena.playtesting.playtest_map import words
 from evoarena.playtesting.playtester import MATCH_SECONDS
 from evoarena.playtesting.results import STYLES_FOLDER, Playtest
 from evoarena.playtesting.study import openings
-from evoarena.playtesting.wording import LEFT_OUT, VERDICTS, change_text, fate_text, left_out_lines
+from evoarena.playtesting.wording import VERDICTS, change_text, fate_text
 from evoarena.sim.maps.level import Point
 
 _VERDICTS = {"failed": "a finding", "undecided": "too close to tell", "passed": "held in check"}
@@ -29,8 +29,6 @@ def sections_of(result: Playtest, outcome: PlaytestOutcome, playtest_map: Analys
     def at(text: str, position: Point) -> Insight:
         return Insight(text, 0, Extent([playtest_map.baked_map.level.in_map(position)], SPOT))
 
-    if result.left_out:
-        yield Topic("Left out", [Insight(f"{LEFT_OUT} {', '.join(left_out_lines(result.left_out))}.", 0)])
     if result.checks:
         rows = [Row([one.expectation, VERDICTS[one.verdict], one.message]) for one in result.checks]
         yield Topic("Expectations", [], [Table("", ["Expected", "Verdict", "Measured"], rows)])

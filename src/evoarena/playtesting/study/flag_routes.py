@@ -49,12 +49,15 @@ def routes_of(playtest_map: AnalysedMap, team: int) -> list[Route]:
 
 
 def _name(playtest_map: AnalysedMap, way: Indexes, ways: list[Indexes]) -> str:
-    """A route is called after the place at which it is farthest from the others."""
-    points, others = playtest_map.travel.positions, [one for one in ways if one is not way]
-    at = len(way) // 2
-    if others:
-        at = int(KDTree(points[np.concatenate(others)] * _STRETCH).query(points[way] * _STRETCH)[0].argmax())
-    return f"past {playtest_map.places.near(points[way[at]]).name}"
+    """A route is called after the place along it that is farthest from the other routes."""
+    points, places = playtest_map.travel.positions * _STRETCH, playtest_map.places
+    others = np.concatenate([way[[0, -1]], *(one for one in ways if one is not way)])
+    marks = [one for one in places.listed if one.kind not in ("spawn", "supplies", "hazard", "flag")]
+    spots = np.reshape([one.position for one in marks], (-1, 3)) * _STRETCH
+    own, apart = (KDTree(points[nodes]).query(spots)[0] for nodes in (way, others))
+    if not marks:
+        return f"past {places.near(playtest_map.travel.positions[way[len(way) // 2]]).name}"
+    return f"past {marks[int((np.minimum(apart, 3 * _APART) - 2 * own).argmax())].name}"
 
 
 def study(matches: StudiedMatches) -> Topic | None:

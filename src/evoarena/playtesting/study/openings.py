@@ -83,12 +83,14 @@ def _insights(
     yield Insight(text, 0.95, Extent([one.place for one in drawn], _MEETING), "first_meeting")
     soonest = min(openings, key=lambda one: one.sighting)
     first, second = (places.spawns[at].name for at in soonest.spawns)
-    text = f"Opponents can see each other after about {seconds_text(figures['first_sight'])}"
+    text = f"Half of all opponents can see each other within {seconds_text(figures['first_sight'])}"
     if pairs := playtest_map.layout.spawns_in_sight:
-        text += f", and at once from {counted(len(pairs), 'pair')} of spawn points."
+        text += (
+            f". {counted(len(pairs), 'pair')} of spawn points {'is' if len(pairs) == 1 else 'are'} in sight."
+        )
     else:
-        text += f", and from {first} and {second} after {seconds_text(soonest.sighting)}."
-    yield Insight(text, 0.6, Extent(lines=[one.line for one in drawn]), "first_sight")
+        text += f", and those from {first} and {second} within {seconds_text(soonest.sighting)}."
+    yield Insight(text, 0.6, Extent(lines=[one.line for one in drawn]))
 
 
 def _spawn_table(playtest_map: AnalysedMap, times: dict[int, Floats], openings: list[_Opening]) -> Table:

@@ -81,7 +81,7 @@ def _deaths(matches: StudiedMatches, figures: dict[str, float]) -> Iterator[Insi
         (centre,) = crowds(log.place[by_the_map(log)] * (1, 1, 0), _FALLS_AROUND, most=1)
         brink = matches.map.brink_over(centre)
         text = (
-            f"Falls and hazards cause {share:.0%} of the deaths, most often at "
+            f"Falls and hazards cause {share:.0%} of the deaths, most often near "
             f"{places.hazard_near(brink).name}."
         )
         yield Insight(text, 0.3 + share, Extent([brink], _FALLS_AROUND / 2), "map_deaths")

@@ -42,6 +42,7 @@ FIGURES = {
 
 _UNUSUAL = 0.35  # added to the weight of an insight whose figure lies outside the usual range
 _UNMATCHED = 0.9  # or this, if it lies beyond all maps
+_NIL = 0.05  # a share so small is no news, since nobody misses spawn kills
 
 
 class Range(NamedTuple):
@@ -77,22 +78,20 @@ def figure_text(figure: str, value: float) -> str:
 
 
 def with_range(insight: Insight, figures: Mapping[str, float], playtest_map: PlaytestMap) -> Insight:
-    """The insight with the usual range of its figure, and with more weight if that figure is unusual."""
+    """The insight, with more weight and with the usual range if its figure lies outside that."""
     name = insight.figure
     if name not in figures or not (usual := range_of(name, playtest_map.mode, playtest_map.players)):
         return insight
-    value, span = figures[name], _span_text(name, usual)
-    is_nil = value < usual.low and FIGURES[name][1] == _SHARE and value < 0.05  # nobody misses spawn kills
-    bonus = (
-        0
-        if usual.low <= value <= usual.high or is_nil
-        else _UNUSUAL
-        if usual.least <= value <= usual.most
-        else _UNMATCHED
+    value = figures[name]
+    is_nil = FIGURES[name][1] == _SHARE and value < min(usual.low, _NIL)
+    if usual.low <= value <= usual.high or is_nil:
+        return insight
+    text = (
+        f"That is {'high' if value > usual.high else 'low'}: most of OpenArena's maps have "
+        f"{_span_text(name, usual)}."
     )
-    return replace(
-        insight, text=f"{insight.text} Most of OpenArena's maps have {span}.", weight=insight.weight + bonus
-    )
+    bonus = _UNUSUAL if usual.least <= value <= usual.most else _UNMATCHED
+    return replace(insight, text=f"{insight.text} {text}", weight=insight.weight + bonus)
 
 
 def beside_openarena(figures: Mapping[str, float], playtest_map: PlaytestMap) -> Topic:

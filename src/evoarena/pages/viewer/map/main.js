@@ -84,7 +84,7 @@ function show() {
   const look = [state.layer, state.floor, state.weapon, state.layer === "sight" && state.viewpoint].join();
   const pen = new Pen(overlay, view, projection(view, aspect), state.floor);
   paint(layer, pen.matrix, look);
-  drawHazards(pen, map);
+  drawHazards(pen, map, new Set(target.places));
   layer.draw?.(pen, state);
   drawRulers(pen, map, add(camera.middle, camera.shift));
   for (const { kind, mark, at } of map.badges) {
@@ -156,5 +156,5 @@ bindPointer(part("overlay"), camera, () => set({}));
 bindMap(part("overlay"), map, () => last.pen, set);
 bindText(set);
 new ResizeObserver(() => set({})).observe(part("overlay"));
-document.getElementById(location.hash.slice(1))?.focus();
+document.getElementById(location.hash.slice(1))?.click();
 set({});

@@ -13,13 +13,11 @@ export const NOTHING = { places: [], mark: null, line: null };
 const placesIn = (node) =>
   [...node.querySelectorAll("[data-place]")].map(({ dataset }) => Number(dataset.place));
 
-// What an element of the text stands for. A name stands for its own place alone.
+// What an element of the text stands for. Of the places in a line, a name stands for its own alone.
 function targetOf(node) {
   const [name, line] = [node.closest("[data-place]"), node.closest(LINES)];
   if (!line) return null;
-  const places = placesIn(line);
-  const isOneOfMany = name && new Set(places).size > 1;
-  if (isOneOfMany) return { places: [Number(name.dataset.place)], mark: null, line };
+  const places = name ? [Number(name.dataset.place)] : placesIn(line);
   return { places, mark: line.dataset.mark ? Number(line.dataset.mark) : null, line };
 }
 

@@ -19,8 +19,8 @@ const SYMBOLS = {
   weapon: { path: "M-7-3H7V1H-2V5H-7Z", colour: "#ffffff", meaning: "weapon" },
   hazard: { path: "M-6-6H6V6H-6Z", colour: "#ff9a92", meaning: "deadly edge", isOnlyNamed: true },
   location: { path: "", colour: "#d5dce6", isOnlyNamed: true },
-  teleporter: { path: "M-5-5H5V5H-5Z", colour: "#cc79a7", meaning: "teleporter" },
-  pad: { path: "M0-6L6 4L0 1L-6 4Z", colour: "#56b4e9", meaning: "jump pad" },
+  teleporter: { path: "M-5-5H5V5H-5Z", colour: "#d9b3ff", meaning: "teleporter" },
+  pad: { path: "M0-6L6 4L0 1L-6 4Z", colour: "#8fd3ff", meaning: "jump pad" },
   lift: { path: "M0-7L5-1H-5ZM0 7L5 1H-5Z", colour: "#c9b280", meaning: "lift" },
   ladder: { path: "M-2-7H2V7H-2Z", colour: "#c9b280", meaning: "ladder" },
   spawn: { path: "M-5 0A5 5 0 1 0 5 0A5 5 0 1 0-5 0Z", colour: "#b8f2ff", meaning: "spawn point" },
@@ -56,16 +56,18 @@ export function symbolKey(places) {
   });
 }
 
-export function drawHazards(pen, { tables: { rims }, hazardCell }) {
-  const rows = Array.from({ length: rims.length }, (_, row) => row).filter((row) =>
-    pen.shows({ floor: rims.at(row, 3) }),
-  );
-  pen.discs(
-    rows.map((row) => rims.vector(row)),
-    0.3 * hazardCell,
-    `${HAZARD}80`,
-    4,
-  );
+// The rims of pits and liquids. Those of the `lit` places are drawn on whichever floor they are.
+export function drawHazards(pen, { tables: { rims }, hazardCell }, lit) {
+  const rows = Array.from({ length: rims.length }, (_, row) => row);
+  const draw = (isDrawn, size, colour) =>
+    pen.discs(
+      rows.filter(isDrawn).map((row) => rims.vector(row)),
+      size * hazardCell,
+      colour,
+      4,
+    );
+  draw((row) => pen.shows({ floor: rims.at(row, 4) }), 0.3, `${HAZARD}80`);
+  draw((row) => lit.has(rims.at(row, 3)), 0.45, HAZARD);
 }
 
 export function drawExtent(pen, { centres, radius, lines }, opacity) {
