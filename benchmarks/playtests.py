@@ -152,7 +152,7 @@ def real(options):
 
 
 def verified(options):
-    """Whether the shotgun decides duels on oa_dm1 on the real server too: `native` without it meets `native`."""
+    """Whether the shotgun decides duels on oa_dm1 on the real server too, between otherwise equal bots."""
     bots = options.out / "with.bot", options.out / "without.bot"
     for path, value in zip(bots, (100, 0), strict=True):
         path.write_text(f"{tomllib.loads(ROAMER.file)['tree']}\nvalue the shotgun at {value}%\n")

@@ -31,10 +31,22 @@ z = item_armor_shard wait=1
 #.............#
 #.............#
 #.............#
+#.............#
+#.............#
+#.............#
+#.............#
+#.............#
+#.............#
+#.............#
+#.............#
+#.............#
+#.............#
 #.z.........z.#
 #.y.........y.#
 #.............#
 #.............#
+######...######
+######...######
 ######...######
 ######Y.Z######
 ###############
@@ -50,7 +62,7 @@ weapons.railgun.spawn_ammo = 200
 def loop_tested(sketch, rules):
     Path("a.sketch").write_text(sketch)
     Path("a.toml").write_text(rules)
-    options = Options.checked("deathmatch", 2, aim=0.5, seed=1, minutes=1, game_hours=8)
+    options = Options.checked("deathmatch", 2, aim=0.5, seed=1, minutes=1, game_hours=12)
     playtest_map = options.playtest_map(*load_place("a.sketch", "a.toml"))
     repertoire, genes = Repertoire.of(playtest_map), random_genes(np.random.default_rng(1), 16)
     genes[:, StyleGene.PLAN] = 0  # the others roam
