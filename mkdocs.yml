@@ -26,6 +26,7 @@ nav:
       - For researchers: tutorial-researcher.md
   - Guides:
       - playtests.md
+      - repairs.md
       - maps.md
       - editor-files.md
       - dialects.md

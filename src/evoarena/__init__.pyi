@@ -32,6 +32,10 @@ from .papers.reproducing import Reproduction as Reproduction
 from .papers.reproducing import reproduce as reproduce
 from .playtesting.map_check import MapCheck as MapCheck
 from .playtesting.map_check import check_map as check_map
+from .playtesting.repairing.results import Repair as Repair
+from .playtesting.repairing.results import Repairs as Repairs
+from .playtesting.repairing.running import repair as repair
+from .playtesting.repairing.running import resume_repair as resume_repair
 from .playtesting.results import Finding as Finding
 from .playtesting.results import Playtest as Playtest
 from .playtesting.running import playtest as playtest

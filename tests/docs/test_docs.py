@@ -90,6 +90,11 @@ def test_the_dialect_is_read(saved):
     assert load_dialect(saved("ember.toml", text), Path(), "a test").lineage[:2] == ("ember", "func_godot")
 
 
+def test_the_list_of_edits_is_a_map(saved):
+    (text,) = examples("edits")
+    assert evoarena.check_map(saved("a.edits", text)).reachable_items == 9
+
+
 def test_the_sketches_have_no_problems(saved):
     for text in examples("sketch"):
         assert evoarena.check_map(saved("a.sketch", text)).problems == []

@@ -58,7 +58,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_the_designer_finds_the_fall_and_mends_it():
-    _, found, _, mended = follow("tutorial.md")
+    _, found, _, mended, _ = follow("tutorial.md")
     x, y = map(float, re.search(r"\[deadly-fall\]\s+Place: .*, at \((\S+) (\S+) ", found).groups())
     assert 7 * 96 <= x <= 12 * 96 and 96 <= y <= 10 * 96, "the pit's cells"
     before, after = map(float, re.search(r"map_deaths went from (\S+)% to (\S+)%", mended).groups())

@@ -29,7 +29,7 @@ app = typer.Typer(
 _PANELS: dict[str, Sequence[Callable[..., None]]] = {
     "Evolving bots": (runs.evolve, runs.init, runs.resume, runs.report, bots.show, exports.export),
     "Playing them": (matches.play, matches.compare, matches.rank, games.verify, games.connect),
-    "Testing maps": (playtests.playtest, playtests.opponents, playtests.tune_rules),
+    "Testing maps": (playtests.playtest, playtests.repair, playtests.opponents, playtests.tune_rules),
     "Measuring evoarena": (runs.reproduce, matches.bench),
 }
 for panel, commands in _PANELS.items():

@@ -1,4 +1,4 @@
-"""`playtest`, `opponents` and `tune-rules`."""
+"""`playtest`, `repair`, `opponents` and `tune-rules`."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,10 +12,11 @@ from evoarena.cli import completion, options
 from evoarena.cli.maps import left_out_data
 from evoarena.cli.output import FOUND_PROBLEMS, UNDECIDED, answer, table
 from evoarena.common.errors import InputError
-from evoarena.common.wording import place_text
+from evoarena.common.wording import command_line, place_text
 
 if TYPE_CHECKING:
     from evoarena.playtesting.expectations import Check
+    from evoarena.playtesting.repairing.results import Repairs
     from evoarena.playtesting.results import Playtest
 
 _Players = Annotated[int | None, Option(help="In each match.", show_default="2; in teams, 4")]
@@ -109,7 +110,50 @@ def _paragraphs(result: "Playtest") -> Iterator[str]:
             ["Since the version before:", *fates, *(moved or ["No measure moved beyond noise."])]
         )
     yield _checks_text("Expectations:", result.checks)
-    yield f"Report: {result.report}"
+    yield (
+        f"Report: {result.report}"
+        + f"\nTo search for a repair: {command_line('repair', str(result.folder))}" * bool(result.findings)
+    )
+
+
+def repair(
+    playtest: Annotated[Path, Argument(help="The folder of a playtest.")],
+    out: Annotated[
+        Path | None, Option(help="The repaired map, which is a new file.", show_default="NAME-repaired, here")
+    ] = None,
+    pin: Annotated[
+        list[str] | None,
+        Option(metavar="PLACE", help="A place, or a kind such as spawn, that must stay. Repeatable."),
+    ] = None,
+    map: Annotated[str | None, Option(help="Where the playtest's map is, if it has moved.")] = None,
+    minutes: _Minutes = 3,
+    game_hours: _Hours = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find and test small edits that rid a map of a playtest's findings. Exits with 1 if any is left."""
+    from evoarena.cli.progress import watching_playtest
+
+    with watching_playtest() as progress:
+        result = options.call(evoarena.repair, locals(), pin=pin or (), progress=progress)
+    end_repair(result, as_json)
+
+
+def end_repair(result: "Repairs", as_json: bool) -> None:
+    from evoarena.playtesting.results import at_place
+
+    parts = [result.headline]
+    for one in result.repairs:
+        parts.append(f"Repaired: {one.kind}, {at_place(one.place)}.\n  {one.change}\n  {one.sizes}")
+    for one in result.unrepaired:
+        nearest = f"\n  The nearest try: {one.change}" * bool(one.change)
+        parts.append(f"Not repaired: {one.kind}, {at_place(one.place)}. {one.reason}{nearest}\n  {one.sizes}")
+    data = dict(vars(result))
+    data["run"] = data.pop("folder")
+    answer(as_json, data, "\n\n".join(parts + [f"Report: {result.report}"] * bool(result.report)))
+    if result.unrepaired:
+        raise typer.Exit(FOUND_PROBLEMS)
 
 
 def opponents(

@@ -9,7 +9,7 @@ from typer import Argument, Option
 import evoarena
 from evoarena.cli import completion, options
 from evoarena.cli.output import answer
-from evoarena.cli.playtests import end_playtest
+from evoarena.cli.playtests import end_playtest, end_repair
 from evoarena.common.errors import InputError
 from evoarena.common.wording import command_line, words_of
 
@@ -63,7 +63,7 @@ def evolve(
 
 
 def resume(
-    run: Annotated[Path, Argument(help="The folder of the run, sweep or playtest.")],
+    run: Annotated[Path, Argument(help="The folder of the run, sweep, playtest or repair.")],
     generations: Annotated[
         int | None, Option(metavar="TOTAL", help="A new total, counting those done.")
     ] = None,
@@ -75,18 +75,26 @@ def resume(
     report: _Report = True,
     as_json: options.Json = False,
 ) -> None:
-    """Go on with a run, sweep or playtest that was stopped, or take a finished run further."""
+    """Go on with a run, sweep, playtest or repair that was stopped, or take a finished run further."""
     from evoarena.cli.endings import print_ending
     from evoarena.cli.progress import watching, watching_playtest
     from evoarena.papers.reproducing import quickness_of
-    from evoarena.search.store.jobs import PLAYTEST, SWEEP, kind_of
+    from evoarena.search.store.jobs import PLAYTEST, REPAIR, SWEEP, kind_of
 
-    quick, is_playtest = quickness_of(run), kind_of(run) == PLAYTEST
+    quick, is_playtest = quickness_of(run), kind_of(run) in (PLAYTEST, REPAIR)
     if (is_playtest or quick is not None) and (generations, judge) != (None, None):
-        kind = "is a playtest, which has no generations" if is_playtest else "has the papers' own settings"
+        kind = (
+            f"is a {kind_of(run)}, which has no generations"
+            if is_playtest
+            else "has the papers' own settings"
+        )
         raise InputError(f"{run}: {kind}. Leave out --generations and --judge.")
     if quick is not None:
         return reproduce(run, quick, workers, scheduler, as_json)
+    if kind_of(run) == REPAIR:
+        with watching_playtest() as watcher:
+            repairs = evoarena.resume_repair(run, workers=workers, scheduler=scheduler, progress=watcher)
+        return end_repair(repairs, as_json)
     if is_playtest:
         with watching_playtest() as watcher:
             result = evoarena.resume_playtest(run, workers=workers, scheduler=scheduler, progress=watcher)

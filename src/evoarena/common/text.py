@@ -32,6 +32,11 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     text = data.decode(json.detect_encoding(data), errors="replace")
     if "\0" in text:
         raise InputError(f"{path}: not a text file. Save it as plain text (UTF-8).")
+    return plain_text(text)
+
+
+def plain_text(text: str) -> str:
+    """The text with `\\n` line ends, and without what editors slip in."""
     return text.replace("\r\n", "\n").replace("\r", "\n").translate(_LOOKALIKES).rstrip("\x1a")
 
 

@@ -49,7 +49,10 @@ class Earlier:
         return found
 
     def _moved(self, one: Tested) -> Tested:
-        return replace(one, position=self.alignment.place(one.position)) if self.alignment else one
+        if not self.alignment:
+            return one
+        extent = replace(one.extent, centres=list(map(self.alignment.place, one.extent.centres)), lines=[])
+        return replace(one, position=self.alignment.place(one.position), extent=extent)
 
 
 def fate_of(old: Tested, witnesses: Sequence[Tested], sought: Sequence[FindingKind]) -> FateName:

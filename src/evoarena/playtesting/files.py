@@ -44,7 +44,7 @@ def write_files(result: Playtest, outcome: PlaytestOutcome, playtest_map: Playte
             write_replay(
                 finding.replay,
                 lineup.spec(playtest_map),
-                _opening(one),
+                opening_of_replay(one),
                 f"{result.map}: {one.sentence}",
                 subject,
             )
@@ -60,7 +60,7 @@ def write_files(result: Playtest, outcome: PlaytestOutcome, playtest_map: Playte
     return replace(result, point_file=save(result.point_file, text))
 
 
-def _opening(finding: Tested) -> str:
+def opening_of_replay(finding: Tested) -> str:
     """The end of a link to the finding's moment: from above its place, with all that takes part in view."""
     link = f"t={finding.scene.time:g}&player={finding.scene.seat + 1}"
     if kind_of(finding).is_of_whole_map:

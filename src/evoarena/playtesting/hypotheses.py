@@ -5,23 +5,27 @@ tested on matches that had no part in raising them.
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from evoarena.common.statistics import Estimate
 from evoarena.playtesting.analysed_map import AnalysedMap
+from evoarena.playtesting.editing.changes import Change
+from evoarena.playtesting.editing.editor import Editor
 from evoarena.playtesting.estimates import estimate, verdict_on
-from evoarena.playtesting.lineup import Lineup
+from evoarena.playtesting.lineup import Lineup, PlaytestBot
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.measures import Measure
-from evoarena.playtesting.outcome import Extent, Tested, Verdict
+from evoarena.playtesting.outcome import Extent, Tested, Verdict, excess_over
 from evoarena.playtesting.places import Place
 from evoarena.playtesting.playtest_map import Mask
-from evoarena.playtesting.playtester import Trial
+from evoarena.playtesting.playtester import ORDINARY, Trial
 from evoarena.sim.engine.shapes import Floats
 from evoarena.sim.maps.level import Point
+
+Players = tuple[PlaytestBot | None, PlaytestBot | None]  # of a finding, unless an edit took what they name
 
 
 @dataclass(frozen=True)
@@ -69,10 +73,7 @@ class Hypothesis:
     is_exact: bool = False  # whether the counts are the same in any match, so that there is no interval
 
     def excess(self, value: float) -> float:
-        """How far a value lies beyond the limit. It is negative short of it, and 1 at the end of a share."""
-        if not self.is_too_much:
-            return 1 - value / self.limit
-        return (value - self.limit) / (1 - self.limit if self.is_share else self.limit)
+        return excess_over(self.limit, value, self.is_too_much, self.is_share)
 
     def size_in(self, log: Log, tests: int = 1) -> Estimate:
         size = estimate(self.counts(log), log.variant, self.is_share, tests)
@@ -96,6 +97,7 @@ class FindingKind:
     is_sought_beside_exploits = False  # whether to survey the matches of an exploit that has a `preamble`
     figure = ""  # of `study/reference.py`, whose sentence would say the same as a finding
     is_of_whole_map = False  # whether it has no one place
+    remedy = "It may need a larger change than an item, a spawn point or a block."  # if no repair is found
     shows_victim = False  # whether its replay follows the player who dies, and not the one who acts
 
     def survey_trial(self, playtest_map: AnalysedMap, ordinary: Trial) -> Trial | None:
@@ -109,6 +111,22 @@ class FindingKind:
     def retest(self, playtest_map: AnalysedMap, trial: Trial, earlier: Tested) -> Iterable[Hypothesis]:
         """Hypotheses for a finding of the version before, if `suspect` might pass over its place."""
         return ()
+
+    def repairs(self, editor: Editor, finding: Tested) -> Iterable[Change]:
+        """The small changes that fit a finding's cause, the likeliest first."""
+        return ()
+
+    def probes(
+        self, playtest_map: AnalysedMap, finding: Tested, players: Players, touched: Sequence[Point]
+    ) -> list[Trial]:
+        """The matches that show a finding on an edited map. `touched` has its place and the edits'."""
+        first, second = players
+        own = Trial("trying a change", (first,), (second,)) if first and second else ORDINARY
+        return [trial] if (trial := self.survey_trial(playtest_map, own)) else []
+
+    def gauge(self, survey: MapSurvey) -> list[tuple[float, float]]:
+        """The excess and the size of whatever a probe's matches show of this kind of flaw."""
+        return [(one.excess_in(survey.log), one.size_in(survey.log).value) for one in self.suspect(survey)]
 
     def place_of(self, playtest_map: AnalysedMap, position: Point) -> Place:
         """The place that a finding at this position is called after."""

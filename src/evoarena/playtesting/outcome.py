@@ -14,6 +14,11 @@ FateName = Literal["gone", "stays", "undecided", "untested"]
 _WIDEST_SHARE = 0.4  # of an interval that is worth showing
 
 
+def excess_over(limit: float, value: float, is_too_much: bool, is_share: bool) -> float:
+    """How far a value lies beyond a limit. It is negative short of it, and 1 at the end of a share."""
+    return (value - limit) / (1 - limit if is_share else limit) if is_too_much else 1 - value / limit
+
+
 class Trait(NamedTuple):
     """An axis of the archive of styles."""
 
@@ -82,8 +87,20 @@ class Tested:
     vanishes_at: list[float]  # the other aims at which the flaw does not show
     player: PlaytestBot  # who does it
     scene: ReplayMoment
+    is_too_little: bool = False  # release 0.1 did not keep this, so ask `is_too_much`
     cause: str = ""  # none is sought for a test that is passed, and release 0.1 kept none
     extent: Extent = field(default_factory=Extent)
+
+    @property
+    def is_too_much(self) -> bool:
+        """Whether the flaw lies above the limit, and not below it."""
+        return {"failed": self.size.low > self.limit, "passed": self.size.high <= self.limit}.get(
+            self.verdict, not self.is_too_little
+        )
+
+    @property
+    def excess(self) -> float:
+        return excess_over(self.limit, self.size.value, self.is_too_much, self.is_share)
 
     @property
     def is_telling(self) -> bool:
@@ -136,6 +153,7 @@ class Change:
 class Row:
     cells: list[str]
     extent: Extent = field(default_factory=Extent)
+    replay: str = ""  # the name of a file beside the page
 
 
 @dataclass(frozen=True)

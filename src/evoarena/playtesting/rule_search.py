@@ -1,5 +1,6 @@
 """Searching for rule values under which ordinary matches meet some expectations."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,12 +9,14 @@ import numpy as np
 
 from evoarena.common.statistics import Estimate
 from evoarena.playtesting.analysed_map import AnalysedMap
+from evoarena.playtesting.choosing import least_loss_first
 from evoarena.playtesting.estimates import estimate
 from evoarena.playtesting.expectations import Check, Expectation, check_of
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.measures import measures_on
 from evoarena.playtesting.playtester import ORDINARY, Playtester
 from evoarena.search.optimisers import Chromosome, VectorSettings, vector_optimiser
+from evoarena.search.store import Arrays
 from evoarena.sim.match.preparing import bake_map
 from evoarena.sim.navigation.baking import fitted
 from evoarena.sim.rules import Rules
@@ -63,8 +66,22 @@ def search_rules(
         tried.update(zip(search.ask(), losses, strict=True))
         search.tell(np.negative(losses).reshape(-1, 1, 1))
     finalists = [start, *search.favourites(), *sorted(tried, key=tried.__getitem__)[:_FINALISTS]]
-    choosing, share = replace(ORDINARY, name="choosing the rules"), _CHOOSING / len(finalists)
-    best = min(finalists, key=lambda genes: loss(genes, lambda one: one.log(choosing, share)))
+    choosing, rounds = (
+        replace(ORDINARY, name="choosing the rules"),
+        defaultdict[Chromosome, list[Arrays]](list),
+    )
+
+    def played_on(genes: Chromosome, done: int) -> float:
+        def play(one: Playtester) -> Log:
+            rounds[genes].append(one.logged_round(choosing, done))
+            return Log.joined(rounds[genes])
+
+        return loss(genes, play)
+
+    finalists = list(dict.fromkeys(finalists))
+    best = finalists[
+        least_loss_first(playtester, [partial(played_on, one) for one in finalists], _CHOOSING)[0]
+    ]
     return best, checks(playtester.map.rules), checks(rules_at(best) or playtester.map.rules)
 
 

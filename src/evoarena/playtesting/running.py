@@ -35,6 +35,7 @@ from evoarena.search.store import RunStore, check_free
 from evoarena.search.store.jobs import REPORT_FILE, resumable, unused_folder
 from evoarena.search.workers import Scheduler, Workers, open_workers
 from evoarena.sim.maps import Level
+from evoarena.sim.maps.loading import lasting_name
 from evoarena.sim.rules import Rules, load_rules
 
 Watcher = Callable[[PlaytestProgress], None]
@@ -96,7 +97,16 @@ def playtest(
         old_map = older and options.playtest_map(*older)
         tested = earlier.tested if earlier else None
         request = PlaytestRequest(
-            options, evolve, place[0].axes, problems, expectations, tested, command, coverage, linted.dialect
+            options,
+            evolve,
+            place[0].axes,
+            problems,
+            expectations,
+            tested,
+            command,
+            coverage,
+            linted.dialect,
+            lasting_name(str(map), Path()),
         )
         _expected(setup := Setup(request, place, older), playtest_map)
         folder = unused_folder(f"playtest-{linted.map}") if out is None else Path(out)

@@ -104,6 +104,7 @@ class PlaytestRequest:
     command: list[str]
     coverage: Coverage | None = None  # None in a playtest of release 0.1, which did not keep it
     dialect: str | None = None  # in which the map was read
+    source: str | None = None  # a name by which the map is found from any folder
     version: int = VERSION
 
 

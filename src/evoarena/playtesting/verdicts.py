@@ -86,6 +86,7 @@ def _tested(playtester: Playtester, hypothesis: Hypothesis, log: Log, tests: int
         vanishes_at=[],
         player=scene.seating.first if is_first else scene.seating.second,
         scene=scene,
+        is_too_little=not hypothesis.is_too_much,
         cause=explanation.cause,
         extent=explanation.extent,
     )

@@ -1,15 +1,20 @@
 """A player wins by staying in one place."""
 
 import math
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from evoarena.common.wording import listed
 from evoarena.playtesting.analysed_map import AnalysedMap
+from evoarena.playtesting.editing.changes import Change
+from evoarena.playtesting.editing.editor import Editor
 from evoarena.playtesting.exploits import ExploitKind, Suspect
 from evoarena.playtesting.findings.causes import shots_extent, usual_weapon
+from evoarena.playtesting.findings.supplies import starving
 from evoarena.playtesting.hypotheses import Evidence, Explanation
 from evoarena.playtesting.match_counts import AT_POST, CAMPING, Count
+from evoarena.playtesting.outcome import Tested
 from evoarena.playtesting.playtest_map import within, words
 from evoarena.playtesting.styles import PlayStyle, Repertoire, Strategy
 from evoarena.sim.engine.shapes import Floats
@@ -18,6 +23,7 @@ from evoarena.sim.maps.level import Point
 
 class CampingSpot(ExploitKind):
     name = "camping-spot"
+    remedy = "The spot may need a second way in, from behind."
     strategy = Strategy.CAMP
     preamble = "With a camper about, "
 
@@ -69,6 +75,20 @@ class CampingSpot(ExploitKind):
             f"with the {usual_weapon(evidence, frags)}."
         )
         return Explanation(cause, shots_extent(evidence, frags, post, AT_POST))
+
+    def followers(self, repertoire: Repertoire, touched: Sequence[Point]) -> list[PlayStyle]:
+        posts = repertoire.map.posts
+        nearest = (min(posts, key=lambda name: math.dist(posts[name], point)) for point in touched)
+        return [repertoire.style(repertoire.camper(post, None)) for post in nearest]
+
+    def repairs(self, editor: Editor, finding: Tested) -> Iterator[Change]:
+        yield from starving(
+            editor,
+            np.flatnonzero(within(editor.map.items, finding.position, AT_POST)).tolist(),
+            finding.position,
+        )
+        ways = np.reshape(finding.extent.lines, (-1, 2, 3))[:3]
+        yield editor.cover((2 * start + end) / 3 for start, end in ways)
 
 
 KIND = CampingSpot()

@@ -2,12 +2,15 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
 from evoarena.common.wording import listed
 from evoarena.playtesting import measures
 from evoarena.playtesting.analysed_map import AnalysedMap
+from evoarena.playtesting.editing.changes import Change
+from evoarena.playtesting.editing.editor import Editor
 from evoarena.playtesting.falls import fall_of
 from evoarena.playtesting.hypotheses import Evidence, Explanation, FindingKind, Hypothesis, MapSurvey, worst
 from evoarena.playtesting.match_log import Log
@@ -19,6 +22,7 @@ from evoarena.sim.engine.shapes import Floats
 from evoarena.sim.maps.level import Point
 
 _LIMIT = 0.1  # of the deaths
+_RAILS = 128.0, 256.0, 400.0, 640.0, 1024.0  # u about the worst edge
 _TRACED = 80  # falls whose matches are played again
 _EDGE = 128.0  # u; falls that begin so near are from one edge
 _SENTENCE = "A fall or a hazard around here causes {size} of all deaths."
@@ -28,6 +32,7 @@ class DeadlyFall(FindingKind):
     """Its deaths are placed as seen from above, since a fall ends far below its start."""
 
     name = "deadly-fall"
+    remedy = "The floor may need to be wider, or a jump shorter."
     figure = "map_deaths"
     extent = 640.0
     shows_victim = True
@@ -51,6 +56,17 @@ class DeadlyFall(FindingKind):
 
     def place_of(self, playtest_map: AnalysedMap, position: Point) -> Place:
         return playtest_map.places.hazard_near(position)
+
+    def repairs(self, editor: Editor, finding: Tested) -> Iterator[Change]:
+        yield from (editor.rail(finding.position, radius) for radius in _RAILS)
+        lures = [
+            editor.items[item]
+            for item in editor.map.majors
+            if within(editor.map.items[item], finding.position, self.extent / 2)
+        ]
+        yield editor.move(
+            lures, -editor.nearness(finding.position).clip(-1.5 * self.extent, 0) - 100 * editor.exposure
+        )
 
 
 def _explained(evidence: Evidence, rows: list[int]) -> Explanation:

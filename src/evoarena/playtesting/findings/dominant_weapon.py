@@ -1,18 +1,20 @@
 """A player who uses one weapon beats any who does without it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from evoarena.common.wording import counted
 from evoarena.playtesting.analysed_map import AnalysedMap
+from evoarena.playtesting.editing.changes import Change
+from evoarena.playtesting.editing.editor import Editor
 from evoarena.playtesting.exploits import Counter, ExploitKind, Lead, Suspect, best_counter
 from evoarena.playtesting.findings.causes import SPOT
 from evoarena.playtesting.hypotheses import Evidence, Explanation
 from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.match_counts import fighting_share
-from evoarena.playtesting.outcome import Extent
+from evoarena.playtesting.outcome import Extent, Tested
 from evoarena.playtesting.playtest_map import point_of, words
 from evoarena.playtesting.playtester import Playtester, Trial
 from evoarena.playtesting.styles import ROAMER, PlayStyle, Strategy, favouring
@@ -23,6 +25,7 @@ _EACH_COUNTER = 0.42  # of the work, for each of two counters; the rest is for t
 
 class DominantWeapon(ExploitKind):
     name = "dominant-weapon"
+    remedy = "The weapon may be too strong for any map: see 'tune-rules'."
     extent = 32.0
     strategy = Strategy.ONE_WEAPON
     limit = 0.8  # higher than for other exploits, as the counter is handicapped
@@ -87,6 +90,44 @@ class DominantWeapon(ExploitKind):
         )
         sentence = f"If only one side uses the {words(weapon)}, it wins {{size}} of the matches"
         return sentence, point_of(playtest_map.items[item])
+
+    def repairs(self, editor: Editor, finding: Tested) -> Iterator[Change]:
+        playtest_map, weapon = editor.map, finding.scene.seating.second.shuns
+        own = [editor.items[item] for item, name in playtest_map.weapon_items.items() if name == weapon]
+        others = {
+            name: editor.items[item] for item, name in playtest_map.weapon_items.items() if name != weapon
+        }
+        ammunition = [
+            one
+            for one, rules in zip(editor.items, playtest_map.item_rules, strict=True)
+            if (rules.kind, rules.of.lower()) == ("ammo", weapon)
+        ]
+        usual = max(
+            (
+                rules.amount
+                for rules in playtest_map.item_rules
+                if (rules.kind, rules.of.lower()) == ("weapon", weapon)
+            ),
+            default=1,
+        )
+        slow = editor.set(own, "let {} return after 30 s", wait="30")
+        for share in (0.3, 0.1):
+            count = max(round(usual * share), 1)
+            yield editor.set(own, f"give {{}} only {count} rounds", count=str(count)) + editor.remove(
+                ammunition
+            )
+            yield editor.set(
+                own,
+                f"give {{}} only {count} rounds, and let it return after 30 s",
+                count=str(count),
+                wait="30",
+            ) + editor.remove(ammunition)
+        yield from (
+            slow,
+            editor.move(own, editor.exposure + editor.times_from(playtest_map.spawns).min(axis=0) / 10),
+        )
+        yield from (editor.swap(own, other) for other in list(others.values())[:3])
+        yield editor.remove(own)
 
 
 KIND = DominantWeapon()

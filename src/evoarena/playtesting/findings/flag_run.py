@@ -1,18 +1,21 @@
 """Once a team has taken the flag, no defence stops it from capturing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from evoarena.playtesting.analysed_map import AnalysedMap
+from evoarena.playtesting.editing.changes import Change
+from evoarena.playtesting.editing.editor import Editor, firsts
 from evoarena.playtesting.estimates import Counts
 from evoarena.playtesting.exploits import Counter, ExploitKind, Lead, Suspect, best_counter
+from evoarena.playtesting.findings.causes import SPOT
 from evoarena.playtesting.hypotheses import Evidence, Explanation
 from evoarena.playtesting.lineup import PlaytestBot
 from evoarena.playtesting.match_counts import running_share
 from evoarena.playtesting.match_log import Log
-from evoarena.playtesting.outcome import Extent
-from evoarena.playtesting.playtest_map import Mask, point_of
+from evoarena.playtesting.outcome import Extent, Tested
+from evoarena.playtesting.playtest_map import Mask, point_of, within
 from evoarena.playtesting.playtester import Playtester
 from evoarena.playtesting.study.flag_routes import routes_of
 from evoarena.playtesting.study.matches import seconds_text
@@ -30,6 +33,7 @@ _FAR = 512.0  # u in one link, which only a teleporter or a pad makes
 
 class FlagRun(ExploitKind):
     name = "flag-run"
+    remedy = "The way home may need to be longer."
     is_sought_with_flags = True
     is_sought_without_flags = False
     strategy = Strategy.ATTACK
@@ -89,6 +93,20 @@ class FlagRun(ExploitKind):
         assert suspect.side is not None
         sentence = f"Once the {TEAMS[suspect.side]} side has this flag, it captures {{size}} of the time"
         return sentence, point_of(playtest_map.bases[1 - suspect.side])
+
+    def repairs(self, editor: Editor, finding: Tested) -> Iterator[Change]:
+        playtest_map, team = editor.map, finding.scene.seating.side
+        points = playtest_map.travel.positions[routes_of(playtest_map, team)[0].way]
+        yield from (
+            editor.remove([one])
+            for one in editor.ways()
+            if within(points, one.place.position, 2 * SPOT).any()
+        )
+        guards = [editor.spawns[at] for at in playtest_map.travel.spawns_of(1 - team)]
+        for share in (0.1, 0.4):
+            merit = -abs(editor.times_from(points[int(share * len(points))])[0] - 1) - editor.exposure
+            yield from (editor.move(things, merit) for things in list(firsts(guards))[::2])
+        yield editor.cover(points[[len(points) // 3, len(points) // 2]])
 
 
 KIND = FlagRun()

@@ -1,12 +1,18 @@
 """A player wins by circling between two or three major items."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
 from evoarena.playtesting.analysed_map import AnalysedMap
+from evoarena.playtesting.editing.changes import Change
+from evoarena.playtesting.editing.editor import Editor
 from evoarena.playtesting.exploits import ExploitKind, Suspect
 from evoarena.playtesting.findings.causes import SPOT
+from evoarena.playtesting.findings.supplies import starving
 from evoarena.playtesting.hypotheses import Evidence, Explanation
-from evoarena.playtesting.outcome import Extent
+from evoarena.playtesting.outcome import Extent, Tested
+from evoarena.playtesting.playtest_map import within
 from evoarena.playtesting.study.item_routes import lines_through
 from evoarena.playtesting.study.matches import seconds_text
 from evoarena.playtesting.styles import PlayStyle, Repertoire, Strategy
@@ -48,6 +54,19 @@ class ItemLoop(ExploitKind):
         return Explanation(
             cause, Extent(suspect.style.places(playtest_map), SPOT, lines_through(playtest_map, stops))
         )
+
+    def followers(self, repertoire: Repertoire, touched: Sequence[Point]) -> list[PlayStyle]:
+        return [one for one in map(repertoire.style, repertoire.planned()) if one.plan is self.strategy]
+
+    def repairs(self, editor: Editor, finding: Tested) -> Iterator[Change]:
+        stops = [
+            item
+            for item in editor.map.supplies
+            if any(
+                within(editor.map.items[item], at, SPOT) for at in (finding.position, *finding.extent.centres)
+            )
+        ]
+        return starving(editor, stops, finding.position)
 
 
 KIND = ItemLoop()

@@ -4,9 +4,14 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
+
+from evoarena.playtesting.editing.changes import Change
+from evoarena.playtesting.editing.editor import Editor, firsts
 from evoarena.playtesting.findings.causes import SPOT, shots_extent, usual_weapon
 from evoarena.playtesting.hypotheses import Evidence, Explanation, FindingKind, Hypothesis, MapSurvey
 from evoarena.playtesting.measures import LONG_RANGE, from_afar, share_of_frags
+from evoarena.playtesting.outcome import Tested
 from evoarena.playtesting.playtest_map import crowds, point_of, within
 from evoarena.sim.maps.level import Point
 
@@ -17,6 +22,7 @@ _SENTENCE = f"{{size}} of the frags are made from over {LONG_RANGE} map units aw
 
 class LongSightLine(FindingKind):
     name = "long-sight-line"
+    remedy = "It may need a wall or a bend across the line."
     extent = math.inf
 
     def suspect(self, survey: MapSurvey) -> Iterator[Hypothesis]:
@@ -32,6 +38,20 @@ class LongSightLine(FindingKind):
                 partial(_explained, point_of(spot)),
                 moments=from_afar,
             )
+
+    def repairs(self, editor: Editor, finding: Tested) -> Iterator[Change]:
+        lines = np.reshape(finding.extent.lines, (-1, 2, 3))
+        for shares in ((0.5,), (0.33, 0.67), (0.2, 0.4, 0.6, 0.8)) if len(lines) else ():
+            points = [start + share * (end - start) for start, end in lines[:3] for share in shares]
+            yield from (editor.cover(points[: len(shares)]), editor.cover(points))
+        rules = editor.map.rules.weapons
+        reaching = [
+            item
+            for item, name in editor.map.weapon_items.items()
+            if not rules[name].speed and rules[name].range > LONG_RANGE
+        ]
+        for things in firsts([editor.items[item] for item in reaching]):
+            yield from (editor.move(things, -editor.exposure), editor.remove(things))
 
 
 def _explained(spot: Point, evidence: Evidence) -> Explanation:

@@ -1,11 +1,14 @@
 """One team's side of a flag map wins too often."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from evoarena.playtesting import measures
-from evoarena.playtesting.findings.uneven_sides import by_the_items
+from evoarena.playtesting.editing.changes import Change
+from evoarena.playtesting.editing.editor import Editor
+from evoarena.playtesting.findings.uneven_sides import UnevenSides, by_the_items, evening_out
 from evoarena.playtesting.hypotheses import Evidence, Explanation, FindingKind, Hypothesis, MapSurvey
-from evoarena.playtesting.outcome import Extent
+from evoarena.playtesting.outcome import Extent, Tested
 from evoarena.playtesting.playtest_map import point_of
 from evoarena.playtesting.study.flag_routes import routes_of
 from evoarena.playtesting.study.matches import seconds_text
@@ -17,6 +20,7 @@ _LIMIT = 0.55  # of the wins
 
 class SideAdvantage(FindingKind):
     name = "side-advantage"
+    remedy = "The two halves of the map may differ in their heights, cover or routes."
     is_grave = True
     is_sought_without_flags = False
 
@@ -37,6 +41,14 @@ class SideAdvantage(FindingKind):
             partial(_explained, team),
             moments=lambda log: ~log.deaths,
         )
+
+    def repairs(self, editor: Editor, finding: Tested) -> Iterator[Change]:
+        return evening_out(editor, finding)
+
+    def gauge(self, survey: MapSurvey) -> list[tuple[float, float]]:
+        """Wins are slow to tell, so a map that is uneven by travel times counts as no better than that."""
+        (uneven, _), (excess, size) = max(UnevenSides().gauge(survey)), max(super().gauge(survey))
+        return [(max(excess, uneven), size)]
 
 
 def _explained(team: int, evidence: Evidence) -> Explanation:

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from evoarena.playtesting import measures
+from evoarena.playtesting.editing.changes import Change
+from evoarena.playtesting.editing.editor import Editor, firsts
 from evoarena.playtesting.hypotheses import Evidence, Explanation, FindingKind, Hypothesis, MapSurvey
-from evoarena.playtesting.outcome import Extent
+from evoarena.playtesting.outcome import Extent, Tested
 from evoarena.playtesting.study.matches import seconds_text
 
 _LIMIT = 30.0  # s until the first hit
@@ -16,6 +18,7 @@ _MOST_SPAWNS = 32  # from which the way to the others is measured
 
 class SlowContact(FindingKind):
     name = "slow-contact"
+    remedy = "The map may need short cuts, or more players."
     extent = math.inf
     is_of_whole_map = True
 
@@ -25,6 +28,13 @@ class SlowContact(FindingKind):
         yield Hypothesis(
             self, sentence, survey.map.middle, survey.trial, seconds, _LIMIT, _explained, is_share=False
         )
+
+    def repairs(self, editor: Editor, finding: Tested) -> Iterator[Change]:
+        times = editor.times_from(np.array(editor.map.middle))[0]
+        spawns = sorted(editor.spawns, key=lambda one: -math.dist(one.entity.origin, editor.map.middle))
+        for share in (0.03, 0.12, 0.3):
+            merit = -abs(times - np.quantile(times, share)) - editor.exposure
+            yield from (editor.move(things, merit) for things in firsts(spawns))
 
 
 def _explained(evidence: Evidence) -> Explanation:

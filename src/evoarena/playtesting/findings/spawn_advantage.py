@@ -1,7 +1,7 @@
 """A spawn point decides the first fight, for or against the player who starts there."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,16 +9,28 @@ import numpy as np
 
 from evoarena.common.wording import listed
 from evoarena.playtesting.analysed_map import AnalysedMap
+from evoarena.playtesting.editing.changes import Change
+from evoarena.playtesting.editing.editor import Editor, firsts
 from evoarena.playtesting.estimates import Counts
 from evoarena.playtesting.findings.causes import SPOT
-from evoarena.playtesting.hypotheses import Evidence, Explanation, FindingKind, Hypothesis, MapSurvey, worst
+from evoarena.playtesting.hypotheses import (
+    Evidence,
+    Explanation,
+    FindingKind,
+    Hypothesis,
+    MapSurvey,
+    Players,
+    worst,
+)
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.outcome import Extent, Tested
 from evoarena.playtesting.playtest_map import point_of
-from evoarena.playtesting.playtester import Trial
+from evoarena.playtesting.playtester import ORDINARY, Trial
+from evoarena.sim.maps.level import Point
 from evoarena.sim.navigation.graph import NOWHERE
 
 _LIMIT = 0.7  # of the first fights, won or lost
+_AT_HAND = 3.0  # s from a spawn point, within which an item is its own
 
 
 class SpawnAdvantage(FindingKind):
@@ -53,6 +65,41 @@ class SpawnAdvantage(FindingKind):
         return Hypothesis(
             self, sentence, place, own, counts, limit, explain, is_strong, lambda log: log.deaths
         )
+
+    def probes(
+        self, playtest_map: AnalysedMap, finding: Tested, players: Players, touched: Sequence[Point]
+    ) -> list[Trial]:
+        """Only the finding's own spawn point, wherever that is now, since few matches tell little."""
+        starts = tuple(
+            dict.fromkeys(at for one in touched if (at := self.nearest(playtest_map.spawns, one)) is not None)
+        )
+        return [replace(ORDINARY, name="trying a change", starts=starts[:1])] if starts else []
+
+    def repairs(self, editor: Editor, finding: Tested) -> Iterator[Change]:
+        if (index := self.nearest(editor.map.spawns, finding.position)) is None:
+            return
+        playtest_map, spawn, times = editor.map, editor.spawns[index], editor.times_from(editor.map.spawns)
+        travel, others = playtest_map.travel, np.delete(times, index, axis=0)
+        own = travel.times(travel.spawn_nodes[[index]])[0, travel.item_nodes]
+        to_items = editor.times_from(playtest_map.items[playtest_map.majors]).min(axis=0, initial=60)
+        usual = np.median(to_items[np.argmin(times, axis=1)])
+        near = sorted(playtest_map.majors, key=lambda item: own[item])
+        if finding.is_too_much:
+            for things in firsts([editor.items[item] for item in near if own[item] < _AT_HAND]):
+                yield from (editor.move(things, times.min(axis=0) - times.std(axis=0)), editor.remove(things))
+        else:
+            weapons = [editor.items[item] for item in near if item in playtest_map.weapon_items]
+            yield from (editor.copy([one], -abs(times[index] - 0.7)) for one in weapons[:3])
+            yield from [editor.turn(spawn, point_of(playtest_map.items[near[0]]))] if near else ()
+        for reach in (0.02, 0.2):  # how much a short move is preferred
+            yield editor.move(
+                [spawn],
+                others.min(axis=0).clip(0, 3)
+                - 2 * abs(to_items - usual)
+                - reach * times[index]
+                - 3 * editor.exposure,
+            )
+        yield from [editor.remove([spawn])] * (len(editor.spawns) > 2 * playtest_map.players)
 
 
 def _explained(spawn: int, evidence: Evidence) -> Explanation:

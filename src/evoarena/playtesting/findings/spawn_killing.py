@@ -7,20 +7,24 @@ import numpy as np
 from evoarena.common.wording import counted
 from evoarena.playtesting import measures
 from evoarena.playtesting.analysed_map import AnalysedMap
+from evoarena.playtesting.editing.changes import Change
+from evoarena.playtesting.editing.editor import Editor
 from evoarena.playtesting.estimates import Counts
 from evoarena.playtesting.findings.causes import SPOT, shots_extent, usual_origin, usual_weapon
 from evoarena.playtesting.hypotheses import Evidence, Explanation, FindingKind, Hypothesis, MapSurvey, worst
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.outcome import Tested
-from evoarena.playtesting.playtest_map import Mask, point_of
+from evoarena.playtesting.playtest_map import Mask, crowds, point_of, within
 from evoarena.playtesting.playtester import Trial
 
 _LIMIT = 0.35  # of the lives that begin at one spawn point
+_AROUND = 200.0  # u; killers within this stand at one place
 _SENTENCE = f"{{size}} of the players who respawn here are killed within {measures.FRESH_SECONDS} seconds."
 
 
 class SpawnKilling(FindingKind):
     name = "spawn-killing"
+    remedy = "The map may need more room, or walls that hide its spawn points."
     figure = "spawn_kills"
     is_grave = True
     is_sought_beside_exploits = True
@@ -51,6 +55,36 @@ class SpawnKilling(FindingKind):
 
         place = point_of(playtest_map.spawns[spawn])
         return Hypothesis(self, _SENTENCE, place, trial, counts, _LIMIT, explain, moments=kills)
+
+    def repairs(self, editor: Editor, finding: Tested) -> Iterator[Change]:
+        if (index := self.nearest(editor.map.spawns, finding.position)) is None:
+            return
+        spawn, place = editor.spawns[index], np.array(finding.position)
+        killers = np.reshape(finding.extent.lines, (-1, 2, 3))[:, 0]
+        threat = next(iter(crowds(killers, _AROUND, most=1)), np.array(editor.map.middle))
+        safety = editor.times_from(threat)[0].clip(0, 6) / 6 - editor.exposure
+        apart = safety + editor.times_from(editor.map.spawns).min(axis=0).clip(0, 3) / 3
+        way = (threat - place) / max(float(np.linalg.norm(threat - place)), 1)
+        shield, screen = (
+            editor.cover(place + 112 * way + aside * np.array([-way[1], way[0], 0]) for aside in asides)
+            for asides in ([0], [-64, 0, 64])
+        )
+        weapons = [
+            editor.items[item]
+            for item in editor.map.weapon_items
+            if within(editor.map.items[item], threat, 2 * _AROUND)
+        ]
+        yield from (
+            editor.turn(spawn, point_of(threat)),
+            editor.move([spawn], safety),
+            editor.move([spawn], apart),
+            shield,
+            screen,
+        )
+        for count in (1, 2, 4):
+            yield from (editor.copy([spawn] * count, apart), editor.copy([spawn] * count, apart) + screen)
+        yield from (editor.move(weapons, -editor.nearness(threat)), editor.remove(weapons))
+        yield from [editor.remove([spawn])] * (len(editor.spawns) > 2 * editor.map.players)
 
 
 KIND = SpawnKilling()

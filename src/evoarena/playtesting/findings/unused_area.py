@@ -5,13 +5,18 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from evoarena.common.wording import listed
 from evoarena.playtesting.analysed_map import AnalysedMap
+from evoarena.playtesting.editing.changes import Change
+from evoarena.playtesting.editing.editor import Editor
 from evoarena.playtesting.estimates import Counts
 from evoarena.playtesting.hypotheses import Evidence, Explanation, FindingKind, Hypothesis, MapSurvey
 from evoarena.playtesting.match_log import Log
+from evoarena.playtesting.outcome import Tested
 from evoarena.playtesting.playtest_map import Mask, groups_of, point_of
+from evoarena.playtesting.playtester import Trial
 from evoarena.sim.navigation.graph import NOWHERE
 
 _LEAST_AREA = 0.15  # of the floor
@@ -22,30 +27,52 @@ _PATCH = np.array([192.0, 192.0, 128.0])  # u; the floor is cut into boxes of th
 
 class UnusedArea(FindingKind):
     name = "unused-area"
+    remedy = "It may need another way in, so that it lies on the way to somewhere."
     extent = math.inf
 
     def suspect(self, survey: MapSurvey) -> Iterator[Hypothesis]:
+        if (is_empty := _largest_empty_stretch(survey.map, survey.log)).mean() >= _LEAST_AREA:
+            yield self._of(survey.map, survey.trial, is_empty)
+
+    def _of(self, playtest_map: AnalysedMap, trial: Trial, is_empty: Mask) -> Hypothesis:
         def counts(log: Log) -> Counts:
-            matches, inside = log.glance_match.astype(int), is_empty[survey.map.floor_under(log.glance_place)]
+            matches, inside = (
+                log.glance_match.astype(int),
+                is_empty[playtest_map.floor_under(log.glance_place)],
+            )
             tops, bottoms = np.bincount(matches, inside, len(log)), np.bincount(matches, minlength=len(log))
             return tops.astype(float), bottoms.astype(float)
 
-        is_empty = _largest_empty_stretch(survey.map, survey.log)
-        if (area := float(is_empty.mean())) < _LEAST_AREA:
-            return
-        floor = survey.map.floor[is_empty]
+        floor, area = playtest_map.floor[is_empty], float(is_empty.mean())
         place = point_of(floor[np.linalg.norm(floor - floor.mean(axis=0), axis=1).argmin()])
         sentence = f"The area around here is {area:.0%} of the floor, and gets {{size}} of the players' time."
-        yield Hypothesis(
+        return Hypothesis(
             self,
             sentence,
             place,
-            survey.trial,
+            trial,
             counts,
             _LIMIT * area,
             partial(_explained, is_empty),
             is_too_much=False,
         )
+
+    def retest(self, playtest_map: AnalysedMap, trial: Trial, earlier: Tested) -> Iterator[Hypothesis]:
+        if earlier.extent.centres:
+            is_inside = KDTree(earlier.extent.centres).query(playtest_map.floor)[0] < earlier.extent.radius
+            yield from [self._of(playtest_map, trial, is_inside)] if is_inside.any() else ()
+
+    def repairs(self, editor: Editor, finding: Tested) -> Iterator[Change]:
+        playtest_map, merit = editor.map, editor.nearness(finding.position)
+        lures = [
+            editor.items[item]
+            for item in sorted(playtest_map.majors, key=lambda item: -playtest_map.worth(item))
+        ]
+        weapons = [one for one in lures if one.place.kind == "weapon"]
+        supplies = [one for one in lures if one.place.kind != "weapon"]
+        singles = list({one.entity.classname: [one] for one in lures}.values())[:5]
+        for things in (*singles, supplies[:1] + weapons[:1], supplies[:2] + weapons[:2]):
+            yield from (editor.move(things, merit), editor.copy(things, merit))
 
 
 def _explained(is_empty: Mask, evidence: Evidence) -> Explanation:

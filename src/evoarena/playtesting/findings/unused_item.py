@@ -8,6 +8,8 @@ import numpy as np
 from evoarena.compiled.records import as_numpy
 from evoarena.playtesting import measures
 from evoarena.playtesting.analysed_map import AnalysedMap
+from evoarena.playtesting.editing.changes import Change
+from evoarena.playtesting.editing.editor import Editor
 from evoarena.playtesting.findings.causes import SPOT
 from evoarena.playtesting.hypotheses import Evidence, Explanation, FindingKind, Hypothesis, MapSurvey, worst
 from evoarena.playtesting.outcome import Extent, Tested
@@ -47,6 +49,17 @@ class UnusedItem(FindingKind):
             partial(_explained, item),
             is_too_much=False,
         )
+
+    def repairs(self, editor: Editor, finding: Tested) -> Iterator[Change]:
+        if (major := self.nearest(editor.map.items[editor.map.majors], finding.position)) is not None:
+            thing, times = (
+                editor.items[editor.map.majors[major]],
+                editor.times_from(editor.map.spawns[:16]).mean(axis=0),
+            )
+            for share in (0.6, 0.3, 0.05):  # the least way toward where players are, and then further
+                yield editor.move(
+                    [thing], editor.nearness(finding.position) - 1e5 * (times > np.quantile(times, share))
+                )
 
 
 def _explained(item: int, evidence: Evidence) -> Explanation:

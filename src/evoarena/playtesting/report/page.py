@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from typing import Any
 
 from evoarena.common.wording import command_line, place_text
 from evoarena.pages.frame import page
 from evoarena.playtesting.analysed_map import AnalysedMap
-from evoarena.playtesting.outcome import Extent, PlaytestOutcome, Tested
-from evoarena.playtesting.places import Place
+from evoarena.playtesting.outcome import Extent, Insight, PlaytestOutcome, Tested, Topic
+from evoarena.playtesting.places import Place, in_file
 from evoarena.playtesting.report.map_data import MapData
 from evoarena.playtesting.report.sections import sections_of
 from evoarena.playtesting.results import Playtest, Suspicion, opening_of
@@ -54,29 +55,59 @@ class PlaytestPage:
         self._setup, self._map, self._map_data = setup, playtest_map, MapData(playtest_map)
 
     def html(self, result: Playtest, outcome: PlaytestOutcome, has_ended: bool = True) -> str:
-        options, marks = self._setup.request.options, _Marks(result.places)
-        findings = list(zip(result.findings, outcome.findings, strict=True))
-        doubts = list(zip(result.undecided, outcome.undecided, strict=True))
-        badges = [*_badges(findings, marks, "finding"), *_badges(doubts, marks, "doubt")]
+        marks = _Marks(result.places)
+        findings = list(_badges(list(zip(result.findings, outcome.findings, strict=True)), marks, "finding"))
+        doubts = list(_badges(list(zip(result.undecided, outcome.undecided, strict=True)), marks, "doubt"))
+        return self._page(
+            outcome,
+            marks,
+            title=f"Playtest of {result.map}",
+            answer=headline(result) if has_ended else _STILL_LOOKING.format(result.map),
+            left_out=f"{LEFT_OUT} {', '.join(left_out_lines(result.left_out))}." * bool(result.left_out),
+            opening="Most worth knowing",
+            highlights=opening_of(outcome, self._map),
+            findings=findings,
+            doubts=doubts,
+            untold=sum(one.verdict == "undecided" for one in outcome.tested) - len(doubts),
+            sections=list(sections_of(result, outcome, self._map)),
+            command=command_line(*self._setup.request.command),
+        )
+
+    def of_repair(
+        self, outcome: PlaytestOutcome, answer: str, changes: list[Insight], topics: list[Topic]
+    ) -> str:
+        """The page of a repair, whose map and layers are those from before it."""
+        marks, title = (
+            _Marks(in_file(self._map.places.listed, self._map)),
+            f"Repair of {self._map.baked_map.level.name}",
+        )
+        return self._page(
+            outcome,
+            marks,
+            title=title,
+            answer=answer,
+            opening="The changes",
+            highlights=changes,
+            sections=topics,
+        )
+
+    def _page(self, outcome: PlaytestOutcome, marks: _Marks, **parts: Any) -> str:
+        options = self._setup.request.options
+        parts = {"left_out": "", "findings": [], "doubts": [], "untold": 0, "command": "", **parts}
+        badges = [
+            {key: one[key] for key in ("kind", "label", "mark", "at")}
+            for one in parts["findings"] + parts["doubts"]
+        ]
         return page(
             "playtest.html",
-            title=f"Playtest of {result.map}",
             subtitle=(
                 f"{options.mode}, {options.players} players, {self._map.rules.name} rules, aim "
                 f"{options.aim:g}"
             ),
-            answer=headline(result) if has_ended else _STILL_LOOKING.format(result.map),
-            left_out=f"{LEFT_OUT} {', '.join(left_out_lines(result.left_out))}." * bool(result.left_out),
-            highlights=opening_of(outcome, self._map),
-            findings=[one for one in badges if one["kind"] == "finding"],
-            doubts=[one for one in badges if one["kind"] == "doubt"],
-            untold=sum(one.verdict == "undecided" for one in outcome.tested) - len(doubts),
-            sections=list(sections_of(result, outcome, self._map)),
-            places=[(place, place_text(place.position)) for place in result.places],
-            command=command_line(*self._setup.request.command),
+            places=[(place, place_text(place.position)) for place in marks.places],
             marks=marks,
-            map=self._map_data.of(outcome)
-            | {"badges": [{key: one[key] for key in ("kind", "label", "mark", "at")} for one in badges]},
+            map=self._map_data.of(outcome) | {"badges": badges},
+            **parts,
         )
 
 

@@ -12,10 +12,12 @@ from evoarena.search.store.run import RunStore
 # The store of each job that is not a single run has one of these attachments in place of an experiment.
 SWEEP = "sweep"
 PLAYTEST = "playtest"
+REPAIR = "repair"
 REPRODUCTION = "reproduction"
 _NOT_A_RUN = {
     SWEEP: "is a sweep, not one run. Give one of the runs inside it.",
     PLAYTEST: "is a playtest. Its bots are the files in it, and 'resume' writes its report again.",
+    REPAIR: "is a repair, and holds no bots. Give a run.",
     REPRODUCTION: "holds the papers' experiments. Give one of the sweeps or runs inside it.",
 }
 

@@ -1,12 +1,14 @@
 """The file beside a map, in which its designer says what the map's own format cannot."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import tomlkit
 from pydantic import Field, field_validator
 
 from evoarena.common.settings import Settings, check
-from evoarena.common.text import read_text
+from evoarena.common.text import read_text, write_file
 from evoarena.common.toml import parse_toml
 from evoarena.sim.maps.guessed_entries import without_unedited_guesses
 from evoarena.sim.maps.level import ProblemKind
@@ -96,3 +98,13 @@ def read_companion(map_file: Path) -> Companion:
         return Companion()
     text = without_unedited_guesses(read_text(path), keeps_lines=True)  # those are made anew
     return check(Companion, parse_toml(text, str(path), _VERSION), str(path), text)
+
+
+def copy_companion(map_file: Path, copy: Path) -> None:
+    """Give a copy of a map the file beside the original, if that has one and the copy has none."""
+    if (source := companion_path(map_file)).exists() and not (target := companion_path(copy)).exists():
+        document = tomlkit.parse(read_text(source))
+        for key in (key for key in document if key.lower() == "dialect"):
+            if (file := source.parent / str(document[key])).is_file():
+                document[key] = Path(os.path.relpath(file, target.parent)).as_posix()
+        write_file(target, document.as_string())

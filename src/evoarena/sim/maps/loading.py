@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from evoarena.common.errors import InputError, nearest, suggestion
 from evoarena.common.text import read_bytes, read_text
+from evoarena.sim.maps import edits
 from evoarena.sim.maps.additions import with_guesses, with_points
 from evoarena.sim.maps.archive import bare_name, load_from_archive
 from evoarena.sim.maps.bsp import parse_bsp
@@ -26,9 +27,9 @@ from evoarena.sim.maps.sketch.syntax import read_sketch
 
 _BUNDLED = Path(__file__).parent / "bundled"
 _GAME = "openarena:"
-_SKETCH_SUFFIXES = (".sketch", ".txt")
+SKETCH_SUFFIXES = (".sketch", ".txt")
 _ARCHIVE_SUFFIXES = (".pk3", ".zip")
-_SUFFIXES = (".bsp", ".map", *_ARCHIVE_SUFFIXES, *_SKETCH_SUFFIXES, *MESH_SUFFIXES)
+_SUFFIXES = (".bsp", ".map", edits.SUFFIX, *_ARCHIVE_SUFFIXES, *SKETCH_SUFFIXES, *MESH_SUFFIXES)
 _WAYS_IN = {
     (
         ".vmf",
@@ -75,6 +76,18 @@ def own_file(name: str, base: Path | None = None) -> Path | None:
     return own.path if (own := _own_file(name, base)) else None
 
 
+def file_of(name: str) -> Path:
+    """The file or archive that `load_level` has read a map from."""
+    return (_own_file(name, None) or _named_file(name)).path
+
+
+def full_name(name: str, base: Path | None) -> str:
+    """A name of a map that `load_level` has read, with the whole path of its file if it is the user's."""
+    if not (own := _own_file(name, base)):
+        return name.strip()
+    return f"{own.path.resolve()}:{own.member}" if own.member else str(own.path.resolve())
+
+
 def lasting_name(name: str, base: Path) -> str:
     """A name of a map that `load_level` has read, by which it is found from any folder."""
     if not (own := _own_file(name, base)):
@@ -92,7 +105,7 @@ def is_map_file(path: Path) -> bool:
 
 def compiled_file(name: str) -> Path | None:
     """The archive or .bsp that `load_level` has read a map from; None for any other kind."""
-    path = (_own_file(name, None) or _named_file(name)).path
+    path = file_of(name)
     return path if path.suffix.lower() in (".bsp", *_ARCHIVE_SUFFIXES) else None
 
 
@@ -103,7 +116,7 @@ def companion_of(name: str) -> Companion:
 
 def _checked_companion(path: Path) -> Companion:
     companion, suffix = read_companion(path), path.suffix.lower()
-    if companion.dialect and suffix in (*MESH_SUFFIXES, *_SKETCH_SUFFIXES):
+    if companion.dialect and suffix in (*MESH_SUFFIXES, *SKETCH_SUFFIXES):
         raise InputError(f"{companion_path(path)}: only a .map or a compiled map has a dialect. Remove it.")
     if suffix not in MESH_SUFFIXES and "mesh" in companion.model_fields_set:
         raise InputError(f"{companion_path(path)}: [mesh] is only for a mesh. Remove it.")
@@ -154,7 +167,12 @@ def _load_file(path: Path, member: str, dialect: Dialect | None) -> Level:
     suffix = path.suffix.lower()
     if suffix == ".map":
         return parse_map(read_text(path, MAX_EDITOR_BYTES), path.stem.lower(), path, dialect)
-    if suffix in _SKETCH_SUFFIXES:
+    if suffix == edits.SUFFIX:
+        name, listed = edits.read_edits(path)
+        level = load_level(name, path.parent)
+        level = edits.applied(level, [edits.in_map(one, level) for one in listed], str(path))
+        return replace(level, name=path.stem.lower())
+    if suffix in SKETCH_SUFFIXES:
         return parse_sketch(read_text(path), path.stem.lower(), str(path))
     if suffix == ".bsp":
         level = parse_bsp(

@@ -1,7 +1,7 @@
 """A map made ready to play on."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 from typing import Any
 
@@ -63,6 +63,12 @@ class BakedMap(Broadcast):
         graphs, level = list(map(pack, self.variants)), level_to_bytes(self.level)
         derived = self._derived and pack_table(self._derived)
         return _rebuilt, (level, self.rules, self.mode, graphs, derived, self._worths, list(self.spots))
+
+    def with_entities(self, compiled_map: CompiledMap, variants: Sequence[Navigation]) -> "BakedMap":
+        """The same shapes and rules with other items and spawn points, and the graphs that fit those."""
+        baked_map = BakedMap(compiled_map, variants[0], self._worths, self._derived)
+        baked_map.add_variants(variants[1:])
+        return baked_map
 
     def add_variants(self, variants: Iterable[Navigation]) -> None:
         """Add further graphs for matches to choose from. Call it before any point is named."""

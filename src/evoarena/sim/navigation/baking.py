@@ -80,6 +80,11 @@ def bake(compiled_map: CompiledMap, seeds: Sequence[Vec] = (), variant: Variant 
     return fitted(compiled_map, navigation)
 
 
+def bake_afresh(compiled_map: CompiledMap) -> Navigation:
+    """As `bake`, for a map that is only tried out, and so is not cached."""
+    return fitted(compiled_map, _bake(compiled_map, (), PLAIN))
+
+
 def fitted(compiled_map: CompiledMap, navigation: Navigation) -> Navigation:
     """`navigation` with this mode's places and respawn times, which differ between modes that share it."""
     mark_places(compiled_map, navigation.graph)
