@@ -8,13 +8,13 @@ from evoarena.common.wording import counted
 from evoarena.playtesting import measures
 from evoarena.playtesting.analysed_map import AnalysedMap
 from evoarena.playtesting.editing.changes import Change
-from evoarena.playtesting.editing.editor import Editor
+from evoarena.playtesting.editing.editor import Editor, firsts
 from evoarena.playtesting.estimates import Counts
 from evoarena.playtesting.findings.causes import SPOT, shots_extent, usual_origin, usual_weapon
 from evoarena.playtesting.hypotheses import Evidence, Explanation, FindingKind, Hypothesis, MapSurvey, worst
 from evoarena.playtesting.match_log import Log
 from evoarena.playtesting.outcome import Tested
-from evoarena.playtesting.playtest_map import Mask, crowds, point_of, within
+from evoarena.playtesting.playtest_map import Mask, crowds, point_of
 from evoarena.playtesting.playtester import Trial
 
 _LIMIT = 0.35  # of the lives that begin at one spawn point
@@ -69,11 +69,8 @@ class SpawnKilling(FindingKind):
             editor.cover(place + 112 * way + aside * np.array([-way[1], way[0], 0]) for aside in asides)
             for asides in ([0], [-64, 0, 64])
         )
-        weapons = [
-            editor.items[item]
-            for item in editor.map.weapon_items
-            if within(editor.map.items[item], threat, 2 * _AROUND)
-        ]
+        gaps = np.linalg.norm(editor.map.items - threat, axis=1)
+        near = sorted((item for item in editor.map.weapon_items if gaps[item] < 2 * _AROUND), key=gaps.item)
         yield from (
             editor.turn(spawn, point_of(threat)),
             editor.move([spawn], safety),
@@ -83,7 +80,8 @@ class SpawnKilling(FindingKind):
         )
         for count in (1, 2, 4):
             yield from (editor.copy([spawn] * count, apart), editor.copy([spawn] * count, apart) + screen)
-        yield from (editor.move(weapons, -editor.nearness(threat)), editor.remove(weapons))
+        for weapons in firsts([editor.items[item] for item in near[:2]]):
+            yield from (editor.move(weapons, -editor.nearness(threat)), editor.remove(weapons))
         yield from [editor.remove([spawn])] * (len(editor.spawns) > 2 * editor.map.players)
 
 
