@@ -136,14 +136,14 @@ def first_look(options):
 
 
 def real(options):
-    """The default playtest, as a whole command. The engine is compiled beforehand."""
+    """A playtest of one minute, as a whole command. The engine is compiled beforehand."""
     evoarena.play(["native", "hunter"], seconds=1)
     heading("Map", "Seconds", "Peak MB", "Game-hours", "Page, kB", "Highlights", "Too close to tell")
     for name, mode in REAL_MAPS.items():
         folder, timing = options.out / name, options.out / f"{name}.json"
         if not timing.exists():
             shutil.rmtree(folder, ignore_errors=True)
-            command = f"playtest openarena:{name} --mode {mode} --out {folder}"
+            command = f"playtest openarena:{name} --mode {mode} --minutes 1 --out {folder}"
             timing.write_text(json.dumps(measure(command, ".", False)))
         result = evoarena.resume_playtest(folder)
         figures = *json.loads(timing.read_text()), result.game_hours, result.report.stat().st_size / 1000

@@ -165,7 +165,7 @@ def _searched(
         pinned,
         lambda one: _film(one, store.folder / f"change-{next(numbers)}.html"),
     )
-    attempts = list(search.attempts(seeks_exploits_first=not setup.request.evolves))
+    attempts = search.attempts(seeks_exploits_first=not setup.request.evolves)
     made, missed = (
         [repair_of(one, playtest_map) for one in attempts if one.is_repaired == wanted]
         for wanted in (True, False)

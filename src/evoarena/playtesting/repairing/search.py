@@ -1,6 +1,6 @@
 """The search for repairs: one finding after the other, screening many changes and verifying the best."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 
 from evoarena.common.errors import InputError
@@ -60,29 +60,30 @@ class RepairSearch:
     film: Callable[[Candidate], str]  # writes a replay, and gives its name
     _playtests: int = 0
 
-    def attempts(self, seeks_exploits_first: bool) -> Iterator[Attempt]:
+    def attempts(self, seeks_exploits_first: bool) -> list[Attempt]:
         """One for each finding. Exploits that are there before any change must be known first."""
-        waiting = [one for one in self.tested if one.verdict == "failed"]
+        findings, attempts = [one for one in self.tested if one.verdict == "failed"], dict[int, Attempt]()
         if seeks_exploits_first:
             self.tested = self.tested + self._playtest(self.playtester)
-        while waiting:
-            if not self._can_afford(_SCREENING + _VERIFYING):
-                yield from (
-                    Attempt(one, False, reason="The budget ran out first. Give more --minutes.")
-                    for one in waiting
-                )
-                return
-            yield (attempt := self._attempt(waiting.pop(0)))
-            for other in [one for one in waiting if attempt.is_repaired and _is_gone(one, self.tested)]:
-                waiting.remove(other)
-                yield Attempt(
-                    other, True, [replace(attempt.alternatives[0], size=_size_of(other, self.tested))]
-                )
+        unrepaired = dict(enumerate(findings))
+        for at, finding in enumerate(findings):
+            if at not in unrepaired:
+                continue
+            attempts[at] = attempt = self._attempt(finding)
+            if attempt.is_repaired:
+                del unrepaired[at]
+                for other in [other for other, one in unrepaired.items() if _is_gone(one, self.tested)]:
+                    cured = unrepaired.pop(other)
+                    change = replace(attempt.alternatives[0], size=_size_of(cured, self.tested))
+                    attempts[other] = Attempt(cured, True, [change])
+        return [attempts[at] for at in range(len(findings))]
 
     def _can_afford(self, share: float) -> bool:
         return self.playtester.journal.progress("").done + share <= 1
 
     def _attempt(self, finding: Tested) -> Attempt:
+        if not self._can_afford(_SCREENING + _VERIFYING):
+            return Attempt(finding, False, reason="The budget ran out first. Give more --minutes.")
         kind, candidates = kind_of(finding), self._candidates(finding)
         if not candidates:
             return Attempt(
