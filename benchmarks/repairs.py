@@ -12,15 +12,15 @@ import evoarena
 JUDGE = {"seed": 77, "minutes": 0.25}  # on two cores, as much as found the flaws
 
 
-def repaired(options, name, playtest, suffix, **settings):
+def repaired(options, name, playtest, suffix, game_hours=None, judge=JUDGE):
     """A row for one playtest. The playtests are those of `playtests.py planted`, if that has made them."""
     out = options.out / f"{name}-repaired{suffix}"
     out.unlink(missing_ok=True)
-    start, result = time.monotonic(), evoarena.repair(playtest.folder, out=out)
+    start, result = time.monotonic(), evoarena.repair(playtest.folder, out=out, game_hours=game_hours)
     seconds, left = time.monotonic() - start, playtest.findings
     if result.file:
         shutil.rmtree(options.out / f"{name}-judged", ignore_errors=True)
-        left = kept(options, f"{name}-judged", result.file, **JUDGE | settings).findings
+        left = kept(options, f"{name}-judged", result.file, **judge).findings
     changes = " ".join(dict.fromkeys(one.change for one in result.repairs))
     kinds = ", ".join(sorted({one.kind for one in left}))
     row(
@@ -43,7 +43,7 @@ def planted(options):
     heading("Flaw", "Findings repaired", "Seconds", "Findings of the judge", "Changes")
     for name in options.only or FLAWS:
         playtest, rules = first_playtest(options, name, "flawed", FLAWS[name].kind)
-        repaired(options, name, playtest, ".sketch", rules=rules, mode=FLAWS[name].mode)
+        repaired(options, name, playtest, ".sketch", judge=JUDGE | {"rules": rules, "mode": FLAWS[name].mode})
 
 
 def twins(options):
@@ -59,8 +59,8 @@ def twins(options):
 def real(options):
     """A map of OpenArena's community pack, from its source."""
     heading("Map", "Findings repaired", "Seconds", "Findings of the judge", "Changes")
-    playtest = kept(options, options.source.stem, options.source, minutes=0.5)
-    repaired(options, options.source.stem, playtest, ".map", minutes=0.5)
+    playtest = kept(options, options.source.stem, options.source, game_hours=40)
+    repaired(options, options.source.stem, playtest, ".map", game_hours=200, judge={"seed": 77, "game_hours": 40})
 
 
 def main() -> None:

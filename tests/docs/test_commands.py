@@ -38,6 +38,7 @@ SMALLER = {
     "rank": ["--matches", "2"],
     "verify": ["--matches", "1", "--seconds", "3"],
     "playtest": ["--game-hours", "0.2", "--no-evolve"],
+    "repair": ["--game-hours", "0.2"],
     "tune-rules": ["--game-hours", "0.2"],
     "connect": ["--seconds", "2"],
     "reproduce": ["--quick"],
