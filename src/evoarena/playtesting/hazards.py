@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evoarena.compiled.records import as_numpy
-from evoarena.playtesting.playtest_map import PlaytestMap, groups_of
+from evoarena.playtesting.playtest_map import Mask, PlaytestMap, groups_of
 from evoarena.sim.engine.arena import TriggerKind
 from evoarena.sim.engine.clipping import STOPS_PLAYERS
 from evoarena.sim.engine.probes import cast_rays
@@ -16,6 +16,7 @@ CELL = 48.0  # u between the points of a hazard's rim
 
 _WAYS = np.array([(x, y, 0) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]) * CELL
 _KNEE = np.array([0, 0, 24.0])  # u
+_FOOTING = 32.0  # u from the nearest node, within which a player can stand
 _LEAST_PIT = 96.0  # u of fall; a volume that hurts and lies less deep is not in a pit
 
 
@@ -25,17 +26,30 @@ class Hazard:
     rim: Floats  # points over it, one step beyond the floor's edge and level with that
 
 
-def hazards_of(playtest_map: PlaytestMap) -> list[Hazard]:
-    """Each hazard that a step off the floor leads into, the longest rim first."""
+def _steps_off(playtest_map: PlaytestMap) -> tuple[Floats, Floats, Mask]:
+    """The points one step beyond the brinks, at knee height; where a fall from each ends; and if it never does."""
     baked_map = playtest_map.baked_map
     scene, nodes = baked_map.compiled_map.empty_scene(), as_numpy(baked_map.navigation.graph.nodes)
     brinks = playtest_map.floor[nodes["at_brink"][playtest_map.floor_nodes].astype(bool), None] + _KNEE
     points = (brinks + _WAYS)[cast_rays(scene, brinks, brinks + _WAYS, STOPS_PLAYERS).is_clear]
     points = points[np.unique(points // CELL, axis=0, return_index=True)[1]]
-    depths = points[:, 2] - baked_map.arena.void_height
-    fall = cast_rays(scene, points, points - np.outer(depths, (0, 0, 1)), STOPS_PLAYERS)
-    kinds = _first_met(playtest_map, points, points[:, 2] - fall.fraction * depths)
-    kinds[(kinds == "") & fall.is_clear] = "pit"
+    drops = np.outer(points[:, 2] - baked_map.arena.void_height, (0, 0, 1))
+    fall = cast_rays(scene, points, points - drops, STOPS_PLAYERS)
+    return points, points - fall.fraction[:, None] * drops, fall.is_clear
+
+
+def slopes_off(playtest_map: PlaytestMap) -> Floats:
+    """Points like those of a rim, from which a fall ends where no bot can stand, such as on a steep hull."""
+    points, ends, _ = _steps_off(playtest_map)
+    gaps = np.linalg.norm(playtest_map.floor[playtest_map.floor_under(ends)] - ends, axis=1)
+    return np.asarray(points[gaps > _FOOTING] - _KNEE)
+
+
+def hazards_of(playtest_map: PlaytestMap) -> list[Hazard]:
+    """Each hazard that a step off the floor leads into, the longest rim first."""
+    points, ends, is_bottomless = _steps_off(playtest_map)
+    kinds = _first_met(playtest_map, points, ends[:, 2])
+    kinds[(kinds == "") & is_bottomless] = "pit"
     found = [
         Hazard(kind, rim[group] - _KNEE)
         for kind in sorted(set(kinds) - {""})

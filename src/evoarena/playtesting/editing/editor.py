@@ -14,6 +14,7 @@ from evoarena.playtesting.analysed_map import AnalysedMap
 from evoarena.playtesting.editing.changes import Change
 from evoarena.playtesting.editing.documents import Document
 from evoarena.playtesting.editing.symmetry import whole_symmetries
+from evoarena.playtesting.hazards import slopes_off
 from evoarena.playtesting.places import Place
 from evoarena.playtesting.playtest_map import Indexes, point_of, within
 from evoarena.sim.engine.clipping import STOPS_PLAYERS
@@ -184,10 +185,10 @@ class Editor:
         return change
 
     def rail(self, centre: Point, radius: float) -> Change:
-        """Clip brushes over the rims of the hazards within a radius."""
+        """Clip brushes over the rims of the hazards and the steep slopes within a radius."""
         size, rims = (
             self._document.block,
-            np.vstack([np.zeros((0, 3)), *(one.rim for one in self.map.hazards)]),
+            np.vstack([slopes_off(self.map), *(one.rim for one in self.map.hazards)]),
         )
         rims, boxes = rims[within(rims, centre, radius)], []
         for level in np.unique(rims[:, 2] // 32):

@@ -64,9 +64,9 @@ class DeadlyFall(FindingKind):
             for item in editor.map.majors
             if within(editor.map.items[item], finding.position, self.extent / 2)
         ]
-        yield editor.move(
-            lures, -editor.nearness(finding.position).clip(-1.5 * self.extent, 0) - 100 * editor.exposure
-        )
+        away = -editor.nearness(finding.position).clip(-1.5 * self.extent, 0) - 100 * editor.exposure
+        yield (moved := editor.move(lures, away))
+        yield from (moved + editor.rail(finding.position, radius) for radius in _RAILS[2::2])
 
 
 def _explained(evidence: Evidence, rows: list[int]) -> Explanation:

@@ -40,10 +40,7 @@ class Repairs:
         if not (count := len(self.repairs) + len(self.unrepaired)):
             return f"There is nothing to repair: the playtest of {self.map} has no findings."
         if not self.repairs:
-            return (
-                f"No repair was found for the {counted(count, 'finding')} on {self.map}, so no map is "
-                "written."
-            )
+            return f"No repair was found for {self.map}, so no map is written."
         return f"Repaired {len(self.repairs)} of {counted(count, 'finding')} on {self.map}, in {self.file}."
 
 
