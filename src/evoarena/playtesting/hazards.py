@@ -27,7 +27,7 @@ class Hazard:
 
 
 def _steps_off(playtest_map: PlaytestMap) -> tuple[Floats, Floats, Mask]:
-    """The points one step beyond the brinks, at knee height; where a fall from each ends; and if it never does."""
+    """The points one step beyond the brinks, where a fall from each ends, and whether it has no end."""
     baked_map = playtest_map.baked_map
     scene, nodes = baked_map.compiled_map.empty_scene(), as_numpy(baked_map.navigation.graph.nodes)
     brinks = playtest_map.floor[nodes["at_brink"][playtest_map.floor_nodes].astype(bool), None] + _KNEE

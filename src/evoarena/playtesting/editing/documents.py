@@ -19,6 +19,7 @@ from evoarena.sim.maps.limits import MAX_EDITOR_BYTES
 
 _GRID = 16.0  # u
 _BLOCK = 48.0  # u
+_RAIL_WIDTH = 32.0  # u; a gap of half this is too narrow to fall through
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,13 @@ class Document(ABC):
 
     @property
     def block(self) -> float:
-        """The side of the squares that added brushes are made of."""
+        """The side of a block of cover."""
         return _BLOCK
+
+    @property
+    def rail_width(self) -> float:
+        """The side of the squares that a rail is made of."""
+        return _RAIL_WIDTH
 
     def snapped(self, points: Floats) -> Floats:
         """The points, moved level to where an entity may stand."""

@@ -1,7 +1,7 @@
 """The changes that a designer would make. Things stand on the floor and the grid, and symmetry is kept."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,6 +30,7 @@ _APART = 256.0  # u between the things that one change places
 _ROOM = (
     np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)]) * 12.0
 )  # u that a player must be free to move
+_AROUND_A_RIM = np.array([(x, y, 0) for x in (-32, 0, 32) for y in (-32, 0, 32)])  # u
 _UP = np.array([0, 0, 1.0])
 _COVER_HEIGHT = 96.0  # u
 _CLIP_HEIGHT = 128.0  # u
@@ -186,30 +187,33 @@ class Editor:
 
     def rail(self, centre: Point, radius: float) -> Change:
         """Clip brushes over the rims of the hazards and the steep slopes within a radius."""
-        size, rims = (
-            self._document.block,
-            np.vstack([slopes_off(self.map), *(one.rim for one in self.map.hazards)]),
-        )
+        size = self._document.rail_width
+        rims = np.vstack([slopes_off(self.map), *(one.rim for one in self.map.hazards)])
         rims, boxes = rims[within(rims, centre, radius)], []
         for level in np.unique(rims[:, 2] // 32):
             own = rims[rims[:, 2] // 32 == level]
-            bottom, cells = (
-                math.floor(own[:, 2].min() / 8) * 8,
-                set(map(tuple, (own[:, :2] // size).astype(int).tolist())),
-            )
+            bottom, cells = math.floor(own[:, 2].min() / 8) * 8, self._cells_off_the_floor(own, size)
             boxes += [
                 Edit(
                     "clip",
                     (one.west * size, one.south * size, bottom),
                     (one.east * size, one.north * size, bottom + _CLIP_HEIGHT),
                 )
-                for one in rectangles(cells)
+                for one in rectangles({*cells})
             ]
         phrase = (
             f"put a rail along the edge within {self.map.length_text(radius)} of {self._name(centre)} "
             f"{self._coordinates(centre)}"
         )
         return self._change(phrase, *boxes) if boxes else Change()
+
+    def _cells_off_the_floor(self, rim: Floats, size: float) -> Set[tuple[int, int]]:
+        """The squares about a rim that have no floor, so that no gap is left between the floor and a rail."""
+        points = (rim[:, None] + _AROUND_A_RIM).reshape(-1, 3)
+        points[:, :2] = (points[:, :2] // size + 0.5) * size
+        scene = self.map.baked_map.compiled_map.empty_scene()
+        is_open = cast_rays(scene, points + 40 * _UP, points - 40 * _UP, STOPS_PLAYERS).is_clear
+        return {(x, y) for x, y in (points[is_open, :2] // size).astype(int).tolist()}
 
     def _place(self, action: Action, things: Iterable[Thing], merit: Floats) -> Change:
         change, merit = Change(), np.array(merit, float)

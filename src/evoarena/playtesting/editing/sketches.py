@@ -40,6 +40,10 @@ class SketchDocument(Document):
     def block(self) -> float:
         return self._sketch.settings.cell
 
+    @property
+    def rail_width(self) -> float:
+        return self.block
+
     def snapped(self, points: Floats) -> Floats:
         return np.column_stack([(points[:, :2] // self.block + 0.5) * self.block, points[:, 2]])
 
