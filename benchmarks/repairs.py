@@ -60,7 +60,9 @@ def real(options):
     """A map of OpenArena's community pack, from its source."""
     heading("Map", "Findings repaired", "Seconds", "Findings of the judge", "Changes")
     playtest = kept(options, options.source.stem, options.source, game_hours=40)
-    repaired(options, options.source.stem, playtest, ".map", game_hours=200, judge={"seed": 77, "game_hours": 40})
+    repaired(
+        options, options.source.stem, playtest, ".map", game_hours=200, judge={"seed": 77, "game_hours": 40}
+    )
 
 
 def main() -> None:

@@ -9,15 +9,18 @@ import evoarena
 from evoarena.cli import completion, options
 from evoarena.cli.output import answer
 
-_FORMATS = "c, csharp, gdscript, lua or python; godot, which is gdscript with a body; json, dot or svg."
+_FORMATS = "c, csharp, gdscript, lua or python; godot, which is a node for Godot 4; json, dot or svg."
 
 
 def export(
     bot: options.Bot,
     to: Annotated[str, Option(metavar="FORMAT", help=_FORMATS, autocompletion=completion.formats)],
     out: Annotated[Path, Option(metavar="FOLDER", help="Where the files go.")] = Path("exported"),
+    name: Annotated[
+        str | None, Option(help="What to name its files and types after.", show_default="the bot's own name")
+    ] = None,
     situations: Annotated[
-        int, Option(help="Record this many decisions, and add a program that checks the code against them.")
+        int, Option(help="Record this many situations, and add programs that check the code against them.")
     ] = 0,
     map: Annotated[
         str | None,
@@ -31,7 +34,7 @@ def export(
     mode: Annotated[
         str | None,
         Option(
-            help="To record in: deathmatch, team or ctf.",
+            help="Whose figures it gets, and to record in: deathmatch, team or ctf.",
             autocompletion=completion.modes,
             show_default="one that suits the bot",
         ),

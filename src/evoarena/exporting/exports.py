@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,16 +14,17 @@ from evoarena.contests.maps import DEFAULT_MAP, MapLike, load_place, mode_named
 from evoarena.evolving.inputs import inputs_in
 from evoarena.exporting import data
 from evoarena.exporting.folder import write_files
-from evoarena.exporting.naming import stem_of
+from evoarena.exporting.naming import is_plain, stem_of
 from evoarena.exporting.situations import recorded
-from evoarena.exporting.sources import GODOT, Sources
+from evoarena.exporting.sources import Sources
+from evoarena.exporting.whole_bot.files import BotFiles
+from evoarena.exporting.whole_bot.recording import recorded_commands
 from evoarena.exporting.writing import TARGETS
 from evoarena.networks import Network
 from evoarena.search.loop import Purpose, read_outcome, seeds_for
 from evoarena.search.own_game import OwnBot, OwnNetwork, OwnTree
 from evoarena.search.store import FILE_NAME, RunStore
 from evoarena.sim.bots.bot import BUILT_IN, Bot, language_of
-from evoarena.sim.bots.dodging import SIDESTEP
 from evoarena.sim.bots.game_bot import GameBot
 from evoarena.sim.bots.human.traits import HumanBrain
 from evoarena.sim.bots.native import NativeBrain
@@ -34,6 +35,7 @@ from evoarena.sim.match.playing import MatchSpec
 from evoarena.sim.rules import Rules
 from evoarena.trees import Node, TreeLanguage, to_svg
 
+GODOT = "godot"  # GDScript, with a node that plays it
 _PICTURES = ("dot", "svg")
 FORMATS = (*TARGETS, GODOT, "json", *_PICTURES)
 MAX_SITUATIONS = 100_000
@@ -50,6 +52,7 @@ def export(
     to: str,
     out: str | Path = "exported",
     *,
+    name: str | None = None,
     situations: int = 0,
     map: MapLike | None = None,
     rules: str | Path | None = None,
@@ -58,9 +61,9 @@ def export(
 ) -> list[Path]:
     """Write a bot as c, csharp, gdscript, godot, lua, python, json, dot or svg, and give the files' paths.
 
-    Code can come with so many recorded `situations` and a program that checks it against them. They are from
-    matches on the map, by default a champion's own. Files that were edited, or that are of another bot, are
-    replaced only with `overwrite`.
+    Code is a whole bot, and its brain alone. It can come with so many recorded `situations` and programs that
+    check it against them. They are from matches on the map, by default a champion's own. Files that were
+    edited, or that are of another bot, are replaced only with `overwrite`.
     """
     if (to := to.lower().replace("#", "sharp")) not in FORMATS:
         raise InputError(f"There is no format '{to}'. {suggestion(to, FORMATS)}")
@@ -68,24 +71,55 @@ def export(
     is_code = to in (*TARGETS, GODOT)
     if situations and not is_code:
         raise InputError(f"Only code can be checked against situations, and {to} is none. Ask for none.")
-    if not situations and (map is not None or mode is not None):
-        raise InputError(
-            "A map or a mode only says where situations are recorded. Ask for some, or give neither."
-        )
-    name, loaded = _loaded(bot, rules)
+    if not situations and map is not None:
+        raise InputError("A map only says where situations are recorded. Ask for some, or give no map.")
+    if name is not None and not is_plain(name.replace("-", "_")):
+        raise InputError(f"The name is {name!r}. Give a letter, and then letters, digits and underscores.")
+    given, loaded = _loaded(bot, rules)
+    files: Mapping[str, str | bytes]
     if isinstance(loaded, OwnBot):
-        files = {f"{stem_of(name)}.{to}": _picture_of_own(loaded, name, to)}
-    elif is_code:
-        _check_fit(loaded, to)
-        sources, recording = Sources(loaded, to, _rules_for(loaded, rules)), None
-        if situations:
-            conditions = _conditions_for(loaded, map, rules, mode)
-            recording = recorded(loaded, _matches(conditions, situations), situations)
-        files = sources.files(recording)
+        files = {f"{stem_of(name or given)}.{to}": _picture_of_own(loaded, given, to)}
     else:
         _check_fit(loaded, to)
-        files = {f"{stem_of(name)}{ending}": text for ending, text in _descriptions(loaded, to)}
-    return write_files(Path(out), files, _source_of(name), overwrite)
+        named = replace(loaded, name=name or loaded.name)
+        if is_code:
+            files = _code(named, to, situations, map, rules, mode)
+        else:
+            files = {f"{stem_of(name or given)}{ending}": text for ending, text in _descriptions(named, to)}
+    return write_files(Path(out), files, _source_of(given), overwrite)
+
+
+def _code(
+    bot: Bot, to: str, situations: int, map: MapLike | None, rules: str | Path | None, mode: str | None
+) -> dict[str, str | bytes]:
+    language, own_rules = "gdscript" if to == GODOT else to, _rules_for(bot, rules)
+    own_mode = mode_named(mode) if mode else bot.home.mode if bot.home else _mode_for(bot)
+    brain, files = Sources(bot, language, own_rules), dict[str, str | bytes]()
+    conditions = _conditions_for(bot, map, rules, mode) if situations else None
+    if conditions:
+        own_rules, own_mode = conditions.rules, conditions.mode
+    whole = _whole_bot(bot, own_rules, own_mode, is_needed=to == GODOT)
+    if to != GODOT:
+        files |= brain.files(conditions and recorded(bot, _matches(conditions, situations), situations))
+    if whole:
+        files |= whole.code(language) | whole.page(language, is_checked=bool(conditions))
+        files |= whole.node() if to == GODOT else {}
+    if whole and conditions:
+        files |= whole.check(language)
+        files[whole.recording] = recorded_commands(whole, _matches(conditions, situations), situations)
+    return files
+
+
+def _whole_bot(bot: Bot, rules: Rules, mode: Mode, is_needed: bool) -> BotFiles | None:
+    if not isinstance(bot.brain, Node):
+        return None
+    try:
+        return BotFiles(replace(bot, skill=bot.skill or (bot.home and bot.home.skill)), rules, mode)
+    except InputError as error:
+        if is_needed:
+            raise
+        _log.warning("%s Only the brain is written.", error)
+        return None
 
 
 def _loaded(bot: BotLike, rules: str | Path | None) -> tuple[str, Bot | OwnBot]:
@@ -135,11 +169,6 @@ def _check_fit(bot: Bot, to: str) -> None:
     if isinstance(bot.brain, GameBot):
         raise InputError(
             f"{bot.name}: is one of OpenArena's own bots, which only that game can play. Export another."
-        )
-    if to in (*TARGETS, GODOT) and bot.dodger == SIDESTEP:
-        raise InputError(
-            f"{bot.name}: its dodger 'sidestep' is hand-written, and cannot be written as {to}. "
-            "Put +none after the bot to leave it out, or + and a bot that has a network."
         )
     is_native = isinstance(bot.brain, NativeBrain)
     if isinstance(bot.brain, Node) or (to == "json" and (is_native or has_network)):

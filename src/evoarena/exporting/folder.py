@@ -9,11 +9,12 @@ from evoarena.common.ledger import Ledger
 LEDGER = ".evoarena-export.json"
 
 
-def write_files(folder: Path, files: Mapping[str, str], source: str, overwrite: bool) -> list[Path]:
+def write_files(folder: Path, files: Mapping[str, str | bytes], source: str, overwrite: bool) -> list[Path]:
     """Write all the files, or refuse before any is written. `source` tells apart two bots of one name."""
     if folder.is_file():
         raise InputError(f"{folder}: cannot be written to (it is a file). Choose another folder.")
-    contents, ledger = {folder / name: text.encode() for name, text in files.items()}, Ledger(folder, LEDGER)
+    contents = {folder / name: one if isinstance(one, bytes) else one.encode() for name, one in files.items()}
+    ledger = Ledger(folder, LEDGER)
     in_the_way = [path for path, content in contents.items() if not ledger.may_replace(path, content, source)]
     if in_the_way and not overwrite:
         edited = [path for path in in_the_way if not ledger.is_intact(path)]

@@ -47,9 +47,12 @@ class Namer:
     def __init__(self, *taken: str) -> None:
         self._taken = {name.replace("_", "") for name in taken}
 
+    def has(self, name: str) -> bool:
+        return name.replace("_", "") in self._taken
+
     def fresh(self, wanted: str) -> str:
         name, count = wanted, 1
-        while name.replace("_", "") in self._taken:
+        while self.has(name):
             count += 1
             name = f"{wanted}_{count}"
         self._taken.add(name.replace("_", ""))

@@ -145,7 +145,7 @@ class _Planner:
         if is_sense(node):
             asked = self._asked(_question_of(node.name), list(map(self._term, node.children)))
             is_early = all(is_sense(one) or not one.children for one in node.walk())
-            return self._let(self._sensing if is_early else self._thinking, _label(node), asked)
+            return self._let(self._sensing if is_early else self._thinking, label_of(node), asked)
         if is_spot(node):
             asked = self._asked(NAMED, [Term("text", Kind.NAME, name=node.name)])
             return self._let(self._sensing, snake_case(node.name), asked)
@@ -177,14 +177,14 @@ class _Planner:
         else:
             term = self.library.call(DEFINITIONS[node.name].body, parts)
         is_named = self._uses[node] > 1 or term.width > _WIDEST
-        return self._let(self._thinking, _label(node), term) if is_named else term
+        return self._let(self._thinking, label_of(node), term) if is_named else term
 
     def _spike(self, node: Node) -> Term:
         low, high = bounds(node)
         if low == high:
             return number(low)  # a compiler would warn of a condition that never changes
         level, now = self._term(node.children[0]), self._milliseconds
-        name = self._namer.fresh(_label(node))
+        name = self._namer.fresh(label_of(node))
         self.memory.append(self._namer.fresh(f"{name}_ends"))
         ends, length = Term("memory", Kind.NUMBER, name=self.memory[-1]), number(basic._SPIKE_MS)
         left = self.library.call(max, [arithmetic("-", ends, now), number(0)])
@@ -214,7 +214,9 @@ class _Planner:
         start = len(self._thinking)
         parts = list(map(self._term, node.children))
         if parts and parts[-1].kind == Kind.NUMBER and parts[-1].parts and parts[-1].width > _WIDEST_URGE:
-            parts[-1] = self._let(self._thinking, "weight" if options else f"{_label(node)}_urge", parts[-1])
+            parts[-1] = self._let(
+                self._thinking, "weight" if options else f"{label_of(node)}_urge", parts[-1]
+            )
         if node.name in ATTACKS:
             parts.insert(1, self._can_fight(node.children[0]))
         term = self.library.call(ATTACKS.get(node.name, definition.body), parts)
@@ -222,7 +224,7 @@ class _Planner:
             remark = Remark(f"It {_phrase(node)}." if definition.says else definition.primitive.meaning)
             has_paragraphs = any(isinstance(one, Remark) for one in self._thinking[start:])
             self._thinking.insert(len(self._thinking) if has_paragraphs else start, remark)
-        return self._let(self._thinking, _label(node), term)
+        return self._let(self._thinking, label_of(node), term)
 
     def _ends_with_an_action(self) -> bool:
         last = self._thinking[-1]
@@ -256,9 +258,9 @@ def _question_of(name: str) -> Question:
     return Question(name, snake_case(name), parameters, kind_of(result), meaning)
 
 
-def _label(node: Node) -> str:
+def label_of(node: Node) -> str:
     """What a node's value is called."""
-    objects = [_label(child) for child in node.children if is_sense(child) or is_constant(child)]
+    objects = [label_of(child) for child in node.children if is_sense(child) or is_constant(child)]
     if _is_behaviour(node):
         if any(map(_is_behaviour, node.children)):
             return "weighted" if node.name == WEIGHTER else "choice"

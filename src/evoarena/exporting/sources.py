@@ -1,6 +1,5 @@
-"""All the files of a bot in one language: its brain, its page, its check and its body."""
+"""The files of a brain in one language: its code, its page and its check."""
 
-import logging
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from evoarena.exporting import notes
 from evoarena.exporting.naming import harmless, stem_of
 from evoarena.exporting.planning import is_constant, plan
-from evoarena.exporting.program import Program, Question, action
+from evoarena.exporting.program import Question, action
 from evoarena.exporting.situations import HEADER, TOLERANCE
 from evoarena.exporting.writing import HOME, Writer, target_named
 from evoarena.networks import Network
@@ -20,22 +19,7 @@ from evoarena.sim.rules import Rules
 from evoarena.trees import Node
 from evoarena.trees.rule_lists import is_rule_list
 
-GODOT = "godot"  # GDScript, with a body
-
-_BODY = (
-    "bot_body",
-    "bot_senses",
-    "bot_memory",
-    "bot_aim",
-    "bot_path",
-    "bot_judgement",
-    "bot_rule_senses",
-    "godot3",
-    "godot4",
-)
 _MOST_SHOWN = 5  # differences that a check prints
-
-_log = logging.getLogger(__name__)
 
 
 class Sources:
@@ -43,10 +27,10 @@ class Sources:
 
     def __init__(self, bot: Bot, language: str, rules: Rules) -> None:
         self._speed = rules.movement.speed
-        self._bot, self._has_body = bot, language == GODOT
+        self._bot = bot
         self._tree = bot.brain if isinstance(bot.brain, Node) else None
         network = bot.dodger if isinstance(bot.dodger, Network) else None
-        target = target_named("gdscript" if self._has_body else language)
+        target = target_named(language)
         self._program = plan(self._tree, network, bot.name, target.shunned)
         self._writer = Writer(target, stem_of(bot.name), self._program.style)
 
@@ -66,9 +50,6 @@ class Sources:
         files[page] = writer.render("page.jinja", brain_files=list(files), **values)
         if situations:
             files |= rendered(target.check_files) | {recording: situations} | _copies(target.check_needs)
-        if self._has_body:
-            files |= _copies(f"godot/{name}.gd" for name in _BODY)
-            _note_gaps(self._program, files["bot_senses.gd"] + files["bot_rule_senses.gd"])
         return files
 
     def _values(self) -> dict[str, Any]:
@@ -87,7 +68,6 @@ class Sources:
             "usual_style": {name: usual for name, usual, _ in notes.STYLE} if has_rules else {},
             "style": notes.STYLE if has_rules else (),
             "action": action,
-            "has_body": self._has_body,
             "header": HEADER,
             "tolerance": f"{TOLERANCE:f}",
             "most_shown": _MOST_SHOWN,
@@ -106,9 +86,3 @@ def _meaning(question: Question) -> str:
 
 def _copies(paths: Iterable[str]) -> dict[str, str]:
     return {PurePosixPath(path).name: (HOME / path).read_text("utf-8") for path in paths}
-
-
-def _note_gaps(program: Program, senses: str) -> None:
-    if missing := [one.name for one in program.questions if f"\nfunc {one.name}(" not in senses]:
-        dodging = " It does not dodge until you call dodge() from it." if program.dodge else ""
-        _log.warning("The body lacks %s. Add each to bot_senses.gd.%s", ", ".join(missing), dodging)

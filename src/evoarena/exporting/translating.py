@@ -109,7 +109,7 @@ class Library:
             if form not in self._shunned:
                 return arithmetic(form, *_checked(arguments, [Kind.NUMBER] * count))
             function = _OUR_OWN[form]
-        source = _source_of(function)
+        source = source_of(function)
         parameters, result = signature(function)
         names = [parameter.arg for parameter in source.args.args]
         given = dict(zip(names, _checked(arguments, list(map(kind_of, parameters))), strict=True))
@@ -150,10 +150,12 @@ def _checked(arguments: Sequence[Term], kinds: Sequence[Kind]) -> tuple[Term, ..
     return tuple(arguments)
 
 
-def _source_of(function: Any) -> ast.FunctionDef:
-    """A function's syntax tree, without its docstring."""
+def source_of(function: Any) -> ast.FunctionDef:
+    """A function's syntax tree, without its docstring. One that we have written carries its `text`."""
     try:
-        (source,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
+        (source,) = ast.parse(
+            getattr(function, "text", "") or textwrap.dedent(inspect.getsource(function))
+        ).body
     except (OSError, TypeError, SyntaxError):
         source = None
     if not isinstance(source, ast.FunctionDef):

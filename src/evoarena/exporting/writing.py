@@ -29,20 +29,20 @@ from evoarena.sim.bots.mind import Action
 HOME = Path(__file__).parent
 TARGETS = tuple(sorted(path.parent.name for path in HOME.glob("targets/*/target.toml")))
 
-_WIDTH = 100
+WIDTH = 100
 _SAFE_DIGITS = 15  # any reader of decimals gets this many exactly
 
 # How tightly each form binds, and what it asks of each of its parts. Any other form is a call or an atom.
-_ATOM = 9
-_BINDING = {
+ATOM = 9
+BINDING = {
     "choose": (1, (5, 5, 5)),
     "or": (2, (4, 4)),
     "and": (3, (3, 4)),
-    "not": (4, (_ATOM,)),
+    "not": (4, (ATOM,)),
     **dict.fromkeys(("<", "<=", ">", ">=", "==", "!=", "is_absent", "is_present"), (5, (6, 6))),
     **dict.fromkeys(("+", "-"), (6, (6, 7))),  # rounding differs if a sum is regrouped
     **dict.fromkeys(("*", "/"), (7, (7, 8))),
-    "negative": (8, (_ATOM,)),
+    "negative": (8, (ATOM,)),
 }
 _ROLES = {"call": "helper", "ask": "method", "field": "field", "action": "action"}
 
@@ -127,7 +127,7 @@ class Writer:
 
     def comment(self, text: str, depth: int = 0) -> str:
         start = f"{self.target.indent * depth}{self.target.comment} "
-        return "\n".join(start + line for line in textwrap.wrap(harmless(text), _WIDTH - len(start)))
+        return "\n".join(start + line for line in textwrap.wrap(harmless(text), WIDTH - len(start)))
 
     def listing(self, text: str) -> str:
         """A comment that keeps its lines."""
@@ -146,15 +146,15 @@ class Writer:
                     yield from ["", self.comment(text, depth)] if text else [""]
                 case Let(name, term):
                     for line in self._declaration(name, term):
-                        yield self._wrapped(indent, line)
+                        yield wrapped(indent, line, self.target.indent)
                 case Keep(name, term):
                     place = self._form("memory", name=self.name(name))
-                    yield self._wrapped(indent, self._form("set", self.term(term), name=place))
+                    yield wrapped(indent, self._form("set", self.term(term), name=place), self.target.indent)
                 case Return(term):
-                    yield self._wrapped(indent, self._form("return", self.term(term)))
+                    yield wrapped(indent, self._form("return", self.term(term)), self.target.indent)
                 case When(condition, inner):
                     opening, _, closing = self._form("when", self.term(condition)).partition("...")
-                    yield from (self._wrapped(indent, line) for line in opening.splitlines())
+                    yield from (wrapped(indent, line, self.target.indent) for line in opening.splitlines())
                     yield from self._lines(inner, depth + 1)
                     yield from (indent + line for line in closing.splitlines())
 
@@ -175,7 +175,7 @@ class Writer:
             return self._number(term.value, binding)
         if term.form == "variable":
             return self._locals.get(term.name) or self.name(term.name)
-        own, asked = _BINDING.get(term.form, (_ATOM, (0,) * len(term.parts)))
+        own, asked = BINDING.get(term.form, (ATOM, (0,) * len(term.parts)))
         parts = [self.term(part, least) for part, least in zip(term.parts, asked, strict=False)]
         if term.form == "decision":
             parts = [
@@ -190,20 +190,51 @@ class Writer:
         short = float(f"{value:.{_SAFE_DIGITS}g}")
         if short != value and self._is_exact and self.target.misreads_long_numbers:
             return f"({short!r} {'+' if value > short else '-'} {abs(value - short):.4e})"
-        return f"({value!r})" if repr(value).startswith("-") and binding == _ATOM else repr(value)
+        return f"({value!r})" if repr(value).startswith("-") and binding == ATOM else repr(value)
 
     def _form(self, form: str, *parts: str, **values: str) -> str:
         lists = {"all": ", ".join(parts), "more": "".join(f", {part}" for part in parts)}
         return self.target.forms[form].format(*parts, **lists, **self.stems, **values)
 
-    def _wrapped(self, indent: str, line: str) -> str:
-        """A long line broken up: only inside brackets, where every target allows that, and best at commas."""
-        lines, depth = [indent], 0
-        for argument in re.split(r"(?<=,)(?= )", line):
-            for piece in re.split(r"(?= [-+] )", argument) if len(argument) > _WIDTH // 2 else [argument]:
-                if depth and len((lines[-1] + piece).expandtabs(4)) > _WIDTH:
-                    lines.append(indent + self.target.indent + piece.lstrip())
-                else:
-                    lines[-1] += piece
-                depth += sum(map(piece.count, "({")) - sum(map(piece.count, ")}"))
-        return "\n".join(lines)
+
+def wrapped(indent: str, line: str, step: str) -> str:
+    """A long line, broken at its outermost commas and operators. Outside brackets, it is put in some."""
+
+    def fits(text: str) -> bool:
+        return len(text.expandtabs(4)) <= WIDTH
+
+    if fits(indent + line):
+        return indent + line
+    breaks = list(_breaks(line))
+    if not line.endswith(";") and any(depth == 0 for _, depth, _ in breaks):
+        line = (
+            re.sub(r"^(.*? :?[-+*|]?= |return |(?:if|elif|while) )(.*?)(:?)$", r"\1(\2)\3", line)
+            if _needs_brackets(line)
+            else line
+        )
+        breaks = list(_breaks(line))
+    lines, start, margin = [], 0, indent
+    while not fits(margin + line[start:]):
+        room = [one for one in breaks if one[0] > start + WIDTH // 5 and fits(margin + line[start : one[0]])]
+        if not room:
+            break
+        end = min(room, key=lambda one: (one[1], one[2], -one[0]))[0]
+        lines.append(margin + line[start:end])
+        start, margin = (
+            end + 1,
+            indent + 2 * step if line.endswith((":", "{", "then", "do")) else indent + step,
+        )
+    return "\n".join([*lines, margin + line[start:]])
+
+
+def _needs_brackets(line: str) -> bool:
+    """Whether it is a line of a language that ends a statement at the end of a line. Lua's take no harm."""
+    return not line.endswith(("{", "then", " do"))
+
+
+def _breaks(line: str) -> Iterator[tuple[int, int, int]]:
+    """Each space at which to break a line, its depth in brackets, and how tightly its operator binds."""
+    for found in re.finditer(r"(?<=,) | (?=(?:(\?|:|if|else|or|\|\|)|(and|&&)|([-+*/<>]|[<>=!~]=)) )", line):
+        before = line[: found.start()]
+        depth = sum(map(before.count, "({[")) - sum(map(before.count, ")}]"))
+        yield found.start(), depth, found.lastindex or 0

@@ -29,7 +29,8 @@ LONGEST_LEAD = 1.0  # s for which a target is expected to keep its course
 def drift_aim(mind: Mind) -> None:
     """Let the aim error drift on by one decision."""
     rng = mind.memory.rng
-    fresh = Vec(either_way(rng) + either_way(rng), either_way(rng) + either_way(rng), 0.0)
+    sideways = either_way(rng) + either_way(rng)
+    fresh = Vec(sideways, either_way(rng) + either_way(rng), 0.0)
     mind.memory.aim_error = mind.memory.aim_error * _ERROR_KEPT + fresh * _ERROR_RENEWED
 
 

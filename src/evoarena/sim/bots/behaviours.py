@@ -40,7 +40,8 @@ def has_way_to(mind: Mind, goal: int) -> bool:
 
 
 @kernel
-def _any_place(mind: Mind) -> int:
+def any_place(mind: Mind) -> int:
+    """A random node, or NOWHERE if the one that was drawn will not do."""
     nodes = mind.routes.graph.nodes
     node = nodes[below(mind.memory.rng, len(nodes))]
     return NOWHERE if node.stranded or node.swimming else node.district
@@ -59,7 +60,7 @@ def _where_a_person_goes(mind: Mind) -> int:
             node = graph.nodes[locate(graph, position_of(mind, player))]
             if not node.stranded and node.district != graph.nodes[mind.percept.node].district:
                 return node.district
-    return _any_place(mind)
+    return any_place(mind)
 
 
 @kernel
@@ -75,7 +76,7 @@ def _next_call(mind: Mind) -> int:
             chosen = item if below(memory.rng, open_calls) == 0 else chosen
     if chosen == NOWHERE:
         memory.tour += 1
-        return _any_place(mind)
+        return any_place(mind)
     memory.beliefs[chosen].tour = memory.tour
     return graph.landmarks[chosen].node
 

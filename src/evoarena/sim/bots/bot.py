@@ -243,7 +243,8 @@ def bot_file_text(bot: Bot) -> str:
         "version": VERSION,
         **_brain_keys(bot),
         "positions": _remarked(positions, "so that each name keeps its meaning when the map is edited"),
-        "skill": bot.skill and {key: float(value) for key, value in bot.skill},
+        "skill": bot.skill
+        and {key: float(value) for key, value in bot.skill if value or key != "forgetfulness"},
         "dodger": bot.dodger and dodging.file_keys(bot.dodger),
         "home": bot.home and _remarked(bot.home.file_keys(), "where it plays unless you say otherwise"),
     }

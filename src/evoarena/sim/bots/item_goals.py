@@ -3,7 +3,15 @@
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Value
 from evoarena.compiled.vectors import ZERO, distance
-from evoarena.sim.bots.knowledge import is_known_mate, position_of, range_to, type_of
+from evoarena.sim.bots.knowledge import (
+    has_forgotten,
+    is_in_mind,
+    is_known_mate,
+    nearest_of,
+    position_of,
+    range_to,
+    type_of,
+)
 from evoarena.sim.bots.mind import ABSENT, FIRST_ITEM, Mind
 from evoarena.sim.bots.style import Style
 from evoarena.sim.bots.weapon_choice import weapon_power
@@ -18,10 +26,9 @@ _URGENCY = 1.5  # how much more a point of health is worth to a dying bot than t
 _POWERUP_WORTH = 150.0  # of any powerup
 _NEW_WEAPON_WORTH = 20.0  # at power 1, even if it is no better: it suits other ranges
 _UPGRADE_WORTH = 100.0  # for each unit of power gained
-_NEEDED_UPGRADE_WORTH = 250.0  # the same for a bot without a good weapon
+_NEEDED_UPGRADE_WORTH = 250.0  # for each unit of power, to a bot without a good weapon
 _REFILL_WORTH = 40.0  # of ammunition for an almost empty weapon of power 1
 _ENOUGH_FIRE_MS = 8000  # of ammunition
-_IN_MIND_MS = 30_000  # for which a forgetful player thinks of an item that it has seen
 
 _SETTING_OFF_MS = 1500  # added to the way to an item, as the cost of going for it at all
 _SWERVING_MS = 300  # added instead for an item within grabbing distance
@@ -70,15 +77,14 @@ def _use(mind: Mind, item: ItemType) -> float:
 def _worth(mind: Mind, item: int) -> float:
     """What an item is worth to this player, by its use and by the player's quirks."""
     kind, quirks = type_of(mind, item), mind.quirks
-    if not can_take(mind.rules, mind.percept.inventory, kind):
+    if not can_take(mind.rules, mind.percept.inventory, kind) or has_forgotten(mind, item):
         return 0.0
     worth = _use(mind, kind) * (1.0 + quirks.greed[kind.kind])
     if kind.kind in (ItemKind.HEALTH, ItemKind.ARMOUR):
         worth += mind.memory.style[Style.DENIAL] * kind.amount
     if kind.kind != ItemKind.WEAPON or not has_bit(mind.percept.inventory.owned, kind.of):
         worth = max(worth, quirks.hoarding)
-    is_in_mind = mind.percept.time - mind.memory.beliefs[item].in_sight_at < _IN_MIND_MS
-    return worth if is_in_mind else worth * (1.0 - quirks.forgetfulness)
+    return worth if is_in_mind(mind, item) else worth * (1.0 - quirks.forgetfulness)
 
 
 @kernel
@@ -150,10 +156,10 @@ def _is_awkward(mind: Mind, item: int) -> bool:
 
 @kernel
 def _choose(mind: Mind, wants: Wants) -> None:
-    graph, longest_ms = mind.routes.graph, 1000 * wants.farthest / mind.rules.physics.speed
+    longest_ms = 1000 * wants.farthest / mind.rules.physics.speed
     best, most = ABSENT, 0.0
     for kind in range(KIND_COUNT):
-        nearest = graph.nearest[mind.percept.node * KIND_COUNT + kind]
+        nearest = nearest_of(mind, kind)
         for rank in range(NEAREST_KEPT):
             item, way_ms = nearest.items[rank], nearest.costs[rank]
             if item == NOWHERE or way_ms > longest_ms:

@@ -6,11 +6,13 @@ from evoarena.compiled.vectors import Vec, distance, dot
 from evoarena.sim.bots.mind import ABSENT, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, Mind, Percept
 from evoarena.sim.engine.body import can_take, has_bit, is_loaded
 from evoarena.sim.engine.rulebook import FlagState, ItemKind, ItemType
-from evoarena.sim.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE, locate, nearest_items
+from evoarena.sim.navigation.graph import KIND_COUNT, NEAREST_KEPT, NOWHERE, Nearest, locate
 
 _OUT_OF_SIGHT = 1e9  # u added to a distance, so that a player in sight always counts as nearer
 _CLOSE_CHASE = 500.0  # u within which a bot heads for a player itself, and not for its district
 _STARTLED_MS = 500  # after a hit, for which a bot turns toward it
+_LAPSE_MS = 10_000  # for which a forgetful player overlooks the same items
+_IN_MIND_MS = 30_000  # for which a forgetful player thinks of an item that it has seen
 
 
 @kernel
@@ -53,6 +55,22 @@ def node_of(mind: Mind, thing: int) -> int:
     if thing < FIRST_PLACE:
         return _node_of_flag(mind, thing - FIRST_FLAG)
     return graph.places[thing - FIRST_PLACE].node
+
+
+@kernel
+def position_of_node(mind: Mind, node: int) -> Vec:
+    return mind.routes.graph.nodes[node].position
+
+
+@kernel
+def is_at_node(mind: Mind, node: int) -> bool:
+    return node == mind.percept.node
+
+
+@kernel
+def nearest_of(mind: Mind, kind: int) -> Nearest:
+    """The items of a kind that the bot can reach soonest."""
+    return mind.routes.graph.nearest[mind.percept.node * KIND_COUNT + kind]
 
 
 @kernel
@@ -139,10 +157,23 @@ def type_of(mind: Mind, item: int) -> ItemType:
 
 
 @kernel
+def is_in_mind(mind: Mind, item: int) -> bool:
+    return mind.percept.time - mind.memory.beliefs[item].in_sight_at < _IN_MIND_MS
+
+
+@kernel
+def has_forgotten(mind: Mind, item: int) -> bool:
+    """A forgetful player overlooks a share of the items that it has not seen lately, others now and then."""
+    if mind.reflexes.forgetfulness == 0.0 or is_in_mind(mind, item):
+        return False
+    return (37 * item + 61 * int(mind.percept.time / _LAPSE_MS)) % 100 < 100 * mind.reflexes.forgetfulness
+
+
+@kernel
 def is_worth_fetching(mind: Mind, item: int) -> bool:
     """Whether the item is believed to be there, can be reached, and is of use now."""
     is_away = mind.memory.beliefs[item].back_at > mind.percept.time
-    if is_away or mind.routes.graph.landmarks[item].node == NOWHERE:
+    if is_away or mind.routes.graph.landmarks[item].node == NOWHERE or has_forgotten(mind, item):
         return False
     kind, inventory = type_of(mind, item), mind.percept.inventory
     is_owned = has_bit(inventory.owned, kind.of)
@@ -156,8 +187,8 @@ def is_worth_fetching(mind: Mind, item: int) -> bool:
 @kernel
 def closest_item(mind: Mind, kind: ItemKind) -> int:
     """The soonest reached item of that kind that is worth fetching, as a thing; or ABSENT."""
-    items = nearest_items(mind.routes.graph, mind.percept.node, kind)
-    for rank in range(len(items)):
+    items = nearest_of(mind, kind).items
+    for rank in range(NEAREST_KEPT):
         if items[rank] == NOWHERE:
             break
         if is_worth_fetching(mind, items[rank]):
@@ -168,7 +199,7 @@ def closest_item(mind: Mind, kind: ItemKind) -> int:
 @kernel
 def greatest_item(mind: Mind, kind: ItemKind) -> int:
     """The item of that kind that gives most, there or not; of equals, that which can be had soonest."""
-    nearest = mind.routes.graph.nearest[mind.percept.node * KIND_COUNT + kind]
+    nearest = nearest_of(mind, kind)
     best, most, soonest = ABSENT, -1, 0
     for rank in range(NEAREST_KEPT):
         item = nearest.items[rank]

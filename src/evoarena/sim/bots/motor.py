@@ -1,19 +1,32 @@
 """The one motor that turns any brain's intent into commands."""
 
-from evoarena.compiled.kernels import kernel
+from evoarena.compiled.kernels import inlined_kernel, kernel
+from evoarena.compiled.records import Value
 from evoarena.compiled.vectors import Vec, dot, flat, length, unit
 from evoarena.sim.bots.aiming import aim_at, turn
 from evoarena.sim.bots.knowledge import range_to
 from evoarena.sim.bots.mind import ABSENT, Mind
 from evoarena.sim.bots.weapon_choice import best_weapon
 from evoarena.sim.engine.body import SWIMMING, Command, eye
-from evoarena.sim.navigation.following import follow, is_shooting_switch, start_afresh
+from evoarena.sim.navigation.following import Course, follow, is_shooting_switch, start_afresh
 from evoarena.sim.navigation.steering import Wish, to_command
 
 _ON_TARGET = 0.995  # the cosine between look and aim from which a bot pulls the trigger
 _WORTH_RELOADING = 0.4  # the share of a magazine that must be spent
 _LEAST_LEVEL = 0.0014  # the square of the level part of a look: the game limits pitch to 87.9 degrees
 _RANGE_MARGIN = 4  # player's radii beyond a weapon's range from which it is fired
+
+
+class Controls(Value):
+    """What a bot wants of its body for one tick."""
+
+    move: Vec  # the way to run, no longer than 1; its z swims up, or below 0 swims down and crouches
+    look: Vec  # a unit vector
+    fire: bool
+    jump: bool
+    weapon: int  # to hold
+    sprint: bool
+    reload: bool
 
 
 @kernel
@@ -26,15 +39,32 @@ def _is_in_reach(mind: Mind, enemy: int) -> bool:
     return weapon.range == 0.0 or range_to(mind, enemy) < weapon.range + margin
 
 
+@inlined_kernel
+def follow_course(mind: Mind, course: Course, time: int) -> Wish:
+    memory, percept, physics = mind.memory, mind.percept, mind.rules.physics
+    return follow(
+        mind.routes, physics, percept.body, percept.movers, memory.follower, course, memory.rng, time
+    )
+
+
+@kernel
+def must_shoot_switch(mind: Mind) -> bool:
+    return is_shooting_switch(mind.routes.graph, mind.memory.follower)
+
+
+@kernel
+def switch_to_shoot(mind: Mind) -> Vec:
+    return mind.routes.graph.switches[mind.memory.follower.switch_task.switch].point
+
+
 @kernel
 def _wish(mind: Mind, time: int) -> Wish:
-    memory, percept = mind.memory, mind.percept
+    memory = mind.memory
     if memory.is_dodging:
         start_afresh(memory.follower, time)
         memory.follower.facing, memory.follower.is_blocked = memory.lane.ahead, False
         return Wish(memory.dodge, False, False)
-    routes, physics, course = mind.routes, mind.rules.physics, memory.intent.course
-    return follow(routes, physics, percept.body, percept.movers, memory.follower, course, memory.rng, time)
+    return follow_course(mind, memory.intent.course, time)
 
 
 @kernel
@@ -45,14 +75,15 @@ def _turned(mind: Mind, wanted: Vec) -> Vec:
 
 
 @kernel
-def _shoot_switch(mind: Mind, wish: Wish) -> Command:
-    """The command to shoot the switch of a door. With only a short weapon, the bot walks up to it."""
-    switch = mind.routes.graph.switches[mind.memory.follower.switch_task.switch]
-    line = switch.point - eye(mind.rules.physics, mind.percept.body)
+def _shoot_switch(mind: Mind, wish: Wish) -> Controls:
+    """Shoot the switch of a door. With only a short weapon, the bot walks up to it."""
+    line = switch_to_shoot(mind) - eye(mind.rules.physics, mind.percept.body)
     look, weapon = _turned(mind, unit(line)), best_weapon(mind, length(line))
     if 0.0 < mind.rules.weapons[weapon].range < length(line):
         wish = Wish(unit(flat(line)), False, False)
-    return to_command(wish, look, dot(look, unit(line)) > _ON_TARGET, weapon, False)
+    return Controls(
+        wish.direction, look, dot(look, unit(line)) > _ON_TARGET, wish.jump, weapon, wish.sprint, False
+    )
 
 
 @kernel
@@ -63,14 +94,14 @@ def _should_reload(mind: Mind) -> bool:
     return magazine > 0 and mind.percept.inventory.spent[weapon] >= _WORTH_RELOADING * magazine
 
 
-@kernel
-def drive(mind: Mind, time: int) -> Command:
-    """The command for the next tick."""
+@inlined_kernel
+def steer_and_aim(mind: Mind, time: int) -> Controls:
+    """Carry the intent out for one tick, within the bot's skill."""
     memory, body = mind.memory, mind.percept.body
     intent, follower = memory.intent, memory.follower
     wish = _wish(mind, time)
     aiming = intent.aim_at != ABSENT and (intent.fire or body.water_level < SWIMMING)
-    if is_shooting_switch(mind.routes.graph, follower) and not (aiming and intent.fire):
+    if must_shoot_switch(mind) and not (aiming and intent.fire):
         return _shoot_switch(mind, wish)
     if aiming:
         wanted = aim_at(mind, intent.aim_at, time)
@@ -79,6 +110,17 @@ def drive(mind: Mind, time: int) -> Command:
     look = _turned(mind, wanted)
     is_lined_up = not aiming or (dot(look, wanted) > _ON_TARGET and _is_in_reach(mind, intent.aim_at))
     jump = wish.jump or (intent.jump and body.on_ground and not body.jump_held)
-    moves = Wish(wish.direction, jump, wish.sprint and intent.aim_at == ABSENT)
-    reloads = not intent.fire and _should_reload(mind)
-    return to_command(moves, look, intent.fire and is_lined_up, intent.weapon, reloads)
+    sprints, reloads = wish.sprint and intent.aim_at == ABSENT, not intent.fire and _should_reload(mind)
+    return Controls(wish.direction, look, intent.fire and is_lined_up, jump, intent.weapon, sprints, reloads)
+
+
+@inlined_kernel
+def keys_for(controls: Controls) -> Command:
+    wish = Wish(controls.move, controls.jump, controls.sprint)
+    return to_command(wish, controls.look, controls.fire, controls.weapon, controls.reload)
+
+
+@kernel
+def drive(mind: Mind, time: int) -> Command:
+    """The command for the next tick."""
+    return keys_for(steer_and_aim(mind, time))

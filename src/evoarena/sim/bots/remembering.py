@@ -18,8 +18,14 @@ _GUESSED_WAIT = 0.5  # of the respawn time, for an item that is found missing
 
 @kernel
 def open_mind(mind: Mind, seed: int, seat: int) -> None:
-    """Set the memory up for a new match. The rules say when each item first appears."""
+    """Set the memory up for a new match."""
     seed_rng(mind.memory.rng, seed, seat)
+    expect_items(mind)
+
+
+@kernel
+def expect_items(mind: Mind) -> None:
+    """The rules say when each item first appears."""
     for index in range(len(mind.routes.graph.landmarks)):
         belief = mind.memory.beliefs[index]
         belief.back_at, belief.in_sight_at = type_of(mind, index).first_spawn_ms, -NEVER

@@ -1,11 +1,10 @@
-"""How well a player sees, reacts and aims. It applies alike to every brain, and is never evolved."""
-
-import math
+"""How well a player sees, reacts, aims and remembers. It applies to every brain, and is never evolved."""
 
 from pydantic import Field
 
 from evoarena.common.settings import Settings
-from evoarena.compiled.maths import cos, sin
+from evoarena.compiled.kernels import kernel
+from evoarena.compiled.maths import PI, cos, sin
 from evoarena.compiled.records import Value
 from evoarena.sim.engine.rulebook import TICK
 
@@ -23,6 +22,12 @@ class Skill(Settings):
     field_of_view: float = Field(
         default=120, ge=10, le=360, description="The width of the cone of sight, in degrees."
     )
+    forgetfulness: float = Field(
+        default=0,
+        ge=0,
+        le=1,
+        description="The share of the items that it overlooks, unless it saw them in the last 30 s.",
+    )
 
 
 class Reflexes(Value):
@@ -34,11 +39,17 @@ class Reflexes(Value):
     turn_cos: float  # of the largest turn in a tick
     turn_sin: float
     view_cos: float
+    forgetfulness: float
+
+
+@kernel
+def reflexes_of(
+    aim: float, reaction: float, turn_rate: float, field_of_view: float, forgetfulness: float
+) -> Reflexes:
+    step, view = turn_rate * (PI / 180) * TICK, field_of_view * (PI / 180) / 2
+    reaction_ms = int(reaction * 1000 + 0.5)
+    return Reflexes(2 * (1 - aim), 1.0, reaction_ms, cos(step), sin(step), cos(view) - 1e-9, forgetfulness)
 
 
 def reflexes(skill: Skill) -> Reflexes:
-    turn = math.radians(skill.turn_rate) * TICK
-    view = math.radians(skill.field_of_view) / 2
-    return Reflexes(
-        2 * (1 - skill.aim), 1.0, round(skill.reaction * 1000), cos(turn), sin(turn), cos(view) - 1e-9
-    )
+    return reflexes_of(**dict(skill))

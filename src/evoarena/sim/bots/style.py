@@ -35,5 +35,5 @@ class Style(enum.IntEnum):
 
 
 FIRST_ITEM_VALUE = len(Style)  # how many times each kind of item counts
-FIRST_WEAPON_VALUE = FIRST_ITEM_VALUE + len(ItemKind)  # and each weapon
+FIRST_WEAPON_VALUE = FIRST_ITEM_VALUE + len(ItemKind)  # how many times each weapon counts
 STYLE_SIZE = FIRST_WEAPON_VALUE + MAX_WEAPONS

@@ -32,16 +32,37 @@ def estimated_worths(rules: Rulebook) -> Worths:
     return [[_worth(rules, weapon, distance) for weapon in weapons] for distance in DISTANCES]
 
 
-def make_weapon_table(rules: Rulebook, graph: Graph, table: Worths) -> WeaponTable:
-    weapons = [rules.weapons[index] for index in range(len(rules.weapons))]
-    best_range = []
-    for index, weapon in enumerate(weapons):
+def best_ranges(rules: Rulebook, table: Worths) -> list[float]:
+    """For each weapon, the distance at which it has most of an edge over the others."""
+    ranges = []
+    for index in range(len(rules.weapons)):
         edge = max(_FIGHTING_BANDS, key=lambda band: table[band][index] / (math.fsum(table[band]) + 1e-9))
-        best_range.append(min((edge + 0.5) * _BAND, 0.6 * (weapon.range or math.inf)))
-    means = [math.fsum(table[band][index] for band in _FIGHTING_BANDS) for index in range(len(weapons))]
+        ranges.append(min((edge + 0.5) * _BAND, 0.6 * (rules.weapons[index].range or math.inf)))
+    return ranges
+
+
+def strengths(table: Worths) -> list[float]:
+    """Each weapon's worth over the usual ranges."""
+    return [math.fsum(worths) for worths in zip(*(table[band] for band in _FIGHTING_BANDS), strict=True)]
+
+
+def given_weapons(rules: Rulebook) -> list[int]:
+    """Those that a player can spawn with."""
+    loadouts = [rules.loadouts[index] for index in range(len(rules.loadouts))]
+    return [index for index in range(len(rules.weapons)) if any(one.ammo[index] >= 0 for one in loadouts)]
+
+
+@kernel
+def power_beside(strength: float, best: float) -> float:
+    """A weapon's power, where the best on the map has 1."""
+    return max(strength / best if strength < best else 1.0, _LEAST_POWER)
+
+
+def make_weapon_table(rules: Rulebook, graph: Graph, table: Worths) -> WeaponTable:
+    best_range, means = best_ranges(rules, table), strengths(table)
     available = set(_within_reach(rules, graph))
     best = max((means[index] for index in available), default=0.0)
-    power = [max(mean / best if mean < best else 1.0, _LEAST_POWER) for mean in means]
+    power = [power_beside(mean, best) for mean in means]
     worths, bits = [worth for row in table for worth in row], sum(1 << index for index in available)
     return WeaponTable(worth=worths, best_range=best_range, power=power, available=bits)
 
@@ -72,9 +93,7 @@ def _within_reach(rules: Rulebook, graph: Graph) -> list[int]:
     """The weapons that a player can have on this map."""
     landmarks = (graph.landmarks[index] for index in range(len(graph.landmarks)))
     items = [rules.item_types[landmark.type] for landmark in landmarks if landmark.node != NOWHERE]
-    loadouts = [rules.loadouts[index] for index in range(len(rules.loadouts))]
-    given = [index for index in range(len(rules.weapons)) if any(one.ammo[index] >= 0 for one in loadouts)]
-    return given + [item.of for item in items if item.kind == ItemKind.WEAPON]
+    return given_weapons(rules) + [item.of for item in items if item.kind == ItemKind.WEAPON]
 
 
 def _chance(size: float, miss: float) -> float:

@@ -3,8 +3,7 @@
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.maths import INFINITY
 from evoarena.compiled.vectors import Vec, distance, dot, flat, left_of, raised, unit
-from evoarena.sim.bots.footwork import toward_enemy
-from evoarena.sim.bots.knowledge import position_of
+from evoarena.sim.bots.knowledge import position_of, position_of_node
 from evoarena.sim.bots.mind import Mind
 from evoarena.sim.engine.arena import Scene
 from evoarena.sim.engine.sight import is_visible
@@ -55,15 +54,10 @@ def _cover_along(scene: Scene, graph: Graph, node: int, heading: Vec, danger: Ve
 
 
 @kernel
-def find_cover(scene: Scene, mind: Mind) -> None:
-    """Keep the bot's cover while it hides the bot, or else seek the nearest in eight directions."""
-    memory, graph, here = mind.memory, mind.routes.graph, mind.percept.body.position
-    danger, heading, least = position_of(mind, memory.enemy), toward_enemy(mind), INFINITY
-    if mind.percept.time < memory.cover_sought_at + _RETRY_MS:
-        return
-    if memory.cover != NOWHERE and _is_hidden(scene, graph.nodes[memory.cover].position, danger):
-        return
-    memory.cover, memory.cover_sought_at = NOWHERE, mind.percept.time
+def nearest_cover(scene: Scene, mind: Mind, danger: Vec) -> int:
+    """The best hidden node in eight directions, or NOWHERE."""
+    graph, here = mind.routes.graph, mind.percept.body.position
+    best, least, heading = NOWHERE, INFINITY, unit(flat(danger - here))
     for _ in range(8):
         heading = unit(heading + left_of(heading))
         node = _cover_along(scene, graph, mind.percept.node, heading, danger)
@@ -71,4 +65,15 @@ def find_cover(scene: Scene, mind: Mind) -> None:
             place = graph.nodes[node].position
             cost = distance(here, place) - _SHYNESS * distance(danger, place)
             if cost < least:
-                memory.cover, least = node, cost
+                best, least = node, cost
+    return best
+
+
+@kernel
+def find_cover(scene: Scene, mind: Mind) -> None:
+    """Keep the bot's cover while it hides the bot, or else seek the nearest."""
+    memory, danger = mind.memory, position_of(mind, mind.memory.enemy)
+    if mind.percept.time < memory.cover_sought_at + _RETRY_MS:
+        return
+    if memory.cover == NOWHERE or not _is_hidden(scene, position_of_node(mind, memory.cover), danger):
+        memory.cover, memory.cover_sought_at = nearest_cover(scene, mind, danger), mind.percept.time

@@ -1,7 +1,7 @@
 """The senses that only some brains ask for: missiles, weapons, mates' health, the radio and the score."""
 
 from evoarena.compiled.kernels import kernel
-from evoarena.compiled.vectors import dot
+from evoarena.compiled.vectors import Vec, dot
 from evoarena.sim.bots.mind import DECISION_MS, FARTHEST_THREAT, NO_REPORT, NO_THREAT, Mind, Threat
 from evoarena.sim.engine.body import centre, eye
 from evoarena.sim.engine.rulebook import NEVER
@@ -14,18 +14,23 @@ _NEAR_MISS = 2.0  # player's radii beyond a missile's splash
 
 
 @kernel
-def _as_threat(world: World, mind: Mind, missile: Missile) -> Threat:
-    """The missile as a threat, if it is in view, will pass close by, and has had time to be noticed."""
-    weapon, physics = world.rules.weapons[missile.weapon], world.rules.physics
-    launched_at = missile.expires - weapon.lifetime_ms
-    if missile.resting or world.time - launched_at < mind.reflexes.reaction_ms:
+def as_threat(mind: Mind, weapon: int, launched_at: int, position: Vec, velocity: Vec, time: int) -> Threat:
+    """A missile as a threat, if it is in view, will pass close by, and has had time to be noticed."""
+    physics = mind.rules.physics
+    if time - launched_at < mind.reflexes.reaction_ms:
         return NO_THREAT
-    line = missile.position - centre(physics, mind.percept.body)
-    seconds = -dot(line, missile.velocity) / max(dot(missile.velocity, missile.velocity), 1.0)
-    miss, reach = line + missile.velocity * seconds, weapon.splash_radius + _NEAR_MISS * physics.radius
+    line = position - centre(physics, mind.percept.body)
+    seconds = -dot(line, velocity) / max(dot(velocity, velocity), 1.0)
+    miss = line + velocity * seconds
+    reach = mind.rules.weapons[weapon].splash_radius + _NEAR_MISS * physics.radius
     if not 0.0 < seconds < FARTHEST_THREAT or dot(miss, miss) > reach * reach or not is_in_view(mind, line):
         return NO_THREAT
-    return Threat(True, missile.weapon, launched_at, seconds, missile.position, missile.velocity)
+    return Threat(True, weapon, launched_at, seconds, position, velocity)
+
+
+@kernel
+def launch_time(world: World, missile: Missile) -> int:
+    return missile.expires - world.rules.weapons[missile.weapon].lifetime_ms
 
 
 @kernel
@@ -33,8 +38,11 @@ def perceive_missiles(world: World, mind: Mind, who: int) -> None:
     soonest, viewpoint = NO_THREAT, eye(world.rules.physics, mind.percept.body)
     for index in range(world.missile_count):
         missile = world.missiles[index]
-        if are_enemies(world, who, missile.owner):
-            threat = _as_threat(world, mind, missile)
+        if are_enemies(world, who, missile.owner) and not missile.resting:
+            launched_at = launch_time(world, missile)
+            threat = as_threat(
+                mind, missile.weapon, launched_at, missile.position, missile.velocity, world.time
+            )
             is_sooner = threat.is_seen and (not soonest.is_seen or threat.seconds_left < soonest.seconds_left)
             if is_sooner and is_visible(world.scene, viewpoint, missile.position):
                 soonest = threat

@@ -15,7 +15,7 @@ from evoarena.compiled.vectors import Vec
 from evoarena.sim.bots.bot import Bot, parse_bot
 from evoarena.sim.bots.skill import Skill
 from evoarena.sim.bots.weapon_choice import DISTANCES, Worths, estimated_worths
-from evoarena.sim.engine.building import CompiledMap, compile_map
+from evoarena.sim.engine.building import compile_map
 from evoarena.sim.engine.rulebook import TICK_MS, Mode, make_rulebook
 from evoarena.sim.maps import Level, parse_sketch
 from evoarena.sim.match.baked_map import BakedMap
@@ -43,14 +43,14 @@ _QUICKLY_TRIED = 3  # weapons, which take about a second and so need no notice
 log = logging.getLogger(__name__)
 
 
-def weapon_worths(compiled_map: CompiledMap) -> Worths:
+def weapon_worths(rules: Rules, mode: Mode) -> Worths:
     """The table by which bots choose weapons, made as the rules' `weapon_choice` says."""
-    estimated = estimated_worths(compiled_map.rulebook)
-    rules = _with_damage_of(compiled_map.mode, compiled_map.rules)
+    estimated = estimated_worths(make_rulebook(rules, mode))
+    rules = _with_damage_of(mode, rules)
     if rules.combat.weapon_choice == "tried":
         table = _tried(rules, list(range(len(rules.weapons))))
     else:
-        table = _corrected(rules, compiled_map.mode)
+        table = _corrected(rules, mode)
     worths: Worths = np.where(np.array(estimated) > 0, table, 0.0).tolist()
     return worths
 

@@ -19,4 +19,4 @@ def bake_map(
     compiled_map = compile_map(level, rules, mode)
     navigation = find_ways(compiled_map)
     derived = derived_table(compiled_map, navigation.graph)
-    return BakedMap(compiled_map, navigation, weapon_worths(compiled_map), derived)
+    return BakedMap(compiled_map, navigation, weapon_worths(compiled_map.rules, mode), derived)

@@ -1,10 +1,10 @@
 """Filling each seat's percept with what its player can see and hear, and nothing else."""
 
 from evoarena.compiled.kernels import SHORTCUTS, inlined_kernel, kernel
-from evoarena.compiled.rng import either_way
+from evoarena.compiled.rng import Rng, either_way
 from evoarena.compiled.vectors import ZERO, Vec, distance, dot, left_of, length, overlap, unit
 from evoarena.sim.bots.mind import ABSENT, DECISION_MS, RAY_COUNT, RAY_LENGTH, FlagView, Glimpse, Mind
-from evoarena.sim.engine.arena import mover_bit
+from evoarena.sim.engine.arena import Scene, mover_bit
 from evoarena.sim.engine.body import UNSEEN_MOVER, centre, eye
 from evoarena.sim.engine.collision import ray, trace_map
 from evoarena.sim.engine.items import item_position
@@ -36,8 +36,31 @@ def is_in_view(mind: Mind, line: Vec) -> bool:
     return ahead * abs(ahead) >= edge * abs(edge) * dot(line, line)
 
 
+@inlined_kernel
+def catches_the_eye(mind: Mind, line: Vec) -> bool:
+    """Whether an item or a flag at that offset from the eye is noticed, if nothing is in the way."""
+    return (dot(line, line) < _AT_HAND * _AT_HAND) | is_in_view(mind, line)
+
+
+@inlined_kernel
+def has_noticed(mind: Mind, sighting: Sighting, in_view: bool, time: int) -> bool:
+    """Whether a player has been in view for as long as the bot needs to react."""
+    if in_view:
+        if time - sighting.last_in_view > _BLINK_MS:
+            sighting.first_in_view = time
+        sighting.last_in_view = time
+    return in_view and time - sighting.first_in_view >= mind.reflexes.reaction_ms
+
+
 @kernel
-def _could_see(world: World, mind: Mind, other: int, line: Vec) -> bool:
+def as_heard(rng: Rng, position: Vec, gap: float) -> Vec:
+    """Where a sound seems to come from."""
+    east = either_way(rng)
+    return position + Vec(east, either_way(rng), 0.0) * (gap * _HEARING_ERROR)
+
+
+@kernel
+def could_see(world: World, mind: Mind, other: int, line: Vec) -> bool:
     inventory = world.players[other].inventory
     shows = world.time - world.players[other].fired_at < _MUZZLE_FLASH_MS
     return is_in_view(mind, line) and (shows or length(line) < powers(world.rules, inventory).seen_within)
@@ -56,7 +79,7 @@ def take_steps(match: MatchState) -> None:
 
 
 @kernel
-def _line_of(match: MatchState, one: int, other: int) -> Line:
+def line_of(match: MatchState, one: int, other: int) -> Line:
     """The line between the eyes of two players, whichever of them asks."""
     first, second = min(one, other), max(one, other)
     return line_between_eyes(match.world.scene, match.seats[first].sightings[second].blocker, first, second)
@@ -78,7 +101,7 @@ def _hears(match: MatchState, who: int, other: int) -> bool:
     if match.server_view.is_on or sound_reaches(match.acoustics, world.scene, other, who):
         return True
     # A derived table is made from samples, and so may have missed a line of sight.
-    return match.acoustics.table.is_derived and _line_of(match, who, other) != Line.BLOCKED
+    return match.acoustics.table.is_derived and line_of(match, who, other) != Line.BLOCKED
 
 
 @inlined_kernel
@@ -86,20 +109,14 @@ def _perceive_player(match: MatchState, who: int, other: int, line: Line, gap: f
     """Update one contact. The line counts as blocked if the player does not look along it."""
     world, seat, body = match.world, match.seats[who], match.world.scene.bodies[other]
     contact, sighting = seat.mind.percept.players[other], seat.sightings[other]
-    in_view = line != Line.BLOCKED
-    if in_view:
-        if world.time - sighting.last_in_view > _BLINK_MS:
-            sighting.first_in_view = world.time
-        sighting.last_in_view = world.time
     contact.is_enemy, contact.alive = are_enemies(world, who, other), world.players[other].alive
-    contact.seen = in_view and world.time - sighting.first_in_view >= seat.mind.reflexes.reaction_ms
+    contact.seen = has_noticed(seat.mind, sighting, line != Line.BLOCKED, world.time)
     contact.is_shielded = contact.seen and line == Line.SHIELDED
     contact.heard = gap < match.seats[other].earshot and _hears(match, who, other)
     if contact.seen:
         contact.position, contact.velocity = body.position, body.velocity
     elif contact.heard:
-        rng = seat.mind.memory.rng
-        contact.position = body.position + Vec(either_way(rng), either_way(rng), 0.0) * (gap * _HEARING_ERROR)
+        contact.position = as_heard(seat.mind.memory.rng, body.position, gap)
 
 
 @kernel
@@ -108,10 +125,10 @@ def _perceive_pair(match: MatchState, one: int, other: int) -> None:
     line, one_sees, other_sees = Line.BLOCKED, False, False
     if bodies[one].solid and bodies[other].solid:
         start, end = eye(world.rules.physics, bodies[one]), eye(world.rules.physics, bodies[other])
-        one_sees = _could_see(world, match.seats[one].mind, other, end - start)
-        other_sees = _could_see(world, match.seats[other].mind, one, start - end)
+        one_sees = could_see(world, match.seats[one].mind, other, end - start)
+        other_sees = could_see(world, match.seats[other].mind, one, start - end)
         if one_sees or other_sees:
-            line = _line_of(match, one, other)
+            line = line_of(match, one, other)
     gap = distance(bodies[one].position, bodies[other].position)
     _perceive_player(match, one, other, line if one_sees else Line.BLOCKED, gap)
     _perceive_player(match, other, one, line if other_sees else Line.BLOCKED, gap)
@@ -127,15 +144,14 @@ def _perceive_items(match: MatchState, mind: Mind) -> None:
         line = item_position(world.scene, world.scene.arena.items[item]) - viewpoint
         percept.glimpses[count] = Glimpse(item, world.item_returns[item] <= world.time)
         is_passed = has_snatched and mind.routes.graph.landmarks[item].node == percept.node
-        count += 1 if is_passed | (dot(line, line) < _AT_HAND * _AT_HAND) | is_in_view(mind, line) else 0
+        count += 1 if is_passed | catches_the_eye(mind, line) else 0
     percept.glimpse_count = count
 
 
 @kernel
 def _sees(world: World, seat: Seat, sighting: Sighting, point: Vec) -> bool:
     viewpoint = eye(world.rules.physics, seat.mind.percept.body)
-    line = point - viewpoint
-    is_noticed = dot(line, line) < _AT_HAND * _AT_HAND or is_in_view(seat.mind, line)
+    is_noticed = catches_the_eye(seat.mind, point - viewpoint)
     return is_noticed and line_between(world.scene, sighting.blocker, viewpoint, point) != Line.BLOCKED
 
 
@@ -155,11 +171,16 @@ def perceive_flags(world: World, seat: Seat) -> None:
 
 
 @kernel
+def free_share(scene: Scene, start: Vec, end: Vec) -> float:
+    return trace_map(scene, ray(start, end)).fraction
+
+
+@kernel
 def cast_rays(world: World, mind: Mind, ahead: Vec) -> None:
     start = centre(world.rules.physics, mind.percept.body)
     for index in range(RAY_COUNT):
         end = start + unit(ahead + left_of(ahead) * (1 - index)) * RAY_LENGTH
-        mind.percept.rays[index] = RAY_LENGTH * trace_map(world.scene, ray(start, end)).fraction
+        mind.percept.rays[index] = RAY_LENGTH * free_share(world.scene, start, end)
 
 
 @kernel

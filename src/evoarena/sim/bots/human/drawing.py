@@ -22,7 +22,13 @@ def _draw_skill(mind: Mind, traits: Traits) -> None:
     unsteadiness = usual.unsteadiness * traits.aim_error * clumsiness
     reaction_ms = int(usual.reaction_ms * clumsiness)
     mind.reflexes = Reflexes(
-        unsteadiness, traits.lead_error, reaction_ms, usual.turn_cos, usual.turn_sin, usual.view_cos
+        unsteadiness,
+        traits.lead_error,
+        reaction_ms,
+        usual.turn_cos,
+        usual.turn_sin,
+        usual.view_cos,
+        usual.forgetfulness,
     )
 
 

@@ -16,7 +16,7 @@ from evoarena.sim.bots.footwork import (
     urge_to_close,
 )
 from evoarena.sim.bots.item_goals import Wants, has_item_goal, way_to_item
-from evoarena.sim.bots.knowledge import can_shoot_at, is_startled, node_of, range_to
+from evoarena.sim.bots.knowledge import can_shoot_at, is_at_node, is_startled, node_of, range_to
 from evoarena.sim.bots.mind import ABSENT, Action, Behaviour, Intent, Mind
 from evoarena.sim.bots.style import Style
 from evoarena.sim.bots.watching import (
@@ -89,11 +89,16 @@ def _under_fire(mind: Mind, course: Course) -> Course:
 
 
 @kernel
+def _is_standing(mind: Mind, course: Course) -> bool:
+    has_heading = dot(course.heading, course.heading) > 0.0
+    return not has_heading and (course.goal == NOWHERE or is_at_node(mind, course.goal))
+
+
+@kernel
 def _way_to_look(mind: Mind, course: Course) -> Vec:
     """Toward danger. A bot that stands aims where an enemy is about to appear. Zero is along the course."""
     enemy = mind.memory.enemy
-    is_standing = course.goal in (NOWHERE, mind.percept.node) and dot(course.heading, course.heading) == 0.0
-    if is_startled(mind.percept) or is_engaged(mind) or not is_standing:
+    if is_startled(mind.percept) or is_engaged(mind) or not _is_standing(mind, course):
         return toward_danger(mind)
     if enemy != ABSENT:
         return facing(mind, point_on_the_way(mind, node_of(mind, enemy), _WATCHED))

@@ -145,18 +145,29 @@ def _follow_rules(mind: Mind, table: RuleTable) -> Behaviour:
 
 
 @kernel
-def decide_by_rules(mind: Mind, table: RuleTable) -> Behaviour:
-    """Take stock in the style of the last decision, and then let the rules decide."""
-    memory = mind.memory
+def take_stock(mind: Mind) -> None:
+    """Choose an enemy and a weapon, in the style of the last decision."""
     study_foes(mind)
-    memory.enemy = best_enemy(mind, ABSENT)
+    mind.memory.enemy = best_enemy(mind, ABSENT)
     choose_weapon(mind)
-    decide_by_tree(mind, table.steps)
-    move = _follow_rules(mind, table)
+
+
+@kernel
+def take_up(mind: Mind, move: Behaviour) -> None:
+    """Adopt the tastes of the style, and drop the plans of another move."""
+    memory = mind.memory
     for kind in range(KIND_COUNT):
         mind.quirks.greed[kind] = memory.style[FIRST_ITEM_VALUE + kind] - 1.0
     for weapon in range(len(mind.rules.weapons)):
         mind.quirks.liking[weapon] = memory.style[FIRST_WEAPON_VALUE + weapon] - 1.0
     if move.action != memory.behaviour.action:
         memory.fetching.rethink_at, memory.cover, memory.cover_sought_at = 0, NOWHERE, 0
+
+
+@kernel
+def decide_by_rules(mind: Mind, table: RuleTable) -> Behaviour:
+    take_stock(mind)
+    decide_by_tree(mind, table.steps)
+    move = _follow_rules(mind, table)
+    take_up(mind, move)
     return move

@@ -64,7 +64,7 @@ def steps_of_nodes(tree: Node, constants: Sequence[tuple[str, int]]) -> list[int
 
 
 @kernel
-def _held(number: float, low: float, high: float) -> float:
+def held_within(number: float, low: float, high: float) -> float:
     """The number held within a sense's bounds, which the simplifier trusts. NaN counts as low."""
     return min(number, high) if number > low else low
 
@@ -84,7 +84,7 @@ def _call(name: str, definition: Definition) -> str:
         things = [text for text in arguments if text.endswith(".target")]
         present = " and ".join(f"{text} != ABSENT" for text in things) or "True"
         low, high = definition.bounds
-        call = f"_held({call} if {present} else 0.0, {low}, {high})"
+        call = f"held_within({call} if {present} else 0.0, {low}, {high})"
     if result is Behaviour:
         return call
     return f"doing(Action.STAY, ABSENT, {call})" if result is float else f"doing(Action.STAY, {call}, 0.0)"

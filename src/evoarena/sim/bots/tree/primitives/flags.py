@@ -41,13 +41,13 @@ def dropped() -> State:
 @primitive("flag", says="{0} flag")
 def flag(mind: Mind, team: TeamType) -> Flag:
     """A team's flag. If the bot does not know where it is, it is taken to be at the other team's base."""
-    return FIRST_FLAG + (mind.percept.team ^ team) if mind.rules.has_flags else ABSENT
+    return FIRST_FLAG + (mind.percept.team + team) % 2 if mind.rules.has_flags else ABSENT
 
 
 @primitive("teamFlagBase", says="{0} base")
 def team_flag_base(mind: Mind, team: TeamType) -> Base:
     """The stand of a team's flag."""
-    return FIRST_PLACE + (mind.percept.team ^ team) if mind.rules.has_flags else ABSENT
+    return FIRST_PLACE + (mind.percept.team + team) % 2 if mind.rules.has_flags else ABSENT
 
 
 @primitive("doIhaveAflag", switch=True, says="it carries the flag|it carries no flag")
