@@ -1,10 +1,11 @@
-"""Whether exported code decides as the interpreter does: random trees and champions, in every language."""
+"""Whether exported brains and whole bots play as they do in the simulator, in every language."""
 
 import argparse
 import sys
 import tempfile
 import time
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from tables import heading, row
@@ -15,6 +16,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from exporting import ports
 
 PRESETS = ["deathmatch", "ctf", "deathmatch-joint", "dodge"]
+COMMANDS = 34_000  # of each whole bot
 FILES = ["benchmarks/kadlec.bot", "benchmarks/rocketeer.bot", "examples/godot/fighter.bot"]
 
 
@@ -48,28 +50,50 @@ def write_all(options, folder):
     return stems
 
 
+def brains(options, folder):
+    stems, is_wrong = write_all(options, folder), False
+    heading("Target", "Bots", "Situations", "That differ", "Seconds")
+    for target in options.targets:
+        started = time.monotonic()
+        found = dict(zip(stems, map(ports.verdict, ports.checks(target, folder, stems)), strict=True))
+        checked, wrong = map(sum, zip(*found.values(), strict=True))
+        culprits = "".join(f" {stem}" for stem, (_, count) in found.items() if count)
+        row(target, len(found), f"{checked:,}", f"{wrong}{culprits}", round(time.monotonic() - started))
+        is_wrong |= wrong > 0
+    return is_wrong
+
+
+def whole(options, folder):
+    """A decision is two commands. Its time includes reading the recording and comparing with it."""
+    bots, is_wrong = ports.whole_bots(), False
+    for name, (bot, map, mode) in bots.items():
+        ports.write_whole(folder, replace(bot, name=name), map, mode, COMMANDS, options.targets)
+    heading("Target", *(f"{name}: verdict, microseconds a decision" for name in bots))
+    for target in options.targets:
+        cells = []
+        for name in bots:
+            done, started = ports.whole_check(target, folder, name, seconds=600), time.monotonic()
+            ports.run(folder, *done.args, seconds=600)  # again, without the compiler
+            cost = (time.monotonic() - started) * 2e6 / COMMANDS
+            cells.append(f"{done.stdout.splitlines()[-1]}, {cost:.1f}")
+            is_wrong |= done.returncode != 0
+        row(target, *cells)
+    return is_wrong
+
+
 def main():
+    parts = {"brains": brains, "whole": whole}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("targets", nargs="*", default=list(ports.TOOLS))
+    parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
+    parser.add_argument("--targets", nargs="+", default=list(ports.TOOLS))
     parser.add_argument("--trees", type=int, default=200)
-    parser.add_argument("--situations", type=int, default=10_000)
+    parser.add_argument("--situations", type=int, default=10_000, help="for each brain")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--generations", type=int, default=10, help="of the champions' runs")
     parser.add_argument("--out", type=Path, default=Path("runs/benchmark-exports"))
-    options, is_wrong = parser.parse_args(), False
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        stems = write_all(options, Path(folder))
-        heading("Target", "Bots", "Situations", "That differ", "Seconds")
-        for target in options.targets:
-            started = time.monotonic()
-            found = dict(
-                zip(stems, map(ports.verdict, ports.checks(target, Path(folder), stems)), strict=True)
-            )
-            checked, wrong = map(sum, zip(*found.values(), strict=True))
-            culprits = "".join(f" {stem}" for stem, (_, count) in found.items() if count)
-            row(target, len(found), f"{checked:,}", f"{wrong}{culprits}", round(time.monotonic() - started))
-            is_wrong |= wrong > 0
-    return int(is_wrong)
+        return max(int(parts[name](options, Path(folder))) for name in options.parts)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The commands that the docs show are run at a small size, and the scripts that they name are started."""
 
 import contextlib
+import os
 import re
 import runpy
 import shlex
@@ -19,7 +20,9 @@ from typer.testing import CliRunner
 import evoarena
 from evoarena.cli import app
 from evoarena.papers import reproducing
+from evoarena.playtesting import watching
 from evoarena.sim.maps import load_level
+from evoarena.sim.maps.mesh.godot import find_godot
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -97,8 +100,13 @@ def with_own_peers(words, folder):
     "page", [page for page in PAGES if SHOWN.search(page.read_text("utf-8"))], ids=lambda page: page.name
 )
 def test_the_commands_of_a_page_work(home, page, monkeypatch, tmp_path_factory):
-    if page.name == "export.md" and not shutil.which("godot3-server"):
-        pytest.skip("Godot 3 is not installed")
+    if page.name == "export.md" and not find_godot():
+        pytest.skip("Godot 4 is not installed")
+    if page.name == "export.md":  # the example's judge is started by that name
+        (programs := tmp_path_factory.mktemp("programs")).joinpath("godot").symlink_to(find_godot())
+        monkeypatch.setenv("PATH", str(programs), prepend=os.pathsep)
+    monkeypatch.setattr(watching, "saves", lambda *_: [None])  # or --watch would wait for ever
+    monkeypatch.setattr("evoarena.difficulty.opponents._SECONDS", 2)
     monkeypatch.chdir(home)
     monkeypatch.setattr(reproducing, "STUDIES", {"deathmatch": reproducing.STUDIES["deathmatch"]})
     monkeypatch.setattr(reproducing, "CLAIMS", reproducing.CLAIMS[:2])
@@ -107,9 +115,6 @@ def test_the_commands_of_a_page_work(home, page, monkeypatch, tmp_path_factory):
         name, *rest = words[2:] if words[0] == "--plugin" else words
         is_match = name == "evolve" and (rest[0] == "sweep.toml" or not rest[0].endswith(".toml"))
         words += SMALLER.get(name, []) + ["--set", "seconds=3"] * is_match
-        if name == "opponents":
-            shutil.rmtree(rest[0], ignore_errors=True)
-            evoarena.playtest("duel", out=rest[0], game_hours=0.2)
         if words[0] == "--plugin":  # which would stay in this process
             call(*words)
             continue

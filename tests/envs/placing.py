@@ -6,7 +6,7 @@ from sandbox import EAST, baked_map_of
 from evoarena.envs import OBSERVATION
 from evoarena.sim.bots.skill import Skill
 from evoarena.sim.engine.rulebook import Mode
-from evoarena.sim.match.batch.arenas import Arenas
+from evoarena.sim.match.batch.arenas import COUNTED, Arenas
 from evoarena.sim.match.playing import Entrant, MatchSpec
 
 
@@ -42,4 +42,4 @@ class Placed:
         return self
 
     def count(self, name):
-        return self.arenas.counts[name][0]
+        return self.arenas.totals[0, COUNTED.index(name)]

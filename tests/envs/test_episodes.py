@@ -123,13 +123,13 @@ def test_a_reward_may_use_each_statistic_with_the_meaning_that_it_has_in_a_fitne
             arenas.step(actions)
     for row in range(16):
         expected = arenas.statistics(row)
-        assert {name: arenas.counts[name][row] for name in COUNTED} == pytest.approx(expected)
+        assert dict(zip(COUNTED, arenas.totals[row], strict=True)) == pytest.approx(expected)
         counted |= {name for name, value in expected.items() if value}
     assert counted >= set(COUNTED) - {"item_pickups"}  # the map has only weapons
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
-def test_a_copy_is_a_new_environment_that_shares_no_memory(clone):
+def test_a_copy_shares_no_memory(clone):
     env = ArenaEnv([None, "native"], seconds=5)
     played = episode(env, 1)
     twin = clone(env)

@@ -80,7 +80,7 @@ def test_the_agents_must_each_have_one_action(actions):
     [
         ({"players": "hunter"}, "Give a list of bots"),
         ({"players": ["hunter", "hunter"]}, "None for each seat"),
-        ({"players": [None, print]}, "Give a list of bots"),
+        ({"players": [None, 5]}, "Give a list of bots"),
         ({"players": [None, None]}, "use an ArenaParallelEnv"),
         ({"players": [None] + ["hunter"] * 16}, "Give 1 to 16"),
         ({"players": [None, "huntr"]}, "Did you mean 'hunter'"),

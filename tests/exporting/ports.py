@@ -5,18 +5,26 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 from evoarena.contests.bots import load_bot, parse_bot
+from evoarena.contests.conditions import conditions_for
 from evoarena.contests.maps import load_place
 from evoarena.exporting import situations
+from evoarena.exporting.exports import matches_to_record
 from evoarena.exporting.folder import write_files
 from evoarena.exporting.naming import in_case, stem_of
 from evoarena.exporting.sources import Sources
+from evoarena.exporting.whole_bot.files import BotFiles
+from evoarena.exporting.whole_bot.recording import recorded_commands
 from evoarena.sim.bots.bot import Bot
+from evoarena.sim.bots.skill import Skill
 from evoarena.sim.bots.tree import bot_language
 from evoarena.sim.bots.tree.definition import BEHAVIOUR, DEFINITIONS, PLUGGED
 from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.maps.mesh.godot import find_godot
 from evoarena.sim.match.playing import facing, match_of
 from evoarena.sim.match.preparing import bake_map
 from evoarena.sim.rules import load_rules
@@ -70,6 +78,8 @@ ignore items worth under 5 health; wait up to 1 s for an item; value denying ite
 shun items within 200 units of the enemy; leave items to a needier mate within 600 units
 """
 
+_STRICT_C = "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"
+_STRICT_CSHARP = "-warnaserror", "-langversion:4"
 _ALL_CHECKS = """class All { static int Main(string[] a) {
     var main = System.Type.GetType(a[0]).GetMethod("Main");
     return (int)main.Invoke(null, new object[] { new string[0] }); } }"""
@@ -93,13 +103,10 @@ def checks(target, folder, stems):
     if target == "csharp":
         (folder / "All.cs").write_text(_ALL_CHECKS)
         sources = [f"{in_case(stem, 'pascal')}{part}.cs" for stem in stems for part in ("Brain", "Check")]
-        build(
-            folder, "mcs", "-warnaserror", "-langversion:4", "-main:All", "-out:all.exe", "All.cs", *sources
-        )
+        build(folder, "mcs", *_STRICT_CSHARP, "-main:All", "-out:all.exe", "All.cs", *sources)
     for stem in stems:
         if target == "c":
-            strict = "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"
-            build(folder, "gcc", *strict, f"{stem}_brain.c", f"{stem}_check.c", "-lm", "-o", "check")
+            build(folder, "gcc", *_STRICT_C, f"{stem}_brain.c", f"{stem}_check.c", "-lm", "-o", "check")
         command = {
             "c": [str(folder / "check")],
             "csharp": ["mono", "all.exe", f"{in_case(stem, 'pascal')}Bot.Check"],
@@ -181,3 +188,45 @@ def write(folder, bot, recording, targets=TOOLS):
             folder, Sources(bot, target, load_rules("openarena")).files(recording), bot.name, overwrite=False
         )
     return stem_of(bot.name)
+
+
+def whole_bots():
+    """By name: bots that between them use every part of a whole bot, each with its map and mode."""
+    dodger = load_bot(Path(__file__).parents[1] / "formats/version-1/dodge.bot").dodger
+    wordy = replace(
+        parse_bot(EVERY_PHRASE.replace("PLACE_", "PLACE_RED_")), skill=Skill(aim=0.3, forgetfulness=0.5)
+    )
+    return {
+        "veteran": (load_bot("veteran"), "foundry", "deathmatch"),
+        "wordy": (replace(wordy, dodger=dodger), "ramparts", "ctf"),
+        "runner": (load_bot("flag-runner+sidestep"), "joust", "ctf"),
+    }
+
+
+def write_whole(folder, bot, map, mode, count, targets=TOOLS):
+    """What `export` writes of a whole bot, but with one recording for all languages."""
+    conditions = conditions_for([bot, "native"], map, None, mode)
+    files = BotFiles(bot, conditions.rules, conditions.mode)
+    (folder / files.recording).write_bytes(
+        recorded_commands(files, matches_to_record(conditions, count), count)
+    )
+    for target in targets:
+        for name, text in (files.code(target) | files.check(target)).items():
+            (folder / name).write_text(text, "utf-8")
+
+
+def whole_check(target, folder, stem, seconds=120):
+    """The finished check of a whole bot. A compiler's warning counts as an error."""
+    if target == "c":
+        build(folder, "gcc", *_STRICT_C, "-O2", f"{stem}_bot_check.c", "-lm", "-o", "check")
+    if target == "csharp":
+        sources = (f"{in_case(stem, 'pascal')}{part}.cs" for part in ("Bot", "BotCheck"))
+        build(folder, "mcs", *_STRICT_CSHARP, "-out:check.exe", *sources)
+    command = {
+        "c": [str(folder / "check")],
+        "csharp": ["mono", "check.exe"],
+        "gdscript": [find_godot(), "--headless", "-s", f"{stem}_bot_check.gd"],
+        "lua": ["lua5.4", f"{stem}_bot_check.lua"],
+        "python": [sys.executable, "-BS", f"{stem}_bot_check.py"],
+    }
+    return run(folder, *command[target], seconds=seconds)

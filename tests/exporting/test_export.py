@@ -23,7 +23,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 def texts(paths):
-    return {path.name: path.read_text("utf-8") for path in paths}
+    return {path.name: path.read_text("utf-8") for path in paths if path.suffix != ".bin"}
 
 
 def names(paths):
@@ -32,9 +32,18 @@ def names(paths):
 
 def test_the_command_lists_the_files_that_it_wrote(tmp_path):
     files = as_json("export", KADLEC, "--to", "c", "--out", tmp_path / "new/folder")["files"]
-    assert names(map(Path, files)) == ["kadlec_brain.h", "kadlec_brain.c", "kadlec_c.md"]
+    assert names(map(Path, files)) == [
+        f"kadlec_{end}" for end in ("brain.h", "brain.c", "c.md", "bot.h", "bot.c", "bot_c.md")
+    ]
     assert all(Path(file).stat().st_size for file in files)
     assert "Did you mean 'csharp'?" in call("export", KADLEC, "--to", "c-sharp", code=2, cwd=tmp_path).stderr
+
+
+def test_a_name_replaces_the_bot_s_own_in_files_and_types(tmp_path):
+    code = texts(export(KADLEC, "csharp", tmp_path, name="night_guard"))
+    assert all(re.match("NightGuard|night_guard_", name) for name in code)
+    assert "namespace NightGuardBot" in code["NightGuardBrain.cs"]
+    assert not any("kadlec" in text.lower() for text in code.values())
 
 
 def test_the_code_has_only_what_the_bot_uses(tmp_path):
@@ -108,7 +117,7 @@ def test_a_tree_of_your_own_game_can_only_be_drawn(tmp_path):
         ("native", "lua", {}, "'native' is hand-written.* Export its parameters to json"),
         ("native", "svg", {}, "cannot be written as svg"),
         (RUNS / "dodge.bot", "godot", {}, "cannot be written as godot"),
-        ("flag-runner+sidestep", "python", {}, r"'sidestep' is hand-written.* Put \+none"),
+        ("flag-runner", "python", {"name": "my bot"}, "Give a letter, and then letters"),
         ("openarena:sarge", "json", {}, "one of OpenArena's own bots"),
         ("flag-runner", "svg", {"situations": 5}, "Only code can be checked"),
         ("flag-runner", "c", {"situations": -1}, "Give 0 to 100,000"),
@@ -235,7 +244,7 @@ def test_a_hostile_weapon_is_refused_in_code_and_escaped_elsewhere(to, tmp_path)
 
 
 def test_an_export_replaces_its_own_files_but_not_edited_ones(tmp_path):
-    brain, page = export(evoarena.parse_bot("stay(1)"), "lua", tmp_path)
+    brain, page, *_ = export(evoarena.parse_bot("stay(1)"), "lua", tmp_path)
     brain.write_bytes(brain.read_bytes().replace(b"\n", b"\r\n"))
     export(evoarena.parse_bot("turnLeft(1)"), "lua", tmp_path)
     assert "TURN_LEFT" in brain.read_text()

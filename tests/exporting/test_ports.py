@@ -88,7 +88,7 @@ def champions(tmp_path_factory):
     found = []
     for bot, count in ((joint, 300), (deep, 10)):
         files = evoarena.export(bot, "python", tmp_path_factory.mktemp(bot.name), situations=count)
-        found.append((bot, files[-1].read_text()))
+        found.append((bot, next(path for path in files if path.suffix == ".txt").read_text()))
         assert len(set(re.findall(r"^dodge (\S+)", found[-1][1], re.M))) >= 10
     return found
 

@@ -8,6 +8,7 @@ import pytest
 
 import evoarena
 from evoarena.compiled.vectors import Vec
+from evoarena.contests.maps import load_place
 from evoarena.sim.engine.building import compile_map
 from evoarena.sim.engine.collision import in_wall, liquid_at
 from evoarena.sim.engine.rulebook import Mode
@@ -81,7 +82,7 @@ def test_a_bare_scene_is_playtested_inside_its_room(project, tmp_path):
     result = evoarena.playtest(project / "bare.tscn", evolve=False, game_hours=2, out=tmp_path / "run")
     assert result.is_playable
     assert [one.kind for one in result.problems] == ["guessed"]
-    heights = {round(one.origin[2]) for one in load_level(str(project / "bare.tscn")).entities[1:]}
+    heights = {round(one.origin[2]) for one in load_place(project / "bare.tscn", None)[0].entities[1:]}
     assert heights == {16, 24}
 
 

@@ -95,19 +95,13 @@ def test_resume_writes_lost_files_again_and_leaves_an_edited_bot(done):
     assert Path("copy/finding-1.bot").read_text() == "stay(1)"
 
 
-def test_an_opponent_is_a_bot_file_with_the_aim_that_is_reported(done):
-    (made,) = evoarena.opponents(done.folder, against="hunter", wins=[0.5], out="bots")
-    assert evoarena.load_bot(made.bot).skill.aim == made.aim
-
-
 @pytest.mark.slow
-def test_opponents_win_their_shares_against_the_reference(done):
+def test_a_playtest_gives_opponents_that_win_their_shares_there_and_play_elsewhere(done):
     made = as_json("opponents", done.folder, "--wins", "30%,60%", "--against", "hunter", "--out", "bots")
-    for one in made["opponents"]:
-        score = evoarena.compare(one["bot"], "hunter", map="pitfall", matches=400).score
-        assert score == pytest.approx(one["wanted"], abs=0.12)
-    assert len(made["opponents"]) == 2
-    assert "exists already" in call("opponents", done.folder, "--wins", "1,1", "--out", "bots", code=2).stderr
+    for one, wanted in zip(made["opponents"], (0.3, 0.6), strict=True):
+        score = evoarena.compare(one["file"], "hunter", map="pitfall", matches=600).score
+        assert score == pytest.approx(wanted, abs=0.08)
+        assert evoarena.play([one["file"], "hunter"], map="foundry", matches=5).players[0].frags > 0
 
 
 @pytest.mark.slow
@@ -198,7 +192,6 @@ def test_tuned_rules_meet_the_aim_in_a_playtest():
         ("playtest pitfall --junit r.xml", "Give expectations too"),
         ("tune-rules pitfall --want map_deaths=0-5% --vary weapons.railgun.damag=1..2", "railgun.damage"),
         ("tune-rules pitfall --want map_deaths=0-5% --vary weapons.railgun.damage=9..2", "smaller number"),
-        ("opponents . --wins most", "no list of shares"),
     ],
 )
 def test_bad_input_is_refused_with_a_remedy(arguments, message):

@@ -14,7 +14,7 @@ from typing import Annotated
 import typer
 
 import evoarena
-from evoarena.cli import bots, exports, games, maps, matches, playtests, runs
+from evoarena.cli import bots, exports, games, maps, matches, opponents, playtests, runs
 from evoarena.cli.display import Notices
 from evoarena.cli.output import guarded
 from evoarena.common import plugins
@@ -27,9 +27,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _PANELS: dict[str, Sequence[Callable[..., None]]] = {
-    "Evolving bots": (runs.evolve, runs.init, runs.resume, runs.report, bots.show, exports.export),
+    "Evolving bots": (
+        runs.evolve,
+        runs.init,
+        runs.resume,
+        runs.report,
+        bots.show,
+        opponents.opponents,
+        exports.export,
+    ),
     "Playing them": (matches.play, matches.compare, matches.rank, games.verify, games.connect),
-    "Testing maps": (playtests.playtest, playtests.repair, playtests.opponents, playtests.tune_rules),
+    "Testing maps": (playtests.playtest, playtests.repair, playtests.tune_rules),
     "Measuring evoarena": (runs.reproduce, matches.bench),
 }
 for panel, commands in _PANELS.items():

@@ -14,20 +14,6 @@ if TYPE_CHECKING:
     from evoarena.contests.conditions import PlayedUnder
     from evoarena.contests.playing import Played
 
-_Map = Annotated[
-    str | None,
-    Option(
-        help=options.MAP_HELP, autocompletion=completion.maps, show_default="the first champion's, or duel"
-    ),
-]
-_Rules = Annotated[
-    str | None,
-    Option(
-        help="openarena, ut2004, modern or a rule file.",
-        autocompletion=completion.rules,
-        show_default="the first champion's, or the map's own",
-    ),
-]
 MatchMode = Annotated[
     str | None,
     Option(
@@ -48,8 +34,8 @@ def played_under(result: "PlayedUnder") -> str:
 
 def play(
     bots: options.Bots,
-    map: _Map = None,
-    rules: _Rules = None,
+    map: options.HomeMap = None,
+    rules: options.HomeRules = None,
     mode: MatchMode = None,
     teams: Annotated[int | None, Option(help="2 to 4, in team mode.", show_default="2")] = None,
     seconds: options.Seconds = 90,
@@ -114,8 +100,8 @@ def _counts(title: str, counts: dict[str, int]) -> str:
 def compare(
     first: Annotated[str, Argument(metavar="A", help=options.BOT_HELP, autocompletion=completion.bots)],
     second: Annotated[str, Argument(metavar="B", help=options.BOT_HELP, autocompletion=completion.bots)],
-    map: _Map = None,
-    rules: _Rules = None,
+    map: options.HomeMap = None,
+    rules: options.HomeRules = None,
     mode: MatchMode = None,
     team_size: _TeamSize = None,
     seconds: options.Seconds = 90,
@@ -140,8 +126,8 @@ def compare(
 
 def rank(
     bots: options.Bots,
-    map: _Map = None,
-    rules: _Rules = None,
+    map: options.HomeMap = None,
+    rules: options.HomeRules = None,
     mode: MatchMode = None,
     team_size: _TeamSize = None,
     seconds: options.Seconds = 90,

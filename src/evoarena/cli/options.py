@@ -26,6 +26,18 @@ Rules = Annotated[
         autocompletion=completion.rules,
     ),
 ]
+HomeMap = Annotated[
+    str | None,
+    Option(help=MAP_HELP, autocompletion=completion.maps, show_default="the first champion's, or duel"),
+]
+HomeRules = Annotated[
+    str | None,
+    Option(
+        help="openarena, ut2004, modern or a rule file.",
+        autocompletion=completion.rules,
+        show_default="the first champion's, or the map's own",
+    ),
+]
 Mode = Annotated[str, Option(help="deathmatch, team or ctf.", autocompletion=completion.modes)]
 Seed = Annotated[int, Option(help="The same seed gives the same matches.")]
 Seconds = Annotated[float, Option(help="The length of a match, in game time.")]

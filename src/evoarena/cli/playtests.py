@@ -1,4 +1,4 @@
-"""`playtest`, `repair`, `opponents` and `tune-rules`."""
+"""`playtest`, `repair` and `tune-rules`."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 import evoarena
-from evoarena.cli import completion, options
+from evoarena.cli import options
 from evoarena.cli.maps import left_out_data
 from evoarena.cli.output import FOUND_PROBLEMS, UNDECIDED, answer, table
 from evoarena.common.errors import InputError
@@ -154,34 +154,6 @@ def end_repair(result: "Repairs", as_json: bool) -> None:
     answer(as_json, data, "\n\n".join(parts + [f"Report: {result.report}"] * bool(result.report)))
     if result.unrepaired:
         raise typer.Exit(FOUND_PROBLEMS)
-
-
-def opponents(
-    run: Annotated[Path, Argument(help="The folder of a playtest.")],
-    against: Annotated[
-        str, Option(help=f"The reference: {options.BOT_HELP}", autocompletion=completion.bots)
-    ] = "native",
-    wins: Annotated[str, Option(help="The share that each is to win against it.")] = "25%,50%,75%",
-    out: Annotated[
-        Path | None, Option(help="The folder for the bots.", show_default="opponents, in the run")
-    ] = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    as_json: options.Json = False,
-) -> None:
-    """Make an easy, a medium and a hard opponent from a playtest's kinds of player."""
-    try:
-        shares = [float(one.strip("% ")) / (100 if "%" in one else 1) for one in wins.split(",")]
-    except ValueError:
-        shares = []
-    if not shares or max(shares) > 1:
-        raise InputError(f"--wins {wins}: is no list of shares. Write it like --wins 25%,50%,75%.")
-    made = options.call(evoarena.opponents, locals(), wins=shares)
-    rows = (
-        [x.bot, f"{x.wanted:.0%}", f"{x.score:.0%} ({x.low:.0%} to {x.high:.0%})", x.aim, x.summary]
-        for x in made
-    )
-    answer(as_json, {"opponents": made}, table(("bot", "wanted", "wins", "aim", "it"), rows))
 
 
 def tune_rules(

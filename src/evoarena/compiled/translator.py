@@ -41,9 +41,12 @@ def main() -> None:
     wanted = order["kernels"]
     for module in [*order["plugins"], *(name.rpartition(".")[0] for name in wanted)]:
         importlib.import_module(module)
-    if order["plugins"] and any(n not in KERNELS or fingerprint(KERNELS[n]) != wanted[n] for n in wanted):
+    if any(n not in KERNELS or fingerprint(KERNELS[n]) != wanted[n] for n in wanted):
+        # The cache would keep the new code under the old code's key.
         _blame_plugin(
             "A plugin adds other senses when it is imported afresh. Restart Python after editing it."
+            if order["plugins"]
+            else "evoarena has changed since it was imported. Restart Python."
         )
     teach_numba(list(KERNELS.values()))
     for name in KERNELS:

@@ -21,7 +21,7 @@ from evoarena.contests.arguments import (
     seeds_of,
     team_size_for,
 )
-from evoarena.contests.conditions import PlayedUnder, conditions_for, names_of
+from evoarena.contests.conditions import Conditions, PlayedUnder, conditions_for, names_of
 from evoarena.contests.maps import MapLike
 from evoarena.contests.state_logs import StateChange, state_changes
 from evoarena.pages.replay_file import check_replay_length, page_path, write_replay
@@ -153,7 +153,7 @@ def compare(
     """
     seeds = paired_seeds(seed, matches, seconds)
     with open_workers(workers, scheduler) as pool:
-        duels = Duels([first, second], map, rules, mode, team_size)
+        duels = Duels(conditions_for([first, second], map, rules, mode), team_size)
         (shares,) = duels.shares([(0, 1)], seeds, seconds, strafe, pool)
     return comparison_of(shares, duels.baked_map)
 
@@ -167,15 +167,7 @@ def comparison_of(shares: list[float], baked_map: BakedMap) -> Comparison:
 class Duels:
     """Bots that meet in pairs, each as a team of its copies."""
 
-    def __init__(
-        self,
-        bots: Sequence[BotLike],
-        map: MapLike | None,
-        rules: str | Path | None,
-        mode: str | None,
-        team_size: int | None,
-    ) -> None:
-        conditions = conditions_for(bots, map, rules, mode)
+    def __init__(self, conditions: Conditions, team_size: int | None = None) -> None:
         self.bots, self._skill = conditions.bots, conditions.skill
         self._team_size = conditions.team_size if team_size is None else team_size
         check_team_size(self._team_size, conditions.mode)

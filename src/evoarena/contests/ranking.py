@@ -11,7 +11,7 @@ import numpy as np
 from evoarena.common.errors import InputError
 from evoarena.common.statistics import Estimate, by_pair, score_of
 from evoarena.contests.arguments import MAX_MATCHES, BotLike, check_bots, paired_seeds
-from evoarena.contests.conditions import PlayedUnder, names_of
+from evoarena.contests.conditions import PlayedUnder, conditions_for, names_of
 from evoarena.contests.maps import MapLike
 from evoarena.contests.playing import Duels
 from evoarena.search.workers import Scheduler, open_workers
@@ -62,7 +62,7 @@ def rank(
             f"That makes over {MAX_MATCHES:,} matches. Give fewer bots, or fewer matches a pair."
         )
     with open_workers(workers, scheduler) as pool:
-        duels = Duels(bots, map, rules, mode, team_size)
+        duels = Duels(conditions_for(bots, map, rules, mode), team_size)
         played = duels.shares(pairs, seeds, seconds, strafe, pool)
     ratings = _ratings(len(bots), pairs, played)
     shares = dict(zip(pairs, played, strict=True))

@@ -1,48 +1,37 @@
-"""Opponents that win a chosen share of their matches against a reference."""
+"""Finding the levels of skill at which a bot wins given shares of its matches."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from evoarena.common.statistics import Estimate
-from evoarena.playtesting.estimates import estimate
-from evoarena.playtesting.lineup import PlaytestBot
-from evoarena.playtesting.match_counts import Count
-from evoarena.playtesting.outcome import Elite
-from evoarena.playtesting.playtester import Playtester, Trial
-from evoarena.sim.engine.shapes import Floats
+# For each of some levels, the shares of the win in so many fresh matches.
+Measure = Callable[[Sequence[float], int], list[list[float]]]
 
-_SORTING = 24  # matches for each style, to find the one nearest to a target
-_STEPS = 14  # in which its aim is adjusted
-_STEP_MATCHES = 64  # in each of those
-_TEST_MATCHES = 600  # for the reported score, which is then good to about four points
-_GAIN = 2.5  # of aim for each share of wins that is missing, at first; it shrinks as the evidence grows
+_GRID = [step / 10 for step in range(11)]  # the levels that are tried first
+_GRID_MATCHES = 100
+_ROUNDS = 4  # in which the best guess for each target is tried
+_ROUND_MATCHES = 400  # after all rounds, a level's share is good to about three points
+_NEAR = 0.08  # of level, within which the shares lie about on a line
+_LEAST_SLOPE = 0.1  # share of wins for each level; more skill never hurts, whatever a few matches say
 
 
-def calibrated(
-    playtester: Playtester, elites: Sequence[Elite], reference: PlaytestBot, targets: Sequence[float]
-) -> Iterator[tuple[Elite, PlaytestBot, Estimate]]:
-    """For each target, the nearest style still free, with its aim adjusted; and its score on fresh seeds."""
-
-    def wins(playtester: Playtester, players: Sequence[PlaytestBot], numbers: range) -> Floats:
-        trials = [Trial("measuring opponents", (player,), (reference,)) for player in players]
-        return playtester.total_counts(trials, numbers)[:, Count.WINS] / len(numbers)
-
-    scores, taken = wins(playtester, [one.player for one in elites], range(_SORTING)), np.zeros(len(elites))
-    for target in targets:
-        nearest = int((abs(scores - target) + taken).argmin())
-        elite, aim = elites[nearest], playtester.aim
-        taken[nearest] += 1
-        for step in range(1, _STEPS + 1):
-            numbers = range(step * _STEP_MATCHES, (step + 1) * _STEP_MATCHES)
-            shortfall = target - float(wins(playtester, [_aiming(elite.player, aim)], numbers)[0])
-            aim = min(max(aim + _GAIN / (step + 1) * shortfall, 0.0), 1.0)
-        player = _aiming(elite.player, aim)
-        fresh, test = playtester.afresh(), Trial("testing an opponent", (player,), (reference,))
-        shares = fresh.match_counts([test], range(_TEST_MATCHES))[0, :, Count.WINS]
-        variants = np.array([fresh.lineup(test, number).variant for number in range(_TEST_MATCHES)], float)
-        yield elite, player, estimate((shares, np.ones(_TEST_MATCHES)), variants)
+def levels_for(targets: Sequence[float], measure: Measure) -> list[float]:
+    """A level from 0 to 1 for each of these rising shares of wins, the lowest first."""
+    played = defaultdict(list, zip(_GRID, measure(_GRID, _GRID_MATCHES), strict=True))
+    rising = np.sort([np.mean(played[level]) for level in _GRID])
+    levels = [float(np.interp(target, rising, _GRID)) for target in targets]
+    for _ in range(_ROUNDS):
+        for level, shares in zip(levels, measure(levels, _ROUND_MATCHES), strict=True):
+            played[level] += shares
+        levels = [_corrected(level, target, played) for level, target in zip(levels, targets, strict=True)]
+    return sorted(levels)
 
 
-def _aiming(player: PlaytestBot, aim: float) -> PlaytestBot:
-    return player.with_settings(skill={"aim": round(aim, 2)})
+def _corrected(guess: float, target: float, played: dict[float, list[float]]) -> float:
+    """Where the line through the results near a guess reaches the target."""
+    offsets = np.array(list(played)) - guess
+    weights = np.array(list(map(len, played.values()))) * np.exp(-((offsets / _NEAR) ** 2) / 2)
+    slope, share = np.polyfit(offsets, [np.mean(one) for one in played.values()], 1, w=np.sqrt(weights))
+    step = np.clip((target - share) / max(slope, _LEAST_SLOPE), -_NEAR, _NEAR)
+    return float(np.clip(guess + step, 0, 1))

@@ -17,11 +17,20 @@ except ModuleNotFoundError as error:
 from evoarena.envs.comparing import compare
 from evoarena.envs.parallel import ArenaParallelEnv
 from evoarena.envs.single import ArenaEnv
-from evoarena.envs.spaces import OBSERVATION
+from evoarena.envs.spaces import OBSERVATION, STATE
 from evoarena.envs.vector import ArenaVectorEnv
 from evoarena.sim.match.batch.action import Move, Turn
 
-__all__ = ["OBSERVATION", "ArenaEnv", "ArenaParallelEnv", "ArenaVectorEnv", "Move", "Turn", "compare"]
+__all__ = [
+    "OBSERVATION",
+    "STATE",
+    "ArenaEnv",
+    "ArenaParallelEnv",
+    "ArenaVectorEnv",
+    "Move",
+    "Turn",
+    "compare",
+]
 
 # As "evoarena.envs:evoarena/Arena-v0" the id makes Gymnasium import this module, as a new process needs.
 gymnasium.register(

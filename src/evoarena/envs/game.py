@@ -1,23 +1,30 @@
 """The arguments that all environments take, checked and made into a match."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
+from evoarena.common.cache import content_key
 from evoarena.common.errors import InputError, suggestion
+from evoarena.common.release import __version__
 from evoarena.common.settings import check
+from evoarena.compiled.records import dtype_of
 from evoarena.contests.arguments import BotLike, check_range, check_whole, team_size_for
 from evoarena.contests.conditions import conditions_for
 from evoarena.contests.maps import MapLike
-from evoarena.search.loop import Formula
+from evoarena.envs.rewards import Reward, RewardFunction, reward_of
+from evoarena.envs.spaces import Observed
+from evoarena.sim.bots.bot import bot_file_text
 from evoarena.sim.bots.skill import Skill
 from evoarena.sim.engine.rulebook import MAX_PLAYERS
-from evoarena.sim.match.batch.arenas import COUNTED
 from evoarena.sim.match.playing import MAX_SECONDS, MAX_TEAMS, MatchSpec, match_of
+from evoarena.sim.match.state import MatchState, Seat
 
-Players = Sequence[BotLike | None]  # None is a seat of the policy
+Policy = Callable[[Observed], Any]
+Players = Sequence[BotLike | Policy | None]  # None is a seat of the learner; a function is a frozen policy
 
 DUEL: Players = (None, "hunter")
 
@@ -32,7 +39,8 @@ class EnvSettings(TypedDict, total=False):
     seconds: float
     score_limit: int | None
     skill: Mapping[str, float] | None
-    reward: str
+    reward: str | RewardFunction
+    batched: bool
     render_mode: None  # the libraries pass it to every environment
 
 
@@ -45,6 +53,7 @@ _DEFAULTS = EnvSettings(
     score_limit=None,
     skill=None,
     reward="lead",
+    batched=False,
     render_mode=None,
 )
 _OPTIONS = ("players", *(name for name in _DEFAULTS if name != "render_mode"))  # of `reset`
@@ -53,12 +62,24 @@ _OPTIONS = ("players", *(name for name in _DEFAULTS if name != "render_mode"))  
 @dataclass(frozen=True)
 class Game:
     spec: MatchSpec
-    reward: Formula
+    reward: Reward
+    frozen: Mapping[int, Policy]  # by seat; each takes rows
 
     @property
     def seats(self) -> list[int]:
         """The seats that the policy plays."""
-        return [seat for seat, entrant in enumerate(self.spec.entrants) if entrant.bot is None]
+        entrants = enumerate(self.spec.entrants)
+        return [seat for seat, entrant in entrants if entrant.bot is None and seat not in self.frozen]
+
+    @cached_property
+    def key(self) -> str:
+        """The same for games whose matches lie alike in memory, and play alike."""
+        spec, baked_map = self.spec, self.spec.baked_map
+        entrants = [(one.bot and bot_file_text(one.bot), one.team, one.skill) for one in spec.entrants]
+        about = baked_map.mode, entrants, self.seats, spec.seconds, spec.score_limit
+        engine = __version__, dtype_of(MatchState), dtype_of(Seat), len(spec.navigation.graph.nodes)
+        rules = baked_map.compiled_map.rules.model_dump_json()
+        return content_key(baked_map.level.digest, rules, repr(about), repr(engine))
 
 
 def game_of(players: Players, settings: EnvSettings) -> Game:
@@ -69,15 +90,24 @@ def game_of(players: Players, settings: EnvSettings) -> Game:
         raise TypeError(f"An environment draws nothing. Give render_mode=None, not {given['render_mode']!r}.")
     _check_players(players)
     _check_numbers(given["seconds"], given["score_limit"], given["teams"])
-    reward, makes_teams = _formula(given["reward"]), given["teams"] is not None or len(players) % 2 == 0
-    named = [player for player in players if player is not None]
+    reward = reward_of(given["reward"], given["batched"])
+    makes_teams = given["teams"] is not None or len(players) % 2 == 0
+    named = [player for player in players if isinstance(player, BotLike)]
     conditions = conditions_for(named, given["map"], given["rules"], given["mode"], makes_teams=makes_teams)
     team_size = team_size_for(len(players), conditions.mode, given["teams"])
     skill, loaded = _skill(given["skill"], conditions.skill), iter(conditions.bots)
-    bots = [None if player is None else next(loaded) for player in players]
+    bots = [next(loaded) if isinstance(player, BotLike) else None for player in players]
     spec = match_of(conditions.baked_map, bots, 0, given["seconds"], team_size=team_size, skill=skill)
-    spec = replace(spec, score_limit=given["score_limit"] or 0)
-    return Game(spec, reward)
+    frozen = {seat: for_rows(one, given["batched"]) for seat, one in enumerate(players) if callable(one)}
+    entrants = (replace(one, label="frozen") if at in frozen else one for at, one in enumerate(spec.entrants))
+    return Game(
+        replace(spec, entrants=tuple(entrants), score_limit=given["score_limit"] or 0), reward, frozen
+    )
+
+
+def for_rows(policy: Policy, is_batched: bool) -> Policy:
+    """The policy as a function from rows of observations to rows of actions."""
+    return policy if is_batched else lambda rows: [policy(row) for row in rows]
 
 
 class Games:
@@ -85,7 +115,7 @@ class Games:
 
     def __init__(self, players: Players, settings: EnvSettings) -> None:
         self.own = game_of(players, settings)
-        self._arguments = _copied({"players": players, **settings})
+        self._arguments = copied({"players": players, **settings})
         self._varied: tuple[dict[str, Any], Game] = {}, self.own  # the last, as one takes long to make
 
     def with_options(self, options: Any) -> Game:
@@ -105,18 +135,19 @@ class Games:
                     f"The option 'players' gives the policy the seats {game.seats}, and it has "
                     f"{self.own.seats}. Keep each None in its place, or make a new environment."
                 )
-            self._varied = _copied(options), game
+            self._varied = copied(options), game
         return self._varied[1]
 
 
-def _copied(arguments: Mapping[str, Any]) -> dict[str, Any]:
+def copied(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments with lists and dicts of their own, as the caller may go on to change those given."""
     return {name: copy(one) if isinstance(one, list | dict) else one for name, one in arguments.items()}
 
 
 def _check_players(players: Any) -> None:
     is_list = isinstance(players, Sequence) and not isinstance(players, str)
-    if not (is_list and None in players and all(isinstance(one, BotLike | None) for one in players)):
+    are_players = is_list and all(isinstance(one, BotLike | None) or callable(one) for one in players)
+    if not (are_players and None in players):
         raise InputError(
             f"The players are {players!r:.80}. Give a list of bots with None for each seat of the policy, "
             "as in [None, 'hunter']."
@@ -136,9 +167,3 @@ def _skill(given: Any, usual: Skill) -> Skill:
     if not isinstance(given, Mapping | None):
         raise InputError(f"The skill is {given!r:.80}. Give a dict, such as {{'aim': 0.8}}.")
     return check(Skill, dict(usual) | dict(given or {}), "skill")
-
-
-def _formula(reward: Any) -> Formula:
-    if not isinstance(reward, str):
-        raise InputError(f"The reward is {reward!r:.80}. Give a formula as text, such as 'frags - deaths'.")
-    return Formula(reward, COUNTED, "reward")

@@ -1,16 +1,18 @@
 """The PettingZoo environment."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, ClassVar, Unpack
 
 from gymnasium.spaces import Space
-from gymnasium.utils import EzPickle, seeding
+from gymnasium.utils import seeding
 from pettingzoo import ParallelEnv
 
 from evoarena.common.errors import InputError
 from evoarena.envs import spaces
 from evoarena.envs.episodes import Episodes, checked_seed
 from evoarena.envs.game import DUEL, EnvSettings, Games, Players
+from evoarena.envs.restoring import EnvSnapshot, Restorable
 from evoarena.envs.spaces import Action, Observed
 from evoarena.sim.match.batch.checking import checked_action
 
@@ -19,8 +21,8 @@ Infos = dict[str, dict[str, Any]]
 _PROBE = {"options": 1}  # what PettingZoo's conformance tests pass to see that `reset` takes options
 
 
-class ArenaParallelEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
-    """A match with an agent `player_N` for each seat N that is None in `players`. A copy starts afresh."""
+class ArenaParallelEnv(ParallelEnv, Restorable):  # type: ignore[misc]
+    """A match with an agent `player_N` for each seat N that is None in `players`."""
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": "evoarena_v0",
@@ -28,14 +30,16 @@ class ArenaParallelEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         "is_parallelizable": True,
     }
     render_mode = None
+    _CHANGING = "_chance", "agents"
 
     def __init__(self, players: Players = DUEL, **settings: Unpack[EnvSettings]) -> None:
-        EzPickle.__init__(self, players, **settings)
+        self._keep_arguments(players=players, **settings)
         self._episodes, (self._chance, _) = Episodes(Games(players, settings), 1), seeding.np_random()
         self.possible_agents = [f"player_{seat}" for seat in self._episodes.seats]
         self.agents: list[str] = []
         self.observation_spaces = {agent: spaces.observation_space() for agent in self.possible_agents}
         self.action_spaces = {agent: spaces.action_space() for agent in self.possible_agents}
+        self.state_space = spaces.state_space()
 
     def observation_space(self, agent: str) -> Space[Observed]:
         return self.observation_spaces[agent]
@@ -68,6 +72,19 @@ class ArenaParallelEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             self._by_agent(truncated.tolist()),
             {agent: infos.get(row, {}) for row, agent in enumerate(self.possible_agents)},
         )
+
+    def state(self) -> Observed:
+        """The match as it truly is, for a centralised critic."""
+        state: Observed = self._episodes.states()[0]
+        return state
+
+    def restore(self, snapshot: EnvSnapshot) -> dict[str, Observed]:
+        """Go back to a snapshot, and give its observations."""
+        return self._by_agent(self._go_back(snapshot))
+
+    def write_replay(self, file: str | Path) -> Path:
+        """Write the episode so far as a page, and give its path."""
+        return self._episodes.write_replay(file)
 
     def _by_agent(self, rows: Any) -> dict[str, Any]:
         return dict(zip(self.possible_agents, rows, strict=True))

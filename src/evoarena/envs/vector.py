@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 import numpy as np
-from gymnasium.utils import EzPickle, seeding
+from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
@@ -14,17 +14,20 @@ from evoarena.contests.arguments import check_whole
 from evoarena.envs import spaces
 from evoarena.envs.episodes import Episodes, checked_seed
 from evoarena.envs.game import DUEL, EnvSettings, Games, Players
+from evoarena.envs.restoring import EnvSnapshot, Restorable
 from evoarena.envs.spaces import Action, Observed
 
 _MOST_ENVS = 65_536
 _MODES = (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
 
 
-class ArenaVectorEnv(VectorEnv[Observed, Action, NDArray[Any]], EzPickle):
-    """Many matches, stepped in one compiled call. A copy starts afresh.
+class ArenaVectorEnv(VectorEnv[Observed, Action, NDArray[Any]], Restorable):
+    """Many matches, stepped in one compiled call.
 
     Each seat that is None in `players` is one of the `num_envs`, and those of one match are neighbours.
     """
+
+    _CHANGING = ("_chances",)
 
     def __init__(
         self,
@@ -34,7 +37,7 @@ class ArenaVectorEnv(VectorEnv[Observed, Action, NDArray[Any]], EzPickle):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **settings: Unpack[EnvSettings],
     ) -> None:
-        EzPickle.__init__(self, num_envs, players, autoreset_mode=autoreset_mode, **settings)
+        self._keep_arguments(num_envs=num_envs, players=players, autoreset_mode=autoreset_mode, **settings)
         check_whole("the number of environments", num_envs, 1, _MOST_ENVS)
         if autoreset_mode not in (*_MODES, *(mode.value for mode in _MODES)):
             raise InputError(f"The autoreset mode is {autoreset_mode}. Give {_MODES[0]} or {_MODES[1]}.")
@@ -49,6 +52,8 @@ class ArenaVectorEnv(VectorEnv[Observed, Action, NDArray[Any]], EzPickle):
         self.single_action_space = spaces.action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.single_state_space = spaces.state_space()
+        self.state_space = batch_space(self.single_state_space, self.num_envs)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
@@ -83,6 +88,14 @@ class ArenaVectorEnv(VectorEnv[Observed, Action, NDArray[Any]], EzPickle):
                 self._episodes.schedule(arena, self._chances[arena])
             seen = self._episodes.start() if is_at_once else seen
         return seen, rewards, terminated, truncated, infos
+
+    def state(self) -> Observed:
+        """For each environment, its match as it truly is."""
+        return self._episodes.states().repeat(len(self._episodes.seats), axis=0)
+
+    def restore(self, snapshot: EnvSnapshot) -> Observed:
+        """Go back to a snapshot, and give its observations."""
+        return self._go_back(snapshot)
 
     def _seeds(self, seed: int | Sequence[int | None] | None) -> list[int | None]:
         count = len(self._chances)

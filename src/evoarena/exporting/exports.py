@@ -100,13 +100,17 @@ def _code(
         own_rules, own_mode = conditions.rules, conditions.mode
     whole = _whole_bot(bot, own_rules, own_mode, is_needed=to == GODOT)
     if to != GODOT:
-        files |= brain.files(conditions and recorded(bot, _matches(conditions, situations), situations))
+        files |= brain.files(
+            recorded(bot, matches_to_record(conditions, situations), situations) if conditions else None
+        )
     if whole:
         files |= whole.code(language) | whole.page(language, is_checked=bool(conditions))
         files |= whole.node() if to == GODOT else {}
     if whole and conditions:
         files |= whole.check(language)
-        files[whole.recording] = recorded_commands(whole, _matches(conditions, situations), situations)
+        files[whole.recording] = recorded_commands(
+            whole, matches_to_record(conditions, situations), situations
+        )
     return files
 
 
@@ -114,7 +118,7 @@ def _whole_bot(bot: Bot, rules: Rules, mode: Mode, is_needed: bool) -> BotFiles 
     if not isinstance(bot.brain, Node):
         return None
     try:
-        return BotFiles(replace(bot, skill=bot.skill or (bot.home and bot.home.skill)), rules, mode)
+        return BotFiles(replace(bot, skill=bot.skill or (bot.home.skill if bot.home else None)), rules, mode)
     except InputError as error:
         if is_needed:
             raise
@@ -236,7 +240,7 @@ def _map_for(bot: Bot, mode: Mode) -> str:
     return (bot.spots and bot.map) or (_FLAG_MAP if mode is Mode.CTF else DEFAULT_MAP)
 
 
-def _matches(conditions: Conditions, situations: int) -> Iterator[MatchSpec]:
+def matches_to_record(conditions: Conditions, situations: int) -> Iterator[MatchSpec]:
     """The matches to record: against `native`, and in a team mode with a copy of the bot as a mate."""
     size = 1 if conditions.mode is Mode.DEATHMATCH else 2
     teams = replace(conditions, bots=[bot for bot in conditions.bots for _ in range(size)])

@@ -98,7 +98,7 @@ def _player(recording: Recording, who: int, has_brains: bool) -> dict[str, Any]:
     entrant = recording.spec.entrants[who]
     about: dict[str, Any] = {"team": entrant.team, "view": entrant.skill.field_of_view}
     if (bot := entrant.bot) is None:
-        return about | {"name": "sentry", "brain": "none"}
+        return about | {"name": entrant.name, "brain": "none"}
     about |= {"name": bot.name, "brain": "hunter" if has_brains else "none"}
     if isinstance(bot.dodger, Network):
         about["inputs"] = [{"name": name, "sense": Sense[name.upper()]} for name in bot.dodger.inputs]

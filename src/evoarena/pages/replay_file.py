@@ -9,7 +9,7 @@ from evoarena.common.errors import InputError
 from evoarena.common.text import write_file
 from evoarena.sim.maps.level import Point
 from evoarena.sim.match.playing import MatchSpec
-from evoarena.sim.match.recording import record
+from evoarena.sim.match.recording import Recording, record
 
 MAX_REPLAY_SECONDS = 900
 
@@ -46,10 +46,17 @@ def write_replay(
     path: Path, spec: MatchSpec, opening: str = "", title: str = "", subject: Subject | None = None
 ) -> None:
     """Write a match as a page, which opens at `opening`, the end of a link, if its address has none."""
+    write_recording(path, record(spec), opening, title, subject)
+
+
+def write_recording(
+    path: Path, recording: Recording, opening: str = "", title: str = "", subject: Subject | None = None
+) -> None:
     from evoarena.pages.frame import page  # most matches need neither
     from evoarena.pages.replay import replay_data
 
-    names = dict.fromkeys(entrant.bot.name for entrant in spec.entrants if entrant.bot)
+    spec = recording.spec
+    names = dict.fromkeys(entrant.name for entrant in spec.entrants)
     title = title or f"{' v '.join(names)} on {spec.baked_map.level.name}"
-    replay = replay_data(record(spec)) | {"opening": opening, "subject": subject and vars(subject)}
+    replay = replay_data(recording) | {"opening": opening, "subject": subject and vars(subject)}
     write_file(path, page("replay.html", title=title, replay=replay))

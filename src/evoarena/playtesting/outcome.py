@@ -52,6 +52,10 @@ class Elite:
         bands = (trait.bands[band] for trait, band in zip(TRAITS, self.cell, strict=True))
         return "-".join([*bands, re.sub(r"\W", "_", self.weapon)])
 
+    def band(self, trait: str) -> int:
+        """Its band of a trait, where 0 is the lowest."""
+        return self.cell[[one.name for one in TRAITS].index(trait)]
+
 
 @dataclass(frozen=True)
 class Extent:

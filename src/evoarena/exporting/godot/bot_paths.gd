@@ -134,11 +134,11 @@ func _search(goal: Vector3) -> void:
 	_ticks = 0
 
 
-# Whether it is between the two ends of a link.
+# Whether it is between the two ends of a link. Godot marks only the first.
 func _is_leaping() -> bool:
 	var link := NavigationPathQueryResult3D.PATH_SEGMENT_TYPE_LINK
 	var types := _route.path_types
-	return _corner > 0 and _corner < types.size() and types[_corner] == link and types[_corner - 1] == link
+	return _corner > 0 and _corner < types.size() and types[_corner - 1] == link
 
 
 func _is_near(point: Vector3, radius: float) -> bool:

@@ -3,6 +3,7 @@
 extends RefCounted
 
 const LEAST_FLOOR := 0.7  # the upward part of a walkable floor's normal
+const CLEARANCE := 0.03  # above a step, so that the body does not catch on its edge
 
 var speed := 10.0
 var ground_acceleration := 10.0  # wished speeds gained each second
@@ -38,7 +39,7 @@ func walk(body: CharacterBody3D, wish: Vector3, jumps: bool, delta: float) -> vo
 # Lifts the body onto a step that is in its way.
 func _climb(body: CharacterBody3D, motion: Vector3) -> void:
 	var hit := KinematicCollision3D.new()
-	var here := body.global_transform.translated(Vector3.UP * 0.02)
+	var here := body.global_transform.translated(Vector3.UP * CLEARANCE)
 	if not body.test_move(here, motion, hit) or hit.get_normal().y >= LEAST_FLOOR:
 		return
 	var lift := Vector3.UP * step_height
@@ -46,4 +47,4 @@ func _climb(body: CharacterBody3D, motion: Vector3) -> void:
 		return
 	var lands := body.test_move(here.translated(lift + motion), -lift, hit)
 	if lands and hit.get_normal().y >= LEAST_FLOOR:
-		body.global_position.y += 0.02 + step_height + hit.get_travel().y
+		body.global_position.y += 2 * CLEARANCE + step_height + hit.get_travel().y

@@ -127,7 +127,9 @@ class ExpressionReader:
 
     def _field(self, owner: Expression, name: str) -> Expression:
         cls = Bot if owner.type == BOT else owner.type.cls
-        kind = layout.any_field(name) if owner.type == BOT else cls and layout.fields_of(cls).get(name)
+        kind = layout.fields_of(cls).get(name) if cls else None
+        if owner.type == BOT:
+            kind = layout.any_field(name)
         if cls is None or kind is None:
             raise InexpressibleError(f"it reads `{name}`, which it cannot have")
         if layout.is_one_of_a_kind(kind):
@@ -172,9 +174,8 @@ class ExpressionReader:
                 else Expression("to_int", INT, tuple(arguments))
             )
         if isinstance(function, type) and issubclass(function, Value):
-            return Expression(
-                "new", layout.type_of(function), _fitted(arguments, layout.fields_of(function).values())
-            )
+            cls: type = function
+            return Expression("new", layout.type_of(cls), _fitted(arguments, layout.fields_of(cls).values()))
         called = self._definitions.function(function)
         given = [one for one in arguments if not layout.is_one_of_a_kind(one.type)]
         return Expression(

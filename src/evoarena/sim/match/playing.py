@@ -66,6 +66,11 @@ class Entrant:
     start: tuple[Vec, Vec] | None = None  # the position and look of the first life, instead of a spawn point
     weapon_table: WeaponTable | None = None  # in place of the map's own
     delay_ms: int = 0  # before it first moves
+    label: str = "policy"  # for a seat without a bot
+
+    @property
+    def name(self) -> str:
+        return self.bot.name if self.bot else self.label
 
 
 @dataclass(frozen=True)

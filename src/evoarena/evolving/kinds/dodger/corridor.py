@@ -69,7 +69,10 @@ class Corridor(Broadcast):
         self._made_from = baked_map, settings, skill
         sentry = Skill(aim=settings.sentry_aim, turn_rate=_SENTRY_TURN_RATE)
         self.spec = MatchSpec(
-            baked_map, (Entrant(None, 0, skill), Entrant(None, 1, sentry)), 0, settings.seconds
+            baked_map,
+            (Entrant(None, 0, skill), Entrant(None, 1, sentry, label="sentry")),
+            0,
+            settings.seconds,
         )
         self.weapon = _weapon_named(baked_map, settings.weapon)
         self._period_ms = round(1000 * settings.period)

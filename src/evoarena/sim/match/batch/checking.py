@@ -17,8 +17,8 @@ def checked_action(action: Any, whose: str = "") -> NDArray[Any]:
     return _checked(action, (len(OPTIONS),), whose)
 
 
-def checked_actions(actions: Any, rows: int) -> NDArray[Any]:
-    return _checked(actions, (rows, len(OPTIONS)), "")
+def checked_actions(actions: Any, rows: int, whose: str = "") -> NDArray[Any]:
+    return _checked(actions, (rows, len(OPTIONS)), whose)
 
 
 def _checked(actions: Any, shape: tuple[int, ...], whose: str) -> NDArray[Any]:
@@ -36,7 +36,7 @@ def _checked(actions: Any, shape: tuple[int, ...], whose: str) -> NDArray[Any]:
     if not is_valid.all():
         *row, part = first = np.argwhere(~is_valid)[0]
         raise InputError(
-            f"The action{f' in row {row[0]}' if row else whose} has {array[tuple(first)]} for "
+            f"The action{whose}{f' in row {row[0]}' if row else ''} has {array[tuple(first)]} for "
             f"'{_PARTS[part]}'. Give a whole number from 0 to {OPTIONS[part] - 1}."
         )
     return array

@@ -19,13 +19,13 @@ from evoarena.sim.bots.mind import (
 )
 from evoarena.sim.engine.body import SWIMMING, has_bit
 from evoarena.sim.engine.rulebook import FlagState
-from evoarena.sim.navigation.graph import KIND_COUNT
+from evoarena.sim.navigation.graph import KIND_COUNT, Graph
 from evoarena.sim.rules.schema import MAX_POWERUPS, MAX_WEAPONS
 
 LISTED = 3  # enemies, and as many mates
 
 _FAR = 2000.0  # u that are shown as 1
-_MUCH = 200.0  # points of health, armour or damage that are shown as 1
+MUCH = 200.0  # points of health, armour or damage that are shown as 1
 _LONG_AGO_MS = 10_000  # the age of news that is shown as 1
 
 
@@ -112,8 +112,16 @@ class Shown(Record):
 
 
 @kernel
-def _share(value: float, whole: float) -> float:
+def share_of(value: float, whole: float) -> float:
     return clamp(value / whole, -1.0, 1.0)
+
+
+@kernel
+def across_the_map(graph: Graph, position: Vec) -> Vec:
+    """A position as shares of the map's size."""
+    half = Vec(graph.columns, graph.rows, 0.0) * (graph.column_size / 2)
+    offset = position - graph.origin - half
+    return Vec(share_of(offset.x, half.x), share_of(offset.y, half.y), share_of(offset.z, _FAR))
 
 
 @kernel
@@ -131,7 +139,7 @@ def _show_velocity(vector: Vector, mind: Mind, ahead: Vec, velocity: Vec) -> Non
 @kernel
 def _show_place(place: PlaceObservation, mind: Mind, ahead: Vec, position: Vec) -> None:
     line = position - mind.percept.body.position
-    place.known, place.distance = 1.0, _share(length(line), _FAR)
+    place.known, place.distance = 1.0, share_of(length(line), _FAR)
     _show_vector(place.direction, ahead, unit(line))
 
 
@@ -139,15 +147,14 @@ def _show_place(place: PlaceObservation, mind: Mind, ahead: Vec, position: Vec) 
 def _show_body(view: Observation, mind: Mind, ahead: Vec) -> None:
     percept, body, graph = mind.percept, mind.percept.body, mind.routes.graph
     view.alive, view.has_flag = 1.0, carries_a_flag(mind, percept.seat)
-    view.health = _share(percept.inventory.health, _MUCH)
-    view.armour = _share(percept.inventory.armour, _MUCH)
-    half = Vec(graph.columns, graph.rows, 0.0) * (graph.column_size / 2)
-    offset = body.position - graph.origin - half
-    view.x, view.y, view.z = _share(offset.x, half.x), _share(offset.y, half.y), _share(offset.z, _FAR)
+    view.health = share_of(percept.inventory.health, MUCH)
+    view.armour = share_of(percept.inventory.armour, MUCH)
+    place = across_the_map(graph, body.position)
+    view.x, view.y, view.z = place.x, place.y, place.z
     view.look_x, view.look_y, view.look_z = body.look.x, body.look.y, body.look.z
     _show_velocity(view.velocity, mind, ahead, body.velocity)
     view.on_ground, view.swimming = body.on_ground, body.water_level >= SWIMMING
-    view.pain = _share(mind.memory.pain, _MUCH)
+    view.pain = share_of(mind.memory.pain, MUCH)
     if percept.time - percept.hurt_at < DECISION_MS:
         _show_vector(view.hurt_from, ahead, percept.hurt_from)
     for index in range(RAY_COUNT):
@@ -162,9 +169,9 @@ def _show_belongings(view: Observation, mind: Mind) -> None:
         if has_bit(inventory.owned, index):
             is_endless = weapons[index].ammo_per_shot == 0
             full = max(weapons[index].max_ammo, 1)
-            view.ammo[index] = 1.0 if is_endless else _share(inventory.ammo[index], full)
+            view.ammo[index] = 1.0 if is_endless else share_of(inventory.ammo[index], full)
     if weapons[inventory.weapon].magazine > 0:
-        view.magazine_spent = _share(inventory.spent[inventory.weapon], weapons[inventory.weapon].magazine)
+        view.magazine_spent = share_of(inventory.spent[inventory.weapon], weapons[inventory.weapon].magazine)
     for index in range(MAX_POWERUPS if inventory.powered else 0):
         view.powerups[index] = has_bit(inventory.powered, index)
 
@@ -175,14 +182,14 @@ def _show_player(view: Other, mind: Mind, ahead: Vec, who: int) -> None:
     _show_place(view.place, mind, ahead, track.position)
     _show_velocity(view.velocity, mind, ahead, track.velocity)
     view.seen, view.heard, view.firing = contact.seen, contact.heard, contact.is_firing
-    view.age = _share(mind.percept.time - track.noted_at, _LONG_AGO_MS)
+    view.age = share_of(mind.percept.time - track.noted_at, _LONG_AGO_MS)
     view.has_flag = carries_a_flag(mind, who)
     if contact.seen:
-        view.facing = _share(dot(contact.look, unit(mind.percept.body.position - track.position)), 1.0)
+        view.facing = share_of(dot(contact.look, unit(mind.percept.body.position - track.position)), 1.0)
     if contact.seen or not contact.is_enemy:
         view.weapon_power = mind.weapon_table.power[contact.weapon]
     if not contact.is_enemy:
-        view.health = _share(contact.health, _MUCH)
+        view.health = share_of(contact.health, MUCH)
 
 
 @kernel
@@ -201,7 +208,7 @@ def _show_missile(view: MissileObservation, mind: Mind, ahead: Vec) -> None:
     if threat.is_seen:
         _show_place(view.place, mind, ahead, threat.position)
         _show_vector(view.heading, ahead, unit(threat.velocity))
-        view.time_left = _share(threat.seconds_left, FARTHEST_THREAT)
+        view.time_left = share_of(threat.seconds_left, FARTHEST_THREAT)
 
 
 @kernel
@@ -218,7 +225,7 @@ def observe(view: Observation, shown: Shown, mind: Mind) -> None:
     percept, ahead = mind.percept, unit(flat(mind.percept.body.look))
     _show_body(view, mind, ahead)
     _show_belongings(view, mind)
-    view.damage_dealt = _share(percept.damage_dealt - shown.damage_dealt, _MUCH)
+    view.damage_dealt = share_of(percept.damage_dealt - shown.damage_dealt, MUCH)
     _show_players(view.enemies, shown.enemies, mind, ahead, True)
     _show_players(view.mates, shown.mates, mind, ahead, False)
     _show_missile(view.missile, mind, ahead)

@@ -41,6 +41,8 @@ class Batch(Record):
     statuses: Array[Status]  # of each slot
     seats: Array[int]  # that the policy has in every match
     ratings: Array[float]  # `BakedMap.ratings`
+    first_tick: int  # of a decision, these two; a replay plays one tick in each call
+    end_tick: int
     rolls: Annotated[Array[int], MAX_PLAYERS]  # room for `_sense`
     choices: Array[Choice]  # this and those below have a row for each of the policy's seats in each slot
     observations: Array[Observation]
@@ -86,7 +88,7 @@ def _status(match: MatchState) -> Status:
 @kernel
 def _play(batch: Batch, match: MatchState, first_row: int) -> None:
     world = match.world
-    for tick in range(DECISION_MS // TICK_MS):
+    for tick in range(batch.first_tick, batch.end_tick):
         for index in range(len(batch.seats)):
             seat, player = match.seats[batch.seats[index]], world.players[batch.seats[index]]
             if seat.is_awake and player.alive:
@@ -119,6 +121,8 @@ def step_batch(batch: Batch, plays: bool) -> None:
             batch.statuses[number] = Status.PLAYING
         elif plays:
             _play(batch, slot.match, first_row)
+            if batch.end_tick < DECISION_MS // TICK_MS:
+                continue
             batch.statuses[number] = _status(slot.match)
         else:
             continue
