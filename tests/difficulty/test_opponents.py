@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from cli.command_line import as_json, call
-from scipy.special import expit, logit
+from scipy.special import expit
 
 import evoarena
 from evoarena.difficulty.calibrating import levels_for
@@ -29,22 +29,21 @@ def test_every_part_of_the_skill_improves_with_the_level():
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_calibrating_finds_the_levels_of_a_known_curve(seed):
+def test_calibrating_meets_targets_even_where_the_reaction_time_makes_a_step(seed):
     rng, targets = np.random.default_rng(seed), [0.2, 0.5, 0.8]
 
     def chance(level):
-        return expit(10 * (level - 0.4))
+        return expit(8 * (level.general - 0.4) + (0.4 if level.reaction > 0.4 else -0.4))
 
     def measure(levels, count):
         return [(rng.random(count) < chance(level)).astype(float).tolist() for level in levels]
 
-    levels = levels_for(targets, measure)
-    assert list(map(chance, levels)) == pytest.approx(targets, abs=0.06)
-    assert levels == pytest.approx(0.4 + logit(targets) / 10, abs=0.04)
+    assert list(map(chance, levels_for(targets, measure))) == pytest.approx(targets, abs=0.07)
 
 
 def test_a_share_out_of_reach_gets_the_end_of_the_scale():
-    assert levels_for([0.1, 0.9], lambda levels, count: [[0.3 + x / 4] * count for x in levels]) == [0, 1]
+    found = levels_for([0.1, 0.9], lambda levels, count: [[0.3 + x.general / 4] * count for x in levels])
+    assert found == [(0, 0), (1, 1)]
 
 
 @pytest.mark.slow

@@ -16,7 +16,7 @@ from evoarena.contests.arguments import BotLike, check_range, paired_seeds
 from evoarena.contests.conditions import Conditions, conditions_for, with_champion
 from evoarena.contests.maps import MapLike
 from evoarena.contests.playing import Duels
-from evoarena.difficulty.calibrating import levels_for
+from evoarena.difficulty.calibrating import SkillLevel, levels_for
 from evoarena.difficulty.playtest_bots import bots_of_playtest
 from evoarena.difficulty.skills import skill_at
 from evoarena.search.store import FILE_NAME
@@ -106,8 +106,8 @@ class _Rivalry:
         return best
 
 
-def _skilled(bot: Bot, levels: Sequence[float]) -> list[Bot]:
-    return [replace(bot, skill=skill_at(level)) for level in levels]
+def _skilled(bot: Bot, levels: Sequence[SkillLevel]) -> list[Bot]:
+    return [replace(bot, skill=skill_at(*level)) for level in levels]
 
 
 def _folder_of(run: BotLike) -> Path | None:

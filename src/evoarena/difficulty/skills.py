@@ -11,15 +11,16 @@ _RUNGS = {
     0.6: Skill(forgetfulness=0.1),  # the usual skill, which leaves better levels some memory to gain
     1.0: Skill(aim=1, reaction=0.05, turn_rate=1440, field_of_view=160),
 }
-_DIGITS = 3
 
 
-def skill_at(level: float) -> Skill:
-    """The skill at a level from 0 to 1."""
-    parts = {name: [getattr(one, name) for one in _RUNGS.values()] for name in Skill.model_fields}
+def skill_at(level: float, reaction_level: float | None = None) -> Skill:
+    """The skill at a level from 0 to 1. Its reaction time may be that of another level."""
+    parts = {name: _part_at(name, level) for name in Skill.model_fields}
     return Skill(
-        **{
-            name: round(float(np.interp(level, list(_RUNGS), rungs)), _DIGITS)
-            for name, rungs in parts.items()
-        }
+        **parts | {"reaction": _part_at("reaction", level if reaction_level is None else reaction_level)}
     )
+
+
+def _part_at(name: str, level: float) -> float:
+    value = np.interp(level, list(_RUNGS), [getattr(one, name) for one in _RUNGS.values()])
+    return float(f"{value:.3g}")

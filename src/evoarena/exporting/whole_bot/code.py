@@ -27,7 +27,7 @@ class Expression:
     parts: tuple["Expression", ...] = ()
     name: str = ""
     value: Any = None  # of a number or a truth that is known beforehand
-    about: Any = field(default=None, compare=False)  # the `Function`, `Constant` or enum that it names
+    about: Any = field(default=None, hash=False)  # the `Function`, `Constant` or enum that it names
 
     def walk(self) -> Iterator["Expression"]:
         yield self
