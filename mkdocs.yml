@@ -37,6 +37,7 @@ nav:
       - teams.md
       - dodging.md
       - reports.md
+      - opponents.md
       - export.md
       - real-games.md
       - own-game.md

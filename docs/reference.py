@@ -26,6 +26,7 @@ from evoarena.sim.bots.tree.definition import ITEM
 from evoarena.sim.match.batch.action import Choice
 from evoarena.sim.match.batch.layout import names_in, parts_of
 from evoarena.sim.match.batch.observation import Observation
+from evoarena.sim.match.batch.true_state import TrueState
 from evoarena.sim.match.statistics import STATISTICS
 from evoarena.trees import ADD, COMPLEMENT, MULTIPLY, Primitive, Type
 from evoarena.trees.rule_lists import CONDITION, MEASURE, MOVE, SETTING
@@ -157,8 +158,8 @@ def _library() -> Iterator[list[str]]:
                 yield [f"`{'extend.' * (module is extend)}{name}{form}`", summary]
 
 
-def _observation_parts() -> Iterator[list[str]]:
-    for record in _inner_records(Observation):
+def _parts_of_fields(whole: type) -> Iterator[list[str]]:
+    for record in _inner_records(whole):
         for number, (_, name, kind, meaning) in enumerate(_fields_of(record)):
             yield [record.__name__ * (number == 0), name, kind, meaning]
 
@@ -190,7 +191,9 @@ def _tables() -> dict[str, str]:
         "corridor_statistics": _statistics(CORRIDOR_STATISTICS),
         "action": _table(["Index", "Part", "Meaning"], ([*row[:2], row[3]] for row in _fields_of(Choice))),
         "observation": _table(["Index", "Name", "Kind", "Meaning"], _fields_of(Observation)),
-        "observation_parts": _table(["Of", "Name", "Kind", "Meaning"], _observation_parts()),
+        "observation_parts": _table(["Of", "Name", "Kind", "Meaning"], _parts_of_fields(Observation)),
+        "state": _table(["Index", "Name", "Kind", "Meaning"], _fields_of(TrueState)),
+        "state_parts": _table(["Of", "Name", "Kind", "Meaning"], _parts_of_fields(TrueState)),
         "senses": _table(["Input", "Models", "Meaning"], _senses()),
     }
 

@@ -1,6 +1,7 @@
 """Each tutorial is followed step by step in an empty folder, and ends as it says."""
 
 import csv
+import os
 import re
 import shlex
 import shutil
@@ -10,6 +11,9 @@ from pathlib import Path
 
 import pytest
 from cli.command_line import call
+from exporting import godot_game
+
+from evoarena.sim.maps.mesh.godot import find_godot
 
 ROOT = Path(__file__).parents[2]
 STEP = re.compile(r"(.*?)^```(\w+)\n(.*?)^```", re.M | re.S)
@@ -19,7 +23,10 @@ def run(command, code):
     program, *words = shlex.split(command)
     if program == "evoarena":
         return call(*words, code=code).stdout
-    path = sys.executable if program == "python" else shutil.which(program)
+    if program == "cd":
+        os.chdir(*words)
+        return ""
+    path = {"python": sys.executable, "godot": find_godot()}.get(program) or shutil.which(program)
     if path is None:
         pytest.skip(f"{program} is not installed")
     done = subprocess.run([path, *words], capture_output=True, text=True)
@@ -42,6 +49,8 @@ def follow(page):
         if kind == "shell":
             code = re.search(r"exit code (\d+):", prose)
             answers.append(run(text, int(code[1]) if code else 0).replace("\\", "/"))
+        elif kind == "c":
+            assert text == Path("glue.c").read_text()
         elif kind != "output":
             Path(re.search(r"Save \w+ as `(.*?)`:", prose)[1]).write_text(text)
         elif "may differ" in prose:
@@ -68,11 +77,13 @@ def test_the_designer_finds_the_fall_and_mends_it():
 
 
 @pytest.mark.slow
-def test_the_programmer_s_bot_fights_in_godot():
-    shutil.copytree(ROOT / "examples/godot", "game")
-    *_, match = follow("tutorial-programmer.md")
-    frags, deaths, pickups, metres = map(int, re.findall(r"\d+", re.search(r"scout: (.*)", match)[1]))
-    assert frags > 0 and deaths > 0 and pickups > 0 and metres > 100
+def test_the_programmer_s_bot_fights_in_c_and_in_godot():
+    shutil.copytree(ROOT / "examples/c", "game")
+    godot_game.copied_to("arena")
+    printed = "".join(follow("tutorial-programmer.md"))
+    frags = dict(re.findall(r"(Player \d|scout|easy): (\d+) frags", printed))
+    assert min(int(frags["Player 0"]), int(frags["Player 1"])) > 0
+    assert int(frags["scout"]) > int(frags["easy"])
     assert all(Path(name).is_file() for name in ("match.html", "scout/champion.bot", "scout/report.html"))
 
 

@@ -19,7 +19,7 @@ from evoarena.sim.bots.bot import Bot
 from evoarena.sim.bots.dodging.steering import DodgeStyle, Steering
 from evoarena.sim.bots.mind import Action, MateReport, Memory, Quirks, WeaponTable
 from evoarena.sim.bots.skill import Reflexes, Skill
-from evoarena.sim.engine.powerups import _NO_POWERS
+from evoarena.sim.engine.powerups import NO_POWERS
 from evoarena.sim.engine.rulebook import Combat, FlagRules, Health, Mode, Physics, Rulebook, make_rulebook
 from evoarena.sim.match.firing_range import weapon_worths
 from evoarena.sim.rules import Rules
@@ -74,7 +74,7 @@ class BotFigures:
                 name,
                 remark,
                 layout.fields_of(Rulebook)[name],
-                rows or (_NO_POWERS,),
+                rows or (NO_POWERS,),
                 tuple(labels or ["none"]),
             )
 

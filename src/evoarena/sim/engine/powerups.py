@@ -5,12 +5,12 @@ from evoarena.compiled.maths import INFINITY
 from evoarena.sim.engine.body import Inventory, has_bit
 from evoarena.sim.engine.rulebook import Powers, Rulebook
 
-_NO_POWERS = Powers(1.0, 1.0, 1.0, False, 0, INFINITY)
+NO_POWERS = Powers(1.0, 1.0, 1.0, False, 0, INFINITY)
 
 
 @kernel
 def powers(rules: Rulebook, inventory: Inventory) -> Powers:
-    total = _NO_POWERS
+    total = NO_POWERS
     for index in range(len(rules.powerups) if inventory.powered else 0):
         if has_bit(inventory.powered, index):
             powerup = rules.powerups[index]
