@@ -1,15 +1,24 @@
 """The thesis's dodging runs, the `dodge` preset, and dodgers in whole matches."""
 
+import functools
 from pathlib import Path
 
 import numpy as np
+from openarena_ranges import arenas
 from tables import difference, estimate, heading, means, parser_for, row, runs_of, scores
 
 import evoarena
+from evoarena.compiled.records import as_numpy
+from evoarena.contests.maps import load_place
+from evoarena.sim.engine.building import compile_map
+from evoarena.sim.engine.probes import cast_rays
+from evoarena.sim.engine.rulebook import Mode
+from evoarena.sim.engine.shapes import floats
 
 THESIS = [f"kadlec-dodge-{number}" for number in range(1, 6)]
 ROCKETEER = str(Path(__file__).with_name("rocketeer.bot").absolute())
-TREE = str(Path(__file__).with_name("kadlec.bot").absolute())
+DESIGNED_ON = [f"openarena:{name}" for name in ("oa_shine", "czest1dm", "am_galmevish", "oa_dm7")]
+JOINT_MAP = DESIGNED_ON[0]
 
 
 def corridor(options):
@@ -37,58 +46,68 @@ def personality(options):
         row(f"`{name}`", estimate(one, digits), estimate(other, digits), difference(one, other, digits))
 
 
-def against(opponent, bots, **options):
+def openness(name):
+    """The share of the pairs of a map's items that see each other; 0 if it has no rocket launcher."""
+    level, rules = load_place(name, None)
+    if not any(one.classname == "weapon_rocketlauncher" for one in level.entities):
+        return 0.0
+    compiled_map = compile_map(level, rules, Mode.DEATHMATCH)
+    eyes = floats(as_numpy(compiled_map.arena.items)["position"]) + np.array([0, 0, 32])
+    ones, others = np.triu_indices(len(eyes), 1)
+    return cast_rays(compiled_map.empty_scene(), eyes[ones], eyes[others]).is_clear.mean()
+
+
+@functools.cache
+def open_maps():
+    """The most open of the game's own deathmatch maps, but for those on which the dodgers were designed."""
+    names = [f"openarena:{name}" for name, (has_flags, _) in arenas().items() if not has_flags]
+    return sorted((name for name in names if name not in DESIGNED_ON), key=openness)[:-7:-1]
+
+
+def unseen(options):
+    """Dodgers for the rocketeer, in matches against the rocketeer without one."""
+    given = {
+        "map": DESIGNED_ON[0],
+        "more_maps": DESIGNED_ON[1:],
+        "opponent": ROCKETEER,
+        "start_from": [ROCKETEER],
+    }
+    given |= {"tree_turns": 0, "generations": 20, "pruning_matches": 0, "test_matches": 100}
+    dodgers = {
+        "`sidestep`": ["sidestep"] * options.runs,
+        "NEAT": [run.folder for run in runs_of(options, "deathmatch-joint", **given)],
+        "Random search": [
+            run.folder for run in runs_of(options, "deathmatch-joint", **given, **{"neat.method": "random"})
+        ],
+    }
+    heading("Dodger", *open_maps(), "All", "Gain over `sidestep`")
+    means = {}
+    for title, names in dodgers.items():
+        bots = [f"{ROCKETEER}+{one}" for one in names]
+        table = np.array([against(ROCKETEER, bots, map=name) for name in open_maps()])
+        means[title] = table.mean(axis=0)
+        gain = "" if title == "`sidestep`" else difference(means[title], means["`sidestep`"])
+        row(title, *(f"{one:.2f}" for one in table.mean(axis=1)), estimate(means[title]), gain)
+
+
+def against(opponent, bots, matches=200, **options):
     """Each on seeds of its own."""
     return [
-        evoarena.compare(bot, opponent, seed=1000 + number, matches=400, **options).score
+        evoarena.compare(bot, opponent, seed=1000 + number, matches=matches, **options).score
         for number, bot in enumerate(bots)
     ]
 
 
-def anywhere(options):
-    lent_to(options, TREE, "openarena:oa_dm1")
-
-
-def even(options):
-    lent_to(options, ROCKETEER, "openarena:oa_shine")
-
-
-def lent_to(options, tree, map):
-    given = {"map": map, "opponent": ROCKETEER, "start_from": [tree], "tree_turns": 0}
-    dodgers = {
-        "None": ["none"] * options.runs,
-        "`sidestep`": ["sidestep"] * options.runs,
-        "From the corridor": [run.folder for run in runs_of(options, "dodge")],
-        "Evolved for this tree": [
-            run.folder
-            for run in runs_of(options, "deathmatch-joint", **given, generations=15, pruning_matches=0)
-        ],
-    }
-    found = {
-        title: against(ROCKETEER, [f"{tree}+{one}" for one in names], map=map)
-        for title, names in dodgers.items()
-    }
-    heading("Dodger", "Score", "Gain")
-    for title, shares in found.items():
-        row(title, estimate(shares), "" if title == "None" else difference(shares, found["None"]))
-
-
-def joust(options):
-    """Would the thesis's bots have beaten `native` if they could dodge?"""
-    joint = runs_of(options, "ctf-joint", yardsticks=[])
-    bots = {
-        "`ctf-joint`": [run.folder for run in joint],
-        "The same trees without their dodgers": [f"{run.folder}+none" for run in joint],
-        "`flag-runner`": ["flag-runner"] * options.runs,
-        "`flag-runner` with those dodgers": [f"flag-runner+{run.folder}" for run in joint],
-    }
-    heading("", "Score against `native`")
-    for title, names in bots.items():
-        row(title, estimate(against("native", names, map="joust", mode="ctf", seconds=120)))
+def joint(options):
+    """Champions of `deathmatch-joint`, with their dodgers and without."""
+    runs = runs_of(options, "deathmatch-joint", map=JOINT_MAP)
+    both, alone = (against("native", [f"{run.folder}{end}" for run in runs], 2000) for end in ("", "+none"))
+    heading("With its dodger", "Without", "Gain")
+    row(estimate(both), estimate(alone), estimate(np.subtract(both, alone)))
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (corridor, personality, anywhere, even, joust)}
+    parts = {part.__name__: part for part in (corridor, personality, unseen, joint)}
     options = parser_for(__doc__, parts, "dodging").parse_args()
     for name in options.parts:
         parts[name](options)

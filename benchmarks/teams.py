@@ -10,6 +10,7 @@ from evoarena.sim.bots.bot import Bot
 from evoarena.sim.bots.native import NativeBrain
 
 MAPS = ["duel", "openarena:oa_dm1", "openarena:oa_dm3", "openarena:aggressor"]
+TEAM_MAPS = {"foundry": 2, "citadel": 4, "openarena:oa_dm4": 2, "openarena:oa_dm5": 3, "openarena:kaos2": 4}
 
 
 def ratios(runs):
@@ -38,16 +39,37 @@ def team(options):
 
 
 def communication(options):
-    """Without any evolution."""
-    heading("Map", "Team size", "Delay", "Score against silent `native`")
-    for name, size, delay in (("foundry", 2, 0.5), ("foundry", 2, 3), ("citadel", 4, 0.5)):
-        talker = Bot("talker", NativeBrain(report_delay=delay))
-        found = evoarena.compare(talker, "native", map=name, mode="team", team_size=size, matches=3000)
-        row(name, size, f"{delay:g} s", score_text(found))
+    """Without any evolution. Each team meets its own silent twin."""
+    talker = evoarena.parse_bot(f"{evoarena.load_bot('veteran').brain_text}\ntalk to its mates")
+    pairs = (talker, "veteran"), (Bot("talker", NativeBrain(report_delay=0.5)), "native")
+    heading("Map", "Team size", "`veteran`", "`native`")
+    for name, size in TEAM_MAPS.items():
+        found = (
+            evoarena.compare(*pair, map=name, mode="team", team_size=size, matches=1000) for pair in pairs
+        )
+        row(name, size, *map(score_text, found))
+
+
+def evolved_talk(options):
+    """Each champion against a team of the same list, without its rules that talk."""
+    changes = {
+        "map": "foundry",
+        "mode": "team",
+        "team_size": 2,
+        "functions": ["rules", "radio"],
+        "generations": 15,
+    }
+    shares = []
+    for run in runs_of(options, "deathmatch", **changes):
+        lines = run.champion.brain_text.splitlines()
+        silent = evoarena.parse_bot("\n".join(line for line in lines if "talk to its mates" not in line))
+        shares.append(evoarena.compare(run.folder, silent).score)
+    heading("Score against its silent twin", "Lowest")
+    row(estimate(shares), f"{min(shares):.3f}")
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (native, team, communication)}
+    parts = {part.__name__: part for part in (native, team, communication, evolved_talk)}
     options = parser_for(__doc__, parts, "teams").parse_args()
     for name in options.parts:
         parts[name](options)

@@ -3,7 +3,7 @@
 import math
 
 from evoarena.networks import network_from_tables
-from evoarena.sim.bots.dodging import HEADING, MODELS
+from evoarena.sim.bots.dodging.models import HEADING, MODELS
 
 
 def network(model=2, **weights):

@@ -12,7 +12,7 @@ from exporting import ports
 import evoarena
 from evoarena.exporting import notes, situations
 from evoarena.networks import MAX_HIDDEN, NetworkLink, network_of
-from evoarena.sim.bots.dodging import HEADING, MODELS
+from evoarena.sim.bots.dodging.models import HEADING, MODELS
 from evoarena.sim.bots.mind import ABSENT, Action, Behaviour, Mind, doing
 from evoarena.sim.bots.rule_list.interpreter import senses_of
 from evoarena.sim.bots.rule_list.language import rule_language

@@ -22,7 +22,7 @@ from evoarena.sim.match.preparing import bake_map
 from evoarena.sim.navigation import baking
 from evoarena.sim.navigation.assembling import assemble
 from evoarena.sim.navigation.beacons import least_cost
-from evoarena.sim.navigation.graph import NOWHERE, Landmark, Link, LinkKind, NavNode, locate, nearest_items
+from evoarena.sim.navigation.graph import NOWHERE, Landmark, Link, LinkKind, NavNode, locate
 from evoarena.sim.navigation.jobs import Job, run
 from evoarena.sim.navigation.routes import new_routes, next_link
 from evoarena.sim.navigation.variants import Variant
@@ -185,7 +185,7 @@ def test_too_much_floor_is_refused_before_any_link_is_tried(monkeypatch):
 def test_items_are_listed_by_travel_time_not_by_straight_distance():
     baked_map = baked_map_of("S#*\n.#.\n.#.\n*..")
     graph = baked_map.navigation.graph
-    first = nearest_items(graph, locate(graph, cell(0, 3)), ItemKind.ARMOUR)[0]
+    first = graph.nearest[locate(graph, cell(0, 3)) * len(ItemKind) + ItemKind.ARMOUR].items[0]
     assert graph.landmarks[first].position.x == 32
 
 

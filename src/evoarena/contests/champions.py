@@ -15,7 +15,7 @@ from evoarena.search.optimisers import NetworkShape
 from evoarena.search.store import FILE_NAME, RunStore
 from evoarena.search.store.jobs import CHAMPION_FILE, FRONT_FOLDER, check_is_run, kind_of
 from evoarena.sim.bots.bot import Bot, parse_bot
-from evoarena.sim.bots.dodging import HEADING, MODELS
+from evoarena.sim.bots.dodging import MODELS, outputs_of
 from evoarena.sim.bots.game_bot import GameBot, tuned
 from evoarena.sim.bots.home import Home
 from evoarena.sim.bots.native import DEFAULT_GENES, NativeBrain, parameters_from
@@ -101,8 +101,7 @@ def _of_release_0_1(store: RunStore, genome: Any, name: str) -> Bot:
         tree, links = genome if brain == "joint" else (None, genome) if brain == "dodger" else (genome, None)
         bot = parse_bot(tree, name, name, tuple(rules.weapons)) if tree else Bot(name, "hunter")
         if links is not None:
-            bot = replace(
-                bot, dodger=NetworkShape(MODELS[keys["dodger"]["model"]], HEADING).network_from(links)
-            )
+            model = keys["dodger"]["model"]
+            bot = replace(bot, dodger=NetworkShape(MODELS[model], outputs_of(model)).network_from(links))
     map, mode = None if brain == "dodger" else keys["map"], Mode(match.get("mode", Mode.DEATHMATCH))
     return replace(bot, home=Home(map, rules, mode, match.get("team_size", 1), Skill(**keys["skill"])))

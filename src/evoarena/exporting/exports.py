@@ -229,7 +229,7 @@ def _mode_for(bot: Bot) -> Mode:
         return Mode.DEATHMATCH
     primitives = language_of(bot.brain).primitives
     groups = {primitives[node.name].group for node in bot.brain.walk() if node.name in primitives}
-    return Mode.CTF if "flags" in groups else Mode.TEAM if "team" in groups else Mode.DEATHMATCH
+    return Mode.CTF if "flags" in groups else Mode.TEAM if groups & {"team", "radio"} else Mode.DEATHMATCH
 
 
 def _map_for(bot: Bot, mode: Mode) -> str:

@@ -30,7 +30,7 @@ from evoarena.exporting.rule_planning import actions_of, rule_statements, style_
 from evoarena.exporting.translating import InexpressibleError, Library, kind_of
 from evoarena.networks import Network, tables_of
 from evoarena.networks.running import squash
-from evoarena.sim.bots.dodging.models import MEANINGS, Sense
+from evoarena.sim.bots.dodging.models import HEADING, MEANINGS, Sense
 from evoarena.sim.bots.mind import Mind, NodeState
 from evoarena.sim.bots.tree import spots_in
 from evoarena.sim.bots.tree.bounds import WEIGHTER, bounds
@@ -80,7 +80,8 @@ def plan(tree: Node | None, network: Network | None, source: str, shunned: Colle
     library, questions = planner.library, tuple(planner.questions.values())
     helpers, actions = tuple(library.helpers.values()), tuple(sorted(library.actions))
     style = tuple(style_fields(rule_list)) if rule_list else ()
-    return Program(questions, helpers, tuple(planner.memory), actions, decide, dodge, style)
+    rates = network is not None and network.outputs != HEADING
+    return Program(questions, helpers, tuple(planner.memory), actions, decide, dodge, style, rates)
 
 
 class _Planner:
@@ -117,8 +118,10 @@ class _Planner:
                     terms[source] = self._let(sensing, source, self._asked(question, ()))
             total = _weighted_sum([(weight, terms.get(source)) for source, weight in weights.items()])
             terms[neuron] = self._let(thinking, neuron, self.library.call(squash, [total]))
-        turn = arithmetic("-", arithmetic("*", number(360), terms[network.outputs[0]]), number(180))
-        return (*sensing, Remark("The neurons, each after those that feed it."), *thinking, Return(turn))
+        result = terms[network.outputs[0]]
+        if network.outputs == HEADING:
+            result = arithmetic("-", arithmetic("*", number(360), result), number(180))
+        return (*sensing, Remark("The neurons, each after those that feed it."), *thinking, Return(result))
 
     def _let(self, statements: list[Statement], wanted: str, term: Term) -> Term:
         name = self._namer.fresh(wanted)

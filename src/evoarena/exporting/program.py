@@ -125,3 +125,4 @@ class Program:
     decide: Body  # empty without a tree
     dodge: Body  # empty without a network
     style: tuple[str, ...] = ()  # the numbers that a rule list adds to a decision
+    rates: bool = False  # whether `dodge` rates a direction, in place of giving one

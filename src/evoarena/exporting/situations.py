@@ -16,7 +16,7 @@ from evoarena.exporting.rule_planning import style_fields
 from evoarena.exporting.translating import constants_of
 from evoarena.networks import Network
 from evoarena.sim.bots.bot import Bot
-from evoarena.sim.bots.dodging.models import Sense
+from evoarena.sim.bots.dodging.models import HEADING, Sense
 from evoarena.sim.bots.mind import ABSENT, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, Action
 from evoarena.sim.bots.rule_list.interpreter import senses_of, slot_of
 from evoarena.sim.bots.tree.bounds import HIGHEST, SEQUENTIAL, WEIGHTER
@@ -136,7 +136,7 @@ def text_of(lines: Iterable[str]) -> str:
 def dodge_lines(network: Network, tape: Tape) -> list[str]:
     senses = [Sense[name.upper()] for name in network.inputs if name != "bias"]
     return [
-        f"dodge {_decimal(360 * row[-1] - 180)} "
+        f"dodge {_decimal(360 * row[-1] - 180 if network.outputs == HEADING else row[-1])} "
         + " ".join(f"{sense.name.lower()}()={_decimal(row[sense])}" for sense in senses)
         for row in tape.dodges.tolist()
     ]

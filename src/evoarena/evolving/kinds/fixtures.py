@@ -90,19 +90,19 @@ class Referee:
         return itertools.chain.from_iterable(workers.map(partial(self._play, both), series))
 
     def _play(self, both: bool, bouts: list[Bout]) -> list[list[Counts]]:
-        specs, sides = list(map(self._spec, bouts)), self.settings.opponents + 1
+        specs, sides = list(map(self.spec_of, bouts)), self.settings.opponents + 1
         results = play_matches(specs) if self.repeatable else map(self.host, specs)
         return [
-            [self._counts(side, spec, result) for side in ([own, 1 - own] if both else [own])]
+            [self.counts_of(side, spec, result) for side in ([own, 1 - own] if both else [own])]
             for own, spec, result in zip((one.turn % sides for one in bouts), specs, results, strict=True)
         ]
 
-    def _spec(self, bout: Bout) -> MatchSpec:
+    def spec_of(self, bout: Bout) -> MatchSpec:
         settings, sides, size = self.settings, self.settings.opponents + 1, self.settings.team_size
         given = bout.baked_map, facing(bout.bot, bout.other, bout.turn % sides, size, sides), bout.seed
         return match_of(*given, settings.seconds, team_size=size, skill=self.skill, strafe=settings.strafe)
 
-    def _counts(self, side: int, spec: MatchSpec, result: MatchResult) -> Counts:
+    def counts_of(self, side: int, spec: MatchSpec, result: MatchResult) -> Counts:
         size, added = self.settings.team_size, self.settings.own_statistics
         members = (statistics_of(side * size + member, spec, result, added) for member in range(size))
         return [[float(member[name]) for name in self.statistics] for member in members]

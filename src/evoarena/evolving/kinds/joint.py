@@ -1,4 +1,4 @@
-"""Experiments that evolve a tree and its dodging network together, in whole matches."""
+"""Experiments that evolve a tree and its dodging network together."""
 
 from dataclasses import replace
 from typing import Any, Self
@@ -10,13 +10,16 @@ from evoarena.evolving.finalists import RunResult
 from evoarena.evolving.kinds.assets import Assets
 from evoarena.evolving.kinds.base import Traits
 from evoarena.evolving.kinds.dodger import DodgerSettings, idle_in_networks, link_traits, usual_corridor
+from evoarena.evolving.kinds.fight_judge import FightJudge
 from evoarena.evolving.kinds.tree import TreeExperiment
 from evoarena.networks import Network
 from evoarena.pages import sentences
 from evoarena.pages.document import Section
 from evoarena.pages.habits import Habits
+from evoarena.search.loop import Judges
 from evoarena.search.optimisers import NeatSettings, Optimiser, Pair, TakingTurns, network_optimiser
 from evoarena.search.optimisers.populations import seed_of_side
+from evoarena.search.workers import Workers
 from evoarena.sim.bots.bot import Bot
 from evoarena.sim.bots.dodging import model_of
 from evoarena.trees import Node
@@ -30,6 +33,9 @@ class JointDodgerSettings(DodgerSettings):
         description="Generations of trees in a row; 0 keeps the first of start_from.",
     )
     network_turns: int = Field(default=1, ge=1, le=10_000, description="Generations of networks after those.")
+    fight_matches: int = Field(
+        default=8, ge=1, le=10_000, description="Matches whose fights make one trial of the networks."
+    )
 
 
 class JointExperiment(TreeExperiment):
@@ -44,11 +50,6 @@ class JointExperiment(TreeExperiment):
             raise ValueError(
                 "with tree_turns = 0 no tree evolves. Name yours in search.start_from, or raise tree_turns."
             )
-        if self.coevolution.coevolve and self.neat.population != self.search.population:
-            raise ValueError(
-                "to coevolve, trees and networks need the same number of rivals. "
-                "Make neat.population equal to search.population."
-            )
         return self
 
     def idle_keys(self) -> dict[str, str]:
@@ -62,6 +63,14 @@ class JointExperiment(TreeExperiment):
         start, turns = self._first_network(assets), (self.dodger.tree_turns, self.dodger.network_turns)
         networks = network_optimiser(self.dodger.shape, self.neat, seed_of_side(self.seed, "dodger"), start)
         return TakingTurns(super().optimiser(assets), networks, turns, start)
+
+    def judges(self, assets: Assets, workers: Workers) -> Judges[Any]:
+        judges: Judges[Any] = super().judges(assets, workers)
+        fixed = self.training_judge(assets, workers)
+        search, choose = (
+            FightJudge(one, fixed, self.dodger.fight_matches) for one in (judges.search, judges.choose)
+        )
+        return replace(judges, search=search, choose=choose)
 
     def is_networks_turn(self, generation: int) -> bool:
         trees, networks = self.dodger.tree_turns, self.dodger.network_turns

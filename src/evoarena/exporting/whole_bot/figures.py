@@ -13,11 +13,11 @@ from evoarena.exporting.whole_bot.deciding import written
 from evoarena.exporting.whole_bot.library import Figures
 from evoarena.exporting.whole_bot.runtime import state
 from evoarena.exporting.whole_bot.runtime.playing import set_skill
-from evoarena.networks import Network
 from evoarena.sim.bots import weapon_choice
 from evoarena.sim.bots.bot import Bot
-from evoarena.sim.bots.dodging.steering import DodgeStyle, Steering
+from evoarena.sim.bots.dodging.steering import Steering, style_of
 from evoarena.sim.bots.mind import Action, MateReport, Memory, Quirks, WeaponTable
+from evoarena.sim.bots.rule_list.interpreter import talks
 from evoarena.sim.bots.skill import Reflexes, Skill
 from evoarena.sim.engine.powerups import NO_POWERS
 from evoarena.sim.engine.rulebook import Combat, FlagRules, Health, Mode, Physics, Rulebook, make_rulebook
@@ -26,14 +26,13 @@ from evoarena.sim.rules import Rules
 from evoarena.trees import Node
 from evoarena.trees.rule_lists import is_rule_list
 
-# An exported bot is no person, has no radio, and plays on no server that turns time back.
+# An exported bot is no person, and plays on no server that turns time back.
 _PLAIN: Figures = {
     (Quirks, "are_drawn"): False,
     (Quirks, "hoarding"): 0.0,
     (Quirks, "forgetfulness"): 0.0,
     (Quirks, "reluctance"): 0.0,
     (Reflexes, "lead_error"): 1.0,
-    (MateReport, "is_sent"): False,
     (state.Bot, "strafes"): True,
     (state.Bot, "rewind_ms"): 0,
     (Steering, "synapses"): 0,  # a network is written as a function
@@ -55,14 +54,16 @@ class BotFigures:
 
     def fixed(self) -> Figures:
         dodger, has_rules = self._bot.dodger, is_rule_list(self._tree)
-        style = DodgeStyle.NETWORK if isinstance(dodger, Network) else DodgeStyle.SIDESTEP
+        is_talker = has_rules and talks(self._tree)
         own: Figures = {
             (state.Bot, "has_rules"): has_rules,
             (state.Bot, "takes_cover"): has_rules and Action.TAKE_COVER in actions_of(self._tree),
             (state.Bot, "dodges"): bool(dodger),
-            (Steering, "style"): int(style),
+            (state.Bot, "talks"): is_talker,
+            (Steering, "style"): int(style_of(dodger)),
         }
-        return {**_PLAIN, **own, **({} if dodger else {(Memory, "is_dodging"): False}), **self._tables()}
+        lacking = {(Memory, "is_dodging"): not dodger, (MateReport, "is_sent"): not is_talker}
+        return {**_PLAIN, **own, **{key: False for key, lacks in lacking.items() if lacks}, **self._tables()}
 
     def _tables(self) -> Figures:
         def of_numbers(name: str, remark: str, values: Iterable[float]) -> Constant:

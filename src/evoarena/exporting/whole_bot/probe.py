@@ -22,7 +22,7 @@ from evoarena.sim.bots.behaviours import any_place, has_way_to
 from evoarena.sim.bots.dodging.lanes import is_at_brink, stretch_to
 from evoarena.sim.bots.footwork import is_falling
 from evoarena.sim.bots.knowledge import is_at_node, nearest_of, node_of, position_of_node, type_of
-from evoarena.sim.bots.mind import DECISION_MS, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, Mind
+from evoarena.sim.bots.mind import DECISION_MS, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, MateReport, Mind
 from evoarena.sim.bots.motor import follow_course, must_shoot_switch, switch_to_shoot
 from evoarena.sim.bots.remembering import begin_life, remember
 from evoarena.sim.bots.watching import point_on_the_way
@@ -32,7 +32,7 @@ from evoarena.sim.engine.rulebook import MAX_ITEMS, MAX_PLAYERS, PerWeapon
 from evoarena.sim.engine.sight import Line, is_visible
 from evoarena.sim.engine.world import are_enemies
 from evoarena.sim.match.cover import nearest_cover
-from evoarena.sim.match.extra_senses import launch_time, lead_of
+from evoarena.sim.match.extra_senses import launch_time, lead_of, report_from
 from evoarena.sim.match.senses import (
     could_see,
     free_share,
@@ -131,6 +131,16 @@ def _put_body(probe: Probe) -> None:
 
 
 @kernel
+def _put_report(probe: Probe, report: MateReport) -> None:
+    _put_truth(probe, report.is_sent)
+    _put(probe, report.time)
+    _put_vec(probe, report.position)
+    _put(probe, report.enemy)
+    _put_vec(probe, report.enemy_position)
+    _put_vec(probe, Vec(report.claim, report.item, report.item_back_at))
+
+
+@kernel
 def _put_player(probe: Probe, index: int) -> None:
     world, mind = probe.match.world, probe.mind
     player, body, contact = world.players[index], world.scene.bodies[index], mind.percept.players[index]
@@ -148,6 +158,8 @@ def _put_player(probe: Probe, index: int) -> None:
     _put(probe, player.inventory.health)
     _put(probe, player.inventory.armour)
     _put(probe, contact.whereabouts)
+    if probe.match.seats[WHO].communicates:
+        _put_report(probe, report_from(probe.match, index))
 
 
 @kernel

@@ -23,6 +23,7 @@ from evoarena.sim.bots.human.traits import HumanBrain
 from evoarena.sim.bots.native import PARAMETERS, NativeBrain
 from evoarena.sim.bots.native.parameters import MAX_REPORT_DELAY, ParameterTable
 from evoarena.sim.bots.native.wording import describe, file_keys
+from evoarena.sim.bots.radio import USUAL_DELAY
 from evoarena.sim.bots.rule_list.language import WORDS, rule_language
 from evoarena.sim.bots.rule_list.simplifier import simplify_rules
 from evoarena.sim.bots.rule_list.wording import rules_text
@@ -139,7 +140,7 @@ class _BotFile(Settings):
     parameters: ParameterTable = ParameterTable()
     members: dict[str, ParameterTable] = Field(default={}, max_length=MAX_TEAM_SIZE)
     communication: bool = False
-    report_delay: float = Field(default=0.5, ge=0, le=MAX_REPORT_DELAY)
+    report_delay: float = Field(default=USUAL_DELAY, ge=0, le=MAX_REPORT_DELAY)
 
 
 def parse_bot(text: str, name: str, source: str, weapons: tuple[str, ...] = ()) -> Bot:

@@ -69,10 +69,12 @@ class MateReport(Value):
     enemy: int  # that it saw, or ABSENT
     enemy_position: Vec
     claim: int  # the item that it was fetching, or ABSENT
+    item: int  # that it last saw being taken, or ABSENT
+    item_back_at: int
 
 
 NO_THREAT = Threat(False, 0, 0, 0.0, ZERO, ZERO)
-NO_REPORT = MateReport(False, 0, ZERO, ABSENT, ZERO, ABSENT)
+NO_REPORT = MateReport(False, 0, ZERO, ABSENT, ZERO, ABSENT, ABSENT, 0)
 
 
 class Glimpse(Value):
@@ -229,6 +231,8 @@ class Memory(Record):
     beliefs: Annotated[Array[Belief], MAX_ITEMS]
     flags: Annotated[Array[FlagBelief], 2]
     spawned_at: int
+    taken_item: int  # that it last saw being taken, or ABSENT
+    calls_end: Annotated[Array[int], MAX_PLAYERS]  # until when each mate's call for help holds
     health: int  # at the last decision
     pain: int
     tour: int

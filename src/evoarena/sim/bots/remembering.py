@@ -29,7 +29,7 @@ def expect_items(mind: Mind) -> None:
     for index in range(len(mind.routes.graph.landmarks)):
         belief = mind.memory.beliefs[index]
         belief.back_at, belief.in_sight_at = type_of(mind, index).first_spawn_ms, -NEVER
-    mind.memory.tour = 1
+    mind.memory.tour, mind.memory.taken_item = 1, ABSENT
 
 
 @kernel
@@ -79,6 +79,8 @@ def _track_items(mind: Mind) -> None:
             respawn_ms = mind.routes.graph.landmarks[glimpse.item].respawn_ms
             witnessed = percept.time - belief.in_sight_at <= 2 * DECISION_MS
             belief.back_at = percept.time + (respawn_ms if witnessed else int(respawn_ms * _GUESSED_WAIT))
+            if witnessed:
+                mind.memory.taken_item = glimpse.item
 
 
 @kernel

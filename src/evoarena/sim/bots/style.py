@@ -32,6 +32,7 @@ class Style(enum.IntEnum):
     SHARING_RANGE = 17  # from an item, within which a needier mate gets it
     SHARING_GAP = 18  # the points of health by which a mate is needier
     WEAPON_LOYALTY = 19  # how many times the weapon in hand counts
+    SILENCE = 20  # 0 while it talks to its mates
 
 
 FIRST_ITEM_VALUE = len(Style)  # how many times each kind of item counts

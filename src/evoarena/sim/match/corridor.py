@@ -7,7 +7,7 @@ from evoarena.compiled.rng import below, either_way, seed_rng
 from evoarena.compiled.snapshots import Snapshot, restore
 from evoarena.compiled.vectors import ZERO, Vec, cross, distance, dot, flat, unit
 from evoarena.sim.bots.aiming import LONGEST_LEAD, drift_aim
-from evoarena.sim.bots.dodging.steering import Steering, off_trajectory, right_of, steer
+from evoarena.sim.bots.dodging.steering import Steering, off_trajectory, right_of
 from evoarena.sim.bots.mind import ABSENT, DECISION_MS, Intent, Lane, Mind
 from evoarena.sim.bots.motor import drive
 from evoarena.sim.engine.game import play_tick, start_game
@@ -15,6 +15,7 @@ from evoarena.sim.engine.rulebook import NEVER
 from evoarena.sim.engine.spawning import spawn_at
 from evoarena.sim.engine.vicinity import trace_body
 from evoarena.sim.engine.world import World
+from evoarena.sim.match.dodging import dodge
 from evoarena.sim.match.extra_senses import perceive_missiles
 from evoarena.sim.match.senses import cast_rays
 from evoarena.sim.match.state import MatchState
@@ -101,7 +102,7 @@ def _decide(world: World, runner: Mind, trials: CorridorTrials, count: TrialCoun
     percept, lane, before = runner.percept, runner.memory.lane, runner.memory.dodge
     perceive_missiles(world, runner, RUNNER)
     cast_rays(world, runner, lane.ahead)
-    steer(runner, trials.steering)
+    dodge(world, runner, trials.steering, True)
     now = runner.memory.dodge
     if count.decisions < len(trials.trail):
         trials.trail[count.decisions] = percept.body.position

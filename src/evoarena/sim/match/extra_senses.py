@@ -2,7 +2,15 @@
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.vectors import Vec, dot
-from evoarena.sim.bots.mind import DECISION_MS, FARTHEST_THREAT, NO_REPORT, NO_THREAT, Mind, Threat
+from evoarena.sim.bots.mind import (
+    DECISION_MS,
+    FARTHEST_THREAT,
+    NO_REPORT,
+    NO_THREAT,
+    MateReport,
+    Mind,
+    Threat,
+)
 from evoarena.sim.engine.body import centre, eye
 from evoarena.sim.engine.rulebook import NEVER
 from evoarena.sim.engine.sight import is_visible
@@ -68,12 +76,12 @@ def report_slot(time: int) -> int:
 
 
 @kernel
-def _listen(match: MatchState, who: int, mate: int) -> None:
-    """Deliver a mate's report. It takes a decision or more, so the order of the seats does not matter."""
-    seat, sender = match.seats[who], match.seats[mate]
+def report_from(match: MatchState, mate: int) -> MateReport:
+    """The report that arrives now. It takes a decision or more, so the order of the seats does not matter."""
+    sender = match.seats[mate]
     sent_at = match.world.time - max(sender.report_delay_ms, DECISION_MS)
     report = sender.reports[report_slot(sent_at)] if sent_at >= 0 else NO_REPORT
-    seat.mind.percept.reports[mate] = report if report.time == sent_at else NO_REPORT
+    return report if report.time == sent_at else NO_REPORT
 
 
 @kernel
@@ -87,7 +95,7 @@ def perceive_more(match: MatchState, who: int) -> None:
         if other != who:
             _perceive_details(match, seat.mind, other)
             if seat.communicates and not are_enemies(world, who, other):
-                _listen(match, who, other)
+                percept.reports[other] = report_from(match, other)
 
 
 @kernel

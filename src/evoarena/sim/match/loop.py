@@ -5,14 +5,15 @@ from evoarena.compiled.vectors import distance
 from evoarena.sim.bots.aiming import drift_aim
 from evoarena.sim.bots.behaviours import carry_out
 from evoarena.sim.bots.dodging.lanes import take_lane
-from evoarena.sim.bots.dodging.steering import DodgeStyle, steer
+from evoarena.sim.bots.dodging.steering import DodgeStyle
 from evoarena.sim.bots.human.drawing import draw_person
 from evoarena.sim.bots.human.lapses import lapse
 from evoarena.sim.bots.hunter import decide_as_hunter
 from evoarena.sim.bots.mind import ABSENT, DECISION_MS, Action
 from evoarena.sim.bots.motor import drive
 from evoarena.sim.bots.native.machine import begin_plan, decide_as_native
-from evoarena.sim.bots.native.teamwork import report_of
+from evoarena.sim.bots.native.teamwork import claim_of
+from evoarena.sim.bots.radio import report_by_rules, report_of, take_in_reports
 from evoarena.sim.bots.remembering import begin_life, open_mind, remember
 from evoarena.sim.bots.rule_list.acting import act
 from evoarena.sim.bots.rule_list.interpreter import decide_by_rules
@@ -22,6 +23,7 @@ from evoarena.sim.engine.game import play_tick, start_game
 from evoarena.sim.engine.rulebook import NEVER, NOBODY
 from evoarena.sim.engine.world import EventKind, World, are_enemies, emit
 from evoarena.sim.match.cover import find_cover
+from evoarena.sim.match.dodging import dodge
 from evoarena.sim.match.extra_senses import (
     perceive_missiles,
     perceive_more,
@@ -30,7 +32,7 @@ from evoarena.sim.match.extra_senses import (
     team_points,
 )
 from evoarena.sim.match.prediction import catch_up, foresee
-from evoarena.sim.match.senses import cast_rays, perceive, perceive_flags, perceive_movers, take_steps
+from evoarena.sim.match.senses import perceive, perceive_flags, perceive_movers, take_steps
 from evoarena.sim.match.state import STUCK_DECISIONS, Brain, MatchState, Seat
 from evoarena.sim.navigation.graph import NOWHERE
 
@@ -61,9 +63,7 @@ def _dodge(match: MatchState, who: int) -> None:
     perceive_missiles(world, mind, who)
     mind.memory.is_dodging = take_lane(mind)
     if mind.memory.is_dodging:
-        if not match.server_view.has_rays:
-            cast_rays(world, mind, mind.memory.lane.ahead)
-        steer(mind, seat.steering)
+        dodge(world, mind, seat.steering, match.server_view.has_rays)
 
 
 @kernel
@@ -84,14 +84,18 @@ def _decide(match: MatchState, who: int) -> None:
         if seat.is_human:
             lapse(mind)
         if seat.communicates:
-            seat.reports[report_slot(time)] = report_of(mind, seat.plan)
+            seat.reports[report_slot(time)] = report_of(mind, claim_of(mind, seat.plan))
     elif seat.brain == Brain.RULE_LIST:
         perceive_more(match, who)
         perceive_score(match, who)
+        if seat.communicates:
+            take_in_reports(mind)
         memory.behaviour = decide_by_rules(mind, seat.rule_table)
         if memory.behaviour.action == Action.TAKE_COVER:
             find_cover(match.world.scene, mind)
         memory.intent = act(mind, memory.behaviour)
+        if seat.communicates:
+            seat.reports[report_slot(time)] = report_by_rules(mind)
     else:
         is_hunter = seat.brain == Brain.HUNTER
         memory.behaviour = decide_as_hunter(mind) if is_hunter else decide_by_tree(mind, seat.steps)

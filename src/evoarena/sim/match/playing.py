@@ -24,7 +24,8 @@ from evoarena.sim.bots.native import PARAMETERS, NativeBrain, Parameters
 from evoarena.sim.bots.native.machine import MOST_CHANGES
 from evoarena.sim.bots.native.plan import Moment
 from evoarena.sim.bots.native.tuning import Tuning
-from evoarena.sim.bots.rule_list.interpreter import assemble_rules
+from evoarena.sim.bots.radio import USUAL_DELAY
+from evoarena.sim.bots.rule_list.interpreter import assemble_rules, talks
 from evoarena.sim.bots.skill import Skill, reflexes
 from evoarena.sim.bots.tree.interpreter import assemble_tree
 from evoarena.sim.engine.body import Command
@@ -50,6 +51,7 @@ _Seated = TypeVar("_Seated")
 
 _steps = functools.lru_cache(maxsize=4096)(assemble_tree)
 _rule_table = functools.lru_cache(maxsize=4096)(assemble_rules)
+_talks = functools.lru_cache(maxsize=4096)(talks)
 _reflexes = functools.lru_cache(maxsize=64)(reflexes)
 
 
@@ -198,7 +200,8 @@ class Match:
             overwrite(seat.plan.tuning, _tuning(brain.members[rank % len(brain.members)]))
         elif isinstance(brain, Node) and is_rule_list(brain):
             table = _rule_table(brain, self._spec.baked_map.constants_for(bot))
-            fill(seat, brain=Brain.RULE_LIST, rule_table=table)
+            fill(seat, brain=Brain.RULE_LIST, rule_table=table, communicates=_talks(brain))
+            seat.report_delay_ms = round(1000 * USUAL_DELAY)
         elif isinstance(brain, Node):
             fill(seat, brain=Brain.TREE, steps=_steps(brain, self._spec.baked_map.constants_for(bot)))
         else:

@@ -149,11 +149,6 @@ KIND_COUNT = len(ItemKind)
 
 
 @kernel
-def nearest_items(graph: Graph, node: int, kind: ItemKind) -> Array[Int32]:
-    return graph.nearest[node * KIND_COUNT + kind].items
-
-
-@kernel
 def _weighted_distance(node: Vec, soles: Vec) -> float:
     """The squared distance, with height above counting thrice.
 

@@ -27,7 +27,7 @@ from evoarena.search.optimisers import NeatSettings, NetworkShape, Optimiser, ne
 from evoarena.search.store import Arrays
 from evoarena.search.workers import Workers
 from evoarena.sim.bots.bot import Bot, bot_file_text
-from evoarena.sim.bots.dodging import HEADING, MODELS, SIDESTEP, Model
+from evoarena.sim.bots.dodging import MODELS, SIDESTEP, Model, outputs_of
 
 _PATHS = 16  # trials that the report draws
 # The only keys of NEAT's table that random search reads.
@@ -36,12 +36,16 @@ _RANDOM_KEYS = ("method", "population", "first_hidden", "max_hidden", "first_wei
 
 class DodgerSettings(Settings):
     model: Model = Field(
-        default=2, description="It senses the missile's angle (1), its trajectory (2), or also a way out (3)."
+        default=2,
+        description=(
+            "It senses the missile's angle (1), its trajectory (2) or also a way out (3), or it rates "
+            "directions (4)."
+        ),
     )
 
     @property
     def shape(self) -> NetworkShape:
-        return NetworkShape(MODELS[self.model], HEADING)
+        return NetworkShape(MODELS[self.model], outputs_of(self.model))
 
 
 def link_traits(links: Any) -> Traits:

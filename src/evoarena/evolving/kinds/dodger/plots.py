@@ -13,13 +13,13 @@ from evoarena.networks import Network
 from evoarena.pages.plots.brains import of_network
 from evoarena.pages.plots.canvas import BLUE, INK, PANEL, RED, Plot, finished, new_figure
 from evoarena.sim.bots.dodging import Dodger
-from evoarena.sim.bots.dodging.steering import mount, steer
+from evoarena.sim.bots.dodging.steering import mount
 from evoarena.sim.bots.mind import Lane, Threat
 from evoarena.sim.engine.collision import player_sweep, trace_map
 from evoarena.sim.engine.shapes import floats
 from evoarena.sim.match.corridor import RUNNER
+from evoarena.sim.match.dodging import dodge
 from evoarena.sim.match.playing import Match
-from evoarena.sim.match.senses import cast_rays
 
 _WIDEST = 500.0  # units to each side that a plot shows at most
 _ACROSS = 9  # arrows in a row
@@ -96,11 +96,10 @@ def _turns(
     turns = np.zeros((len(offsets), len(_TIMES), len(lines)))
     for column, offset in enumerate(offsets):
         body.position = middle + corridor.right * offset
-        cast_rays(match.world, mind, ahead)
         for (row, left), (panel, line) in itertools.product(enumerate(_TIMES.tolist()), enumerate(lines)):
             position = middle + corridor.right * line + ahead * (speed * left)
             mind.percept.threat = Threat(True, corridor.weapon, 0, left, position, ahead * -speed)
-            steer(mind, seat.steering)
-            dodge = mind.memory.dodge
-            turns[column, row, panel] = math.atan2(dot(dodge, corridor.right), dot(dodge, ahead))
+            dodge(match.world, mind, seat.steering, False)
+            way = mind.memory.dodge
+            turns[column, row, panel] = math.atan2(dot(way, corridor.right), dot(way, ahead))
     return turns

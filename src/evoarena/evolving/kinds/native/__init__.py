@@ -21,6 +21,7 @@ from evoarena.search.optimisers.populations import Populations, Sided, seed_of_s
 from evoarena.search.workers import Workers
 from evoarena.sim.bots.bot import Bot
 from evoarena.sim.bots.native import DEFAULT_GENES, MAX_REPORT_DELAY, NativeBrain, parameters_from
+from evoarena.sim.bots.radio import USUAL_DELAY
 from evoarena.sim.engine.rulebook import MAX_PLAYERS, MAX_TEAM_SIZE
 from evoarena.sim.match.playing import MAX_SECONDS, MAX_TEAMS
 
@@ -71,7 +72,7 @@ class TeamSettings(Settings):
         default=False, description="Whether the evolving mates report enemies and claim items."
     )
     report_delay: float = Field(
-        default=0.5, ge=0, le=MAX_REPORT_DELAY, description="Seconds until a mate hears a report."
+        default=USUAL_DELAY, ge=0, le=MAX_REPORT_DELAY, description="Seconds until a mate hears a report."
     )
 
     @model_validator(mode="after")

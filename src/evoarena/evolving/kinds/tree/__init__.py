@@ -204,7 +204,7 @@ class TreeExperiment(FixtureContest):
 
     def judges(self, assets: Assets, workers: Workers) -> Judges[TreeGenome]:
         """The judges of each phase. Whatever it trained against, fixed opponents choose the champion."""
-        fixed = self.judge_on(assets, workers, _TRAINING_MAPS, _TRAINING_OPPONENTS)
+        fixed = self.training_judge(assets, workers)
         baked_maps = assets.baked_maps(*_TRAINING_MAPS)
         yardsticks = {
             bot.name: replace(fixed, fixtures=[(baked_map, bot) for baked_map in baked_maps])
@@ -215,6 +215,9 @@ class TreeExperiment(FixtureContest):
             return judges
         rivalry = CoevolutionJudge(fixed.referee, baked_maps, self.coevolution, workers)
         return replace(judges, search=rivalry, note_best=rivalry.add_to_hall_of_fame)
+
+    def training_judge(self, assets: Assets, workers: Workers) -> FixtureJudge[Any]:
+        return self.judge_on(assets, workers, _TRAINING_MAPS, _TRAINING_OPPONENTS)
 
     def canonical(self, genome: Any) -> Any:
         return simplified(genome)

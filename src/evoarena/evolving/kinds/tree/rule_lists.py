@@ -14,7 +14,11 @@ from evoarena.sim.match.baked_map import BakedMap
 from evoarena.trees import Grower, Node, Primitive, TreeLanguage
 from evoarena.trees.rule_lists import MOVE
 
-_ON_REQUEST = ("places", PLUGGED)  # groups that are used only if `functions` names them or their members
+_ON_REQUEST = (
+    "places",
+    "radio",
+    PLUGGED,
+)  # groups that are used only if `functions` names them or their members
 
 
 def evolves_rules(search: SearchSettings) -> bool:

@@ -8,6 +8,7 @@ from evoarena.compiled.vectors import Vec
 from evoarena.exporting.whole_bot.runtime import playing
 from evoarena.exporting.whole_bot.runtime.state import Bot, Find, Step
 from evoarena.sim.bots.dodging.lanes import Stretch
+from evoarena.sim.bots.mind import MateReport
 from evoarena.sim.bots.motor import Controls, keys_for
 from evoarena.sim.engine.rulebook import FlagState
 from evoarena.sim.navigation.graph import NOWHERE
@@ -149,6 +150,17 @@ def _read_body(bot: Bot) -> None:
         inventory.spent[weapon] = _next_whole(bot)
 
 
+def _next_report(bot: Bot) -> MateReport:
+    is_sent = _next_truth(bot)
+    time = _next_whole(bot)
+    position = _next_vec(bot)
+    enemy = _next_whole(bot)
+    enemy_position = _next_vec(bot)
+    claim = _next_whole(bot)
+    item = _next_whole(bot)
+    return MateReport(is_sent, time, position, enemy, enemy_position, claim, item, _next_whole(bot))
+
+
 def _read_player(bot: Bot, index: int) -> None:
     player = bot.game.players[index]
     player.team = _next_whole(bot)
@@ -164,6 +176,8 @@ def _read_player(bot: Bot, index: int) -> None:
     player.health = _next_whole(bot)
     player.armour = _next_whole(bot)
     player.whereabouts = _next_whole(bot)
+    if bot.talks:
+        player.report = _next_report(bot)
 
 
 def _read_things(bot: Bot) -> None:

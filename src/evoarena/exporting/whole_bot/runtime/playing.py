@@ -6,10 +6,10 @@ from evoarena.exporting.whole_bot.runtime.state import MOST_PLACES, Bot
 from evoarena.sim.bots.aiming import drift_aim
 from evoarena.sim.bots.behaviours import carry_out
 from evoarena.sim.bots.dodging.lanes import take_lane
-from evoarena.sim.bots.dodging.steering import steer
 from evoarena.sim.bots.knowledge import type_of
-from evoarena.sim.bots.mind import ABSENT, DECISION_MS, FIRST_ITEM, FIRST_PLACE, Action, Behaviour
+from evoarena.sim.bots.mind import ABSENT, DECISION_MS, FIRST_ITEM, FIRST_PLACE, NO_REPORT, Action, Behaviour
 from evoarena.sim.bots.motor import Controls, steer_and_aim
+from evoarena.sim.bots.radio import report_by_rules, take_in_reports
 from evoarena.sim.bots.remembering import begin_life, expect_items, remember
 from evoarena.sim.bots.rule_list.acting import act
 from evoarena.sim.bots.rule_list.interpreter import take_stock, take_up
@@ -18,7 +18,7 @@ from evoarena.sim.bots.weapon_choice import power_beside
 from evoarena.sim.engine.body import has_bit
 from evoarena.sim.engine.rulebook import MAX_ITEMS, MAX_PLAYERS, NEVER, ItemKind
 from evoarena.sim.match.cover import find_cover
-from evoarena.sim.match.senses import cast_rays
+from evoarena.sim.match.dodging import dodge
 from evoarena.sim.navigation.graph import KIND_COUNT, NOWHERE, Place
 
 
@@ -104,6 +104,8 @@ def _think(bot: Bot, time: int) -> None:
         bot.is_awake = True
     remember(bot)
     if bot.has_rules:
+        if bot.talks:
+            take_in_reports(bot)
         take_stock(bot)
         move = decide(bot)
         take_up(bot, move)
@@ -111,6 +113,8 @@ def _think(bot: Bot, time: int) -> None:
         if bot.takes_cover and move.action == Action.TAKE_COVER:
             find_cover(bot.world.scene, bot)
         memory.intent = act(bot, move)
+        if bot.talks:
+            bot.report = report_by_rules(bot)
     else:
         memory.intent = carry_out(bot, decide(bot))
     if memory.intent.aim_at != ABSENT:
@@ -118,8 +122,7 @@ def _think(bot: Bot, time: int) -> None:
     if bot.dodges:
         memory.is_dodging = take_lane(bot)
         if memory.is_dodging:
-            cast_rays(bot.world, bot, memory.lane.ahead)
-            steer(bot, bot.steering)
+            dodge(bot.world, bot, bot.steering, False)
 
 
 def tick(bot: Bot, time: int) -> Controls:
@@ -131,6 +134,8 @@ def tick(bot: Bot, time: int) -> Controls:
         bot.has_started = True
     if inventory.health <= 0:
         bot.is_awake = False
+        if bot.talks:
+            bot.report = NO_REPORT
     if time >= bot.decide_at:
         bot.decide_at = time - time % DECISION_MS + DECISION_MS
         if inventory.health > 0:

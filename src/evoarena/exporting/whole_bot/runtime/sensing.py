@@ -29,6 +29,8 @@ def _perceive_player(bot: Bot, index: int, viewpoint: Vec) -> None:
         contact.look, contact.weapon = other.look, other.weapon
     if bot.has_rules and not contact.is_enemy:
         contact.weapon, contact.health, contact.armour = other.weapon, other.health, other.armour
+    if bot.talks and not contact.is_enemy:
+        bot.percept.reports[index] = other.report
 
 
 def _sees(bot: Bot, viewpoint: Vec, point: Vec) -> bool:

@@ -5,7 +5,7 @@ from typing import Annotated
 from evoarena.compiled.records import SHARED, Array, Record, Value
 from evoarena.compiled.vectors import Vec
 from evoarena.sim.bots.dodging.steering import Steering
-from evoarena.sim.bots.mind import FIRST_PLACE, Mind
+from evoarena.sim.bots.mind import FIRST_PLACE, MateReport, Mind
 from evoarena.sim.engine.rulebook import MAX_ITEMS, MAX_PLAYERS, FlagState
 from evoarena.sim.engine.world import World
 from evoarena.sim.match.state import Sighting
@@ -34,6 +34,7 @@ class PlayerState(Record):
     health: int  # read only of a mate
     armour: int  # likewise
     whereabouts: int  # the item at which a team display shows this mate just now, or -1
+    report: MateReport  # of a mate who talks: its own `report` of half a second ago
 
 
 class ItemState(Record):
@@ -116,10 +117,12 @@ class Bot(Mind):
     anywhere: Vec
     step: Step  # as the game last gave it
     steering: Steering
+    report: MateReport  # for the game to pass on to its mates
 
     # These have no place in exported code. They are figures, or stand for the game's questions.
     has_rules: bool
     takes_cover: bool
     dodges: bool
+    talks: bool
     strengths: Array[float]
     world: Annotated[World, SHARED]

@@ -12,9 +12,11 @@ from evoarena.networks import Network, equations, network_from_tables, tables_of
 
 SIDESTEP: Final = "sidestep"
 Dodger = Network | Literal["sidestep"]
-Model = Literal[1, 2, 3]
+Model = Literal[1, 2, 3, 4]
 
-HEADING = ("heading",)
+HEADING = ("heading",)  # the output of models 1 to 3
+APPEAL = ("appeal",)  # and that of model 4, which rates directions
+RATING_MODEL = 4
 _Weight = Annotated[float, Field(ge=-1e6, le=1e6, strict=True)]
 
 
@@ -30,6 +32,13 @@ class Sense(enum.IntEnum):
     RIGHT_RAY = 8
     ESCAPE_AHEAD = 9
     ESCAPE_RIGHT = 10
+    CLEARANCE = 11
+    ROOM = 12
+    MOMENTUM = 13
+    HARM = 14
+    SIDEWAYS = 15
+    RETREAT = 16
+    ON_PATH = 17
 
 
 MEANINGS = {
@@ -44,27 +53,39 @@ MEANINGS = {
     Sense.RIGHT_RAY: "The same 45° to the right",
     Sense.ESCAPE_AHEAD: "How much of the way out of the missile's reach lies ahead, from -1 to 1",
     Sense.ESCAPE_RIGHT: "How much of it lies to the right",
+    Sense.CLEARANCE: "How far the missile will pass or burst from the bot, if that runs this way",
+    Sense.ROOM: "The free distance this way",
+    Sense.MOMENTUM: "The bot's speed this way, as a share of its running speed",
+    Sense.HARM: "The share of the missile's damage that the bot would take",
+    Sense.SIDEWAYS: "How much this way leads across the trajectory, from 0 to 1",
+    Sense.RETREAT: "How much it leads in the missile's own direction, from -1 to 1",
+    Sense.ON_PATH: "How much it leads along the path, from -1 to 1",
 }
 
 
 def _without(*senses: Sense) -> tuple[str, ...]:
-    return tuple(sense.name.lower() for sense in Sense if sense not in senses)
+    return tuple(sense.name.lower() for sense in Sense if sense < Sense.CLEARANCE and sense not in senses)
 
 
 MODELS: dict[int, tuple[str, ...]] = {
     1: _without(Sense.MISSILE_OFFSET, Sense.ESCAPE_AHEAD, Sense.ESCAPE_RIGHT),
     2: _without(Sense.MISSILE_ANGLE, Sense.ESCAPE_AHEAD, Sense.ESCAPE_RIGHT),
     3: _without(Sense.MISSILE_ANGLE),
+    4: tuple(sense.name.lower() for sense in Sense if not Sense.IMPACT_TIME < sense < Sense.CLEARANCE),
 }
+
+
+def outputs_of(model: int) -> tuple[str, ...]:
+    return APPEAL if model == RATING_MODEL else HEADING
 
 
 def model_of(network: Network) -> int:
     for model, inputs in MODELS.items():
-        if (network.inputs, network.outputs) == (inputs, HEADING):
+        if (network.inputs, network.outputs) == (inputs, outputs_of(model)):
             return model
     raise InputError(
         f"A network from {', '.join(network.inputs)} to {', '.join(network.outputs)} cannot dodge. "
-        "Give it the inputs of a sensor model, and the one output 'heading'."
+        "Give it the inputs of a sensor model, and its one output."
     )
 
 
@@ -104,4 +125,4 @@ class DodgerTable(Settings):
                         f"{where((target, source))}: {source} is not an input of model {self.model}. "
                         f"Remove it, or write model = {' or '.join(others)}."
                     )
-        return network_from_tables(inputs, HEADING, self.neurons, where)
+        return network_from_tables(inputs, outputs_of(self.model), self.neurons, where)

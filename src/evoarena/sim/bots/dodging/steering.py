@@ -12,13 +12,13 @@ from evoarena.compiled.records import Array, Record, fill
 from evoarena.compiled.vectors import ZERO, Vec, dot, flat, left_of, length, unit
 from evoarena.networks import MAX_NEURONS, Network, NetworkLink
 from evoarena.networks.running import Synapse, propagate, synapses_of
-from evoarena.sim.bots.dodging.models import Dodger, Sense, model_of
+from evoarena.sim.bots.dodging.models import RATING_MODEL, Dodger, Sense, model_of
 from evoarena.sim.bots.mind import RAY_COUNT, Mind
 
-_HEADING = len(Sense)  # the output's place among the values
+OUTPUT = len(Sense)  # the output's place among the values
 
-_HALF_OFFSET = 100.0  # u from a path or a trajectory that a network senses as 0.5
-_HALF_RAY = 200.0  # u of free way that it senses as 0.5
+HALF_OFFSET = 100.0  # u from a path or a trajectory that a network senses as 0.5
+HALF_RAY = 200.0  # u of free way that it senses as 0.5
 _HALF_WAY = 2000.0  # u to the goal that it senses as 0.5
 
 # The sidestep. Its timing and its distance from walls were the best of a grid of 48 in the corridor.
@@ -31,7 +31,8 @@ _SIDESTEP_FROM = 1.0  # s before the missile is nearest
 class DodgeStyle(enum.IntEnum):
     NONE = 0
     SIDESTEP = 1
-    NETWORK = 2
+    NETWORK = 2  # that gives a heading
+    RATING = 3  # a network that rates directions
 
 
 class Steering(Record):
@@ -41,23 +42,27 @@ class Steering(Record):
 
 
 def mount(steering: Steering, dodger: Dodger | None) -> None:
+    steering.style = style_of(dodger)
     if isinstance(dodger, Network):
-        fill(steering, style=DodgeStyle.NETWORK, synapses=_wiring_of(dodger))
-    else:
-        steering.style = DodgeStyle.SIDESTEP if dodger else DodgeStyle.NONE
+        fill(steering, synapses=_wiring_of(dodger))
+
+
+def style_of(dodger: Dodger | None) -> DodgeStyle:
+    if isinstance(dodger, Network):
+        return DodgeStyle.RATING if model_of(dodger) == RATING_MODEL else DodgeStyle.NETWORK
+    return DodgeStyle.SIDESTEP if dodger else DodgeStyle.NONE
 
 
 @functools.lru_cache(maxsize=1024)
 def _wiring_of(network: Network) -> NDArray[Any]:
     """The network's links, as synapses between the places of `Steering.values`."""
-    model_of(network)
-    places = [*(Sense[name.upper()] for name in network.inputs), *range(_HEADING, MAX_NEURONS)]
+    places = [*(Sense[name.upper()] for name in network.inputs), *range(OUTPUT, MAX_NEURONS)]
     links = [NetworkLink(places[source], places[target], w) for source, target, w in network.links]
     return synapses_of(links)
 
 
 @kernel
-def _by_arctan(value: float, half: float) -> float:
+def by_arctan(value: float, half: float) -> float:
     return atan2(value, half) * (2 / PI)
 
 
@@ -80,7 +85,7 @@ def _escape(mind: Mind) -> Vec:
     threat, body = mind.percept.threat, mind.percept.body
     across = left_of(unit(flat(threat.velocity)))
     miss = dot(body.position + body.velocity * threat.seconds_left - threat.position, across)
-    return across * ((1.0 if miss >= 0.0 else -1.0) - _by_arctan(miss, _HALF_OFFSET))
+    return across * ((1.0 if miss >= 0.0 else -1.0) - by_arctan(miss, HALF_OFFSET))
 
 
 @kernel
@@ -94,20 +99,20 @@ def _sense(mind: Mind, values: Array[float]) -> None:
     bearing = atan2(dot(source, right), dot(source, lane.ahead))
     values[Sense.MISSILE_ANGLE] = clamp(0.5 + bearing / PI, 0.0, 1.0)
     to_the_right = length(offset) if dot(offset, right) >= 0.0 else -length(offset)
-    values[Sense.MISSILE_OFFSET] = _by_arctan(to_the_right, _HALF_OFFSET)
-    values[Sense.GOAL_DISTANCE] = _by_arctan(length(flat(lane.goal - here)), _HALF_WAY)
-    values[Sense.PATH_OFFSET] = _by_arctan(dot(here - lane.start, right), _HALF_OFFSET)
+    values[Sense.MISSILE_OFFSET] = by_arctan(to_the_right, HALF_OFFSET)
+    values[Sense.GOAL_DISTANCE] = by_arctan(length(flat(lane.goal - here)), _HALF_WAY)
+    values[Sense.PATH_OFFSET] = by_arctan(dot(here - lane.start, right), HALF_OFFSET)
     for index in range(RAY_COUNT):
-        values[Sense.LEFT_RAY + index] = _by_arctan(mind.percept.rays[index], _HALF_RAY)
+        values[Sense.LEFT_RAY + index] = by_arctan(mind.percept.rays[index], HALF_RAY)
     values[Sense.ESCAPE_AHEAD], values[Sense.ESCAPE_RIGHT] = dot(escape, lane.ahead), dot(escape, right)
 
 
 @kernel
 def _by_network(mind: Mind, steering: Steering) -> Vec:
     _sense(mind, steering.values)
-    steering.values[_HEADING] = 0.5
+    steering.values[OUTPUT] = 0.5
     propagate(steering.synapses, steering.values)
-    angle, ahead = (2.0 * steering.values[_HEADING] - 1.0) * PI, mind.memory.lane.ahead
+    angle, ahead = (2.0 * steering.values[OUTPUT] - 1.0) * PI, mind.memory.lane.ahead
     return ahead * cos(angle) + right_of(ahead) * sin(angle)
 
 
@@ -130,7 +135,7 @@ def _by_sidestep(mind: Mind) -> Vec:
 
 @kernel
 def steer(mind: Mind, steering: Steering) -> None:
-    """Set the direction to dodge in. The percept's rays must lie along the lane."""
+    """Set the direction to dodge in, for a dodger that rates none. The rays must lie along the lane."""
     memory = mind.memory
     if steering.style == DodgeStyle.NONE:
         memory.dodge = memory.lane.ahead

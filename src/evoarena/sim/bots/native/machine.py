@@ -73,7 +73,7 @@ def _falling(mind: Mind, plan: Plan) -> Course:
 @kernel
 def _take_stock(mind: Mind, plan: Plan) -> None:
     _adopt_style(mind, plan.tuning)
-    watch_mates(mind, plan)
+    watch_mates(mind)
     study_foes(mind)
     if plan.state != State.FALLING and is_falling(mind):
         _begin_fall(mind, plan)

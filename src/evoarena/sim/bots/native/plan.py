@@ -1,7 +1,6 @@
 """What `native` keeps between decisions: its state, why it is in it, and what it is after."""
 
 import enum
-from typing import Annotated
 
 from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Array, Record, Value
@@ -9,7 +8,6 @@ from evoarena.compiled.vectors import Vec
 from evoarena.sim.bots.item_goals import way_to_item
 from evoarena.sim.bots.mind import Mind
 from evoarena.sim.bots.native.tuning import Tuning
-from evoarena.sim.engine.rulebook import MAX_PLAYERS
 from evoarena.sim.navigation.following import Course
 
 
@@ -99,7 +97,6 @@ class Plan(Record):
     task: Task
     duty: Duty
 
-    fighting_until: Annotated[Array[int], MAX_PLAYERS]  # of each mate
     edge: float  # over the enemy: 0 is even, and 1 or -1 a sure thing
 
     hunt_ends: int

@@ -10,7 +10,7 @@ from evoarena.compiled.kernels import kernel
 from evoarena.compiled.records import Array, Int32, Record, Value, dtype_of
 from evoarena.sim.bots.appraisal import best_enemy, choose_weapon, study_foes
 from evoarena.sim.bots.mind import ABSENT, Action, Behaviour, Mind, doing
-from evoarena.sim.bots.rule_list.orders import FIXED, MOVES, SETTINGS, WEAPON_VALUE, scale_of
+from evoarena.sim.bots.rule_list.orders import FIXED, MOVES, SETTINGS, TALK, WEAPON_VALUE, scale_of
 from evoarena.sim.bots.style import FIRST_ITEM_VALUE, FIRST_WEAPON_VALUE, STYLE_SIZE
 from evoarena.sim.bots.tree.interpreter import Step, assemble_branches, decide_by_tree
 from evoarena.sim.engine.body import has_bit
@@ -171,3 +171,8 @@ def decide_by_rules(mind: Mind, table: RuleTable) -> Behaviour:
     move = _follow_rules(mind, table)
     take_up(mind, move)
     return move
+
+
+def talks(rule_list: Node) -> bool:
+    """Whether it has a radio. It then listens all the time, and talks while a rule says so."""
+    return any(rule.order.name == TALK for rule in rules_of(rule_list))

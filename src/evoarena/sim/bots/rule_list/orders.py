@@ -70,6 +70,7 @@ _ITEM_KINDS = {
 }
 WEAPON_VALUE = "value {0} at {1}%"
 HOLD_FIRE = "hold fire"
+TALK = "talk to its mates"
 
 SETTINGS = {
     "shoot at an enemy within {0} units": Setting(
@@ -164,10 +165,17 @@ SETTINGS = {
         "The distance is that from the mate to the item.",
         "team",
     ),
+    TALK: Setting(
+        Style.SILENCE,
+        0,
+        (),
+        "Mates that talk learn each other's enemies, claims to items and the times at which items return.",
+        "radio",
+    ),
 }
 
-# The parts of the style that no rule sets.
-FIXED = {Style.TARGET_LOYALTY: 1.5, Style.SHARING_GAP: 25, Style.GOOD_WEAPON: 0.6}
+# The parts of the style for which no rule has a number.
+FIXED = {Style.TARGET_LOYALTY: 1.5, Style.SHARING_GAP: 25, Style.GOOD_WEAPON: 0.6, Style.SILENCE: 1}
 
 
 def scale_of(phrase: str) -> float:

@@ -1,6 +1,6 @@
 """The rule lists that evolution starts from. Nothing in them is tuned."""
 
-from evoarena.sim.bots.rule_list.orders import SETTINGS, WEAPON_VALUE
+from evoarena.sim.bots.rule_list.orders import SETTINGS, TALK, WEAPON_VALUE
 from evoarena.sim.bots.tree.definition import WEAPON_TYPE
 from evoarena.sim.engine.rulebook import Rulebook
 from evoarena.trees import LITERAL, Grower, Node, literal
@@ -39,5 +39,6 @@ def outline(grower: Grower, rules: Rulebook) -> Node:
         for about in (weapons if phrase == WEAPON_VALUE else [[]])
         if setting.values
     ]
+    settings.append(Rule((), Node(TALK)))
     usable = {*grower.usable, *GRAMMAR, LITERAL}
     return list_of(rule for rule in moves + settings if {node.name for node in rule.node.walk()} <= usable)

@@ -12,6 +12,7 @@ from evoarena.sim.bots.appraisal import (
 )
 from evoarena.sim.bots.knowledge import carries_a_flag, has_defenders_role, is_startled, range_to
 from evoarena.sim.bots.mind import ABSENT, FIRST_FLAG, FIRST_ITEM, Mind
+from evoarena.sim.bots.radio import nearest_caller
 from evoarena.sim.bots.tree.definition import RULES, Flag, Item, Location, Player, WeaponType, primitives_of
 from evoarena.sim.engine.rulebook import FlagState
 from evoarena.trees import LARGEST_NUMBER
@@ -22,6 +23,7 @@ sense = primitives_of(RULES, only_in_rules=True)
 flag_sense = primitives_of("flags", only_in_rules=True)
 magazine_sense = primitives_of("magazines", only_in_rules=True)
 team_sense = primitives_of("team", only_in_rules=True)
+radio_sense = primitives_of("radio", only_in_rules=True)
 
 
 @sense("theEnemy", says="the enemy")
@@ -169,3 +171,9 @@ def stolen_flag(mind: Mind) -> Flag:
     own = mind.percept.team
     is_away = mind.rules.has_flags and mind.percept.flags[own].state != FlagState.HOME
     return FIRST_FLAG + own if is_away else ABSENT
+
+
+@radio_sense("mateInNeed", says="the mate who calls for help")
+def mate_in_need(mind: Mind) -> Player:
+    """The nearest mate who has reported an enemy in sight in the last 1.5 s. Both must talk."""
+    return nearest_caller(mind)
