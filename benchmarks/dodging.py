@@ -17,8 +17,8 @@ from evoarena.sim.engine.shapes import floats
 
 THESIS = [f"kadlec-dodge-{number}" for number in range(1, 6)]
 ROCKETEER = str(Path(__file__).with_name("rocketeer.bot").absolute())
-DESIGNED_ON = [f"openarena:{name}" for name in ("oa_shine", "czest1dm", "am_galmevish", "oa_dm7")]
-JOINT_MAP = DESIGNED_ON[0]
+TRAINING_MAPS = [f"openarena:{name}" for name in ("oa_shine", "czest1dm", "am_galmevish", "oa_dm7")]
+JOINT_MAP = TRAINING_MAPS[0]
 
 
 def corridor(options):
@@ -59,20 +59,20 @@ def openness(name):
 
 @functools.cache
 def open_maps():
-    """The most open of the game's own deathmatch maps, but for those on which the dodgers were designed."""
+    """The most open of the game's own deathmatch maps, but for those of training and their variants."""
     names = [f"openarena:{name}" for name, (has_flags, _) in arenas().items() if not has_flags]
-    return sorted((name for name in names if name not in DESIGNED_ON), key=openness)[:-7:-1]
+    return sorted((name for name in names if not name.startswith(tuple(TRAINING_MAPS))), key=openness)[:-7:-1]
 
 
 def unseen(options):
     """Dodgers for the rocketeer, in matches against the rocketeer without one."""
     given = {
-        "map": DESIGNED_ON[0],
-        "more_maps": DESIGNED_ON[1:],
+        "map": TRAINING_MAPS[0],
+        "more_maps": TRAINING_MAPS[1:],
         "opponent": ROCKETEER,
         "start_from": [ROCKETEER],
     }
-    given |= {"tree_turns": 0, "generations": 20, "pruning_matches": 0, "test_matches": 100}
+    given |= {"tree_turns": 0, "generations": 30, "pruning_matches": 0, "test_matches": 100}
     dodgers = {
         "`sidestep`": ["sidestep"] * options.runs,
         "NEAT": [run.folder for run in runs_of(options, "deathmatch-joint", **given)],

@@ -61,7 +61,7 @@ def _start(match: MatchState) -> None:
 def _dodge(match: MatchState, who: int) -> None:
     world, seat, mind = match.world, match.seats[who], match.seats[who].mind
     perceive_missiles(world, mind, who)
-    mind.memory.is_dodging = take_lane(mind)
+    mind.memory.is_dodging = take_lane(mind, seat.steering.style == DodgeStyle.RATING)
     if mind.memory.is_dodging:
         dodge(world, mind, seat.steering, match.server_view.has_rays)
 

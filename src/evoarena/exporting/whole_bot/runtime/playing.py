@@ -6,6 +6,7 @@ from evoarena.exporting.whole_bot.runtime.state import MOST_PLACES, Bot
 from evoarena.sim.bots.aiming import drift_aim
 from evoarena.sim.bots.behaviours import carry_out
 from evoarena.sim.bots.dodging.lanes import take_lane
+from evoarena.sim.bots.dodging.steering import DodgeStyle
 from evoarena.sim.bots.knowledge import type_of
 from evoarena.sim.bots.mind import ABSENT, DECISION_MS, FIRST_ITEM, FIRST_PLACE, NO_REPORT, Action, Behaviour
 from evoarena.sim.bots.motor import Controls, steer_and_aim
@@ -120,7 +121,7 @@ def _think(bot: Bot, time: int) -> None:
     if memory.intent.aim_at != ABSENT:
         drift_aim(bot)
     if bot.dodges:
-        memory.is_dodging = take_lane(bot)
+        memory.is_dodging = take_lane(bot, bot.steering.style == DodgeStyle.RATING)
         if memory.is_dodging:
             dodge(bot.world, bot, bot.steering, False)
 

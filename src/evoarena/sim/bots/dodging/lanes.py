@@ -54,16 +54,16 @@ def _intended(mind: Mind) -> Lane:
 
 
 @kernel
-def take_lane(mind: Mind) -> bool:
+def take_lane(mind: Mind, sees_drops: bool) -> bool:
     """Whether to dodge now. A lane lasts as long as its missile, unless the route turns off.
 
-    Only the graph knows of drops, lava and leaps, so near those the bot keeps to it.
+    Only the graph knows of leaps, and for most dodgers of drops, so near those the bot keeps to it.
     """
     percept, memory, body = mind.percept, mind.memory, mind.percept.body
     if not percept.threat.is_seen or not body.on_ground or body.water_level >= SWIMMING:
         return False
     lane = _intended(mind)
-    if is_at_brink(mind) or dot(lane.ahead, lane.ahead) == 0.0:
+    if (not sees_drops and is_at_brink(mind)) or dot(lane.ahead, lane.ahead) == 0.0:
         return False
     has_turned = memory.intent.course.goal != NOWHERE and dot(lane.ahead, memory.lane.ahead) < _BEND
     if not memory.is_dodging or lane.missile != memory.lane.missile or has_turned:

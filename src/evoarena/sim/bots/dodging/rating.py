@@ -13,7 +13,7 @@ _SPEEDING_UP = 0.09  # s in which it gains most of the speed that it wishes for
 
 
 @kernel
-def _soles_after(mind: Mind, way: Vec, room: float, seconds: float) -> Vec:
+def soles_after(mind: Mind, way: Vec, room: float, seconds: float) -> Vec:
     """Where the bot will be if it runs that way."""
     body, physics = mind.percept.body, mind.rules.physics
     speed = dot(body.velocity, way)
@@ -28,7 +28,7 @@ def _soles_after(mind: Mind, way: Vec, room: float, seconds: float) -> Vec:
 def _gap(mind: Mind, way: Vec, room: float, seconds: float) -> float:
     """How far the missile will be from the bot's box."""
     threat, physics = mind.percept.threat, mind.rules.physics
-    line = threat.position + threat.velocity * seconds - _soles_after(mind, way, room, seconds)
+    line = threat.position + threat.velocity * seconds - soles_after(mind, way, room, seconds)
     x, y = max(abs(line.x) - physics.radius, 0.0), max(abs(line.y) - physics.radius, 0.0)
     return length(Vec(x, y, line.z - clamp(line.z, 0.0, physics.height)))
 
@@ -38,7 +38,7 @@ def appeal_of(mind: Mind, steering: Steering, way: Vec, room: float, bursts_in: 
     """The network's rating of a direction. The missile meets the map in so many seconds."""
     threat, values, body = mind.percept.threat, steering.values, mind.percept.body
     heading, reach = unit(flat(threat.velocity)), mind.rules.weapons[threat.weapon].splash_radius
-    there = _soles_after(mind, way, room, threat.seconds_left)
+    there = soles_after(mind, way, room, threat.seconds_left)
     passes_in = threat.seconds_left + dot(there - body.position, threat.velocity) / dot(
         threat.velocity, threat.velocity
     )
