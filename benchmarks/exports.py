@@ -16,7 +16,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from exporting import ports
 
 PRESETS = ["deathmatch", "ctf", "deathmatch-joint", "dodge"]
-COMMANDS = 34_000  # of each whole bot
+COMMANDS = 25_000  # of each whole bot
 FILES = ["benchmarks/kadlec.bot", "benchmarks/rocketeer.bot", "examples/godot/fighter.bot"]
 
 

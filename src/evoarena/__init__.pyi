@@ -21,11 +21,13 @@ from .evolving.reporting import Report as Report
 from .evolving.reporting import report as report
 from .evolving.results import Run as Run
 from .evolving.running import evolve as evolve
+from .evolving.running import repeat as repeat
 from .evolving.running import resume as resume
 from .evolving.sweeping import Sweep as Sweep
 from .evolving.sweeping import resume_sweep as resume_sweep
 from .evolving.sweeping import sweep as sweep
 from .evolving.tables import StoredRun as StoredRun
+from .evolving.tables import StoredSweep as StoredSweep
 from .evolving.tables import open_run as open_run
 from .exporting.exports import export as export
 from .papers.reproducing import Reproduction as Reproduction

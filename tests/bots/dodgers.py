@@ -3,7 +3,7 @@
 import math
 
 from evoarena.networks import network_from_tables
-from evoarena.sim.bots.dodging.models import HEADING, MODELS
+from evoarena.sim.bots.dodging.models import APPEAL, HEADING, MODELS
 
 
 def network(model=2, **weights):
@@ -14,3 +14,10 @@ def turning(degrees):
     """The weight that makes a steady output of that angle to the right."""
     output = (degrees / 180 + 1) / 2
     return network(bias=math.log(output / (1 - output)) / 4.9)
+
+
+def rating(**weights):
+    return network_from_tables(MODELS[4], APPEAL, {"appeal": weights}, str)
+
+
+CAREFUL = rating(clearance=0.3, harm=-0.3, room=0.01)

@@ -2,13 +2,16 @@ import math
 from dataclasses import replace
 
 import pytest
-from bots.dodgers import turning
+from bots.dodgers import CAREFUL, rating, turning
 from pytest import approx
 from sandbox import EAST, HALL, WEST, Sandbox, baked_map_of, cell, spec_of, tree_bot
 
 from evoarena.compiled.vectors import Vec
+from evoarena.contests.bots import parse_bot
+from evoarena.contests.conditions import conditions_for
 from evoarena.sim.bots.bot import BUILT_IN, Bot
 from evoarena.sim.bots.dodging.models import Sense
+from evoarena.sim.match.fights import results_with
 from evoarena.sim.match.playing import play_match
 
 RUNNER = tree_bot("goTo(nearestWeapon(), 1)")
@@ -79,3 +82,36 @@ def test_it_steers_every_brain(brain):
         return play_match(spec_of(baked_map_of(ARMED_HALL), bots, seconds=180)).digest
 
     assert len({digest(None), digest("sidestep"), digest(turning(120))}) == 3
+
+
+@pytest.mark.parametrize(
+    ("weights", "aside", "way"),
+    [
+        ({"on_path": 1}, 0, (1, 0)),
+        ({"retreat": 1}, 0, (-1, 0)),
+        ({"clearance": 1}, 30, (0, -1)),
+        ({"clearance": 1}, -30, (0, 1)),
+    ],
+)
+def test_a_rating_network_takes_the_direction_that_it_rates_highest(weights, aside, way):
+    dodge = under_fire(rating(**weights), aside, ticks=6).memory().dodge
+    assert dodge.x * way[0] + dodge.y * way[1] > 0.7
+
+
+def test_the_harm_that_it_foresees_is_what_comes():
+    for dodger, harm in ((rating(harm=1, on_path=0.1), 1), (CAREFUL, 0)):
+        box = under_fire(dodger)
+        assert round(sensed(box)["harm"]) == harm
+        box.advance(40)
+        assert (box.world.tallies[0].damage_taken > 50) == harm
+
+
+def test_fights_leave_the_match_as_it_was_and_credit_a_dodger_with_what_it_saves():
+    shooter = parse_bot("value the rocket launcher at 1000%; dodge 0% of the missiles; fetch the best item")
+    conditions, saved = conditions_for([shooter] * 2, "foundry", None, None), 0
+    for seed in range(10):
+        spec = conditions.match(1, seed, 90)
+        careful, plain = results_with(spec, seed % 2, [CAREFUL, None])
+        assert plain.digest == play_match(spec).digest and (plain.tallies == play_match(spec).tallies).all()
+        saved += (plain.tallies["damage_taken"] - careful.tallies["damage_taken"])[seed % 2]
+    assert saved > 200

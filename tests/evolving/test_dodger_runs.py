@@ -12,6 +12,7 @@ from evoarena.sim.bots.dodging import model_of
 
 SHORT = {"population": 12, "generations": 5, "trials": 2, "candidates": 3, "matches": 1, "test_matches": 8}
 JOINT = SHORT | {"seconds": 20, "neat.population": 8, "tree_turns": 1, "pruning_matches": 2, "yardsticks": []}
+JOINT |= {"fight_matches": 2}
 GROWING = {"add_neuron": 0.5, "add_link": 0.5}
 
 
@@ -72,7 +73,7 @@ def test_a_dodger_is_reported_beside_the_baselines_and_then_plays_in_another_bot
 def test_without_turns_for_trees_the_user_s_own_gets_a_dodger_that_starts_from_theirs():
     given = evoarena.evolve("kadlec-dodge-2", out="legs", changes=SHORT, report=False).champion.dodger
     Path("mine.bot").write_text("attackPlayer(nearestEnemy(), 1)")
-    changes, seen = JOINT | {"tree_turns": 0, "start_from": ["mine.bot+legs"], "model": 2}, []
+    changes, seen = JOINT | {"tree_turns": 0, "start_from": ["mine.bot+legs"]}, []
     run = evoarena.evolve(
         "deathmatch-joint", changes=changes | {"pruning_matches": 0}, progress=seen.append, report=False
     )
@@ -82,6 +83,29 @@ def test_without_turns_for_trees_the_user_s_own_gets_a_dodger_that_starts_from_t
         assert next(iter(store.generations())).genomes[0][1] == list(map(list, given.links))
     with pytest.raises(InputError, match=r"mine\.bot\+legs, whose dodger is of model 2"):
         evoarena.evolve("deathmatch-joint", changes=changes | {"model": 1}, report=False)
+
+
+@pytest.mark.slow
+def test_a_dodger_from_short_fights_wins_whole_matches():
+    Path("mine.bot").write_text(
+        "value the rocket launcher at 1000%; dodge 0% of the missiles\nfetch the best item"
+    )
+    changes = {"map": "foundry", "opponent": "mine.bot", "start_from": ["mine.bot"], "tree_turns": 0}
+    changes |= {
+        "generations": 6,
+        "neat.population": 20,
+        "candidates": 4,
+        "pruning_matches": 0,
+        "test_matches": 2000,
+    }
+    assert evoarena.evolve("deathmatch-joint", changes=changes, report=False).strength.low > 0.5
+
+
+def test_trees_can_coevolve_beside_networks_of_another_number():
+    changes = JOINT | {"coevolve": True, "sample": 2, "generations": 2}
+    run = evoarena.evolve("deathmatch-joint", changes=changes, report=False)
+    with RunStore.open(run.folder) as store:
+        assert [len(one.fitness) for one in store.generations()] == [12, 8]
 
 
 def test_a_name_that_two_tables_have_means_the_search_s():
@@ -97,7 +121,6 @@ def test_a_name_that_two_tables_have_means_the_search_s():
         ("dodge", {"first_hidden": 40}, "more than max_hidden"),
         ("dodge", {"fitness": "frags"}, "unknown statistic 'frags'"),
         ("deathmatch-joint", {"tree_turns": 0}, "Name yours in search.start_from"),
-        ("ctf-joint", {"coevolve": True, "neat.population": 3}, "Make neat.population equal"),
     ],
 )
 def test_what_cannot_run_is_refused_before_a_folder_is_made(preset, changes, message):

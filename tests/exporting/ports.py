@@ -9,6 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+from bots.dodgers import CAREFUL
+
 from evoarena.contests.bots import load_bot, parse_bot
 from evoarena.contests.conditions import conditions_for
 from evoarena.contests.maps import load_place
@@ -64,6 +66,8 @@ if the wait for the largest armour is under 2 and its health plus armour is unde
 if the wait for the largest health is over 99 s and its firepower is under 5%: go to the nearest health
 if the wait for the best powerup is under 0 s: go to the nearest powerup
 if the distance to the nearest ammunition is under 50 units: go to PLACE_SPAWN_1
+if its armour is over 190: go to the mate who calls for help
+talk to its mates
 if it knows of no enemy: fetch the best item
 if it sees no enemy: hold fire
 shoot at an enemy within 2000 units; keep shooting for 0.5 s after losing sight
@@ -193,12 +197,15 @@ def write(folder, bot, recording, targets=TOOLS):
 def whole_bots():
     """By name: bots that between them use every part of a whole bot, each with its map and mode."""
     dodger = load_bot(Path(__file__).parents[1] / "formats/version-1/dodge.bot").dodger
+    radio = "talk to its mates; if its health is over 90: go to the mate who calls for help"
+    talker = parse_bot(f"{radio}; value the rocket launcher at 1000%; fetch the best item")
     wordy = replace(
         parse_bot(EVERY_PHRASE.replace("PLACE_", "PLACE_RED_")), skill=Skill(aim=0.3, forgetfulness=0.5)
     )
     return {
         "veteran": (load_bot("veteran"), "foundry", "deathmatch"),
         "wordy": (replace(wordy, dodger=dodger), "ramparts", "ctf"),
+        "talker": (replace(talker, dodger=CAREFUL), "citadel", "team"),
         "runner": (load_bot("flag-runner+sidestep"), "joust", "ctf"),
     }
 

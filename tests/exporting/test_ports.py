@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from bots.dodgers import CAREFUL
 from exporting import ports
 
 import evoarena
@@ -86,7 +87,8 @@ def champions(tmp_path_factory):
     joint = replace(evoarena.load_bot(f"{ROOT}/benchmarks/kadlec.bot+{DODGER}"), name="joint")
     deep = replace(evoarena.load_bot("hunter"), name="deep", dodger=deep_network())
     found = []
-    for bot, count in ((joint, 300), (deep, 10)):
+    rater = replace(evoarena.load_bot("hunter"), name="rater", dodger=CAREFUL)
+    for bot, count in ((joint, 300), (deep, 10), (rater, 20)):
         files = evoarena.export(bot, "python", tmp_path_factory.mktemp(bot.name), situations=count)
         found.append((bot, next(path for path in files if path.suffix == ".txt").read_text()))
         assert len(set(re.findall(r"^dodge (\S+)", found[-1][1], re.M))) >= 10
@@ -97,7 +99,7 @@ def champions(tmp_path_factory):
 def test_trees_and_networks_decide_as_the_interpreter_did(target, recordings, champions, tmp_path):
     stems = [ports.write(tmp_path, bot, text, [target]) for bot, text in (*recordings.values(), *champions)]
     found = list(map(ports.verdict, ports.checks(target, tmp_path, stems)))
-    assert found == [(COUNT, 0)] * len(recordings) + [(330, 0), (10, 0)]
+    assert found == [(COUNT, 0)] * len(recordings) + [(330, 0), (10, 0), (20, 0)]
 
 
 @pytest.fixture(scope="module")

@@ -31,6 +31,7 @@ _PANELS: dict[str, Sequence[Callable[..., None]]] = {
         runs.evolve,
         runs.init,
         runs.resume,
+        runs.repeat,
         runs.report,
         bots.show,
         opponents.opponents,

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 import evoarena
 from evoarena.cli import completion, options
-from evoarena.cli.output import answer
+from evoarena.cli.output import FOUND_PROBLEMS, answer, say
 from evoarena.cli.playtests import end_playtest, end_repair
 from evoarena.common.errors import InputError
 from evoarena.common.wording import command_line, words_of
@@ -104,6 +104,29 @@ def resume(
     with watching() as progress:
         finished = options.call(go_on, locals(), judge=command, progress=progress)
     return print_ending(finished, as_json)
+
+
+def repeat(
+    run: Annotated[Path, Argument(help="The folder of a run that has ended.")],
+    out: Annotated[Path | None, Option(help="A new or empty folder.", show_default="under runs/")] = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    report: _Report = True,
+    as_json: options.Json = False,
+) -> None:
+    """Make a run again from its folder alone. Exits with 1 if its digest differs."""
+    from evoarena.cli.endings import print_ending
+    from evoarena.cli.progress import watching
+    from evoarena.evolving.results import RunSnapshot
+
+    with watching() as progress:
+        again = options.call(evoarena.repeat, locals(), progress=progress)
+    print_ending(again, as_json)
+    original = RunSnapshot(run).run
+    if original and original.digest == again.digest:
+        return say(f"It has the digest of {run}, so every genome and every match was the same.")
+    say(f"Its digest differs from that of {run}. The manual's page on runs lists what can cause that.")
+    raise Exit(FOUND_PROBLEMS)
 
 
 def reproduce(

@@ -1,4 +1,4 @@
-"""Starting and resuming runs."""
+"""Starting, resuming and repeating runs."""
 
 import logging
 from collections.abc import Callable, Mapping
@@ -16,7 +16,7 @@ from evoarena.evolving.inputs import Inputs, inputs_for, inputs_in
 from evoarena.evolving.kinds.base import GivenJudge
 from evoarena.evolving.results import Run, run_in
 from evoarena.search import loop
-from evoarena.search.loop import Progress
+from evoarena.search.loop import Progress, StopSettings
 from evoarena.search.store import RunStore, check_free
 from evoarena.search.store.jobs import PLAYTEST, REPORT_FILE, SWEEP, kind_of, resumable, unused_folder
 from evoarena.search.workers import Scheduler, Workers, open_workers
@@ -49,14 +49,8 @@ def evolve(
         if key in loaded.changed:
             log.warning("Warning: %s has no effect without %s.", key, need)
     inputs = inputs_for(loaded, judge)
-    if out is not None:
-        check_free(Path(out))
-    with open_workers_for(judge, workers, scheduler) as pool:
-        inputs.check()
-        folder = unused_folder(f"{file.path.stem}-{inputs.assets.name}") if out is None else Path(out)
-        with RunStore.create(folder, inputs.attachments()) as store, resumable(folder):
-            run = run_to_end(store, inputs, pool, None, progress)
-            return replace(run, report=report_if_wanted(folder, report))
+    name = f"{file.path.stem}-{inputs.assets.name}"
+    return _started(inputs, out, name, judge, workers, scheduler, report, progress)
 
 
 def resume(
@@ -79,6 +73,48 @@ def resume(
     ):
         done = run_to_end(store, inputs_in(store, judge), pool, generations, progress)
         return replace(done, report=report_if_wanted(store.folder, report))
+
+
+def repeat(
+    run: str | Path,
+    *,
+    out: str | Path | None = None,
+    judge: GivenJudge = None,
+    workers: int | None = None,
+    scheduler: Scheduler = None,
+    report: bool = True,
+    progress: Watcher | None = None,
+) -> Run:
+    """Make a run again from its start, with the experiment, maps, rules and bots that its folder keeps."""
+    with RunStore.open(Path(run)) as original:
+        inputs, done = inputs_in(original, judge), original.generations_done()
+        if run_in(original, inputs) is None:
+            raise InputError(f"{run}: has not ended. Finish it first, with: {command_line('resume', run)}")
+    settings = inputs.settings.model_copy(update={"stop": StopSettings(generations=done)})
+    inputs = replace(inputs, settings=settings, plan=replace(inputs.plan, stop=settings.stop))
+    return _started(
+        inputs, out, f"{Path(run).resolve().name}-again", judge, workers, scheduler, report, progress
+    )
+
+
+def _started(
+    inputs: Inputs,
+    out: str | Path | None,
+    name: str,
+    judge: GivenJudge,
+    workers: int | None,
+    scheduler: Scheduler,
+    report: bool,
+    progress: Watcher | None,
+) -> Run:
+    if out is not None:
+        check_free(Path(out))
+    with open_workers_for(judge, workers, scheduler) as pool:
+        inputs.check()
+        folder = unused_folder(name) if out is None else Path(out)
+        with RunStore.create(folder, inputs.attachments()) as store, resumable(folder):
+            run = run_to_end(store, inputs, pool, None, progress)
+            return replace(run, report=report_if_wanted(folder, report))
 
 
 def open_workers_for(judge: GivenJudge, workers: int | None, scheduler: Scheduler) -> Workers:

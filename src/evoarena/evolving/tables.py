@@ -1,4 +1,4 @@
-"""A run as tables of named columns, which pandas and Polars take as they are."""
+"""A run or a sweep as tables of named columns, which pandas and Polars take as they are."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -9,10 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evoarena.contests.arguments import check_whole
+from evoarena.evolving.contrasts import Contrast, contrasts_of
+from evoarena.evolving.grid import value_text
+from evoarena.evolving.groups import differing_keys, grouped, settings_of, snapshots_in
 from evoarena.evolving.repeating import keyed
 from evoarena.evolving.results import Run, RunSnapshot
+from evoarena.evolving.sweeping import Sweep
 from evoarena.search.own_game import OwnBot
 from evoarena.search.store import Arrays, RunStore
+from evoarena.search.store.jobs import SWEEP, kind_of
 from evoarena.sim.bots.bot import Bot
 
 Table = dict[str, NDArray[Any]]
@@ -92,9 +97,48 @@ class StoredRun:
         return self._snapshot.html()
 
 
-def open_run(run: str | Path | Run) -> StoredRun:
-    """The tables of a run, finished or not. A sweep's runs are the folders inside it."""
-    return StoredRun(run.folder if isinstance(run, Run) else Path(run))
+class StoredSweep:
+    """A sweep as it stood when it was opened."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._snapshots = snapshots_in([folder])
+
+    @cached_property
+    def runs(self) -> Table:
+        """A row for each run that has ended: its group, swept keys and seed, and its champion's test."""
+        keys = differing_keys(self._snapshots)
+        return _joined(
+            _row(
+                {"run": str(one.folder), "group": name}
+                | {key: settings_of(one).get(key) for key in keys}
+                | {"seed": one.settings.seed, "generations": run.generations}
+                | {"training_matches": run.training_matches, "strength": run.strength.score}
+                | {f"mean_{statistic}": mean for statistic, mean in run.statistics.items()}
+            )
+            for name, group in grouped(self._snapshots).items()
+            for one in group
+            if (run := one.run)
+        )
+
+    @cached_property
+    def comparisons(self) -> Table:
+        """A row for each pair of groups that were tested alike, with the test of their difference."""
+        contrasts = contrasts_of(grouped(self._snapshots))
+        return {name: np.array([getattr(one, name) for one in contrasts]) for name in Contrast._fields}
+
+
+def open_run(run: str | Path | Run | Sweep) -> StoredRun | StoredSweep:
+    """The tables of a run or of a sweep, finished or not."""
+    folder = run.folder if isinstance(run, Run | Sweep) else Path(run)
+    return StoredSweep(folder) if kind_of(folder) == SWEEP else StoredRun(folder)
+
+
+def _row(cells: Mapping[str, Any]) -> Table:
+    return {
+        name: np.array([one if isinstance(one, int | float) else value_text(one)])
+        for name, one in cells.items()
+    }
 
 
 def _flat(statistics: Arrays, **constants: int) -> Table:

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from evoarena.common.errors import InputError
 from evoarena.evolving.finalists import RunResult
 from evoarena.evolving.kinds.assets import Assets
-from evoarena.evolving.kinds.base import Traits
+from evoarena.evolving.kinds.base import GivenJudge, Origin, Traits
 from evoarena.evolving.kinds.dodger import DodgerSettings, idle_in_networks, link_traits, usual_corridor
 from evoarena.evolving.kinds.fight_judge import FightJudge
 from evoarena.evolving.kinds.tree import TreeExperiment
@@ -58,6 +58,15 @@ class JointExperiment(TreeExperiment):
     @property
     def population(self) -> int:
         return max(self.search.population, self.neat.population)
+
+    def find_assets(self, origin: Origin, judge: GivenJudge) -> tuple[Self, Assets]:
+        """A network to start from brings its model, unless the user has chosen one."""
+        settings, assets = super().find_assets(origin, judge)
+        networks = [bot.dodger for bot in assets.bots["search.start_from"] if isinstance(bot.dodger, Network)]
+        if networks and "dodger.model" not in origin.given:
+            dodger = settings.dodger.model_copy(update={"model": model_of(networks[0])})
+            settings = settings.model_copy(update={"dodger": dodger})
+        return settings, assets
 
     def optimiser(self, assets: Assets) -> Optimiser[Pair[Node, Network]]:
         start, turns = self._first_network(assets), (self.dodger.tree_turns, self.dodger.network_turns)

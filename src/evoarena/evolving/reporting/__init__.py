@@ -7,14 +7,15 @@ from pathlib import Path
 from evoarena.common.errors import InputError
 from evoarena.common.ledger import Ledger, save
 from evoarena.common.text import write_file
+from evoarena.evolving.contrasts import Contrast, contrasts_of
 from evoarena.evolving.files import csv_text
+from evoarena.evolving.groups import grouped, snapshots_in
 from evoarena.evolving.results import RunSnapshot
 from evoarena.pages.replay_file import page_path
-from evoarena.search.store import FILE_NAME
-from evoarena.search.store.jobs import REPORT_FILE, SWEEP, kind_of
+from evoarena.search.store.jobs import REPORT_FILE
 
 HISTORY_TABLE = "history.csv"
-MOST_RUNS = 1000  # in one report
+COMPARISONS_TABLE = "comparisons.csv"
 
 
 @dataclass(frozen=True)
@@ -36,11 +37,18 @@ def report(runs: str | Path | Sequence[str | Path], *, out: str | Path | None = 
     if not folders:
         raise InputError("There is no run to report on. Give the folder of one.")
     path = None if out is None else page_path(out)
-    snapshots = _snapshots_in(folders)
+    snapshots = snapshots_in(folders)
+    contrasts = contrasts_of(groups := grouped(snapshots))
     path = path or (folders[0] if len(folders) == 1 else Path()) / REPORT_FILE
     with styled():
-        document = single.document(snapshots[0]) if len(snapshots) == 1 else several.document(snapshots)
+        document = (
+            single.document(snapshots[0])
+            if len(snapshots) == 1
+            else several.document(snapshots, groups, contrasts)
+        )
     files: dict[str, str | bytes] = {HISTORY_TABLE: _history_text(snapshots)}
+    if contrasts:
+        files[COMPARISONS_TABLE] = csv_text(Contrast._fields, contrasts)
     for plot in document.plots:
         files |= {f"{plot.name}.svg": plot.svg, f"{plot.name}.png": plot.png}
     if out is None:
@@ -52,25 +60,6 @@ def report(runs: str | Path | Sequence[str | Path], *, out: str | Path | None = 
     saved = [save(beside / name, data) for name, data in files.items()]
     Ledger(beside).remove_all_but(saved)
     return Report(path, saved)
-
-
-def _snapshots_in(folders: Sequence[Path]) -> list[RunSnapshot]:
-    """The runs in these folders. One that is named twice counts once, and so does a copy of it."""
-    runs = {run.resolve(): run for folder in folders for run in _runs_in(folder)}
-    if len(runs) > MOST_RUNS:
-        raise InputError(f"A report takes at most {MOST_RUNS:,} runs, not {len(runs):,}. Give fewer.")
-    distinct: dict[object, RunSnapshot] = {}
-    for one in map(RunSnapshot, runs.values()):
-        distinct.setdefault((one.run.digest, one.settings.model_dump_json()) if one.run else one.folder, one)
-    return list(distinct.values())
-
-
-def _runs_in(folder: Path) -> list[Path]:
-    is_sweep = kind_of(folder) == SWEEP
-    runs = sorted(path.parent for path in folder.glob(f"*/{FILE_NAME}")) if is_sweep else [folder]
-    if not runs:
-        raise InputError(f"{folder}: the sweep has not begun a run yet. Resume it first.")
-    return runs
 
 
 def _history_text(snapshots: Sequence[RunSnapshot]) -> str:

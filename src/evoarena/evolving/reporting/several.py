@@ -1,28 +1,24 @@
-"""The report of several runs. Those that differ only in their seed, and have one scorer, form a group."""
+"""The report of several runs."""
 
-import json
 import math
 import statistics
 from collections.abc import Sequence
-from typing import Any
 
 from evoarena.common.statistics import Estimate
 from evoarena.common.wording import command_line, counted
 from evoarena.evolving import curves
+from evoarena.evolving.contrasts import LEVEL, Contrast
 from evoarena.evolving.finalists import interval_text
-from evoarena.evolving.grid import value_text
-from evoarena.evolving.repeating import arguments_for, keyed
+from evoarena.evolving.groups import Groups
+from evoarena.evolving.repeating import arguments_for
 from evoarena.evolving.results import RunSnapshot
 from evoarena.evolving.summary import mean_score
 from evoarena.pages.document import Document, Section, Table
 
-_MOST_NAMED = 3  # keys in the name of a group
-
-_Groups = dict[str, list[RunSnapshot]]
+_MOST_PAIRS = 50  # on the page
 
 
-def document(snapshots: Sequence[RunSnapshot]) -> Document:
-    groups = _grouped(snapshots)
+def document(snapshots: Sequence[RunSnapshot], groups: Groups, contrasts: list[Contrast]) -> Document:
     scores = {name: [one.run.strength.score for one in group if one.run] for name, group in groups.items()}
     histories = {name: [one.history for one in group] for name, group in groups.items()}
     heading = ["Group", "Runs finished", "Against", "Median score", "Mean (95% interval)"]
@@ -34,6 +30,7 @@ def document(snapshots: Sequence[RunSnapshot]) -> Document:
             table=Table(heading, rows),
             plots=[curves.of_champions(scores)] if any(scores.values()) else [],
         ),
+        *([_differences(contrasts)] if contrasts else []),
         Section(
             "How they evolved",
             "A line is the median of a group's runs that got so far. Its band holds their middle half.",
@@ -43,29 +40,7 @@ def document(snapshots: Sequence[RunSnapshot]) -> Document:
         _runs(groups),
     ]
     subtitle = f"{counted(len(groups), 'group')}; within one, runs differ only in their seeds"
-    return Document(f"{len(snapshots)} runs", subtitle, _answer(groups, scores), sections)
-
-
-def _grouped(snapshots: Sequence[RunSnapshot]) -> _Groups:
-    """The runs in groups, named by the keys in which those differ or, if these are many, by a run."""
-    alike: _Groups = {}
-    for one in snapshots:
-        contents = one.settings.contents(one.inputs.assets)
-        key = json.dumps([_settings_of(one), contents, one.tested_by.key.decode()])
-        alike.setdefault(key, []).append(one)
-    tables = [_settings_of(group[0]) for group in alike.values()]
-    keys = [key for key in tables[0] if any(table.get(key) != tables[0][key] for table in tables)]
-    named = {}
-    for number, (table, group) in enumerate(zip(tables, alike.values(), strict=True), start=1):
-        name = ", ".join(f"{key.rpartition('.')[2]} = {value_text(table.get(key))}" for key in keys)
-        name = name if 0 < len(keys) <= _MOST_NAMED else group[0].folder.resolve().name
-        named[f"{number}: {name}" if len(alike) > 1 else "all runs"] = group
-    return named
-
-
-def _settings_of(snapshot: RunSnapshot) -> dict[str, Any]:
-    """The run's keys but for its seed, with the total of generations that resuming may have changed."""
-    return keyed(snapshot.settings) | {"seed": 0, "stop.generations": snapshot.limit}
+    return Document(f"{len(snapshots)} runs", subtitle, _answer(groups, scores, contrasts), sections)
 
 
 def _mean_score(group: list[RunSnapshot]) -> Estimate:
@@ -77,7 +52,7 @@ def _group_row(name: str, group: list[RunSnapshot], scores: list[float]) -> list
     return [name, f"{len(scores)} of {len(group)}", group[0].settings.tested_against, *found]
 
 
-def _answer(groups: _Groups, scores: dict[str, list[float]]) -> str:
+def _answer(groups: Groups, scores: dict[str, list[float]], contrasts: list[Contrast]) -> str:
     ranked = sorted(
         (name for name in scores if scores[name]), key=lambda name: -statistics.fmean(scores[name])
     )
@@ -95,14 +70,38 @@ def _answer(groups: _Groups, scores: dict[str, list[float]]) -> str:
     lead = f"The highest mean score, {interval_text(best)}, is that of group {ranked[0]}."
     if len(ranked) == 1:
         return f"{lead} No run of another has ended."
-    highs = [_mean_score(groups[name]).high for name in ranked[1:]]
-    if not best.has_interval or any(map(math.isnan, highs)):
-        return f"{lead} One run of a group says little about another seed."
-    is_clear = all(high < best.low for high in highs)
-    return f"{lead} Its 95% interval {'lies above all others' if is_clear else 'overlaps with another'}."
+    own = [one for one in contrasts if one.first == ranked[0] and not math.isnan(one.p)]
+    if len(own) < len(ranked) - 1:
+        return f"{lead} So few runs say little about other seeds."
+    if near := [one.second for one in own if one.p_corrected >= LEVEL]:
+        return f"{lead} These runs do not tell it from group {near[-1]}."
+    return f"{lead} It is ahead of every other, also after a correction for the number of tests."
 
 
-def _runs(groups: _Groups) -> Section:
+def _differences(contrasts: list[Contrast]) -> Section:
+    text = (
+        "Each pair of groups that were tested in the same way, by Welch's test. The effect is Hedges' g: the "
+        "difference in standard deviations between runs. The corrected p allows for the number of pairs, by "
+        f"Holm's method. Take a difference as real if that is under {LEVEL}."
+    )
+    text += f" These are the clearest of {len(contrasts):,} pairs." * (len(contrasts) > _MOST_PAIRS)
+    heading = ["Higher", "Lower", "Difference (95% interval)", "Effect", "p", "Corrected p"]
+    rows = [
+        [
+            one.first,
+            one.second,
+            f"{one.difference:.3f} ({one.low:.3f} to {one.high:.3f})",
+            f"{one.effect_size:.2f}",
+            f"{one.p:.2g}",
+            f"{one.p_corrected:.2g}",
+        ]
+        for one in contrasts[:_MOST_PAIRS]
+        if not math.isnan(one.p)
+    ]
+    return Section("How they differ", text, table=Table(heading, rows))
+
+
+def _runs(groups: Groups) -> Section:
     rows, folded = [], {}
     for name, group in groups.items():
         for one in group:
