@@ -34,6 +34,17 @@ def test_a_tuned_bot_comes_as_an_archive_that_the_game_adds(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("scheme", "matches", "members"), [("cr-team", 4, 2), ("cr-bot", 2, 1)])
+def test_the_game_s_bots_are_tuned_in_teams(scheme, matches, members, tmp_path):
+    changes = TINY | {"population": 4, "seconds": 60, "scheme": scheme}
+    run = evoarena.evolve("mora-openarena", out=tmp_path / "run", changes=changes)
+    played = evoarena.open_run(run).matches
+    assert (run.training_matches, len(played["frags"])) == (matches, 4 * members)
+    assert played["opponent_frags"].sum() > 0 and "damage_dealt" not in played
+    assert evoarena.load_bot(run.folder).brain == run.champion.brain and run.archive.is_file()
+
+
+@pytest.mark.slow
 def test_decisions_reach_the_game(tmp_path):
     (path := tmp_path / "a.bot").write_text(
         'brain = "openarena"\n[decisions]\nuse_machinegun = 1000\nuse_rocket_launcher = 30\n'
@@ -93,6 +104,7 @@ def test_trees_and_teams_can_be_judged_by_real_matches(preset, changes, tmp_path
         ("polish", {"rules": "ut2004"}, "has its own rules"),
         ("polish", {"fitness": "guarding_seconds"}, "guarding_seconds"),
         ("openarena-bot", {"fitness": "damage_dealt"}, "damage_dealt"),
+        ("mora-openarena", {"mode": "deathmatch", "team_size": 1}, "tunes teams on one map"),
         ("mora-cr-team", {"game": "openarena"}, "two teams for a fixed time"),
     ],
 )

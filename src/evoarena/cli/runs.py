@@ -15,8 +15,8 @@ from evoarena.common.wording import command_line, words_of
 
 _PRESETS = (
     "deathmatch, ctf, team, dodge, deathmatch-joint, ctf-joint; in the real game, polish and "
-    "openarena-bot; or the papers' kadlec-deathmatch, kadlec-ctf, kadlec-dodge-1 to -5, "
-    "mora-cr-team and mora-cr-bot; in a game of your own, own-tree, own-network and own-parameters"
+    "openarena-bot; or the papers' kadlec-deathmatch, kadlec-ctf, kadlec-dodge-1 to -5, mora-cr-team, "
+    "mora-cr-bot and mora-openarena; in a game of your own, own-tree, own-network and own-parameters"
 )
 _Changes = Annotated[
     list[str] | None,

@@ -95,7 +95,7 @@ def _of_release_0_1(store: RunStore, genome: Any, name: str) -> Bot:
         )
         members = tuple(parameters_from(genes[at : at + count]) for at in range(0, len(genes), count))
         bot = Bot(name, NativeBrain(members, team["report_delay"] if team["communication"] else None))
-    elif brain == "openarena":
+    elif brain in ("openarena", "openarena-team"):
         bot = Bot(name, tuned(genome, keys["character"]["name"], keys["character"]["level"]))
     else:
         tree, links = genome if brain == "joint" else (None, genome) if brain == "dodger" else (genome, None)

@@ -15,6 +15,7 @@ _CLASSES = {
     "dodger": "dodger:DodgerExperiment",
     "joint": "joint:JointExperiment",
     "openarena": "game_bot:GameBotExperiment",
+    "openarena-team": "game_bot_team:GameBotTeamExperiment",
     "own-tree": "own_tree:OwnTreeExperiment",
     "own-network": "own_network:OwnNetworkExperiment",
     "own-parameters": "own_parameters:OwnParameterExperiment",

@@ -67,8 +67,9 @@ class Fixture:
 class TeamJudge:
     """Judges by independent matches. The evolving teams move on by one team's seats in each trial."""
 
-    def __init__(self, fixture: Fixture, workers: Workers) -> None:
-        self._fixture, self._workers, self.statistics = fixture, workers, fixture.statistics
+    def __init__(self, fixture: Fixture, workers: Workers, kept: Sequence[str] = ()) -> None:
+        """`kept` names the statistics that the run keeps, if not all."""
+        self._fixture, self._workers, self.statistics = fixture, workers, kept or fixture.statistics
         self.together, self.repeatable = fixture.formation.together, fixture.host is play_match
 
     def judge(self, genomes: Sequence[TeamGenome], seeds: Sequence[int]) -> dict[str, NDArray[np.float64]]:
