@@ -41,7 +41,7 @@ def test_a_dodger_comes_back_from_its_file(brain, dodger):
         ("-3", "-3\nnear = 1", "line 12: the links near -> near form a cycle"),
         ("Near", "far", "line 8: the link from 'far' to heading dangles"),
         ("impact_time", "missile_angle", "line 11: missile_angle is not an input of model 2.*model = 1"),
-        ("model = 2", "model = 4", "line 4: dodger.model cannot be 4"),
+        ("model = 2", "model = 5", "line 4: dodger.model cannot be 5"),
         ("model = 2", "", "line 3: dodger: give either sidestep = true, or a model"),
         ("model = 2", "sidestep = true", "give either"),
         ("neurons.heading", "neurons.turn", "has no neuron 'heading'"),

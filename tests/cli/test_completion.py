@@ -16,7 +16,7 @@ from evoarena.sim.rules.loading import bundled_rules
     ("typed", "offered"),
     [
         ("evolve ", presets()),
-        ("evolve mora", ["mora-cr-bot", "mora-cr-team"]),
+        ("evolve mora", ["mora-cr-bot", "mora-cr-team", "mora-openarena"]),
         ("evolve c", ["ctf", "ctf-joint", "cautious.toml"]),
         ("play hunter ", BUILT_IN),
         ("map check ", bundled_maps()),

@@ -84,7 +84,7 @@ def test_an_export_has_the_runs_skill_and_speed(run):
     (data,) = evoarena.export("mine.bot", "json")
     assert json.loads(data.read_text())["skill"]["aim"] == 0.1
     evoarena.export("mine.bot", "godot", situations=5)
-    assert "211" in Path("exported/mine_gdscript.md").read_text("utf-8")
+    assert f"walker.speed = {211 / 32}" in Path("exported/mine_node.gd").read_text("utf-8")
 
 
 def test_an_environment_and_an_experiment_that_starts_from_it_take_its_conditions(run):

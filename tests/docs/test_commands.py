@@ -28,7 +28,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SHOWN = re.compile(r"^(?: {4,}|```sh\n)evoarena (.*)", re.M)
 SCRIPTS = re.findall(
-    r"^ {4}python ((?:benchmarks|fuzz)/\S+)((?: [a-z]+)*)",
+    r"^ {4}python ((?:benchmarks|fuzz)/\S+)((?: [a-z_]+)*)",
     "".join(page.read_text("utf-8") for page in PAGES),
     re.M,
 )
@@ -48,8 +48,8 @@ SMALLER = {
     "bench": ["--rounds", "1"],
 }
 EXIT_CODES = {  # of a line with this option; every other line must end with 0
-    "--expect": 3,  # under --no-evolve no exploits are sought, so `findings = "none"` stays undecided
-    "--want": 3,  # so few matches cannot tell whether each of three guns has under 35% of the kills
+    "--expect": [3],  # under --no-evolve no exploits are sought, so `findings = "none"` stays undecided
+    "--want": [1, 3],  # so few matches find no values that surely meet the aim
 }
 
 
@@ -59,6 +59,8 @@ def home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("home")
     shutil.copytree(ROOT / "examples", folder / "examples")
     (folder / "maps").mkdir()
+    (folder / "levels").mkdir()
+    shutil.copy(ROOT / "examples/godot/level.tscn", folder / "levels/yard.tscn")
     for name in ("mymap.map", "new.map", "yard.map", "maps/yard.map"):
         (folder / name).write_text(written(load_level("joust"), "valve"))
     for name, text in {
@@ -100,7 +102,7 @@ def with_own_peers(words, folder):
     "page", [page for page in PAGES if SHOWN.search(page.read_text("utf-8"))], ids=lambda page: page.name
 )
 def test_the_commands_of_a_page_work(home, page, monkeypatch, tmp_path_factory):
-    if page.name == "export.md" and not find_godot():
+    if page.name in ("export.md", "meshes.md") and not find_godot():
         pytest.skip("Godot 4 is not installed")
     if page.name == "export.md":  # the example's judge is started by that name
         (programs := tmp_path_factory.mktemp("programs")).joinpath("godot").symlink_to(find_godot())
@@ -120,8 +122,8 @@ def test_the_commands_of_a_page_work(home, page, monkeypatch, tmp_path_factory):
             continue
         with with_own_peers(words, tmp_path_factory.mktemp("peers")) as words:
             done = CliRunner().invoke(app, words, catch_exceptions=False)
-        expected = next((code for option, code in EXIT_CODES.items() if option in words), 0)
-        assert done.exit_code == expected, f"{line}\n{done.output}"
+        expected = next((code for option, code in EXIT_CODES.items() if option in words), [0])
+        assert done.exit_code in expected, f"{line}\n{done.output}"
 
 
 @pytest.mark.parametrize(("script", "parts"), SCRIPTS)

@@ -90,13 +90,20 @@ def test_a_dodger_from_short_fights_wins_whole_matches():
     Path("mine.bot").write_text(
         "value the rocket launcher at 1000%; dodge 0% of the missiles\nfetch the best item"
     )
-    changes = {"map": "foundry", "opponent": "mine.bot", "start_from": ["mine.bot"], "tree_turns": 0}
+    Path("rockets.toml").write_text('extends = "openarena"\nweapons.rocket_launcher.spawn_ammo = 100')
+    changes = {
+        "map": "foundry",
+        "rules": "rockets.toml",
+        "opponent": "mine.bot",
+        "start_from": ["mine.bot"],
+        "tree_turns": 0,
+    }
     changes |= {
         "generations": 6,
         "neat.population": 20,
         "candidates": 4,
         "pruning_matches": 0,
-        "test_matches": 2000,
+        "test_matches": 400,
     }
     assert evoarena.evolve("deathmatch-joint", changes=changes, report=False).strength.low > 0.5
 

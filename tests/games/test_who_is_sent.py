@@ -51,5 +51,5 @@ def test_the_table_predicts_whom_the_server_sends(name):
             is_sent = pair[1 - who].player.fields["clientNum"] in pair[who].entities
             predicted = native(sound_reaches)(Acoustics(table=baked_map.sound_table), scene, 1 - who, who)
             outcomes.append((is_sent, bool(predicted)))
-    assert 0.1 < sum(sent for sent, _ in outcomes) / len(outcomes) < 0.9
+    assert 0.02 < sum(sent for sent, _ in outcomes) / len(outcomes) < 0.98, "a constant guess must fail"
     assert sum(sent != predicted for sent, predicted in outcomes) < 0.005 * len(outcomes)

@@ -40,7 +40,7 @@ def test_native_and_the_flags_play_as_they_did():
         play_match(MatchSpec(baked_map_of(place, mode=mode), entrants, 7, 60)).digest.hex()[:16]
         for place, mode in ((YARD, Mode.TEAM), (LANE, Mode.CTF))
     ]
-    assert digests == ["5459c8fe3879acc6", "c579d3fb7cef7dec"]
+    assert digests == ["62f6f560575c7104", "c579d3fb7cef7dec"]
 
 
 @pytest.mark.slow

@@ -19,9 +19,9 @@ from evoarena.papers.verdicts import figure, verdict_on
 from evoarena.search.store.jobs import Interrupted
 
 
-def test_every_preset_of_the_papers_is_studied():
+def test_every_simulated_preset_of_the_papers_is_studied():
     assert {one.preset for one in studies.STUDIES.values()} == {
-        name for name in presets() if name.startswith(("kadlec", "mora"))
+        name for name in presets() if name.startswith(("kadlec", "mora-cr"))
     }
 
 

@@ -82,7 +82,13 @@ class ProgramCall:
 
 def in_its_own_program(entry: K) -> K:
     """A kernel that calls the result calls the machine code of `native(entry)`, which is not linked again."""
-    return kernel(typing.cast(K, ProgramCall(entry)))
+    return typing.cast(K, _call_of(entry))
+
+
+@functools.cache
+def _call_of(entry: Kernel) -> Kernel:
+    """One for all callers, since kernels are known by their names."""
+    return kernel(typing.cast(Kernel, ProgramCall(entry)))
 
 
 def symbol(function: Kernel) -> str:

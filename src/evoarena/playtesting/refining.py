@@ -18,7 +18,7 @@ from evoarena.trees.rule_lists import MOVE, Rule, list_of, rules_of, to_text
 _MATCHES_EACH = 2  # one on each side; every match bears on every rule
 _MOST_NODES = 70
 _FOOTWORK = "fight the enemy", "retreat", "take cover"  # the new moves of a list that keeps its plan
-_UNUSED_GROUPS = "places", "magazines", "team", PLUGGED
+_UNUSED_GROUPS = "radio", "places", "magazines", "team", PLUGGED
 
 
 def refined(
