@@ -88,7 +88,7 @@ def test_without_turns_for_trees_the_user_s_own_gets_a_dodger_that_starts_from_t
 @pytest.mark.slow
 def test_a_dodger_from_short_fights_wins_whole_matches():
     Path("mine.bot").write_text(
-        "value the rocket launcher at 1000%; dodge 0% of the missiles\nfetch the best item"
+        "value the rocket launcher at 1000%; dodge 0% of the missiles\nfight the enemy; tour the map"
     )
     Path("rockets.toml").write_text('extends = "openarena"\nweapons.rocket_launcher.spawn_ammo = 100')
     changes = {
