@@ -33,7 +33,7 @@ from evoarena.sim.bots.tree.primitives import basic
 from evoarena.trees import Type
 
 _OPERATORS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
-_COMPARISONS: dict[type, str] = {
+COMPARISONS: dict[type, str] = {
     ast.Lt: "<",
     ast.LtE: "<=",
     ast.Gt: ">",
@@ -214,8 +214,8 @@ class _FunctionReader:
                 first = others[0] if len(others) == 1 else ast.BoolOp(operator, others)
                 form = "and" if isinstance(operator, ast.And) else "or"
                 return Term(form, Kind.TRUTH, (self._truth(first), self._truth(last)))
-            case ast.Compare(left, [operator], [right]) if type(operator) in _COMPARISONS:
-                return self._comparison(_COMPARISONS[type(operator)], self.term(left), self.term(right))
+            case ast.Compare(left, [operator], [right]) if type(operator) in COMPARISONS:
+                return self._comparison(COMPARISONS[type(operator)], self.term(left), self.term(right))
             case ast.IfExp(test, first, second):
                 return arithmetic("choose", self._truth(test), self._number(first), self._number(second))
             case ast.Call(function, arguments, []):

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from evoarena.compiled import maths
 from evoarena.compiled.records import Value
-from evoarena.exporting.translating import InexpressibleError
+from evoarena.exporting.translating import COMPARISONS, InexpressibleError
 from evoarena.exporting.whole_bot import folding, layout
 from evoarena.exporting.whole_bot.code import BOT, FLOAT, INT, SELF, Expression, Function, Type, literal
 from evoarena.exporting.whole_bot.runtime.state import Bot
@@ -26,14 +26,6 @@ OPERATORS: dict[type, str] = {
     ast.BitOr: "|",
     ast.LShift: "<<",
     ast.RShift: ">>",
-}
-_COMPARISONS: dict[type, str] = {
-    ast.Lt: "<",
-    ast.LtE: "<=",
-    ast.Gt: ">",
-    ast.GtE: ">=",
-    ast.Eq: "==",
-    ast.NotEq: "!=",
 }
 _OF_FRACTIONS: dict[Any, str] = {  # what every target's own library has
     math.sqrt: "sqrt",
@@ -147,12 +139,11 @@ class ExpressionReader:
                 return folding.joined(
                     form, [folding.compared(test, self.read(left), self.read(one)) for one in options]
                 )
-        if not all(type(operator) in _COMPARISONS for operator in node.ops):
+        if not all(type(operator) in COMPARISONS for operator in node.ops):
             raise refusal(node)
         pairs = itertools.pairwise(map(self.read, (node.left, *node.comparators)))
         tests = [
-            folding.compared(_COMPARISONS[type(one)], *pair)
-            for one, pair in zip(node.ops, pairs, strict=True)
+            folding.compared(COMPARISONS[type(one)], *pair) for one, pair in zip(node.ops, pairs, strict=True)
         ]
         return folding.joined("and", list(_until_settled("and", tests)))
 
