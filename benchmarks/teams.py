@@ -29,7 +29,6 @@ def team(options):
     variants = {
         "As it is": {},
         "Random search": {"method": "random"},
-        "With communication": {"communication": True},
     }
     for title, changes in variants.items():
         runs = runs_of(options, "team", **changes)
