@@ -1,6 +1,7 @@
 """Whether exported brains and whole bots play as they do in the simulator, in every language."""
 
 import argparse
+import os
 import sys
 import tempfile
 import time
@@ -64,7 +65,7 @@ def brains(options, folder):
 
 
 def whole(options, folder):
-    """A decision is two commands. Its time includes reading the recording and comparing with it."""
+    """A decision is two commands. Its CPU time includes reading the recording and comparing with it."""
     bots, is_wrong = ports.whole_bots(), False
     for name, (bot, map, mode) in bots.items():
         ports.write_whole(folder, replace(bot, name=name), map, mode, COMMANDS, options.targets)
@@ -72,9 +73,9 @@ def whole(options, folder):
     for target in options.targets:
         cells = []
         for name in bots:
-            done, started = ports.whole_check(target, folder, name, seconds=600), time.monotonic()
+            done, started = ports.whole_check(target, folder, name, seconds=600), sum(os.times()[2:4])
             ports.run(folder, *done.args, seconds=600)  # again, without the compiler
-            cost = (time.monotonic() - started) * 2e6 / COMMANDS
+            cost = (sum(os.times()[2:4]) - started) * 2e6 / COMMANDS
             cells.append(f"{done.stdout.splitlines()[-1]}, {cost:.1f}")
             is_wrong |= done.returncode != 0
         row(target, *cells)

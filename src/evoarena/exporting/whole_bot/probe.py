@@ -24,6 +24,7 @@ from evoarena.sim.bots.footwork import is_falling
 from evoarena.sim.bots.knowledge import is_at_node, nearest_of, node_of, position_of_node, type_of
 from evoarena.sim.bots.mind import DECISION_MS, FIRST_FLAG, FIRST_ITEM, FIRST_PLACE, MateReport, Mind
 from evoarena.sim.bots.motor import follow_course, must_shoot_switch, switch_to_shoot
+from evoarena.sim.bots.radio import take_in_reports
 from evoarena.sim.bots.remembering import begin_life, remember
 from evoarena.sim.bots.watching import point_on_the_way
 from evoarena.sim.engine.body import eye
@@ -218,6 +219,15 @@ def _put_game(probe: Probe) -> None:
 
 
 @kernel
+def _hear_mates(probe: Probe) -> None:
+    """Reports move the places at which the bot believes others to be, and so the ways to them."""
+    for mate in range(len(probe.match.seats)):
+        if mate != WHO and not are_enemies(probe.match.world, WHO, mate):
+            probe.mind.percept.reports[mate] = report_from(probe.match, mate)
+    take_in_reports(probe.mind)
+
+
+@kernel
 def _put_state(probe: Probe) -> None:
     """The match will sense this moment again. With their generators reset, its bots notice no difference."""
     match, world, seat = probe.match, probe.match.world, probe.match.seats[WHO]
@@ -238,6 +248,8 @@ def _put_state(probe: Probe) -> None:
         if not seat.is_awake:
             begin_life(probe.mind, world.time)
         remember(probe.mind)
+        if seat.communicates:
+            _hear_mates(probe)
         _put_game(probe)
 
 
