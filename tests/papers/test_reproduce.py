@@ -13,7 +13,7 @@ from evoarena.common.statistics import Estimate
 from evoarena.evolving.experiment import load_experiment, presets, read_experiment
 from evoarena.evolving.grid import grid_of
 from evoarena.evolving.repeating import keyed
-from evoarena.papers import measures, studies
+from evoarena.papers import measures, reproducing, studies
 from evoarena.papers.claims import PaperClaim
 from evoarena.papers.verdicts import figure, verdict_on
 from evoarena.search.store.jobs import Interrupted
@@ -28,7 +28,7 @@ def test_every_simulated_preset_of_the_papers_is_studied():
 @pytest.mark.parametrize("name", studies.STUDIES)
 def test_a_study_runs_its_preset_unchanged_on_ten_seeds_beside_random_search(name):
     study = studies.STUDIES[name]
-    grid = grid_of(read_experiment(study.preset), study.sweep(quick=False))
+    grid = grid_of(read_experiment(study.preset), study.sweep(range(1, 11), quick=False))
     evolved, control = (keyed(loaded.settings) for _, loaded in grid.cells)
     variant = {"both": {"team.scheme": "both"}, "cr-team-of-4": {"match.team_size": 4}}.get(name, {})
     assert evolved == keyed(load_experiment(study.preset, {}).settings) | variant
@@ -49,7 +49,8 @@ def test_a_study_runs_its_preset_unchanged_on_ten_seeds_beside_random_search(nam
 )
 def test_a_verdict_takes_the_whole_interval(low, high, verdict):
     assert (
-        verdict_on(PaperClaim("", "", "", "", len, above=0.4, below=0.6), Estimate(0.5, low, high)) == verdict
+        verdict_on(PaperClaim("", "", "", "", len, (), above=0.4, below=0.6), Estimate(0.5, low, high))
+        == verdict
     )
 
 
@@ -69,16 +70,16 @@ def test_it_resumes_where_it_was_stopped_and_reports_each_claim(tmp_path, monkey
     tiny = {"population": 4, "seconds": 10, "candidates": 1, "test_matches": 4, "generations": 2}
     whole = studies.Study.sweep
 
-    def sweep(study, quick):
+    def sweep(study, seeds, quick):
         more = {"yardstick_matches": 2} if "ctf" in study.preset else {}
-        return whole(study, quick) | tiny | more | ({"overtime": 0} if "mora" in study.preset else {})
+        return whole(study, seeds, quick) | tiny | more | ({"overtime": 0} if "mora" in study.preset else {})
 
     def interrupt(step):
         if Path("papers/dodge-1").exists():
             raise KeyboardInterrupt
 
     monkeypatch.setattr(studies.Study, "sweep", sweep)
-    monkeypatch.setattr(studies, "QUICK_SEEDS", 2)
+    monkeypatch.setattr(reproducing, "QUICK_LOOKS", (2,))
     monkeypatch.chdir(tmp_path)
     with pytest.raises(Interrupted) as stop:
         evoarena.reproduce(out="papers", quick=True, progress=interrupt)

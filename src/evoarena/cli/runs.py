@@ -138,7 +138,7 @@ def reproduce(
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
-    """Run every experiment of both papers with ten seeds, and test their claims."""
+    """Run every experiment of both papers, and test their claims. It takes hours."""
     from evoarena.cli.progress import watching
     from evoarena.papers.verdicts import figure
 

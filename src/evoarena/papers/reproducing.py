@@ -1,8 +1,7 @@
-"""Running every experiment of both papers, and testing their claims. Each experiment is a sweep."""
+"""Running every experiment of both papers, and testing their claims. Each batch of seeds is a sweep."""
 
 import json
 import logging
-import statistics
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,12 +11,12 @@ from pathlib import Path
 from evoarena.common.errors import InputError
 from evoarena.common.ledger import save
 from evoarena.common.toml import check_version
-from evoarena.evolving.results import Run
 from evoarena.evolving.running import Watcher
-from evoarena.evolving.sweeping import Sweep, resume_sweep, sweep
+from evoarena.evolving.sweeping import resume_sweep, sweep
 from evoarena.pages.document import Document, Section, Table
-from evoarena.papers.claims import CLAIMS, Runs
-from evoarena.papers.measures import search_seconds
+from evoarena.papers.claims import CLAIMS
+from evoarena.papers.evidence import Evidence
+from evoarena.papers.looks import LOOKS, QUICK_LOOKS, next_look
 from evoarena.papers.studies import STUDIES
 from evoarena.papers.verdicts import JudgedClaim, RunTime, claim_table, tested, time_table
 from evoarena.search.store import FILE_NAME, RunStore
@@ -29,8 +28,10 @@ TABLES_FILE = "claims.md"
 
 _METHOD = (
     "Figures are means over the seeds, with 95% intervals. A claim holds if the whole interval lies in its "
-    "range, and does not if none of it does. Random search has the same generations and chooses its champion "
-    "in the same way. Our game, maps and standard bot are not the papers', so what fails here may hold there."
+    "range, and does not if none of it does. An open claim gets more seeds, so our intervals are widened to "
+    "hold at every number of seeds at which it could have been tested. Random search has the first seeds and "
+    "the same generations, and chooses its champion in the same way. Our game, maps and standard bot are not "
+    "the papers', so what fails here may hold there."
 )
 _QUICK = "This is the quick form, with a tenth of the generations: its verdicts say nothing about the papers."
 
@@ -67,23 +68,29 @@ def reproduce(
     folder = Path(out or ("runs/reproduction-quick" if quick else "runs/reproduction"))
     open_workers(workers, scheduler).close()  # refuses bad ones before a folder is made
     with _opened(folder, quick), resumable(folder):
-        sweeps = {}
-        for number, (name, study) in enumerate(STUDIES.items(), start=1):
-            log.info("Experiment %d of %d: %s", number, len(STUDIES), name)
-            start = (
-                partial(resume_sweep, folder / name)
-                if (folder / name / FILE_NAME).exists()
-                else partial(sweep, study.preset, out=folder / name, changes=study.sweep(quick))
-            )
-            sweeps[name] = start(workers=workers, scheduler=scheduler, report=False, progress=progress)
-        evolved, drawn = _by_seed(sweeps, is_control=False), _by_seed(sweeps, is_control=True)
-        times = [
-            RunTime(name, study.their_time, statistics.fmean(search_seconds(runs[name]) for runs in evolved))
-            for name, study in STUDIES.items()
-        ]
-        claims = [tested(claim, evolved, drawn) for claim in CLAIMS]
-        result = Reproduction(folder, quick, claims, times, folder / REPORT_FILE)
-        return replace(result, report=_write(result, len(evolved)))
+        looks = QUICK_LOOKS if quick else LOOKS
+        evidence, wanted = Evidence(), dict.fromkeys(STUDIES, looks[0])
+        while wanted:
+            for name, total in wanted.items():
+                seeds = range(evidence.seeds[name] + 1, total + 1)
+                log.info("Experiment %s, with the seeds %d to %d", name, seeds.start, total)
+                place = folder / (name if seeds.start == 1 else f"{name}-to-{total}")
+                start = (
+                    partial(resume_sweep, place)
+                    if (place / FILE_NAME).exists()
+                    else partial(
+                        sweep, STUDIES[name].preset, out=place, changes=STUDIES[name].sweep(seeds, quick)
+                    )
+                )
+                evidence.add(
+                    name, start(workers=workers, scheduler=scheduler, report=False, progress=progress)
+                )
+            judged = {claim: tested(claim, *evidence.values(claim), len(looks)) for claim in CLAIMS}
+            times = [RunTime(name, one.their_time, evidence.seconds(name)) for name, one in STUDIES.items()]
+            result = Reproduction(folder, quick, list(judged.values()), times, folder / REPORT_FILE)
+            result = replace(result, report=_write(result))
+            wanted = next_look(judged, evidence.seeds, looks)
+        return result
 
 
 def quickness_of(folder: Path) -> bool | None:
@@ -106,33 +113,14 @@ def _opened(folder: Path, quick: bool) -> RunStore:
     return RunStore.open(folder, write=True)
 
 
-def _by_seed(sweeps: dict[str, Sweep], is_control: bool) -> list[Runs]:
-    """The runs of all studies for each seed: those of random search, or those of the papers' methods."""
-    combinations = [
-        {one.settings["search.method"] == "random": one for one in swept.combinations}
-        for swept in sweeps.values()
-    ]
-    columns = [by_control[is_control].runs for by_control in combinations]
-    seeds = (runs for runs in zip(*columns, strict=True) if all(map(_has_one_era, runs)))
-    return [dict(zip(sweeps, runs, strict=True)) for runs in seeds]
-
-
-def _has_one_era(run: Run) -> bool:
-    """Whether one engine played all of a run. Claims need that, as they compare early with late."""
-    with RunStore.open(run.folder) as store:
-        if len(store.eras()) > 1:
-            log.warning("Play changed during %s, so its seed is left out of the claims.", run.folder)
-        return len(store.eras()) == 1
-
-
-def _write(result: Reproduction, seeds: int) -> Path:
+def _write(result: Reproduction) -> Path:
     tables = claim_table(result.claims), time_table(result.times)
     timed = "Ours are those of the generations, without the champion's test."
     sections = [
         Section("The claims", _METHOD, table=tables[0]),
         Section("Running times", timed, table=tables[1]),
     ]
-    subtitle = f"Kadlec (2008) and Mora et al. (2010) · {seeds} seeds"
+    subtitle = "Kadlec (2008) and Mora et al. (2010)"
     save(result.folder / TABLES_FILE, "\n".join(map(_markdown, tables)))
     return save(result.report, Document("Both papers, run again", subtitle, result.summary, sections).html())
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from evoarena.common.statistics import Estimate, mean_of, score_of
+from evoarena.common.statistics import Estimate, estimate
 from evoarena.pages.document import Table
-from evoarena.papers.claims import PaperClaim, Runs
+from evoarena.papers.claims import PaperClaim
 
 Verdict = Literal["holds", "does not hold", "cannot tell"]
 
@@ -19,9 +19,14 @@ class JudgedClaim:
     theirs: str
     measure: str
     holds_if: str
+    seeds: int  # behind `ours`; random search has those of the first look
     ours: Estimate
     random_search: Estimate
     verdict: Verdict
+
+    @property
+    def is_open(self) -> bool:
+        return self.verdict == "cannot tell"
 
 
 @dataclass(frozen=True)
@@ -40,16 +45,16 @@ def verdict_on(claim: PaperClaim, found: Estimate) -> Verdict:
     return "cannot tell"
 
 
-def tested(claim: PaperClaim, evolved: Sequence[Runs], drawn: Sequence[Runs]) -> JudgedClaim:
+def tested(claim: PaperClaim, evolved: Sequence[float], drawn: Sequence[float], looks: int) -> JudgedClaim:
+    """Judge a claim by its value for each seed. Our interval holds over all of so many looks."""
     ours, control = (
-        replace(score_of(values), called="mean") if claim.is_share else mean_of(values)
-        for values in (list(map(claim.of, seeds)) for seeds in (evolved, drawn))
+        replace(estimate(values, [1] * len(values), is_share=claim.is_share, tests=tests), called="mean")
+        for values, tests in ((evolved, looks), (drawn, 1))
     )
     ends = {"over": claim.above, "under": claim.below}
     rule = " and ".join(f"{word} {end:g}" for word, end in ends.items() if math.isfinite(end))
-    return JudgedClaim(
-        claim.paper, claim.text, claim.theirs, claim.measure, rule, ours, control, verdict_on(claim, ours)
-    )
+    words = claim.paper, claim.text, claim.theirs, claim.measure, rule
+    return JudgedClaim(*words, len(evolved), ours, control, verdict_on(claim, ours))
 
 
 def claim_table(claims: Sequence[JudgedClaim]) -> Table:
@@ -58,13 +63,14 @@ def claim_table(claims: Sequence[JudgedClaim]) -> Table:
             f"{one.claim} ({one.paper})",
             one.theirs,
             f"{one.measure}: {one.holds_if}",
+            one.seeds,
             figure(one.ours),
             figure(one.random_search),
             one.verdict,
         ]
         for one in claims
     ]
-    return Table(["Claim", "Theirs", "It holds if", "Ours", "Random search", "Verdict"], rows)
+    return Table(["Claim", "Theirs", "It holds if", "Seeds", "Ours", "Random search", "Verdict"], rows)
 
 
 def time_table(times: Sequence[RunTime]) -> Table:
