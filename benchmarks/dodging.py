@@ -1,4 +1,4 @@
-"""The thesis's dodging runs, the `dodge` preset, and dodgers in whole matches."""
+"""The `dodge` preset in the corridor, and dodgers in whole matches."""
 
 import functools
 from pathlib import Path
@@ -15,15 +15,16 @@ from evoarena.sim.engine.probes import cast_rays
 from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.engine.shapes import floats
 
-THESIS = [f"kadlec-dodge-{number}" for number in range(1, 6)]
 ROCKETEER = str(Path(__file__).with_name("rocketeer.bot").absolute())
 TRAINING_MAPS = [f"openarena:{name}" for name in ("oa_shine", "czest1dm", "am_galmevish", "oa_dm7")]
 JOINT_MAP = TRAINING_MAPS[0]
 
 
 def corridor(options):
-    groups = {f"`{preset}`": runs_of(options, preset) for preset in [*THESIS, "dodge"]}
-    groups["Random search, as `dodge`"] = runs_of(options, "dodge", method="random")
+    groups = {
+        "`dodge`": runs_of(options, "dodge"),
+        "Random search": runs_of(options, "dodge", method="random"),
+    }
     heading("", "Reaches the goal", "Damage", "Best run", "Hidden neurons")
     for name in ("straight", "sidestep"):
         found = [run.baselines[name] for run in groups["`dodge`"]]

@@ -1,6 +1,6 @@
 """How strong rule lists are: the `deathmatch` and `ctf` presets beside their controls, and `veteran`.
 
-The language, the search and `veteran` were made on `TUNED_ON`, and on none of `MAPS`.
+The language, the search and `veteran` were made on other maps than `MAPS`.
 """
 
 import itertools
@@ -11,7 +11,6 @@ from tables import estimate, heading, parser_for, row, runs_of, score_text, scor
 import evoarena
 from evoarena.evolving.experiment import load_experiment
 
-TUNED_ON = [f"openarena:{name}" for name in ("oa_dm1", "oa_dm4", "aggressor", "oa_rpg3dm2")]
 NAMES = "dm4ish oa_dm3 oa_dm5 oa_dm6 kaos2 am_galmevish czest1tourney oacmpdm4 oa_minia czest1dm"
 MAPS = [f"openarena:{name}" for name in NAMES.split()]
 REAL_MAPS = [f"openarena:{name}" for name in ("oa_dm1", "oa_dm4", "aggressor", "oa_dm3", "oa_dm5", "kaos2")]
@@ -102,31 +101,8 @@ def flags(options):
         )
 
 
-def ablation(options):
-    """What the new rules and the outline add, on the maps of tuning. Each champion meets `veteran`."""
-    bare = options.out / "bare.bot"
-    bare.parent.mkdir(parents=True, exist_ok=True)
-    bare.write_text("if it is in a fight: fight the enemy\notherwise: fetch the best item\n")
-    variants = {
-        "The preset": {},
-        "No new rules": {"mutation": 0},
-        "Random search": {"method": "random"},
-        "An outline of two moves": {"start_from": [str(bare.absolute())]},
-        "That outline, and random search": {"start_from": [str(bare.absolute())], "method": "random"},
-    }
-    heading("Search", "Score against `native`", "Score against `veteran`")
-    for title, changes in variants.items():
-        runs = [
-            run
-            for name in TUNED_ON
-            for run in runs_of(options, "deathmatch", options.controls, map=name, **changes)
-        ]
-        met = [evoarena.compare(run.champion, "veteran", matches=MATCHES).score for run in runs]
-        row(title, estimate(scores(runs), 2), estimate(met, 2))
-
-
 def main() -> None:
-    parts = {part.__name__: part for part in (duels, ablation, veteran, real, flags)}
+    parts = {part.__name__: part for part in (duels, veteran, real, flags)}
     parser = parser_for(__doc__, parts, "evolution")
     parser.add_argument(
         "--controls", type=int, default=2, help="runs on a map, but for the champions of duels"

@@ -1,4 +1,4 @@
-"""The simulator against the real OpenArena: speed, whole matches, and the game's own bots."""
+"""The simulator against the real OpenArena: speed, whole matches, and tuning the game's own bot."""
 
 import csv
 import functools
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy import stats
-from tables import heading, parser_for, row
+from tables import heading, parser_for, row, runs_of
 
 import evoarena
 from evoarena.compiled.records import as_numpy
@@ -20,7 +20,6 @@ from evoarena.sim.match.preparing import bake_map
 from evoarena.sim.rules import load_rules
 
 TRUTH = Path(__file__).with_name("openarena-truth.csv")
-DUEL_MAPS = ["oa_dm1", "oa_dm4", "aggressor"]
 MEANS = {"LIGHTNING": "lightning_gun", "ROCKET": "rocket_launcher", "GRENADE": "grenade_launcher"}
 MEANS |= {"PLASMA": "plasma_gun", "NAIL": "nailgun"}
 
@@ -28,51 +27,6 @@ MEANS |= {"PLASMA": "plasma_gun", "NAIL": "nailgun"}
 @functools.cache
 def baked_map(name):
     return bake_map(load_level(f"openarena:{name}"), load_rules("openarena"), Mode.DEATHMATCH)
-
-
-def kept_run(options, preset, **changes):
-    folder = options.out / preset
-    if folder.exists():
-        return evoarena.resume(folder, report=False)
-    return evoarena.evolve(preset, out=folder, changes=changes, report=False)
-
-
-def champion(options):
-    """The parameters of `native`, evolved in the simulator on the first of the maps."""
-    duel = {"mode": "deathmatch", "team_size": 1, "fitness": "frags - deaths"}
-    against_the_game(options, kept_run(options, "team", map=f"openarena:{DUEL_MAPS[0]}", **duel))
-
-
-def tree(options):
-    """With a dodger, evolved in the simulator on all three maps."""
-    first, *more = (f"openarena:{name}" for name in DUEL_MAPS)
-    settings = {"map": first, "more_maps": more, "opponent": "native", "trials": 1}
-    settings |= {"functions": ["basic"]}
-    against_the_game(options, kept_run(options, "deathmatch-joint", **settings))
-
-
-def against_the_game(options, run):
-    print(run.champion.text, run.strength, sep="\n")
-    heading("Against", "Map", "Frags", "Lead in a match (95% interval)")
-    rates = {}
-    for level in (4, 5):
-        bots, shots = [run.champion, f"openarena:Beret@{level}"], defaultdict(list)
-        for name in DUEL_MAPS:
-            found = evoarena.verify(bots, map=f"openarena:{name}", seconds=300, matches=options.runs)
-            lead = f"{found.lead.mean:+.1f} ({found.lead.low:+.1f} to {found.lead.high:+.1f})"
-            row(f"Skill {level}", name, " to ".join(str(one.frags) for one in found.players), lead)
-            for seat, accuracy in enumerate(found.accuracy):
-                for weapon, one in accuracy.items():
-                    shots[weapon, seat].append(one)
-        rates[f"Ours / skill {level}"] = shots
-    heading("Hit rates", *rates)
-    for weapon in sorted({weapon for shots in rates.values() for weapon, _ in shots}):
-        row(weapon, *(" / ".join(rate(shots[weapon, seat]) for seat in (0, 1)) for shots in rates.values()))
-
-
-def rate(counts):
-    fired = sum(one.shots for one in counts)
-    return f"{sum(one.shots * one.hit_rate for one in counts) / fired:.0%} of {fired}" if fired else "-"
 
 
 def read_truth():
@@ -142,7 +96,7 @@ def truth(options):
 
 
 def tuning(options):
-    run = kept_run(options, "openarena-bot")
+    [run] = runs_of(options, "openarena-bot", 1)
     ours, theirs = run.statistics["frags"], run.statistics["deaths"] - run.statistics["suicides"]
     print(f"\n{run.strength} in {run.test_matches} fresh matches; {ours:.1f} frags to {theirs:.1f}")
     print(run.champion.text)
@@ -165,7 +119,7 @@ def speed(options):
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, truth, champion, tree, tuning)}
+    parts = {part.__name__: part for part in (speed, truth, tuning)}
     options = parser_for(__doc__, parts, "fidelity").parse_args()
     for name in options.parts:
         parts[name](options)

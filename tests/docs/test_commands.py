@@ -109,7 +109,9 @@ def test_the_commands_of_a_page_work(home, page, monkeypatch, tmp_path_factory):
         monkeypatch.setenv("PATH", str(programs), prepend=os.pathsep)
     monkeypatch.setattr(watching, "saves", lambda *_: [None])  # or --watch would wait for ever
     monkeypatch.setattr("evoarena.difficulty.opponents._SECONDS", 2)
-    monkeypatch.chdir(home)
+    monkeypatch.chdir(
+        shutil.copytree(home, tmp_path_factory.mktemp("page") / "home")
+    )  # none relies on another
     monkeypatch.setattr(reproducing, "STUDIES", {"deathmatch": reproducing.STUDIES["deathmatch"]})
     monkeypatch.setattr(reproducing, "CLAIMS", reproducing.CLAIMS[:2])
     for line in SHOWN.findall(page.read_text("utf-8")):

@@ -2,8 +2,10 @@
 
 import json
 import math
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -13,7 +15,7 @@ from evoarena.common.statistics import Estimate
 from evoarena.evolving.experiment import load_experiment, presets, read_experiment
 from evoarena.evolving.grid import grid_of
 from evoarena.evolving.repeating import keyed
-from evoarena.papers import measures, reproducing, studies
+from evoarena.papers import looks, measures, reproducing, studies, verdicts
 from evoarena.papers.claims import PaperClaim
 from evoarena.papers.verdicts import figure, verdict_on
 from evoarena.search.store.jobs import Interrupted
@@ -82,11 +84,15 @@ def test_it_resumes_where_it_was_stopped_and_reports_each_claim(tmp_path, monkey
     monkeypatch.setattr(reproducing, "QUICK_LOOKS", (2,))
     monkeypatch.chdir(tmp_path)
     with pytest.raises(Interrupted) as stop:
-        evoarena.reproduce(out="papers", quick=True, progress=interrupt)
+        evoarena.reproduce(out="papers", quick=True, progress=interrupt, workers=1)
     assert stop.value.folder == Path("papers")
     with pytest.raises(evoarena.InputError, match="holds the quick form"):
         evoarena.reproduce(out="papers")
-    done = json.loads(CliRunner().invoke(app, ["resume", "papers", "--json"], catch_exceptions=False).stdout)
+    done = json.loads(
+        CliRunner()
+        .invoke(app, ["resume", "papers", "--json", "--workers", "1"], catch_exceptions=False)
+        .stdout
+    )
 
     level = next(one for one in done["claims"] if one["measure"] == "Score against flag-runner")
     for key, number in (("ours", 1), ("random_search", 2)):
@@ -96,3 +102,44 @@ def test_it_resumes_where_it_was_stopped_and_reports_each_claim(tmp_path, monkey
     page = Path(done["report"]).read_text()
     assert "<th>Claim</th>" in page
     assert page.count("<tr>") == 2 + len(done["claims"]) + 11 and "say nothing about the papers" in page
+
+
+def judged_at(values, **claim):
+    claim = PaperClaim("", "", "", "", len, **{"studies": ("cr-bot",), "above": 0} | claim)
+    return claim, verdicts.tested(claim, values, values, len(looks.LOOKS))
+
+
+def test_looking_again_and_again_calls_a_true_borderline_claim_no_more_than_once_in_twenty():
+    runs = np.random.default_rng(1).normal(size=(300, looks.LOOKS[-1]))
+    settled = [any(not judged_at(run[:seeds])[1].is_open for seeds in looks.LOOKS) for run in runs]
+    assert 0 < np.mean(settled) <= 0.05
+
+
+def test_the_cheapest_open_claim_gets_twice_the_seeds_until_few_are_open(monkeypatch):
+    monkeypatch.setattr(looks, "MAY_STAY_OPEN", 1)
+    noise, seeds = np.array([-1, 1] * 5), {"cr-bot": 20, "cr-team": 10, "ctf": 10, "both": 10}
+    dear, settled = judged_at(noise + 0.8, studies=("ctf",)), judged_at(noise + 9, studies=("both",))
+    near, far = judged_at(noise + 1, studies=("cr-bot", "cr-team")), judged_at(noise, studies=("both",))
+    assert looks.next_look(dict([dear, far, near]), seeds, looks.LOOKS) == {"cr-team": 20}
+    assert looks.next_look(dict([dear, far]), seeds, looks.LOOKS) == {"both": 20}
+    assert looks.next_look(dict([dear, far]), seeds | {"both": 640}, looks.LOOKS) == {"ctf": 20}
+    assert looks.next_look(dict([dear, far]), seeds | {"both": 640, "ctf": 640}, looks.LOOKS) == {}
+    assert looks.next_look(dict([dear, settled]), seeds, looks.LOOKS) == {}
+
+
+def test_an_open_claim_alone_gets_new_seeds_without_a_control(tmp_path, monkeypatch):
+    tiny = {"population": 4, "seconds": 3, "trials": 1, "candidates": 1, "test_matches": 2}
+    chosen = {name: replace(studies.STUDIES[name], changes=tiny) for name in ("dodge-1", "dodge-2")}
+    never, sure = (
+        PaperClaim("", "", "", "", lambda run: int(run.folder.name[-1]) % 2, (name,), above=above)
+        for name, above in (("dodge-1", 0.5), ("dodge-2", -99))
+    )
+    monkeypatch.setattr(reproducing, "STUDIES", chosen)
+    monkeypatch.setattr(reproducing, "CLAIMS", [never, sure])
+    monkeypatch.setattr(reproducing, "QUICK_LOOKS", (2, 3))
+    monkeypatch.setattr(looks, "MAY_STAY_OPEN", 0)
+    done = evoarena.reproduce(out=tmp_path / "papers", quick=True, workers=1)
+    assert [(one.seeds, one.verdict) for one in done.claims] == [(3, "cannot tell"), (2, "holds")]
+    assert (done.claims[0].ours.mean, done.claims[0].random_search.mean) == (2 / 3, 1 / 2)
+    assert [path.parent.name for path in tmp_path.glob("papers/*-to-3/*/run.sqlite")] == ["1-seed-3"]
+    assert evoarena.reproduce(out=tmp_path / "papers", quick=True).claims == done.claims

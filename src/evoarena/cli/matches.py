@@ -157,12 +157,13 @@ def rank(
 
 def bench(
     rounds: Annotated[int, Option(help="How often to time everything; the median counts.")] = 7,
+    bot: Annotated[str, Option(help="The bot that plays in the simulator.")] = "native",
     as_json: options.Json = False,
 ) -> None:
     """Time matches in the simulator, and in the real OpenArena server and ViZDoom if they are installed."""
     from evoarena.contests import bench as timing
 
-    result = timing.bench(rounds, lambda done: say(f"round {done}/{rounds}"))
+    result = timing.bench(rounds, lambda done: say(f"round {done}/{rounds}"), bot)
     peers = (
         ("OpenArena's server, 2 bots", result.server_speed, result.speed, result.ratio),
         (
@@ -179,7 +180,7 @@ def bench(
         if ratio
     ]
     lines = [
-        f"In a CPU-second, evoarena plays {result.speed:,.0f} game-seconds with 2 native bots on "
+        f"In a CPU-second, evoarena plays {result.speed:,.0f} game-seconds with 2 {bot} bots on "
         f"{result.map}, and {result.crowd_speed:,.0f} with {timing.CROWD}.",
         *(["", table(("Beside", "it plays", "evoarena", "ratio"), rows)] if rows else []),
         "",

@@ -53,22 +53,22 @@ class _Timing(NamedTuple):
     speed: float
 
 
-def bench(rounds: int = 7, progress: Callable[[int], None] | None = None) -> Benchmark:
+def bench(rounds: int = 7, progress: Callable[[int], None] | None = None, bot: str = "native") -> Benchmark:
     """Time the simulator and its peers. Each round times all once, so a change of load hits all alike."""
     if not 1 <= rounds <= 1000:
         raise InputError(f"The number of rounds is {rounds}. Give 1 to 1,000.")
     has_map = _REAL_MAP in installed_maps()
     server = find_server() if has_map and sys.platform != "win32" else None
     map = f"openarena:{_REAL_MAP}" if has_map else DEFAULT_MAP
-    name = play(["native"] * 2, map=map).map  # compile and bake
+    name = play([bot] * 2, map=map).map  # compile and bake
     no_doom, found = doom.why_not_timed(), defaultdict[str, list[float]](list)
     for number in range(rounds):
-        on_one = _time_matches(map, 2, 1, 2 * number + 1)
+        on_one = _time_matches(bot, map, 2, 1, 2 * number + 1)
         found["duel"].append(on_one.speed)
         found["duel's server"] += [_server_speed(2)] if server else []
         found["doom"] += [] if no_doom else [doom.STEP_SECONDS * doom.steps_per_cpu_second(_DOOM_STEPS)]
-        found["gain"].append(on_one.seconds / _time_matches(map, 2, 2, 2 * number + 2).seconds)
-        found["crowd"].append(_time_matches(map, CROWD, 1, number).speed)
+        found["gain"].append(on_one.seconds / _time_matches(bot, map, 2, 2, 2 * number + 2).seconds)
+        found["crowd"].append(_time_matches(bot, map, CROWD, 1, number).speed)
         found["crowd's server"] += [_server_speed(CROWD)] if server else []
         if progress:
             progress(number + 1)
@@ -99,9 +99,9 @@ def _beside(ours: list[float], theirs: list[float]) -> tuple[float | None, float
     return statistics.median(theirs), statistics.median(ratios)
 
 
-def _time_matches(map: str, players: int, workers: int, seed: int) -> _Timing:
+def _time_matches(bot: str, map: str, players: int, workers: int, seed: int) -> _Timing:
     """Time a whole call of `play`, which also reads the map and starts with no routes."""
     start, cpu_start = time.perf_counter(), time.process_time()
-    played = play(["native"] * players, map=map, matches=_SEATS // players, seed=seed, workers=workers)
+    played = play([bot] * players, map=map, matches=_SEATS // players, seed=seed, workers=workers)
     speed = played.game_seconds / max(time.process_time() - cpu_start, 1e-6)
     return _Timing(time.perf_counter() - start, speed)
