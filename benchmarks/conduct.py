@@ -23,6 +23,7 @@ def decisions_in(match: Match):
     """Play the match, and yield what each player knew and chose at each decision."""
     seats = as_numpy(match.state.seats)
     plan, mind, everyone = seats["plan"], seats["mind"], np.arange(len(seats))
+    enemy = mind["memory"]["enemy"]
     bodies, players = as_numpy(match.world.scene.bodies), as_numpy(match.world.players)
     match.advance(0)
     while match.world.time < match.state.ends_at:
@@ -33,10 +34,10 @@ def decisions_in(match: Match):
         }
         match.advance(TICKS_A_DECISION)
         yield before | {
-            **{name: plan[name].copy() for name in ("state", "task", "enemy", "watched")},
-            "item_goal": np.where(plan["task"] == Task.FETCHING, plan["item_goal"], ABSENT),
-            "sees_enemy": (plan["enemy"] != ABSENT)
-            & mind["percept"]["players"]["seen"][everyone, plan["enemy"]],
+            **{name: plan[name].copy() for name in ("state", "task", "watched")},
+            "enemy": enemy.copy(),
+            "item_goal": np.where(plan["task"] == Task.FETCHING, mind["memory"]["fetching"]["item"], ABSENT),
+            "sees_enemy": (enemy != ABSENT) & mind["percept"]["players"]["seen"][everyone, enemy],
             "fires": mind["memory"]["intent"]["fire"].copy(),
         }
 

@@ -57,7 +57,7 @@ EXIT_CODES = {  # of a line with this option; every other line must end with 0
 def home(tmp_path_factory):
     """What the docs suppose a user to have."""
     folder = tmp_path_factory.mktemp("home")
-    shutil.copytree(ROOT / "examples", folder / "examples")
+    shutil.copytree(ROOT / "examples", folder / "examples", ignore=shutil.ignore_patterns("bot"))
     (folder / "maps").mkdir()
     (folder / "levels").mkdir()
     shutil.copy(ROOT / "examples/godot/level.tscn", folder / "levels/yard.tscn")
@@ -72,7 +72,7 @@ def home(tmp_path_factory):
     }.items():
         (folder / name).write_text(text)
     evoarena.playtest(folder / "mymap.map", out=folder / "runs/playtest-old-1", game_hours=0.2, evolve=False)
-    for name in ("runs/deathmatch-duel-1", "second"):
+    for name in ("runs/deathmatch-duel-1", "one", "other"):
         evoarena.evolve(out=folder / name, changes=TINY, report=False)
     return folder
 
@@ -132,3 +132,12 @@ def test_the_commands_of_a_page_work(home, page, monkeypatch, tmp_path_factory):
 def test_a_script_of_many_minutes_loads_and_has_the_parts_that_are_named(script, parts, monkeypatch):
     monkeypatch.syspath_prepend((ROOT / script).parent)
     assert set(parts.split()) <= runpy.run_path(str(ROOT / script)).keys()
+
+
+@pytest.mark.slow
+def test_the_benchmark_of_parameters_can_read_a_bots_mind(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    script = runpy.run_path(str(ROOT / "benchmarks/parameters.py"))
+    baked_map = script["bake_map"](*script["load_place"]("foundry", None), script["Mode"].TEAM)
+    short, long = (script["observe"](baked_map, "hunt_time", seconds, 1) for seconds in (0, 15))
+    assert short < long

@@ -17,6 +17,7 @@ from evoarena.common.release import release
 from evoarena.evolving.experiment import load_experiment
 from evoarena.search.store import FILE_NAME, RunStore
 from evoarena.search.store.database import FORMAT_VERSION
+from evoarena.sim.maps import load_level
 from evoarena.sim.rules import load_rules
 
 VERSIONS = [Path(__file__).with_name(f"version-{number + 1}") for number in range(FORMAT_VERSION)]
@@ -26,6 +27,12 @@ RUNS = ["deathmatch", "team", "dodge", "deathmatch-joint"]
 @pytest.fixture(params=VERSIONS, ids=lambda path: path.name)
 def stored(request, tmp_path):
     return shutil.copytree(request.param, tmp_path / "stored")
+
+
+@pytest.fixture
+def second(tmp_path):
+    """What only version 2 of the formats can hold."""
+    return shutil.copytree(Path(__file__).with_name("version-2"), tmp_path / "second")
 
 
 def edit(run, table, name, change):
@@ -61,8 +68,23 @@ def test_a_sweep_a_playtest_an_experiment_and_rules_open(stored):
     assert load_rules(str(stored / "rules.toml")).weapons["railgun"].damage == 80
 
 
-def test_a_run_keeps_the_visibility_table_of_a_compiled_map(tmp_path):
-    run = shutil.copytree(Path(__file__).with_name("version-2") / "compiled-map", tmp_path / "run")
+@pytest.mark.parametrize("name", ["rule-list", "fights"])
+def test_a_run_of_rule_lists_gives_its_champion_and_goes_further(second, name):
+    champion, opened = evoarena.load_bot(second / f"{name}.bot"), evoarena.resume(second / name, report=False)
+    assert (opened.champion.brain, opened.champion.dodger) == (champion.brain, champion.dodger)
+    assert evoarena.resume(second / name, generations=4, report=False).generations == 4
+
+
+def test_a_playtest_keeps_its_places_and_causes_and_a_list_of_edits_applies(second):
+    [fall] = evoarena.resume_playtest(second / "playtest").findings
+    assert (fall.place, "missed a jump" in fall.cause) == ("the pit by the heavy armour", True)
+    edited = load_level(str(second / "pitfall.edits"))
+    [armour] = (one for one in edited.entities if one.classname == "item_armor_body")
+    assert tuple(armour.origin) == (912, 528, 16)
+
+
+def test_a_run_keeps_the_visibility_table_of_a_compiled_map(second):
+    run = second / "compiled-map"
     visibility = evoarena.load_bot(run).home.level.visibility
     assert (visibility.rows[:, 0].tolist(), len(visibility.splits)) == ([0b011, 0b010, 0b100], 2)
     assert evoarena.resume(run, generations=2, report=False).generations == 2

@@ -27,6 +27,10 @@ _MOST_CHANGES = 20  # that are screened for one finding
 _ALTERNATIVES = 3  # that are shown, and at most verified
 _SEEDS_APART = 1009  # between the playtests of a search, and from the user's own
 
+_TOO_WEAK = "still beyond the limit"
+_NOT_VERIFIED = "promising, but not verified"
+_OUT_OF_BUDGET = "The budget ran out first. Give more --minutes."
+
 
 @dataclass(frozen=True)
 class Alternative:
@@ -83,7 +87,7 @@ class RepairSearch:
 
     def _attempt(self, finding: Tested) -> Attempt:
         if not self._can_afford(_SCREENING + _VERIFYING):
-            return Attempt(finding, False, reason="The budget ran out first. Give more --minutes.")
+            return Attempt(finding, False, reason=_OUT_OF_BUDGET)
         kind, candidates = kind_of(finding), self._candidates(finding)
         if not candidates:
             return Attempt(
@@ -96,7 +100,7 @@ class RepairSearch:
         for one in shown:
             size, verdict = (
                 one.size,
-                "still beyond the limit" if one.excess >= 0 else "promising, but not verified",
+                _TOO_WEAK if one.excess >= 0 else _NOT_VERIFIED,
             )
             if one.excess < 0 and winner is None and self._can_afford(_VERIFYING):
                 verdict, winner = self._objection(one.change, finding) or "verified", None
@@ -106,11 +110,15 @@ class RepairSearch:
                 Alternative(one.change.words, size, verdict, one.change.extent, self.film(one))
             )
         if winner is None:
+            verdict = alternatives[0].verdict
+            why = {_TOO_WEAK: kind.remedy, _NOT_VERIFIED: _OUT_OF_BUDGET}.get(
+                verdict, f"With the best, {verdict}."
+            )
             return Attempt(
                 finding,
                 False,
                 alternatives,
-                f"None of {len(candidates)} changes was shown to repair it. {kind.remedy}",
+                f"None of {len(candidates)} changes was shown to repair it. {why}",
             )
         return Attempt(finding, True, [alternatives.pop(winner), *alternatives])
 
