@@ -63,7 +63,10 @@ def commands(_):
 
 
 def main():
-    parts = {"maps": maps, "commands": commands}
+    parts = {
+        "commands": commands,
+        "maps": maps,
+    }  # in this order, as a child starts at its parent's peak memory
     options = parser_for(__doc__, parts, "speed").parse_args()
     for name in options.parts:
         parts[name](options)

@@ -40,7 +40,7 @@ class Bsp:
         return self
 
     def box(self, low, high, contents=SOLID, surface=0, textures=("test",) * 6):
-        shaders = {name: self._shader(contents, surface, name) for name in textures}
+        shaders = {name: self._shader(contents, surface, name) for name in dict.fromkeys(textures)}
         self._add(8, "<3i", len(self.lumps[9]), 6, shaders[textures[0]])
         for (normal, distance), shader in zip(box_planes(low, high), map(shaders.get, textures), strict=True):
             self._add(9, "<2i", self._add(2, "<4f", *normal, distance), shader)
