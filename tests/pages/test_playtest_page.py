@@ -52,6 +52,16 @@ def test_it_opens_with_the_five_highlights_beside_the_map_and_nothing_sticks_out
     assert pitfall.report.stat().st_size < 5_000_000
 
 
+def test_a_short_verdict_is_not_broken_over_lines(visit, pitfall):
+    verdicts = visit(pitfall.report, size=(320, 800)).locator("td", has_text=re.compile("^(high|low)$"))
+    count_lines = """(cells) => cells.map((cell) => {
+        const range = new Range();
+        range.selectNodeContents(cell);
+        return range.getClientRects().length;
+    })"""
+    assert set(verdicts.evaluate_all(count_lines)) == {1}
+
+
 def test_without_scripts_it_still_lists_every_place_and_finding(visit, pitfall):
     page = visit(pitfall.report, java_script_enabled=False)
     assert page.locator("#places .place").all_text_contents() == [one.name for one in pitfall.places]

@@ -95,11 +95,12 @@ def test_the_canvas_has_each_player_s_colour_where_it_stands(visit, replay, spec
     assert checked >= 8
 
 
-def test_the_lit_rules_are_those_that_acted(visit, tmp_path):
+def test_the_lit_rules_are_those_that_acted_but_for_settings_that_always_do(visit, tmp_path):
     lines = [
         "if it sees an enemy: fight the enemy",
         "otherwise: tour the map",
         "if it sees no enemy: hold fire",
+        "weave 70% under fire",
     ]
     spec = spec_of(baked_map_of("duel"), [tree_bot("\n".join(lines)), HUNTER], seconds=SECONDS)
     write_replay(tmp_path / "rules.html", spec)
@@ -107,7 +108,7 @@ def test_the_lit_rules_are_those_that_acted(visit, tmp_path):
         visit(tmp_path / "rules.html"),
         [(time, seat.mind.percept.players[1].seen) for time, seat in decisions_of(spec, 0)],
     )
-    for is_seen, expected in ((True, lines[:1]), (False, lines[1:])):
+    for is_seen, expected in ((True, lines[:1]), (False, lines[1:3])):
         for time in spread([time for time, seen in found if seen == is_seen]):
             go_to(page, time + 0.05)
             assert page.locator(".rule.acting").all_inner_texts() == expected

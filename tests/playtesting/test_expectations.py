@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from sandbox import baked_map_of
 
 from evoarena import InputError
-from evoarena.playtesting.expectations import read_expectations
+from evoarena.common.statistics import Estimate
+from evoarena.playtesting.expectations import check_of, read_expectations
 from evoarena.playtesting.findings import kinds_sought
 from evoarena.playtesting.playtest_map import PlaytestMap
 from evoarena.sim.engine.rulebook import Mode
@@ -77,3 +78,8 @@ def test_any_text_is_a_range_or_a_clear_error(text):
         assert "line 1" in str(error)
     else:
         assert one.least <= one.most
+
+
+def test_a_time_is_given_with_its_unit():
+    (expectation,) = read('first_contact = "under 20 s"')
+    assert check_of(expectation, Estimate(5.5, 5, 6)).message == "It is 5.5 s (5 to 6)."

@@ -32,7 +32,7 @@ from evoarena.sim.match.recording import Recording
 from evoarena.sim.match.replay_geometry import routes_between
 from evoarena.sim.navigation.graph import NOWHERE
 from evoarena.trees import COMPLEMENT, LITERAL, NUMBER, Node
-from evoarena.trees.rule_lists import is_rule_list, to_lines
+from evoarena.trees.rule_lists import MOVE, is_rule_list, rules_of, to_lines
 
 VERSION = 1
 
@@ -105,7 +105,7 @@ def _player(recording: Recording, who: int, has_brains: bool) -> dict[str, Any]:
     elif bot.dodger == SIDESTEP:
         about["inputs"] = []
     if isinstance(bot.brain, Node) and is_rule_list(bot.brain):
-        about |= {"brain": "rules", "rules": to_lines(bot.brain, language_of(bot.brain))}
+        about |= {"brain": "rules", "rules": _rules(bot.brain)}
     elif isinstance(bot.brain, Node):
         about |= {"brain": "tree", "nodes": _nodes(bot.brain, recording.spec.baked_map.constants_for(bot))}
     elif isinstance(bot.brain, NativeBrain | HumanBrain):
@@ -124,6 +124,15 @@ def _kind_of(node: Node) -> str:
     if is_behaviour(node):
         return "behaviour"
     return "number" if DEFINITIONS[node.name].primitive.result == NUMBER else "thing"
+
+
+def _rules(rule_list: Node) -> list[dict[str, Any]]:
+    """A setting without a condition is not lit, since it would hide the rules that come and go."""
+    language = language_of(rule_list)
+    return [
+        {"text": line, "isStanding": not conditions and language.type_of(order) != MOVE}
+        for line, (conditions, order) in zip(to_lines(rule_list, language), rules_of(rule_list), strict=True)
+    ]
 
 
 def _nodes(tree: Node, constants: Sequence[tuple[str, int]]) -> list[dict[str, Any]]:

@@ -158,6 +158,7 @@ def _left_out_text(left_out: Sequence[LeftOut]) -> str:
 
 def check_of(expectation: Expectation, size: Estimate) -> Check:
     measured = f"It is {amount_text(size.value, expectation.is_share)}"
+    measured += measures.UNITS.get(expectation.name, "")
     measured += f" ({interval_text(size, expectation.is_share)})." if size.low < size.high else "."
     verdict = verdict_on(size, expectation.least, expectation.most)
     return Check(f"{expectation.name}: {expectation.text}", verdict, measured)

@@ -25,6 +25,8 @@ MEANINGS = {
     "long_kills": f"Frags from over {LONG_RANGE} map units",
 }
 
+UNITS = {"first_contact": " s"}  # of the amounts whose names do not give them
+
 _AMOUNTS = "captures_a_minute", "first_contact", "frags_a_minute", SPAWNS_IN_SIGHT
 _HAZARDS = Cause.FALL, Cause.LAVA, Cause.SLIME, Cause.DROWNING, Cause.HURT_VOLUME, Cause.VOID, Cause.CRUSH
 

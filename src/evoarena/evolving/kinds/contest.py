@@ -165,7 +165,12 @@ class Contest(ArenaExperiment):
             *([strength_section(run)] if run else []),
             *self.brain_sections(assets, bot, habits, run),
             search,
-            Section(f"The {bot.name}", f"Shares of time are from {watched}.", plots=plots, folded=folded),
+            Section(
+                f"The {bot.name}",
+                f"The shares of time on this page are from {watched}.",
+                plots=plots,
+                folded=folded,
+            ),
             Section("Where it plays", where, plots=list(heat.of_habits(first.baked_map, habits))),
             Section("A match", "The first of those, as it came.", replay=replay_data(record(first))),
         ]

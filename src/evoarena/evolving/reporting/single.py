@@ -21,7 +21,7 @@ def _repeating(snapshot: RunSnapshot) -> Section:
     text = (
         f"With evoarena {snapshot.versions['evoarena']}. Any file that this command names must be as it was,"
     )
-    text += f" whereas `{command_line('repeat', 'RUN')}` needs only the run's folder."
+    text += f""" whereas "{command_line("repeat", "RUN")}" needs only the run's folder."""
     if snapshot.breaks:
         text += " Play changed on the way, so the result will differ."
     elif expected := snapshot.settings.on_repeating(snapshot.run):

@@ -41,10 +41,11 @@ function treePart(match, who) {
 
 function rulesPart(match, who) {
   const acting = match.tables[`acting_${who}`];
-  const rows = match.players[who].rules.map((text) => element("div", "rule", text));
+  const { rules } = match.players[who];
+  const rows = rules.map(({ text }) => element("div", "rule", text));
   const show = (decision) => {
     rows.forEach((row, rule) => {
-      row.classList.toggle("acting", Boolean(acting.at(decision, rule)));
+      row.classList.toggle("acting", !rules[rule].isStanding && Boolean(acting.at(decision, rule)));
     });
   };
   return [element("div", "rules", ...rows), show];
