@@ -45,7 +45,9 @@ def write_all(options, folder):
         f"{len(bots)} trees of {sizes[0]} to {sizes[-1]} nodes (median {sizes[len(sizes) // 2]}): {dict(met)}"
     )
     for champion in champions(options):
-        files = evoarena.export(champion, "python", folder, situations=options.situations)
+        files = evoarena.export(
+            champion, "python", folder / f"bot-{len(stems)}", situations=options.situations
+        )
         recording = next(path for path in files if path.suffix == ".txt").read_text()
         stems.append(ports.write(folder, evoarena.load_bot(champion), recording))
     return stems

@@ -1,6 +1,6 @@
 """PPO learns to duel with `hunter` in the batched environment.
 
-pip install stable-baselines3
+pip install ".[envs]" stable-baselines3
 python examples/learning/ppo.py [STEPS] [SEED]
 """
 
