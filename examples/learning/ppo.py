@@ -58,7 +58,7 @@ def report(when, model):
     print(f"{when}: a score of {result.score:.3f} (95%: {result.low:.3f} to {result.high:.3f})", flush=True)
 
 
-def main(steps=1_000_000, seed=1):
+def main(steps=4_000_000, seed=1):
     torch.set_num_threads(1)
     envs = ArenaVectorEnv(128, [None, "hunter"], reward=REWARD, autoreset_mode=AutoresetMode.SAME_STEP)
     model = PPO(
