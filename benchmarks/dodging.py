@@ -16,6 +16,7 @@ from evoarena.sim.engine.rulebook import Mode
 from evoarena.sim.engine.shapes import floats
 
 ROCKETEER = str(Path(__file__).with_name("rocketeer.bot").absolute())
+ROCKET_RULES = str(Path(__file__).with_name("rocket-rules.toml").absolute())
 TRAINING_MAPS = [f"openarena:{name}" for name in ("oa_shine", "czest1dm", "am_galmevish", "oa_dm7")]
 JOINT_MAP = TRAINING_MAPS[0]
 
@@ -73,14 +74,15 @@ def unseen(options):
         "opponent": ROCKETEER,
         "start_from": [ROCKETEER],
     }
-    given |= {"tree_turns": 0, "generations": 30, "pruning_matches": 0, "test_matches": 100}
-    dodgers = {
-        "`sidestep`": ["sidestep"] * options.runs,
-        "NEAT": [run.folder for run in runs_of(options, "deathmatch-joint", **given)],
-        "Random search": [
-            run.folder for run in runs_of(options, "deathmatch-joint", **given, **{"neat.method": "random"})
-        ],
+    given |= {"tree_turns": 0, "pruning_matches": 0, "test_matches": 100}
+    searches = {
+        "NEAT, 90 generations": {"generations": 90},
+        "NEAT, 30 generations": {"generations": 30},
+        "Random search, 30 generations": {"generations": 30, "neat.method": "random"},
     }
+    dodgers = {"`sidestep`": ["sidestep"] * options.runs}
+    for title, search in searches.items():
+        dodgers[title] = [run.folder for run in runs_of(options, "deathmatch-joint", **given, **search)]
     heading("Dodger", *open_maps(), "All", "Gain over `sidestep`")
     means = {}
     for title, names in dodgers.items():
@@ -101,10 +103,16 @@ def against(opponent, bots, matches=200, **options):
 
 def joint(options):
     """Champions of `deathmatch-joint`, with their dodgers and without."""
-    runs = runs_of(options, "deathmatch-joint", map=JOINT_MAP)
-    both, alone = (against("native", [f"{run.folder}{end}" for run in runs], 2000) for end in ("", "+none"))
-    heading("With its dodger", "Without", "Gain")
-    row(estimate(both), estimate(alone), estimate(np.subtract(both, alone)))
+    heading("Tree", "Rules", "With its dodger", "Without", "Gain")
+    for tree, rules, changes in (
+        ("Expression", "Rockets alone", {"functions": ["basic"], "rules": ROCKET_RULES}),
+        ("Expression", "`openarena`", {"functions": ["basic"]}),
+        ("Rule list", "`openarena`", {}),
+    ):
+        runs = runs_of(options, "deathmatch-joint", map=JOINT_MAP, **changes)
+        bots = ([f"{run.folder}{end}" for run in runs] for end in ("", "+none"))
+        both, alone = (against("native", names, 2000) for names in bots)
+        row(tree, rules, estimate(both), estimate(alone), estimate(np.subtract(both, alone)))
 
 
 def main() -> None:
